@@ -1,0 +1,1 @@
+"""A file becomes a Document of passages, tables and charts, each with its place."""

@@ -1,0 +1,1 @@
+"""Charts, measured from their geometry."""

@@ -1,0 +1,1 @@
+"""Readers for formats without fixed pages."""

@@ -1,0 +1,189 @@
+"""What was read from a file. Every piece carries its place."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from clairfin.finance.periods import FiscalCalendar, Period
+from clairfin.finance.units import Unit
+
+Status = Literal["actual", "provisional", "revised", "estimate", "forecast", "budget", "target"]
+Statement = Literal["income", "balance", "cash_flow", "equity", "comprehensive_income"]
+Origin = Literal["native", "ocr", "vision"]
+
+
+class Box(NamedTuple):
+    """Fractions of the page as displayed, from its top left corner."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+def enclosing(boxes: Iterable[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A box on a physical page, counted from 1, or a locator such as "Sheet1!B4" where there are no pages."""
+
+    page: int | None = None
+    box: Box | None = None
+    locator: str | None = None
+
+
+class Run(NamedTuple):
+    """A stretch of a passage's text on one printed line. A word with a digit is a run of its own."""
+
+    start: int
+    end: int
+    box: Box
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """One paragraph, heading, list item or footnote, within one column of one page."""
+
+    id: str
+    text: str
+    place: Place
+    kind: Literal["prose", "heading", "item", "footnote"] = "prose"
+    headings: tuple[str, ...] = ()
+    """The headings that it stands under, outermost first."""
+    runs: tuple[Run, ...] = ()
+    origin: Origin = "native"
+
+    def place_of(self, start: int, end: int) -> Place:
+        """The place of `text[start:end]`."""
+        boxes = [run.box for run in self.runs if run.start < end and start < run.end]
+        return Place(self.place.page, enclosing(boxes)) if boxes else self.place
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    """A cell of a table's body. Row labels and headers are not cells: they are in each cell's paths."""
+
+    text: str
+    place: Place
+    row_index: int
+    column_index: int
+    row: tuple[str, ...]
+    """Labels, outermost section first."""
+    column: tuple[str, ...]
+    """Header parts, top to bottom."""
+    value: Decimal | None = None
+    unit: Unit = field(default_factory=Unit)
+    period: Period | None = None
+    status: Status = "actual"
+    footnotes: tuple[str, ...] = ()
+    total: bool = False
+    """Whether its row totals other rows, by its label or because they add up to it."""
+    disputed: bool = False
+    """Readings of it differ, or nothing confirms a vision model's reading. It is never evidence."""
+
+
+@dataclass(frozen=True, slots=True)
+class RowLabel:
+    """The printed label of a body or section row, so that a label can be quoted as an answer."""
+
+    row_index: int
+    text: str
+    place: Place
+    path: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    id: str
+    place: Place
+    cells: tuple[Cell, ...]
+    labels: tuple[RowLabel, ...] = ()
+    caption: str = ""
+    """Its title and subtitle, or the sentence that introduces it."""
+    stub: str = ""
+    """The header over the row labels."""
+    headings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    statement: Statement | None = None
+    """Set on a primary financial statement only."""
+    confidence: float = 1.0
+    agreed: bool = True
+    """False when it was in doubt and no two readings agreed. Its cells are then never evidence."""
+    origin: Origin = "native"
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    label: str
+    """Its category or date."""
+    value: Decimal
+    place: Place
+    """The printed label's box where there is one, else the mark's."""
+    error: Decimal = Decimal(0)
+    """The bound on a measured value's error, in the series' unit. Zero for a printed value."""
+    printed: str = ""
+    """The data label as printed. Empty for a measured value."""
+    period: Period | None = None
+    status: Status = "actual"
+
+
+@dataclass(frozen=True, slots=True)
+class Series:
+    name: str
+    """Empty for a chart's only series when it has no legend."""
+    mark: Literal["bar", "line", "area", "slice", "marker"]
+    unit: Unit
+    points: tuple[Point, ...]
+    """In the axis's order."""
+
+
+@dataclass(frozen=True, slots=True)
+class Chart:
+    id: str
+    place: Place
+    title: str
+    """The figure's title, then the panel's and any subtitle."""
+    series: tuple[Series, ...] = ()
+    headings: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    unreadable: str = ""
+    """Why it has no series."""
+    origin: Origin = "native"
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Something that could not be read, with the remedy if there is one."""
+
+    page: int | None
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    """What a document says about itself. An empty part is one that it does not state."""
+
+    title: str = ""
+    issuer: str = ""
+    period: Period | None = None
+    """The period that it reports on."""
+    calendar: FiscalCalendar = field(default_factory=FiscalCalendar)
+    currency: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """Passages, tables and charts in reading order, numbered p0, t0 and c0 onwards."""
+
+    pages: int | None
+    passages: tuple[Passage, ...] = ()
+    tables: tuple[Table, ...] = ()
+    charts: tuple[Chart, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    profile: Profile = field(default_factory=Profile)
+    page_labels: dict[int, str] = field(default_factory=dict)
+    """The printed label of each physical page that has one."""

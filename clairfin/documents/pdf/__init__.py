@@ -1,0 +1,1 @@
+"""PDF reading on pypdfium2."""

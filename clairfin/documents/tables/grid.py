@@ -1,0 +1,36 @@
+"""A table as laid out, before anything is known of its meaning. Every format produces one."""
+
+from dataclasses import dataclass
+
+from clairfin.documents.model import Origin, Place
+
+
+@dataclass(frozen=True, slots=True)
+class GridCell:
+    """A non-empty cell. A label wrapped over several lines is one cell."""
+
+    text: str
+    row: int
+    column: int
+    place: Place
+    row_span: int = 1
+    column_span: int = 1
+    indent: float = 0.0
+    """How far the text starts from its column's left edge, in ems."""
+    bold: bool = False
+    marks: tuple[str, ...] = ()
+    """Raised footnote marks, which are not part of `text`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    cells: tuple[GridCell, ...]
+    place: Place
+    header_rows: int | None = None
+    """How many rows at the top are header, where the format or the layout shows it."""
+    above: tuple[str, ...] = ()
+    """The title, subtitle, unit line or introducing sentence, top to bottom."""
+    below: tuple[str, ...] = ()
+    """Footnotes and the source line."""
+    headings: tuple[str, ...] = ()
+    origin: Origin = "native"

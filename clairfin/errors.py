@@ -1,0 +1,25 @@
+"""Failures that a user can act on. Each message is one line: the cause, then the remedy."""
+
+
+class ClairfinError(Exception):
+    """The root of every error that clairfin raises on purpose."""
+
+
+class InputError(ClairfinError):
+    """A question, name, option or setting cannot be used as given."""
+
+
+class DocumentError(InputError):
+    """A file is missing, damaged, locked, ambiguous or past a limit."""
+
+
+class LibraryError(ClairfinError):
+    """The library's folder, embedding model or Qdrant server cannot be used."""
+
+
+class ModelSetupError(ClairfinError):
+    """The endpoint rejects the key or the model's name, so no later call can work either."""
+
+
+class ModelCallError(ClairfinError):
+    """One model call failed. It costs its claim or its page, and the rest goes on."""
