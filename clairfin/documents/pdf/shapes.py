@@ -1,0 +1,241 @@
+"""The painted paths and pictures of a page, as displayed."""
+
+import ctypes
+from typing import Any
+
+import pypdfium2.raw as pdfium
+
+from clairfin.documents.pdf.page import Rect, Shape
+
+Matrix = tuple[float, float, float, float, float, float]
+XY = tuple[float, float]
+
+MIN_PICTURE_SIDE = 6.0
+"""An image with no side this long is a speck of a pattern, such as a dot of a leader."""
+MAX_FORM_DEPTH = 16
+CURVE_STEP = 3.0
+MAX_CURVE_STEPS = 12
+GRADIENT_COLOUR = 0xBFBFBF
+"""PDFium gives no colour for a gradient."""
+
+
+def _direct(name: str, result: Any, *arguments: Any) -> Any:
+    """A PDFium function on bare addresses: pypdfium2's typed pointers cost more than these calls do."""
+    return ctypes.cast(getattr(pdfium, name), ctypes.PYFUNCTYPE(result, *arguments))
+
+
+_AT, _INT = ctypes.c_void_p, ctypes.c_int
+_page_size = _direct("FPDFPage_CountObjects", _INT, _AT)
+_page_object = _direct("FPDFPage_GetObject", _AT, _AT, _INT)
+_form_size = _direct("FPDFFormObj_CountObjects", _INT, _AT)
+_form_object = _direct("FPDFFormObj_GetObject", _AT, _AT, ctypes.c_ulong)
+_kind = _direct("FPDFPageObj_GetType", _INT, _AT)
+_matrix = _direct("FPDFPageObj_GetMatrix", _INT, _AT, _AT)
+_bounds = _direct("FPDFPageObj_GetBounds", _INT, _AT, _AT, _AT, _AT, _AT)
+_fill_colour = _direct("FPDFPageObj_GetFillColor", _INT, _AT, _AT, _AT, _AT, _AT)
+_stroke_colour = _direct("FPDFPageObj_GetStrokeColor", _INT, _AT, _AT, _AT, _AT, _AT)
+_stroke_width = _direct("FPDFPageObj_GetStrokeWidth", _INT, _AT, _AT)
+_dash_count = _direct("FPDFPageObj_GetDashCount", _INT, _AT)
+_draw_mode = _direct("FPDFPath_GetDrawMode", _INT, _AT, _AT, _AT)
+_path_size = _direct("FPDFPath_CountSegments", _INT, _AT)
+_path_segment = _direct("FPDFPath_GetPathSegment", _AT, _AT, _INT)
+_segment_point = _direct("FPDFPathSegment_GetPoint", _INT, _AT, _AT, _AT)
+_segment_kind = _direct("FPDFPathSegment_GetType", _INT, _AT)
+_clip = _direct("FPDFPageObj_GetClipPath", _AT, _AT)
+_clip_count = _direct("FPDFClipPath_CountPaths", _INT, _AT)
+_clip_size = _direct("FPDFClipPath_CountPathSegments", _INT, _AT, _INT)
+_clip_segment = _direct("FPDFClipPath_GetPathSegment", _AT, _AT, _INT, _INT)
+
+_MOVE, _CURVE = pdfium.FPDF_SEGMENT_MOVETO, pdfium.FPDF_SEGMENT_BEZIERTO
+_TEXT, _PATH, _FORM = pdfium.FPDF_PAGEOBJ_TEXT, pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_FORM
+_IMAGE = pdfium.FPDF_PAGEOBJ_IMAGE
+
+
+def read_shapes(pdfium_page: Any) -> tuple[list[Shape], list[Rect]]:
+    """The visible subpaths of a pypdfium2 page in painting order, and the bounds of its pictures."""
+    handle = ctypes.cast(pdfium_page.raw, _AT).value
+    reader = _Reader()
+    objects = [_page_object(handle, index) for index in range(_page_size(handle))]
+    reader.walk(objects, _display_matrix(pdfium_page), Rect(0.0, 0.0, *pdfium_page.get_size()), 0)
+    return reader.shapes, reader.pictures
+
+
+def _display_matrix(pdfium_page: Any) -> Matrix:
+    left, bottom, right, top = pdfium_page.get_bbox()
+    by_rotation: dict[int, Matrix] = {
+        0: (1, 0, 0, -1, -left, top),
+        90: (0, 1, 1, 0, -bottom, -left),
+        180: (-1, 0, 0, 1, right, -bottom),
+        270: (0, -1, -1, 0, top, right),
+    }
+    return by_rotation[pdfium_page.get_rotation()]
+
+
+class _Reader:
+    """Walks page objects. PDFium writes its results into the two buffers, which are allocated once."""
+
+    def __init__(self) -> None:
+        self.shapes: list[Shape] = []
+        self.pictures: list[Rect] = []
+        self._floats = (ctypes.c_float * 6)()
+        self._ints = (ctypes.c_uint * 4)()
+        self._float_at = [ctypes.addressof(self._floats) + 4 * index for index in range(4)]
+        self._int_at = [ctypes.addressof(self._ints) + 4 * index for index in range(4)]
+        self._clips: dict[tuple[int, Matrix], Rect] = {}
+
+    def walk(self, objects: list[int], outer: Matrix, window: Rect, depth: int) -> None:
+        for item in objects:
+            kind = _kind(item)
+            if kind == _TEXT:
+                continue
+            if kind == _PATH:
+                self._add_path(item, outer, window)
+            elif kind != _FORM:
+                self._add_raster(item, kind, outer, window)
+            elif depth < MAX_FORM_DEPTH and (inside := self._window(item, outer, window)):
+                children = [_form_object(item, index) for index in range(_form_size(item))]
+                self.walk(children, self._composed(item, outer), inside, depth + 1)
+
+    def _composed(self, item: int, outer: Matrix) -> Matrix:
+        _matrix(item, self._float_at[0])
+        a, b, c, d, e, f = self._floats[:]
+        p, q, r, s, t, u = outer
+        return (
+            a * p + b * r,
+            a * q + b * s,
+            c * p + d * r,
+            c * q + d * s,
+            e * p + f * r + t,
+            e * q + f * s + u,
+        )
+
+    def _window(self, item: int, outer: Matrix, window: Rect) -> Rect | None:
+        """What the object's clips leave of the window. Each clip counts by its bounds."""
+        clip = _clip(item)
+        for index in range(_clip_count(clip) if clip else 0):
+            # Objects under one clip share its points, so the first point's address names it.
+            key = (_clip_segment(clip, index, 0), outer)
+            if not key[0]:
+                continue
+            if key not in self._clips:
+                segments = [_clip_segment(clip, index, step) for step in range(_clip_size(clip, index))]
+                self._clips[key] = _extent(self._points(segments, outer))
+            inside = _overlap(window, self._clips[key])
+            if inside is None:
+                return None
+            window = inside
+        return window
+
+    def _points(self, segments: list[int], matrix: Matrix) -> list[XY]:
+        a, b, c, d, e, f = matrix
+        floats, x_at, y_at = self._floats, self._float_at[0], self._float_at[1]
+        points = []
+        for segment in segments:
+            _segment_point(segment, x_at, y_at)
+            x, y = floats[0], floats[1]
+            points.append((a * x + c * y + e, b * x + d * y + f))
+        return points
+
+    def _colour(self, getter: Any, item: int) -> int | None:
+        """The colour as it shows on white paper."""
+        if not getter(item, *self._int_at):
+            return 0
+        red, green, blue, alpha = self._ints[:]
+        if alpha == 0:
+            return None
+        if alpha < 255:
+            red, green, blue = (255 - (255 - part) * alpha // 255 for part in (red, green, blue))
+        return int(red << 16 | green << 8 | blue)
+
+    def _add_path(self, item: int, outer: Matrix, window: Rect) -> None:
+        _draw_mode(item, self._int_at[0], self._int_at[1])
+        filled, stroked = self._ints[0], self._ints[1]
+        fill = self._colour(_fill_colour, item) if filled else None
+        stroke = self._colour(_stroke_colour, item) if stroked else None
+        if (fill is None and stroke is None) or not (visible := self._window(item, outer, window)):
+            return
+        matrix = self._composed(item, outer)
+        width, dashed = 0.0, False
+        if stroke is not None:
+            _stroke_width(item, self._float_at[0])
+            width = self._floats[0] * abs(matrix[0] * matrix[3] - matrix[1] * matrix[2]) ** 0.5
+            dashed = _dash_count(item) > 0
+        segments = [_path_segment(item, index) for index in range(_path_size(item))]
+        for points, curved in _subpaths(self._points(segments, matrix), list(map(_segment_kind, segments))):
+            if len(points) > 1 and (rect := _overlap(_extent(points), visible, width / 2)):
+                # PDFium ends a closed subpath with a line back to its start.
+                closed = len(points) > 2 and (fill is not None or points[0] == points[-1])
+                self.shapes.append(Shape(points, rect, fill, stroke, width, dashed, closed, curved))
+
+    def _add_raster(self, item: int, kind: int, outer: Matrix, window: Rect) -> None:
+        """An image, or a gradient, which is painted through a clip of the shape that it fills."""
+        _bounds(item, *self._float_at)
+        left, bottom, right, top = self._floats[:4]
+        a, b, c, d, e, f = outer
+        width, height = right - left, top - bottom
+        if max(abs(a) * width + abs(c) * height, abs(b) * width + abs(d) * height) < MIN_PICTURE_SIDE:
+            return
+        corners = [(a * x + c * y + e, b * x + d * y + f) for x in (left, right) for y in (bottom, top)]
+        visible = self._window(item, outer, window)
+        if not visible or not (rect := _overlap(_extent(corners), visible)):
+            return
+        if kind == _IMAGE:
+            self.pictures.append(rect)
+        else:
+            left, top, right, bottom = rect
+            outline = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+            self.shapes.append(Shape(outline, rect, GRADIENT_COLOUR, None, closed=True))
+
+
+def _subpaths(points: list[XY], kinds: list[int]) -> list[tuple[list[XY], bool]]:
+    """Each subpath's points, and whether it had curves."""
+    if _CURVE not in kinds and kinds.count(_MOVE) <= 1:
+        return [(points, False)]
+    subpaths: list[tuple[list[XY], bool]] = []
+    index = 0
+    while index < len(points):
+        if kinds[index] == _MOVE or not subpaths:
+            subpaths.append(([points[index]], False))
+        elif kinds[index] == _CURVE and index + 2 < len(points):
+            current = subpaths[-1][0]
+            current += _flattened(current[-1], *points[index : index + 3])
+            subpaths[-1] = (current, True)
+            index += 2
+        else:
+            subpaths[-1][0].append(points[index])
+        index += 1
+    return subpaths
+
+
+def _flattened(start: XY, first: XY, second: XY, end: XY) -> list[XY]:
+    span = abs(end[0] - start[0]) + abs(end[1] - start[1])
+    steps = min(MAX_CURVE_STEPS, 2 + int(span / CURVE_STEP))
+    points = []
+    for step in range(1, steps):
+        t = step / steps
+        u = 1 - t
+        p, q, r, s = u * u * u, 3 * u * u * t, 3 * u * t * t, t * t * t
+        points.append(
+            (
+                p * start[0] + q * first[0] + r * second[0] + s * end[0],
+                p * start[1] + q * first[1] + r * second[1] + s * end[1],
+            )
+        )
+    return [*points, end]
+
+
+def _extent(points: list[XY]) -> Rect:
+    xs, ys = zip(*points, strict=True)
+    return Rect(min(xs), min(ys), max(xs), max(ys))
+
+
+def _overlap(rect: Rect, window: Rect, slack: float = 0.0) -> Rect | None:
+    """The part of `rect` in `window`. A stroke up to `slack` outside still shows."""
+    left, top, right, bottom = rect
+    if left >= window[0] and top >= window[1] and right <= window[2] and bottom <= window[3]:
+        return rect
+    left, top = max(left, window[0]), max(top, window[1])
+    right, bottom = min(right, window[2]), min(bottom, window[3])
+    if left > right + slack or top > bottom + slack:
+        return None
+    return Rect(min(left, right), min(top, bottom), max(left, right), max(top, bottom))
