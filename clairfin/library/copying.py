@@ -1,0 +1,216 @@
+"""Copies evidence out of a document by its id. No figure enters an answer any other way."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from clairfin.documents.model import Document, Passage, Place
+from clairfin.documents.prose_figures import prose_figures
+from clairfin.documents.sentences import sentence_spans
+from clairfin.finance.period_parser import find_periods
+from clairfin.finance.periods import Period, end_date
+from clairfin.finance.quantities import Quantity
+from clairfin.state.evidence import Evidence, QuotedFigure, cell_id
+
+Item = TypeVar("Item")
+
+_NUMBER = r"(?:0|[1-9]\d{0,8})"
+_ID = re.compile(
+    rf"[^/]+/(?:t{_NUMBER}/(?:cell/.+|label/{_NUMBER})|c{_NUMBER}/point/{_NUMBER}\.{_NUMBER}"
+    rf"|p{_NUMBER}/(?:figure/{_NUMBER}|span/{_NUMBER}\.{_NUMBER}))",
+    re.DOTALL | re.ASCII,
+)
+
+
+def item_at(items: Sequence[Item], id: str) -> Item:
+    """Passages, tables and charts are numbered by their position."""
+    return items[int(id[1:])]
+
+
+@dataclass(frozen=True)
+class _Pointer:
+    id: str
+    source: str
+    document: Document
+    document_id: str
+    item: str
+    position: str
+
+    def numbers(self) -> list[int]:
+        return [int(part) for part in self.position.split(".")]
+
+    def evidence(
+        self, place: Place, period: Period | None, surroundings: Sequence[str], **fields: Any
+    ) -> Evidence:
+        profile = self.document.profile
+        return Evidence(
+            id=self.id,
+            source=self.source,
+            document=self.document_id,
+            page=place.page,
+            bbox=list(place.box) if place.box else None,
+            locator=place.locator,
+            page_label=self.document.page_labels.get(place.page or 0),
+            period=period,
+            period_end=end_date(period, profile.calendar) if period else None,
+            implied_periods=[] if period and period.year else _implied(self.document, surroundings),
+            issuer=profile.issuer,
+            calendar=profile.calendar,
+            reported=end_date(profile.period, profile.calendar) if profile.period else None,
+            **fields,
+        )
+
+
+def copy_evidence(id: str, source: str, document: Document) -> Evidence | None:
+    if not _ID.fullmatch(id):
+        return None
+    document_id, item, kind, position = id.split("/", 3)
+    items = {"t": document.tables, "p": document.passages, "c": document.charts}[item[0]]
+    if int(item[1:]) >= len(items):
+        return None
+    return _COPIERS[kind](_Pointer(id, source, document, document_id, item, position))
+
+
+def _implied(document: Document, surroundings: Sequence[str]) -> list[Period]:
+    """Undated evidence belongs to a period that its surroundings name, or to its document's own."""
+    named = [found.period for text in surroundings for found in find_periods(text) if found.period.year]
+    own = document.profile.period or _latest(c.period for t in document.tables for c in t.cells)
+    return list(dict.fromkeys([*named, *([own] if own else [])]))
+
+
+def _latest(periods: Iterable[Period | None]) -> Period | None:
+    return max((p for p in periods if p and p.year), key=lambda period: period.year or 0, default=None)
+
+
+def _cell(pointer: _Pointer) -> Evidence | None:
+    table = item_at(pointer.document.tables, pointer.item)
+    cell = next((c for c in table.cells if cell_id(pointer.document_id, table.id, c) == pointer.id), None)
+    if cell is None or cell.disputed or not table.agreed:
+        return None
+    return pointer.evidence(
+        cell.place,
+        cell.period,
+        [table.caption, table.stub, *cell.row, *cell.column],
+        kind="cell",
+        modality="table",
+        quote=cell.text,
+        quantity=None if cell.value is None else Quantity(cell.value, cell.unit),
+        row=list(cell.row),
+        column=list(cell.column),
+        context=table.caption,
+        headings=list(table.headings),
+        status=cell.status,
+        footnotes=list(cell.footnotes),
+        statement=table.statement,
+        total=cell.total,
+        reliability=table.confidence,
+        origin=table.origin,
+    )
+
+
+def _label(pointer: _Pointer) -> Evidence | None:
+    table = item_at(pointer.document.tables, pointer.item)
+    label = next((label for label in table.labels if [label.row_index] == pointer.numbers()), None)
+    if label is None or not table.agreed:
+        return None
+    return pointer.evidence(
+        label.place,
+        None,
+        [table.caption, *dict.fromkeys(cell.period.label for cell in table.cells if cell.period)],
+        kind="label",
+        modality="table",
+        quote=label.text,
+        row=list(label.path),
+        context=table.caption,
+        headings=list(table.headings),
+        reliability=table.confidence,
+        origin=table.origin,
+    )
+
+
+def _figure(pointer: _Pointer) -> Evidence | None:
+    passage = item_at(pointer.document.passages, pointer.item)
+    stated = prose_figures(passage, pointer.document.profile)
+    found = next((each for each in stated if [each.figure.start] == pointer.numbers()), None)
+    if found is None:
+        return None
+    figure = found.figure
+    return pointer.evidence(
+        passage.place_of(figure.start, figure.end),
+        found.period,
+        [passage.text, *passage.headings[-1:]],
+        kind="figure",
+        modality="text",
+        quote=passage.text[figure.start : figure.end],
+        quantity=Quantity(figure.value, figure.unit),
+        context=_sentences_around(passage, figure.start, figure.end),
+        headings=list(passage.headings),
+        status=found.status,
+        origin=passage.origin,
+    )
+
+
+def _span(pointer: _Pointer) -> Evidence | None:
+    passage = item_at(pointer.document.passages, pointer.item)
+    start, end = pointer.numbers()
+    if not start < end <= len(passage.text):
+        return None
+    stated = prose_figures(passage, pointer.document.profile)
+    touched = [each for each in stated if each.figure.start < end and start < each.figure.end]
+    # A span that cut a figure short would print another figure.
+    start = min([start, *(each.figure.start for each in touched)])
+    end = max([end, *(each.figure.end for each in touched)])
+    return pointer.evidence(
+        passage.place_of(start, end),
+        None,
+        [passage.text, *passage.headings[-1:]],
+        kind="span",
+        modality="text",
+        quote=passage.text[start:end],
+        figures=[
+            QuotedFigure(quantity=Quantity(each.figure.value, each.figure.unit), period=each.period)
+            for each in touched
+        ],
+        context=_sentences_around(passage, start, end),
+        headings=list(passage.headings),
+        origin=passage.origin,
+    )
+
+
+def _sentences_around(passage: Passage, start: int, end: int) -> str:
+    spans = sentence_spans(passage.text)
+    return " ".join(passage.text[first:last].strip() for first, last in spans if first < end and start < last)
+
+
+def _point(pointer: _Pointer) -> Evidence | None:
+    chart = item_at(pointer.document.charts, pointer.item)
+    series_index, point_index = pointer.numbers()
+    if series_index >= len(chart.series) or point_index >= len(chart.series[series_index].points):
+        return None
+    series = chart.series[series_index]
+    point = series.points[point_index]
+    return pointer.evidence(
+        point.place,
+        point.period,
+        [chart.title, series.name, *chart.notes],
+        kind="point",
+        modality="chart",
+        quote=point.printed,
+        quantity=Quantity(point.value, series.unit, point.error),
+        row=[series.name] if series.name else [],
+        column=[point.label],
+        context=chart.title,
+        headings=list(chart.headings),
+        status=point.status,
+        origin=chart.origin,
+    )
+
+
+_COPIERS: dict[str, Callable[[_Pointer], Evidence | None]] = {
+    "cell": _cell,
+    "label": _label,
+    "figure": _figure,
+    "span": _span,
+    "point": _point,
+}

@@ -1,0 +1,72 @@
+"""What a reasoner is asked, and what it is shown. It points and words; shared code copies and computes."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from clairfin.library import Hit
+from clairfin.library.shelf import Shelf
+from clairfin.state.claims import Claim, Turn
+from clairfin.state.evidence import Choice, Modality
+from clairfin.state.ledger import Argument, Attack, Critique, Draft, Entailment, Trial
+
+
+@dataclass(frozen=True)
+class Brief:
+    """What the planner works from."""
+
+    question: str
+    shelf: Shelf
+    preview: list[Hit]
+    """The best passages and tables for the question, so that a plan can use the report's own terms."""
+    history: list[Turn]
+    max_claims: int
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """What retrieval found for a claim's operands in one modality, best first."""
+
+    question: str
+    claim: Claim
+    shelf: Shelf
+    modality: Modality
+    hits: list[Hit]
+
+
+@dataclass(frozen=True)
+class Case:
+    """A claim under trial."""
+
+    question: str
+    shelf: Shelf
+    trial: Trial
+
+
+class Reasoner(Protocol):
+    """Any method may raise ModelCallError, which costs the claim, or ModelSetupError, which ends the run."""
+
+    name: str
+    knows_synonyms: bool
+    """If so, the checks on wording inform it. Otherwise they bind it, as period and figure checks do."""
+
+    async def plan(self, brief: Brief) -> list[Claim]:
+        """At least one claim."""
+
+    async def choose(self, candidates: Candidates) -> Choice:
+        """Never called without candidates."""
+
+    async def draft(self, case: Case, objections: list[Attack]) -> Draft | Claim | None:
+        """Open, or answer objections from custody or the adversary. `trial.draft` is the one objected to.
+
+        `trial.ledger.leading` is a sound opening. A Claim, with other operands or phrases, asks for one
+        more search, unless `trial.searched`. None concedes the claim.
+        """
+
+    async def attack(self, case: Case, argument: Argument, found: list[Attack]) -> Critique:
+        """The adversary's own attacks. `found` has what the shared checks on wording noticed."""
+
+    async def entail(self, case: Case, argument: Argument) -> Entailment:
+        """Whether the cited evidence bears out the statement, as an answer to the claim."""
+
+    async def compose(self, question: str, statements: list[str]) -> list[str]:
+        """The statements reworded to read as one answer: one for each, in order. Never called for one."""
