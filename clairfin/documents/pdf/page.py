@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from clairfin.documents.model import Box, Origin, Place
 
-BOX_DECIMALS = 4
+BOX_STEPS = 10_000
+ASCENT, DESCENT = 0.8, 0.2
+"""A level word's box runs this many ems above and below its baseline, whatever its font."""
 
 
 class Rect(NamedTuple):
@@ -30,6 +32,10 @@ class Word:
     """A superscript, such as a footnote mark. It is never joined to the word before it."""
     colour: int = 0
     """0xRRGGBB."""
+
+    @property
+    def baseline(self) -> float:
+        return self.bottom - DESCENT * self.size
 
 
 @dataclass(slots=True, eq=False)
@@ -57,15 +63,20 @@ class Page:
     shapes: list[Shape]
     pictures: list[Rect]
     origin: Origin = "native"
+    turn: int = 0
+    """Degrees that the displayed page was turned clockwise to make its text upright. `box` turns it back."""
 
     def box(self, area: Rect | Word) -> Box:
-        edges = (
-            area.left / self.width,
-            area.top / self.height,
-            area.right / self.width,
-            area.bottom / self.height,
-        )
-        return Box(*(round(min(max(edge, 0.0), 1.0), BOX_DECIMALS) for edge in edges))
+        left, right = _fraction(area.left / self.width), _fraction(area.right / self.width)
+        top, bottom = _fraction(area.top / self.height), _fraction(area.bottom / self.height)
+        if self.turn:
+            for _ in range(self.turn // 90):
+                left, top, right, bottom = top, _fraction(1 - right), bottom, _fraction(1 - left)
+        return Box(left, top, right, bottom)
 
     def place(self, area: Rect | Word) -> Place:
         return Place(self.number, self.box(area))
+
+
+def _fraction(share: float) -> float:
+    return int(share * BOX_STEPS + 0.5) / BOX_STEPS if 0 < share < 1 else float(share >= 1)

@@ -1,0 +1,45 @@
+"""Limits on what is read, set well above real reports, and the checks that refuse a file before reading it."""
+
+import zipfile
+from pathlib import Path
+
+from clairfin.errors import DocumentError
+
+MEGABYTE = 1_000_000
+MAX_FILE_BYTES = 500 * MEGABYTE
+MAX_UNPACKED_BYTES = 1_000 * MEGABYTE
+MAX_PAGES = 5_000
+MAX_PAGE_OBJECTS = 500_000
+MAX_PAGE_SECONDS = 60.0
+"""The time that one page may take to be read or drawn."""
+
+ZIP_SUFFIXES = (".docx", ".pptx", ".xlsx", ".xlsm")
+
+
+def check_size(path: Path, name: str, suffix: str) -> None:
+    size = path.stat().st_size
+    if size == 0:
+        raise DocumentError(f"{name} is empty. Download or export it again.")
+    if size > MAX_FILE_BYTES:
+        raise DocumentError(
+            f"{name} is {size // MEGABYTE:,} MB, and the limit is {MAX_FILE_BYTES // MEGABYTE:,} MB. "
+            "Split it into smaller files."
+        )
+    if (
+        suffix in ZIP_SUFFIXES
+        and zipfile.is_zipfile(path)
+        and _unpacked_size(path, name) > MAX_UNPACKED_BYTES
+    ):
+        raise DocumentError(
+            f"{name} unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE:,} MB, the limit. "
+            "Split it into smaller files."
+        )
+
+
+def _unpacked_size(path: Path, name: str) -> int:
+    """The declared size, which zipfile never reads past."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return sum(member.file_size for member in archive.infolist())
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        raise DocumentError(f"{name} is damaged. Download or export it again.") from error

@@ -1,0 +1,137 @@
+"""The characters of a page and how each is drawn, fetched from PDFium with as few calls as possible."""
+
+import ctypes
+import math
+import re
+from collections import deque
+from itertools import repeat
+from typing import Any, NamedTuple
+
+import numpy as np
+import pypdfium2.raw as pdfium
+
+Matrix = tuple[float, float, float, float, float, float]
+
+UNMAPPED = "\ufffd"
+"""Stands for a glyph whose font does not say which character it is."""
+LINE_END_HYPHEN = "\x02"
+"""PDFium's stand-in for a hyphen that ends a line. No line break follows it."""
+BOLD_NAME = re.compile(rb"bold|black|heavy|demi|[-_ ]bd|-medi$|cmbx", re.IGNORECASE)
+PLAIN_NAME = re.compile(rb"regular|roman|light|book|arial|times|helvetica|calibri", re.IGNORECASE)
+BOLD_WEIGHT = 600
+FORCE_BOLD_FLAG = 1 << 18
+
+
+def _direct(name: str, result: Any, *arguments: Any) -> Any:
+    return ctypes.cast(getattr(pdfium, name), ctypes.PYFUNCTYPE(result, *arguments))
+
+
+_AT, _INT = ctypes.c_void_p, ctypes.c_int
+_count = _direct("FPDFText_CountChars", _INT, _AT)
+_unicode = _direct("FPDFText_GetUnicode", ctypes.c_uint, _AT, _INT)
+_loose_box = _direct("FPDFText_GetLooseCharBox", _INT, _AT, _INT, _AT)
+_origin = _direct("FPDFText_GetCharOrigin", _INT, _AT, _INT, _AT, _AT)
+_text_object = _direct("FPDFText_GetTextObject", _AT, _AT, _INT)
+_font_size = _direct("FPDFText_GetFontSize", ctypes.c_double, _AT, _INT)
+_matrix = _direct("FPDFText_GetMatrix", _INT, _AT, _INT, _AT)
+_fill = _direct("FPDFText_GetFillColor", _INT, _AT, _INT, _AT, _AT, _AT, _AT)
+_stroke = _direct("FPDFText_GetStrokeColor", _INT, _AT, _INT, _AT, _AT, _AT, _AT)
+_generated = _direct("FPDFText_IsGenerated", _INT, _AT, _INT)
+_map_error = _direct("FPDFText_HasUnicodeMapError", _INT, _AT, _INT)
+_render_mode = _direct("FPDFTextObj_GetTextRenderMode", _INT, _AT)
+_font = _direct("FPDFTextObj_GetFont", _AT, _AT)
+_font_name = _direct("FPDFFont_GetBaseFontName", ctypes.c_size_t, _AT, _AT, ctypes.c_size_t)
+_font_weight = _direct("FPDFFont_GetWeight", _INT, _AT)
+_font_flags = _direct("FPDFFont_GetFlags", _INT, _AT)
+
+_UNPAINTED = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP)
+
+
+class Style(NamedTuple):
+    item: int
+    """The address of the text object."""
+    size: float
+    angle: int
+    bold: bool
+    colour: int
+    painted: bool
+    mapped: bool
+
+
+class Glyphs:
+    """`text[i]` starts at `(x[i], y[i])` on its baseline, in points from the displayed top left corner."""
+
+    def __init__(self, text_page: Any, display: Matrix) -> None:
+        self._handle = handle = ctypes.cast(text_page.raw, _AT).value
+        self._display = display
+        self._styles: dict[int, Style] = {}
+        self._bold_fonts: dict[int, bool] = {}
+        self._floats, self._ints = (ctypes.c_float * 6)(), (ctypes.c_uint * 4)()
+        self._floats_at = ctypes.addressof(self._floats)
+        self._ints_at = [ctypes.addressof(self._ints) + 4 * index for index in range(4)]
+
+        indexes = range(max(_count(handle), 0))
+        self.codes = np.fromiter(map(_unicode, repeat(handle), indexes), "<u4", len(indexes))
+        self.text = self.codes.tobytes().decode("utf-32-le", "replace")
+        boxes, origins = np.zeros((len(indexes), 4), np.float32), np.zeros((len(indexes), 2))
+        deque(map(_loose_box, repeat(handle), indexes, _row_addresses(boxes)), 0)
+        deque(map(_origin, repeat(handle), indexes, _row_addresses(origins), _row_addresses(origins, 8)), 0)
+
+        linear, shift = np.array(display[:4], float).reshape(2, 2), np.array(display[4:], float)
+        corners = np.nan_to_num(boxes).reshape(-1, 2) @ linear + shift
+        self.x, self.y = (np.nan_to_num(origins) @ linear + shift).T
+        self.left, self.top = np.minimum(corners[::2], corners[1::2]).T
+        self.right, self.bottom = np.maximum(corners[::2], corners[1::2]).T
+
+    def generated(self, index: int) -> bool:
+        """Whether PDFium guessed this space from a gap, rather than finding it in the file."""
+        return bool(_generated(self._handle, index) == 1)
+
+    def unmapped(self, index: int) -> bool:
+        return bool(_map_error(self._handle, index) == 1)
+
+    def style(self, index: int) -> Style:
+        item = _text_object(self._handle, index)
+        return self._styles.get(item) or self._read_style(item, index)
+
+    def _read_style(self, item: int | None, index: int) -> Style:
+        if item is None:
+            return Style(0, 0.0, 0, False, 0, False, True)
+        handle = self._handle
+        _matrix(handle, index, self._floats_at)
+        a, b, c, d = self._floats[:4]
+        p, q, r, s = self._display[:4]
+        nominal, stretch = _font_size(handle, index), math.hypot(a, b)
+        # The height across the baseline, which slanting and condensing leave as it is.
+        size = abs(nominal * (a * d - b * c)) / stretch if stretch else 0.0
+        if not math.isfinite(size):
+            return Style(item, 0.0, 0, False, 0, False, True)
+        angle = math.degrees(math.atan2(-(a * q + b * s) * nominal, (a * p + b * r) * nominal))
+        mode = _render_mode(item)
+        (_stroke if mode == pdfium.FPDF_TEXTRENDERMODE_STROKE else _fill)(handle, index, *self._ints_at)
+        red, green, blue, alpha = self._ints[:]
+        style = self._styles[item] = Style(
+            item,
+            round(size, 2),
+            round(angle) % 360,
+            mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE or self._is_bold(_font(item)),
+            red << 16 | green << 8 | blue,
+            alpha > 0 and mode not in _UNPAINTED,
+            _map_error(handle, index) != 1,
+        )
+        return style
+
+    def _is_bold(self, font: int) -> bool:
+        if font not in self._bold_fonts:
+            name = ctypes.create_string_buffer(256)
+            _font_name(font, ctypes.addressof(name), len(name))
+            # The weight is derived from a stem width that many writers get wrong, so the name comes first.
+            heavy = _font_weight(font) >= BOLD_WEIGHT or max(_font_flags(font), 0) & FORCE_BOLD_FLAG
+            named = BOLD_NAME.search(name.value)
+            self._bold_fonts[font] = bool(named or (heavy and not PLAIN_NAME.search(name.value)))
+        return self._bold_fonts[font]
+
+
+def _row_addresses(array: Any, offset: int = 0) -> range:
+    start, step = array.ctypes.data + offset, array.shape[1] * array.itemsize
+    return range(start, start + step * len(array), step)

@@ -1,0 +1,1 @@
+"""Pages and pictures with no usable text layer: read by a vision model or by OCR."""
