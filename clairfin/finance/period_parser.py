@@ -1,0 +1,194 @@
+"""Finds periods in prose, questions and table headers."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import pairwise
+
+from clairfin.finance.number_words import SMALL_NUMBERS
+from clairfin.finance.period_pieces import Fields, Piece, find_pieces
+from clairfin.finance.periods import FiscalCalendar, Period, relabelled, shift
+
+
+@dataclass(frozen=True, slots=True)
+class PeriodMention:
+    period: Period
+    start: int
+    end: int
+
+
+_YEAR_FIELDS = ("year", "fiscal", "split", "era", "mark")
+_PLACING_FIELDS = frozenset({"year", "month", "quarter", "half"})
+_PART_BREAK = " | "
+_LEADS_TO = re.compile(r"\s*[-–,:/(]?\s*(?:(?:of|in|for|during)\s+)?(?:the\s+)?(?:year\s+)?", re.IGNORECASE)
+_FOLLOWS_YEAR = re.compile(r" ?[-:]? ?")
+_LISTED = re.compile(
+    r"\s*(?:,|,?\s*(?:and|or|&)|[-–—]|to|through|vs\.?|versus|compared\s+(?:to|with))\s*", re.IGNORECASE
+)
+_BEFORE_MONTH = re.compile(
+    r"\b(?:in|of|for|since|from|to|by|until|during|and|last|through)\s$", re.IGNORECASE
+)
+_LONG_SPLIT_YEAR = re.compile(r"\b((?:19|20)\d\d)\s?[-–]\s?(?=(?:19|20)\d\d\b)")
+_BROKEN_PART = re.compile(
+    r"(?:\b(?:fiscal(?: years?)?|financial years?|fy)|[-–]) \| (?=\w)| \| (?=end(?:ed|ing)\b|quarter\b|half\b"
+    r"|months\b|weeks\b|\d\d?,)",
+    re.IGNORECASE,
+)
+_RELATIVE = re.compile(
+    r"\b(?:(?P<same>(?:same|corresponding|comparable)\s+(?:period|quarter|month|half)\b[\w\s]{0,24}?\byear"
+    r"|year[-\s](?:ago|earlier)|prior[-\s]year\s+(?:period|quarter))"
+    r"|(?P<count>two|three|four|five|ten|\d\d?)\s+years\s+(?:ago|earlier|before)"
+    r"|(?P<way>last|prior|previous|preceding|next|following|coming|this|current)[-\s]+"
+    r"(?:(?:fiscal|financial)\s+)?(?P<unit>year|fy|quarter|month)"
+    r"|(?P<before>year|quarter|month)\s+(?:before|earlier|ago))\b",
+    re.IGNORECASE,
+)
+_DIRECTIONS = {"next": 1, "following": 1, "coming": 1, "this": 0, "current": 0}
+
+
+def find_periods(text: str) -> list[PeriodMention]:
+    """Every period that the text names, left to right. A range gives its two ends."""
+    return list(_mentions(text))
+
+
+@lru_cache(maxsize=8192)
+def _mentions(text: str) -> tuple[PeriodMention, ...]:
+    groups = [group for group in _grouped(text) if _names_a_period(text, group)]
+    printed = [dict(group.fields) for group in groups]
+    _share_along_lists(text, groups)
+    mentions = []
+    for group, own in zip(groups, printed, strict=True):
+        period = _period(text[group.start : group.end], group.fields)
+        mentions.append(
+            PeriodMention(period if own == group.fields else relabelled(period), group.start, group.end)
+        )
+    return tuple(mentions)
+
+
+def _period(label: str, fields: Fields) -> Period:
+    lengths = (("quarter", 3), ("half", 6), ("day", 0), ("month", 1))
+    months = next((length for name, length in lengths if name in fields), 12)
+    if fields.get("months") == 12 and "month" not in fields and months != 12:
+        # A quarter under "Year ended" is still a quarter.
+        fields = {**fields, "months": months}
+    return Period(" ".join(label.split()), **{"months": months, **fields})
+
+
+def _grouped(text: str) -> list[Piece]:
+    """Neighbouring pieces joined into whole labels."""
+    groups: list[Piece] = []
+    for piece in find_pieces(text):
+        if groups and _continues(groups[-1], piece, text):
+            last = groups[-1]
+            bracketed = "(" in text[last.end : piece.start] and text[piece.end : piece.end + 1] == ")"
+            groups[-1] = Piece({**last.fields, **piece.fields}, last.start, piece.end + bracketed)
+        else:
+            groups.append(piece)
+    return groups
+
+
+def _continues(group: Piece, piece: Piece, text: str) -> bool:
+    known, added = group.fields.keys(), piece.fields.keys()
+    if known & added or ({"quarter", "half"} & known and {"quarter", "half"} & added):
+        return False
+    gap = text[group.end : piece.start]
+    if "year" in known:
+        if added == {"months"}:
+            return gap == " " and text[piece.start : piece.end].lower().endswith("end")
+        in_brackets = gap.strip() == "(" and text[piece.end : piece.end + 1] == ")"
+        return in_brackets or (
+            not known & {"month", "quarter", "half"} and bool(_FOLLOWS_YEAR.fullmatch(gap))
+        )
+    if known & {"quarter", "half"} and piece.fields.get("months") == 12:
+        return False
+    return bool(_LEADS_TO.fullmatch(gap))
+
+
+def _names_a_period(text: str, group: Piece) -> bool:
+    if not _PLACING_FIELDS & group.fields.keys():
+        return False
+    word = text[group.start : group.end]
+    if word.lower().endswith("may") and not word[0].isalpha():
+        return not word.endswith("may")
+    if group.fields.keys() != {"month"} or word == text.strip():
+        return True
+    # "May" and "march" are also verbs.
+    if _BEFORE_MONTH.search(text[max(0, group.start - 10) : group.start]):
+        return word != "may" or not re.match(r"\s[a-z]", text[group.end :])
+    if word.lower() == "may":
+        return word == "May" and not re.match(r"\s(?:[A-Z]|be\b|not\b|we\b|have\b)", text[group.end :])
+    return word[0].isupper()
+
+
+def _share_along_lists(text: str, groups: list[Piece]) -> None:
+    """In "December 31, 2019 and 2018" and "Q1 and Q2 2024", each item takes what the other spells out."""
+    pairs = [(a, b) for a, b in pairwise(groups) if _LISTED.fullmatch(text, a.end, b.start)]
+    for first, second in pairs:
+        if second.fields.keys() <= {"year", "mark"} and text[second.start].isdigit():
+            shared = {name: value for name, value in first.fields.items() if name not in ("mark", "split")}
+            second.fields = {**shared, **second.fields}
+        elif "day" in second.fields and "day" in first.fields and "months" in first.fields:
+            second.fields = {"months": first.fields["months"], **second.fields}
+    for first, second in reversed(pairs):
+        alike = first.fields.keys() & second.fields.keys() & _PLACING_FIELDS
+        if "year" not in first.fields and "year" in second.fields and alike:
+            first.fields.update({name: second.fields[name] for name in _YEAR_FIELDS if name in second.fields})
+            if not first.fields.get("fiscal") and first.fields.get("month", 0) > second.fields.get(
+                "month", 12
+            ):
+                first.fields["year"] -= 1
+
+
+def period_of(parts: Sequence[str]) -> Period | None:
+    """The one period that header parts name together, outermost first. An inner part overrules an outer one.
+
+    None if they name none, or if they compare several ("2019 vs 2018").
+    """
+    return _merged(_PART_BREAK.join(" ".join(part.replace("|", " ").split()) for part in parts if part))
+
+
+@lru_cache(maxsize=16384)
+def _merged(header: str) -> Period | None:
+    header = _BROKEN_PART.sub(lambda match: match[0].replace(_PART_BREAK, " "), header)
+    fields: Fields = {}
+    labels: list[str] = []
+    rivals: set[str] = set()
+    for part in _LONG_SPLIT_YEAR.sub(r"\1/", header).split(_PART_BREAK):
+        groups = [g for g in _grouped(part) if g.fields.keys() == {"months"} or _names_a_period(part, g)]
+        stated: Fields = {}
+        clashes = set()
+        for group in groups:
+            clashes |= {name for name, value in group.fields.items() if stated.get(name, value) != value}
+            stated = {**group.fields, **stated}
+        if "year" in stated and (fields.get("year") != stated["year"] or "month" in stated):
+            fields = {name: value for name, value in fields.items() if name not in _YEAR_FIELDS}
+        if stated.keys() & {"month", "quarter", "half"} and "day" not in stated and "day" in fields:
+            fields = {name: value for name, value in fields.items() if name not in ("month", "day", "months")}
+        rivals = (rivals - stated.keys()) | (clashes & _PLACING_FIELDS)
+        fields.update(stated)
+        labels += [part[group.start : group.end] for group in groups]
+    if rivals or not (_PLACING_FIELDS & fields.keys() or fields.get("months")):
+        return None
+    period = _period(" ".join(labels), fields)
+    return relabelled(period) if len(labels) > 1 and _PLACING_FIELDS & fields.keys() else period
+
+
+def resolve_relative(text: str, anchor: Period, calendar: FiscalCalendar | None = None) -> Period | None:
+    """The period that "last year" or "the same quarter a year earlier" means, seen from the anchor."""
+    match = _RELATIVE.search(text)
+    if match is None or anchor.year is None:
+        return None
+    if match["same"]:
+        return shift(anchor, years=-1)
+    if count := match["count"]:
+        return shift(anchor, years=-(SMALL_NUMBERS.get(count.lower()) or int(count)))
+    step = _DIRECTIONS.get((match["way"] or "").lower(), -1)
+    unit = (match["unit"] or match["before"]).lower()
+    if unit in ("year", "fy"):
+        if (match["way"] or "").lower() in ("last", "this", "next") and anchor.months not in (0, 12):
+            anchor = replace(anchor, month=None, day=None, quarter=None, half=None, months=12)
+        return shift(anchor, years=step)
+    if anchor.months == (3 if unit == "quarter" else 1):
+        return shift(anchor, steps=step, calendar=calendar)
+    return None
