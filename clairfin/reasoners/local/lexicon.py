@@ -1,0 +1,141 @@
+"""The vocabulary in stems: what a question's words want, and how well a text supplies them."""
+
+from collections.abc import Iterable, Sequence, Set
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+
+from clairfin.finance.formulas import Formula, load_formulas
+from clairfin.finance.vocabulary import LineItem, Vocabulary, load_vocabulary
+from clairfin.library.terms import terms
+
+Stems = tuple[str, ...]
+
+SYNONYM_CREDIT = 0.95
+RELATED_CREDIT = 0.7
+FILLER_WEIGHT = 0.15
+LONGEST_PHRASE = 7
+
+
+@lru_cache(maxsize=50_000)
+def stems(text: str) -> Stems:
+    return tuple(terms(text))
+
+
+@dataclass(frozen=True)
+class Word:
+    """One word of a question."""
+
+    stem: str
+    weight: float
+    stand_ins: tuple[tuple[frozenset[str], float], ...]
+    """Sets of stems that say the same, each with the credit that it earns, best first."""
+
+    @property
+    def filler(self) -> bool:
+        return self.weight <= FILLER_WEIGHT
+
+    def credit(self, found: Set[str]) -> float:
+        if self.stem in found:
+            return 1.0
+        return next((credit for phrase, credit in self.stand_ins if phrase <= found), 0.0)
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The words of a metric, ready to be matched."""
+
+    words: tuple[Word, ...]
+
+    def coverage(self, found: Set[str]) -> float:
+        """The weighted share of the words that `found` has, itself or in other words."""
+        weight = sum(word.weight for word in self.words)
+        return sum(word.weight * word.credit(found) for word in self.words) / weight if weight else 0.0
+
+    def missing(self, found: Set[str]) -> list[str]:
+        """The stems of the content words that nothing in `found` explains."""
+        return [word.stem for word in self.words if not word.filler and not word.credit(found)]
+
+    def explained(self, found: Set[str]) -> set[str]:
+        """The stems in `found` that these words account for."""
+        said = {word.stem for word in self.words if word.stem in found}
+        phrases = (phrase for word in self.words for phrase, _ in word.stand_ins)
+        return said.union(*(phrase for phrase in phrases if phrase <= found))
+
+
+class Lexicon:
+    def __init__(self, vocabulary: Vocabulary, formulas: Sequence[Formula]) -> None:
+        self.vocabulary = vocabulary
+        self.fillers = frozenset(_each_stem(vocabulary.fillers))
+        self.qualifiers = frozenset(_each_stem(vocabulary.qualifiers))
+        self._items = {stems(name): item for item in reversed(vocabulary.item) for name in item.names}
+        self._formulas = {stems(name): formula for formula in reversed(formulas) for name in formula.names}
+        self._others: dict[Stems, dict[str, float]] = {}
+        for groups, credit in ((vocabulary.related, RELATED_CREDIT), (vocabulary.synonyms, SYNONYM_CREDIT)):
+            for group in groups:
+                for phrase in group:
+                    others = {other: credit for other in group if stems(other) not in ((), stems(phrase))}
+                    self._others.setdefault(stems(phrase), {}).update(others)
+        self.wanted = lru_cache(maxsize=4096)(self._wanted)
+
+    def item(self, metric: str) -> LineItem | None:
+        """The line item that a metric names, if that is all it says."""
+        return next((self._items[key] for key in self._keys(metric) if key in self._items), None)
+
+    def formula(self, metric: str) -> Formula | None:
+        return next((self._formulas[key] for key in self._keys(metric) if key in self._formulas), None)
+
+    def phrases(self, metric: str) -> list[str]:
+        """Other wordings of a metric, or of parts of it, to search for."""
+        if item := self.item(metric):
+            return list(item.names)
+        found = stems(metric)
+        others = (self._others[found[start:end]] for start, end in self._known_spans(found))
+        return list(
+            dict.fromkeys(p for each in others for p, credit in each.items() if credit >= SYNONYM_CREDIT)
+        )
+
+    def _keys(self, metric: str) -> list[Stems]:
+        """A metric's stems, then the same with fewer and fewer of the fillers at its ends."""
+        found = stems(metric)
+        content = [index for index, stem in enumerate(found) if stem not in self.fillers]
+        if not content:
+            return []
+        starts, ends = range(content[0] + 1), range(len(found), content[-1], -1)
+        return sorted((found[start:end] for start in starts for end in ends), key=len, reverse=True)
+
+    def _known_spans(self, found: Stems) -> list[tuple[int, int]]:
+        return [
+            (start, end)
+            for start in range(len(found))
+            for end in range(start + 1, min(start + LONGEST_PHRASE, len(found)) + 1)
+            if found[start:end] in self._others
+        ]
+
+    def _wanted(self, metric: str) -> Wanted:
+        found = stems(metric)
+        stand_ins: dict[str, dict[frozenset[str], float]] = {stem: {} for stem in found}
+        for start, end in self._known_spans(found):
+            for phrase, credit in self._others[found[start:end]].items():
+                for stem in found[start:end]:
+                    key = frozenset(stems(phrase))
+                    stand_ins[stem][key] = max(credit, stand_ins[stem].get(key, 0.0))
+        return Wanted(
+            tuple(
+                Word(
+                    stem,
+                    FILLER_WEIGHT if stem in self.fillers else 1.0,
+                    tuple(sorted(others.items(), key=lambda other: -other[1])),
+                )
+                for stem, others in stand_ins.items()
+            )
+        )
+
+
+def _each_stem(phrases: Iterable[str]) -> Iterable[str]:
+    return (stem for phrase in phrases for stem in stems(phrase))
+
+
+@cache
+def load_lexicon(extra_folder: Path | None = None) -> Lexicon:
+    return Lexicon(load_vocabulary(extra_folder), load_formulas(extra_folder))
