@@ -1,0 +1,134 @@
+"""The figures of a passage, each with its period, status, role and the words that name it."""
+
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import lru_cache
+
+from clairfin.documents.model import Passage, Profile, Status
+from clairfin.documents.prose.grammar import FIGURE, PERIOD, Span, overwrite, pattern
+from clairfin.documents.prose.periods import Dating, period_mentions
+from clairfin.documents.prose.phrases import Phrase, Role, phrases_of
+from clairfin.documents.sentences import sentence_spans
+from clairfin.finance.figures import Figure, find_figures
+from clairfin.finance.periods import Period, with_year
+
+# Cues in the words that lead up to a figure, and in those right after it.
+_STATUS_BEFORE: dict[Status, str] = {
+    "target": r"\btarget(?:ed|s)?(?: \w+){0,3} (?:of|at|is|was|to)\b(?!.*\b(?:was|were)\b)|\baims? (?:to|for|at)\b",
+    "budget": r"\bbudgeted\b|\bbudget (?:estimates?|allocation|provision)\b",
+    "forecast": r"\b(?:expect|project|anticipat|forecast|predict)(?:e?d|e?s|e)? (?:\w+ ){0,8}?(?:to|at|that)\b"
+    r"|\b(?:we|staff) (?:\w+ly )?(?:expect|project|anticipate|forecast)\b|\b(?:projected|forecast(?:ed)?) "
+    r"(?!benefit)|\bwill\b|\b(?:set|likely|on track|poised) to\b|\b(?:guidance|outlook|projection) (?:of|is)\b",
+    "estimate": r"\bestimated (?:at|to)\b|\ban estimated\s*$|\bestimates? (?:that|of|at)\b",
+    "provisional": r"\b(?:provisional|preliminary)(?:ly)?\b",
+    "revised": r"\brevised (?:\w+ )?(?:to|at|estimates?)\b",
+}
+_BEFORE = {status: pattern(source) for status, source in _STATUS_BEFORE.items()}
+_AFTER: dict[Status, str] = {
+    "target": r"(?:\w+ )?(?:target|objective|goal)\b",
+    "budget": r"(?:(?:was|is|has been) )?budgeted\b",
+    "forecast": r"(?:(?:is|was) )?(?:projected|forecast|expected (?:in|for|by))\b",
+}
+_AFTER_PATTERNS = {status: pattern(rf"\s*{source}") for status, source in _AFTER.items()}
+_CONTINUES = pattern(
+    r"(?:this|these|that|it|they|of (?:this|these|which)|the (?:in|de)crease|the (?:rise|fall))\b"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class ProseFigure:
+    """All offsets are within the passage."""
+
+    figure: Figure
+    """As printed: "fell by 5 percent" holds 5."""
+    period: Period | None
+    status: Status
+    role: Role
+    direction: int
+    """1 or -1 where its clause says that something rose or fell."""
+    sentence: Span
+    name: tuple[Span, ...]
+    """The words that say what it measures."""
+    foreign: tuple[Span, ...]
+    """Words among those that belong to another figure, as "state" does to X in "federal and state taxes of X
+    and Y"."""
+    family: int
+    """Shared by the figures that describe one metric: its level, its change and its base."""
+
+    @property
+    def signed_value(self) -> Decimal:
+        """Negative for the size of a fall."""
+        fell = self.role == "change" and self.direction < 0
+        return -abs(self.figure.value) if fell else self.figure.value
+
+
+def prose_figures(passage: Passage, profile: Profile) -> tuple[ProseFigure, ...]:
+    return _figures(passage.text, profile.period)
+
+
+@lru_cache(maxsize=8192)
+def _figures(text: str, own: Period | None) -> tuple[ProseFigure, ...]:
+    figures = find_figures(text)
+    if not figures:
+        return ()
+    found: list[ProseFigure] = []
+    carried: Period | None = None
+    seen: set[Period | None] = set()
+    for sentence in map(Span._make, sentence_spans(text)):
+        words = sentence.of(text)
+        inside = [_moved(figure, -sentence.start) for figure in figures if sentence.holds(figure.start)]
+        masked = overwrite(words, [Span(figure.start, figure.end) for figure in inside], FIGURE)
+        mentions = period_mentions(masked, own)
+        masked = overwrite(masked, [mention.span for mention in mentions], PERIOD)
+        phrases = phrases_of(masked, inside)
+        dating = Dating(masked, phrases, mentions, carried if _CONTINUES.match(words) else None)
+        for phrase in phrases:
+            status = _status(masked, phrase)
+            period = _with_year(dating.period(phrase), status, own, seen)
+            found.append(_placed(phrase, sentence, period, status))
+        carried = dating.main_period()
+        seen.update(mention.period for mention in mentions if not mention.term)
+    return tuple(found)
+
+
+def _moved(figure: Figure, by: int) -> Figure:
+    return replace(figure, start=figure.start + by, end=figure.end + by)
+
+
+def _placed(phrase: Phrase, sentence: Span, period: Period | None, status: Status) -> ProseFigure:
+    def moved(spans: list[Span]) -> tuple[Span, ...]:
+        return tuple(Span(start + sentence.start, end + sentence.start) for start, end in spans)
+
+    return ProseFigure(
+        figure=_moved(phrase.figure, sentence.start),
+        period=period,
+        status=status,
+        role=phrase.role,
+        direction=phrase.direction,
+        sentence=sentence,
+        name=moved(phrase.name),
+        foreign=moved(phrase.foreign),
+        family=phrase.root.figure.start + sentence.start,
+    )
+
+
+def _status(masked: str, phrase: Phrase) -> Status:
+    for status, cue in _AFTER_PATTERNS.items():
+        if cue.match(masked, *phrase.tail):
+            return status
+    for status, cue in _BEFORE.items():
+        if cue.search(masked, *phrase.lead):
+            return status
+    return _status(masked, phrase.head) if phrase.head and phrase.role != "base" else "actual"
+
+
+def _with_year(
+    period: Period | None, status: Status, own: Period | None, seen: set[Period | None]
+) -> Period | None:
+    """A bare "May" is the latest May that the document can report, unless its paragraph is about another year."""
+    if period is None or period.year or not period.month or status != "actual":
+        return period
+    if own is None or not own.year or not own.month or own.fiscal:
+        return period
+    dated = with_year(period, own)
+    return period if any(each and each.year and each.year != dated.year for each in seen) else dated

@@ -1,0 +1,222 @@
+"""Cuts a sentence into one phrase for each figure, and finds the figure's role and the words that name it."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from clairfin.documents.prose.grammar import (
+    COMPARISON,
+    FALL,
+    FIGURE,
+    MOVEMENT,
+    PERIOD,
+    RISE,
+    ROUGHLY,
+    Span,
+    clause_spans,
+    direction_of,
+    pattern,
+)
+from clairfin.finance.figures import Figure
+
+Role = Literal["level", "change", "base", "bound"]
+"""A base is the earlier level that another is compared with. A bound is one end of a range."""
+
+_LIST_GAP = pattern(rf"\s*(?:,|,? ?(?:and|&))\s*{ROUGHLY}")
+# Where one figure's words end and the next one's begin, surest first.
+_CUTS = [
+    pattern(source)
+    for source in (
+        rf"\b(?:as )?(?:{COMPARISON})(?![^{PERIOD}]*{PERIOD}+\s*,)(?=.{{0,45}}$)",
+        r", and\b|\((?=[^)]*$)(?!\W*$)",
+        rf",(?=[^,]*$)(?!\s*{ROUGHLY}$)",
+        r"\band\b(?!.*\band\b)",
+        rf"\b(?:from|to|by|or)\s+{ROUGHLY}$",
+        r"\bto an? (?:[\w-]+ ){1,3}$",
+        r",(?=[^,]*$)",
+        r"\((?=[^)]*$)",
+    )
+]
+_FILLER = pattern(
+    rf"\b(?:{RISE}|{FALL}|{COMPARISON}|an?|the|and|or|to|from|by|of|in|at|on|for|as|was|were|is|are|be|been"
+    r"|ha[sd]|have|it|they|this|that|these|which|than|about|approximately|around|roughly|nearly|almost|over"
+    r"|stood|reach(?:ed|ing)?|total(?:l?ed|l?ing)?|representing|equivalent|respectively|during|same|period"
+    r"|years?|ended|end|further|still|then|before|per ?cent|recorded|y-o-y|yoy|but|while|when|fiscal)\b"
+)
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_COMPARED = pattern(
+    rf"\b(?:{COMPARISON})\s(?![^,]*\b(?:was|were|by|rose|fell|grew|(?:in|de)creased)\b)(?:[^,]{{0,50}})$"
+    rf"|\b(?:{COMPARISON}) [^,]*,? when [^,]*$"
+    rf"|\b(?:er|higher|lower|faster|slower|below|above) than (?:the|that of)\b[^,]{{0,30}}$"
+    rf"|\b(?:higher|lower) than {ROUGHLY}$"
+)
+_FROM = pattern(rf"\bfrom\s+(?:[^,{FIGURE}]{{0,30}}(?:\bof|['’]s)\s+)?{ROUGHLY}$")
+_BRACKETED_PERIOD = pattern(rf"[(;,]\s*{PERIOD}+\s*[:–-]\s*[\w ]{{0,20}}$")
+_RANGE_START = pattern(rf"\b(?:between|rang(?:e[ds]?|ing) (?:from|of))\s+{ROUGHLY}$")
+_RANGE_GAP = pattern(r"\s*(?:to|[-–])\s*")
+_TO = pattern(rf"\b(?:to|at|reach(?:ed|ing)?)\s+{ROUGHLY}$")
+_BY = pattern(rf"\bby\s+{ROUGHLY}$")
+_RIGHT_AFTER_MOVEMENT = pattern(rf"\s*(?:\w+ly\s+)?(?:of\s+)?{ROUGHLY}")
+_CHANGE_AS_SUBJECT = pattern(rf"\s+(?:in|of)\b[^,]*\b(?:of|was|were|is)\s+{ROUGHLY}")
+_CHANGE_AFTER = pattern(
+    r"\s*(?:\([^)]*\)\s*|,? or §+,? |year[- ]o\w+[- ]year |net )?(?:(?P<rise>increase|rise|growth|higher|more"
+    r"|improvement|appreciation|jump)|(?P<fall>decrease|decline|fall|drop|reduction|lower|less|contraction"
+    r"|depreciation(?= against| of the| vis)))\b"
+)
+_RESTATED = pattern(rf"\s*[,(]?\s*(?:or|equivalent to)\s+(?:by )?{ROUGHLY}|\s*\(\s*")
+_MEMBER_EDGE = pattern(
+    rf"[,;:(){FIGURE}{PERIOD}]|\b(?:of|in|on|for|to|from|at|by|with|the|its|our|was|were|is|are|ha[sd]|have"
+    rf"|and|{RISE}|{FALL})\b"
+)
+_AND = pattern(r",? and (?:the |its |our )?")
+_TOKEN = re.compile(r"\S+")
+
+
+@dataclass
+class Phrase:
+    """A figure with the words before and after it. Figures in a list share theirs."""
+
+    figure: Figure
+    clause: Span
+    lead: Span
+    tail: Span
+    place: int = 0
+    listed: int = 1
+    """Its place in its list, and that list's length."""
+    role: Role = "level"
+    direction: int = 0
+    head: "Phrase | None" = None
+    """The earlier phrase whose metric it shares, as the Y of "rose to X from Y" does."""
+    name: list[Span] = field(default_factory=list)
+    foreign: list[Span] = field(default_factory=list)
+    """Words inside its name that belong to another figure of its list."""
+
+    @property
+    def root(self) -> "Phrase":
+        return self.head.root if self.head else self
+
+
+def is_share(figure: Figure) -> bool:
+    return figure.unit.scale in ("percent", "percentage point", "basis point")
+
+
+def phrases_of(masked: str, figures: list[Figure]) -> list[Phrase]:
+    """`masked` is one sentence, and the figures' offsets are within it."""
+    phrases: list[Phrase] = []
+    for clause in clause_spans(masked):
+        lists = _lists(masked, [figure for figure in figures if clause.holds(figure.start)])
+        start = clause.start
+        for members, following in zip(lists, [*lists[1:], None], strict=False):
+            end = _cut(masked, members[-1].end, following[0].start) if following else clause.end
+            lead, tail = Span(start, members[0].start), Span(members[-1].end, end)
+            made = [Phrase(f, clause, lead, tail, place, len(members)) for place, f in enumerate(members)]
+            for phrase in made:
+                _find_role(masked, phrase, phrases)
+                _find_name(masked, phrase, phrases)
+            phrases += made
+            start = end
+    return phrases
+
+
+def _lists(masked: str, figures: list[Figure]) -> list[list[Figure]]:
+    lists: list[list[Figure]] = []
+    for figure in figures:
+        last = lists[-1][-1] if lists else None
+        if (
+            last
+            and is_share(last) == is_share(figure)
+            and _LIST_GAP.fullmatch(masked, last.end, figure.start)
+        ):
+            lists[-1].append(figure)
+        else:
+            lists.append([figure])
+    return lists
+
+
+def _cut(masked: str, start: int, end: int) -> int:
+    gap = masked[start:end]
+    found = next(filter(None, (cut.search(gap) for cut in _CUTS)), None)
+    return start + found.start() if found else start
+
+
+def _has_name(words: str) -> bool:
+    return bool(_WORD.search(_FILLER.sub("", words)))
+
+
+def _find_role(masked: str, phrase: Phrase, earlier: list[Phrase]) -> None:
+    lead, after = phrase.lead.of(masked), masked[phrase.tail.start :]
+    previous = earlier[-1] if earlier else None
+    movements = list(MOVEMENT.finditer(masked, phrase.clause.start, phrase.lead.end))
+    movement = movements[-1] if movements else None
+    phrase.direction = direction_of(movement) if movement else 0
+    opens_range = (gap := _RANGE_GAP.match(after)) and after[gap.end() :].startswith(FIGURE)
+    if previous and _RESTATED.fullmatch(masked, previous.figure.end, phrase.figure.start):
+        phrase.role = previous.role
+    elif _RANGE_START.search(lead) or (previous and previous.role == "bound" and _RANGE_GAP.fullmatch(lead)):
+        phrase.role = "bound"
+    elif (
+        (_FROM.search(lead) and (movement or opens_range))
+        or _COMPARED.search(lead)
+        or (previous and _BRACKETED_PERIOD.search(lead))
+    ):
+        phrase.role = "base"
+    elif opens_range and not movement:
+        phrase.role = "bound"
+    elif following := _CHANGE_AFTER.match(after):
+        phrase.role, phrase.direction = "change", direction_of(following)
+    elif movement and not _TO.search(lead):
+        between = masked[movement.end() : phrase.lead.end]
+        if (
+            _BY.search(lead)
+            or _RIGHT_AFTER_MOVEMENT.fullmatch(between)
+            or (FIGURE not in between and _CHANGE_AS_SUBJECT.fullmatch(between))
+        ):
+            phrase.role = "change"
+
+
+def _find_name(masked: str, phrase: Phrase, earlier: list[Phrase]) -> None:
+    phrase.name = [phrase.lead, phrase.tail]
+    if earlier and (phrase.role == "base" or not _has_name(phrase.lead.of(masked))):
+        previous = _antecedent(phrase, earlier)
+        phrase.head = previous
+        phrase.foreign = list(previous.foreign)
+        own_tail = phrase.role != "base" and _has_name(phrase.tail.of(masked))
+        phrase.name += [span for span in previous.name if not (own_tail and span == previous.tail)]
+    if phrase.listed > 1 and not phrase.foreign and not _lists_periods(masked, phrase.listed):
+        members = _members(masked, phrase.lead, phrase.listed) or _members(masked, phrase.tail, phrase.listed)
+        phrase.foreign = [member for place, member in enumerate(members) if place != phrase.place]
+
+
+def _antecedent(phrase: Phrase, earlier: list[Phrase]) -> Phrase:
+    """The phrase that a bare figure continues: in the same place of its list, and of its kind if a base."""
+    last = earlier[-1]
+    if last.listed == phrase.listed:
+        last = earlier[phrase.place - phrase.listed]
+    if phrase.role == "base" and is_share(last.figure) != is_share(phrase.figure):
+        alike = [each for each in earlier if is_share(each.figure) == is_share(phrase.figure)]
+        return alike[-1] if alike else last
+    return last
+
+
+def _lists_periods(masked: str, length: int) -> bool:
+    joint = rf"(?:,|,? and)\s[^{FIGURE}{PERIOD}]{{0,25}}"
+    return re.search(rf"{PERIOD}(?:{joint}{PERIOD}+){{{length - 1}}}", masked) is not None
+
+
+def _members(masked: str, within: Span, count: int) -> list[Span]:
+    """The words that tell the members of "A, B and C" apart, without those that they share."""
+    for joint in reversed(list(_AND.finditer(masked, *within))):
+        edge = _MEMBER_EDGE.search(masked, joint.end(), within.end)
+        members = [Span(joint.end(), edge.start() if edge else within.end)]
+        end = joint.start()
+        while len(members) < count and end > within.start:
+            edges = list(_MEMBER_EDGE.finditer(masked, within.start, end))
+            members.insert(0, Span(edges[-1].end() if edges else within.start, end))
+            end = edges[-1].start() if edges and edges[-1][0] == "," else within.start
+        tokens = [list(_TOKEN.finditer(masked, *member)) for member in members]
+        if len(members) == count and all(tokens):
+            width = min(map(len, tokens))
+            members[0] = Span(tokens[0][-width].start(), members[0].end)
+            members[-1] = Span(members[-1].start, tokens[-1][width - 1].end())
+            return members
+    return []
