@@ -1,0 +1,113 @@
+"""A number with its unit: converting, rounding, comparing and writing it."""
+
+from dataclasses import dataclass, replace
+from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal
+
+from clairfin.finance.units import RATE_SCALES, SCALE_FACTORS, Unit, same_currency
+
+_EXACT = Context(prec=MAX_PREC, rounding=ROUND_HALF_UP)
+_COINS = ("cent", "pence")
+_PLURAL_SCALES = ("percentage point", "basis point", "cent")
+
+
+class CalculationError(Exception):
+    """A formula or a conversion cannot be worked out. The message is a reason that a user can read."""
+
+
+@dataclass(frozen=True, slots=True)
+class Quantity:
+    value: Decimal
+    """In the unit's scale. Its decimals say how finely it was printed."""
+    unit: Unit
+    error: Decimal = Decimal(0)
+    """How far off a measured value may be, either way. Zero for a printed one."""
+
+
+def in_units(quantity: Quantity) -> Decimal:
+    """The value with its scale multiplied out: 1.5 million is 1500000, and 5% is 0.05."""
+    return quantity.value * SCALE_FACTORS[quantity.unit.scale]
+
+
+def same_kind(first: Unit, second: Unit) -> bool:
+    """Whether figures in the two units could be compared or added. An unstated unit fits any."""
+    if Unit() in (first, second):
+        return True
+    if (first.scale in RATE_SCALES) != (second.scale in RATE_SCALES):
+        return False
+    if not same_currency(first.currency, second.currency):
+        return False
+    if first.measure and second.measure:
+        return first.measure == second.measure
+    measured, other = (first, second) if first.measure else (second, first)
+    if measured.measure.startswith("per "):
+        return SCALE_FACTORS[other.scale] <= 1 or SCALE_FACTORS[measured.scale] > 1
+    return not measured.measure or bool(measured.currency) or not other.currency
+
+
+def convert(quantity: Quantity, scale: str) -> Quantity:
+    """The same quantity in another scale. A number with no unit is a ratio, so 0.05 becomes 5%."""
+    unit = quantity.unit
+    if scale not in SCALE_FACTORS:
+        raise CalculationError(f"{scale!r} is not a scale")
+    if scale in RATE_SCALES and unit.scale not in RATE_SCALES:
+        if unit not in (Unit(), Unit(measure="times")):
+            raise CalculationError(f"an amount in {unit_name(unit)} is not a percentage")
+        factor = SCALE_FACTORS[scale]
+        return Quantity(quantity.value * int(1 / factor), Unit(scale), quantity.error / factor)
+    if unit.scale in RATE_SCALES and scale and scale not in RATE_SCALES:
+        raise CalculationError(f"a percentage cannot be given in {scale}")
+    places = SCALE_FACTORS[unit.scale].adjusted() - SCALE_FACTORS[scale].adjusted()
+    error = quantity.error.scaleb(places) if quantity.error else quantity.error
+    return Quantity(quantity.value.scaleb(places, _EXACT), replace(unit, scale=scale), error)
+
+
+def rounded(quantity: Quantity, decimals: int) -> Quantity:
+    """Halves round away from zero, as they do in reports and spreadsheets."""
+    return replace(quantity, value=_EXACT.quantize(quantity.value, Decimal(1).scaleb(-decimals)))
+
+
+def agree(first: Quantity, second: Quantity) -> bool:
+    """Whether one true value could have been printed, or measured, as both."""
+    if not same_kind(first.unit, second.unit):
+        return False
+    if Unit() not in (first.unit, second.unit):
+        if (first.unit.scale == "percent") != (second.unit.scale == "percent"):
+            return False
+        second = convert(second, first.unit.scale)
+    return abs(first.value - second.value) < _leeway(first) + _leeway(second)
+
+
+def _decimals(value: Decimal) -> int:
+    return -int(value.as_tuple().exponent)
+
+
+def _leeway(quantity: Quantity) -> Decimal:
+    return Decimal("0.5").scaleb(-_decimals(quantity.value)) + quantity.error
+
+
+def unit_name(unit: Unit) -> str:
+    return " ".join(part for part in (unit.currency, unit.scale, unit.measure) if part) or "no unit"
+
+
+def format_quantity(quantity: Quantity) -> str:
+    """As "USD -1,184 million" or "7.6%". A measured value is "about 7.6%", with no digit below its error."""
+    if quantity.error:
+        known = -(2 * quantity.error).adjusted()
+        # The first digit stays, however large the error: "about 0" would say nothing.
+        decimals = min(_decimals(quantity.value), max(known, -quantity.value.adjusted()))
+        return f"about {_written(rounded(quantity, decimals))}"
+    return _written(quantity)
+
+
+def _written(quantity: Quantity) -> str:
+    value, unit = quantity.value, quantity.unit
+    sign, digits = "-" * (value < 0), f"{value.copy_abs():,f}"
+    if not unit.currency or unit.scale in _COINS:
+        number = sign + digits
+    elif unit.currency.isalpha():
+        number = f"{unit.currency} {sign}{digits}"
+    else:
+        number = sign + unit.currency + digits
+    scale = unit.scale + "s" * (unit.scale in _PLURAL_SCALES and digits != "1")
+    parts = (f"{number}%", unit.measure) if scale == "percent" else (number, scale, unit.measure)
+    return " ".join(part for part in parts if part)
