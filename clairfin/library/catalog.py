@@ -1,0 +1,249 @@
+"""Which documents the library holds, and under which names. One small file for each source."""
+
+import difflib
+import json
+import os
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path, PurePosixPath
+
+from filelock import FileLock
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from clairfin.documents.model import Problem, Profile
+from clairfin.errors import InputError, LibraryError
+from clairfin.library.disk import key_of, sync_folder, writing
+
+FORMAT = 1
+# A folder's time stamp is coarse, so it proves that nothing changed only once it is this old.
+_SETTLED_NS = 2_000_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A document in the library."""
+
+    id: str
+    """Stands for this content under this file name. A restated report gets a new id."""
+    name: str
+    """The file name, or a longer end of the path where two documents share one."""
+    source: str
+    sha256: str
+    pages: int | None
+    profile: Profile
+    problems: tuple[Problem, ...]
+    added: datetime
+
+
+class Record(BaseModel):
+    """What is stored about one source: all that listing and routing need."""
+
+    model_config = ConfigDict(frozen=True, ser_json_bytes="base64", val_json_bytes="base64")
+
+    source: str
+    sha256: str
+    added: datetime
+    reader: str = ""
+    """The reader's version. With `options`, it tells whether the Document is stale."""
+    options: str = ""
+    vision: bool = False
+    reading: str = ""
+    """The hash of the Document that the rest describes, which names its files."""
+    pages: int | None = None
+    profile: Profile = Profile()
+    problems: tuple[Problem, ...] = ()
+    has_statements: bool = False
+    summary: bytes = b""
+
+    @property
+    def file_name(self) -> str:
+        return self.source.rpartition("/")[2]
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.file_name).suffix.lower()
+
+    @property
+    def id(self) -> str:
+        return key_of(self.file_name, self.sha256)
+
+    @property
+    def content(self) -> str:
+        """Names the folder of its layers. The suffix counts, because it decides how the bytes are read."""
+        return f"{self.sha256}-{self.suffix[1:]}"
+
+
+class Listing:
+    """The catalog at one moment. Copies of one file in several folders are one entry."""
+
+    def __init__(self, records: Iterable[Record]) -> None:
+        self.sources = {
+            record.source: record for record in sorted(records, key=lambda r: (r.added, r.source))
+        }
+        self.contents = {record.content for record in self.sources.values()}
+        self.records: dict[str, Record] = {}
+        namesakes = defaultdict(list)
+        for record in self.sources.values():
+            if self.records.setdefault(record.id, record) is record:
+                namesakes[record.file_name].append(record.source)
+        entries = (_entry(record, namesakes[record.file_name]) for record in self.records.values())
+        self.entries = {entry.id: entry for entry in sorted(entries, key=lambda e: (e.name.casefold(), e.id))}
+
+    def record(self, id: str) -> Record:
+        if id not in self.records:
+            raise InputError("A document was removed from the library or replaced meanwhile. Ask again.")
+        return self.records[id]
+
+    def resolve(self, name: str) -> Entry:
+        """The entry with this id, name or end of a path. The name is only ever compared, never opened."""
+        if name in self.entries:
+            return self.entries[name]
+        found = self._named(name.strip().replace("\\", "/").removeprefix("./"))
+        if len(found) > 1:
+            raise InputError(f"{name!r} could be {self.names(found)}. Give one of those names.")
+        if not found:
+            close = difflib.get_close_matches(name[:200], [e.name for e in self.entries.values()], n=1)
+            remedy = f"Did you mean {close[0]!r}?" if close else "`clairfin list` shows what it holds."
+            raise InputError(f"The library has no document named {name[:200]!r}. {remedy}")
+        return self.entries[found.pop()]
+
+    def names(self, ids: Iterable[str]) -> str:
+        return " or ".join(sorted(repr(self.entries[id].name) for id in ids))
+
+    def _named(self, name: str) -> set[str]:
+        def bare(source: str) -> str:
+            return source.rpartition(".")[0].casefold()
+
+        for wanted, spell in ((name, str), (name.casefold(), str.casefold), (name.casefold(), bare)):
+            if found := {r.id for r in self.sources.values() if _ends_with(spell(r.source), wanted)}:
+                return found
+        return set()
+
+
+def _ends_with(source: str, end: str) -> bool:
+    return source == end or source.endswith(f"/{end}")
+
+
+def _entry(record: Record, namesakes: Sequence[str]) -> Entry:
+    parts = record.source.split("/")
+    ends = ("/".join(parts[start:]) for start in reversed(range(len(parts))))
+    name = next((end for end in ends if sum(_ends_with(s, end) for s in namesakes) == 1), record.source)
+    return Entry(
+        record.id,
+        name,
+        record.source,
+        record.sha256,
+        record.pages,
+        record.profile,
+        record.problems,
+        record.added,
+    )
+
+
+class Catalog:
+    """Reads take no lock on the disk, and see at once what other processes wrote."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._folder = root / "entries"
+        self._guard = threading.Lock()
+        self._files: dict[tuple[str, int, int], Record] = {}
+        self._listing = Listing(())
+        self._settled_at: int | None = None
+
+    def listing(self) -> Listing:
+        with self._guard:
+            try:
+                changed = self._folder.stat().st_mtime_ns
+            except FileNotFoundError:
+                self._check_format()
+                return Listing(())
+            if changed != self._settled_at:
+                settled = time.time_ns() - changed > _SETTLED_NS
+                self._check_format()
+                self._scan()
+                self._settled_at = changed if settled else None
+            return self._listing
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Needed for every change. It excludes threads and processes alike, and ends when its holder dies."""
+        self._check_format()
+        self._root.mkdir(parents=True, exist_ok=True)
+        with FileLock(self._root / "lock"):
+            if not (marker := self._root / "format.json").exists():
+                with writing(marker) as file:
+                    file.write(json.dumps({"format": FORMAT}).encode())
+            yield
+
+    def put(self, record: Record, replace: bool = False) -> None:
+        """Record a source in place of what it held before and, with `replace`, of its namesakes."""
+        self._write(record)
+        if replace:
+            records = self.listing().sources.values()
+            self._delete(r for r in records if r.file_name == record.file_name and r.id != record.id)
+
+    def revise(self, record: Record) -> None:
+        """Describe a new reading of a document, under every source that holds it."""
+        for old in self.listing().sources.values():
+            if old.id == record.id:
+                revised = record.model_copy(update={"source": old.source, "added": old.added})
+                if revised != old:
+                    self._write(revised)
+
+    def delete(self, id: str) -> None:
+        self._delete(record for record in self.listing().sources.values() if record.id == id)
+
+    def _path(self, record: Record) -> Path:
+        return self._folder / f"{key_of(record.source)}.json"
+
+    def _write(self, record: Record) -> None:
+        with writing(self._path(record)) as file:
+            file.write(record.model_dump_json().encode())
+
+    def _delete(self, records: Iterable[Record]) -> None:
+        for record in records:
+            self._path(record).unlink()
+        sync_folder(self._folder)
+
+    def _scan(self) -> None:
+        files = {}
+        for name in os.listdir(self._folder):  # noqa: PTH208
+            if name.endswith(".json") and not name.startswith("."):
+                path = self._folder / name
+                try:
+                    status = path.stat()
+                    version = (name, status.st_ino, status.st_mtime_ns)
+                    files[version] = self._files.get(version) or _read_record(path)
+                except FileNotFoundError:  # Removed since the folder was listed.
+                    continue
+        if files.keys() != self._files.keys():
+            self._files, self._listing = files, Listing(files.values())
+
+    def _check_format(self) -> None:
+        marker = self._root / "format.json"
+        try:
+            found = int(json.loads(marker.read_bytes())["format"])
+        except FileNotFoundError:
+            return
+        except (ValueError, KeyError, TypeError) as error:
+            raise LibraryError(
+                f"{marker} does not describe a library. Name another folder with --library."
+            ) from error
+        if found > FORMAT:
+            raise LibraryError(
+                f"The library {self._root} has format {found}, and this release reads up to {FORMAT}. "
+                "Upgrade clairfin, or name another folder with --library."
+            )
+
+
+def _read_record(path: Path) -> Record:
+    try:
+        return Record.model_validate_json(path.read_bytes())
+    except ValidationError as error:
+        raise LibraryError(f"{path} is damaged. Delete it, and ingest its document again.") from error

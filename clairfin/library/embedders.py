@@ -1,0 +1,199 @@
+"""Texts become unit vectors: with an ONNX model on this machine, or at an OpenAI-compatible endpoint."""
+
+import hashlib
+import os
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from clairfin.errors import LibraryError
+from clairfin.library.disk import key_of
+from clairfin.settings import Settings
+
+Vectors = NDArray[np.float32]
+
+MAX_TOKENS = 128
+_MAX_CHARACTERS = 2000
+_MAX_THREADS = 8
+_REMOTE_BATCH = 128
+_REMOTE_PREFIX = "openai:"
+_TOKENIZER = "tokenizer.json"
+_WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+
+
+class Embedder(Protocol):
+    @property
+    def key(self) -> str:
+        """Differs between embedders whose vectors cannot be compared."""
+
+    def vectors(self, texts: Sequence[str]) -> Iterator[Vectors]:
+        """One vector for each text, in order, each the same whatever texts come with it."""
+
+
+def make_embedder(settings: Settings) -> Embedder:
+    """Loads and contacts nothing until it is used."""
+    if settings.embedding_model.startswith(_REMOTE_PREFIX):
+        return RemoteEmbedder(settings)
+    return OnnxEmbedder(settings.embedding_model)
+
+
+def embed(embedder: Embedder, texts: Sequence[str], progress: Callable[[int], None] | None = None) -> Vectors:
+    rows = []
+    for vector in embedder.vectors(
+        [text[:_MAX_CHARACTERS].encode(errors="replace").decode() for text in texts]
+    ):
+        rows.append(vector / (np.linalg.norm(vector) or 1))
+        if progress:
+            progress(len(rows))
+    return np.array(rows, np.float32)
+
+
+class OnnxEmbedder:
+    """A sentence-transformers model with mean pooling, from a folder or the Hugging Face hub."""
+
+    def __init__(self, model: str) -> None:
+        self._model = model
+        self._loading = threading.Lock()
+        self._loaded: tuple[Any, Any] | None = None
+
+    @cached_property
+    def key(self) -> str:
+        if not self._folder.is_dir():
+            return key_of(self._model)
+        with self._files()[1].open("rb") as weights:
+            return key_of(hashlib.file_digest(weights, "sha256").hexdigest())
+
+    def vectors(self, texts: Sequence[str]) -> Iterator[Vectors]:
+        # An int8 model scales its activations by the whole batch, so each text runs alone, on one core.
+        with self._loading:
+            self._loaded = tokenizer, session = self._loaded or self._load()
+        inputs = {given.name for given in session.get_inputs()}
+
+        def vector(text: str) -> Vectors:
+            ids = np.array([tokenizer.encode(text).ids], np.int64)
+            feed = {
+                "input_ids": ids,
+                "attention_mask": np.ones_like(ids),
+                "token_type_ids": np.zeros_like(ids),
+            }
+            states = session.run(None, {name: feed[name] for name in inputs})[0][0]
+            return np.atleast_2d(states).mean(axis=0)  # type: ignore[no-any-return]
+
+        if len(texts) == 1:
+            yield vector(texts[0])
+            return
+        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
+            yield from pool.map(vector, texts)
+
+    @property
+    def _folder(self) -> Path:
+        return Path(self._model).expanduser()
+
+    def _load(self) -> tuple[Any, Any]:
+        import onnxruntime
+        from tokenizers import Tokenizer, Truncation
+
+        tokenizer_file, weights = self._files()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_mem_pattern = False  # It plans memory for each shape, and every text has its own.
+        options.log_severity_level = 4
+        try:
+            tokenizer = Tokenizer.from_file(str(tokenizer_file))
+            tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=MAX_TOKENS)
+            session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        except Exception as error:  # Neither library's errors have a narrower common base.
+            raise LibraryError(
+                f"The embedding model in {tokenizer_file.parent} is damaged. Delete it and fetch it again."
+            ) from error
+        return tokenizer.compile(), session
+
+    def _files(self) -> tuple[Path, Path]:
+        if not self._folder.is_dir():
+            return _hub_files(self._model)
+        weights = next((self._folder / name for name in _WEIGHTS if (self._folder / name).is_file()), None)
+        if weights is None or not (self._folder / _TOKENIZER).is_file():
+            raise LibraryError(
+                f"{self._folder} holds no embedding model. It needs {_TOKENIZER} and model.onnx."
+            )
+        return self._folder / _TOKENIZER, weights
+
+
+def _hub_files(repository: str) -> tuple[Path, Path]:
+    """The cached files if there are any, so that only the first use touches the network."""
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.errors import RemoteEntryNotFoundError
+
+    def cached(name: str) -> Path | None:
+        found = try_to_load_from_cache(repository, name)
+        return Path(found) if isinstance(found, str) else None
+
+    def download(name: str) -> Path | None:
+        try:
+            return Path(hf_hub_download(repository, name))
+        except RemoteEntryNotFoundError:
+            return None
+
+    remedy = "set CLAIRFIN_EMBEDDING_MODEL to a folder that holds an ONNX model."
+    try:
+        for fetch in (cached, download):
+            tokenizer = fetch(_TOKENIZER)
+            if tokenizer and (weights := next(filter(None, map(fetch, _WEIGHTS)), None)):
+                return tokenizer, weights
+    except Exception as error:  # The hub passes on the errors of whichever HTTP client it uses.
+        raise LibraryError(
+            f"The embedding model {repository} could not be downloaded ({type(error).__name__}). "
+            f"Check its name and the network, or {remedy}"
+        ) from error
+    raise LibraryError(f"{repository} has no ONNX embedding model. Name one that has, or {remedy}")
+
+
+class RemoteEmbedder:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._model = settings.embedding_model.removeprefix(_REMOTE_PREFIX)
+        self.key = key_of(settings.embedding_model, settings.openai_base_url)
+
+    def vectors(self, texts: Sequence[str]) -> Iterator[Vectors]:
+        import openai
+
+        for start in range(0, len(texts), _REMOTE_BATCH):
+            # Endpoints refuse an empty text.
+            batch = [text or " " for text in texts[start : start + _REMOTE_BATCH]]
+            try:
+                rows = self._client.embed_documents(batch)
+            except (openai.OpenAIError, ValueError, TypeError, AttributeError) as error:
+                raise self._failure(type(error).__name__) from error
+            if len(rows) != len(batch):
+                raise self._failure(f"{len(rows)} vectors for {len(batch)} texts")
+            yield from np.array(rows, np.float32)
+
+    def _failure(self, cause: str) -> LibraryError:
+        return LibraryError(
+            f"The endpoint gave no embeddings from {self._model} ({cause}). "
+            "Check OPENAI_BASE_URL, OPENAI_API_KEY and the model's name."
+        )
+
+    @cached_property
+    def _client(self) -> Any:
+        from langchain_openai import OpenAIEmbeddings
+        from pydantic import SecretStr
+
+        settings = self._settings
+        if not (settings.openai_api_key or settings.openai_base_url):
+            raise LibraryError(
+                f"{settings.embedding_model} needs an endpoint. Set OPENAI_API_KEY or OPENAI_BASE_URL."
+            )
+        return OpenAIEmbeddings(
+            model=self._model,
+            base_url=settings.openai_base_url,
+            api_key=settings.openai_api_key or SecretStr("unused"),
+            timeout=settings.timeout,
+            check_embedding_ctx_length=False,  # Else it downloads a tokenizer from a third party.
+        )

@@ -1,0 +1,107 @@
+"""The three layers on disk: a file, its Document and its index. None is ever changed in place."""
+
+import hashlib
+import re
+import shutil
+import zipfile
+import zlib
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from clairfin.documents.model import Document
+from clairfin.errors import DocumentError
+from clairfin.library.catalog import Record
+from clairfin.library.disk import writing
+from clairfin.library.index import INDEX_VERSION, Index, Known, read_index, read_vectors, write_index
+
+_CONTENT = re.compile(r"[0-9a-f]{64}-\w*")
+_COPY_BYTES = 1 << 20
+_UNUSABLE = (FileNotFoundError, ValueError, KeyError, EOFError, zlib.error, zipfile.BadZipFile)
+"""What a missing or damaged layer raises. It is then rebuilt from the one below."""
+
+
+@cache
+def _documents() -> TypeAdapter[Document]:
+    return TypeAdapter(Document)
+
+
+def encode(document: Document) -> tuple[str, bytes]:
+    """The name of this reading, and its bytes."""
+    text = _documents().dump_json(document, exclude_defaults=True)
+    return hashlib.sha256(text).hexdigest()[:16], zlib.compress(text, 1)
+
+
+class Layers:
+    """Reading needs no lock. Whoever writes or sweeps holds the catalog's."""
+
+    def __init__(self, root: Path) -> None:
+        self._folder = root / "contents"
+
+    def original(self, record: Record) -> Path:
+        return self._folder / record.content / f"original{record.suffix}"
+
+    def document(self, record: Record) -> Document | None:
+        try:
+            return _documents().validate_json(zlib.decompress(self._document(record).read_bytes()))
+        except _UNUSABLE:
+            return None
+
+    def index(self, record: Record, embedder: str) -> Index | None:
+        try:
+            return read_index(self._index(record, embedder))
+        except _UNUSABLE:
+            return None
+
+    def complete(self, record: Record, embedder: str) -> bool:
+        paths = (self.original(record), self._document(record), self._index(record, embedder))
+        return all(path.is_file() for path in paths)
+
+    def vectors(self, records: Iterable[Record], embedder: str) -> Known:
+        """Every vector that this embedder has made for any reading of these records."""
+        known: Known = {}
+        for content in {record.content for record in records}:
+            for path in (self._folder / content).glob(f"*.{embedder}.*.npz"):
+                with suppress(*_UNUSABLE):
+                    known = {**known, **read_vectors(path)}
+        return known
+
+    def keep_original(self, record: Record, source: Path) -> None:
+        digest = hashlib.sha256()
+        with source.open("rb") as given, writing(self.original(record)) as copy:
+            while block := given.read(_COPY_BYTES):
+                digest.update(block)
+                copy.write(block)
+            if digest.hexdigest() != record.sha256:
+                raise DocumentError(f"{record.file_name} changed while it was being read. Ingest it again.")
+
+    def keep_document(self, record: Record, encoded: bytes) -> None:
+        with writing(self._document(record)) as file:
+            file.write(encoded)
+
+    def keep_index(self, record: Record, embedder: str, index: Index) -> None:
+        with writing(self._index(record, embedder)) as file:
+            write_index(index, file)
+
+    def sweep(self, records: Iterable[Record], changed: str = "") -> None:
+        """Delete contents that no record names, and unused readings of the content that changed."""
+        records = list(records)
+        held = {record.content for record in records}
+        for folder in self._folder.glob("*"):
+            if folder.name not in held and _CONTENT.fullmatch(folder.name):
+                shutil.rmtree(folder, ignore_errors=True)  # What is in use now goes at the next sweep.
+        if changed in held:
+            used = {"original", *(record.reading for record in records if record.content == changed)}
+            for path in (self._folder / changed).iterdir():
+                if path.name.partition(".")[0] not in used:
+                    with suppress(OSError):
+                        path.unlink()
+
+    def _document(self, record: Record) -> Path:
+        return self._folder / record.content / f"{record.reading}.document"
+
+    def _index(self, record: Record, embedder: str) -> Path:
+        return self._folder / record.content / f"{record.reading}.{embedder}.{INDEX_VERSION}.npz"

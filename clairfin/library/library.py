@@ -1,0 +1,185 @@
+"""The library as its users see it. Safe to share between threads, and its folder between processes."""
+
+import hashlib
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+import numpy as np
+
+from clairfin.documents.model import Document
+from clairfin.documents.scans.vision import PageReader
+from clairfin.library.cache import Cache
+from clairfin.library.catalog import Entry, Listing, Record
+from clairfin.library.disk import disk_errors
+from clairfin.library.embedders import Vectors, embed, make_embedder
+from clairfin.library.index import INDEX_VERSION
+from clairfin.library.routing import Router
+from clairfin.library.search import Hit, Query, Searched, search
+from clairfin.library.sources import open_source, upload_identity
+from clairfin.library.store import Progress, Store, Stored
+from clairfin.library.units import Modality
+from clairfin.library.vector_stores import Collection, MemoryCollection, Server, ServerCollection
+from clairfin.settings import Settings
+
+CACHED_PAGES = 3000
+"""Loaded documents are dropped, least recently used first, past this many pages in all."""
+_CELLS_A_PAGE = 100
+_PASSAGES_A_PAGE = 15
+_SMALLEST_WEIGHT = 5
+_CACHED_VECTORS = 20_000
+
+
+@dataclass(frozen=True)
+class _Loaded:
+    document: Document
+    sections: dict[Modality, Searched]
+
+
+class Library:
+    """Touches no disk and loads no model until it is used."""
+
+    def __init__(self, settings: Settings, *, vision: PageReader | None = None) -> None:
+        self._root = settings.library.expanduser()
+        self._embedder = make_embedder(settings)
+        self._store = Store(self._root, self._embedder, vision)
+        self._server = Server(settings) if settings.qdrant_url else None
+        self._loaded = Cache[_Loaded](CACHED_PAGES, _pages)
+        self._vectors = Cache[Vectors](_CACHED_VECTORS)
+        self._routers = Cache[Router](1)
+        self._adding: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+        self._guard = threading.Lock()
+
+    def add(
+        self,
+        path: Path | str,
+        *,
+        replace: bool = False,
+        name: str | None = None,
+        progress: Progress | None = None,
+    ) -> Entry:
+        """Store a file, in place of whatever its path held before. An unchanged file costs nothing.
+
+        `replace` reads it afresh, and also displaces every other document with its file name.
+        `name` is for an upload, which is then known by that name and not by its temporary path.
+        """
+        source = open_source(Path(path).expanduser(), name)
+        with self._guard:  # Threads that bring the same file read it once.
+            adding = self._adding.setdefault(source.sha256, threading.Lock())
+        with adding, disk_errors(self._root):
+            if self._server:
+                self._server.check()
+            before = self._listing()
+            return self._added(self._store.add(source, replace, progress), before)
+
+    def add_document(self, document: Document, name: str) -> Entry:
+        """Store a Document that was made some other way. It has no original file."""
+        sha256 = hashlib.sha256(repr(document).encode()).hexdigest()
+        record = Record(source=upload_identity(name), sha256=sha256, added=datetime.now(UTC))
+        with disk_errors(self._root):
+            before = self._listing()
+            return self._added(self._store.put(record, document), before)
+
+    def entries(self) -> list[Entry]:
+        return list(self._listing().entries.values())
+
+    def resolve(self, name_or_id: str) -> Entry:
+        return self._listing().resolve(name_or_id)
+
+    def remove(self, name_or_id: str) -> Entry:
+        listing = self._listing()
+        entry = listing.resolve(name_or_id)
+        record = listing.record(entry.id)
+        if self._server:  # First, so that a server that is down keeps nothing of a document that is gone.
+            self._server.forget(record.content)
+        with disk_errors(self._root):
+            self._store.remove(record)
+        self._loaded.drop((record.id, record.reading))
+        return entry
+
+    def document(self, id: str) -> Document:
+        return self._load(id).document
+
+    def original(self, id: str) -> Path:
+        """The library's own copy of the file."""
+        return self._store.original(self._listing().record(id))
+
+    def route(self, question: str) -> list[Entry]:
+        """The few documents that fit a question, best first. Empty if it names an issuer that is not here."""
+        return self._router().route(question)
+
+    def issuers_named(self, question: str) -> list[str]:
+        """The issuers that a question names, in its own spelling, whether or not the library holds them."""
+        return self._router().issuers_named(question)
+
+    def search(self, ids: Sequence[str], query: Query, modality: Modality, k: int) -> list[Hit]:
+        """The best `k` over these documents, of which each gets a share."""
+        sections = {id: self._load(id).sections[modality] for id in ids}
+        return search(sections, query, k, self.embed)
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """A row of length 1 for each text."""
+        rows = {text: self._vectors.held(text) for text in texts}
+        if missing := [text for text, row in rows.items() if row is None]:
+            for text, row in zip(missing, embed(self._embedder, missing), strict=True):
+                rows[text] = row
+                self._vectors.put(text, row.copy())
+        return np.array([rows[text] for text in texts], np.float32)
+
+    def _listing(self) -> Listing:
+        with disk_errors(self._root):
+            return self._store.catalog.listing()
+
+    def _router(self) -> Router:
+        listing = self._listing()
+        return self._routers.get(listing, lambda: Router(listing))
+
+    def _added(self, added: Record | Stored, before: Listing) -> Entry:
+        record = added if isinstance(added, Record) else added.record
+        after = self._listing()
+        if self._server:
+            for content in before.contents - after.contents:
+                self._server.forget(content)
+        if isinstance(added, Stored):
+            loaded = self._searchable(added)
+            self._loaded.put((record.id, record.reading), loaded)
+            for section in loaded.sections.values():
+                if isinstance(section.collection, ServerCollection) and len(section.vectors):
+                    section.collection.upload()
+        return after.entries.get(record.id) or Listing([record]).entries[record.id]
+
+    def _load(self, id: str) -> _Loaded:
+        def load() -> _Loaded:
+            with disk_errors(self._root):
+                stored = self._store.load(record)
+            loaded = self._searchable(stored)
+            self._loaded.put((id, stored.record.reading), loaded)
+            return loaded
+
+        record = self._listing().record(id)
+        return self._loaded.get((id, record.reading), load)
+
+    def _searchable(self, stored: Stored) -> _Loaded:
+        def collection(modality: Modality, vectors: Vectors) -> Collection:
+            if self._server is None:
+                return MemoryCollection(vectors)
+            layer = f"{stored.record.reading}.{INDEX_VERSION}"
+            payload = {"content": stored.record.content, "layer": layer, "modality": modality}
+            return ServerCollection(self._server, self._embedder.key, payload, vectors)
+
+        sections = {}
+        for modality, section in stored.index.items():
+            vectors = section.vectors.astype(np.float32)
+            calendar = stored.document.profile.calendar
+            sections[modality] = Searched(section, vectors, collection(modality, vectors), calendar)
+        return _Loaded(stored.document, sections)
+
+
+def _pages(loaded: _Loaded) -> int:
+    """Its size in ordinary pages, which a spreadsheet has too."""
+    document = loaded.document
+    cells = sum(len(table.cells) for table in document.tables)
+    return max(_SMALLEST_WEIGHT, cells // _CELLS_A_PAGE, len(document.passages) // _PASSAGES_A_PAGE)

@@ -1,0 +1,64 @@
+"""The files that users hand over: finding them, and telling one from another."""
+
+import hashlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from clairfin.documents.limits import check_size
+from clairfin.errors import DocumentError
+
+UPLOADS = "(uploaded)"
+_SIDE_FILES = (".", "~$")
+_SIDE_FOLDERS = ("__MACOSX", "$RECYCLE.BIN", "@eaDir")
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path
+    identity: str
+    """What a later file must share to replace it: its whole path, or an upload's name."""
+    sha256: str
+
+
+def open_source(path: Path, name: str | None) -> Source:
+    shown = _printable(name or str(path))
+    try:
+        if not path.is_file():
+            state = "is not a file" if path.exists() else "does not exist"
+            raise DocumentError(f"{shown} {state}. Check the path.")
+        check_size(path, shown, Path(shown).suffix.lower())
+        with path.open("rb") as file:
+            sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise DocumentError(f"{shown} cannot be opened: {error.strerror}. Check its permissions.") from error
+    # A link keeps its own name, which may be the only one with a suffix.
+    identity = upload_identity(name) if name else _printable((path.parent.resolve() / path.name).as_posix())
+    return Source(path, identity, sha256)
+
+
+def upload_identity(name: str) -> str:
+    """Keeps only the file name, so that an upload can never pose as a file on this machine."""
+    return UPLOADS + "/" + _printable(name).replace("\\", "/").rpartition("/")[2]
+
+
+def _printable(name: str) -> str:
+    return "".join(letter if letter.isprintable() or letter.isspace() else "_" for letter in name).translate(
+        dict.fromkeys(range(32), "_")
+    )
+
+
+def files_under(path: Path | str) -> list[Path]:
+    """The files of a readable kind in a folder and those below it. Any other path is given back as it is."""
+    from clairfin.documents.reading import SUFFIXES
+
+    path = Path(path).expanduser()
+    if not path.is_dir():
+        return [path]
+    found = []
+    for folder, folders, names in os.walk(path):
+        if "format.json" in names and {"entries", "contents"} <= set(folders):  # A library's own copies.
+            folders[:] = [name for name in folders if name not in ("entries", "contents")]
+        folders[:] = [name for name in folders if not name.startswith(".") and name not in _SIDE_FOLDERS]
+        found += [Path(folder, name) for name in names if not name.startswith(_SIDE_FILES)]
+    return sorted(file for file in found if file.suffix.lower() in SUFFIXES)

@@ -1,0 +1,166 @@
+"""Builds a document's layers, and commits them. The slow work holds no lock and writes nothing."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from clairfin.documents.model import Document
+from clairfin.documents.scans.vision import PageReader
+from clairfin.errors import LibraryError
+from clairfin.library.catalog import Catalog, Record
+from clairfin.library.embedders import Embedder, Vectors, embed
+from clairfin.library.index import Index, build_index
+from clairfin.library.layers import Layers, encode
+from clairfin.library.sources import Source
+from clairfin.library.summaries import summarise
+
+if TYPE_CHECKING:
+    from clairfin.documents.reading import ReadOptions
+
+Progress = Callable[[str, int, int], None]
+"""Told the stage ("reading" or "embedding"), how much of it is done, and how much there is."""
+
+
+@dataclass(frozen=True)
+class Stored:
+    record: Record
+    document: Document
+    index: Index
+
+
+class Store:
+    def __init__(self, root: Path, embedder: Embedder, vision: PageReader | None) -> None:
+        self.catalog = Catalog(root)
+        self.layers = Layers(root)
+        self._embedder = embedder
+        self._vision = vision
+
+    def is_current(self, record: Record) -> bool:
+        """Whether reading it again could not do better. What a vision model saw is kept without one."""
+        if not record.reader:  # Handed over as a Document, so there is no file to read.
+            return True
+        if record.reader != self._reader:
+            return False
+        return record.options == self._options.key() or (record.vision and self._vision is None)
+
+    def add(self, source: Source, replace: bool, progress: Progress | None) -> Record | Stored:
+        """Only a record comes back when nothing had to be read."""
+        record = Record(source=source.identity, sha256=source.sha256, added=datetime.now(UTC))
+        listing = self.catalog.listing()
+        held = listing.records.get(record.id)
+        if held and not replace and self.is_current(held) and self.layers.complete(held, self._embedder.key):
+            if (known := listing.sources.get(record.source)) and known.id == held.id:
+                return held
+            with self._committing(held):
+                if held := self.catalog.listing().records.get(record.id):
+                    self.catalog.put(held.model_copy(update={"source": record.source, "added": record.added}))
+                    return held
+        document = None
+        if held and not replace and self.is_current(held) and (document := self.layers.document(held)):
+            record = held.model_copy(update={"source": record.source})
+        else:
+            record, document = self._read(record, source.path, progress)
+        return self.put(record, document, source.path, replace, progress)
+
+    def put(
+        self,
+        record: Record,
+        document: Document,
+        original: Path | None = None,
+        replace: bool = False,
+        progress: Progress | None = None,
+    ) -> Stored:
+        stored, encoded = self._build(record, document, progress)
+        record = stored.record
+        with self._committing(record):
+            if original:
+                self.layers.keep_original(record, original)
+            self._keep(stored, encoded)
+            self.catalog.put(record, replace)
+        return stored
+
+    def load(self, record: Record) -> Stored:
+        """A document's layers, of which any that is stale, missing or damaged is rebuilt first."""
+        document = self.layers.document(record) if self.is_current(record) else None
+        if document and (index := self.layers.index(record, self._embedder.key)):
+            return Stored(record, document, index)
+        if (latest := self.catalog.listing().record(record.id)).reading != record.reading:
+            return self.load(latest)
+        if document is None:
+            record, document = self._read(record, self.original(record), None)
+        stored, encoded = self._build(record, document, None)
+        with self._committing(record):
+            if record.id in self.catalog.listing().records:  # Else it was removed meanwhile.
+                self._keep(stored, encoded)
+        return stored
+
+    def original(self, record: Record) -> Path:
+        if not (path := self.layers.original(record)).is_file():
+            raise LibraryError(f"The library has no copy of {record.file_name}. Ingest the file again.")
+        return path
+
+    def remove(self, record: Record) -> None:
+        with self._committing(record):
+            self.catalog.delete(record.id)
+
+    @cached_property
+    def _reader(self) -> str:
+        from clairfin.documents.reading import READER_VERSION
+
+        return str(READER_VERSION)
+
+    @cached_property
+    def _options(self) -> "ReadOptions":
+        from clairfin.documents.reading import ReadOptions
+
+        return ReadOptions(vision=self._vision)
+
+    def _read(self, record: Record, path: Path, progress: Progress | None) -> tuple[Record, Document]:
+        from clairfin.documents.reading import read_document
+
+        document = read_document(
+            path,
+            name=record.file_name,
+            options=self._options,
+            progress=(lambda done, total: progress("reading", done, total)) if progress else None,
+        )
+        how = {"reader": self._reader, "options": self._options.key(), "vision": self._vision is not None}
+        return record.model_copy(update=how), document
+
+    def _build(self, record: Record, document: Document, progress: Progress | None) -> tuple[Stored, bytes]:
+        def vectors(texts: Sequence[str]) -> Vectors:
+            told = (lambda done: progress("embedding", done, len(texts))) if progress else None
+            return embed(self._embedder, texts, told)
+
+        earlier = self.catalog.listing().sources.get(record.source, record)
+        index = build_index(document, vectors, self.layers.vectors([record, earlier], self._embedder.key))
+        reading, encoded = encode(document)
+        description = {
+            "reading": reading,
+            "pages": document.pages,
+            "profile": document.profile,
+            "problems": document.problems,
+            "has_statements": any(table.statement for table in document.tables),
+            "summary": summarise(document),
+        }
+        return Stored(record.model_copy(update=description), document, index), encoded
+
+    def _keep(self, stored: Stored, encoded: bytes) -> None:
+        self.layers.keep_document(stored.record, encoded)
+        self.layers.keep_index(stored.record, self._embedder.key, stored.index)
+        self.catalog.revise(stored.record)
+
+    @contextmanager
+    def _committing(self, record: Record) -> Iterator[None]:
+        """Sweeps first what a killed writer left, and last what this one made unused or failed to finish."""
+        with self.catalog.locked():
+            self.layers.sweep(self.catalog.listing().sources.values())
+            try:
+                yield
+            finally:
+                with suppress(OSError):  # The next writer sweeps again.
+                    self.layers.sweep(self.catalog.listing().sources.values(), record.content)
