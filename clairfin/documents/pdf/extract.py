@@ -3,14 +3,11 @@
 from collections import Counter
 from typing import Any
 
-import pypdfium2.raw as pdfium
-
-from clairfin.documents.limits import MAX_PAGE_OBJECTS
 from clairfin.documents.pdf.marks import with_raised_marks
 from clairfin.documents.pdf.page import Page, Word
-from clairfin.documents.pdf.visibility import Painting, visible_words
+from clairfin.documents.pdf.shapes import Painting
+from clairfin.documents.pdf.visibility import visible_words
 from clairfin.documents.pdf.words import read_words
-from clairfin.errors import DocumentError
 
 SIDEWAYS_SHARE = 0.65
 """A page with this share of its text sideways is turned. Its running header often stays upright."""
@@ -20,10 +17,6 @@ def extract_page(pdfium_document: Any, number: int) -> Page:
     """The page with that number, from 1, turned so that its text is upright."""
     pdfium_page = pdfium_document[number - 1]
     try:
-        if pdfium.FPDFPage_CountObjects(pdfium_page) > MAX_PAGE_OBJECTS:
-            raise DocumentError(
-                f"it has more than {MAX_PAGE_OBJECTS:,} objects, the limit. Save it as an image and use OCR."
-            )
         page = _read(pdfium_page, number)
         if turn := _text_direction(page.words):
             rotation = pdfium_page.get_rotation()

@@ -22,27 +22,28 @@ BOLD_WEIGHT = 600
 FORCE_BOLD_FLAG = 1 << 18
 
 
-def _direct(name: str, result: Any, *arguments: Any) -> Any:
+def direct(name: str, result: Any, *arguments: Any) -> Any:
+    """A PDFium function on bare addresses: pypdfium2's typed pointers cost more than these calls do."""
     return ctypes.cast(getattr(pdfium, name), ctypes.PYFUNCTYPE(result, *arguments))
 
 
 _AT, _INT = ctypes.c_void_p, ctypes.c_int
-_count = _direct("FPDFText_CountChars", _INT, _AT)
-_unicode = _direct("FPDFText_GetUnicode", ctypes.c_uint, _AT, _INT)
-_loose_box = _direct("FPDFText_GetLooseCharBox", _INT, _AT, _INT, _AT)
-_origin = _direct("FPDFText_GetCharOrigin", _INT, _AT, _INT, _AT, _AT)
-_text_object = _direct("FPDFText_GetTextObject", _AT, _AT, _INT)
-_font_size = _direct("FPDFText_GetFontSize", ctypes.c_double, _AT, _INT)
-_matrix = _direct("FPDFText_GetMatrix", _INT, _AT, _INT, _AT)
-_fill = _direct("FPDFText_GetFillColor", _INT, _AT, _INT, _AT, _AT, _AT, _AT)
-_stroke = _direct("FPDFText_GetStrokeColor", _INT, _AT, _INT, _AT, _AT, _AT, _AT)
-_generated = _direct("FPDFText_IsGenerated", _INT, _AT, _INT)
-_map_error = _direct("FPDFText_HasUnicodeMapError", _INT, _AT, _INT)
-_render_mode = _direct("FPDFTextObj_GetTextRenderMode", _INT, _AT)
-_font = _direct("FPDFTextObj_GetFont", _AT, _AT)
-_font_name = _direct("FPDFFont_GetBaseFontName", ctypes.c_size_t, _AT, _AT, ctypes.c_size_t)
-_font_weight = _direct("FPDFFont_GetWeight", _INT, _AT)
-_font_flags = _direct("FPDFFont_GetFlags", _INT, _AT)
+_count = direct("FPDFText_CountChars", _INT, _AT)
+_unicode = direct("FPDFText_GetUnicode", ctypes.c_uint, _AT, _INT)
+_loose_box = direct("FPDFText_GetLooseCharBox", _INT, _AT, _INT, _AT)
+_origin = direct("FPDFText_GetCharOrigin", _INT, _AT, _INT, _AT, _AT)
+_text_object = direct("FPDFText_GetTextObject", _AT, _AT, _INT)
+_font_size = direct("FPDFText_GetFontSize", ctypes.c_double, _AT, _INT)
+_matrix = direct("FPDFText_GetMatrix", _INT, _AT, _INT, _AT)
+_fill = direct("FPDFText_GetFillColor", _INT, _AT, _INT, _AT, _AT, _AT, _AT)
+_stroke = direct("FPDFText_GetStrokeColor", _INT, _AT, _INT, _AT, _AT, _AT, _AT)
+_generated = direct("FPDFText_IsGenerated", _INT, _AT, _INT)
+_map_error = direct("FPDFText_HasUnicodeMapError", _INT, _AT, _INT)
+_render_mode = direct("FPDFTextObj_GetTextRenderMode", _INT, _AT)
+_font = direct("FPDFTextObj_GetFont", _AT, _AT)
+_font_name = direct("FPDFFont_GetBaseFontName", ctypes.c_size_t, _AT, _AT, ctypes.c_size_t)
+_font_weight = direct("FPDFFont_GetWeight", _INT, _AT)
+_font_flags = direct("FPDFFont_GetFlags", _INT, _AT)
 
 _UNPAINTED = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP)
 

@@ -5,9 +5,11 @@ from typing import Any
 
 import pypdfium2.raw as pdfium
 
+from clairfin.documents.limits import MAX_PAGE_OBJECTS
+from clairfin.documents.pdf.glyphs import Matrix, direct
 from clairfin.documents.pdf.page import Rect, Shape
+from clairfin.errors import DocumentError
 
-Matrix = tuple[float, float, float, float, float, float]
 XY = tuple[float, float]
 
 MIN_PICTURE_SIDE = 6.0
@@ -19,45 +21,31 @@ GRADIENT_COLOUR = 0xBFBFBF
 """PDFium gives no colour for a gradient."""
 
 
-def _direct(name: str, result: Any, *arguments: Any) -> Any:
-    """A PDFium function on bare addresses: pypdfium2's typed pointers cost more than these calls do."""
-    return ctypes.cast(getattr(pdfium, name), ctypes.PYFUNCTYPE(result, *arguments))
-
-
 _AT, _INT = ctypes.c_void_p, ctypes.c_int
-_page_size = _direct("FPDFPage_CountObjects", _INT, _AT)
-_page_object = _direct("FPDFPage_GetObject", _AT, _AT, _INT)
-_form_size = _direct("FPDFFormObj_CountObjects", _INT, _AT)
-_form_object = _direct("FPDFFormObj_GetObject", _AT, _AT, ctypes.c_ulong)
-_kind = _direct("FPDFPageObj_GetType", _INT, _AT)
-_matrix = _direct("FPDFPageObj_GetMatrix", _INT, _AT, _AT)
-_bounds = _direct("FPDFPageObj_GetBounds", _INT, _AT, _AT, _AT, _AT, _AT)
-_fill_colour = _direct("FPDFPageObj_GetFillColor", _INT, _AT, _AT, _AT, _AT, _AT)
-_stroke_colour = _direct("FPDFPageObj_GetStrokeColor", _INT, _AT, _AT, _AT, _AT, _AT)
-_stroke_width = _direct("FPDFPageObj_GetStrokeWidth", _INT, _AT, _AT)
-_dash_count = _direct("FPDFPageObj_GetDashCount", _INT, _AT)
-_draw_mode = _direct("FPDFPath_GetDrawMode", _INT, _AT, _AT, _AT)
-_path_size = _direct("FPDFPath_CountSegments", _INT, _AT)
-_path_segment = _direct("FPDFPath_GetPathSegment", _AT, _AT, _INT)
-_segment_point = _direct("FPDFPathSegment_GetPoint", _INT, _AT, _AT, _AT)
-_segment_kind = _direct("FPDFPathSegment_GetType", _INT, _AT)
-_clip = _direct("FPDFPageObj_GetClipPath", _AT, _AT)
-_clip_count = _direct("FPDFClipPath_CountPaths", _INT, _AT)
-_clip_size = _direct("FPDFClipPath_CountPathSegments", _INT, _AT, _INT)
-_clip_segment = _direct("FPDFClipPath_GetPathSegment", _AT, _AT, _INT, _INT)
+_page_size = direct("FPDFPage_CountObjects", _INT, _AT)
+_page_object = direct("FPDFPage_GetObject", _AT, _AT, _INT)
+_form_size = direct("FPDFFormObj_CountObjects", _INT, _AT)
+_form_object = direct("FPDFFormObj_GetObject", _AT, _AT, ctypes.c_ulong)
+_kind = direct("FPDFPageObj_GetType", _INT, _AT)
+_matrix = direct("FPDFPageObj_GetMatrix", _INT, _AT, _AT)
+_bounds = direct("FPDFPageObj_GetBounds", _INT, _AT, _AT, _AT, _AT, _AT)
+_fill_colour = direct("FPDFPageObj_GetFillColor", _INT, _AT, _AT, _AT, _AT, _AT)
+_stroke_colour = direct("FPDFPageObj_GetStrokeColor", _INT, _AT, _AT, _AT, _AT, _AT)
+_stroke_width = direct("FPDFPageObj_GetStrokeWidth", _INT, _AT, _AT)
+_dash_count = direct("FPDFPageObj_GetDashCount", _INT, _AT)
+_draw_mode = direct("FPDFPath_GetDrawMode", _INT, _AT, _AT, _AT)
+_path_size = direct("FPDFPath_CountSegments", _INT, _AT)
+_path_segment = direct("FPDFPath_GetPathSegment", _AT, _AT, _INT)
+_segment_point = direct("FPDFPathSegment_GetPoint", _INT, _AT, _AT, _AT)
+_segment_kind = direct("FPDFPathSegment_GetType", _INT, _AT)
+_clip = direct("FPDFPageObj_GetClipPath", _AT, _AT)
+_clip_count = direct("FPDFClipPath_CountPaths", _INT, _AT)
+_clip_size = direct("FPDFClipPath_CountPathSegments", _INT, _AT, _INT)
+_clip_segment = direct("FPDFClipPath_GetPathSegment", _AT, _AT, _INT, _INT)
 
 _MOVE, _CURVE = pdfium.FPDF_SEGMENT_MOVETO, pdfium.FPDF_SEGMENT_BEZIERTO
 _TEXT, _PATH, _FORM = pdfium.FPDF_PAGEOBJ_TEXT, pdfium.FPDF_PAGEOBJ_PATH, pdfium.FPDF_PAGEOBJ_FORM
 _IMAGE = pdfium.FPDF_PAGEOBJ_IMAGE
-
-
-def read_shapes(pdfium_page: Any) -> tuple[list[Shape], list[Rect]]:
-    """The visible subpaths of a pypdfium2 page in painting order, and the bounds of its pictures."""
-    handle = ctypes.cast(pdfium_page.raw, _AT).value
-    reader = _Reader()
-    objects = [_page_object(handle, index) for index in range(_page_size(handle))]
-    reader.walk(objects, _display_matrix(pdfium_page), Rect(0.0, 0.0, *pdfium_page.get_size()), 0)
-    return reader.shapes, reader.pictures
 
 
 def _display_matrix(pdfium_page: Any) -> Matrix:
@@ -71,30 +59,54 @@ def _display_matrix(pdfium_page: Any) -> Matrix:
     return by_rotation[pdfium_page.get_rotation()]
 
 
-class _Reader:
-    """Walks page objects. PDFium writes its results into the two buffers, which are allocated once."""
+class Painting:
+    """A page's visible subpaths in painting order, its pictures, and where each text object comes among them."""
 
-    def __init__(self) -> None:
+    def __init__(self, pdfium_page: Any) -> None:
+        self.display = _display_matrix(pdfium_page)
+        self.area = Rect(0.0, 0.0, *pdfium_page.get_size())
         self.shapes: list[Shape] = []
         self.pictures: list[Rect] = []
+        self._texts: dict[int, tuple[Matrix, Rect, int, int]] = {}
+        self._objects = 0
+        # PDFium writes its results into these two buffers, which are allocated once.
         self._floats = (ctypes.c_float * 6)()
         self._ints = (ctypes.c_uint * 4)()
         self._float_at = [ctypes.addressof(self._floats) + 4 * index for index in range(4)]
         self._int_at = [ctypes.addressof(self._ints) + 4 * index for index in range(4)]
         self._clips: dict[tuple[int, Matrix], Rect] = {}
+        handle = ctypes.cast(pdfium_page.raw, _AT).value
+        objects = [_page_object(handle, index) for index in self._counted(_page_size(handle))]
+        self._walk(objects, self.display, self.area, 0)
 
-    def walk(self, objects: list[int], outer: Matrix, window: Rect, depth: int) -> None:
-        for item in objects:
-            kind = _kind(item)
+    def window_of(self, text_object: int) -> Rect | None:
+        """What the clips leave of the page for it."""
+        state = self._texts.get(text_object)
+        return self._window(text_object, *state[:2]) if state else None
+
+    def painted_before(self, text_object: int) -> tuple[int, int]:
+        """How many shapes, and how many pictures, lie under it."""
+        return self._texts[text_object][2:]
+
+    def _counted(self, count: int) -> range:
+        self._objects += count
+        if self._objects > MAX_PAGE_OBJECTS:
+            raise DocumentError(
+                f"it has more than {MAX_PAGE_OBJECTS:,} objects, the limit. Save it as an image and use OCR."
+            )
+        return range(count)
+
+    def _walk(self, objects: list[int], outer: Matrix, window: Rect, depth: int) -> None:
+        for item, kind in zip(objects, map(_kind, objects), strict=True):
             if kind == _TEXT:
-                continue
-            if kind == _PATH:
+                self._texts[item] = (outer, window, len(self.shapes), len(self.pictures))
+            elif kind == _PATH:
                 self._add_path(item, outer, window)
             elif kind != _FORM:
                 self._add_raster(item, kind, outer, window)
             elif depth < MAX_FORM_DEPTH and (inside := self._window(item, outer, window)):
-                children = [_form_object(item, index) for index in range(_form_size(item))]
-                self.walk(children, self._composed(item, outer), inside, depth + 1)
+                children = [_form_object(item, index) for index in self._counted(_form_size(item))]
+                self._walk(children, self._composed(item, outer), inside, depth + 1)
 
     def _composed(self, item: int, outer: Matrix) -> Matrix:
         _matrix(item, self._float_at[0])

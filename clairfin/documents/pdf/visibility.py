@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 import pypdfium2.raw as pdfium
 
-from clairfin.documents.pdf import shapes as paths
-from clairfin.documents.pdf.glyphs import Matrix
 from clairfin.documents.pdf.page import Rect, Shape, Word
+from clairfin.documents.pdf.shapes import Painting
 from clairfin.documents.pdf.words import Drawn
 
 SCAN_SHARE = 0.5
@@ -20,36 +19,6 @@ DOUBLE_OFFSET = 0.2
 TEST_RENDER_PIXELS = 900
 PAIRS_AT_ONCE = 2_000_000
 WHITE = 0xFFFFFF
-
-
-class Painting(paths._Reader):
-    """A page's shapes and pictures, and where each text object comes among them."""
-
-    def __init__(self, pdfium_page: Any) -> None:
-        super().__init__()
-        self.display = paths._display_matrix(pdfium_page)
-        self.area = Rect(0.0, 0.0, *pdfium_page.get_size())
-        self.texts: dict[int, tuple[Matrix, Rect, int, int]] = {}
-        handle = ctypes.cast(pdfium_page.raw, ctypes.c_void_p).value
-        objects = [paths._page_object(handle, index) for index in range(paths._page_size(handle))]
-        self.walk(objects, self.display, self.area, 0)
-
-    def walk(self, objects: list[int], outer: Matrix, window: Rect, depth: int) -> None:
-        others: list[int] = []
-        state = (outer, window, len(self.shapes), len(self.pictures))
-        for item, kind in zip(objects, map(paths._kind, objects), strict=True):
-            if kind != pdfium.FPDF_PAGEOBJ_TEXT:
-                others.append(item)
-                continue
-            if others:
-                super().walk(others, outer, window, depth)
-                others, state = [], (outer, window, len(self.shapes), len(self.pictures))
-            self.texts[item] = state
-        super().walk(others, outer, window, depth)
-
-    def window_of(self, item: int) -> Rect | None:
-        """What the clips leave of the page for a text object."""
-        return self._window(item, *self.texts[item][:2]) if item in self.texts else None
 
 
 def visible_words(pdfium_page: Any, drawn: list[Drawn], painting: Painting) -> list[Word]:
@@ -88,7 +57,7 @@ def _unseen(pdfium_page: Any, drawn: list[Drawn], painting: Painting) -> set[Dra
         return set()
     fills = [(order, shape) for order, shape in enumerate(painting.shapes) if _could_cover(shape)]
     centres = np.array([(p.word.left + p.word.right, p.word.top + p.word.bottom) for p in drawn]) / 2
-    shapes_before, pictures_before = np.array([painting.texts[p.style.item][2:] for p in drawn]).T
+    shapes_before, pictures_before = np.array([painting.painted_before(p.style.item) for p in drawn]).T
     top_fill = _topmost(centres, [shape.rect for _, shape in fills])
     top_picture = _topmost(centres, painting.pictures)
     # Index -1, for no fill, is the paper.

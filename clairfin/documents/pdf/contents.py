@@ -1,0 +1,37 @@
+"""One page's charts, tables and paragraphs, whether its words came from the text layer or from OCR."""
+
+from dataclasses import dataclass, field, replace
+
+from clairfin.documents.charts.finder import find_charts
+from clairfin.documents.model import Chart
+from clairfin.documents.pdf.layout import Block, lay_out
+from clairfin.documents.pdf.page import Page, Word
+from clairfin.documents.pdf.tables.finder import find_tables
+from clairfin.documents.tables.grid import Grid
+
+Item = Block | Chart | list[Grid]
+"""A list holds the readings of one table."""
+
+
+@dataclass(slots=True)
+class PageContents:
+    number: int
+    items: list[Item] = field(default_factory=list)
+    """In reading order."""
+    failure: str = ""
+    """Why nothing could be read, and the remedy."""
+
+
+def contents_of(page: Page) -> PageContents:
+    charts = find_charts(page)
+    page = _without(page, [word for found in charts for word in found.words])
+    tables = find_tables(page)
+    page = _without(page, [word for found in tables for word in found.words])
+    exhibits: list[Item] = [*(found.chart for found in charts), *(list(found.readings) for found in tables)]
+    order = lay_out(page, page.words, [*(found.rect for found in charts), *(found.rect for found in tables)])
+    return PageContents(page.number, [exhibits[item] if isinstance(item, int) else item for item in order])
+
+
+def _without(page: Page, words: list[Word]) -> Page:
+    taken = set(words)
+    return replace(page, words=[word for word in page.words if word not in taken]) if taken else page

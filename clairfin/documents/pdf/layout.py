@@ -1,0 +1,242 @@
+"""The words that no table or chart took become paragraphs, in reading order."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from operator import attrgetter
+from typing import Literal
+
+from clairfin.documents.model import Box, Origin, Run
+from clairfin.documents.pdf.lines import Piece, columns_of, exhibit_piece, gap_between, pieces_of, strips_of
+from clairfin.documents.pdf.page import Page, Rect, Word
+
+Edge = Literal["", "top", "bottom"]
+
+MARGIN_SHARE = 0.12
+MAX_MARGIN_ROWS = 3
+MAX_FOOTER_LETTERS = 90
+# In ems.
+MARGIN_GAP = 0.5
+APART = 4.0
+SIZE_CHANGE = 0.09
+EXTRA_LEADING = 0.25
+MAX_PITCH = 2.3
+INDENT = 0.7
+
+BULLET = re.compile(r"[•●○◦▪■□◆♦◼►▶➢➤✓✔·‣\ufffd]|[-–—o§]$")
+NUMBERING = re.compile(r"\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]$")
+_NOTE_MARK = re.compile(r"(?:\d{1,2}/|[*†‡]{1,3}|\(\d{1,2}\)|\[\d{1,2}\])$")
+_SENTENCE_END = re.compile(r"[.:;!?][\"”’)]?$")
+_DIGIT = re.compile(r"\d")
+
+
+@dataclass(slots=True)
+class Block:
+    """A paragraph, with what the whole document needs to tell a heading, a footnote or a running header."""
+
+    text: str
+    box: Box
+    runs: tuple[Run, ...] = ()
+    size: float = 0.0
+    bold: bool = False
+    colour: int = 0
+    lines: int = 1
+    marked: bool = False
+    """Whether it opens with a footnote mark."""
+    edge: Edge = ""
+    origin: Origin = "native"
+    kind: Literal["prose", "heading", "item", "footnote"] | None = None
+    """Set where a vision model has said."""
+
+
+@dataclass(slots=True)
+class _Line:
+    words: list[Word]
+    left: float
+    right: float
+    base: float
+    size: float
+    bold: bool
+    colour: int
+
+
+def lay_out(page: Page, words: Sequence[Word], exhibits: Sequence[Rect] = ()) -> list[Block | int]:
+    """Paragraphs, and the index of each table or chart in `exhibits`, in reading order."""
+    pieces = pieces_of([word for word in words if not word.angle])
+    strips = strips_of([*pieces, *(exhibit_piece(index, rect) for index, rect in enumerate(exhibits))])
+    head = _margin_rows(page, strips, "top")
+    foot = _margin_rows(page, strips[head:][::-1], "bottom")
+    body = [piece for strip in strips[head : len(strips) - foot] for piece in strip]
+    return [
+        *_margin_blocks(page, strips[:head], "top"),
+        *(item for column in columns_of(body) for item in _column_items(page, column)),
+        *_sideways_blocks(page, words),
+        *_margin_blocks(page, strips[len(strips) - foot :], "bottom"),
+    ]
+
+
+def _margin_rows(page: Page, strips: list[list[Piece]], edge: Edge) -> int:
+    """How many of the outermost rows stand apart from the body, as running headers and footers do."""
+    count = 0
+    for index, strip in enumerate(strips[:MAX_MARGIN_ROWS]):
+        depth = strip[0].top if edge == "top" else page.height - strip[0].bottom
+        # A filing printed from a browser has its footer wherever the text ends.
+        short = sum(piece.letters for piece in strip) < MAX_FOOTER_LETTERS
+        loose = edge == "bottom" and index == 0 and short
+        if not all(piece.words for piece in strip) or (depth > MARGIN_SHARE * page.height and not loose):
+            break
+        if index + 1 == len(strips):
+            return index + 1 if index == count else count
+        pair = (strip, strips[index + 1]) if edge == "top" else (strips[index + 1], strip)
+        if gap_between(*pair) > MARGIN_GAP:
+            count = index + 1
+    return count
+
+
+def _margin_blocks(page: Page, strips: list[list[Piece]], edge: Edge) -> list[Block]:
+    blocks = []
+    for column in columns_of([piece for strip in strips for piece in strip]):
+        lines = [part for line in _lines(column) for part in _far_apart(line)]
+        blocks += [_block(page, paragraph, edge) for paragraph in _paragraphs(lines)]
+    return blocks
+
+
+def _far_apart(line: _Line) -> list[_Line]:
+    parts = [[line.words[0]]]
+    for before, word in pairwise(line.words):
+        if word.left - before.right > APART * line.size and not before.text.endswith("."):
+            parts.append([])
+        parts[-1].append(word)
+    return [_line(part) for part in parts]
+
+
+def _sideways_blocks(page: Page, words: Sequence[Word]) -> list[Block]:
+    """Text up a margin, such as the running header of a turned page. Slanted text is a watermark."""
+    blocks = []
+    sideways = [word for word in words if word.angle in (90, 270)]
+    for _, same in groupby(sideways, lambda word: round(word.left / word.size)):
+        line = list(same)
+        text = " ".join(word.text for word in line)
+        box = page.box(_bounds(line))
+        blocks.append(Block(text, box, size=line[0].size, edge="bottom", origin=page.origin, kind="prose"))
+    return blocks
+
+
+def _column_items(page: Page, column: list[Piece]) -> list[Block | int]:
+    items: list[Block | int] = []
+    for is_text, group in groupby(sorted(column, key=attrgetter("top")), lambda piece: bool(piece.words)):
+        if is_text:
+            items += [_block(page, paragraph) for paragraph in _paragraphs(_lines(list(group)))]
+        else:
+            items += [piece.exhibit for piece in group]
+    return items
+
+
+def _lines(pieces: list[Piece]) -> list[_Line]:
+    rows = groupby(sorted(pieces, key=attrgetter("row", "left")), attrgetter("row"))
+    return [_line([word for piece in row for word in piece.words]) for _, row in rows]
+
+
+def _line(words: list[Word]) -> _Line:
+    main = max(words, key=lambda word: 0 if word.raised else len(word.text))
+    bold = main.bold and all(word.bold or word.raised or not word.text[0].isalpha() for word in words)
+    return _Line(words, words[0].left, words[-1].right, main.baseline, main.size, bold, main.colour)
+
+
+def _paragraphs(lines: list[_Line]) -> list[list[_Line]]:
+    pitches: dict[int, Counter[float]] = {}
+    for above, line in pairwise(lines):
+        if not _SENTENCE_END.search(above.words[-1].text) and line.words[0].text[0].islower():
+            pitches.setdefault(round(line.size), Counter())[round(line.base - above.base, 0)] += 1
+    paragraphs = [[lines[0]]]
+    for index, line in enumerate(lines[1:], 1):
+        usual = pitches.get(round(line.size))
+        pitch = usual.most_common(1)[0][0] if usual else 1.3 * line.size
+        right = max(near.right for near in lines[max(index - 3, 0) : index + 2])
+        if _opens_paragraph(paragraphs[-1], line, pitch, right):
+            paragraphs.append([])
+        paragraphs[-1].append(line)
+    return paragraphs
+
+
+def _opens_paragraph(paragraph: list[_Line], line: _Line, pitch: float, right: float) -> bool:
+    above, first, size = paragraph[-1], line.words[0], line.size
+    step = line.base - above.base
+    if not 0.5 * size < step < min(pitch + EXTRA_LEADING * size, MAX_PITCH * size):
+        return True
+    if abs(above.size - size) > SIZE_CHANGE * size or first.raised or BULLET.match(first.text):
+        return True
+    if line.left > above.right or line.right < above.left:
+        return True
+    last = next((word for word in reversed(above.words) if not word.raised), above.words[-1])
+    ended = bool(_SENTENCE_END.search(last.text))
+    if not ended and first.text[0].islower():
+        return False
+    had_room = right - above.right > first.right - first.left + 2 * size
+    if above.bold != line.bold or above.colour != line.colour:
+        return had_room or ended or (above.bold and len(paragraph) == 1 and len(above.words) < 8)
+    if NUMBERING.match(first.text) or _NOTE_MARK.match(first.text):
+        return ended or had_room
+    centred = abs(above.left + above.right - line.left - line.right) < 2 * size
+    if had_room:
+        return ended or not (centred and line.bold)
+    return ended and len(paragraph) > 1 and abs(line.left - above.left) > INDENT * size
+
+
+def _block(page: Page, lines: list[_Line], edge: Edge = "") -> Block:
+    opening = lines[0].words[0]
+    text, runs = "", []
+    for line in lines:
+        # A mark is left out, so that it can never be read as a figure or as part of one.
+        words = [word for word in line.words if not word.raised or word is opening]
+        for group in _run_groups(words):
+            text += _joint(text, group[0].text, line_start=group[0] is words[0])
+            start = len(text)
+            text += " ".join([word.text for word in group])
+            area = Rect(group[0].left, group[0].top, group[-1].right, group[0].bottom)
+            runs.append(Run(start, len(text), page.box(area)))
+    main = max(lines, key=lambda line: len(line.words))
+    return Block(
+        text,
+        page.box(_bounds([word for line in lines for word in line.words])),
+        tuple(runs),
+        main.size,
+        all(line.bold for line in lines),
+        main.colour,
+        len(lines),
+        opening.raised or bool(_NOTE_MARK.match(opening.text)),
+        edge,
+        page.origin,
+    )
+
+
+def _run_groups(words: list[Word]) -> list[list[Word]]:
+    groups: list[list[Word]] = []
+    alone = True
+    for word in words:
+        figure = bool(_DIGIT.search(word.text))
+        if alone or figure or groups[-1][-1].text[-1] == ".":
+            groups.append([word])
+        else:
+            groups[-1].append(word)
+        alone = figure
+    return groups
+
+
+def _joint(text: str, following: str, *, line_start: bool) -> str:
+    """A word broken at a line's end keeps its hyphen until the whole document shows how it is spelt."""
+    broken = line_start and len(text) > 1 and text[-1] in "-–" and text[-2].isalnum()
+    if not text or (broken and following not in ("and", "or", "to")):
+        return ""
+    return "" if following in (".", ",", ";", ")", "%") else " "
+
+
+def _bounds(words: list[Word]) -> Rect:
+    return Rect(
+        min([word.left for word in words]),
+        min([word.top for word in words]),
+        max([word.right for word in words]),
+        max([word.bottom for word in words]),
+    )

@@ -1,0 +1,74 @@
+"""What a child process does with a PDF. Nothing else enters PDFium."""
+
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pypdfium2
+
+from clairfin.documents.model import Box
+from clairfin.documents.pdf.contents import PageContents, contents_of
+from clairfin.documents.pdf.extract import extract_page
+from clairfin.errors import DocumentError
+
+MAX_RENDER_PIXELS = 16_000_000
+MAX_RENDER_SIDE = 10_000
+
+
+@contextmanager
+def _opened(path: Path, name: str) -> Iterator[Any]:
+    try:
+        document = pypdfium2.PdfDocument(path)
+    except pypdfium2.PdfiumError as error:
+        if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
+            raise DocumentError(f"{name} is protected by a password. Save a copy without one.") from error
+        raise DocumentError(f"{name} is damaged, or is not a PDF. Download or export it again.") from error
+    except OSError as error:
+        raise DocumentError(f"{name} cannot be opened. Check that it is still there.") from error
+    try:
+        yield document
+    finally:
+        document.close()
+
+
+def count_pages(path: Path, name: str) -> Iterator[int]:
+    with _opened(path, name) as document:
+        yield len(document)
+
+
+def read_pages(path: Path, name: str, numbers: Sequence[int]) -> Iterator[PageContents]:
+    with _opened(path, name) as document:
+        for number in numbers:
+            try:
+                yield contents_of(extract_page(document, number))
+            except pypdfium2.PdfiumError:
+                yield PageContents(number, failure="it is damaged. Download or export the file again.")
+            except DocumentError as error:
+                yield PageContents(number, failure=str(error))
+
+
+def draw_page(path: Path, number: int, scale: float, crop: Box | None) -> Iterator[bytes]:
+    with _opened(path, path.name) as document:
+        if not 1 <= number <= len(document):
+            raise DocumentError(f"There is no page {number}. Choose one from 1 to {len(document)}.")
+        try:
+            image = page_image(document[number - 1], scale, crop)
+        except pypdfium2.PdfiumError as error:
+            raise DocumentError(f"Page {number} is damaged. Download or export the file again.") from error
+    png = io.BytesIO()
+    image.save(png, "PNG", compress_level=3)
+    yield png.getvalue()
+
+
+def page_image(pdfium_page: Any, scale: float, crop: Box | None = None) -> Any:
+    """An RGB Pillow image, at a smaller scale if the page is huge."""
+    width, height = pdfium_page.get_size()
+    scale = min(scale, (MAX_RENDER_PIXELS / (width * height)) ** 0.5, MAX_RENDER_SIDE / max(width, height))
+    image = pdfium_page.render(scale=scale).to_pil().convert("RGB")
+    if crop is None:
+        return image
+    left, top = int(crop.left * image.width), int(crop.top * image.height)
+    right, bottom = round(crop.right * image.width), round(crop.bottom * image.height)
+    return image.crop((left, top, max(right, left + 1), max(bottom, top + 1)))
