@@ -1,0 +1,130 @@
+"""What was read from a file, as JSON-plain records and as CSV tables."""
+
+import csv
+from collections.abc import Iterable
+from dataclasses import asdict
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from clairfin.documents.model import Cell, Chart, Document, Passage, Place, Point, Table
+from clairfin.errors import InputError
+from clairfin.finance.figures import parse_figure
+from clairfin.finance.periods import Period
+
+Record = dict[str, Any]
+PATH_JOINT = " › "
+
+
+def document_record(document: Document) -> Record:
+    profile = document.profile
+    return {
+        "pages": document.pages,
+        "profile": {
+            "title": profile.title,
+            "issuer": profile.issuer,
+            "period": _label(profile.period),
+            "fiscal_year": asdict(profile.calendar),
+            "currency": profile.currency,
+        },
+        "page_labels": document.page_labels,
+        "passages": [_passage(passage) for passage in document.passages],
+        "tables": [_table(table) for table in document.tables],
+        "charts": [_chart(chart) for chart in document.charts],
+        "problems": [asdict(problem) for problem in document.problems],
+    }
+
+
+def _place(place: Place) -> Record:
+    return {"page": place.page, "bbox": place.box and list(place.box), "locator": place.locator}
+
+
+def _fields(item: object, names: str) -> Record:
+    return {name: getattr(item, name) for name in names.split()}
+
+
+def _label(period: Period | None) -> str | None:
+    return period.label if period else None
+
+
+def _number(value: Decimal | None) -> int | float | None:
+    if value is None:
+        return None
+    return int(value) if value == value.to_integral_value() else float(value)
+
+
+def _passage(passage: Passage) -> Record:
+    return _fields(passage, "id kind text headings origin") | _place(passage.place)
+
+
+def _table(table: Table) -> Record:
+    record = _fields(table, "id caption stub headings notes statement confidence agreed origin")
+    return record | _place(table.place) | {"cells": [_cell(cell) for cell in table.cells]}
+
+
+def _cell(cell: Cell) -> Record:
+    return {
+        **_place(cell.place),
+        **_fields(cell, "text row column row_index column_index"),
+        "value": _number(cell.value),
+        **_fields(cell.unit, "scale currency measure"),
+        "period": _label(cell.period),
+        **_fields(cell, "status footnotes total disputed"),
+    }
+
+
+def _chart(chart: Chart) -> Record:
+    series = [
+        _fields(one, "name mark") | asdict(one.unit) | {"points": [_point(point) for point in one.points]}
+        for one in chart.series
+    ]
+    return (
+        _fields(chart, "id title headings notes unreadable origin") | _place(chart.place) | {"series": series}
+    )
+
+
+def _point(point: Point) -> Record:
+    measured = {"value": _number(point.value), "error": _number(point.error), "period": _label(point.period)}
+    return _fields(point, "label printed status") | measured | _place(point.place)
+
+
+def table_rows(table: Table) -> list[list[str]]:
+    """The header, then each row under its label, with cells as printed. A mid-table header is repeated."""
+    columns = sorted({cell.column_index for cell in table.cells})
+    by_row: dict[int, dict[int, Cell]] = {label.row_index: {} for label in table.labels}
+    for cell in table.cells:
+        by_row.setdefault(cell.row_index, {})[cell.column_index] = cell
+    names = {label.row_index: label.text for label in table.labels}
+    rows: list[list[str]] = []
+    header: dict[int, tuple[str, ...]] = {}
+    for index, cells in sorted(by_row.items()):
+        if not header or any(header.get(at, cell.column) != cell.column for at, cell in cells.items()):
+            header = {cell.column_index: cell.column for cell in table.cells[::-1] if cell.row_index >= index}
+            rows.append([table.stub, *(PATH_JOINT.join(header.get(at, ())) for at in columns)])
+        name = names.get(index) or next((cell.row[-1] for cell in cells.values() if cell.row), "")
+        rows.append([name, *(cells[at].text if at in cells else "" for at in columns)])
+    return rows
+
+
+def write_tables(tables: Iterable[Table], folder: Path, stem: str) -> list[Path]:
+    """One CSV file for each table, with its caption above it."""
+    written = []
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for table in tables:
+            page = f"-p{table.place.page}" if table.place.page else ""
+            written.append(folder / f"{stem}{page}-{table.id}.csv")
+            rows = [[table.caption]] * bool(table.caption) + table_rows(table)
+            # The byte order mark makes Excel read the file as UTF-8.
+            with written[-1].open("w", encoding="utf-8-sig", newline="") as file:
+                csv.writer(file).writerows([_inert(text) for text in row] for row in rows)
+    except OSError as error:
+        raise InputError(f"{folder} cannot be written: {error.strerror}. Choose another folder.") from error
+    return written
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet would run text that starts like a formula. A negative figure or a dash is left as it is."""
+    lead = text.lstrip()[:1]
+    signed = lead in ("+", "-") and (not text.strip(" -") or parse_figure(text) is not None)
+    return f"'{text}" if lead in ("=", "+", "-", "@") and not signed else text
