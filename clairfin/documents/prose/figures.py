@@ -14,11 +14,13 @@ from clairfin.finance.periods import Period, with_year
 
 # Cues in the words that lead up to a figure, and in those right after it.
 _STATUS_BEFORE: dict[Status, str] = {
-    "target": r"\btarget(?:ed|s)?(?: \w+){0,3} (?:of|at|is|was|to)\b(?!.*\b(?:was|were)\b)|\baims? (?:to|for|at)\b",
+    "target": r"\btarget(?:ed|s)?(?: \w+){0,3} (?:of|at|is|was|to)\b(?!.*\b(?:was|were)\b)"
+    r"|\baims? (?:to|for|at)\b",
     "budget": r"\bbudgeted\b|\bbudget (?:estimates?|allocation|provision)\b",
-    "forecast": r"\b(?:expect|project|anticipat|forecast|predict)(?:e?d|e?s|e)? (?:\w+ ){0,8}?(?:to|at|that)\b"
-    r"|\b(?:we|staff) (?:\w+ly )?(?:expect|project|anticipate|forecast)\b|\b(?:projected|forecast(?:ed)?) "
-    r"(?!benefit)|\bwill\b|\b(?:set|likely|on track|poised) to\b|\b(?:guidance|outlook|projection) (?:of|is)\b",
+    "forecast": r"\b(?:expect|project|anticipat|forecast|predict)(?:e?[ds]|e)? (?:\w+ ){0,8}?(?:to|at|that)\b"
+    r"|\b(?:we|staff) (?:\w+ly )?(?:expect|project|anticipate|forecast)\b|\bwill\b"
+    r"|\b(?:projected|forecast(?:ed)?) (?!benefit)|\b(?:set|likely|on track|poised) to\b"
+    r"|\b(?:guidance|outlook|projection) (?:of|is)\b",
     "estimate": r"\bestimated (?:at|to)\b|\ban estimated\s*$|\bestimates? (?:that|of|at)\b",
     "provisional": r"\b(?:provisional|preliminary)(?:ly)?\b",
     "revised": r"\brevised (?:\w+ )?(?:to|at|estimates?)\b",
@@ -103,7 +105,7 @@ def _placed(phrase: Phrase, sentence: Span, period: Period | None, status: Statu
         figure=_moved(phrase.figure, sentence.start),
         period=period,
         status=status,
-        role=phrase.role,
+        role="change" if phrase.earlier_change else phrase.role,
         direction=phrase.direction,
         sentence=sentence,
         name=moved(phrase.name),
@@ -125,7 +127,7 @@ def _status(masked: str, phrase: Phrase) -> Status:
 def _with_year(
     period: Period | None, status: Status, own: Period | None, seen: set[Period | None]
 ) -> Period | None:
-    """A bare "May" is the latest May that the document can report, unless its paragraph is about another year."""
+    """A bare "May" is the latest that the document can report, unless its paragraph is about another year."""
     if period is None or period.year or not period.month or status != "actual":
         return period
     if own is None or not own.year or not own.month or own.fiscal:

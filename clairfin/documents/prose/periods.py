@@ -8,9 +8,10 @@ from clairfin.finance.period_parser import find_periods, resolve_relative
 from clairfin.finance.periods import Period, relabelled, with_year
 
 _RELATIVE = pattern(
-    r"\b(?:(?:a|one|two|three|five|ten) (?:year|quarter|month)s? (?:earlier|ago|before)|year[- ](?:ago|earlier|before)"
+    r"\b(?:(?:a|one|two|three|five|ten) (?:year|quarter|month)s? (?:earlier|ago|before)"
     r"|(?:same|corresponding|comparable) (?:period|month|quarter|half) (?:\w+ ){1,4}?year(?: earlier| ago)?"
-    r"|(?:prior|previous|preceding)[- ](?:fiscal |financial )?year|(?:last|prior|previous|preceding)[- ](?:month|quarter)"
+    r"|year[- ](?:ago|earlier|before)|(?:prior|previous|preceding)[- ](?:fiscal |financial )?year"
+    r"|(?:last|prior|previous|preceding)[- ](?:month|quarter)"
     r"|(?P<from_report>(?:last|this|current|next) (?:fiscal |financial )?year))\b"
 )
 _SPACER = (
@@ -69,11 +70,13 @@ def _completed(sentence: str, mentions: list[Mention]) -> list[Mention]:
     done: list[Mention] = []
     for mention in mentions:
         last = done[-1] if done else None
-        if last and last.period and last.period.year is None and mention.period:
-            if _OF_YEAR.fullmatch(sentence, last.span.end, mention.span.start) and not mention.period.month:
-                span = Span(last.span.start, mention.span.end)
-                done[-1] = replace(last, span=span, period=_in_year(last.period, mention.period))
-                continue
+        joined = last and _OF_YEAR.fullmatch(sentence, last.span.end, mention.span.start)
+        part, year = last.period if last and joined else None, mention.period
+        if last and part and part.year is None and year and not year.month:
+            done[-1] = replace(
+                last, span=Span(last.span.start, mention.span.end), period=_in_year(part, year)
+            )
+            continue
         before = sentence[max(0, mention.span.start - 60) : mention.span.start]
         base = _BASE_BEFORE.search(before) or _BETWEEN_BEFORE.search(before)
         base = base or (_OVER_BEFORE.search(before) if mention.relative or last else None)
@@ -116,10 +119,10 @@ class Dating:
         anchor = self._anchor(phrase)
         if mention.period is None:
             return resolve_relative(mention.relative, anchor) if anchor else None
-        if anchor and anchor.month and mention.period.month and not anchor.fiscal:
-            if phrase.role == "base" or mention.period.month < anchor.month:
-                return with_year(mention.period, anchor)
-        return mention.period
+        if not (anchor and anchor.month and mention.period.month) or anchor.fiscal:
+            return mention.period
+        earlier = phrase.role == "base" or mention.period.month < anchor.month
+        return with_year(mention.period, anchor) if earlier else mention.period
 
     def _anchor(self, phrase: Phrase) -> Period | None:
         """The dated period that a relative one is counted from."""

@@ -63,6 +63,8 @@ _CHANGE_AFTER = pattern(
     r"|improvement|appreciation|jump)|(?P<fall>decrease|decline|fall|drop|reduction|lower|less|contraction"
     r"|depreciation(?= against| of the| vis)))\b"
 )
+_CHANGE_BEFORE = pattern(rf"\b(?:(?P<rise>{RISE})|(?P<fall>{FALL})) (?:of|by) {ROUGHLY}$")
+_UP_FROM = pattern(rf"\b(?:up|down|slowing|easing|accelerating) from {ROUGHLY}$")
 _RESTATED = pattern(rf"\s*[,(]?\s*(?:or|equivalent to)\s+(?:by )?{ROUGHLY}|\s*\(\s*")
 _MEMBER_EDGE = pattern(
     rf"[,;:(){FIGURE}{PERIOD}]|\b(?:of|in|on|for|to|from|at|by|with|the|its|our|was|were|is|are|ha[sd]|have"
@@ -90,6 +92,8 @@ class Phrase:
     name: list[Span] = field(default_factory=list)
     foreign: list[Span] = field(default_factory=list)
     """Words inside its name that belong to another figure of its list."""
+    earlier_change: bool = False
+    """Whether it is a base that is itself a change, as the Y of "grew by X, against Y a year ago" is."""
 
     @property
     def root(self) -> "Phrase":
@@ -113,6 +117,7 @@ def phrases_of(masked: str, figures: list[Figure]) -> list[Phrase]:
             for phrase in made:
                 _find_role(masked, phrase, phrases)
                 _find_name(masked, phrase, phrases)
+                _find_earlier_change(masked, phrase)
             phrases += made
             start = end
     return phrases
@@ -185,6 +190,17 @@ def _find_name(masked: str, phrase: Phrase, earlier: list[Phrase]) -> None:
     if phrase.listed > 1 and not phrase.foreign and not _lists_periods(masked, phrase.listed):
         members = _members(masked, phrase.lead, phrase.listed) or _members(masked, phrase.tail, phrase.listed)
         phrase.foreign = [member for place, member in enumerate(members) if place != phrase.place]
+
+
+def _find_earlier_change(masked: str, phrase: Phrase) -> None:
+    head, lead = phrase.head, phrase.lead.of(masked)
+    if phrase.role != "base" or head is None or not (head.role == "change" or head.earlier_change):
+        return
+    rates = head.figure.unit.scale == phrase.figure.unit.scale == "percent"
+    own = _CHANGE_AFTER.match(masked, phrase.tail.start) or _CHANGE_BEFORE.search(lead)
+    if own or (rates and _COMPARED.search(lead)) or (rates and _UP_FROM.search(masked, 0, phrase.lead.end)):
+        phrase.earlier_change = True
+        phrase.direction = direction_of(own) if own else head.direction
 
 
 def _antecedent(phrase: Phrase, earlier: list[Phrase]) -> Phrase:

@@ -1,0 +1,65 @@
+"""The local reasoner's work on prose: figures that sentences state, and answers in the report's own words."""
+
+from clairfin.library.shelf import Shelf
+from clairfin.reasoners.local.lexicon import Lexicon
+from clairfin.reasoners.local.prose.asking import read_question
+from clairfin.reasoners.local.prose.quoting import choose_quotation
+from clairfin.reasoners.local.prose.sentences import paragraphs_of, sources_on
+from clairfin.reasoners.local.prose.stated import choose_figures
+from clairfin.reasoners.local.prose.words import tokens
+from clairfin.reasoners.protocol import Candidates, Case
+from clairfin.state.claims import QUOTE, Approach, Claim, Operand
+from clairfin.state.evidence import Choice
+from clairfin.state.ledger import Argument, Attack
+
+NARROW_MARGIN = 0.03
+
+
+def plan_in_words(question: str, shelf: Shelf) -> Claim:
+    ask = read_question(question)
+    issuers = {stem for source in sources_on(shelf) for stem in source.identity}
+    words = [token for token in tokens(ask.topic) if token.stems]
+    telling = [token for token in words if not issuers.issuperset(token.stems)] or words
+    metric = " ".join(ask.topic[token.start : token.end] for token in telling) or question
+    period = max(ask.periods, key=lambda each: each.year or 0, default=None)
+    return Claim(
+        text=question,
+        operands=[Operand(name=QUOTE, metric=metric, period=period, many=True)],
+        approaches=[Approach(type="CAUSE_ATTRIBUTION", form="words")],
+    )
+
+
+def choose_in_prose(candidates: Candidates, lexicon: Lexicon) -> Choice:
+    paragraphs = paragraphs_of(candidates)
+    choice = Choice()
+    for operand in candidates.claim.operands:
+        if operand.name == QUOTE:
+            found = choose_quotation(read_question(candidates.question), candidates, paragraphs, lexicon)
+        else:
+            picks, rivals = choose_figures(operand, candidates, paragraphs, lexicon)
+            found = Choice(picks=picks, rivals=rivals)
+        choice = Choice(
+            picks=choice.picks + found.picks,
+            rivals=choice.rivals + found.rivals,
+            remark=choice.remark or found.remark,
+        )
+    return choice
+
+
+def prose_attacks(case: Case, argument: Argument) -> list[Attack]:
+    """Doubts about the prose in a draft. What would be fatal was never picked."""
+    attacks = []
+    for pick in case.trial.ledger.picks_behind(argument.draft):
+        features = pick.features
+        if not features.get("in_prose"):
+            continue
+        if features.get("cause") and features["cue"] < 1:
+            detail = "The sentence implies the cause without calling it one."
+            attacks.append(Attack(kind="causal_overclaim", severity="medium", detail=detail))
+        if features.get("missing_words"):
+            detail = "The passage lacks a word of the question."
+            attacks.append(Attack(kind="scope", severity="medium", detail=detail))
+        if features.get("margin", 1.0) < NARROW_MARGIN:
+            detail = "Another sentence fits the question about as well."
+            attacks.append(Attack(kind="citation_gap", severity="low", detail=detail))
+    return list(dict.fromkeys(attacks))

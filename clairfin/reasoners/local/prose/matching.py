@@ -1,0 +1,91 @@
+"""How well some words, and what surrounds them, supply what a question is about."""
+
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, replace
+
+from clairfin.reasoners.local.lexicon import FILLER_WEIGHT, RELATED_CREDIT, Lexicon, Wanted, Word
+from clairfin.reasoners.local.prose.words import Token, word_lists
+
+Layer = tuple[Set[str], float]
+"""Stems, and the credit for finding a word among them."""
+
+IDENTITY_WEIGHT = 0.3
+_COMPLEMENTS = frozenset({"of", "for", "from", "on", "in", "to"})
+_DETERMINERS = frozenset({"the", "our", "its", "their", "a", "an"})
+# What a neighbouring word that the question lacks costs, by how surely it makes another metric.
+QUALIFIER_COST = 1.0
+MODIFIER_COST = 0.6
+COMPLEMENT_COST = 0.35
+
+
+def wanted_in_prose(topic: str, lexicon: Lexicon, identity: Set[str]) -> Wanted:
+    """Prose rewords more freely than a table does, and seldom names its own issuer."""
+    lists = word_lists()
+
+    def loosened(word: Word) -> Word:
+        weight = FILLER_WEIGHT if word.stem in lists.asking else word.weight
+        weight = min(weight, IDENTITY_WEIGHT) if word.stem in identity else weight
+        others = tuple((other, RELATED_CREDIT) for other in lists.alike.get(word.stem, ()))
+        return replace(word, weight=weight, stand_ins=word.stand_ins + others)
+
+    return Wanted(tuple(map(loosened, lexicon.wanted(topic).words)))
+
+
+@dataclass(frozen=True)
+class Fit:
+    coverage: float
+    missing: int
+    """How many content words are nowhere to be found."""
+
+
+def fit(wanted: Wanted, layers: Sequence[Layer]) -> Fit:
+    credits = [max(word.credit(found) * credit for found, credit in layers) for word in wanted.words]
+    pairs = list(zip(wanted.words, credits, strict=True))
+    weight = sum(word.weight for word in wanted.words)
+    coverage = sum(word.weight * credit for word, credit in pairs) / weight if weight else 0.0
+    return Fit(coverage, sum(not credit and not word.filler for word, credit in pairs))
+
+
+def surplus(name: Sequence[Token], explained: Set[str], lexicon: Lexicon, identity: Set[str]) -> float:
+    """How much the noun phrases that hold the question's words say beyond them.
+
+    "Cloud revenue" and "cost of revenue" are both more than "revenue".
+    """
+    phrases = _noun_phrases(name)
+    matched = [any(set(token.stems) & (explained - lexicon.fillers) for token in each) for each in phrases]
+    known = {*explained, *lexicon.fillers, *identity} | (word_lists().asking - lexicon.qualifiers)
+    costs: dict[str, float] = {}
+    for index, phrase in enumerate(phrases):
+        beside = [other for other in (index - 1, index + 1) if 0 <= other < len(phrases) and matched[other]]
+        if matched[index] or any(
+            _joint(name, phrase, phrases[other]) == "of" for other in beside if other > index
+        ):
+            cost = MODIFIER_COST
+        elif any(_joint(name, phrases[other], phrase) in _COMPLEMENTS for other in beside if other < index):
+            cost = COMPLEMENT_COST
+        else:
+            continue
+        extra = [stem for token in phrase for stem in token.stems if stem not in known]
+        if extra:
+            qualified = cost == MODIFIER_COST and not lexicon.qualifiers.isdisjoint(extra)
+            costs[" ".join(extra)] = QUALIFIER_COST if qualified else cost
+    return sum(costs.values())
+
+
+def _noun_phrases(name: Sequence[Token]) -> list[list[Token]]:
+    phrases: list[list[Token]] = []
+    last: Token | None = None
+    for token in name:
+        if token.nominal and last and last.nominal and token.start - last.end <= 1:
+            phrases[-1].append(token)
+        elif token.nominal:
+            phrases.append([token])
+        last = token
+    return phrases
+
+
+def _joint(name: Sequence[Token], first: list[Token], second: list[Token]) -> str:
+    between = [token.word for token in name if first[-1].end <= token.start < second[0].start]
+    if second[0].start - first[-1].end > sum(len(word) + 1 for word in between) + 1:
+        return ""
+    return " ".join(word for word in between if word not in _DETERMINERS | {"related", "relating"})

@@ -1,0 +1,212 @@
+"""Scores each reading of each sentence against a question, and quotes the best if it is good enough."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from clairfin.documents.prose.periods import period_mentions
+from clairfin.finance.periods import period_fit
+from clairfin.reasoners.local.lexicon import FILLER_WEIGHT, Lexicon, Wanted, stems
+from clairfin.reasoners.local.prose.asking import Ask
+from clairfin.reasoners.local.prose.causes import cause_readings, direction_in
+from clairfin.reasoners.local.prose.descriptions import description_readings
+from clairfin.reasoners.local.prose.matching import fit, surplus, wanted_in_prose
+from clairfin.reasoners.local.prose.readings import Reading
+from clairfin.reasoners.local.prose.sentences import Paragraph, Sentence
+from clairfin.reasoners.local.prose.words import stems_of
+from clairfin.reasoners.protocol import Candidates
+from clairfin.state.claims import QUOTE
+from clairfin.state.evidence import Choice, Pick, span_id
+
+BEST_CONFIDENCE = 0.95
+LEAST_CONFIDENCE = 0.55
+LEAST_COVERAGE = 0.4
+MOST_EMBEDDED = 4
+MOST_RIVALS = 2
+FOCUS_WEIGHT = 0.4
+# The credit for a word of the question, by where it stands.
+REFERRED_TO, IN_ANSWER, NEARBY, IN_PARAGRAPH, IN_IDENTITY = 0.95, 0.55, 0.65, 0.45, 0.9
+# What each doubt takes off the confidence.
+COVERAGE_COST, MISSING_COST, CUE_COST, SURPLUS_COST, PERIOD_COST, DIRECTION_COST = (
+    0.6,
+    0.05,
+    0.3,
+    0.1,
+    0.25,
+    0.2,
+)
+SIMILARITY_COST, CLOSE_SIMILARITY = 0.4, 0.7
+_NAMES_A_SUBJECT = ("cause", "meaning", "parts", "subject", "identity")
+
+
+@dataclass(frozen=True)
+class _Scored:
+    reading: Reading
+    score: float
+    features: dict[str, float]
+
+    def picks(self) -> list[Pick]:
+        confidence = round(max(0.0, min(BEST_CONFIDENCE, self.score)), 3)
+        return [
+            Pick(
+                operand=QUOTE,
+                evidence=span_id(paragraph.source.id, paragraph.passage.id, *span),
+                confidence=confidence,
+                stance="attribution" if self.features["cause"] else "fact",
+                features=self.features,
+            )
+            for paragraph, span in self.reading.answer
+        ]
+
+
+def choose_quotation(
+    ask: Ask, candidates: Candidates, paragraphs: list[Paragraph], lexicon: Lexicon
+) -> Choice:
+    sentences = [s for each in paragraphs if each.passage.kind != "heading" for s in each.sentences]
+    found = filter(None, (_best_reading(ask, sentence, lexicon) for sentence in sentences))
+    ranked = _with_similarity(ask, sorted(found, key=lambda each: -each.score)[:MOST_EMBEDDED], candidates)
+    rivals = [each.picks()[0] for each in ranked]
+    if not ranked or ranked[0].score < LEAST_CONFIDENCE:
+        lack = "gives a cause for this" if ask.want == "cause" else "says this"
+        return Choice(rivals=rivals[:MOST_RIVALS], remark=f"No sentence was found that {lack}.")
+    best = ranked[0]
+    others = [each.score for each in ranked if each.reading.sentence.text != best.reading.sentence.text]
+    best = replace(best, features=best.features | {"margin": best.score - max(others, default=0.0)})
+    return Choice(picks=best.picks(), rivals=rivals[1 : 1 + MOST_RIVALS])
+
+
+def _with_similarity(ask: Ask, scored: list[_Scored], candidates: Candidates) -> list[_Scored]:
+    """Word overlap misses rewordings, so the few best are also compared by meaning."""
+    if not scored:
+        return []
+    texts = [
+        " ".join([*(q.text for q in each.reading.about[1:]), _in_context(each.reading.sentence)])
+        for each in scored
+    ]
+    vectors = candidates.shelf.library.embed([ask.question, *texts])
+    adjusted = [
+        replace(
+            each,
+            score=each.score - SIMILARITY_COST * (CLOSE_SIMILARITY - similarity) * (ask.want != "caption"),
+            features=each.features | {"similarity": similarity},
+        )
+        for each, similarity in zip(scored, map(float, vectors[1:] @ vectors[0]), strict=True)
+    ]
+    return sorted(adjusted, key=lambda each: -each.score)
+
+
+def _in_context(sentence: Sentence) -> str:
+    return sentence.text if sentence.place else f"{sentence.paragraph.lead_in} {sentence.text}".strip()
+
+
+def _wanted(ask: Ask, sentence: Sentence, lexicon: Lexicon) -> Wanted:
+    words = wanted_in_prose(ask.topic, lexicon, sentence.paragraph.source.identity).words
+    focus = stems(ask.focus)
+    return Wanted(
+        tuple(replace(w, weight=min(w.weight, FOCUS_WEIGHT)) if w.stem in focus else w for w in words)
+    )
+
+
+def _best_reading(ask: Ask, sentence: Sentence, lexicon: Lexicon) -> _Scored | None:
+    wanted = _wanted(ask, sentence, lexicon)
+    if (
+        ask.want != "caption"
+        and wanted.coverage(sentence.stems | sentence.nearby | _above(sentence)) < LEAST_COVERAGE
+    ):
+        return None
+    readings: Iterator[Reading]
+    if ask.want == "cause":
+        readings = cause_readings(sentence)
+    else:
+        telling = Wanted(tuple(word for word in wanted.words if word.weight > FILLER_WEIGHT))
+        readings = description_readings(
+            ask, sentence, telling.explained(sentence.stems) or wanted.explained(sentence.stems)
+        )
+    scored = (_scored(ask, wanted, each, lexicon) for each in readings if all(q.text for q in each.answer))
+    return max(filter(None, scored), key=lambda each: each.score, default=None)
+
+
+def _above(sentence: Sentence) -> frozenset[str]:
+    previous = sentence.previous
+    return sentence.paragraph.surroundings | (previous.stems if previous else frozenset())
+
+
+def _scored(ask: Ask, wanted: Wanted, reading: Reading, lexicon: Lexicon) -> _Scored | None:
+    sentence = reading.sentence
+    paragraph = sentence.paragraph
+    timely, direction = _period_fit(ask, reading), _direction_fit(ask, reading)
+    about = [token for quote in reading.about for token in quote.tokens]
+    if (
+        not timely
+        or not direction
+        or lexicon.vocabulary.clash(ask.topic, " ".join(q.text for q in reading.about))
+    ):
+        return None
+    own, named = stems_of(reading.about[0].tokens), stems_of(about)
+    subjectless = not any(token.nominal for token in about)
+    found = fit(
+        wanted,
+        [
+            (own, 1.0),
+            (named, REFERRED_TO),
+            (sentence.stems, IN_ANSWER),
+            (sentence.nearby, REFERRED_TO if subjectless else NEARBY),
+            (paragraph.surroundings, IN_PARAGRAPH),
+            (paragraph.source.identity, IN_IDENTITY),
+        ],
+    )
+    coverage = found.coverage if ask.want != "caption" or any(not w.filler for w in wanted.words) else 1.0
+    named_subject = ask.want in _NAMES_A_SUBJECT
+    extra = (
+        surplus(about, wanted.explained(named), lexicon, paragraph.source.identity) if named_subject else 0.0
+    )
+    score = BEST_CONFIDENCE - (
+        COVERAGE_COST * (1 - coverage)
+        + MISSING_COST * found.missing
+        + CUE_COST * (1 - reading.cue)
+        + SURPLUS_COST * min(extra, 2)
+        + PERIOD_COST * (1 - timely)
+        + DIRECTION_COST * (1 - direction)
+    )
+    features = {"coverage": coverage, "label_coverage": 1 / (1 + extra), "period_fit": timely}
+    features |= {"basis_fit": direction, "missing_words": found.missing, "in_prose": 1.0}
+    return _Scored(
+        reading, score, features | {"cue": reading.cue, "quoted": 1.0, "cause": float(ask.want == "cause")}
+    )
+
+
+def _direction_fit(ask: Ask, reading: Reading) -> float:
+    if not ask.direction:
+        return 1.0
+    found = direction_in(reading.about)
+    return 0.3 if not found else 0.0 if ask.direction not in found else 1.0 if len(found) == 1 else 0.8
+
+
+def _period_fit(ask: Ask, reading: Reading) -> float:
+    """By the nearest words that are dated. A change "from 2018 to 2019" belongs to the later year."""
+    asked = [period for period in ask.periods if period.year]
+    if not asked:
+        return 1.0
+    sentence = reading.sentence
+    paragraph, latest = sentence.paragraph, max(asked, key=lambda period: period.year or 0)
+    profile, own = paragraph.source.document.profile, paragraph.source.own_period
+    near = [*(quote.text for quote in reading.about), *([] if ask.want == "cause" else [sentence.text])]
+    far = [
+        sentence.text,
+        *(s.text for s in reversed(paragraph.sentences[: sentence.place])),
+        paragraph.lead_in,
+    ]
+    for distance, text in enumerate([*near, *far, *paragraph.passage.headings[-1:]]):
+        mentions = [m for m in period_mentions(text, profile.period) if m.period and m.period.year]
+        fits = {period_fit(latest, m.period, profile.calendar) for m in mentions if m.period and not m.base}
+        years = {m.period.year for m in mentions if m.period and not m.base}
+        if fits - {"different"}:
+            return 1.0 if distance < len(near) else 0.9
+        if latest.year in years:
+            return 0.6
+        if distance < len(near) and any(not m.base and not m.term for m in mentions):
+            return 0.0
+        if years and ask.want == "cause" and max(year or 0 for year in years) > (latest.year or 0):
+            return 0.0
+    if own is None or own.year is None:
+        return 0.4
+    return 0.8 if own.year == latest.year else 0.3 if own.year - 1 == latest.year else 0.0

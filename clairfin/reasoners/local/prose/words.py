@@ -1,0 +1,75 @@
+"""The word lists of words.toml, and texts as words that keep their places."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+from tomllib import loads
+from typing import NamedTuple
+
+from clairfin.documents.prose.grammar import MOVEMENT, Span, pattern
+from clairfin.reasoners.local.lexicon import Stems, stems
+
+_TOKEN = re.compile(
+    r"\d+(?:[.,]\d+)+|(?:[A-Za-z]\.){2,}|[^\W_]+(?:&[^\W_]{1,2}\b)?(?:['’]s\b)?|(?!(?<=\w)[-/]\w)[^\w\s]"
+)
+
+
+@dataclass(frozen=True)
+class Words:
+    asking: frozenset[str]
+    verbs: frozenset[str]
+    alike: dict[str, list[frozenset[str]]]
+    links: dict[str, re.Pattern[str]]
+
+
+@cache
+def word_lists() -> Words:
+    data = loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
+    alike: dict[str, list[frozenset[str]]] = {}
+    for group in data["alike"]:
+        wordings = [found for found in map(stems, group) if found]
+        for single in (found[0] for found in wordings if len(found) == 1):
+            alike.setdefault(single, []).extend(map(frozenset, wordings))
+    links = {name: pattern(rf"\b(?:{'|'.join(sources)})\b") for name, sources in data["links"].items()}
+    return Words(frozenset(stems(data["asking"])), frozenset(data["verbs"].split()), alike, links)
+
+
+class Token(NamedTuple):
+    """A word or a mark. A stop word or a mark has no stems."""
+
+    start: int
+    end: int
+    word: str
+    stems: Stems
+
+    @property
+    def nominal(self) -> bool:
+        """Whether it can be part of a noun phrase."""
+        if not self.stems or not self.word[0].isalpha():
+            return False
+        return self.word not in word_lists().verbs and not MOVEMENT.fullmatch(self.word)
+
+
+@lru_cache(maxsize=4096)
+def tokens(text: str) -> tuple[Token, ...]:
+    return tuple(Token(*found.span(), found[0].lower(), stems(found[0])) for found in _TOKEN.finditer(text))
+
+
+def tokens_in(text: str, spans: Iterable[Span], without: Iterable[Span] = ()) -> list[Token]:
+    kept, dropped = list(spans), list(without)
+    return [
+        token
+        for token in tokens(text)
+        if any(start <= token.start < end for start, end in kept)
+        and not any(start <= token.start < end for start, end in dropped)
+    ]
+
+
+def stems_of(found: Iterable[Token]) -> frozenset[str]:
+    return frozenset(stem for token in found for stem in token.stems)
+
+
+def word_count(text: str) -> int:
+    return len(text.split())
