@@ -1,5 +1,24 @@
 """Question answering over financial reports, with every figure traced to its box on the page."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from clairfin.errors import ClairfinError
 from clairfin.settings import silence_telemetry
 
+if TYPE_CHECKING:
+    from clairfin.api.questions import ask
+    from clairfin.state.answer import Answer
+
 silence_telemetry()
+
+__all__ = ["Answer", "ClairfinError", "ask"]
+
+# Loaded on first use, since LangGraph takes over a second to import and many commands never need it.
+_HOMES = {"ask": "clairfin.api.questions", "Answer": "clairfin.state.answer"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'clairfin' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)

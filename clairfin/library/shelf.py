@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from clairfin.documents.model import Chart, Document, Passage, Table
-from clairfin.library import Entry, Library
+from clairfin.library import Entry, Hit, Library
 from clairfin.library.copying import copy_evidence, item_at
 from clairfin.state.evidence import Evidence
 
@@ -29,6 +29,10 @@ class Shelf:
 
     def chart(self, document: str, id: str) -> Chart:
         return item_at(self.document(document).charts, id)
+
+    def items(self, hit: Hit) -> list[Passage | Table | Chart]:
+        finders = {"p": self.passage, "t": self.table, "c": self.chart}
+        return [finders[id[0]](hit.document, id) for id in hit.items]
 
     def copy(self, evidence_id: str) -> Evidence | None:
         """What an id points at. None if it points at nothing, or at something that is never evidence."""

@@ -1,7 +1,7 @@
 """An answer, as the graph, the command line and the Python calls all give it."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field, JsonValue
 
@@ -36,6 +36,7 @@ class ClaimResult(Record):
     reason: str | None = Field(None, description="Why it was not established, and what comes nearest.")
     cause: str | None = Field(None, description="The first part of `reason`, without what comes nearest.")
     failed: bool = Field(False, description="A model call failed, so the documents may well say it.")
+    reviewed: bool = Field(False, description="A person ruled on it.")
     formula: str | None = None
     coverage: float = 0.0
     escalated: bool = False
@@ -48,6 +49,22 @@ class ClaimResult(Record):
     nearest: list[Citation] = Field(default_factory=list, description="Candidates that were not used.")
     usage: Usage = Field(default_factory=Usage)
     trial: Trial = Field(description="The ledger, the debate, the custody log and the docket.")
+
+    @classmethod
+    def of(cls, trial: Trial) -> "ClaimResult":
+        """The record of a trial, before any ruling in the claim's favour."""
+        draft = trial.draft or trial.ledger.leading
+        return cls(
+            id=trial.claim.id,
+            text=trial.claim.text,
+            type=(draft.approach if draft else trial.claim.approaches[0]).type,
+            verdict="InsufficientEvidence",
+            coverage=trial.coverage,
+            escalated=trial.escalated,
+            rounds=trial.rounds,
+            repairs=trial.repairs,
+            trial=trial,
+        )
 
     @property
     def passed(self) -> bool:
@@ -87,6 +104,10 @@ class Answer(Record):
     settings: dict[str, JsonValue] = Field(
         default_factory=dict, description="The method's settings that are not the default."
     )
+
+    def __getitem__(self, field: str) -> Any:
+        """Read it as the graph's output is read."""
+        return self.model_dump(mode="json", include={field})[field]
 
     @property
     def failure(self) -> str | None:

@@ -14,6 +14,11 @@ AttackKind = Literal[
 ]
 NodeKind = Literal["claim", "text_span", "table_cell", "derived_metric", "chart_region", "constraint_check"]
 EdgeKind = Literal["SUPPORTS", "SAME_AS", "CONFLICTS_WITH", "VIOLATES_CONSTRAINT"]
+Stage = Literal["draft", "repair", "rebuttal", "audit"]
+
+
+def _bound_ids(bindings: dict[str, list[str]]) -> list[str]:
+    return list(dict.fromkeys(id for ids in bindings.values() for id in ids))
 
 
 class Finding(Record):
@@ -27,6 +32,7 @@ class Finding(Record):
     unreadable: list[str] = Field(default_factory=list)
     """Candidates that could not be read, each as a sentence."""
     failure: str = ""
+    dismissal: str = ""
 
 
 class Draft(Record):
@@ -44,19 +50,25 @@ class Draft(Record):
 
     @property
     def evidence_ids(self) -> list[str]:
-        return list(dict.fromkeys(id for ids in self.bindings.values() for id in ids))
+        return _bound_ids(self.bindings)
 
 
 class Result(Record):
     """What one formula gives."""
 
     formula: str
+    bindings: dict[str, list[str]]
     arithmetic: str | None = None
     """The formula over plain numbers. None for a figure that was only copied."""
     quantity: Quantity | None = None
+    """In the scale and to the rounding that the answer gives."""
+    exact: Quantity | None = None
     holds: bool | None = None
     """The outcome of a comparison."""
-    evidence: list[str]
+
+    @property
+    def evidence_ids(self) -> list[str]:
+        return _bound_ids(self.bindings)
 
 
 class Argument(Record):
@@ -93,12 +105,14 @@ class Exchange(Record):
     """A grounded draft and the adversary's reply to it."""
 
     statement: str
+    evidence: list[str]
     critique: Critique
 
 
 class CustodyCheck(Record):
-    stage: Literal["draft", "repair", "rebuttal", "audit"]
+    stage: Stage
     statement: str
+    evidence: list[str]
     grounded: bool
     entailment: Entailment | None = None
     """None when the code checks failed first."""
@@ -181,4 +195,15 @@ class Trial(Record):
     features: dict[str, float] = Field(default_factory=dict)
     """What the risk model saw."""
     failure: str = ""
-    """A model call that failed, or a pointer to nothing."""
+    """A model call that failed."""
+    dismissal: str = ""
+    """Why the claim cannot be tried any further, such as a pointer to nothing."""
+
+    @property
+    def halted(self) -> bool:
+        return bool(self.failure or self.dismissal)
+
+    @property
+    def high_attacks(self) -> list[Attack]:
+        """Those that the latest grounded draft drew."""
+        return self.debate[-1].critique.high if self.debate else []

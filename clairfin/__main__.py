@@ -1,0 +1,3 @@
+from clairfin.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The Python calls. They put the settings, the library, a reasoner and the graph together."""

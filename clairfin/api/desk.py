@@ -1,0 +1,78 @@
+"""A library, a reasoner and the graph, opened once for many questions."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
+from pydantic import ValidationError
+
+from clairfin.errors import InputError
+from clairfin.graph.wiring import question_graph
+from clairfin.library import Entry, Library
+from clairfin.nodes.court import Resources
+from clairfin.state.answer import Answer
+from clairfin.state.claims import Turn
+from clairfin.state.method import Method
+from clairfin.state.record import Json
+
+OnStep = Callable[[Json], None]
+"""Told of each node as it starts: {"agent", "claim", "text"}."""
+
+
+def method_from(settings: Mapping[str, Any]) -> Method:
+    try:
+        method = Method(**settings)
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = ".".join(map(str, first["loc"]))
+        if first["type"] == "extra_forbidden":
+            known = ", ".join(Method.model_fields)
+            raise InputError(f"There is no setting called {name}. Use one of: {known}.") from error
+        raise InputError(f"The setting {name} is not valid: {first['msg']}. Correct it.") from error
+    if method.review_above is not None:
+        raise InputError(
+            "review_above pauses a thread. Use it in Studio, or with build_graph(checkpointer=...)."
+        )
+    return method
+
+
+class Desk:
+    def __init__(self, resources: Resources) -> None:
+        self.resources = resources
+        self._graph = question_graph(lambda: resources)
+
+    @property
+    def library(self) -> Library:
+        return self.resources.library
+
+    async def answer(
+        self,
+        question: str,
+        entries: Sequence[Entry] = (),
+        method: Method | None = None,
+        *,
+        history: Sequence[Turn] = (),
+        on_step: OnStep | None = None,
+    ) -> Answer:
+        """With no entries, the question is routed among all of the library's."""
+        asked: Json = {"messages": _chat(history, question)} if history else {"question": question}
+        asked["documents"] = [entry.id for entry in entries]
+        if on_step is None:
+            return Answer.model_validate(await self._graph.ainvoke(asked, context=method))
+        reply: Json = {}
+        events: Any = self._graph.astream(
+            asked, context=method, stream_mode=["custom", "updates"], subgraphs=True
+        )
+        async for _, mode, chunk in events:
+            if mode == "custom":
+                on_step(chunk)
+            else:
+                reply = chunk.get("synthesizer", reply)
+        return Answer.model_validate(reply)
+
+
+def _chat(history: Sequence[Turn], question: str) -> list[AnyMessage]:
+    messages: list[AnyMessage] = []
+    for turn in history:
+        messages += [HumanMessage(turn.question), AIMessage(turn.answer)]
+    return [*messages, HumanMessage(question)]

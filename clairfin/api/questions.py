@@ -1,0 +1,47 @@
+"""Asks one question from Python."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from clairfin.api.desk import Desk, method_from
+from clairfin.api.documents import Named, entries_for
+from clairfin.graph.adapter import run_to_completion
+from clairfin.nodes.court import open_resources
+from clairfin.nodes.turns import checked_question
+from clairfin.settings import Settings, load_settings
+from clairfin.state.answer import Answer
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+
+@lru_cache(maxsize=4)
+def _desk_for(settings: Settings) -> Desk:
+    return Desk(open_resources(settings))
+
+
+def open_desk(model: "str | BaseChatModel | None" = None, library: Named | None = None) -> Desk:
+    if model is None or isinstance(model, str):
+        return _desk_for(load_settings(model=model, library=library))
+    return Desk(open_resources(load_settings(library=library), model))
+
+
+def ask(
+    question: str,
+    documents: Named | Iterable[Named] = (),
+    *,
+    model: "str | BaseChatModel | None" = None,
+    library: Named | None = None,
+    **settings: Any,
+) -> Answer:
+    """Answer a question from these files, folders or library entries, or else from the whole library.
+
+    Files are added to the library if they are new. `model` is a model's name at an OpenAI-compatible
+    endpoint, or any LangChain chat model. `settings` are the method's, such as `max_risk=0.2`.
+    An abstention is an answer. Bad input raises ClairfinError.
+    """
+    method, question = method_from(settings), checked_question(question)
+    desk = open_desk(model, library)
+    answer: Answer = run_to_completion(desk.answer(question, entries_for(documents, desk.library), method))
+    return answer

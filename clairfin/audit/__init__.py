@@ -1,0 +1,1 @@
+"""Authority, arithmetic, the checks on figures and periods, and risk. All pure."""

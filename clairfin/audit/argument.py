@@ -1,0 +1,48 @@
+"""From a draft to an argument, through every check that code can make."""
+
+from collections.abc import Collection
+from decimal import Decimal
+
+from clairfin.audit.figure_check import check_wording, is_figure_free, labels_of
+from clairfin.audit.formula_check import check_formula
+from clairfin.audit.period_check import period_attacks
+from clairfin.audit.results import Unfounded, work_out
+from clairfin.audit.statements import Subject, dated, put_into_words
+from clairfin.state.claims import Claim
+from clairfin.state.ledger import Argument, Attack, Draft, Ledger
+
+
+def argue(
+    question: str, claim: Claim, draft: Draft, ledger: Ledger, standard: Collection[Decimal] = ()
+) -> Argument:
+    """Raises Unfounded unless every figure is copied or computed. `standard` has the formula files' literals."""
+    results = work_out(draft, ledger.evidence)
+    for result in results:
+        check_formula(result, question, ledger.evidence, standard)
+    cited = ledger.cited(draft)
+    if not cited:
+        raise Unfounded("The draft cites no evidence.")
+    definitions = [question, *labels_of(cited), *map(str, standard)]
+    if not is_figure_free(draft.approach.assumption, definitions):
+        raise Unfounded("The assumption has a figure that code did not copy or compute.")
+    if draft.approach.form == "words":
+        check_wording(draft.wording, draft.short_wording, question, cited)
+    statement, short_answer = put_into_words(Subject(question, claim, draft, ledger, results))
+    return Argument(draft=draft, results=results, statement=statement, short_answer=short_answer)
+
+
+def binding_attacks(question: str, claim: Claim, argument: Argument, ledger: Ledger) -> list[Attack]:
+    """The near misses that no reasoner can overrule."""
+    return [*period_attacks(question, claim, argument, ledger), *conflict_attacks(ledger)]
+
+
+def conflict_attacks(ledger: Ledger) -> list[Attack]:
+    """A conflict that the draft wins is disclosed in its statement, and is no ground for an attack."""
+    attacks = []
+    for conflict in ledger.conflicts:
+        if conflict.outcome != "prevails":
+            used, other = ledger.evidence[conflict.used], ledger.evidence[conflict.other]
+            why = "nothing decides between them" if conflict.outcome == "tied" else "the second outranks it"
+            detail = f"{used.where} gives {dated(used)}, but {other.where} gives {dated(other)}, and {why}."
+            attacks.append(Attack(kind="numeric", severity="high", detail=detail))
+    return attacks

@@ -1,0 +1,108 @@
+"""What a piece of evidence is called in a sentence."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from clairfin.finance.period_parser import find_periods
+from clairfin.finance.units import find_unit
+from clairfin.state.evidence import Evidence
+
+ROW_LEVELS = 2
+_LIST_MARK = re.compile(r"^(?:\(?(?:[a-zA-Z]|[ivxIVX]{1,4}|\d{1,2})[.)])\s+")
+_PERIOD_FILLER = re.compile(
+    r"(?i)\b(?:for|the|as|of|at|on|in|fiscal|financial|years?|quarters?|months?|weeks?|end(?:ed|ing)?"
+    r"|three|six|nine|twelve)\b|[\W\d_]"
+)
+_BASIS = {
+    "provisional": "provisional figure",
+    "revised": "revised figure",
+    "estimate": "estimate",
+    "forecast": "forecast",
+    "budget": "budget figure",
+    "target": "target",
+}
+
+
+def _says_only_when(label: str) -> bool:
+    rest = label
+    for found in reversed(find_periods(label)):
+        rest = rest[: found.start] + rest[found.end :]
+    worded = rest != label or "end" in label.lower()
+    return worded and not _PERIOD_FILLER.sub("", rest)
+
+
+def _says_only_how_much(label: str) -> bool:
+    return find_unit(label) is not None and bool(re.fullmatch(r"\(.*\)|[Ii]n .*|[^a-z]*[$€£%][^ ]*", label))
+
+
+def _tidy(label: str) -> str:
+    return _LIST_MARK.sub("", label).strip(" :")
+
+
+def _telling(labels: Sequence[str]) -> list[str]:
+    return [_tidy(label) for label in labels if not (_says_only_when(label) or _says_only_how_much(label))]
+
+
+def subject_of(evidence: Evidence) -> str:
+    """Its labels without their period. Empty for a figure in prose, which has no labels."""
+    if evidence.modality == "text":
+        return ""
+    labels = [*_telling(evidence.row)[-ROW_LEVELS:], *_telling(evidence.column)]
+    if not labels or (evidence.modality == "chart" and not evidence.row):
+        labels.insert(0, _tidy(evidence.context))
+    return ", ".join(dict.fromkeys(filter(None, labels)))
+
+
+def when(evidence: Evidence, with_end: bool = False) -> str:
+    """Its period, to follow a figure: " in FY24", with the day that a fiscal label ends if wanted."""
+    period, end = evidence.period, evidence.period_end
+    if period is None:
+        return ""
+    label = period.label
+    if period.months == 0:
+        return f" at {re.sub(r'(?i)^(?:as )?(?:of|at|on) ', '', label)}"
+    if re.search(r"(?i)\bend(?:ed|ing)\b", label):
+        label = "the " + re.sub(r"^(?:for )?(?:the )?", "", label[0].lower() + label[1:])
+    elif with_end and period.fiscal and end:
+        label += f" (to {end.day} {end:%B %Y})"
+    return f" in {label}"
+
+
+def basis_of(evidence: Evidence) -> str:
+    """What to call a figure that is not an actual one. Empty for one that is."""
+    return _BASIS.get(evidence.status, "")
+
+
+def _period_name(evidence: Evidence) -> str:
+    period = evidence.period
+    if period is None:
+        return ""
+    whole_year = period.months in (None, 0, 12) and not (period.quarter or period.half)
+    return str(period.year) if whole_year and period.year and period.month is None else period.label
+
+
+def _year(evidence: Evidence) -> str:
+    period = evidence.period
+    monthly = period is not None and (period.quarter or period.half or period.months not in (None, 0, 12))
+    return str(period.year) if period and period.year and not monthly else ""
+
+
+_FACETS: tuple[Callable[[Evidence], str], ...] = (
+    lambda evidence: evidence.issuer,
+    lambda evidence: next(reversed(_telling(evidence.row)), ""),
+    _year,
+    _period_name,
+    lambda evidence: ", ".join(_telling(evidence.column)),
+    lambda evidence: next(reversed(evidence.column), ""),
+    subject_of,
+    lambda evidence: ", ".join(evidence.row),
+    lambda evidence: evidence.source,
+)
+
+
+def distinguishing_names(options: Sequence[Evidence], metrics: Sequence[str]) -> list[str] | None:
+    """What tells the options apart: their issuers, rows, periods or columns, else what each was sought as."""
+    for names in (*([facet(option) for option in options] for facet in _FACETS), list(metrics)):
+        if all(names) and len(set(names)) == len(names):
+            return names
+    return None

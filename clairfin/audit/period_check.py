@@ -1,0 +1,171 @@
+"""Checks that evidence is for the period asked. Periods come from the question, whatever a plan says."""
+
+import re
+from functools import lru_cache
+
+from clairfin.audit.formula_check import selects
+from clairfin.audit.naming import subject_of
+from clairfin.finance.figures import numbers_in
+from clairfin.finance.period_parser import find_periods
+from clairfin.finance.periods import Period, end_date, period_fit
+from clairfin.state.claims import Claim, Operand
+from clairfin.state.evidence import Evidence
+from clairfin.state.ledger import Argument, Attack, Ledger
+
+# "The March 2024 review" dates the document, not the figure.
+_NAMES_A_DOCUMENT = re.compile(
+    r"(?:\s+(?:[A-Z][\w'’]*|annual|quarterly|earnings|staff)){0,3}\s+"
+    r"(?i:review|report|filing|article|release|deck|presentation|bulletin|issue|10-?[KQ]|8-?K|20-?F)\b"
+)
+_OPEN_ENDED = re.compile(r"\b(?:since|after|before|until|beyond|prior to)\s+(?:the\s+)?$", re.I)
+_YEAR_BEFORE = re.compile(
+    r"\b(?:(?:prior|previous|preceding|last) (?:\w+ )?year|year (?:earlier|before|ago))"
+)
+LONGEST_LOOKBACK_YEARS = 30
+DAYS_A_MONTH = 30.4
+MONTHS_A_YEAR = 12
+
+
+@lru_cache(maxsize=256)
+def asked_periods(question: str) -> tuple[Period, ...]:
+    return tuple(
+        found.period
+        for found in find_periods(question)
+        if found.period.year and not _NAMES_A_DOCUMENT.match(question, found.end)
+    )
+
+
+def is_for(asked: Period, evidence: Evidence) -> bool:
+    fit = period_fit(asked, evidence.period, evidence.calendar) if evidence.period else "unknown"
+    if fit != "unknown" or asked.year is None:
+        return fit != "different"
+    if evidence.period and evidence.period.year:
+        return evidence.period.year == asked.year
+    return any(
+        period_fit(asked, implied, evidence.calendar) != "different"
+        or (implied.year == asked.year and (_is_a_year(asked) or evidence.period is not None))
+        for implied in evidence.implied_periods
+    )
+
+
+def _is_a_year(period: Period) -> bool:
+    return period.month is None and period.quarter is None and period.half is None
+
+
+def is_part_of(asked: Period, evidence: Evidence) -> bool:
+    """A quarter of the year asked, say, which can go into a sum or a series but cannot stand for it."""
+    if evidence.period is None:
+        return False
+    end = end_date(asked, evidence.calendar)
+    if end is None or evidence.period_end is None:
+        return evidence.period.year == asked.year
+    months = MONTHS_A_YEAR if asked.months is None else asked.months
+    return -DAYS_A_MONTH / 2 < (end - evidence.period_end).days < (months - 0.5) * DAYS_A_MONTH
+
+
+def suits(operand: Operand, evidence: Evidence) -> bool:
+    if operand.documents and evidence.document not in operand.documents:
+        return False
+    if operand.period is None or evidence.quantity is None:
+        return True
+    return is_for(operand.period, evidence) or (operand.many and is_part_of(operand.period, evidence))
+
+
+def period_attacks(question: str, claim: Claim, argument: Argument, ledger: Ledger) -> list[Attack]:
+    fault = _operand_fault(claim, argument, ledger) or _question_fault(question, claim, argument, ledger)
+    return [Attack(kind="temporal", severity="high", detail=fault)] if fault else []
+
+
+def _operand_fault(claim: Claim, argument: Argument, ledger: Ledger) -> str:
+    for name, ids in argument.draft.bindings.items():
+        operand = claim.operand(name)
+        for evidence in (ledger.evidence[id] for id in ids):
+            if operand and not suits(operand, evidence):
+                return _mismatch(evidence, (operand.period,) if operand.period else ())
+    return ""
+
+
+def _mismatch(evidence: Evidence, asked: tuple[Period, ...]) -> str:
+    if not asked:
+        return f"The figure found is in {evidence.source}, which is not the document asked about."
+    found = f"is for {evidence.period.label}" if evidence.period else "is not dated"
+    return f"The evidence found {found}, and the question is about {' and '.join(p.label for p in asked)}."
+
+
+def _question_fault(question: str, claim: Claim, argument: Argument, ledger: Ledger) -> str:
+    asked = asked_periods(question)
+    if not asked or _is_open_ended(question):
+        return ""
+    cited = ledger.cited(argument.draft)
+    stray = next((piece for piece in cited if piece.quantity is None and _strays(piece, asked)), None)
+    figures = [piece for piece in cited if piece.quantity is not None]
+    on_time = [piece for piece in figures if _on_time(piece, asked, len(figures) > 1)]
+    others = [piece for piece in figures if piece not in on_time]
+    stray = stray or next((p for p in others if not _is_base(p, on_time, question, claim, argument)), None)
+    if stray is None and argument.draft.approach.form == "figure" and not _YEAR_BEFORE.search(question):
+        stray = _passed_off(argument, others)
+    return _mismatch(stray, asked) if stray else ""
+
+
+def _is_open_ended(question: str) -> bool:
+    """With "since 2020" alone, the statement's own periods say what was compared."""
+    return all(_OPEN_ENDED.search(question, 0, found.start) for found in find_periods(question))
+
+
+def _on_time(evidence: Evidence, asked: tuple[Period, ...], among_others: bool) -> bool:
+    if any(is_for(period, evidence) for period in asked):
+        return True
+    if not among_others or evidence.period is None or evidence.period.year is None:
+        return False
+    years = [period.year or 0 for period in asked]
+    return any(is_part_of(p, evidence) for p in asked) or min(years) < evidence.period.year < max(years)
+
+
+def _is_base(
+    evidence: Evidence, on_time: list[Evidence], question: str, claim: Claim, argument: Argument
+) -> bool:
+    """An earlier figure may serve as the base or opening balance of the same metric in a period asked."""
+    asked = asked_periods(question)
+    metrics = {
+        id: operand.metric
+        for operand in claim.operands
+        for id in argument.draft.bindings.get(operand.name, ())
+    }
+    siblings = [
+        piece
+        for piece in on_time
+        if subject_of(piece).casefold() == subject_of(evidence).casefold()
+        or (evidence.id in metrics and metrics.get(piece.id) == metrics[evidence.id])
+    ]
+    year = evidence.period.year if evidence.period else None
+    if not siblings or year is None:
+        return bool(siblings)
+    covered = sum(any(is_for(period, piece) for piece in on_time) for period in set(asked))
+    spans = [int(n.value) for n in numbers_in(question) if 1 < n.value <= LONGEST_LOOKBACK_YEARS]
+    years = [found.year or 0 for found in (*asked, *(piece.period for piece in siblings if piece.period))]
+    return covered >= min(2, len(set(asked))) and min(years) - max([1, *spans]) <= year <= max(years)
+
+
+def _passed_off(argument: Argument, others: list[Evidence]) -> Evidence | None:
+    """A figure of another period that would be published as a result."""
+    by_id = {piece.id: piece for piece in others}
+    for result in argument.results:
+        used = [by_id[id] for id in result.evidence_ids if id in by_id]
+        if used and len(used) == len(result.evidence_ids):
+            return used[0]
+        for piece in used:
+            if selects(result.formula) and piece.quantity == result.exact:
+                return piece
+    return None
+
+
+def _strays(quotation: Evidence, asked: tuple[Period, ...]) -> bool:
+    """Whether a quotation's figures, or else its sentences, are all dated to other periods."""
+    if quotation.period is not None:
+        return not _on_time(quotation, asked, among_others=True)
+    dated = [figure.period for figure in quotation.figures if figure.period]
+    if dated:
+        return not any(_on_time(quotation.but(period=p), asked, among_others=False) for p in dated)
+    named = {found.period.year for found in find_periods(quotation.context)} - {None}
+    years = {period.year for period in (*asked, *quotation.implied_periods[-1:])}
+    return quotation.kind == "span" and bool(named) and named.isdisjoint(years)

@@ -1,0 +1,110 @@
+"""Works a draft's formulas out over the figures that it points at."""
+
+import re
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+
+from clairfin.finance.calculator import CalculationError, evaluate, names_in, spell_out
+from clairfin.finance.quantities import Quantity, convert, rounded
+from clairfin.state.claims import Approach
+from clairfin.state.evidence import Evidence
+from clairfin.state.ledger import Draft, Result
+
+DEFAULT_DECIMALS = 2
+SIGNIFICANT_DIGITS = 3
+
+# Reports print outflows in brackets, so taking a figure's size is still a lookup.
+_LOOKUP = re.compile(r"\s*(?:-?\s*(\w+)|abs\(\s*(\w+)\s*\))\s*")
+
+Operands = dict[str, Quantity | Sequence[Quantity]]
+
+
+class Unfounded(Exception):
+    """A draft does not follow from its evidence. The message says how, as a sentence."""
+
+
+def looked_up(formula: str) -> str | None:
+    """The operand that a formula only copies, if it does no arithmetic."""
+    match = _LOOKUP.fullmatch(formula)
+    return (match[1] or match[2]) if match else None
+
+
+def operand_names(formula: str) -> list[str]:
+    """In the order that the formula names them."""
+    try:
+        names = names_in(formula)
+    except CalculationError as error:
+        raise Unfounded(f"The formula cannot be read: {error}") from error
+    return [word for word in dict.fromkeys(re.findall(r"\w+", formula)) if word in names]
+
+
+def bound_operands(bindings: Mapping[str, list[str]], evidence: Mapping[str, Evidence]) -> Operands:
+    quantities = {name: [_quantity(evidence[id]) for id in ids] for name, ids in bindings.items()}
+    return {name: found[0] if len(found) == 1 else found for name, found in quantities.items()}
+
+
+def _quantity(evidence: Evidence) -> Quantity:
+    if evidence.quantity is None:
+        raise Unfounded("A formula uses evidence that is not a figure.")
+    return evidence.quantity
+
+
+def work_out(draft: Draft, evidence: Mapping[str, Evidence]) -> list[Result]:
+    if any(id not in evidence for id in draft.evidence_ids):
+        raise Unfounded("The draft cites evidence that the documents do not hold.")
+    return [
+        _result(formula, bindings, draft.approach, evidence)
+        for formula in draft.approach.formulas
+        for bindings in _readings(formula, draft)
+    ]
+
+
+def _readings(formula: str, draft: Draft) -> list[dict[str, list[str]]]:
+    """A formula's bindings: once, or once for each member of a series that it lists or tests."""
+    names = operand_names(formula)
+    if not names or not all(draft.bindings.get(name) for name in names):
+        raise Unfounded("A formula is not tied to cited figures.")
+    bindings = {name: draft.bindings[name] for name in names}
+    sizes = {len(ids) for ids in bindings.values()} - {1}
+    itemised = looked_up(formula) or draft.approach.form in ("select", "highest", "lowest")
+    aggregates = re.search(r"\b(?:sum|average|min|max|count|rank)\(", formula)
+    if not itemised or aggregates or len(sizes) != 1:
+        return [bindings]
+    return [
+        {name: ids if len(ids) == 1 else [ids[member]] for name, ids in bindings.items()}
+        for member in range(sizes.pop())
+    ]
+
+
+def _result(
+    formula: str, bindings: dict[str, list[str]], approach: Approach, evidence: Mapping[str, Evidence]
+) -> Result:
+    operands = bound_operands(bindings, evidence)
+    computed = looked_up(formula) is None
+    try:
+        value = evaluate(formula, operands)
+        return Result(
+            formula=formula,
+            bindings=bindings,
+            arithmetic=spell_out(formula, operands) if computed else None,
+            quantity=_as_asked(value, approach, computed) if isinstance(value, Quantity) else None,
+            exact=value if isinstance(value, Quantity) else None,
+            holds=value if isinstance(value, bool) else None,
+        )
+    except CalculationError as error:
+        raise Unfounded(f"It cannot be computed: {str(error).rstrip('.')}.") from error
+
+
+def _as_asked(quantity: Quantity, approach: Approach, computed: bool) -> Quantity:
+    if approach.scale is not None and approach.scale != quantity.unit.scale:
+        quantity = convert(quantity, approach.scale)
+    if approach.decimals is not None:
+        return rounded(quantity, approach.decimals)
+    return _legible(quantity) if computed else quantity
+
+
+def _legible(quantity: Quantity) -> Quantity:
+    """A quotient is cut to two decimals, or to three digits if it is small. A sum keeps its operands'."""
+    value: Decimal = quantity.value
+    decimals = max(DEFAULT_DECIMALS, SIGNIFICANT_DIGITS - 1 - value.adjusted()) if value else DEFAULT_DECIMALS
+    return rounded(quantity, decimals) if -int(value.as_tuple().exponent) > decimals else quantity

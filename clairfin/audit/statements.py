@@ -1,0 +1,258 @@
+"""Puts results into words. Code writes every sentence that carries a figure."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+
+from clairfin.audit.figure_check import PLACEHOLDER, is_figure_free, labels_of, years_are_known
+from clairfin.audit.naming import basis_of, distinguishing_names, subject_of, when
+from clairfin.audit.results import Unfounded
+from clairfin.finance.calculator import CalculationError, evaluate
+from clairfin.finance.periods import time_order
+from clairfin.finance.quantities import Quantity, format_quantity, in_units
+from clairfin.state.claims import Claim, Form
+from clairfin.state.evidence import Evidence
+from clairfin.state.ledger import Draft, Ledger, Result
+
+MOST_OPERANDS_LISTED = 8
+
+
+class Wording(NamedTuple):
+    statement: str
+    short_answer: str
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A worked draft, with what is needed to name its parts."""
+
+    question: str
+    claim: Claim
+    draft: Draft
+    ledger: Ledger
+    results: list[Result]
+
+    def first(self, result: Result) -> Evidence:
+        return self.ledger.evidence[result.evidence_ids[0]]
+
+    def sought_as(self, evidence: Evidence) -> str:
+        names = (name for name, ids in self.draft.bindings.items() if evidence.id in ids)
+        return next((o.metric for name in names if (o := self.claim.operand(name))), "")
+
+    def label(self, evidence: Evidence) -> str:
+        label = subject_of(evidence) or self.sought_as(evidence) or "the figure"
+        issuers = {piece.issuer for piece in self.ledger.cited(self.draft)}
+        return f"{evidence.issuer or evidence.source}, {label}" if len(issuers) > 1 else label
+
+    def name(self) -> str:
+        name, cited = self.draft.approach.name or self.claim.text, self.ledger.cited(self.draft)
+        sound = is_figure_free(name, [self.question, *labels_of(cited)])
+        usable = sound and years_are_known(name, self.question, cited) and "?" not in name
+        return name.rstrip(". ") if usable else "The result"
+
+    def figures(self) -> list[Result]:
+        return [result for result in self.results if result.quantity is not None]
+
+
+def put_into_words(subject: Subject) -> Wording:
+    statement, short = _FORMS[subject.draft.approach.form](subject)
+    parts = [statement, subject.draft.approach.assumption, *_disclosures(subject.ledger)]
+    return Wording(" ".join(_capitalised(part) for part in parts if part), short)
+
+
+def _capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _shown(source: Result | Evidence) -> str:
+    if source.quantity is None:
+        raise Unfounded("A comparison stands where a figure is needed.")
+    return format_quantity(source.quantity)
+
+
+def dated(evidence: Evidence, figure: str = "") -> str:
+    """A figure with its period and any basis other than actual."""
+    basis = basis_of(evidence)
+    return f"{figure or _shown(evidence)}{when(evidence)}" + (f" ({basis})" if basis else "")
+
+
+def _listed(parts: list[str]) -> str:
+    return parts[0] if len(parts) == 1 else f"{', '.join(parts[:-1])} and {parts[-1]}"
+
+
+def _inputs(subject: Subject, ids: list[str]) -> str:
+    cited = [subject.ledger.evidence[id] for id in dict.fromkeys(ids)]
+    if len(cited) > MOST_OPERANDS_LISTED:
+        return "the figures cited"
+    by_label: dict[str, list[str]] = {}
+    for piece in cited:
+        by_label.setdefault(subject.label(piece), []).append(dated(piece))
+    return "; ".join(f"{label}: {_listed(figures)}" for label, figures in by_label.items())
+
+
+def _copied(subject: Subject, result: Result) -> str:
+    evidence = subject.first(result)
+    label, period = subject.label(evidence), when(evidence, with_end=True)
+    if basis := basis_of(evidence):
+        return f"The {basis} for {label}{period} is {_shown(result)}."
+    return f"{_capitalised(label)} came to {_shown(result)}{period}."
+
+
+def _figure(subject: Subject) -> Wording:
+    if not subject.results:
+        raise Unfounded("The draft has no formula.")
+    computed = [result for result in subject.results if result.arithmetic]
+    sentences = [_copied(subject, result) for result in subject.results if not result.arithmetic]
+    if computed:
+        inputs = _inputs(subject, [id for result in computed for id in result.evidence_ids])
+        figures = _listed([_shown(result) for result in computed])
+        sentences.insert(0, f"{subject.name()} came to {figures}, computed from {inputs}.")
+    return Wording(" ".join(sentences), "; ".join(_shown(result) for result in subject.results))
+
+
+def _compare(first: Result, second: Result | None) -> int:
+    """The sign of `first` less `second`, or of `first` alone."""
+    if first.exact is None or (second is not None and second.exact is None):
+        raise Unfounded("A comparison stands where a figure is needed.")
+    other = second.exact if second and second.exact else Quantity(Decimal(0), first.exact.unit)
+    operands = {"a": first.exact, "b": other}
+    try:
+        return int(evaluate("a > b", operands) is True) - int(evaluate("a < b", operands) is True)
+    except CalculationError as error:
+        raise Unfounded(f"The figures cannot be told apart: {str(error).rstrip('.')}.") from error
+
+
+def _latest(subject: Subject, result: Result) -> Evidence:
+    cited = [subject.ledger.evidence[id] for id in result.evidence_ids]
+    timed = [(time_order(piece.period, piece.calendar), piece) for piece in cited if piece.period]
+    return max(timed, key=lambda pair: pair[0])[1] if timed else cited[0]
+
+
+def _in_time_order(subject: Subject) -> list[Result]:
+    """Earliest first, whatever order the draft gave, where every figure has a date of its own."""
+    latest = [_latest(subject, result) for result in subject.results]
+    keys = [
+        time_order(piece.period, piece.calendar) for piece in latest if piece.period and piece.period.year
+    ]
+    if len(set(keys)) != len(latest):
+        return subject.results
+    return [result for _, result in sorted(zip(keys, subject.results, strict=True), key=lambda pair: pair[0])]
+
+
+def _direction(subject: Subject) -> Wording:
+    if not subject.results:
+        raise Unfounded("The draft has no formula.")
+    results = _in_time_order(subject)
+    first, last = results[0], results[-1]
+    sign = _compare(last, first if len(results) > 1 else None)
+    word, verb = {1: ("Up", "rose"), 0: ("Flat", "held steady"), -1: ("Down", "fell")}[sign]
+    if len(results) == 1:
+        return Wording(f"{word}: {_figure(subject).statement}", f"{word}, {_shown(last)}")
+    start, end = (dated(_latest(subject, result), _shown(result)) for result in (first, last))
+    label = subject.name() if last.arithmetic else subject.label(subject.first(last))
+    statement = f"{label} {verb}, from {start} to {end}"
+    if last.arithmetic:
+        statement += f", computed from {_inputs(subject, [*first.evidence_ids, *last.evidence_ids])}"
+    return Wording(f"{statement}.", f"{word}, from {_shown(first)} to {_shown(last)}")
+
+
+def _verdict(subject: Subject) -> Wording:
+    if not subject.results or subject.results[0].holds is None:
+        raise Unfounded("A yes or no needs a comparison as its first formula.")
+    word = "Yes" if subject.results[0].holds else "No"
+    computed = [dated(_latest(subject, r), _shown(r)) for r in subject.figures() if r.arithmetic]
+    inputs = _inputs(subject, [id for result in subject.results for id in result.evidence_ids])
+    grounds = f"{subject.name()} came to {_listed(computed)}, computed from {inputs}" if computed else inputs
+    figures = "; ".join(_shown(result) for result in subject.figures())
+    return Wording(f"{word}. {_capitalised(grounds)}.", f"{word}, {figures}" if figures else word)
+
+
+def _option_names(subject: Subject) -> list[str]:
+    """Options share operands, such as a denominator, so each is named for the first that is its own."""
+    results = subject.results
+    shared = set.intersection(*(set(r.evidence_ids) for r in results)) if len(results) > 1 else set()
+    own = [next((id for id in r.evidence_ids if id not in shared), r.evidence_ids[0]) for r in results]
+    options = [subject.ledger.evidence[id] for id in own]
+    names = distinguishing_names(options, [subject.sought_as(option) for option in options])
+    if names is None:
+        raise Unfounded("The figures compared have no names that tell them apart.")
+    return names
+
+
+def _extreme(subject: Subject) -> Wording:
+    form = subject.draft.approach.form
+    if len(subject.results) < 2:
+        raise Unfounded(f"The {form} needs at least two figures to choose among.")
+    sense = 1 if form == "highest" else -1
+    options = list(zip(_option_names(subject), subject.results, strict=True))
+    name, best = max(options, key=lambda option: sense * _size(option[1]))
+    others = [option for option in options if option[1] is not best]
+    if any(_compare(best, other) != sense for _, other in others):
+        raise Unfounded(f"More than one has the {form} figure.")
+    rival, next_best = max(others, key=lambda option: sense * _size(option[1]))
+    figure = dated(_latest(subject, best), _shown(best))
+    return Wording(f"{name} is the {form}, at {figure}; next is {rival}, at {_shown(next_best)}.", name)
+
+
+def _size(result: Result) -> Decimal:
+    if result.exact is None:
+        raise Unfounded("A comparison stands where a figure is needed.")
+    return in_units(result.exact)
+
+
+def _select(subject: Subject) -> Wording:
+    if not subject.results:
+        raise Unfounded("The draft has no formula.")
+    options = zip(_option_names(subject), subject.results, strict=True)
+    names = [name for name, result in options if result.holds is not False]
+    inputs = _inputs(subject, [id for result in subject.results for id in result.evidence_ids])
+    return Wording(f"{_listed(names or ['None'])}, going by {inputs}.", "; ".join(names or ["None"]))
+
+
+def _words(subject: Subject) -> Wording:
+    draft, cited = subject.draft, subject.ledger.cited(subject.draft)
+    quotations = [piece for piece in cited if piece.quantity is None]
+    if not draft.wording and not quotations:
+        raise Unfounded("The draft quotes nothing.")
+    quoted = "; ".join(dict.fromkeys(piece.quote.strip() for piece in quotations))
+    short = _filled(subject, draft.short_wording, dating=False) or quoted
+    if draft.wording:
+        statement = _filled(subject, draft.wording, dating=True)
+        inputs = [id for result in subject.results if result.arithmetic for id in result.evidence_ids]
+        workings = f" Computed from {_inputs(subject, inputs)}." if inputs else ""
+        return Wording(statement + workings, short or statement)
+    sentences = dict.fromkeys(piece.context for piece in quotations if piece.kind == "span")
+    return Wording(
+        f"The report says: “{' '.join(sentences)}”" if sentences else f"The table gives: {quoted}.", short
+    )
+
+
+def _filled(subject: Subject, wording: str, dating: bool) -> str:
+    """Each placeholder becomes its result, with the period that the evidence has, whatever the words say."""
+
+    def figures(number: int) -> str:
+        formulas = subject.draft.approach.formulas
+        if not 1 <= number <= len(formulas):
+            raise Unfounded("The statement has a placeholder with no formula.")
+        results = [result for result in subject.results if result.formula == formulas[number - 1]]
+        undated = not dating and len(formulas) == 1
+        return _listed([_shown(r) if undated else dated(_latest(subject, r), _shown(r)) for r in results])
+
+    return PLACEHOLDER.sub(lambda match: figures(int(match[1])), wording).strip()
+
+
+def _disclosures(ledger: Ledger) -> list[str]:
+    others = (ledger.evidence[id] for id in dict.fromkeys(conflict.other for conflict in ledger.conflicts))
+    return [f"Another place disagrees: {other.where} gives {dated(other)}." for other in others]
+
+
+_FORMS: dict[Form, Callable[[Subject], Wording]] = {
+    "figure": _figure,
+    "direction": _direction,
+    "verdict": _verdict,
+    "highest": _extreme,
+    "lowest": _extreme,
+    "select": _select,
+    "words": _words,
+}

@@ -1,0 +1,34 @@
+"""The command line. Results go to stdout and progress to stderr. Each command imports what it needs."""
+
+import sys
+
+import typer
+
+from clairfin.cli.ask import ask
+from clairfin.cli.batch import batch
+from clairfin.cli.library import ingest, list_documents, remove
+from clairfin.cli.read import read
+from clairfin.cli.terminal import FAILED, complain
+from clairfin.errors import ClairfinError
+
+app = typer.Typer(
+    help="Ask questions of financial reports. Every figure is traced to its box on the page.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(ask)
+app.command()(ingest)
+app.command("list")(list_documents)
+app.command()(remove)
+app.command()(read)
+app.command()(batch)
+
+
+def main() -> None:
+    try:
+        app(prog_name="clairfin")
+    except ClairfinError as error:
+        complain(str(error))
+        sys.exit(FAILED)

@@ -1,0 +1,53 @@
+"""The `ask` command."""
+
+import asyncio
+from typing import Annotated
+
+import typer
+
+from clairfin.cli.options import (
+    AsJson,
+    Documents,
+    LibraryFolder,
+    MaxRisk,
+    MethodSettings,
+    Model,
+    chosen_method,
+)
+from clairfin.cli.terminal import add_with_progress, progress, say
+from clairfin.errors import ModelCallError
+
+
+def ask(
+    question: Annotated[str, typer.Argument(help="The question, in quotes.")],
+    documents: Documents = None,
+    as_json: AsJson = False,
+    explain: Annotated[bool, typer.Option("--explain", help="Also print the ledger and the debate.")] = False,
+    model: Model = None,
+    max_risk: MaxRisk = None,
+    settings: MethodSettings = None,
+    library: LibraryFolder = None,
+) -> None:
+    """Answer a question, with a source for every figure. Files that are new join the library."""
+    from clairfin.api.documents import entries_for
+    from clairfin.api.questions import open_desk
+    from clairfin.exports.text import answer_text
+    from clairfin.nodes.turns import checked_question
+
+    method, question = chosen_method(max_risk, settings), checked_question(question)
+    desk = open_desk(model, library)
+    entries = entries_for(documents or [], desk.library, lambda file: add_with_progress(desk.library, file))
+    with progress() as show:
+        answering = desk.answer(
+            question,
+            entries,
+            method,
+            on_step=lambda step: show(f"{step['agent']}: {step['text'] or question}"),
+        )
+        answer = asyncio.run(answering)
+    if as_json:
+        typer.echo(answer.model_dump_json(indent=2))
+    else:
+        say(answer_text(answer, explain))
+    if answer.failure:
+        raise ModelCallError(answer.failure)

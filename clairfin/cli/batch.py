@@ -1,0 +1,39 @@
+"""The `batch` command."""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from clairfin.cli.options import LibraryFolder, MaxRisk, MethodSettings, Model, chosen_method
+from clairfin.cli.terminal import complain, progress
+from clairfin.errors import ClairfinError
+
+DEFAULT_CONCURRENCY = 4
+
+
+def batch(
+    questions: Annotated[Path, typer.Argument(help="JSON lines with id, question and an optional doc.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The answers. A run that was cut short resumes.")],
+    docs: Annotated[Path | None, typer.Option(metavar="DIR", help="The folder that holds each doc.")] = None,
+    concurrency: Annotated[
+        int, typer.Option(metavar="N", min=1, max=256, help="Questions in flight at once.")
+    ] = DEFAULT_CONCURRENCY,
+    model: Model = None,
+    max_risk: MaxRisk = None,
+    settings: MethodSettings = None,
+    library: LibraryFolder = None,
+) -> None:
+    """Answer a file of questions."""
+    from clairfin.api.batch import Batch, read_rows
+    from clairfin.api.questions import open_desk
+
+    rows, method = read_rows(questions), chosen_method(max_risk, settings)
+    run = Batch(open_desk(model, library), method, docs, concurrency)
+    with progress() as show:
+        failed = asyncio.run(run.run(rows, out, lambda done, of: show(f"Answered {done} of {of}")))
+    if failed:
+        first = f"{failed[0]['id']}: {failed[0]['error']}"
+        raise ClairfinError(f"{len(failed)} of {len(rows)} failed, and a second run retries them. {first}")
+    complain(f"Wrote {len(rows)} answers to {out}")

@@ -1,0 +1,87 @@
+"""The commands that manage the library: ingest, list and remove."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from clairfin.cli.options import AsJson, LibraryFolder
+from clairfin.cli.terminal import FAILED, add_with_progress, complain, say
+from clairfin.errors import DocumentError
+from clairfin.reasoners.selection import open_library
+from clairfin.settings import load_settings
+
+if TYPE_CHECKING:
+    from clairfin.library import Entry
+
+PROBLEMS_PRINTED = 5
+
+
+def ingest(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files, or folders of them.")],
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Read afresh, and displace documents with the same file name.")
+    ] = False,
+    library: LibraryFolder = None,
+) -> None:
+    """Add files to the library. A file that cannot be read is named, and the others go in."""
+    from clairfin.api.documents import readable_files
+
+    opened, refused = open_library(load_settings(library=library)), False
+    for file in [file for path in paths for file in readable_files(path)]:
+        try:
+            entry = add_with_progress(opened, file, replace)
+        except DocumentError as error:
+            complain(str(error))
+            refused = True
+            continue
+        say(_line(entry))
+        for problem in entry.problems[:PROBLEMS_PRINTED]:
+            say(f"  {problem.message}")
+        if len(entry.problems) > PROBLEMS_PRINTED:
+            say(f"  {len(entry.problems) - PROBLEMS_PRINTED} more problems: clairfin read lists them all.")
+    if refused:
+        raise typer.Exit(FAILED)
+
+
+def list_documents(as_json: AsJson = False, library: LibraryFolder = None) -> None:
+    """List the library's documents."""
+    entries = open_library(load_settings(library=library)).entries()
+    if as_json:
+        typer.echo(json.dumps([entry_record(entry) for entry in entries], indent=2))
+    elif entries:
+        say("\n".join(map(_line, entries)))
+    else:
+        complain("The library is empty. Add a report with: clairfin ingest FILE")
+
+
+def remove(
+    names: Annotated[list[str], typer.Argument(metavar="NAME...", help="Names or ids, as list prints them.")],
+    library: LibraryFolder = None,
+) -> None:
+    """Remove documents from the library. Your own files are not touched."""
+    opened = open_library(load_settings(library=library))
+    for id, name in {entry.id: entry.name for entry in map(opened.resolve, names)}.items():
+        opened.remove(id)
+        say(f"Removed {name}")
+
+
+def entry_record(entry: "Entry") -> dict[str, object]:
+    return {
+        "id": entry.id,
+        "name": entry.name,
+        "source": entry.source,
+        "sha256": entry.sha256,
+        "pages": entry.pages,
+        "issuer": entry.profile.issuer,
+        "period": entry.profile.period and entry.profile.period.label,
+        "problems": [problem.message for problem in entry.problems],
+    }
+
+
+def _line(entry: "Entry") -> str:
+    profile = entry.profile
+    pages = f"{entry.pages} page{'s' * (entry.pages != 1)}" if entry.pages else ""
+    facts = ", ".join(filter(None, [profile.issuer, profile.period.label if profile.period else "", pages]))
+    return f"{entry.id}  {entry.name}" + (f"  ({facts})" if facts else "")

@@ -1,0 +1,60 @@
+"""Writing to the terminal: text that stays text, and progress."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+from rich.console import Console
+from rich.text import Text
+
+if TYPE_CHECKING:
+    from clairfin.library import Entry, Library
+
+FAILED = 2
+# Where stderr is a log and not a terminal, progress is a line this often.
+SECONDS_BETWEEN_LINES = 10
+
+
+def printable(text: str) -> str:
+    """A document's text may hold escape sequences, which a terminal would obey."""
+    return "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
+
+
+def say(text: str = "") -> None:
+    typer.echo(printable(text))
+
+
+def complain(message: str) -> None:
+    typer.echo(printable(" ".join(message.split())), err=True)
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str], None]]:
+    """Gives a function that shows what is going on now."""
+    console = Console(stderr=True)
+    if console.is_terminal:
+        with console.status("Starting") as status:
+            yield lambda doing: status.update(Text(printable(doing)))
+        return
+    last = time.monotonic()
+
+    def log(doing: str) -> None:
+        nonlocal last
+        if time.monotonic() - last > SECONDS_BETWEEN_LINES:
+            last = time.monotonic()
+            complain(doing)
+
+    yield log
+
+
+def add_with_progress(library: "Library", file: Path, replace: bool = False) -> "Entry":
+    with progress() as show:
+        show(f"{file.name}: opening")
+        return library.add(
+            file,
+            replace=replace,
+            progress=lambda stage, done, of: show(f"{file.name}: {stage}, {done} of {of}"),
+        )

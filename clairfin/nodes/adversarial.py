@@ -1,0 +1,50 @@
+"""Adversarial Counsel: attacks a grounded draft."""
+
+import asyncio
+
+from clairfin.audit.argument import binding_attacks
+from clairfin.audit.figure_check import labels_of, without_figures
+from clairfin.audit.wording import wording_attacks
+from clairfin.nodes.court import Court
+from clairfin.nodes.steps import advance
+from clairfin.reasoners.protocol import Case
+from clairfin.state.graph import ClaimState
+from clairfin.state.ledger import Argument, Attack, Critique, Exchange, Trial
+from clairfin.state.record import Json
+
+
+async def adversarial(state: ClaimState, court: Court) -> Json:
+    return await advance("adversarial", _argue_against, state, court)
+
+
+async def _argue_against(case: Case, court: Court) -> Trial:
+    trial, argument = case.trial, case.trial.argument
+    if argument is None:
+        return trial
+    made = (argument.statement, argument.draft.evidence_ids)
+    repeated = next((each for each in trial.debate if (each.statement, each.evidence) == made), None)
+    exchange = repeated or Exchange(
+        statement=argument.statement,
+        evidence=argument.draft.evidence_ids,
+        critique=await _critique(case, argument, court),
+    )
+    return trial.but(debate=[*trial.debate, exchange])
+
+
+async def _critique(case: Case, argument: Argument, court: Court) -> Critique:
+    binding, noticed = await asyncio.to_thread(near_misses, case, argument, court)
+    if any(attack.severity == "high" for attack in binding):
+        # The draft must change whatever else is wrong with it, so no call is spent.
+        return Critique(attacks=binding)
+    own = await court.reasoner.attack(case, argument, noticed)
+    printed = [case.question, *labels_of(case.trial.ledger.evidence.values())]
+    attacks = [attack.but(detail=without_figures(attack.detail, printed)) for attack in own.attacks]
+    return Critique(attacks=list(dict.fromkeys([*binding, *attacks])), abstain=own.abstain)
+
+
+def near_misses(case: Case, argument: Argument, court: Court) -> tuple[list[Attack], list[Attack]]:
+    """The attacks that bind this reasoner, and those on wording, which may only inform it."""
+    claim, ledger = case.trial.claim, case.trial.ledger
+    wording = wording_attacks(case.question, claim, argument.draft, ledger)
+    binding = binding_attacks(case.question, claim, argument, ledger)
+    return (binding if court.reasoner.knows_synonyms else [*binding, *wording]), wording

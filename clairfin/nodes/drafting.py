@@ -1,0 +1,74 @@
+"""Asks the reasoner for a draft, and puts whatever new evidence it brings through the guardian's fusion."""
+
+import asyncio
+
+from clairfin.audit.fusion import weigh
+from clairfin.audit.naming import subject_of
+from clairfin.nodes.court import Court
+from clairfin.nodes.gathering import MODALITIES, POINTS_AT_NOTHING, find
+from clairfin.nodes.ledger_guardian import admit
+from clairfin.nodes.planner import scrubbed
+from clairfin.nodes.steps import with_trial
+from clairfin.reasoners.protocol import Case
+from clairfin.state.claims import Claim, Operand
+from clairfin.state.evidence import Choice, Evidence, Pick
+from clairfin.state.ledger import Attack, Draft, Finding, Trial
+from clairfin.state.method import Method
+
+
+async def redraft(case: Case, objections: list[Attack], court: Court) -> Trial:
+    """The trial with its next draft, or with none if there is no evidence or the reasoner concedes."""
+    before = case.trial.ledger
+    reply = await court.reasoner.draft(case, objections) if before.picks else None
+    if isinstance(reply, Claim) and not case.trial.searched:
+        case = with_trial(case, await _search_again(case, reply, court))
+        worth_a_call = case.trial.ledger.picks and not case.trial.halted
+        reply = await court.reasoner.draft(case, objections) if worth_a_call else None
+    if not isinstance(reply, Draft):
+        return case.trial.but(draft=None, argument=None)
+    trial = await asyncio.to_thread(_adopt, case, reply, court.method)
+    known = {pick.evidence for pick in before.picks}
+    return trial.but(added_evidence=[id for id in reply.evidence_ids if id not in known], argument=None)
+
+
+async def _search_again(case: Case, wanted: Claim, court: Court) -> Trial:
+    """The claim keeps its words. Picks for an operand that now means something else are dropped."""
+    trial, wanted = case.trial, scrubbed(wanted, case.question)
+    claim = trial.claim.but(operands=wanted.operands, approaches=wanted.approaches, notes=wanted.notes)
+    meanings = {(operand.name, operand.metric, operand.period) for operand in claim.operands}
+    kept = {o.name for o in trial.claim.operands if (o.name, o.metric, o.period) in meanings}
+    ledger = trial.ledger.but(picks=[pick for pick in trial.ledger.picks if pick.operand in kept], remarks=[])
+    trial = trial.but(claim=claim, ledger=ledger, searched=True)
+    findings = await asyncio.gather(*(find(with_trial(case, trial), each, court) for each in MODALITIES))
+    return admit(trial, findings, court.method)
+
+
+def _adopt(case: Case, draft: Draft, method: Method) -> Trial:
+    trial = case.trial
+    copies = {id: trial.ledger.evidence.get(id) or case.shelf.copy(id) for id in draft.evidence_ids}
+    cited = {id: copy for id, copy in copies.items() if copy is not None}
+    if len(cited) < len(copies):
+        return trial.but(draft=None, dismissal=POINTS_AT_NOTHING)
+    picked = {(pick.operand, pick.evidence) for pick in trial.ledger.picks}
+    added = [
+        (name, cited[id]) for name, ids in draft.bindings.items() for id in ids if (name, id) not in picked
+    ]
+    if added:
+        trial = trial.but(claim=_with_operands_of(draft, trial.claim, cited))
+        trial = admit(trial, [_finding(name, piece, draft.confidence) for name, piece in added], method)
+    return trial.but(draft=draft, ledger=weigh(trial.claim, draft, trial.ledger, method))
+
+
+def _with_operands_of(draft: Draft, claim: Claim, cited: dict[str, Evidence]) -> Claim:
+    """A corrected formula may need an operand that the plan did not foresee."""
+    unforeseen = [
+        Operand(name=name, metric=subject_of(cited[ids[0]]), many=len(ids) > 1)
+        for name, ids in draft.bindings.items()
+        if ids and claim.operand(name) is None
+    ]
+    return claim.but(operands=[*claim.operands, *unforeseen])
+
+
+def _finding(operand: str, evidence: Evidence, confidence: float) -> Finding:
+    pick = Pick(operand=operand, evidence=evidence.id, confidence=confidence)
+    return Finding(modality=evidence.modality, choice=Choice(picks=[pick]), evidence=[evidence])

@@ -1,0 +1,111 @@
+"""What the three evidence agents share: retrieve, let the reasoner point, and copy what it points at."""
+
+import asyncio
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, zip_longest
+
+from clairfin.audit.figure_check import labels_of, without_figures
+from clairfin.documents.model import Chart, Passage, Table
+from clairfin.errors import ModelCallError
+from clairfin.library import Hit, Query
+from clairfin.library.terms import terms
+from clairfin.nodes.court import Court
+from clairfin.nodes.steps import calls_left, case_of
+from clairfin.reasoners.meter import metering
+from clairfin.reasoners.protocol import Candidates, Case
+from clairfin.state.claims import Claim, Operand
+from clairfin.state.evidence import Choice, Modality
+from clairfin.state.graph import ClaimState
+from clairfin.state.ledger import Finding
+from clairfin.state.method import Method
+from clairfin.state.record import Json
+
+MODALITIES: tuple[Modality, ...] = ("text", "table", "chart")
+POINTS_AT_NOTHING = "The reasoner pointed at evidence that the documents do not hold."
+# The share of a metric's terms that an unreadable chart or table must have, to be worth a mention.
+BEARS_ON_METRIC = 0.5
+
+
+async def gather(agent: str, modality: Modality, state: ClaimState, court: Court) -> Json:
+    case = await case_of(state, court)
+    share = (calls_left(state) + MODALITIES.index(modality)) // len(MODALITIES)
+    with metering(f"{agent} {case.trial.claim.id}", share) as meter:
+        try:
+            finding = await find(case, modality, court)
+        except ModelCallError as error:
+            finding = Finding(modality=modality, failure=str(error))
+    return {"findings": [finding.to_json()], "spent": [meter.usage().to_json()]}
+
+
+async def find(case: Case, modality: Modality, court: Court) -> Finding:
+    claim = case.trial.claim
+    if claim.declined:
+        return Finding(modality=modality)
+    hits, finding = await asyncio.to_thread(_retrieve, case, modality, court.method)
+    if not hits:
+        return finding
+    choice = await court.reasoner.choose(Candidates(case.question, claim, case.shelf, modality, hits))
+    return await asyncio.to_thread(_with_copies, finding, choice, case)
+
+
+def _retrieve(case: Case, modality: Modality, method: Method) -> tuple[list[Hit], Finding]:
+    """Each operand's best hits in turn, so that no operand is crowded out by another's."""
+    k = {"text": method.text_k, "table": method.table_k, "chart": method.chart_k}[modality]
+    found = [case.shelf.library.search(ids, query, modality, k) for ids, query in _queries(case, method)]
+    merged: dict[tuple[str, tuple[str, ...]], Hit] = {}
+    for hit in filter(None, chain.from_iterable(zip_longest(*found))):
+        first = merged.get((hit.document, hit.items), hit)
+        merged[hit.document, hit.items] = replace(first, rows=tuple(dict.fromkeys((*first.rows, *hit.rows))))
+    hits, shown, unreadable = [], [], []
+    for hit in merged.values():
+        source, items = case.shelf.entry(hit.document).name, case.shelf.items(hit)
+        if not (obstacle := _obstacle(items[0])):
+            hits.append(hit)
+            shown += [(source, item.place.page) for item in items]
+        elif _bears_on(case.trial.claim, items[0]):
+            where = f"page {items[0].place.page}" if items[0].place.page else items[0].place.locator
+            unreadable.append(f"A {modality} in {source}, {where}, could not be read: {obstacle}.")
+    return hits, Finding(modality=modality, shown=list(dict.fromkeys(shown)), unreadable=unreadable)
+
+
+def _queries(case: Case, method: Method) -> Iterator[tuple[list[str], Query]]:
+    """One for each metric, however many periods it is wanted for."""
+    shelved = [entry.id for entry in case.shelf.entries]
+    groups: dict[tuple[str, tuple[str, ...]], list[Operand]] = {}
+    for operand in case.trial.claim.operands:
+        ids = tuple(id for id in shelved if not operand.documents or id in operand.documents)
+        groups.setdefault((operand.metric, ids), []).append(operand)
+    for (metric, ids), operands in groups.items():
+        query = Query(
+            text=metric,
+            phrases=tuple(dict.fromkeys(phrase for operand in operands for phrase in operand.phrases)),
+            periods=tuple(dict.fromkeys(operand.period for operand in operands if operand.period)),
+            statement=operands[0].statement,
+            retrieval=method.retrieval,
+            dense_weight=method.dense_weight,
+            pool_factor=method.pool_factor,
+        )
+        yield list(ids), query
+
+
+def _obstacle(item: Passage | Table | Chart) -> str:
+    if isinstance(item, Chart):
+        return item.unreadable.rstrip(".")
+    return "no two readings of it agree" if isinstance(item, Table) and not item.agreed else ""
+
+
+def _bears_on(claim: Claim, item: Passage | Table | Chart) -> bool:
+    labels = [item.caption, *(label.text for label in item.labels)] if isinstance(item, Table) else []
+    printed = set(terms(item.title if isinstance(item, Chart) else " ".join(labels)))
+    sought = (set(terms(operand.metric)) for operand in claim.operands)
+    return any(wanted and len(wanted & printed) >= BEARS_ON_METRIC * len(wanted) for wanted in sought)
+
+
+def _with_copies(finding: Finding, choice: Choice, case: Case) -> Finding:
+    ids = dict.fromkeys(pick.evidence for pick in (*choice.picks, *choice.rivals))
+    copies = {id: copy for id in ids if (copy := case.shelf.copy(id))}
+    if any(pick.evidence not in copies for pick in choice.picks):
+        return finding.but(dismissal=POINTS_AT_NOTHING)
+    remark = without_figures(choice.remark, [case.question, *labels_of(copies.values())])
+    return finding.but(choice=choice.but(remark=remark), evidence=list(copies.values()))

@@ -1,0 +1,81 @@
+"""Judge-Auditor: rules on the claim, and scores its risk."""
+
+import asyncio
+
+from clairfin.audit.authority import docket
+from clairfin.audit.hri import hallucination_risk
+from clairfin.audit.ledger_graph import violates_constraint
+from clairfin.audit.risk import ledger_features
+from clairfin.nodes.abstention import not_established, objection_to, unused_candidates
+from clairfin.nodes.adversarial import near_misses
+from clairfin.nodes.court import Court
+from clairfin.nodes.custody import examine
+from clairfin.nodes.drafting import redraft
+from clairfin.nodes.steps import spent_on, take_step, with_trial
+from clairfin.reasoners.protocol import Case
+from clairfin.state.answer import ClaimResult, total_usage
+from clairfin.state.graph import ClaimState
+from clairfin.state.ledger import Argument, Trial
+from clairfin.state.record import Json
+
+NOT_COMPUTED = "The ratio could not be computed from cited figures."
+NO_AUTHORITY = "The only evidence is of a kind that carries no weight for this type of claim."
+
+
+async def judge(state: ClaimState, court: Court) -> Json:
+    case, usage = await take_step("judge", _audit, state, court)
+    result = await asyncio.to_thread(_ruling, case, court)
+    return {"results": [result.but(usage=total_usage([spent_on(state), usage])).to_json()]}
+
+
+async def _audit(case: Case, court: Court) -> Trial:
+    """On the fast path the judge asks for the draft. A debated one is audited as it stands."""
+    trial = case.trial
+    if not trial.escalated:
+        trial = await redraft(case, [], court)
+    elif trial.argument is None or objection_to(trial):
+        return trial
+    return await examine(with_trial(case, trial), "audit", court, entail=court.method.audit)
+
+
+def _ruling(case: Case, court: Court) -> ClaimResult:
+    trial, argument = case.trial, case.trial.argument
+    if trial.halted or argument is None or objection_to(trial):
+        return not_established(case)
+    binding, _ = near_misses(case, argument, court)
+    if standing := [attack for attack in binding if attack.severity == "high"]:
+        return not_established(case, standing[0].detail)
+    if violates_constraint(trial.ledger):
+        return not_established(case, NOT_COMPUTED)
+    weights = court.method.weights_for(argument.draft.approach.type)
+    if not any(weights[modality] * sure for modality, sure in trial.ledger.confidences.items()):
+        return not_established(case, NO_AUTHORITY)
+    result = _passed(trial, argument, court)
+    if result.risk > court.method.max_risk:
+        return result.withheld(
+            "The best reading found is too uncertain to publish. Raise max_risk to see it."
+        )
+    return result
+
+
+def _passed(trial: Trial, argument: Argument, court: Court) -> ClaimResult:
+    method, ledger, claim_type = court.method, trial.ledger, argument.draft.approach.type
+    entry = docket(ledger.confidences, method.weights_for(claim_type))
+    entailment = trial.custody[-1].entailment
+    gamma = entailment.confidence if entailment else 1.0
+    high_attacks = sum(len(exchange.critique.high) for exchange in trial.debate)
+    hri = hallucination_risk(gamma, entry.support, trial.repairs, high_attacks, method)
+    features = ledger_features(trial, argument, gamma)
+    disagreeing = dict.fromkeys(conflict.other for conflict in ledger.conflicts)
+    cited = ledger.cited(argument.draft)
+    return ClaimResult.of(trial.but(docket=entry, features=features)).but(
+        verdict="StronglySupported" if entry.support >= method.strong_support else "Supported",
+        statement=argument.statement,
+        short_answer=argument.short_answer,
+        formula="; ".join(result.arithmetic for result in argument.results if result.arithmetic) or None,
+        hri=hri,
+        risk=court.risk_model.risk(features) if court.risk_model else hri,
+        citations=[piece.citation() for piece in cited],
+        conflicts=[ledger.evidence[id].citation() for id in disagreeing],
+        nearest=unused_candidates(ledger, used=[*argument.draft.evidence_ids, *disagreeing]),
+    )
