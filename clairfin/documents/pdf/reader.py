@@ -14,7 +14,8 @@ from clairfin.documents.pdf.pages import count_pages, read_pages
 from clairfin.documents.pdf.running import drop_running
 from clairfin.documents.pdf.spelling import mend_broken_words
 from clairfin.documents.pdf.tables.continued import carry_over
-from clairfin.documents.profile import default_scale, profile_of
+from clairfin.documents.profile import profile_of
+from clairfin.documents.profile.money import DeclaredScale
 from clairfin.documents.tables.build import build_table
 from clairfin.documents.tables.grid import Grid
 from clairfin.documents.workers import WorkerLost, in_child, worker_count
@@ -80,22 +81,27 @@ def _assemble(pages: Sequence[PageContents]) -> Document:
     carried = carry_over([[item for item in page.items if isinstance(item, list)] for page in pages])
     next_grids = (readings for page in carried for readings in page)
     passages: list[Passage] = []
-    grids: list[list[Grid]] = []
+    grids: list[tuple[list[Grid], str]] = []
+    declared = DeclaredScale()
     charts: list[Chart] = []
     for page in pages:
         for item in page.items:
             if isinstance(item, Block):
                 passages.append(_passage(item, f"p{len(passages)}", page.number, outline))
+                declared.see(passages[-1])
             elif isinstance(item, Chart):
                 charts.append(replace(item, id=f"c{len(charts)}", headings=outline.headings))
             else:
-                grids.append([replace(grid, headings=outline.headings) for grid in next(next_grids)])
+                grids.append(
+                    ([replace(grid, headings=outline.headings) for grid in next(next_grids)], declared.scale)
+                )
     problems = [Problem(p.number, f"Page {p.number} was not read: {p.failure}") for p in pages if p.failure]
     document = Document(len(pages), tuple(passages), (), tuple(charts), tuple(problems), page_labels=labels)
-    captions = [line for readings in grids for line in readings[0].above]
-    profile, scale = profile_of(document, running=running, captions=captions), default_scale(passages)
+    profile = profile_of(
+        document, running=running, headers=[_header_text(readings[0]) for readings, _ in grids]
+    )
     tables: list[Table] = []
-    for readings in grids:
+    for readings, scale in grids:
         if table := build_table(
             readings, id=f"t{len(tables)}", currency=profile.currency, default_scale=scale
         ):
@@ -113,3 +119,7 @@ def _passage(block: Block, id: str, number: int, outline: Outline) -> Passage:
     if kind == "heading":
         outline.open(block)
     return passage
+
+
+def _header_text(grid: Grid) -> str:
+    return " ".join([*grid.above, *(cell.text for cell in grid.cells if cell.row < (grid.header_rows or 2))])
