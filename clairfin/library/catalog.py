@@ -16,7 +16,7 @@ from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from clairfin.documents.model import Problem, Profile
-from clairfin.errors import InputError, LibraryError
+from clairfin.errors import InputError, LibraryError, UnknownDocumentError
 from clairfin.library.disk import key_of, sync_folder, writing
 
 FORMAT = 1
@@ -109,7 +109,7 @@ class Listing:
         if not found:
             close = difflib.get_close_matches(name[:200], [e.name for e in self.entries.values()], n=1)
             remedy = f"Did you mean {close[0]!r}?" if close else "`clairfin list` shows what it holds."
-            raise InputError(f"The library has no document named {name[:200]!r}. {remedy}")
+            raise UnknownDocumentError(f"The library has no document named {name[:200]!r}. {remedy}")
         return self.entries[found.pop()]
 
     def names(self, ids: Iterable[str]) -> str:

@@ -1,8 +1,7 @@
 """Texts become unit vectors: with an ONNX model on this machine, or at an OpenAI-compatible endpoint."""
 
 import hashlib
-import os
-import threading
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
@@ -12,7 +11,9 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from clairfin.documents.workers import worker_count
 from clairfin.errors import LibraryError
+from clairfin.library.cache import Cache
 from clairfin.library.disk import key_of
 from clairfin.settings import Settings
 
@@ -20,11 +21,16 @@ Vectors = NDArray[np.float32]
 
 MAX_TOKENS = 128
 _MAX_CHARACTERS = 2000
-_MAX_THREADS = 8
+_BATCH_TOKENS = 256
 _REMOTE_BATCH = 128
 _REMOTE_PREFIX = "openai:"
 _TOKENIZER = "tokenizer.json"
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+_MODELS = Cache[tuple[Any, Any]](2)
+"""Tokenizers and sessions, shared by every library in the process."""
+
+Batch = tuple[Sequence[int], Vectors]
+"""Positions in a list of texts, and the vectors of those texts."""
 
 
 class Embedder(Protocol):
@@ -32,8 +38,8 @@ class Embedder(Protocol):
     def key(self) -> str:
         """Differs between embedders whose vectors cannot be compared."""
 
-    def vectors(self, texts: Sequence[str]) -> Iterator[Vectors]:
-        """One vector for each text, in order, each the same whatever texts come with it."""
+    def batches(self, texts: Sequence[str], together: bool) -> Iterator[Batch]:
+        """Embedding texts `together` is faster, but may shift a vector slightly with the company it keeps."""
 
 
 def make_embedder(settings: Settings) -> Embedder:
@@ -43,15 +49,21 @@ def make_embedder(settings: Settings) -> Embedder:
     return OnnxEmbedder(settings.embedding_model)
 
 
-def embed(embedder: Embedder, texts: Sequence[str], progress: Callable[[int], None] | None = None) -> Vectors:
-    rows = []
-    for vector in embedder.vectors(
-        [text[:_MAX_CHARACTERS].encode(errors="replace").decode() for text in texts]
-    ):
-        rows.append(vector / (np.linalg.norm(vector) or 1))
+def embed(
+    embedder: Embedder,
+    texts: Sequence[str],
+    progress: Callable[[int], None] | None = None,
+    *,
+    together: bool = False,
+) -> Vectors:
+    rows: dict[int, Vectors] = {}
+    plain = [text[:_MAX_CHARACTERS].encode(errors="replace").decode() for text in texts]
+    for positions, vectors in embedder.batches(plain, together):
+        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+        rows.update(zip(positions, vectors / np.where(lengths, lengths, 1), strict=True))
         if progress:
             progress(len(rows))
-    return np.array(rows, np.float32)
+    return np.array([rows[at] for at in range(len(texts))], np.float32)
 
 
 class OnnxEmbedder:
@@ -59,8 +71,6 @@ class OnnxEmbedder:
 
     def __init__(self, model: str) -> None:
         self._model = model
-        self._loading = threading.Lock()
-        self._loaded: tuple[Any, Any] | None = None
 
     @cached_property
     def key(self) -> str:
@@ -69,27 +79,28 @@ class OnnxEmbedder:
         with self._files()[1].open("rb") as weights:
             return key_of(hashlib.file_digest(weights, "sha256").hexdigest())
 
-    def vectors(self, texts: Sequence[str]) -> Iterator[Vectors]:
-        # An int8 model scales its activations by the whole batch, so each text runs alone, on one core.
-        with self._loading:
-            self._loaded = tokenizer, session = self._loaded or self._load()
+    def batches(self, texts: Sequence[str], together: bool) -> Iterator[Batch]:
+        tokenizer, session = _MODELS.get(self.key, self._load)
         inputs = {given.name for given in session.get_inputs()}
+        tokens = [tokenizer.encode(text).ids for text in texts]
 
-        def vector(text: str) -> Vectors:
-            ids = np.array([tokenizer.encode(text).ids], np.int64)
+        def run(positions: Sequence[int]) -> Batch:
+            ids = np.array([tokens[at] for at in positions], np.int64)
             feed = {
                 "input_ids": ids,
                 "attention_mask": np.ones_like(ids),
                 "token_type_ids": np.zeros_like(ids),
             }
-            states = session.run(None, {name: feed[name] for name in inputs})[0][0]
-            return np.atleast_2d(states).mean(axis=0)  # type: ignore[no-any-return]
+            states = session.run(None, {name: feed[name] for name in inputs})[0]
+            return positions, states.mean(axis=1) if states.ndim == 3 else states
 
-        if len(texts) == 1:
-            yield vector(texts[0])
+        # An int8 model scales its activations by the whole batch, which is what shifts a vector.
+        batches = _of_equal_length(tokens) if together else [[at] for at in range(len(texts))]
+        if len(batches) == 1:
+            yield run(batches[0])
             return
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
-            yield from pool.map(vector, texts)
+        with ThreadPoolExecutor(worker_count()) as pool:
+            yield from pool.map(run, batches)
 
     @property
     def _folder(self) -> Path:
@@ -123,6 +134,18 @@ class OnnxEmbedder:
                 f"{self._folder} holds no embedding model. It needs {_TOKENIZER} and model.onnx."
             )
         return self._folder / _TOKENIZER, weights
+
+
+def _of_equal_length(tokens: Sequence[Sequence[int]]) -> list[list[int]]:
+    """Batches that need no padding, and are small enough to stay in the processor's cache."""
+    by_length = defaultdict(list)
+    for at, ids in enumerate(tokens):
+        by_length[len(ids)].append(at)
+    batches = []
+    for length, positions in sorted(by_length.items(), reverse=True):
+        size = max(_BATCH_TOKENS // max(length, 1), 1)
+        batches += [positions[start : start + size] for start in range(0, len(positions), size)]
+    return batches
 
 
 def _hub_files(repository: str) -> tuple[Path, Path]:
@@ -160,7 +183,7 @@ class RemoteEmbedder:
         self._model = settings.embedding_model.removeprefix(_REMOTE_PREFIX)
         self.key = key_of(settings.embedding_model, settings.openai_base_url)
 
-    def vectors(self, texts: Sequence[str]) -> Iterator[Vectors]:
+    def batches(self, texts: Sequence[str], together: bool) -> Iterator[Batch]:
         import openai
 
         for start in range(0, len(texts), _REMOTE_BATCH):
@@ -172,7 +195,7 @@ class RemoteEmbedder:
                 raise self._failure(type(error).__name__) from error
             if len(rows) != len(batch):
                 raise self._failure(f"{len(rows)} vectors for {len(batch)} texts")
-            yield from np.array(rows, np.float32)
+            yield range(start, start + len(batch)), np.array(rows, np.float32)
 
     def _failure(self, cause: str) -> LibraryError:
         return LibraryError(

@@ -30,6 +30,7 @@ class Facts(BaseModel):
 
     items: list[tuple[str, ...]]
     statements: list[Statement | None]
+    unreadable: list[int]
     periods: list[Period]
     unit_periods: list[list[int]]
 
@@ -94,6 +95,7 @@ def _section(units: Sequence[Unit], vectors: Known) -> Section:
         facts=Facts(
             items=[unit.items for unit in units],
             statements=[unit.statement for unit in units],
+            unreadable=[at for at, unit in enumerate(units) if not unit.readable],
             periods=list(periods),
             unit_periods=[[periods[period] for period in unit.periods] for unit in units],
         ),

@@ -5,7 +5,7 @@ import re
 import shutil
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -83,16 +83,23 @@ class Layers:
             file.write(encoded)
 
     def keep_index(self, record: Record, embedder: str, index: Index) -> None:
-        with writing(self._index(record, embedder)) as file:
+        path = self._index(record, embedder)
+        with writing(path) as file:
             write_index(index, file)
+        for other_version in set(path.parent.glob(f"{record.reading}.{embedder}.*.npz")) - {path}:
+            other_version.unlink()
+
+    def strays(self, held: Set[str]) -> list[Path]:
+        return [
+            path for path in self._folder.glob("*") if path.name not in held and _CONTENT.fullmatch(path.name)
+        ]
 
     def sweep(self, records: Iterable[Record], changed: str = "") -> None:
         """Delete contents that no record names, and unused readings of the content that changed."""
         records = list(records)
         held = {record.content for record in records}
-        for folder in self._folder.glob("*"):
-            if folder.name not in held and _CONTENT.fullmatch(folder.name):
-                shutil.rmtree(folder, ignore_errors=True)  # What is in use now goes at the next sweep.
+        for folder in self.strays(held):
+            shutil.rmtree(folder, ignore_errors=True)  # What cannot go now goes at the next sweep.
         if changed in held:
             used = {"original", *(record.reading for record in records if record.content == changed)}
             for path in (self._folder / changed).iterdir():

@@ -23,6 +23,8 @@ BEST_LINE = 1.0
 STATEMENT = 0.6
 ANY_STATEMENT = 0.1
 PERIOD = 0.3
+UNREADABLE = 0.8
+"""Scales the score of what can give no evidence. It is still found, so that an abstention can name it."""
 
 # The parts of a line's score.
 _LINE_COVERAGE = 0.5
@@ -149,6 +151,7 @@ def _hybrid(searched: Searched, query: Query, vector: Vectors, k: int) -> tuple[
         cosines[rows] = np.maximum(searched.vectors[rows] @ vector, 0)
     lines = lines + _LINE_MEANING * cosines[section.line_vectors]
     units = units + MEANING * cosines[section.unit_vectors] + BEST_LINE * _by_unit(section, lines)
+    units[section.facts.unreadable] *= UNREADABLE
     return np.where(proposed, np.maximum(units, 1e-3), 0), lines
 
 

@@ -54,6 +54,8 @@ class Store:
         held = listing.records.get(record.id)
         if held and not replace and self.is_current(held) and self.layers.complete(held, self._embedder.key):
             if (known := listing.sources.get(record.source)) and known.id == held.id:
+                if self.layers.strays(listing.contents):
+                    self._tidy()
                 return held
             with self._committing(held):
                 if held := self.catalog.listing().records.get(record.id):
@@ -134,7 +136,7 @@ class Store:
     def _build(self, record: Record, document: Document, progress: Progress | None) -> tuple[Stored, bytes]:
         def vectors(texts: Sequence[str]) -> Vectors:
             told = (lambda done: progress("embedding", done, len(texts))) if progress else None
-            return embed(self._embedder, texts, told)
+            return embed(self._embedder, texts, told, together=True)
 
         earlier = self.catalog.listing().sources.get(record.source, record)
         index = build_index(document, vectors, self.layers.vectors([record, earlier], self._embedder.key))
@@ -153,6 +155,10 @@ class Store:
         self.layers.keep_document(stored.record, encoded)
         self.layers.keep_index(stored.record, self._embedder.key, stored.index)
         self.catalog.revise(stored.record)
+
+    def _tidy(self) -> None:
+        with suppress(OSError), self.catalog.locked():  # A library that is read-only can still be used.
+            self.layers.sweep(self.catalog.listing().sources.values())
 
     @contextmanager
     def _committing(self, record: Record) -> Iterator[None]:

@@ -48,11 +48,12 @@ class Unit:
     lines: tuple[Line, ...] = ()
     statement: Statement | None = None
     periods: tuple[Period, ...] = ()
+    readable: bool = True
 
 
 def units_of(document: Document, modality: Modality) -> list[Unit]:
     if modality == "table":
-        return [_table_unit(table) for table in document.tables if table.agreed]
+        return [_table_unit(table) for table in document.tables]
     if modality == "chart":
         return [_chart_unit(chart) for chart in document.charts]
     units = []
@@ -86,6 +87,7 @@ def _table_unit(table: Table) -> Unit:
         lines=(*rows, *columns),
         statement=table.statement,
         periods=tuple(dict.fromkeys(cell.period for cell in table.cells if cell.period)),
+        readable=table.agreed,
     )
 
 
@@ -102,6 +104,7 @@ def _chart_unit(chart: Chart) -> Unit:
         frame=_joined(names + categories),
         lines=tuple(lines),
         periods=tuple(dict.fromkeys(point.period for point in points if point.period)),
+        readable=not chart.unreadable,
     )
 
 
