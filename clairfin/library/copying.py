@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from clairfin.documents.model import Document, Passage, Place
-from clairfin.documents.prose_figures import prose_figures
+from clairfin.documents.prose.figures import prose_figures
 from clairfin.documents.sentences import sentence_spans
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period, end_date
@@ -18,7 +18,7 @@ Item = TypeVar("Item")
 _NUMBER = r"(?:0|[1-9]\d{0,8})"
 _ID = re.compile(
     rf"[^/]+/(?:t{_NUMBER}/(?:cell/.+|label/{_NUMBER})|c{_NUMBER}/point/{_NUMBER}\.{_NUMBER}"
-    rf"|p{_NUMBER}/(?:figure/{_NUMBER}|span/{_NUMBER}\.{_NUMBER}))",
+    rf"|p{_NUMBER}/(?:(?:figure|change)/{_NUMBER}|span/{_NUMBER}\.{_NUMBER}))",
     re.DOTALL | re.ASCII,
 )
 
@@ -129,7 +129,7 @@ def _label(pointer: _Pointer) -> Evidence | None:
     )
 
 
-def _figure(pointer: _Pointer) -> Evidence | None:
+def _figure(pointer: _Pointer, signed: bool = False) -> Evidence | None:
     passage = item_at(pointer.document.passages, pointer.item)
     stated = prose_figures(passage, pointer.document.profile)
     found = next((each for each in stated if [each.figure.start] == pointer.numbers()), None)
@@ -143,7 +143,7 @@ def _figure(pointer: _Pointer) -> Evidence | None:
         kind="figure",
         modality="text",
         quote=passage.text[figure.start : figure.end],
-        quantity=Quantity(figure.value, figure.unit),
+        quantity=Quantity(found.signed_value if signed else figure.value, figure.unit),
         context=_sentences_around(passage, figure.start, figure.end),
         headings=list(passage.headings),
         status=found.status,
@@ -211,6 +211,7 @@ _COPIERS: dict[str, Callable[[_Pointer], Evidence | None]] = {
     "cell": _cell,
     "label": _label,
     "figure": _figure,
+    "change": lambda pointer: _figure(pointer, signed=True),
     "span": _span,
     "point": _point,
 }

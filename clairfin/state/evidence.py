@@ -29,6 +29,11 @@ def figure_id(document: str, passage: str, start: int) -> str:
     return f"{document}/{passage}/figure/{start}"
 
 
+def change_id(document: str, passage: str, start: int) -> str:
+    """The same figure, negative where its sentence gives it as the size of a fall."""
+    return f"{document}/{passage}/change/{start}"
+
+
 def span_id(document: str, passage: str, start: int, end: int) -> str:
     return f"{document}/{passage}/span/{start}.{end}"
 

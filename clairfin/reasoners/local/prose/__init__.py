@@ -3,6 +3,7 @@
 from clairfin.library.shelf import Shelf
 from clairfin.reasoners.local.lexicon import Lexicon
 from clairfin.reasoners.local.prose.asking import read_question
+from clairfin.reasoners.local.prose.labels import choose_labels
 from clairfin.reasoners.local.prose.quoting import choose_quotation
 from clairfin.reasoners.local.prose.sentences import paragraphs_of, sources_on
 from clairfin.reasoners.local.prose.stated import choose_figures
@@ -44,6 +45,13 @@ def choose_in_prose(candidates: Candidates, lexicon: Lexicon) -> Choice:
             remark=choice.remark or found.remark,
         )
     return choice
+
+
+def choose_in_labels(candidates: Candidates, lexicon: Lexicon) -> Choice:
+    """For a claim in words, the row labels that list what the question asks for."""
+    if candidates.claim.operand(QUOTE) is None:
+        return Choice()
+    return choose_labels(read_question(candidates.question), candidates, lexicon)
 
 
 def prose_attacks(case: Case, argument: Argument) -> list[Attack]:

@@ -12,61 +12,70 @@ from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period
 
 Want = Literal[
-    "cause", "caption", "meaning", "parts", "subject", "identity", "manner", "time", "frequency", "duration",
-    "person", "place", "fact", "thing",
+    "cause", "caption", "meaning", "parts", "subject", "identity", "members", "manner", "time", "frequency",
+    "duration", "person", "place", "fact", "amount", "thing",
 ]  # fmt: skip
 
 _BE = r"(?:is|are|was|were)"
 _DO = r"(?:do|does|did)"
 _TABLE = r"(?:the|this) (?:\w+ )?(?:table|chart|graph)"
+_KINDS = r"(?:types|kinds|categories|classes|items|components|elements)"
+_MEMBERS = (
+    r"(?:segments|divisions|countries|regions|areas|markets|currencies|periods|sectors|sources|\w+ types)"
+)
 # The first that fits decides. What it matches outside `keep` is not part of the topic.
 _FORMS: list[tuple[Want, str]] = [
     ("cause", r"\bwhy\b|\bhow come\b"),
     (
         "cause",
-        r"\b(?:what|which)(?: \w+){0,3}? (?:drove|drives?|driving|caus(?:e[sd]|ing)|le(?:d|ads?) to|explains?"
-        r"|explained|result(?:ed|s) in|contribut(?:ed|es?) to|(?:lay|lies?|is|was) behind|prompted|triggered)\b",
+        r"\b(?:what|which)(?: (?!the\b)\w+){0,3}? (?:drove|drives?|driving|caus(?:e[sd]|ing)|le(?:d|ads?) to"
+        r"|explain(?:s|ed)?|result(?:ed|s) in|contribut(?:ed|es?) to|(?:lay|lies?|is|was) behind|prompted)\b",
     ),
     ("cause", r"\b(?:reasons?|causes?|drivers?|rationale|explanation)\b(?: (?:for|of|behind|that))?"),
     (
         "cause",
-        r"\b(?:(?:driven|caused|influenced|explained) by|(?:due|attribut\w+) to|because of)(?: what)?\W*$",
+        r"\b(?:(?:driven|caused|influenced|explained) by|(?:due|attribut\w+) to|because of)(?: what)?$",
     ),
     ("cause", rf"\bwhat {_DO} (?P<keep>.*) (?:attribute|put down)\b"),
-    (
-        "caption",
-        rf"\bwhat (?P<keep>(?:\w+ ){{0,2}}){_DO} {_TABLE} \w+|\bwhat {_BE} \w+ (?:in|by) {_TABLE}\W*$",
-    ),
+    ("caption", rf"\bwhat (?P<keep>(?:\w+ ){{0,2}}){_DO} {_TABLE} \w+|\bwhat {_BE} \w+ (?:in|by) {_TABLE}$"),
     ("frequency", r"\bhow (?:often|frequently)\b"),
     ("duration", r"\bhow long\b|\b(?:over|for|within) what (?:period|duration|time|term)\b"),
+    ("amount", r"\bhow (?:much|many|large|big|high|low)\b"),
     ("time", r"(?:^|, )(?:since |by |until )?when\b|\b(?:what|which) (?:date|year|month|period|quarter)\b"),
     (
         "meaning",
-        r"\b(?:definition|meaning) of\b|\bmeant by\b|\bdefined?(?: as)?\b(?! (?:benefit|contribution))",
+        r"\b(?:definition|meaning) of\b|\bmeant by\b|\bdefined?(?: as)?\b(?![ -](?:benefit|contrib))",
     ),
     ("meaning", rf"\bwhat {_DO} (?P<keep>.*) (?:mean|represents?|refers? to|reflect|indicate|stand for)\b"),
     ("meaning", rf"\bwhat {_BE} considered(?: to be| as)?\b"),
-    (
-        "parts",
-        rf"\bwhat {_DO} (?P<keep>.*) (?:consists?|comprises?|includes?|contain|cover)\b(?: \w+ly)?(?: of)?",
-    ),
+    ("parts", rf"\b{_DO} (?P<keep>.*) (?:consists?|comprises?|includes?|contain|cover)\b(?: \w+ly)?(?: of)?"),
     ("parts", rf"\bwhat {_BE} (?P<keep>.*) (?:comprised|composed|made up) of\b"),
-    ("parts", rf"\b{_BE} included (?:in|within|under)\b|\b(?:components?|composition) (?:of|in|under)\b"),
+    ("parts", rf"\b(?:{_BE} )included (?:in|within|under)\b|\b(?:components|composition) (?:of|in|under)\b"),
     ("parts", r"\bwhat (?:makes? up|comprises?|constitutes?)\b"),
-    ("subject", r"\b(?:relate[sd]?|pertain) to\W*$|\bassociated with\W*$"),
+    ("subject", r"\b(?:relate[sd]?|pertain) to$|\bassociated with$"),
+    (
+        "members",
+        rf"\b(?:what|which|name|list)(?: {_BE})?(?: the)?(?: [\w'’]+){{0,2}}? (?:{_KINDS}|{_MEMBERS})\b",
+    ),
     ("person", r"(?:^|, )(?:\w+ )?whom?\b"),
     ("place", r"(?:^|, )(?:from )?where\b"),
     ("manner", r"(?:^|, )how\b"),
     ("fact", rf"^(?:{_BE}|{_DO}|has|have|had|can|will)\b"),
-    ("identity", rf"^what {_BE} (?!the\b)(?P<keep>(?:\S+ ){{0,4}}\S+)$"),
+    (
+        "amount",
+        rf"\bwhat (?:{_BE} the )?(?!{_DO})(?:\w+ )?(?:amount|percent|percentage|proportion|average|total)\b",
+    ),
+    ("identity", rf"^what {_BE} (?!the\b|\w+ed\b)(?P<keep>(?:\S+ ){{0,4}}\S+)(?<! on)(?<! as)(?<! by)$"),
 ]
 _PATTERNS = [(want, pattern(source)) for want, source in _FORMS]
 _SOURCE = pattern(
-    r",? ?\b(?:according to|as (?:stated|described|reported|shown) in|(?<!\bas )based on the (?:information|text)"
+    r",? ?\b(?:according to|as (?:stated|described|reported|shown) in|based on the (?:information|text)"
     r"|(?<=, )per|as per)\b[^,?]*,?"
 )
+_IN_TABLE = pattern(rf"\b(?:(?:listed|shown|presented|highlighted) )?(?:in|from) {_TABLE}")
 _FOCUS = pattern(
     rf"\b(?:what|which) (?!{_BE}\b|{_DO}\b)((?:[\w-]+ ){{1,3}}?)(?:{_BE}|{_DO}|ha[sd]|have|will)\b"
+    rf"|\b({_KINDS}|{_MEMBERS})\b"
 )
 
 
@@ -80,33 +89,35 @@ class Ask:
     """The kind of thing asked for, which an answer need not name: "countries" in "which countries"."""
     direction: int
     periods: tuple[Period, ...]
+    names_a_table: bool
 
 
 @lru_cache(maxsize=256)
 def read_question(question: str) -> Ask:
     plain = " ".join(_SOURCE.sub(" ", question).split()).strip(" ?.")
     want, topic = _form(plain)
-    dated = [Span(found.start, found.end) for found in find_periods(topic)]
-    topic = overwrite(topic, dated, " ")
+    topic = _IN_TABLE.sub(" ", topic)
+    topic = overwrite(topic, [Span(found.start, found.end) for found in find_periods(topic)], " ")
     movements = list(MOVEMENT.finditer(topic)) if want == "cause" else []
     if want == "cause":
         figures = [Span(figure.start, figure.end) for figure in find_figures(topic)]
         topic = overwrite(topic, [*figures, *(Span(*found.span()) for found in movements)], " ")
     directions = {direction_of(found) for found in movements}
-    focus = _FOCUS.search(plain)
+    focus = _FOCUS.search(plain) if want in ("thing", "members", "parts", "caption") else None
     return Ask(
         question=question,
         want=want,
         topic=" ".join(topic.split()),
-        focus=focus[1].strip() if focus else "",
+        focus=(focus[1] or focus[2]).strip() if focus else "",
         direction=directions.pop() if len(directions) == 1 else 0,
         periods=asked_periods(plain),
+        names_a_table=bool(_IN_TABLE.search(plain)),
     )
 
 
 def _form(question: str) -> tuple[Want, str]:
     for want, form in _PATTERNS:
         if found := form.search(question):
-            kept = found.groupdict().get("keep") or ""
+            kept = found[0] if want in ("members", "amount") else found.groupdict().get("keep") or ""
             return want, f"{question[: found.start()]} {kept} {question[found.end() :]}"
     return "thing", re.sub(r"(?i)^(?:what|which)\b", "", question)

@@ -16,12 +16,12 @@ from clairfin.reasoners.local.prose.readings import Quote, Reading, part, rest
 from clairfin.reasoners.local.prose.sentences import Sentence
 from clairfin.reasoners.local.prose.words import word_count
 
-STATED, IMPLIED, HINTED = 1.0, 0.7, 0.5
-LONGEST_CAUSE_WORDS = 45
+STATED, IMPLIED = 1.0, 0.7
+LONGEST_CAUSE_WORDS = 70
 FURTHEST_ANTECEDENT = 3
 
 _CAUSE_FOLLOWS = pattern(
-    rf"\b(?:{DEGREE} )?(?:{CAUSE}|in response to|in light of|ar(?:ose|ises?|ising) (?:\w+ly )?from"
+    rf"\b(?:{DEGREE} )?(?:{CAUSE}|results? from|in response to|in light of|(?:impact|affect)ed (?:\S+ ){{0,8}}by|ar(?:ose|ises?|ising) (?:\w+ly )?from"
     rf"|(?:reasons?|drivers?|explanation)(?: \S+){{0,12}}? (?:is|was|are|were)(?: that)?)\b"
     rf"|\b{DEGREE} (?:from|relat(?:ed|ing|es) to|on)\b"
 )

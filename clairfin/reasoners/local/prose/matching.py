@@ -3,13 +3,15 @@
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 
-from clairfin.reasoners.local.lexicon import FILLER_WEIGHT, RELATED_CREDIT, Lexicon, Wanted, Word
+from clairfin.reasoners.local.lexicon import FILLER_WEIGHT, RELATED_CREDIT, Lexicon, Wanted, Word, stems
+from clairfin.reasoners.local.prose.asking import Ask
 from clairfin.reasoners.local.prose.words import Token, word_lists
 
 Layer = tuple[Set[str], float]
 """Stems, and the credit for finding a word among them."""
 
 IDENTITY_WEIGHT = 0.3
+FOCUS_WEIGHT = 0.3
 _COMPLEMENTS = frozenset({"of", "for", "from", "on", "in", "to"})
 _DETERMINERS = frozenset({"the", "our", "its", "their", "a", "an"})
 # What a neighbouring word that the question lacks costs, by how surely it makes another metric.
@@ -21,14 +23,22 @@ COMPLEMENT_COST = 0.35
 def wanted_in_prose(topic: str, lexicon: Lexicon, identity: Set[str]) -> Wanted:
     """Prose rewords more freely than a table does, and seldom names its own issuer."""
     lists = word_lists()
+    compounded = {stem for word in topic.split() if "-" in word for stem in stems(word)[1:]}
 
     def loosened(word: Word) -> Word:
         weight = FILLER_WEIGHT if word.stem in lists.asking else word.weight
+        weight = 1.0 if word.stem in compounded and not word.stand_ins else weight
         weight = min(weight, IDENTITY_WEIGHT) if word.stem in identity else weight
         others = tuple((other, RELATED_CREDIT) for other in lists.alike.get(word.stem, ()))
         return replace(word, weight=weight, stand_ins=word.stand_ins + others)
 
     return Wanted(tuple(map(loosened, lexicon.wanted(topic).words)))
+
+
+def wanted_by(ask: Ask, lexicon: Lexicon, identity: Set[str]) -> Wanted:
+    words, focus = wanted_in_prose(ask.topic, lexicon, identity).words, stems(ask.focus)
+    lighter = (replace(w, weight=min(w.weight, FOCUS_WEIGHT)) if w.stem in focus else w for w in words)
+    return Wanted(tuple(lighter))
 
 
 @dataclass(frozen=True)
@@ -43,7 +53,7 @@ def fit(wanted: Wanted, layers: Sequence[Layer]) -> Fit:
     pairs = list(zip(wanted.words, credits, strict=True))
     weight = sum(word.weight for word in wanted.words)
     coverage = sum(word.weight * credit for word, credit in pairs) / weight if weight else 0.0
-    return Fit(coverage, sum(not credit and not word.filler for word, credit in pairs))
+    return Fit(coverage, sum(not credit and word.weight > FOCUS_WEIGHT for word, credit in pairs))
 
 
 def surplus(name: Sequence[Token], explained: Set[str], lexicon: Lexicon, identity: Set[str]) -> float:

@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from clairfin.documents.prose.grammar import pattern
 from clairfin.documents.prose.periods import period_mentions
 from clairfin.finance.periods import period_fit
-from clairfin.reasoners.local.lexicon import FILLER_WEIGHT, Lexicon, Wanted, stems
+from clairfin.reasoners.local.lexicon import Lexicon, Wanted
 from clairfin.reasoners.local.prose.asking import Ask
 from clairfin.reasoners.local.prose.causes import cause_readings, direction_in
 from clairfin.reasoners.local.prose.descriptions import description_readings
-from clairfin.reasoners.local.prose.matching import fit, surplus, wanted_in_prose
+from clairfin.reasoners.local.prose.matching import fit, surplus, wanted_by
 from clairfin.reasoners.local.prose.readings import Reading
 from clairfin.reasoners.local.prose.sentences import Paragraph, Sentence
-from clairfin.reasoners.local.prose.words import stems_of
+from clairfin.reasoners.local.prose.words import stems_of, word_lists
 from clairfin.reasoners.protocol import Candidates
 from clairfin.state.claims import QUOTE
 from clairfin.state.evidence import Choice, Pick, span_id
@@ -22,7 +23,6 @@ LEAST_CONFIDENCE = 0.55
 LEAST_COVERAGE = 0.4
 MOST_EMBEDDED = 4
 MOST_RIVALS = 2
-FOCUS_WEIGHT = 0.4
 # The credit for a word of the question, by where it stands.
 REFERRED_TO, IN_ANSWER, NEARBY, IN_PARAGRAPH, IN_IDENTITY = 0.95, 0.55, 0.65, 0.45, 0.9
 # What each doubt takes off the confidence.
@@ -35,7 +35,8 @@ COVERAGE_COST, MISSING_COST, CUE_COST, SURPLUS_COST, PERIOD_COST, DIRECTION_COST
     0.2,
 )
 SIMILARITY_COST, CLOSE_SIMILARITY = 0.4, 0.7
-_NAMES_A_SUBJECT = ("cause", "meaning", "parts", "subject", "identity")
+_SUPERLATIVE = pattern(r"\b(?:(?:high|low|larg|small|bigg|great|fast|slow|wid)est|most|least|best|worst)\b")
+_NAMES_A_SUBJECT = ("cause", "meaning", "parts", "subject", "identity", "members")
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,7 @@ class _Scored:
 def choose_quotation(
     ask: Ask, candidates: Candidates, paragraphs: list[Paragraph], lexicon: Lexicon
 ) -> Choice:
-    sentences = [s for each in paragraphs if each.passage.kind != "heading" for s in each.sentences]
+    sentences = [s for each in paragraphs if not each.is_title for s in each.sentences]
     found = filter(None, (_best_reading(ask, sentence, lexicon) for sentence in sentences))
     ranked = _with_similarity(ask, sorted(found, key=lambda each: -each.score)[:MOST_EMBEDDED], candidates)
     rivals = [each.picks()[0] for each in ranked]
@@ -98,31 +99,32 @@ def _in_context(sentence: Sentence) -> str:
     return sentence.text if sentence.place else f"{sentence.paragraph.lead_in} {sentence.text}".strip()
 
 
-def _wanted(ask: Ask, sentence: Sentence, lexicon: Lexicon) -> Wanted:
-    words = wanted_in_prose(ask.topic, lexicon, sentence.paragraph.source.identity).words
-    focus = stems(ask.focus)
-    return Wanted(
-        tuple(replace(w, weight=min(w.weight, FOCUS_WEIGHT)) if w.stem in focus else w for w in words)
-    )
-
-
 def _best_reading(ask: Ask, sentence: Sentence, lexicon: Lexicon) -> _Scored | None:
-    wanted = _wanted(ask, sentence, lexicon)
+    wanted = wanted_by(ask, lexicon, sentence.paragraph.source.identity)
     if (
         ask.want != "caption"
         and wanted.coverage(sentence.stems | sentence.nearby | _above(sentence)) < LEAST_COVERAGE
     ):
         return None
+    if _SUPERLATIVE.search(ask.topic) and not _SUPERLATIVE.search(sentence.text) and ask.want != "cause":
+        return None
     readings: Iterator[Reading]
     if ask.want == "cause":
         readings = cause_readings(sentence)
     else:
-        telling = Wanted(tuple(word for word in wanted.words if word.weight > FILLER_WEIGHT))
-        readings = description_readings(
-            ask, sentence, telling.explained(sentence.stems) or wanted.explained(sentence.stems)
-        )
+        readings = description_readings(ask, sentence, _accounted_for(wanted, sentence.stems))
     scored = (_scored(ask, wanted, each, lexicon) for each in readings if all(q.text for q in each.answer))
     return max(filter(None, scored), key=lambda each: each.score, default=None)
+
+
+def _accounted_for(wanted: Wanted, found: frozenset[str]) -> dict[str, str]:
+    """The stems that say each of the question's words. Another wording counts only where its own is absent."""
+    accounted: dict[str, str] = {}
+    for word in wanted.words:
+        wordings = [frozenset([word.stem]), *(phrase for phrase, _ in word.stand_ins)]
+        if not word.filler or word.stem in word_lists().alike:
+            accounted |= dict.fromkeys(next((each for each in wordings if each <= found), ()), word.stem)
+    return accounted
 
 
 def _above(sentence: Sentence) -> frozenset[str]:

@@ -1,5 +1,6 @@
 """A way to read a sentence as an answer: the words that say what it is about, and those that answer."""
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from clairfin.documents.prose.grammar import Span
 from clairfin.reasoners.local.prose.sentences import LIST_MARK, Paragraph, Sentence
 from clairfin.reasoners.local.prose.words import Token, tokens_in
 
+_HYPHENATED_HEAD = re.compile(r"[\w-]*$")
 _EDGE_MARKS = " \n\t,;:.–—-"
 
 
@@ -39,6 +41,7 @@ def part(sentence: Sentence, start: int = 0, end: int | None = None) -> Quote:
     end = len(text) if end is None else end
     if start == 0 and (mark := LIST_MARK.match(text)) and mark.end() < end:
         start = mark.end()
+    start -= len(_HYPHENATED_HEAD.findall(text[:start])[0]) if text[start : start + 1] == "-" else 0
     words = text[start:end]
     start += len(words) - len(words.lstrip(_EDGE_MARKS))
     end = start + len(words.strip(_EDGE_MARKS))

@@ -11,10 +11,11 @@ from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period
 from clairfin.library.shelf import Shelf
 from clairfin.reasoners.local.lexicon import stems
+from clairfin.reasoners.local.prose.words import word_count
 from clairfin.reasoners.protocol import Candidates
 
 LIST_MARK = re.compile(r"\s*(?:[•▪◦●■*†–-]+|\(\w{1,3}\)|\d{1,2}[.)]?(?=\s+[A-Z]))\s*")
-LONGEST_TITLE_WORDS = 12
+LONGEST_TITLE_WORDS = 10
 LONGEST_LIST = 12
 FOOTNOTE_OPENING = 40
 
@@ -75,6 +76,13 @@ class Paragraph:
     def is_item(self) -> bool:
         return self.passage.kind == "item" or bool(LIST_MARK.match(self.text)) or self.text[:1].islower()
 
+    @property
+    def is_title(self) -> bool:
+        unpunctuated = self.text[-1:].isalnum() and not self.is_item
+        return self.passage.kind == "heading" or (
+            unpunctuated and word_count(self.text) <= LONGEST_TITLE_WORDS
+        )
+
     @cached_property
     def lead_in(self) -> str:
         """What it continues: the rows that it annotates, the opening of its list, or a title just above."""
@@ -86,8 +94,8 @@ class Paragraph:
                 above = above.neighbour(-1)
         if above is None or not above.sentences:
             return ""
-        titled = len(above.text.split()) <= LONGEST_TITLE_WORDS and not above.text.endswith(".")
-        return above.sentences[-1].text if titled or (self.is_item and above.text.endswith(":")) else ""
+        opens = above.text.endswith(":") and (self.is_item or word_count(above.text) <= LONGEST_TITLE_WORDS)
+        return above.sentences[-1].text if above.is_title or opens else ""
 
     @cached_property
     def surroundings(self) -> frozenset[str]:

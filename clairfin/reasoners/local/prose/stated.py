@@ -16,7 +16,7 @@ from clairfin.reasoners.local.prose.sentences import Paragraph, Sentence, years_
 from clairfin.reasoners.local.prose.words import stems_of, tokens_in
 from clairfin.reasoners.protocol import Candidates
 from clairfin.state.claims import Operand
-from clairfin.state.evidence import Pick, figure_id
+from clairfin.state.evidence import Pick, change_id, figure_id
 
 Kind = Literal["", "percent", "amount", "money", "count", "duration"]
 
@@ -147,9 +147,7 @@ def _matches(sought: Sought, paragraph: Paragraph, lexicon: Lexicon) -> Iterator
         scored = _scored(sought, each, stated, sentence, lexicon)
         if scored and scored[0] >= LEAST_RIVAL:
             signed = each.signed_value != each.figure.value and not sought.fall
-            if signed:
-                continue
-            id = figure_id(source.id, paragraph.passage.id, each.figure.start)
+            id = (change_id if signed else figure_id)(source.id, paragraph.passage.id, each.figure.start)
             pick = Pick(
                 operand=sought.operand.name,
                 evidence=id,

@@ -20,6 +20,7 @@ _TOKEN = re.compile(
 class Words:
     asking: frozenset[str]
     verbs: frozenset[str]
+    titles: frozenset[str]
     alike: dict[str, list[frozenset[str]]]
     links: dict[str, re.Pattern[str]]
 
@@ -33,7 +34,8 @@ def word_lists() -> Words:
         for single in (found[0] for found in wordings if len(found) == 1):
             alike.setdefault(single, []).extend(map(frozenset, wordings))
     links = {name: pattern(rf"\b(?:{'|'.join(sources)})\b") for name, sources in data["links"].items()}
-    return Words(frozenset(stems(data["asking"])), frozenset(data["verbs"].split()), alike, links)
+    asking, titles = (frozenset(stems(data[name])) for name in ("asking", "titles"))
+    return Words(asking, frozenset(data["verbs"].split()), titles, alike, links)
 
 
 class Token(NamedTuple):
