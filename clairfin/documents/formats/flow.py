@@ -1,0 +1,99 @@
+"""A file as a flow of texts and grids, and the Document that they make."""
+
+import re
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from clairfin.documents.formats.surroundings import lines_above, notes_below
+from clairfin.documents.formats.unstated_scale import scale_from_prose
+from clairfin.documents.model import Chart, Document, Passage, Place, Problem, Profile, Table
+from clairfin.documents.tables.build import build_table
+from clairfin.documents.tables.grid import Grid
+from clairfin.documents.tables.marks import starts_note
+from clairfin.documents.tables.phrases import is_period, is_unit
+
+UNRANKED = 9
+"""The level of a heading that only its looks give away."""
+_MAX_HEADING_WORDS = 12
+_NEARBY_PASSAGES = 30
+_SENTENCE_WORD = re.compile(
+    r"\b(?:is|are|was|were|has|have|follows?|following|includes?|consists?|see)\b", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    text: str
+    kind: Literal["prose", "heading", "item"] = "prose"
+    level: int = UNRANKED
+    locator: str = ""
+    """Empty where paragraphs are simply counted."""
+
+
+@dataclass(slots=True)
+class Flow:
+    items: list[Text | Grid | Chart] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    title: str = ""
+
+
+def assemble(flow: Flow) -> Document:
+    passages: list[Passage] = []
+    charts: list[Chart] = []
+    grids: list[tuple[Grid, int]] = []
+    outline: list[Text] = []
+    for item in flow.items:
+        if isinstance(item, Text) and (item.kind == "heading" or _looks_like_heading(item)):
+            outline = [*(heading for heading in outline if heading.level < item.level), item]
+            passages.append(replace(_passage(item, len(passages), outline[:-1]), kind="heading"))
+        elif isinstance(item, Text):
+            passages.append(_passage(item, len(passages), outline))
+        elif isinstance(item, Grid):
+            grids.append((replace(item, headings=tuple(heading.text for heading in outline)), len(passages)))
+        else:
+            charts.append(replace(item, id=f"c{len(charts)}", headings=tuple(h.text for h in outline)))
+    tables = _tables(grids, passages)
+    return Document(
+        None, tuple(passages), tables, tuple(charts), tuple(flow.problems), Profile(title=flow.title)
+    )
+
+
+def _looks_like_heading(item: Text) -> bool:
+    text = item.text
+    if item.kind != "prose" or len(text.split()) > _MAX_HEADING_WORDS or text[-1] in ".:;,”":
+        return False
+    if not re.match(r"(?:[\d.]+\s+)?[A-Z][A-Za-z]", text) or re.search(r"[$€£%]|\d[,.]\d{3}|:\s*\d", text):
+        return False
+    return not (_SENTENCE_WORD.search(text) or is_unit(text) or is_period(text))
+
+
+def _passage(item: Text, number: int, outline: list[Text]) -> Passage:
+    place = Place(locator=item.locator or f"paragraph {number + 1}")
+    kind = (
+        "footnote"
+        if item.kind == "prose" and starts_note(item.text) and item.text[0] in "(*†["
+        else item.kind
+    )
+    return Passage(f"p{number}", item.text, place, kind, tuple(heading.text for heading in outline))  # type: ignore[arg-type]
+
+
+def _tables(grids: list[tuple[Grid, int]], passages: list[Passage]) -> tuple[Table, ...]:
+    """Each grid comes with the number of passages before it."""
+    tables: list[Table] = []
+    borders = [0, *(position for _, position in grids), len(passages)]
+    for index, (grid, position) in enumerate(grids):
+        before = passages[max(borders[index], position - _NEARBY_PASSAGES) : position]
+        after = passages[position : min(borders[index + 2], position + _NEARBY_PASSAGES)]
+        above, headings = lines_above(before)
+        grid = replace(
+            grid,
+            above=(*above, *grid.above),
+            below=(*grid.below, *notes_below(grid, before, after)),
+            headings=headings or grid.headings,
+        )
+        table = build_table([grid], id=f"t{len(tables)}")
+        if table and (stated := scale_from_prose(table, [*before, *after])):
+            table = build_table([replace(grid, implied_unit=stated)], id=table.id)
+        if table:
+            tables.append(table)
+    return tuple(tables)

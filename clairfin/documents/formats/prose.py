@@ -1,0 +1,56 @@
+"""Prose through unstructured. Each table is read apart, and leaves a placeholder in the prose."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from clairfin.documents.formats.flow import UNRANKED, Text
+from clairfin.documents.model import Chart
+from clairfin.documents.tables.grid import Grid
+
+# Private-use characters, which no font draws and so no report holds.
+_PLACEHOLDER = re.compile("\U0010fffd(\\d{1,9})\U0010fffd")
+_FURNITURE = frozenset({"Header", "Footer", "PageBreak", "PageNumber", "Image"})
+_PAGE_FURNITURE = re.compile(
+    r"(?:page\s)?[-–\s]*(?:[A-Z]-)?\d{1,3}[-–\s]*|table of contents|[\W_]*", re.IGNORECASE
+)
+
+
+def placeholder(number: int) -> str:
+    return f"\U0010fffd{number}\U0010fffd"
+
+
+@cache
+def _stay_offline() -> None:
+    """unstructured would download a language model on first use. A blank pipeline splits sentences as well."""
+    import spacy
+    from unstructured.nlp import tokenize
+
+    pipeline = spacy.blank("en")
+    pipeline.add_pipe("sentencizer")
+    tokenize._get_nlp = lambda: pipeline  # type: ignore[assignment]
+
+
+def partitioned(partition: Callable[..., list[Any]], **source: Any) -> list[Any]:
+    _stay_offline()
+    return partition(languages=[""], **source)
+
+
+def flow_items(
+    elements: list[Any], apart: Sequence[Grid | Chart], *, styled: bool = True, page_name: str = ""
+) -> Iterator[Text | Grid | Chart]:
+    """`styled` says that a title is marked as one in the file, and not guessed from its wording."""
+    for element in elements:
+        text = " ".join(element.text.split())
+        numbers = [int(number) for number in _PLACEHOLDER.findall(text) if int(number) < len(apart)]
+        locator = f"{page_name} {element.metadata.page_number}" if page_name else ""
+        if numbers:
+            yield from (apart[number] for number in numbers)
+        elif element.category in _FURNITURE or _PAGE_FURNITURE.fullmatch(text):
+            continue
+        elif element.category == "Title" and styled:
+            depth = element.metadata.category_depth
+            yield Text(text, "heading", UNRANKED if depth is None else depth, locator)
+        else:
+            yield Text(text, "item" if element.category == "ListItem" else "prose", locator=locator)

@@ -1,0 +1,221 @@
+"""Gives a grid its meaning: each cell's labels, unit, period and status, and how far to trust the table."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from clairfin.documents.model import Cell, RowLabel, Table
+from clairfin.documents.tables.agreement import Position, agreeing_pair
+from clairfin.documents.tables.brackets import bracket_meaning, read_asides
+from clairfin.documents.tables.cell_periods import PeriodReader, status_of
+from clairfin.documents.tables.cell_units import UnitReader
+from clairfin.documents.tables.grid import Grid
+from clairfin.documents.tables.headers import Header, read_header
+from clairfin.documents.tables.layout import lay_out, panels_of, values_of
+from clairfin.documents.tables.lines import Line, lines_of
+from clairfin.documents.tables.marks import notes_by_mark, starts_note
+from clairfin.documents.tables.phrases import TOTAL, is_period, is_unit
+from clairfin.documents.tables.row_paths import assign_paths
+from clairfin.documents.tables.sheet import Row, regular_rows, width_of
+from clairfin.documents.tables.stated_units import NO_UNIT, caption_unit
+from clairfin.documents.tables.statements import statement_of
+from clairfin.documents.tables.totals import find_totals
+
+_CONFIRMED = 1.0
+_UNCHECKED = 0.95
+_TOTALS_FAIL = 0.9
+_HEADERLESS_PENALTY = 0.1
+_NO_AGREEMENT = 0.3
+_REFERENCES = re.compile(r"notes?(?: no\.?| ref\.?)?|pages?(?: no\.?)?|ref\.?|schedule", re.IGNORECASE)
+_SOURCE_LINE = re.compile(r"(?:sources?|notes?)\s?:", re.IGNORECASE)
+_ABOUT_ALL_FIGURES = re.compile(
+    r"(?:notes?\W+)?(?:all )?(?:amounts|figures|values|numbers|data)\b", re.IGNORECASE
+)
+
+
+@dataclass(slots=True)
+class _Part:
+    """Lines under one header."""
+
+    header: Header
+    lines: list[Line]
+    panel: int
+    first_column: int
+    """Where its panel starts in the whole grid."""
+
+
+@dataclass(slots=True)
+class _Reading:
+    parts: list[_Part]
+    titles: list[str]
+    notes: list[str]
+    height: int
+
+    def lines(self) -> Iterator[Line]:
+        return (line for part in self.parts for line in part.lines)
+
+
+def build_table(
+    readings: Sequence[Grid], *, id: str, currency: str = "", default_scale: str = ""
+) -> Table | None:
+    """The table that up to three independent readings describe, or None if they describe none.
+
+    `currency` and `default_scale` are the document's, for amounts whose table states neither.
+    """
+    sheets = [regular_rows(grid) for grid in readings]
+    pair = agreeing_pair(sheets) if len(sheets) > 1 else (0, set())
+    chosen, disputed = pair or (0, set())
+    grid, rows = readings[chosen], sheets[chosen]
+    if not rows or width_of(rows) < 2:
+        return None
+    reading = _read(grid, rows)
+    cells = [
+        c for part in reading.parts for c in _cells(part, reading, grid, disputed, currency, default_scale)
+    ]
+    if not cells or (len(rows) < 2 and not any(cell.value is not None for cell in cells)):
+        return None
+    labels = [
+        RowLabel(line.index + part.panel * reading.height, line.label, line.place, line.path)
+        for part in reading.parts
+        for line in part.lines
+        if line.label
+    ]
+    stub = reading.parts[0].header.stub
+    titles = [*reversed(reading.titles), *reversed(grid.above), *grid.headings[-1:], stub]
+    return Table(
+        id,
+        grid.place,
+        tuple(cells),
+        tuple(labels),
+        caption=" ".join(dict.fromkeys([*grid.above, *reading.titles, *_opening_band(reading)])),
+        stub=stub,
+        headings=grid.headings,
+        notes=tuple(reading.notes),
+        statement=statement_of(titles, [label.text for label in labels]),
+        confidence=_confidence(reading) if pair else _NO_AGREEMENT,
+        agreed=pair is not None,
+        origin=grid.origin,
+    )
+
+
+def totals_hold(grid: Grid) -> bool | None:
+    """True if some rows add up to another, False if none does although one says "Total", else None."""
+    rows = regular_rows(grid)
+    return _totals_hold(_read(grid, rows)) if rows and width_of(rows) > 1 else None
+
+
+def _read(grid: Grid, rows: list[Row]) -> _Reading:
+    end = len(rows)
+    while end > 2 and len(rows[end - 1]) == 1 and _is_note(rows[end - 1]):
+        end -= 1
+    reading = _Reading([], [], [*(row[0].text for row in rows[end:]), *grid.below], len(rows))
+    meaning = bracket_meaning([*reading.notes, *grid.above])
+    panels = panels_of(rows[:end])
+    first_column = 0
+    for number, panel in enumerate(panels):
+        layout = lay_out(panel, grid.header_rows)
+        reading.titles += layout.titles
+        for block in layout.blocks:
+            header = read_header(block.header, layout.labels, layout.width)
+            if len(panels) > 1 and header.stub:
+                header.paths.update(
+                    {column: (header.stub,) for column, path in header.paths.items() if not path}
+                )
+            figure_columns = {
+                e.first for row in block.body for e in values_of(row, layout.labels) if e.figure
+            }
+            lines = lines_of(block.body, layout.labels, figure_columns)
+            _drop_references(lines, header)
+            find_totals(lines)
+            assign_paths(lines)
+            read_asides(lines, meaning)
+            reading.parts.append(_Part(header, lines, number, first_column))
+        first_column += layout.width
+    return reading
+
+
+def _is_note(row: Row) -> bool:
+    entry = row[0]
+    return entry.kind == "text" and bool(
+        entry.first == 0 or starts_note(entry.text) or _SOURCE_LINE.match(entry.text)
+    )
+
+
+def _drop_references(lines: list[Line], header: Header) -> None:
+    """The numbers in a "Note" column are text."""
+    columns = {column for column, path in header.paths.items() if path and _REFERENCES.fullmatch(path[-1])}
+    for line in lines if columns else ():
+        for entry in line.values:
+            if entry.first in columns:
+                entry.figure = None
+
+
+def _opening_band(reading: _Reading) -> list[str]:
+    """A unit line under the header belongs in the caption, unless others follow it."""
+    bands = [line for line in reading.lines() if line.band and is_unit(line.label)]
+    return [bands[0].label] if len(bands) == 1 and bands[0] is next(reading.lines()) else []
+
+
+def _cells(
+    part: _Part, reading: _Reading, grid: Grid, disputed: set[Position], currency: str, default_scale: str
+) -> Iterator[Cell]:
+    header, first = part.header, reading.parts[0].header
+    captions = [*reversed(reading.titles), *reversed(grid.above)]
+    general_notes = [note for note in reading.notes if is_unit(note) or _ABOUT_ALL_FIGURES.match(note)]
+    stated = [
+        header.stub,
+        *_opening_band(reading),
+        *captions,
+        first.stub,
+        *general_notes,
+        grid.implied_unit,
+        *grid.headings[-1:],
+    ]
+    units = UnitReader(part.lines, [text for text in stated if text], currency, default_scale)
+    # A repeated header often leaves out the stub's "Year ended June 30".
+    stub = header.stub or (first.stub if is_period(first.stub) and part.panel == 0 else "")
+    periods = PeriodReader(header.paths.values(), stub, captions)
+    notes = notes_by_mark(reading.notes)
+    for line in part.lines:
+        if line.band and caption_unit(line.label) != NO_UNIT:
+            units.enter_band(line.label)
+        periods.enter_row(line.path)
+        labels = tuple(label for label in reversed(line.path) if label[-1] == ")" or is_period(label))
+        total = bool(line.parts or TOTAL.search(line.label))
+        for entry in line.values:
+            column = header.paths.get(entry.first, ())
+            period = periods.period(column)
+            marks = entry.marks + _glued_letter(entry.text) + line.marks + header.marks.get(entry.first, ())
+            yield Cell(
+                entry.text,
+                entry.place,
+                line.index + part.panel * reading.height,
+                entry.first + part.first_column,
+                line.path,
+                column,
+                value=entry.figure.value if entry.figure else None,
+                unit=units.unit(entry.figure, line, entry.first, column) if entry.figure else NO_UNIT,
+                period=period,
+                status=status_of((*labels, *reversed(column)), marks, notes, period),
+                footnotes=tuple(dict.fromkeys(notes[mark] for mark in marks if notes.get(mark))),
+                total=total,
+                disputed=(entry.row, entry.first + part.first_column) in disputed,
+            )
+
+
+def _glued_letter(text: str) -> tuple[str, ...]:
+    """The P of "12.4P"."""
+    return (text[-1],) if text[-1] in "PREF" and text[:-1].rstrip()[-1:].isdigit() else ()
+
+
+def _totals_hold(reading: _Reading) -> bool | None:
+    if any(line.parts for line in reading.lines()):
+        return True
+    return False if any(line.values and TOTAL.search(line.label) for line in reading.lines()) else None
+
+
+def _confidence(reading: _Reading) -> float:
+    confidence = {True: _CONFIRMED, None: _UNCHECKED, False: _TOTALS_FAIL}[_totals_hold(reading)]
+    paths = reading.parts[0].header.paths
+    headerless = len(paths) > 1 and not any(paths.values())
+    return round(confidence - _HEADERLESS_PENALTY * headerless, 2)

@@ -1,0 +1,132 @@
+"""The period and the status of each cell, from its column, its row, the stub and the caption."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import cast
+
+from clairfin.documents.model import Status
+from clairfin.documents.tables.phrases import CHANGE, is_period, names_year, status_named
+from clairfin.finance.period_parser import find_periods, period_of
+from clairfin.finance.periods import Period, relabelled
+
+Path = tuple[str, ...]
+
+# A date after these words belongs to the thing named, not to the figure: "Notes due 2025", "2019 Plan".
+_DATES_THE_FIGURE = re.compile(
+    r"\b(?:at|as of|as on|ended|ending|end of|in|for|during|fiscal|fy)\b|^(?:balances?|outstanding|total|(?:non-?|un)vested)\b"
+    r"|[,(–—-]\s?[A-Z][a-z]+\.? \d",
+    re.IGNORECASE,
+)
+_DATES_THE_THING = re.compile(
+    r"\b(?:due|matur\w+|expir\w+|thereafter|beyond|after|prior to|before|since)\b|=", re.IGNORECASE
+)
+_BASE_YEAR = re.compile(r"\([^()]*(?:=\s?100|\b[Bb]ase\b|prices)[^()]*\)|\S+\s?=\s?100")
+_STATUS_LETTERS: dict[str, Status] = {"P": "provisional", "R": "revised", "E": "estimate", "F": "forecast"}
+
+
+@lru_cache(maxsize=16384)
+def _row_parts(path: Path) -> tuple[Path, Path]:
+    """The labels that are periods, and those that only mention the period of their figures."""
+    pure = tuple(part for part in path if is_period(part))
+    mentioning = tuple(
+        part
+        for part in path
+        if part not in pure
+        and len(find_periods(part)) == 1
+        and names_year(part)
+        and (_DATES_THE_FIGURE.search(part) or (part != path[-1] and part[:2] in ("19", "20")))
+        and not _DATES_THE_THING.search(part)
+    )
+    # A balance at a date does not date the movements that are indented under it.
+    return pure, tuple(p for p in mentioning if p == path[-1] or not p.lower().startswith("balance"))
+
+
+class PeriodReader:
+    """Reads the periods of one block of lines, which must be asked for from top to bottom."""
+
+    def __init__(self, columns: Iterable[Path], stub: str, captions: Sequence[str]) -> None:
+        self._stub = (stub,) if period_of([stub]) and "=" not in stub else ()
+        mentions = [m.period for text in captions for m in find_periods(_BASE_YEAR.sub("", text))]
+        self._named = list({replace(period, label=""): period for period in mentions}.values())
+        self._years = {period.year for path in columns if (period := period_of(path)) and period.year}
+        self._last_dated: Period | None = None
+        self._row: tuple[Path, Path] = ((), ())
+        self._known: dict[tuple[Path, tuple[Path, Path]], Period | None] = {}
+
+    def enter_row(self, path: Path) -> None:
+        pure, mentioning = _row_parts(path)
+        own = period_of(pure) if pure else None
+        if own and own.year:
+            self._last_dated = own
+        elif own and (continued := self._continued(own)):
+            self._last_dated, pure = continued, (continued.label,)
+        self._row = pure, mentioning
+
+    def _continued(self, own: Period) -> Period | None:
+        """In a run of months or quarters, only the first of each year may carry the year."""
+        last = self._last_dated
+        if last is None or last.year is None or self._years:
+            return None
+        if own.month and last.month and own.month == last.month % 12 + 1:
+            year = last.year + (own.month == 1 and not last.fiscal)
+            return relabelled(replace(last, year=year, month=own.month, day=own.day, mark=own.mark))
+        if own.quarter and last.quarter and own.quarter == last.quarter + 1:
+            return relabelled(replace(last, quarter=own.quarter, mark=own.mark))
+        return None
+
+    def period(self, column: Path) -> Period | None:
+        key = (column, self._row)
+        if key not in self._known:
+            self._known[key] = self._read(tuple(_BASE_YEAR.sub("", part) for part in column))
+        return self._known[key]
+
+    def _read(self, column: Path) -> Period | None:
+        pure, mentioning = self._row
+        own = period_of(column)
+        if own is None and any(map(names_year, column)):
+            return None  # The column compares periods.
+        if own and own.year:
+            period = period_of((*self._stub, *column, *pure))
+            return self._with_closing_day(period) if period and not pure else period
+        if self._years and not pure and not mentioning:
+            return (
+                None if CHANGE.search(" ".join(column)) or len(self._years) > 1 else self._from_caption(own)
+            )
+        dated_row = (*mentioning, *pure)
+        parts = (*column, *dated_row) if own is None or own.day or not own.months else (*dated_row, *column)
+        period = period_of((*self._stub, *parts))
+        return period if period and period.year else self._from_caption(period)
+
+    def _with_closing_day(self, period: Period) -> Period:
+        """A bare year under a caption such as "for the years ended June 30"."""
+        if period.month or period.quarter or period.half or period.fiscal:
+            return period
+        dates = [named for named in self._named if named.day]
+        shapes = {(date.month, date.day, date.months) for date in dates}
+        years = {date.year for date in dates}
+        if len(shapes) != 1 or not (None in years or self._years <= years):
+            return period
+        return relabelled(replace(dates[0], year=period.year, mark=period.mark))
+
+    def _from_caption(self, partial: Period | None) -> Period | None:
+        dated = [period for period in self._named if period.year]
+        if len(dated) == 1 and partial is None:
+            return dated[0]
+        if len(dated) == 1 and partial and (partial.quarter or partial.half or dated[0].months == 12):
+            return period_of([dated[0].label, partial.label])
+        return partial if partial and (partial.month or partial.quarter or partial.half) else None
+
+
+def status_of(parts: Path, marks: Path, notes: dict[str, str], period: Period | None) -> Status:
+    """`parts` are the labels around a cell, nearest first."""
+    for mark in marks:
+        note = notes.get(mark) or notes.get(mark.swapcase())
+        named = status_named(note) if note else _STATUS_LETTERS.get(mark.upper() if mark in "pr" else mark)
+        if named:
+            return named
+    for part in parts:
+        if named := status_named(part):
+            return named
+    return cast(Status, period.mark) if period and period.mark else "actual"

@@ -1,0 +1,36 @@
+"""Whether a table writes its decimals after a point or a comma."""
+
+import re
+from collections.abc import Iterable
+from typing import Literal
+
+DecimalMark = Literal["point", "comma", "unknown"]
+
+_SEPARATED = re.compile(r"[^\d.,]{0,6}(\d[\d\s'’]*[.,][\d.,]*\d)[^\d]{0,6}")
+_EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_COMMA = re.compile(r"[\d\s'’]+,\d+|\d{1,3}(?:\.\d{3})+(?:,\d+)?")
+_POINT = re.compile(r"[\d\s'’]+\.\d+|\d{1,3}(?:,\d{2,3})+(?:\.\d+)?")
+
+
+def reads_either_way(text: str) -> bool:
+    """Whether a figure such as 1.204 needs the decimal mark to be known."""
+    number = _SEPARATED.fullmatch(text)
+    return bool(number and _EITHER_WAY.fullmatch(number[1]))
+
+
+def decimal_mark(texts: Iterable[str]) -> DecimalMark:
+    """The mark that the figures with only one reading use."""
+    commas = points = grouped = 0
+    for text in texts:
+        if not (number := _SEPARATED.fullmatch(text)):
+            continue
+        if _EITHER_WAY.fullmatch(number[1]):
+            grouped += "," in number[1]
+        elif _COMMA.fullmatch(number[1]):
+            commas += 1
+        elif _POINT.fullmatch(number[1]):
+            points += 1
+    # A stray "4,5" among many figures like "1,204" is a list of notes, and must not divide them by 1,000.
+    if commas > points and commas >= grouped:
+        return "comma"
+    return "point" if points else "unknown"

@@ -1,0 +1,158 @@
+"""The header parts over each column, including spans that the source lost or drew too short."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from clairfin.documents.tables.phrases import CHANGE, is_period, is_unit, names_year, status_named
+from clairfin.documents.tables.sheet import Entry, Row
+
+_GROUPS_COLUMNS = re.compile(r"\b(?:by|using|due|attributable to)\b", re.IGNORECASE)
+_ORDINALS = ("first", "second", "third", "fourth")
+
+Path = tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    paths: dict[int, Path]
+    marks: dict[int, tuple[str, ...]]
+    stub: str
+
+
+def read_header(rows: list[Row], labels: int, width: int) -> Header:
+    columns = range(labels, width)
+    paths: dict[int, Path] = dict.fromkeys(columns, ())
+    marks: dict[int, tuple[str, ...]] = dict.fromkeys(columns, ())
+    levels = [[_within(entry, labels, width) for entry in row if entry.last >= labels] for row in rows]
+    levels = [level for level in levels if level]
+    for level in reversed(levels):
+        spans = _leaf_spans(levels, columns) if level is levels[-1] else _spans(level, paths, columns)
+        quarters = {entry.label.lower() for entry in level}.issuperset(_ORDINALS)
+        for entry, span in zip(level, spans, strict=True):
+            label = f"{entry.label} Quarter" if quarters and entry.label.lower() in _ORDINALS else entry.label
+            for column in span:
+                paths[column] = _under(label, paths[column])
+                marks[column] += entry.marks
+    stub = " ".join(entry.label for row in rows for entry in row if entry.last < labels)
+    return Header(paths, marks, stub)
+
+
+def _within(entry: Entry, labels: int, width: int) -> Entry:
+    glued_mark = entry.kind == "figure" and len(entry.text) == 5 and names_year(entry.text[:4])
+    if glued_mark and entry.text.isdecimal():
+        entry = replace(entry, label=entry.text[:4], marks=(entry.text[4],))
+    return replace(entry, first=max(entry.first, labels), last=min(entry.last, width - 1))
+
+
+def _under(label: str, path: Path) -> Path:
+    """The path with a part on top. A part that runs on in lower case is one wrapped phrase."""
+    if path and path[0] == label:
+        return path
+    if path and path[0][0].islower() and not is_unit(path[0]) and not is_period(label):
+        return (f"{label} {path[0]}", *path[1:])
+    return (label, *path)
+
+
+def _leaf_spans(levels: list[Row], columns: range) -> list[range]:
+    """The lowest header row. A column with no header at all shares that of the column before it."""
+    headed = {column for level in levels for entry in level for column in range(entry.first, entry.last + 1)}
+    spans = []
+    for entry in levels[-1]:
+        first, last = entry.first, entry.last
+        while last + 1 in columns and last + 1 not in headed:
+            last += 1
+        if len(levels) == len(levels[0]) == 1 and is_period(entry.label):
+            first = columns.start
+        spans.append(range(first, last + 1))
+    return spans
+
+
+def _spans(level: Row, below: dict[int, Path], columns: range) -> list[range]:
+    """The columns under each entry of an upper header row."""
+    printed = [range(entry.first, entry.last + 1) for entry in level]
+    if sum(map(len, printed)) >= len(columns):
+        return printed
+    cycles = _cycles(below, columns)
+    if len(cycles) == len(level) > 1 and all(below.values()) and _alike(cycles, below):
+        return cycles
+    dated = {column: any(map(is_period, below[column])) for column in columns}
+    if (
+        len(level) == 1
+        and is_period(level[0].label)
+        and not names_year(level[0].label)
+        and any(dated.values())
+    ):
+        found = [column for column in columns if dated[column]]
+        return [range(found[0], found[-1] + 1)]
+    counts = Counter(below.values())
+    repeated = {column: bool(below[column]) and counts[below[column]] > 1 for column in columns}
+    reaches = [_reach(entry, level, below, dated, repeated) for entry in level]
+    for index in range(len(level) - 1):
+        left, right = reaches[index : index + 2]
+        if left.stop > right.start:
+            border = _border(level[index], level[index + 1], left, right, below)
+            reaches[index : index + 2] = range(left.start, border), range(border, right.stop)
+    return reaches
+
+
+def _cycles(below: dict[int, Path], columns: range) -> list[range]:
+    """The columns cut wherever the headers below start to repeat."""
+    starts = [columns.start]
+    for column in columns:
+        if any(below[column] == below[earlier] for earlier in range(starts[-1], column)):
+            starts.append(column)
+    return [range(start, stop) for start, stop in zip(starts, [*starts[1:], columns.stop], strict=True)]
+
+
+def _alike(cycles: list[range], below: dict[int, Path]) -> bool:
+    return len({tuple(below[column] for column in cycle) for cycle in cycles}) == 1
+
+
+def _reach(
+    entry: Entry, level: Row, below: dict[int, Path], dated: dict[int, bool], repeated: dict[int, bool]
+) -> range:
+    """The widest run of columns that an entry could head. A line of a wrapped header heads only its own."""
+    own = entry.first
+    taken = {c for other in level if other is not entry for c in range(other.first, other.last + 1)}
+    free = {column for column in below if below[column] and column not in taken}
+    status = status_named(entry.label)
+    if not below[own] or entry.source.row_span > 1:
+        fitting = set()
+    elif status and not names_year(entry.label) and not repeated[own]:
+        # Projections run to the table's end, and their header is centred over them.
+        right = len([column for column in free if column > entry.last and dated[column]])
+        fitting = {column for column in free if dated[column] and column >= own - right}
+        fitting = fitting if status == "forecast" and entry is level[-1] else set()
+    elif is_period(entry.label) or CHANGE.search(entry.label) or _GROUPS_COLUMNS.search(entry.label):
+        fitting = {column for column in free if dated[column] == dated[own]}
+        if dated[own] and repeated[own]:
+            fitting |= {column for column in free if repeated[column]}
+    elif repeated[own]:
+        fitting = {column for column in free if repeated[column]}
+    elif is_unit(entry.label) or (dated[own] and is_period(below[own][0]) and len(level) == 1):
+        fitting = {column for column in free if dated[column] == dated[own]}
+    else:
+        fitting = set()
+    first, last = entry.first, entry.last
+    while first - 1 in fitting:
+        first -= 1
+    while last + 1 in fitting:
+        last += 1
+    return range(first, last + 1)
+
+
+def _border(left: Entry, right: Entry, left_reach: range, right_reach: range, below: dict[int, Path]) -> int:
+    """The first column of the right entry, where both could head the columns between them."""
+    start = left_reach.start
+    centred = left.last + 1 + (left.first - start) if left.first > start else right.first
+    kinds = {column: bool(CHANGE.search(" ".join(path))) for column, path in below.items()}
+
+    def merit(column: int) -> tuple[bool, ...] | tuple[int, ...]:
+        earlier = [below[other] for other in range(start, column)]
+        distinct = len(set(earlier)) == len(earlier)
+        splits_parent = len(below[column]) > 1 and below[column][0] == below[column - 1][0]
+        turns = kinds[column] != kinds[column - 1]
+        return distinct, below[column] in earlier, not splits_parent, turns, -abs(column - centred)
+
+    return max(range(max(left.last + 1, right_reach.start), min(right.first, left_reach.stop) + 1), key=merit)

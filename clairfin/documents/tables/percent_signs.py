@@ -1,0 +1,72 @@
+"""Figures that share a percent sign printed only on the first row or in the first column."""
+
+from clairfin.documents.tables.lines import Line
+from clairfin.finance.figures import Figure
+
+_LARGEST_IMPLIED = 1000
+
+
+def implied_percents(lines: list[Line], *, scaled: bool) -> set[tuple[int, int]]:
+    """The line and column of each such figure. `scaled` says that the caption promises amounts."""
+    rows = [(line, {e.first: e.figure for e in line.values if e.figure}) for line in lines]
+    columns = {column for _, row in rows for column, figure in row.items() if _is_percent(figure)}
+    implied: set[tuple[int, int]] = set()
+    for column in columns:
+        for run in _runs(rows, column):
+            if _shares_sign(run, column, scaled):
+                implied.update((line.index, column) for line, _ in run)
+    for line, row in rows if columns else ():
+        (first, lead), *rest = list(row.items()) or [(0, None)]
+        down_the_column = sum(first in other and _is_percent(other[first]) for _, other in rows) * 2 > len(
+            rows
+        )
+        if (
+            lead
+            and _is_percent(lead)
+            and not down_the_column
+            and all(_could_follow(lead, f) for _, f in rest)
+        ):
+            implied.update((line.index, column) for column, _ in rest)
+    return implied
+
+
+_Row = tuple[Line, dict[int, Figure]]
+
+
+def _is_percent(figure: Figure) -> bool:
+    return figure.unit.scale == "percent"
+
+
+def _could_follow(lead: Figure, figure: Figure) -> bool:
+    if _is_percent(figure):
+        return True
+    same_decimals = figure.value.as_tuple().exponent == lead.value.as_tuple().exponent
+    bare = not figure.unit.currency and not figure.unit.scale
+    return bare and abs(figure.value) < _LARGEST_IMPLIED and (same_decimals or not figure.value)
+
+
+def _runs(rows: list[_Row], column: int) -> list[list[_Row]]:
+    """Each stretch of a column that opens the table or a section with a percent sign."""
+    runs: list[list[_Row]] = []
+    opening, running = True, False
+    for line, row in rows:
+        figure = row.get(column)
+        if figure is None:
+            opening = opening or not line.values
+            continue
+        if running and _could_follow(runs[-1][0][1][column], figure):
+            runs[-1].append((line, row))
+        elif running := opening and _is_percent(figure):
+            runs.append([(line, row)])
+        opening = False
+    return runs
+
+
+def _shares_sign(run: list[_Row], column: int, scaled: bool) -> bool:
+    if any(not _is_percent(figure) for figure in run[0][1].values()):
+        return True  # Beside amounts, so it is the column that holds rates.
+    unsigned = [line for line, row in run if not _is_percent(row[column])]
+    if any(line.summed for line in unsigned) and run[0][0].summed:
+        return True
+    closed = _is_percent(run[-1][1][column]) and len(unsigned) * 2 >= len(run)
+    return closed or (not scaled and len(unsigned) == len(run) - 1)

@@ -1,0 +1,85 @@
+"""What a header part or a row label is, by its wording."""
+
+import re
+from functools import lru_cache
+
+from clairfin.documents.model import Status
+from clairfin.finance.period_parser import find_periods, period_of
+from clairfin.finance.units import CURRENCY_PATTERN, SCALE_PATTERN, find_unit
+
+CHANGE = re.compile(
+    r"\b(?:changes?|increase|decrease|variance|difference|growth|movement|inc|dec(?=\))|var|yoy|y-o-y|better|favou?rable)\b",
+    re.IGNORECASE,
+)
+TOTAL = re.compile(
+    r"^\W*(?:\w{1,3}[.)]\s*)?(?:grand |sub-? ?)?totals?\b|\b(?:sub-?)?total\W*$", re.IGNORECASE
+)
+
+_STATUSES: dict[Status, str] = {
+    "revised": r"revised|restated|rev\.",
+    "provisional": r"provisional|preliminary|prel?\b|prelim\b|prov\b",
+    "budget": r"budget(?:ed)?",
+    "target": r"targets?|programme|program|prog\b|plan\b",
+    "forecast": r"forecasts?|projections?|projected|proj\b|outlook|guidance",
+    "estimate": r"estimates?|estimated|est\b",
+}
+_STATUS = re.compile("|".join(rf"\b(?P<{name}>{words})" for name, words in _STATUSES.items()), re.IGNORECASE)
+_PERIOD_WORDS = re.compile(
+    r"\b(?:fiscal|financial|calendar|years?|quarters?|months?|weeks?|periods?|ended|ending|end|as|at|of|on|for|the|and|in"
+    r"|during|to|three|six|nine|twelve|actuals?|(?:un)?audited|fy)\b",
+    re.IGNORECASE,
+)
+_NAMES_A_LENGTH = re.compile(r"\b(?:fiscal|years?|quarters?|end(?:ed|ing)|as (?:of|at))\b", re.IGNORECASE)
+_UNIT_WORDS = re.compile(
+    rf"\b(?:except|unless)\b.*|{CURRENCY_PATTERN}(?:mn?|bn?|k)?|{SCALE_PATTERN}|000s?"
+    r"|\b(?:in|of|and|all|amounts?|figures|values?|are|expressed|stated|shares|unaudited|data|GDP|m|s|annual|change)\b",
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_MAX_PERIOD_LABEL = 80
+
+
+def _without_periods(text: str) -> str:
+    for mention in reversed(find_periods(text)):
+        text = f"{text[: mention.start]} {text[mention.end :]}"
+    return text
+
+
+@lru_cache(maxsize=16384)
+def is_period(text: str) -> bool:
+    """Whether the text names a period, or opens one ("Years ended"), and says little else."""
+    if len(text) > _MAX_PERIOD_LABEL or not (_NAMES_A_LENGTH.search(text) or find_periods(text)):
+        return False
+    rest = _without_periods(text)
+    if rest == text and re.search(r"\d", text) and not period_of([text]):
+        return False  # "1 to 3 years"
+    return not _WORD.search(_UNIT_WORDS.sub("", _STATUS.sub("", _PERIOD_WORDS.sub("", rest))))
+
+
+@lru_cache(maxsize=16384)
+def names_year(text: str) -> bool:
+    return any(mention.period.year for mention in find_periods(text))
+
+
+@lru_cache(maxsize=16384)
+def is_unit(text: str) -> bool:
+    """Whether the text states a unit and nothing else."""
+    if find_unit(text) is None:
+        return False
+    bracketed = text[0] == "(" and text.find(")") == len(text) - 1
+    return bracketed or not _WORD.search(_UNIT_WORDS.sub("", text))
+
+
+@lru_cache(maxsize=16384)
+def status_named(text: str) -> Status | None:
+    """The status in "Budget 2025-26" or "Exports (provisional)". "Estimated useful life" has none."""
+    if not _STATUS.search(text):
+        return None
+    for part in (text, *re.findall(r"\(([^()]*)\)", text)):
+        named = {match.lastgroup for match in _STATUS.finditer(part)}
+        rest = _UNIT_WORDS.sub("", _PERIOD_WORDS.sub("", _STATUS.sub("", _without_periods(part))))
+        if named and not _WORD.search(
+            re.sub(r"(?i)\b(?:staff|original|approved|latest|advance)\b", "", rest)
+        ):
+            return next(status for status in _STATUSES if status in named)
+    return None

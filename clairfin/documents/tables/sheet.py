@@ -1,0 +1,130 @@
+"""A grid made regular: no empty rows or spacer columns, and each figure whole in one parsed entry."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal
+
+from clairfin.documents.model import Place, enclosing
+from clairfin.documents.tables.decimal_mark import decimal_mark
+from clairfin.documents.tables.grid import Grid, GridCell
+from clairfin.documents.tables.marks import without_marks
+from clairfin.finance.figures import Figure, parse_figure
+
+Kind = Literal["figure", "year", "nil", "text"]
+
+_OPENERS = frozenset({"$", "US$", "€", "£", "¥", "₹", "(", "$(", "$ ("})
+_CLOSERS = frozenset({")", "%", ")%", "%)", ") %", "% )"})
+_NIL = re.compile(r"[$€£]?\s?(?:[-–—−‒―_.…*]+|n[./]?\s?[am]\.?|nil|n\.?m\.?f\.?)\s?%?", re.IGNORECASE)
+_YEAR = re.compile(r"(?:19[5-9]|20[0-7])\d\s?[A-Za-z]?")
+
+
+@dataclass(slots=True)
+class Entry:
+    text: str
+    label: str
+    """The text without footnote marks."""
+    marks: tuple[str, ...]
+    kind: Kind
+    """A "year" is a figure that could also be a year."""
+    figure: Figure | None
+    row: int
+    first: int
+    last: int
+    """The columns that it covers."""
+    source: GridCell
+    place: Place
+
+
+Row = list[Entry]
+
+
+def regular_rows(grid: Grid) -> list[Row]:
+    cells = sorted((cell for cell in grid.cells if cell.text.strip()), key=lambda c: (c.row, c.column))
+    comma = grid.decimal_comma or decimal_mark(cell.text for cell in cells) == "comma"
+    rows = [
+        _joined([_entry(cell, index, comma) for cell in group], comma)
+        for index, (_, group) in enumerate(groupby(cells, key=lambda cell: cell.row))
+    ]
+    _renumber_columns([entry for row in rows for entry in row])
+    return rows
+
+
+def width_of(rows: Iterable[Row]) -> int:
+    return max((entry.last + 1 for row in rows for entry in row), default=0)
+
+
+def _entry(cell: GridCell, row: int, comma: bool, text: str = "") -> Entry:
+    text = text or " ".join(cell.text.split())
+    label, marks = (text, ()) if text[-1].isdecimal() and text[0].isdecimal() else without_marks(text)
+    figure = parse_figure(text, decimal_comma=comma)
+    kind: Kind
+    if _YEAR.fullmatch(label):
+        kind = "year"
+    elif figure:
+        kind = "figure"
+    elif _NIL.fullmatch(text) or _NIL.fullmatch(label):
+        kind, label = "nil", text
+    else:
+        kind = "text"
+    if figure and not any(map(str.isdigit, label)):
+        label, marks = text, ()  # The brackets of "$ (5)" are no footnote mark.
+    last = cell.column + cell.column_span - 1
+    return Entry(text, label, cell.marks + marks, kind, figure, row, cell.column, last, cell, cell.place)
+
+
+def _joined(row: Row, comma: bool) -> Row:
+    """The row with each detached currency sign, bracket or percent sign back on its figure."""
+    joined: Row = []
+    for entry in row:
+        before = joined[-1] if joined else None
+        if before and before.text in _OPENERS and (entry.figure or entry.kind == "nil"):
+            joined[-1] = _fused(before, entry, entry, comma)
+        elif before and entry.text in _CLOSERS and _takes_closer(before, entry):
+            joined[-1] = _fused(before, entry, before, comma)
+        else:
+            joined.append(entry)
+    return joined
+
+
+def _takes_closer(before: Entry, closer: Entry) -> bool:
+    if closer.text.startswith(")"):
+        return "(" in before.text
+    return before.kind in ("figure", "nil") and closer.first == before.last + 1 and "%" not in before.text
+
+
+def _fused(left: Entry, right: Entry, number: Entry, comma: bool) -> Entry:
+    entry = _entry(number.source, number.row, comma, left.text + right.text)
+    entry.first, entry.last = left.first, number.last
+    if left.place.box and right.place.box:
+        entry.place = Place(left.place.page, enclosing([left.place.box, right.place.box]))
+    return entry
+
+
+def _renumber_columns(entries: list[Entry]) -> None:
+    """Keeps the fewest columns that leave every entry one, so that spacers and sign columns go."""
+    anchors = _piercing({(e.first, e.last) for e in entries if e.kind == "figure"}, [])
+    # A header over a figure's detached sign belongs to the figure's column.
+    reach: dict[int, int] = {}
+    for first, last in {(e.first, e.last) for e in entries if e.kind == "figure" and e.first != e.last}:
+        inside = anchors[bisect_left(anchors, first) : bisect_right(anchors, last)]
+        if len(inside) == 1 and inside[0] == last:
+            reach[last - 1] = last
+    for entry in entries:
+        if entry.last in reach and entry.last not in anchors:
+            entry.last = reach[entry.last]
+    anchors = _piercing({(entry.first, entry.last) for entry in entries}, anchors)
+    for entry in entries:
+        entry.first, entry.last = bisect_left(anchors, entry.first), bisect_right(anchors, entry.last) - 1
+
+
+def _piercing(spans: set[tuple[int, int]], given: list[int]) -> list[int]:
+    """The given columns, and as few others as it takes for every span to hold one."""
+    anchors = list(given)
+    for first, last in sorted(spans, key=lambda span: span[1]):
+        position = bisect_left(anchors, first)
+        if position == len(anchors) or anchors[position] > last:
+            anchors.insert(position, last)
+    return anchors

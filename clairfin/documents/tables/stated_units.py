@@ -1,0 +1,90 @@
+"""The unit that a caption, a header part or a row label states."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from clairfin.documents.tables.phrases import is_unit
+from clairfin.finance.units import (
+    CURRENCY_PATTERN,
+    RATE_SCALES,
+    SCALE_FACTORS,
+    SCALE_PATTERN,
+    Unit,
+    find_unit,
+    scale_named,
+)
+
+NO_UNIT = Unit()
+
+_TITLE_WORDS = 14
+_BRACKETED = re.compile(r"\(([^()]*)\)?")
+_IN_UNITS = re.compile(
+    rf"(?:{CURRENCY_PATTERN}\s(?:amounts\s)?)?\b(?i:in|nearest)\s(?:{CURRENCY_PATTERN}\.?\s?)?"
+    rf"(?:{SCALE_PATTERN}|['’]?000)(?:\s(?:of\s)?{CURRENCY_PATTERN})?"
+)
+_SHARES_IN = re.compile(
+    rf"(?<!per )(?<!per-)\bshares?\b(?P<between>[^.;()]{{0,40}}?)\bin (?P<scale>{SCALE_PATTERN})"
+    rf"|(?P<before>{SCALE_PATTERN}) of shares",
+    re.IGNORECASE,
+)
+_AS_PERCENTAGE = re.compile(r"\bas (?:a )?(?:percent(?:age)?s?|%) of\b|\bpercentages? of\b", re.IGNORECASE)
+_NO_RATE = re.compile(r"percentage.of.completion|percentage (?:rent|lease)", re.IGNORECASE)
+
+
+def magnifies(scale: str) -> bool:
+    return SCALE_FACTORS[scale] > 1
+
+
+@lru_cache(maxsize=32768)
+def label_unit(label: str) -> Unit:
+    """In a label, a currency is a unit only in brackets, by a scale or alone: "Euro notes" may be in dollars."""
+    unit = find_unit(label)
+    if unit is None or _NO_RATE.search(label):
+        return NO_UNIT
+    for inside in reversed(_BRACKETED.findall(label)):
+        if (stated := find_unit(inside)) and (stated.scale or (not unit.scale and is_unit(inside))):
+            return Unit(
+                stated.scale,
+                stated.currency or (unit.currency if magnifies(stated.scale) else ""),
+                stated.measure,
+            )
+    if unit.scale or is_unit(label) or re.search(r"[$€£¥₹]$", label):
+        return unit
+    return Unit(measure=unit.measure)
+
+
+@lru_cache(maxsize=8192)
+def caption_unit(text: str) -> Unit:
+    """A sentence states a unit only in brackets or as "in millions". A title may do so anywhere."""
+    phrases = [*_BRACKETED.findall(text), *(match[0] for match in _IN_UNITS.finditer(text))]
+    if (len(text.split()) <= _TITLE_WORDS and not text.endswith((".", ":"))) or is_unit(text):
+        phrases.append(text)
+    units = [unit for phrase in phrases if (unit := find_unit(phrase))]
+    scaled = [unit for unit in units if magnifies(unit.scale)] or [unit for unit in units if unit.scale]
+    if scaled:
+        currency = next((unit.currency for unit in (scaled[0], *units) if unit.currency), "")
+        return Unit(scaled[0].scale, "" if scaled[0].scale in RATE_SCALES else currency, scaled[0].measure)
+    currencies = [find_unit(phrase) for phrase in phrases if is_unit(phrase)] if units else []
+    if currencies and currencies[0]:
+        return currencies[0]
+    return Unit("percent") if _AS_PERCENTAGE.search(text) else NO_UNIT
+
+
+def first_stated(units: Iterable[Unit]) -> Unit:
+    """The first unit with a scale, completed by the first currency."""
+    stated = [unit for unit in units if unit != NO_UNIT]
+    leading = next((unit for unit in stated if unit.scale), stated[0] if stated else NO_UNIT)
+    if leading.currency or leading.measure or leading.scale in RATE_SCALES:
+        return leading
+    return Unit(leading.scale, next((unit.currency for unit in stated if unit.currency), ""))
+
+
+def share_scale(text: str) -> str:
+    """The scale in "shares in thousands", which may differ from that of the amounts."""
+    match = _SHARES_IN.search(text)
+    if match is None or (
+        re.search(r"dollar|\$", match["between"] or "", re.IGNORECASE) and "," in match["between"]
+    ):
+        return ""
+    return scale_named(match["scale"] or match["before"])

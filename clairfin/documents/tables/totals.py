@@ -1,0 +1,90 @@
+"""Finds the lines that other lines add up to. A total that holds confirms a reading."""
+
+from dataclasses import dataclass
+
+from clairfin.documents.tables.lines import Line
+from clairfin.documents.tables.phrases import TOTAL
+from clairfin.finance.units import RATE_SCALES
+
+_MAX_PARTS = 40
+_MAX_COLUMNS = 6
+_AGREEING_SHARE = 0.6
+"""Columns of rates and averages do not add up, so not every column has to."""
+_ROUNDING_SHARE = 0.01
+"""Rounding may explain a gap of no more than this share of a total."""
+_TELLING_STEPS = 200
+"""A sum smaller than this many of its last digits could hold by chance in a single column."""
+
+
+@dataclass(slots=True)
+class _Amounts:
+    line: Line
+    values: list[float]
+    steps: list[float]
+    """The worth of each value's last printed digit."""
+
+
+def find_totals(lines: list[Line]) -> None:
+    """Fills in each line's `parts`, `summed` and `closes`."""
+    rows = _amounts(lines)
+    _collapse(rows, downwards=True)
+    if any(row.line.bold or row.line.indent != rows[0].line.indent for row in rows) or not any(
+        row.line.parts for row in rows
+    ):
+        _collapse([row for row in reversed(rows) if not row.line.closes], downwards=False)
+
+
+def _amounts(lines: list[Line]) -> list[_Amounts]:
+    figures = [{e.first: e.figure for e in line.values if e.figure} for line in lines]
+    plain = {c for row in figures for c, figure in row.items() if figure.unit.scale not in RATE_SCALES}
+    columns = sorted(plain or {column for row in figures for column in row})[:_MAX_COLUMNS]
+    rows = []
+    for line, row in zip(lines, figures, strict=True):
+        if any(column in row for column in columns):
+            values = [float(row[c].value) if c in row else 0.0 for c in columns]
+            steps = [10.0 ** int(row[c].value.as_tuple().exponent) if c in row else 0.0 for c in columns]
+            rows.append(_Amounts(line, values, steps))
+    return rows
+
+
+def _collapse(rows: list[_Amounts], *, downwards: bool) -> None:
+    """Walks the rows, and lets each total stand in for its parts from then on."""
+    open_rows: list[_Amounts] = []
+    for row in rows:
+        count = _parts_of(row, open_rows)
+        if count:
+            row.line.parts = [part.line for part in open_rows[-count:]]
+        elif downwards and len(open_rows) > 1:
+            difference = [a - b for a, b in zip(open_rows[-2].values, open_rows[-1].values, strict=True)]
+            count = 2 * _holds(row, difference, 2)
+        if count:
+            row.line.closes = downwards
+            for member in (row, *open_rows[-count:]):
+                member.line.summed = True
+            del open_rows[-count:]
+        open_rows.append(row)
+
+
+def _parts_of(total: _Amounts, open_rows: list[_Amounts]) -> int:
+    """How many of the nearest open rows add up to this one."""
+    sums = [0.0] * len(total.values)
+    for count, part in enumerate(reversed(open_rows[-_MAX_PARTS:]), 1):
+        sums = [a + b for a, b in zip(sums, part.values, strict=True)]
+        if count > 1 and _holds(total, sums, count):
+            return count
+    return 0
+
+
+def _holds(total: _Amounts, sums: list[float], count: int) -> bool:
+    agreeing = printed = 0
+    telling = 1.0
+    for value, step, added in zip(total.values, total.steps, sums, strict=True):
+        if value:
+            printed += 1
+            gap = abs(value - added)
+            if gap < step / 10 or (gap <= step * (count + 1) / 2 and gap <= abs(value) * _ROUNDING_SHARE):
+                agreeing += 1
+                telling *= abs(value) / max(step, 4 * gap)
+    if not agreeing or agreeing < printed * _AGREEING_SHARE:
+        return False
+    return telling >= _TELLING_STEPS or not total.line.label or bool(TOTAL.search(total.line.label))
