@@ -25,12 +25,14 @@ def read(
     """Show what is read from a file, without adding it to the library."""
     from clairfin.documents.reading import ReadOptions, read_document
     from clairfin.exports.reading import document_record, write_tables
+    from clairfin.reasoners.selection import open_page_reader
+    from clairfin.settings import load_settings
 
     if out and overlay is None:
         raise InputError("--out names the image for --overlay. Add --overlay PAGE.")
     if overlay is not None and file.suffix.lower() != ".pdf":
         raise InputError(f"{file.name} has no page images. Use --overlay with a PDF.")
-    document = read_document(file, options=ReadOptions(ocr=ocr))
+    document = read_document(file, options=ReadOptions(open_page_reader(load_settings()), ocr))
     if overlay is not None:
         _write_overlay(file, document, overlay, out or Path(f"{file.stem}-p{overlay}.png"))
     if csv:

@@ -124,7 +124,7 @@ def write_tables(tables: Iterable[Table], folder: Path, stem: str) -> list[Path]
 
 
 def _inert(text: str) -> str:
-    """A spreadsheet would run text that starts like a formula. A negative figure or a dash is left as it is."""
+    """A spreadsheet would run text that starts like a formula. A negative figure or a dash is safe."""
     lead = text.lstrip()[:1]
     signed = lead in ("+", "-") and (not text.strip(" -") or parse_figure(text) is not None)
     return f"'{text}" if lead in ("=", "+", "-", "@") and not signed else text

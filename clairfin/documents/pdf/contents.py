@@ -1,14 +1,16 @@
 """One page's charts, tables and paragraphs, whether its words came from the text layer or from OCR."""
 
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from clairfin.documents.charts.finder import find_charts
-from clairfin.documents.model import Chart
+from clairfin.documents.model import Box, Chart
 from clairfin.documents.pdf.layout import Block, lay_out
 from clairfin.documents.pdf.page import Page, Word
 from clairfin.documents.pdf.tables.finder import find_tables
 from clairfin.documents.tables.grid import Grid
 
+Scan = Literal["scanned", "garbled"]
 Item = Block | Chart | list[Grid]
 """A list holds the readings of one table."""
 
@@ -20,6 +22,14 @@ class PageContents:
     """In reading order."""
     failure: str = ""
     """Why nothing could be read, and the remedy."""
+    problems: list[str] = field(default_factory=list)
+    """Parts that could not be read."""
+    unread: list[Box] = field(default_factory=list)
+    """Pictures that may hold a table or a chart."""
+    scan: Scan | None = None
+    """Set when the page as a whole must be read from its image."""
+    doubtful: list[Box] = field(default_factory=list)
+    """Figures that OCR was unsure of."""
 
 
 def contents_of(page: Page) -> PageContents:

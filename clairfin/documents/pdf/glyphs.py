@@ -3,6 +3,8 @@
 import ctypes
 import math
 import re
+import sys
+import unicodedata
 from collections import deque
 from itertools import repeat
 from typing import Any, NamedTuple
@@ -19,6 +21,7 @@ LINE_END_HYPHEN = "\x02"
 BOLD_NAME = re.compile(rb"bold|black|heavy|demi|[-_ ]bd|-medi$|cmbx", re.IGNORECASE)
 PLAIN_NAME = re.compile(rb"regular|roman|light|book|arial|times|helvetica|calibri", re.IGNORECASE)
 BOLD_WEIGHT = 600
+_SURROGATES = re.compile("[\ud800-\udbff][\udc00-\udfff]|[\ud800-\udfff]")
 FORCE_BOLD_FLAG = 1 << 18
 
 
@@ -73,7 +76,8 @@ class Glyphs:
 
         indexes = range(max(_count(handle), 0))
         self.codes = np.fromiter(map(_unicode, repeat(handle), indexes), "<u4", len(indexes))
-        self.text = self.codes.tobytes().decode("utf-32-le", "replace")
+        self.codes[self.codes > sys.maxunicode] = ord(UNMAPPED)
+        self.text = _SURROGATES.sub(_one_character, self.codes.tobytes().decode("utf-32-le", "surrogatepass"))
         boxes, origins = np.zeros((len(indexes), 4), np.float32), np.zeros((len(indexes), 2))
         deque(map(_loose_box, repeat(handle), indexes, _row_addresses(boxes)), 0)
         deque(map(_origin, repeat(handle), indexes, _row_addresses(origins), _row_addresses(origins, 8)), 0)
@@ -131,6 +135,12 @@ class Glyphs:
             named = BOLD_NAME.search(name.value)
             self._bold_fonts[font] = bool(named or (heavy and not PLAIN_NAME.search(name.value)))
         return self._bold_fonts[font]
+
+
+def _one_character(pair: re.Match[str]) -> str:
+    """PDFium gives a mathematical letter as two halves. A joiner keeps the text as long as the boxes."""
+    whole = pair[0].encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    return unicodedata.normalize("NFKC", whole)[0].ljust(len(pair[0]), "\u2060")
 
 
 def _row_addresses(array: Any, offset: int = 0) -> range:

@@ -8,27 +8,34 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import Literal
 
-from clairfin.documents.model import Box, Origin, Run
+from clairfin.documents.model import Box, Origin, Run, enclosing
 from clairfin.documents.pdf.lines import Piece, columns_of, exhibit_piece, gap_between, pieces_of, strips_of
 from clairfin.documents.pdf.page import Page, Rect, Word
 
 Edge = Literal["", "top", "bottom"]
 
-MARGIN_SHARE = 0.12
+MARGIN_SHARE = 0.1
+EDGE_SHARE = 0.17
+"""Text this near the top or bottom may prove to be a running header or footer."""
 MAX_MARGIN_ROWS = 3
 MAX_FOOTER_LETTERS = 90
+MIN_WRAPPED_WORDS = 6
+MIN_FLOWING_LETTERS = 40
+LOOK_BACK = 12
 # In ems.
-MARGIN_GAP = 0.5
+MARGIN_GAP = 0.8
 APART = 4.0
 SIZE_CHANGE = 0.09
 EXTRA_LEADING = 0.25
 MAX_PITCH = 2.3
 INDENT = 0.7
+MAX_FLOW_PITCH = 1.8
 
-BULLET = re.compile(r"[•●○◦▪■□◆♦◼►▶➢➤✓✔·‣\ufffd]|[-–—o§]$")
+BULLET = re.compile(r"[•●○◦▪■□◆♦◼►▶➢➤✓✔·‣]|[-–—o§\ufffd]$")
 NUMBERING = re.compile(r"\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]$")
-_NOTE_MARK = re.compile(r"(?:\d{1,2}/|[*†‡]{1,3}|\(\d{1,2}\)|\[\d{1,2}\])$")
+_NOTE_MARK = re.compile(r"(?:\d{1,2}/|\[\d{1,2}\])$|[*†‡]")
 _SENTENCE_END = re.compile(r"[.:;!?][\"”’)]?$")
+_DANGLING = re.compile(r" (?:a|an|the|of|to|in|by|at|from|for|and|or|than|with|was|were|about)$")
 _DIGIT = re.compile(r"\d")
 
 
@@ -71,7 +78,7 @@ def lay_out(page: Page, words: Sequence[Word], exhibits: Sequence[Rect] = ()) ->
     body = [piece for strip in strips[head : len(strips) - foot] for piece in strip]
     return [
         *_margin_blocks(page, strips[:head], "top"),
-        *(item for column in columns_of(body) for item in _column_items(page, column)),
+        *_rejoined([item for column in columns_of(body) for item in _column_items(page, column)]),
         *_sideways_blocks(page, words),
         *_margin_blocks(page, strips[len(strips) - foot :], "bottom"),
     ]
@@ -88,7 +95,7 @@ def _margin_rows(page: Page, strips: list[list[Piece]], edge: Edge) -> int:
         if not all(piece.words for piece in strip) or (depth > MARGIN_SHARE * page.height and not loose):
             break
         if index + 1 == len(strips):
-            return index + 1 if index == count else count
+            break
         pair = (strip, strips[index + 1]) if edge == "top" else (strips[index + 1], strip)
         if gap_between(*pair) > MARGIN_GAP:
             count = index + 1
@@ -134,6 +141,36 @@ def _column_items(page: Page, column: list[Piece]) -> list[Block | int]:
     return items
 
 
+def _rejoined(items: list[Block | int]) -> list[Block | int]:
+    """A paragraph that flows around a chart falls in two regions, and its sentences must stay whole."""
+    kept: list[Block | int] = []
+    for item in items:
+        earlier = (block for block in reversed(kept[-LOOK_BACK:]) if isinstance(block, Block))
+        if isinstance(item, int) or not (above := next((b for b in earlier if _flows_into(b, item)), None)):
+            kept.append(item)
+            continue
+        above.text += _joint(above.text, item.text.partition(" ")[0], line_start=True)
+        shift = len(above.text)
+        above.runs += tuple(Run(start + shift, end + shift, box) for start, end, box in item.runs)
+        above.text, above.box = above.text + item.text, enclosing([above.box, item.box])
+        above.lines, above.edge = above.lines + item.lines, ""
+    return kept
+
+
+def _flows_into(above: Block, below: Block) -> bool:
+    last, first = above.runs[-1].box, below.runs[0].box
+    if not 0.5 < (first.bottom - last.bottom) / max(last.bottom - last.top, 1e-6) < MAX_FLOW_PITCH:
+        return False
+    if above.size != below.size or _SENTENCE_END.search(above.text) or len(above.text) < MIN_FLOWING_LETTERS:
+        return False
+    opening = below.text.partition(" ")[0]
+    runs_on = opening[0].islower() or (_DANGLING.search(above.text[-12:]) and not below.marked)
+    beneath = (
+        above.box.left - 0.05 < first.left < above.box.right or below.box.right > above.box.right > first.left
+    )
+    return bool(runs_on and beneath and not NUMBERING.match(opening) and not BULLET.match(opening))
+
+
 def _lines(pieces: list[Piece]) -> list[_Line]:
     rows = groupby(sorted(pieces, key=attrgetter("row", "left")), attrgetter("row"))
     return [_line([word for piece in row for word in piece.words]) for _, row in rows]
@@ -154,7 +191,8 @@ def _paragraphs(lines: list[_Line]) -> list[list[_Line]]:
     for index, line in enumerate(lines[1:], 1):
         usual = pitches.get(round(line.size))
         pitch = usual.most_common(1)[0][0] if usual else 1.3 * line.size
-        right = max(near.right for near in lines[max(index - 3, 0) : index + 2])
+        near = lines if line.bold and lines[index - 1].bold else lines[max(index - 3, 0) : index + 2]
+        right = max(other.right for other in near)
         if _opens_paragraph(paragraphs[-1], line, pitch, right):
             paragraphs.append([])
         paragraphs[-1].append(line)
@@ -181,7 +219,7 @@ def _opens_paragraph(paragraph: list[_Line], line: _Line, pitch: float, right: f
         return ended or had_room
     centred = abs(above.left + above.right - line.left - line.right) < 2 * size
     if had_room:
-        return ended or not (centred and line.bold)
+        return ended or not (centred and line.bold and len(above.words) >= MIN_WRAPPED_WORDS)
     return ended and len(paragraph) > 1 and abs(line.left - above.left) > INDENT * size
 
 
@@ -198,16 +236,18 @@ def _block(page: Page, lines: list[_Line], edge: Edge = "") -> Block:
             area = Rect(group[0].left, group[0].top, group[-1].right, group[0].bottom)
             runs.append(Run(start, len(text), page.box(area)))
     main = max(lines, key=lambda line: len(line.words))
+    box = page.box(bounds := _bounds([word for line in lines for word in line.words]))
+    top, bottom = bounds.top / page.height, bounds.bottom / page.height
     return Block(
         text,
-        page.box(_bounds([word for line in lines for word in line.words])),
+        box,
         tuple(runs),
         main.size,
         all(line.bold for line in lines),
         main.colour,
         len(lines),
         opening.raised or bool(_NOTE_MARK.match(opening.text)),
-        edge,
+        edge or ("top" if bottom < EDGE_SHARE else "bottom" if top > 1 - EDGE_SHARE else ""),
         page.origin,
     )
 

@@ -14,6 +14,7 @@ MAX_HEADING_LETTERS = 160
 MAX_HEADING_LINES = 3
 MAX_PLAIN_HEADING_WORDS = 9
 MAX_DEPTH = 5
+LOWER_PAGE = 0.5
 
 _PART = re.compile(r"(?:PART|Part|CHAPTER|Chapter|ANNEX|Annex|APPENDIX|Appendix) (?:[IVX]+|\d+|[A-Z])\b(?!,)")
 _ITEM = re.compile(r"(?:ITEM|Item) \d+(?:\.\d\d|[A-C])? ?[.:—–-]? +[A-Z\[]")
@@ -22,6 +23,8 @@ _SECTION = re.compile(r"(\d{1,2}(?:\.\d{1,2}){1,3})\.? +[A-Z]")
 _CAPTION = re.compile(
     r"(?:text )?(?:table|figure|fig\.|chart|graph|exhibit)[ -]*[A-Z]{0,4}[-.]?\d", re.IGNORECASE
 )
+_NUMBERED_NOTE = re.compile(r"(?:\d{1,3}\.?|\(\w\)) +[A-Z]")
+_UNIT_LINE = re.compile(r"(?:\S+ )?in (?:thousands|millions|billions|percent)\b", re.IGNORECASE)
 _SOURCE = re.compile(r"(?:sources?|notes?) ?:", re.IGNORECASE)
 _SMALL_WORDS = frozenset("a an and as at by for from in of on or per the to with vs vs.".split())  # noqa: SIM905
 
@@ -51,7 +54,7 @@ class Outline:
             return "item"
         if self._is_heading(block):
             return "heading"
-        if small and block.box.top > 0.6 and re.match(r"\d{1,3}\.? +[A-Z]", block.text):
+        if small and (first[0] == "(" or block.box.top > LOWER_PAGE) and _NUMBERED_NOTE.match(block.text):
             return "footnote"
         return "item" if NUMBERING.match(first) else "prose"
 
@@ -60,6 +63,8 @@ class Outline:
         if len(text) > MAX_HEADING_LETTERS or block.lines > MAX_HEADING_LINES or text[0] in "($":
             return False
         if sum(map(str.isalpha, text)) < max(3, len(text) / 3) or text[0].islower() or text[-1] in ",;":
+            return False
+        if _UNIT_LINE.match(text):
             return False
         words = text.split()
         titled = all(not word[0].islower() or word in _SMALL_WORDS for word in words)
@@ -76,6 +81,9 @@ class Outline:
             rank = self._rank(block)
             while self._open and (self._open[-1][0] <= rank or self._outranked(self._open[-1][0], rank)):
                 self._open.pop()
+
+    def close_all(self) -> None:
+        self._open.clear()
 
     def open(self, block: Block) -> None:
         if not _CAPTION.match(block.text):

@@ -16,6 +16,7 @@ _LABEL = rf"[-–—\[(]? ?(?:{_PAGE} ?\|? ?)?({_NUMBER})(?: ?(?:of|/) ?\d+)?(?:
 _ALONE = re.compile(_LABEL)
 _AT_EITHER_END = (re.compile(rf"^{_LABEL}(?: [|·•]? ?)"), re.compile(rf"(?: [|·•]? ?){_LABEL}$"))
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
+_UNIT = re.compile(r"\bin (?:thousands|millions|billions)\b", re.IGNORECASE)
 _NOTE = re.compile(r"(?:sources?|notes?)\s*:", re.IGNORECASE)
 
 
@@ -39,7 +40,8 @@ def drop_running(pages: Sequence[PageContents]) -> tuple[dict[int, str], list[st
             texts[text] += len(found)
             # The first of a run at the top may be the title of what follows.
             titled = edge == "top" and id(found[0][1]) not in rests and len(found) < len(pages) / 2
-            dropped.update(id(block) for _, block in found[titled or found[0][0] == 1 :])
+            kept = titled or found[0][0] == 1 or _UNIT.search(text) is not None
+            dropped.update(id(block) for _, block in found[kept:])
     for page in pages:
         page.items = [item for item in page.items if id(item) not in dropped]
     return labels, [text for text, _ in texts.most_common()]

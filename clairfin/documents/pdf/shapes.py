@@ -60,7 +60,7 @@ def _display_matrix(pdfium_page: Any) -> Matrix:
 
 
 class Painting:
-    """A page's visible subpaths in painting order, its pictures, and where each text object comes among them."""
+    """A page's visible subpaths in painting order, its pictures, and where its text comes among them."""
 
     def __init__(self, pdfium_page: Any) -> None:
         self.display = _display_matrix(pdfium_page)

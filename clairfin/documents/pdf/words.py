@@ -15,6 +15,9 @@ STEADY_POINTS = 0.5
 """Characters that follow on within this are taken as one word without a closer look."""
 WORD_GAP = 0.16
 TOUCHING = 0.1
+STRAY_GAP = 0.18
+"""A link or an anchor inside a word sets its last letter off by up to this much."""
+SMALL_CAPITAL = 0.85
 OVERLAP = 0.35
 LETTER_SPACING = 0.45
 SAME_BASELINE = 0.12
@@ -23,13 +26,14 @@ MIN_SIZE_POINTS = 1.5
 MIN_SPACED_LETTERS = 4
 
 _TOKEN = re.compile(rf"[^\s\u200b\ufeff{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
-_ODD = re.compile(r"[\x00-\x1f\x7f-\x9f\xad\u2010\u2011\ue000-\uf8ff\ufb00-\ufb04\ufffe\uffff]")
+_STRAY_LETTER = re.compile(r"[b-z][.,:]?")
+_ODD = re.compile(r"[\u2060\x00-\x1f\x7f-\x9f\xad\u2010\u2011\ue000-\uf8ff\ufb00-\ufb04\ufffe\uffff]")
 _PLAIN = {
     **dict.fromkeys(f"{LINE_END_HYPHEN}\xad\u2010\u2011", "-"),
     **dict(zip("\ufb00\ufb01\ufb02\ufb03\ufb04", ("ff", "fi", "fl", "ffi", "ffl"), strict=True)),
     # Symbol and Wingdings keep their bullets and signs in the private use area.
     **dict.fromkeys("\uf0b7\uf0a7\uf0a8\uf0d8\uf0fc\uf076\uf06e\uf06c\uf09f\uf071\uf0a1\uf0de", "•"),
-    **{"\uf02d": "−", "\uf02b": "+", "\uf02a": "*", "\uf020": ""},
+    **{"\uf02d": "−", "\uf02b": "+", "\uf02a": "*", "\uf020": "", "\u2060": ""},
 }
 
 
@@ -48,7 +52,7 @@ def read_words(pdfium_page: Any, display: Matrix) -> list[Drawn]:
     text_page = pdfium_page.get_textpage()
     try:
         glyphs = Glyphs(text_page, display)
-        return _join_spaced_letters(_join_touching(_pieces(glyphs)), glyphs)
+        return _join_spaced_letters(_join_touching(_pieces(glyphs), glyphs), glyphs)
     finally:
         text_page.close()
 
@@ -171,19 +175,34 @@ def _absorb(first: Drawn, second: Drawn) -> None:
     first.word.right, first.end = second.word.right, second.end
 
 
-def _join_touching(pieces: list[Drawn]) -> list[Drawn]:
-    """Kerning leaves spaces in the text layer, as in "12. 4", that take no room on the page."""
+def _join_touching(pieces: list[Drawn], glyphs: Glyphs) -> list[Drawn]:
     joined = pieces[:1]
     for piece in pieces[1:]:
         before = joined[-1]
-        if (
-            piece.word.left - before.word.right < TOUCHING * piece.word.size
-            and _gap(before, piece) < TOUCHING
-        ):
+        near = piece.word.left - before.word.right < STRAY_GAP * piece.word.size
+        if (near and _touches(before, piece, glyphs)) or _is_small_capitals(before, piece):
             _absorb(before, piece)
         else:
             joined.append(piece)
     return joined
+
+
+def _touches(before: Drawn, piece: Drawn, glyphs: Glyphs) -> bool:
+    """Kerning leaves spaces in the text layer, as in "12. 4", that take no room on the page."""
+    gap = _gap(before, piece)
+    if glyphs.text[before.end : before.end + 1] != " " or gap == math.inf:
+        return gap < TOUCHING
+    if glyphs.generated(before.end):
+        return gap < (STRAY_GAP if _STRAY_LETTER.fullmatch(piece.word.text) else TOUCHING)
+    # The box of an "f" or an italic letter reaches over the space after it.
+    room = (piece.word.left - glyphs.x.item(before.end)) / piece.word.size
+    return gap < TOUCHING and not (room > STRAY_GAP and before.word.text[-1].isalpha())
+
+
+def _is_small_capitals(initial: Drawn, rest: Drawn) -> bool:
+    a, b = initial.word, rest.word
+    fits = len(a.text) == 1 and b.size < SMALL_CAPITAL * a.size and a.text.isupper() and b.text.isupper()
+    return fits and abs(a.baseline - b.baseline) < STEADY_POINTS and _gap(initial, rest) < 2 * WORD_GAP
 
 
 def _join_spaced_letters(pieces: list[Drawn], glyphs: Glyphs) -> list[Drawn]:

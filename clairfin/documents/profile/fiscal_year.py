@@ -9,6 +9,7 @@ from clairfin.finance.periods import MONTH_NAMES, FiscalCalendar, Period, end_da
 
 STATED_WEIGHT = 10
 MIN_RANGES = 2
+MIN_NAMES = 4
 LAST_SPILL_DAY = 7
 LAST_MONTH_NAMED_FOR_START = 3
 
@@ -23,7 +24,8 @@ _WEEKS_ENDED = re.compile(
 )
 _TWELVE_MONTHS = re.compile(rf"twelve months ended {_DATE}")
 _STATED = re.compile(
-    rf"(?:fiscal|financial|budget) years?(?: \(fy\))?,? (?:which |that )?(?:ends?|ending|end is)\b[^.\d]{{0,50}}?{_DATE}"
+    rf"(?:fiscal|financial|budget) years?(?: \(fy\))?,? (?:which |that )?(?:ends?|ending|end is)\b"
+    rf"[^.\d]{{0,50}}?{_DATE}"
 )
 _RUNS_TO = re.compile(
     rf"(?:fiscal|financial|budget) year\b[^.\d]{{0,30}}?(?:\d\d?(?:st|th)? )?\b(?P<first>{'|'.join(_MONTHS)})"
@@ -35,7 +37,8 @@ _QUARTER_ENDED = re.compile(
 )
 _YEAR_TO_DATE = re.compile(rf"(six|nine) months ended {_DATE}")
 _MONTHS_LEFT = {"first": 9, "second": 6, "third": 3, "fourth": 0, "six": 6, "nine": 3}
-_YEAR_BY_NAME = re.compile(r"(?:fiscal|fy|fiscal year|\bin|\bduring|\bfor) ?(20\d\d)\b")
+_FISCAL_NAME = re.compile(r"(?:fiscal|fy|fiscal year) ?(20\d\d)\b")
+_BARE_NAME = re.compile(r" (?:in|during|for) (20\d\d)\b")
 
 YearEnd = tuple[int, int | None]
 
@@ -102,7 +105,9 @@ def _is_named_for_start(text: str, calendar: FiscalCalendar, reported: Period | 
     ends_in = day.year + (_closing_month((day.month, day.day)) > closing and day.month > closing)
     if not reported.day:
         return reported.year == ends_in - 1 and reported.month is None
-    names = Counter(map(int, _YEAR_BY_NAME.findall(text)))
+    names = Counter(map(int, _FISCAL_NAME.findall(text)))
+    if names[ends_in - 1] + names[ends_in] < MIN_NAMES:
+        names = Counter(map(int, _BARE_NAME.findall(text)))
     return names[ends_in - 1] > 2 * names[ends_in]
 
 

@@ -14,13 +14,12 @@ _LEGAL = (
     r"Inc\.?|Incorporated|Corp\.?|Corporation|Company|Co\.|Ltd\.?|Limited|plc|LLC|L\.?P\.?|N\.?V\.?|S\.?A\.?"
     r"|S\.p\.A\.|AG|SE|AB|ASA|A/S|Oyj|GmbH|Berhad|Bhd|Holdings?|Group|Bancorp"
 )
-_BODIES = (
-    r"Bank|Ministry|Treasury|Fund|Reserve|Authority|Bureau|Statistics|Statistical Service|Bundesbank|Riksbank"
-)
+_BODIES = r"Bank|Ministry|Treasury|Fund|Reserve|Authority|Bureau|Statistics|Statistical Service|\w+sbank"
 _LESSER_BODIES = (
     r"Government|Department|Office|Agency|Commission|Council|Board|Institute|Organi[sz]ation|Trust|Foundation"
     r"|University|Association"
 )
+_EXCHANGES = "NYSE|Nasdaq|LSE|ASX|TSX|JSE|SGX|NSE|BSE|Euronext"
 _WORD = r"(?:\d?[A-Z][\w&’'.-]*|[a-z]{1,2}[A-Z]\w+)"
 _NAME = rf"{_WORD}(?:(?: (?:of|for|and|the|de|&)){{0,2}} {_WORD}|,? (?i:{_LEGAL})(?!\w)){{0,11}}"
 _NAMES = re.compile(rf"(?<![\w’']){_NAME}")
@@ -28,9 +27,7 @@ _ENDS_LEGALLY = re.compile(rf"^(.*\w,? (?:{_LEGAL}))(?!\w)", re.IGNORECASE)
 _BODY = re.compile(rf"\b(?:{_BODIES})\b", re.IGNORECASE)
 _LESSER_BODY = re.compile(rf"\b(?:{_LESSER_BODIES})\b", re.IGNORECASE)
 _REGISTRANT = re.compile(r"\(?exact name of (?:the )?registrant", re.IGNORECASE)
-_LISTED = re.compile(
-    rf"({_NAME}) ?[(\[](?:[^()]{{0,40}}\) \()?(?i:NYSE|Nasdaq|LSE|ASX|TSX|JSE|SGX|NSE|BSE|Euronext)\b"
-)
+_LISTED = re.compile(rf"({_NAME}) ?[(\[](?:[^()]{{0,40}}\) \()?(?i:{_EXCHANGES})\b")
 _ANNOUNCES = re.compile(r"^(.{2,60}?) (?:reports|announces|posts|delivers|releases) ", re.IGNORECASE)
 _COPYRIGHT = re.compile(r"(?:©|Copyright)[ ©]*(?:\d{4},? )?(.{3,80})")
 _KIND = re.compile(
@@ -44,7 +41,7 @@ _COMPANY_KIND = re.compile(
     r"earnings|investor|results|annual report|financial statements|interim report", re.I
 )
 _NOT_A_NAME = re.compile(
-    r"securities and exchange|stock exchange|^(?:the|our|a|this)? ?(?:parent |central |executive )?"
+    r"securities and exchange|documents incorporated|stock exchange|^(?:the|our|a|this)? ?(?:parent |central |executive )?"
     rf"(?:{_LEGAL}|{_BODIES}|{_LESSER_BODIES})$|\b(?:rates?|loans|credit|deposits|lending|money|borrowing|debt"
     r"|bills?|bonds|securities|yields?|balance|requirements?|revenue|income|summary|highlights|key|total)$",
     re.IGNORECASE,

@@ -54,7 +54,7 @@ def currency_of(text: str, headers: Sequence[str], *, american: bool) -> str:
 
 
 class DeclaredScale:
-    """Follows a document's passages in order, to know which scale it has declared for the tables that follow."""
+    """Sees the passages in order, to know which scale is declared for the tables that follow."""
 
     def __init__(self) -> None:
         self.scale = ""

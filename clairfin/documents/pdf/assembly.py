@@ -1,0 +1,152 @@
+"""Puts pages together: running headers leave, headings take effect, and tables get their meaning."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from clairfin.documents.model import (
+    Box,
+    Chart,
+    Document,
+    Passage,
+    Place,
+    Problem,
+    Profile,
+    Run,
+    Table,
+    enclosing,
+)
+from clairfin.documents.pdf.contents import PageContents
+from clairfin.documents.pdf.layout import Block
+from clairfin.documents.pdf.outline import Outline
+from clairfin.documents.pdf.running import drop_running
+from clairfin.documents.pdf.spelling import mend_broken_words
+from clairfin.documents.pdf.tables.continued import carry_over
+from clairfin.documents.profile import profile_of
+from clairfin.documents.profile.money import DeclaredScale
+from clairfin.documents.tables.build import build_table
+from clairfin.documents.tables.grid import Grid
+
+MIN_PAGES_WITH_COVER = 5
+MAX_COVER_LETTERS = 600
+HEADER_ROWS = 2
+
+
+def assemble(pages: Sequence[PageContents]) -> Document:
+    labels, running = drop_running(pages)
+    blocks = [item for page in pages for item in page.items if isinstance(item, Block)]
+    mend_broken_words(blocks)
+    _continue_tables(pages)
+    parts = _Parts(Outline(blocks), _profile(pages, Outline(blocks), running))
+    for page in pages:
+        parts.add(page)
+        if page.number == 1 and len(pages) >= MIN_PAGES_WITH_COVER and _is_cover(page):
+            parts.outline.close_all()
+    problems = tuple(Problem(page.number, message) for page in pages for message in _messages(page))
+    found = tuple(parts.passages), tuple(parts.tables), tuple(parts.charts)
+    return Document(len(pages), *found, problems, parts.profile, labels)
+
+
+def _messages(page: PageContents) -> list[str]:
+    failure = [f"Page {page.number} was not read: {page.failure}"] if page.failure else []
+    return failure + [f"Page {page.number}: {problem}" for problem in page.problems]
+
+
+def _is_cover(page: PageContents) -> bool:
+    """A cover's lines head no section."""
+    blocks = [item for item in page.items if isinstance(item, Block)]
+    return len(blocks) == len(page.items) and sum(len(block.text) for block in blocks) < MAX_COVER_LETTERS
+
+
+def _continue_tables(pages: Sequence[PageContents]) -> None:
+    by_page = carry_over([[item for item in page.items if isinstance(item, list)] for page in pages])
+    for page, tables in zip(pages, by_page, strict=True):
+        carried = iter(tables)
+        page.items = [next(carried) if isinstance(item, list) else item for item in page.items]
+
+
+def _profile(pages: Sequence[PageContents], outline: Outline, running: list[str]) -> Profile:
+    passages, headers = [], []
+    for page in pages:
+        for item in page.items:
+            if isinstance(item, Block):
+                passages.append(_passage(item, page.number, outline))
+            elif isinstance(item, list):
+                grid = item[0]
+                top = (cell.text for cell in grid.cells if cell.row < (grid.header_rows or HEADER_ROWS))
+                headers.append(" ".join([*grid.above, *top]))
+                # A cover's name and address are often laid out like a table.
+                if page.number == 1:
+                    passages += [_passage(row, 1, outline) for row in _rows_as_blocks(grid)]
+    return profile_of(Document(len(pages), tuple(passages)), running=running, headers=headers)
+
+
+def _passage(block: Block, number: int, outline: Outline, id: str = "") -> Passage:
+    place = Place(number, block.box)
+    return Passage(id, block.text, place, outline.kind_of(block), (), block.runs, block.origin)
+
+
+def _rows_as_blocks(grid: Grid) -> Iterator[Block]:
+    for _, cells in groupby(sorted(grid.cells, key=lambda c: (c.row, c.column)), lambda cell: cell.row):
+        text, runs = "", []
+        for cell in cells:
+            if cell.place.box:
+                text += " " * bool(text) + cell.text
+                runs.append(Run(len(text) - len(cell.text), len(text), cell.place.box))
+        if text:
+            yield Block(
+                text, enclosing(run.box for run in runs), tuple(runs), origin=grid.origin, kind="prose"
+            )
+
+
+class _Parts:
+    """Collects the document's passages, tables and charts in reading order."""
+
+    def __init__(self, outline: Outline, profile: Profile) -> None:
+        self.outline, self.profile = outline, profile
+        self.passages: list[Passage] = []
+        self.tables: list[Table] = []
+        self.charts: list[Chart] = []
+        self._declared = DeclaredScale()
+
+    def add(self, page: PageContents) -> None:
+        for item in page.items:
+            if isinstance(item, Block):
+                self._add_passage(item, page.number)
+            elif isinstance(item, Chart):
+                self.charts.append(replace(item, id=f"c{len(self.charts)}", headings=self.outline.headings))
+            else:
+                self._add_table(item, page)
+
+    def _add_passage(self, block: Block, number: int) -> None:
+        passage = _passage(block, number, self.outline, f"p{len(self.passages)}")
+        if passage.kind == "heading":
+            self.outline.close_for(block)
+        self.passages.append(replace(passage, headings=self.outline.headings))
+        if passage.kind == "heading":
+            self.outline.open(block)
+        self._declared.see(passage)
+
+    def _add_table(self, readings: list[Grid], page: PageContents) -> None:
+        table = build_table(
+            [replace(grid, headings=self.outline.headings) for grid in readings],
+            id=f"t{len(self.tables)}",
+            currency=self.profile.currency,
+            default_scale=self._declared.scale,
+        )
+        if table is not None:
+            self.tables.append(table if table.origin == "native" else _with_doubts(table, page.doubtful))
+        elif readings[0].origin == "native":
+            for row in _rows_as_blocks(readings[0]):
+                self._add_passage(row, page.number)
+
+
+def _with_doubts(table: Table, doubtful: Sequence[Box]) -> Table:
+    """A cell has no box when nothing on the page confirms a vision model's reading of it."""
+    centres = [((box.left + box.right) / 2, (box.top + box.bottom) / 2) for box in doubtful]
+
+    def in_doubt(box: Box | None) -> bool:
+        return not box or any(box.left <= x <= box.right and box.top <= y <= box.bottom for x, y in centres)
+
+    cells = tuple(replace(cell, disputed=True) if in_doubt(cell.place.box) else cell for cell in table.cells)
+    return replace(table, cells=cells)
