@@ -13,6 +13,10 @@ class DocumentError(InputError):
     """A file is missing, damaged, locked, ambiguous or past a limit."""
 
 
+class UnknownDocumentError(InputError):
+    """The library has no entry of that name."""
+
+
 class LibraryError(ClairfinError):
     """The library's folder, embedding model or Qdrant server cannot be used."""
 

@@ -20,6 +20,8 @@ from clairfin.state.record import Json
 # Reading uses every core, so more files at once would only hold more of them in memory.
 FILES_READ_AT_ONCE = 2
 
+Progress = Callable[[int, int], None]
+
 
 class Row(BaseModel):
     id: int | str
@@ -74,11 +76,13 @@ class AnswerFile:
                 raise InputError(f"{self._path} holds something other than answers. Choose another --out.")
             yield record["id"], record
 
-    def has(self, row: Row, how: Json) -> bool:
-        """Whether the same question was answered, from the same documents, in the same way."""
+    def has(self, row: Row, entries: list[Entry], how: Json) -> bool:
+        """Whether the same question was answered in the same way, from files that have not changed."""
         wanted = {"question": " ".join(row.question.split()), "doc": row.doc, **how}
         record = self._lines.get(row.id, {})
-        return all(key in record and record[key] == value for key, value in wanted.items())
+        read = {source["sha256"] for source in record.get("sources", ())}
+        same = all(key in record and record[key] == value for key, value in wanted.items())
+        return same and read >= {entry.sha256 for entry in entries}
 
     @contextmanager
     def appending(self, order: Sequence[int | str]) -> Iterator[Callable[[Json], None]]:
@@ -109,7 +113,7 @@ class Batch:
         self._entries: dict[tuple[str, ...], asyncio.Task[list[Entry]]] = {}
         self._reading = asyncio.Semaphore(FILES_READ_AT_ONCE)
 
-    async def run(self, rows: list[Row], out: Path, progress: Callable[[int, int], None]) -> list[Json]:
+    async def run(self, rows: list[Row], out: Path, progress: Progress) -> list[Json]:
         """Returns the rows that failed. A fault of the model's setup or of the library stops the run."""
         try:
             out.parent.mkdir(parents=True, exist_ok=True)
@@ -122,31 +126,32 @@ class Batch:
         except OSError as error:
             raise InputError(f"{out} cannot be written: {error.strerror}. Choose another --out.") from error
 
-    async def _fill(
-        self, rows: list[Row], out: AnswerFile, progress: Callable[[int, int], None]
-    ) -> list[Json]:
-        how = {"reasoner": self._desk.resources.reasoner.name, "settings": self._method.changed()}
+    async def _fill(self, rows: list[Row], out: AnswerFile, progress: Progress) -> list[Json]:
         # Grouped by document, so that each is loaded once however few fit in memory.
-        waiting = sorted((row for row in rows if not out.has(row, how)), key=lambda row: row.names)
-        queue, done, failed = iter(waiting), len(rows) - len(waiting), []
+        queue, done, failed = iter(sorted(rows, key=lambda row: row.names)), 0, []
 
         async def work(append: Callable[[Json], None]) -> None:
             nonlocal done
             for row in queue:
-                record = await self._record(row)
-                append(record)
-                failed.extend([record] if "error" in record else [])
+                if record := await self._record(row, out):
+                    append(record)
+                    failed.extend([record] if "error" in record else [])
                 progress(done := done + 1, len(rows))
 
         with out.appending([row.id for row in rows]) as append:
             await asyncio.gather(*(work(append) for _ in range(self._concurrency)))
         return failed
 
-    async def _record(self, row: Row) -> Json:
+    async def _record(self, row: Row, out: AnswerFile) -> Json | None:
+        """None if the file already has its answer."""
+        how = {"reasoner": self._desk.resources.reasoner.name, "settings": self._method.changed()}
         try:
             if row.names not in self._entries:
                 self._entries[row.names] = asyncio.create_task(self._admit(row.names))
-            answer = await self._desk.answer(row.question, await self._entries[row.names], self._method)
+            entries = await self._entries[row.names]
+            if out.has(row, entries, how):
+                return None
+            answer = await self._desk.answer(row.question, entries, self._method)
         except (InputError, ModelCallError) as error:
             return {"id": row.id, "error": str(error)}
         if answer.failure:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from os import PathLike
 from pathlib import Path
 
-from clairfin.errors import DocumentError
+from clairfin.errors import DocumentError, UnknownDocumentError
 from clairfin.library import Entry, Library, files_under
 
 Named = str | PathLike[str]
@@ -31,4 +31,9 @@ def _found(name: Named, library: Library) -> list[Path] | list[Entry]:
         on_disk = bool(str(name)) and path.exists()
     except OSError as error:
         raise DocumentError(f"{name} cannot be opened: {error.strerror}. Check the path.") from error
-    return readable_files(path) if on_disk else [library.resolve(str(name))]
+    if on_disk:
+        return readable_files(path)
+    try:
+        return [library.resolve(str(name))]
+    except UnknownDocumentError as error:
+        raise DocumentError(f"There is no file {name}. {error}") from error

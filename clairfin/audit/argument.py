@@ -15,7 +15,7 @@ from clairfin.state.ledger import Argument, Attack, Draft, Ledger
 def argue(
     question: str, claim: Claim, draft: Draft, ledger: Ledger, standard: Collection[Decimal] = ()
 ) -> Argument:
-    """Raises Unfounded unless every figure is copied or computed. `standard` has the formula files' literals."""
+    """Raises Unfounded unless every figure is copied or computed. `standard` is as in check_formula."""
     results = work_out(draft, ledger.evidence)
     for result in results:
         check_formula(result, question, ledger.evidence, standard)

@@ -45,7 +45,7 @@ def _admit(claim: Claim, finding: Finding, ledger: Ledger) -> Ledger:
 
 
 def _leading(claim: Claim, ledger: Ledger, method: Method) -> tuple[Draft | None, str]:
-    """The first approach that works and is about as sure as any, else what stopped the first that was bound."""
+    """The first approach that works and is about as sure as any, else what stopped the first to be bound."""
     drafts, obstacles = [], []
     for approach in claim.approaches:
         try:

@@ -97,6 +97,6 @@ def build_graph(
     """The question graph.
 
     `model` is a model's name at an OpenAI-compatible endpoint, or any LangChain chat model. `library` is a
-    folder. Each falls back on its setting. A `checkpointer` gives the graph threads, for follow-ups and review.
+    folder. Each falls back on its setting. A `checkpointer` gives it threads, for follow-ups and review.
     """
     return question_graph(provider(model, library), checkpointer)

@@ -1,7 +1,7 @@
 """What the agents work with: the library, a reasoner and the method's settings."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
@@ -36,7 +36,7 @@ class Resources:
 class Court(Resources):
     """The resources, under one run's method."""
 
-    method: Method = Method()
+    method: Method = field(default_factory=Method)
 
     def shelf(self, inquiry: Inquiry) -> Shelf:
         return Shelf(self.library, [self.library.resolve(source.id) for source in inquiry.sources])

@@ -39,6 +39,7 @@ async def planner(state: QuestionState, court: Court) -> Json:
         allowance=max(method.max_calls - meter.calls - composing, 0) // len(plan),
         planning=meter.usage(),
         by_message=asked_by_message(state),
+        settings=method.changed(),
     )
     return {
         "inquiry": inquiry.to_json(),

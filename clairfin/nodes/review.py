@@ -13,7 +13,7 @@ WITHHELD = "A reviewer withheld it."
 
 
 async def review(state: QuestionState, court: Court) -> Json:
-    ceiling = court.method.review_above
+    ceiling = state["inquiry"]["settings"].get("review_above")
     if ceiling is None:
         return {}
     results = (ClaimResult.model_validate(result) for result in state["results"])

@@ -29,7 +29,7 @@ async def synthesizer(state: QuestionState, court: Court) -> Json:
         risk_calibrated=court.risk_model is not None,
         usage=total_usage([inquiry.planning, *(claim.usage for claim in claims), meter.usage()]),
         sources=inquiry.sources,
-        settings=court.method.changed(),
+        settings=inquiry.settings,
         **findings(claims, sentences),
     )
     turn = Turn(question=answer.question, answer=answer.answer)

@@ -65,6 +65,8 @@ class Inquiry(Record):
     """The model calls that each claim may spend."""
     planning: Usage = Field(default_factory=Usage)
     by_message: bool = False
+    settings: Json = Field(default_factory=dict)
+    """The method as it was when the question was asked. A run that resumes a thread may bring no context."""
 
 
 class QuestionState(Ask, total=False):
