@@ -219,6 +219,10 @@ class _Walk:
         multiply, divide = arithmetic.multiply, arithmetic.divide
 
         def work(first: Term, second: Term, below: Term) -> Term:
+            if _is_hundred(product.left) or _is_hundred(product.right):
+                part = second if _is_hundred(product.left) else first
+                if below.unit.scale == "percent" and not (part.is_rate or part.is_plain):
+                    return divide(part, below)
             if _is_hundred(product.left):
                 return multiply(first, divide(second, below))
             if _is_hundred(product.right) or (_is_hundred(divisor) and first.is_rate):

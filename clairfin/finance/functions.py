@@ -82,7 +82,9 @@ def _rank(arguments: Sequence[Series]) -> Series:
     if len(arguments[0]) != 1:
         raise CalculationError("rank() takes one figure first, then those that it is ranked among")
     ranked, *field = figures([member for argument in arguments for member in argument])
-    above: Series = [compare(rival, ">", ranked) for rival in field if rival != ranked]
+    above: Series = [
+        compare(rival, ">", ranked) for rival in field if replace(rival, spelling=ranked.spelling) != ranked
+    ]
     return [add(constant(1), _count(above))]
 
 

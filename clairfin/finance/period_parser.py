@@ -26,6 +26,9 @@ _FOLLOWS_YEAR = re.compile(r" ?[-:]? ?")
 _LISTED = re.compile(
     r"\s*(?:,|,?\s*(?:and|or|&)|[-–—]|to|through|vs\.?|versus|compared\s+(?:to|with))\s*", re.IGNORECASE
 )
+_SPANS_TO = re.compile(r"\s*(?:[-–—]|to|through)\s*", re.IGNORECASE)
+_TO_DATE = re.compile(r"\b(?:ytd|year[-\s]to[-\s]date)\b", re.IGNORECASE)
+_SHORTEST_MONTH = 28
 _BEFORE_MONTH = re.compile(
     r"\b(?:in|of|for|since|from|to|by|until|during|and|last|through)\s$", re.IGNORECASE
 )
@@ -33,6 +36,12 @@ _LONG_SPLIT_YEAR = re.compile(r"\b((?:19|20)\d\d)\s?[-–]\s?(?=(?:19|20)\d\d\b)
 _BROKEN_PART = re.compile(
     r"(?:\b(?:fiscal(?: years?)?|financial years?|fy)|[-–]) \| (?=\w)| \| (?=end(?:ed|ing)\b|quarter\b|half\b"
     r"|months\b|weeks\b|\d\d?,)",
+    re.IGNORECASE,
+)
+_BASE_PERIOD = re.compile(
+    r"\bbase(?:line)?(?: year| period)?\s?:[^()|]*|\bbase year\b[^()|]*"
+    r"|(?:\b(?:[a-z]+|q\d),? (?:\d\d?, )?)?(?:\b[a-z]{1,3}\s?)?\d{4}(?:[-–/]\d{2,4})?(?: average)?\s?=\s?100\b"
+    r"|(?<![\w/–-])(?:fy\s?)?\d{4}(?:[-–/]\d\d)? (?:constant )?prices\b|\b(?:constant|chained) \(?\d{4}(?:[-–/]\d\d)?",
     re.IGNORECASE,
 )
 _RELATIVE = re.compile(
@@ -143,7 +152,7 @@ def _share_along_lists(text: str, groups: list[Piece]) -> None:
 def period_of(parts: Sequence[str]) -> Period | None:
     """The one period that header parts name together, outermost first. An inner part overrules an outer one.
 
-    None if they name none, or if they compare several ("2019 vs 2018").
+    None if they name none, or if they compare several ("2019 vs 2018"). The base of an index is no period.
     """
     return _merged(_PART_BREAK.join(" ".join(part.replace("|", " ").split()) for part in parts if part))
 
@@ -151,11 +160,13 @@ def period_of(parts: Sequence[str]) -> Period | None:
 @lru_cache(maxsize=16384)
 def _merged(header: str) -> Period | None:
     header = _BROKEN_PART.sub(lambda match: match[0].replace(_PART_BREAK, " "), header)
+    header = _BASE_PERIOD.sub(" ", header)
     fields: Fields = {}
     labels: list[str] = []
     rivals: set[str] = set()
     for part in _LONG_SPLIT_YEAR.sub(r"\1/", header).split(_PART_BREAK):
         groups = [g for g in _grouped(part) if g.fields.keys() == {"months"} or _names_a_period(part, g)]
+        groups = _as_span(part, groups)
         stated: Fields = {}
         clashes = set()
         for group in groups:
@@ -168,10 +179,27 @@ def _merged(header: str) -> Period | None:
         rivals = (rivals - stated.keys()) | (clashes & _PLACING_FIELDS)
         fields.update(stated)
         labels += [part[group.start : group.end] for group in groups]
+    if _TO_DATE.search(header) and "month" not in fields:
+        # A year to date is not the year: without a quarter or a length, it cannot be placed.
+        months = 3 * fields.pop("quarter", 0) or fields.get("months")
+        fields = {**fields, "months": months} if months else {}
     if rivals or not (_PLACING_FIELDS & fields.keys() or fields.get("months")):
         return None
     period = _period(" ".join(labels), fields)
     return relabelled(period) if len(labels) > 1 and _PLACING_FIELDS & fields.keys() else period
+
+
+def _as_span(text: str, groups: list[Piece]) -> list[Piece]:
+    """The two dates of "1 April 2018 to 31 March 2019" as the one period between them."""
+    if len(groups) != 2 or not _SPANS_TO.fullmatch(text, groups[0].end, groups[1].start):
+        return groups
+    first, last = groups[0].fields, groups[1].fields
+    if first.get("day") != 1 or last.get("day", 0) < _SHORTEST_MONTH:
+        return groups
+    years = last["year"] - first["year"] if "year" in first and "year" in last else 0
+    months = 12 * years + last["month"] - first["month"] + 1
+    length = months if years else (months - 1) % 12 + 1
+    return [Piece({**last, "months": length}, groups[0].start, groups[1].end)] if length > 0 else groups
 
 
 def resolve_relative(text: str, anchor: Period, calendar: FiscalCalendar | None = None) -> Period | None:

@@ -26,7 +26,7 @@ _MONTH_NUMBERS = {name[:3].lower(): number for number, name in enumerate(MONTH_N
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "1st": 1, "2nd": 2, "3rd": 3, "4th": 4}
 _MARKS = {
     **{"p": "provisional", "e": "estimate", "f": "forecast", "r": "revised", "b": "budget", "a": "actual"},
-    **{"be": "budget", "re": "revised", "pe": "provisional"},
+    **{"be": "budget", "re": "revised", "pe": "provisional", "t": "target"},
 }
 
 _DASH = "[-–—‑−]"
@@ -39,10 +39,11 @@ _NO_AMOUNT = rf"(?![.,]\d{{1,3}}(?!\d))(?!\s?%)(?!\s{SCALE_PATTERN})"
 _DAY = r"(3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
 _YEAR = r"((?:19|20)\d\d)"
 _SHORT_OR_LONG = r"((?:19|20)\d\d|\d\d)"
-_MARK = rf"(?:([bpr]e|[pefrba]){_END}|\s?\(([pefrb])\)|{_END}|(?=[qh][1-4]))"
+_MARK = rf"(?:([bpr]e|[pefrbat]|\s(?-i:[BR]E)){_END}|\s?\(([pefrb]|[bpr]e)\)|{_END}|(?=[qh][1-4]))"
 _FISCAL = r"(efy|fye?|f\.y\.|fiscal(?:\s+years?)?|financial\s+years?)\s?[-'’]?\s*"
 _COUNT = r"(\d{1,2}|(?:twenty|thirty|forty|fifty)(?:[-\s]\w{3,5})?|" + "|".join(SMALL_NUMBERS) + ")"
-_ENDED = r"(?:\s+periods?)?\s+(?:ended|ending|end|to|through)(?:\s+(?:on|as\s+(?:of|at)))?\b"
+_ENDED = r"(?:\s+periods?)?(?:\s+|-(?=end(?:ed|ing)))(?:ended|ending|end|to|through)(?:\s+(?:on|as\s+(?:of|at)))?\b"
+_TO_DATE = r"(?:ytd|year[-\s]to[-\s]date)\b"
 _CURRENCY_BEFORE = re.compile(rf"(?:{CURRENCY_PATTERN}\.?\s?\(?|\d[.,]|#)$")
 _CURRENCY_LOOKBACK = 8
 _SIGN_THEN_YEAR = re.compile(r"(?:[$€£¥₹৳#]\s?\(?|\d[.,]|(?:Rs|Tk)\.?\s?)$")
@@ -60,7 +61,7 @@ def _month(name: str) -> int:
 
 def _marked(fields: Fields, *letters: str | None) -> Fields:
     letter = next((one for one in letters if one), None)
-    return {**fields, "mark": _MARKS[letter.lower()]} if letter else fields
+    return {**fields, "mark": _MARKS[letter.strip().lower()]} if letter else fields
 
 
 def _fiscal_year(prefix: str | None, digits: str, *marks: str | None) -> Fields:
@@ -107,13 +108,20 @@ def _month_range(first: str, last: str) -> Fields:
     return {"month": _month(last), "months": (_month(last) - _month(first)) % 12 + 1}
 
 
+def _named_for_month(month: str, year: str | None, length: str) -> Fields:
+    """The quarter or half that ends in a month, as in "the June quarter"."""
+    fields = {"month": _month(month), "months": 3 if length.lower() == "quarter" else 6}
+    return {**fields, "year": int(year)} if year else fields
+
+
 # At each place the first rule that matches, and whose reader accepts the match, wins.
 _RULES: list[tuple[str, Callable[..., Fields | None]]] = [
     (
         rf"{_YEAR}[-/.](0[1-9]|1[0-2])[-/.](3[01]|[12]\d|0[1-9])(?!\d)",
         lambda year, month, day: {"year": int(year), "month": int(month), "day": int(day)},
     ),
-    (r"(\d\d?)([-/.])(\d\d?)\2((?:19|20)\d\d|(?<=/)\d\d)(?!\d)", _numeric_date),
+    (r"(\d\d?)([-/.])(\d\d?)\2((?:19|20)\d\d|(?:(?<=/)|(?<=\d\d\.\d\d\.))\d\d)(?!\d)", _numeric_date),
+    (rf"(0[1-9]|1[0-2])/{_YEAR}{_END}", lambda month, year: {"year": int(year), "month": int(month)}),
     (rf"(?:{_FISCAL})?{_SHORT_OR_LONG}\s?(/|{_DASH})\s?{_SHORT_OR_LONG}{_NO_AMOUNT}{_MARK}", _split_year),
     (rf"{_FISCAL}{_SHORT_OR_LONG}(?!\.\d){_MARK}", _fiscal_year),
     (rf"(?-i:(F))(\d\d|20\d\d){_MARK}", _fiscal_year),
@@ -127,6 +135,7 @@ _RULES: list[tuple[str, Callable[..., Fields | None]]] = [
         lambda year, month: {"year": int(year), "month": int(month)},
     ),
     (rf"{_YEAR}(?![.,]\d{{1,3}}(?!\d)){_MARK}", lambda year, *marks: _marked({"year": int(year)}, *marks)),
+    (rf"q([1-3])\s{_TO_DATE}|{_TO_DATE}\sq([1-3]){_END}", lambda a, b: {"months": 3 * int(a or b)}),
     (
         rf"([qh])([1-4])(?:\s?['’]|-|\s(?=\d\d(?:$|[\s,)](?!\s?[%a-z\d]))))?{_SHORT_OR_LONG}{_MARK}",
         lambda q, n, *rest: _part(q, int(n), *rest),
@@ -141,34 +150,52 @@ _RULES: list[tuple[str, Callable[..., Fields | None]]] = [
         rf"({'|'.join(_ORDINALS)})[-\s]+(?:fiscal\s+)?(?=quarter|qtr|half)([qh])[a-z]+(?:[-\s]year)?(?:{_ENDED}(?<!to))?",
         lambda ordinal, q: _part(q, _ORDINALS[ordinal.lower()]),
     ),
+    (rf"(?-i:9M)['’]?(\d\d){_END}", lambda year: {"months": 9, "year": _year(year)}),
     (rf"(9)m(?:{_END}|(?=fy))(?=\s?(?:fy|20\d\d))", lambda count: {"months": int(count)}),
     # Two lengths at once say no more than the date does.
     (rf"{_COUNT}-?\s+and\s+{_COUNT}[-\s]+months?{_ENDED}", lambda *_: {"months": 0}),
     (rf"first\s+{_COUNT}\s+(month)s", _length),
     (rf"{_COUNT}[-\s]+(?:fiscal\s+)?(month|week)s?{_ENDED}", _length),
-    (rf"{_COUNT}[-\s]+(month|week)s(?=\s*(?:$|\|))", _length),
+    (rf"{_COUNT}[-\s]+(month|week)s(?=\s*(?:$|\||(?:fy\s?)?20\d\d\b|fy\s?\d))", _length),
+    # With no quarter, the length of a year to date is not known: only its last day is.
+    (rf"{_TO_DATE}(?=\s*(?:$|{'|'.join(_MONTH_NUMBERS)}))", lambda: {"months": 0}),
     (rf"(?:half[-\s]years?){_ENDED}", lambda: {"months": 6}),
     (rf"(?:fiscal\s+)?quarters?{_ENDED}(?<!\send)", lambda: {"months": 3}),
     (r"(?:(?:fiscal|financial)\s+)?(?:year|quarter)[-\s]?end\b", lambda: {"months": 0}),
     (rf"(?:(?:fiscal|financial)\s+)?years?{_ENDED}|full[-\s]year\b", lambda: {"months": 12}),
     (r"(?:end|close)(?:[-\s]+of(?:\s+the)?(?:\s+year)?)?\b|as\s+(?:of|at|on)\b", lambda: {"months": 0}),
     (
-        rf"{_DAY}-{_MONTH}-{_SHORT_OR_LONG}{_END}",
+        rf"{_DAY}(?:[-/]|\s(?=[a-z]{{3,4}}\s\d\d\s*(?:$|\|))){_MONTH}[-/\s]{_SHORT_OR_LONG}{_END}",
         lambda day, month, year: {"year": _year(year), "month": _month(month), "day": int(day)},
     ),
     (rf"{_DAY}(?:\s+of)?[-\s]?{_MONTH}", lambda day, month: {"month": _month(month), "day": int(day)}),
     (rf"{_MONTH}(?:\s?{_DASH}\s?|\s(?:to|through)\s){_MONTH}", _month_range),
     (
-        rf"{_MONTH}(?:{_DASH}|\s?['’]|(?=\d\d{_END}(?!,\s?\d{{4}})))(\d\d){_NO_AMOUNT}{_MARK}",
+        rf"{_MONTH}(?:{_DASH}|/|\s?['’]|(?!3[01])(?=\d\d{_END}(?!,\s?(?:\d{{4}}|$))))(\d\d){_NO_AMOUNT}{_MARK}",
         lambda month, year, *marks: _marked({"month": _month(month), "year": _year(year)}, *marks),
     ),
+    (rf"{_MONTH}\s1\s?{_DASH}\s?(?:2[89]|3[01]){_END}", lambda month: {"month": _month(month)}),
+    (rf"{_MONTH}(?:\s{_YEAR})?\s(quarter|half)\b(?![-\s]end)", _named_for_month),
     (rf"{_MONTH}\s*{_DAY}{_END}{_NO_AMOUNT}", lambda month, day: {"month": _month(month), "day": int(day)}),
     (_MONTH, lambda month: {"month": _month(month)}),
 ]
 _READERS = [(re.compile(pattern, re.IGNORECASE), reader) for pattern, reader in _RULES]
 _OPENING_WORDS = (
     *_MONTH_NUMBERS,
-    *("fy", r"f\.y", r"[fqh]-?\d", "fq", "qtr", "efy", "cy", "calendar", "fiscal", "financial y", "full"),
+    *(
+        "fy",
+        r"f\.y",
+        r"[fqh]-?\d",
+        "fq",
+        "qtr",
+        "ytd",
+        "efy",
+        "cy",
+        "calendar",
+        "fiscal",
+        "financial y",
+        "full",
+    ),
     *("first", "second", "third", "fourth", "half", "quarter", "year", "end", "close", r"as\s+(?:of|at|on)"),
     rf"(?:{'|'.join(SMALL_NUMBERS)})\b",
 )

@@ -49,7 +49,7 @@ class Period:
     era: str = ""
     """The prefix of a calendar that counts its years differently: "EFY"."""
     mark: str = ""
-    """What a letter glued to the label says: provisional, estimate, forecast, revised, budget or actual."""
+    """What a letter on the label says: provisional, estimate, forecast, revised, budget, target, actual."""
 
 
 def period_fit(asked: Period, found: Period, calendar: FiscalCalendar) -> Fit:

@@ -7,6 +7,7 @@ from clairfin.finance.units import RATE_SCALES, SCALE_FACTORS, Unit, same_curren
 
 _EXACT = Context(prec=MAX_PREC, rounding=ROUND_HALF_UP)
 _COINS = ("cent", "pence")
+_SPOKEN_SCALES = {"ten thousand": "thousand", "hundred million": "million"}
 _PLURAL_SCALES = ("percentage point", "basis point", "cent")
 
 
@@ -91,6 +92,8 @@ def unit_name(unit: Unit) -> str:
 
 def format_quantity(quantity: Quantity) -> str:
     """As "USD -1,184 million" or "7.6%". A measured value is "about 7.6%", with no digit below its error."""
+    if quantity.unit.scale in _SPOKEN_SCALES:
+        quantity = convert(quantity, _SPOKEN_SCALES[quantity.unit.scale])
     if quantity.error:
         known = -(2 * quantity.error).adjusted()
         # The first digit stays, however large the error: "about 0" would say nothing.

@@ -22,9 +22,11 @@ class Unit:
 SCALE_FACTORS: dict[str, Decimal] = {
     "": Decimal(1),
     "thousand": Decimal(10**3),
+    "ten thousand": Decimal(10**4),
     "lakh": Decimal(10**5),
     "million": Decimal(10**6),
     "crore": Decimal(10**7),
+    "hundred million": Decimal(10**8),
     "billion": Decimal(10**9),
     "lakh crore": Decimal(10**12),
     "trillion": Decimal(10**12),
@@ -63,7 +65,8 @@ _SIGNS = {
     **{"A$": "AUD", "AU$": "AUD", "C$": "CAD", "CA$": "CAD", "Cdn$": "CAD", "S$": "SGD", "HK$": "HKD"},
     **{"NZ$": "NZD", "NT$": "TWD", "R$": "BRL", "€": "EUR", "£": "GBP", "¥": "¥", "₹": "INR", "৳": "BDT"},
     **{"₩": "KRW", "₦": "NGN", "₱": "PHP", "₽": "RUB", "Rs": "Rs", "RS": "Rs", "PRs": "PKR", "Tk": "BDT"},
-    **{"TK": "BDT", "QR": "QAR", "RMB": "CNY", "RM": "MYR", "Rp": "IDR", "KSh": "KES", "NIS": "ILS"},
+    **{"TK": "BDT", "QR": "QAR", "RMB": "CNY", "RM": "MYR", "Rp": "IDR", "NIS": "ILS"},
+    **{"KSh": "KES", "KShs": "KES", "Ksh": "KES", "Kshs": "KES", "GH¢": "GHS", "GH₵": "GHS"},
 }
 _CURRENCY_NAMES = {
     "USD": r"(?:u\.? ?s\.?|united states) dollars?|usd",
@@ -130,11 +133,20 @@ _THOUSANDS = (
 )
 _CURRENCY = re.compile(CURRENCY_PATTERN)
 _SCALE = re.compile(
-    rf"(?:(?<![A-Za-z])|(?=%))(?P<word>{SCALE_PATTERN})|(?P<zeros>{_THOUSANDS})"
+    rf"(?:(?<![A-Za-z])|(?=%)|(?<=\([Ii]n)(?=[a-z]{{7}}))(?P<word>{SCALE_PATTERN})|(?P<zeros>{_THOUSANDS})"
     rf"|{CURRENCY_PATTERN}\.?\s?['’(]?(?:(?P<letter>{LETTER_SCALE_PATTERN})|(?P<glued>(?i:mn|bn)\b)|000\b)"
-    r"|\((?P<alone>m|MM)\)|\b(?P<before>[mMkK])(?=[€$£]|EUR\b|USD\b|SEK\b)"
+    r"|\((?P<alone>m|MM)\)|\b(?P<before>[mMkK])(?=[€$£])|\bR(?P<rand>m|bn)\b"
 )
-_MEASURE = re.compile(rf"(?<![A-Za-z]){MEASURE_PATTERN}")
+_MEASURE = re.compile(rf"(?:(?<![A-Za-z])|(?=/)){MEASURE_PATTERN}")
+# A caption that is nothing but a multiple of a scale: "(100 million yen)".
+_MULTIPLE = re.compile(
+    rf"(?:^|\(|[Uu]nit: )(?:[Ii]n )?(?P<before>{CURRENCY_PATTERN} ?)?"
+    r"(?i:(?P<times>100|10|hundred|ten)(?:s of)? (?P<scale>million|thousand)s?(?: of)?)"
+    rf" ?(?P<after>{CURRENCY_PATTERN})?(?:\)|$)"
+)
+_MULTIPLE_SCALES = {10**4: "ten thousand", 10**5: "lakh", 10**7: "crore", 10**8: "hundred million"}
+_COUNTED_IN_MULTIPLES = ("JPY", "CNY", "¥", "KRW", "TWD", "Rs", "INR", "NPR")
+_SCALE_THEN_CODE = re.compile(rf"\b([MmTKk])({'|'.join(_ISO_CODES.split())})\b")
 _EXCEPTION = re.compile(r"\b(?:except(?:ing)?|other than|unless)\b[^);]*", re.IGNORECASE)
 _AMOUNT = re.compile(
     rf"(?:{CURRENCY_PATTERN}\.?\s?)?(?<![\d'’‘`])(?!000)(?!(?:19|20)\d\d\b)(?<![A-Za-z])\d[\d,]*(?:\.\d+)?"
@@ -183,7 +195,13 @@ def find_unit(text: str) -> Unit | None:
 
     What follows "except" is left to `unit_exceptions`, and the scale of an amount ("5% notes") is no unit.
     """
-    text = _AMOUNT.sub(" ", _EXCEPTION.sub(" ", " ".join(text.split())))
+    text = _EXCEPTION.sub(" ", " ".join(text.split())).strip()
+    multiple = _MULTIPLE.search(text)
+    if multiple and _counts_in_multiples(multiple):
+        return _multiple_unit(multiple)
+    # "MSEK" is millions of kronor, and "TEUR" thousands of euros.
+    text = _SCALE_THEN_CODE.sub(lambda m: f"{m[2]} {'million' if m[1] in 'Mm' else 'thousand'}", text)
+    text = _AMOUNT.sub(" ", text)
     scale = _first_scale(text)
     currencies = [currency_named(match[0]) for match in _CURRENCY.finditer(text)]
     currency = currencies[0] if currencies and scale not in RATE_SCALES else ""
@@ -196,11 +214,30 @@ def find_unit(text: str) -> Unit | None:
     return None if unit == Unit() else unit
 
 
+def _counts_in_multiples(match: re.Match[str]) -> bool:
+    """In digits, "($100 million)" is an amount. Only currencies that are counted so make it a unit."""
+    currency = _multiple_unit(match).currency
+    return match["times"].isalpha() or currency in _COUNTED_IN_MULTIPLES
+
+
+def _multiple_unit(match: re.Match[str]) -> Unit:
+    times = 100 if match["times"].lower() in ("100", "hundred") else 10
+    scale = _MULTIPLE_SCALES[times * int(SCALE_FACTORS[match["scale"].lower()])]
+    return Unit(scale, currency_named((match["before"] or match["after"] or "").strip()))
+
+
 def _first_scale(text: str) -> str:
     match = _SCALE.search(text)
     if match is None:
         return ""
-    spelling = match["word"] or match["letter"] or match["glued"] or match["alone"] or match["before"]
+    spelling = (
+        match["word"]
+        or match["letter"]
+        or match["glued"]
+        or match["alone"]
+        or match["before"]
+        or match["rand"]
+    )
     return scale_named(spelling) if spelling else "thousand"
 
 
