@@ -15,7 +15,7 @@ SETTING_PREFIXES = ("CLAIRFIN_", "OPENAI_", "QDRANT_", "LANGSMITH_", "LANGCHAIN_
 
 @pytest.fixture(scope="session", autouse=True)
 def private_environment(tmp_path_factory):
-    """No test sees the developer's key, model or library. CLAIRFIN_TEST_* names servers for optional tests."""
+    """No test sees the developer's key, model or library. CLAIRFIN_TEST_* names optional servers."""
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
             if name.startswith(SETTING_PREFIXES) and not name.startswith("CLAIRFIN_TEST_"):

@@ -99,7 +99,10 @@ def _leading_picks(operand: Operand, ledger: Ledger, weights: Weights) -> list[P
     def first(picks: list[Pick]) -> Evidence:
         return ledger.evidence[picks[0].evidence]
 
-    leader = max(contenders, key=cmp_to_key(lambda a, b: precedence(first(a), first(b), weights)))
+    def by_authority(ours: list[Pick], theirs: list[Pick]) -> int:
+        return precedence(first(ours), first(theirs), weights)
+
+    leader = max(contenders, key=cmp_to_key(by_authority))
     # A table that states no scale gives way to prose that prints the same digits with one.
     scaled = (picks for picks in contenders if _supplies_scale(first(picks), first(leader)))
     return leader if operand.many else next(scaled, leader)
