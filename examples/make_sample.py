@@ -300,8 +300,8 @@ def accounts() -> list[Flowable]:
             [
                 "Results",
                 f"The Bank earned a net profit of USD {data.NET_PROFIT['FY25']:.1f} million in FY25. "
-                "Interest income increased due to larger foreign reserves and higher yields on them. Currency "
-                "printing costs rose because the Bank issued a new series of polymer banknotes.",
+                "Interest income increased due to larger foreign reserves and higher yields on them. "
+                "Currency printing costs rose because the Bank issued a new series of polymer banknotes.",
             ],
             [
                 "Distribution and staff",

@@ -40,8 +40,10 @@ _BROKEN_PART = re.compile(
 )
 _BASE_PERIOD = re.compile(
     r"\bbase(?:line)?(?: year| period)?\s?:[^()|]*|\bbase year\b[^()|]*"
-    r"|(?:\b(?:[a-z]+|q\d),? (?:\d\d?, )?)?(?:\b[a-z]{1,3}\s?)?\d{4}(?:[-–/]\d{2,4})?(?: average)?\s?=\s?100\b"
-    r"|(?<![\w/–-])(?:fy\s?)?\d{4}(?:[-–/]\d\d)? (?:constant )?prices\b|\b(?:constant|chained) \(?\d{4}(?:[-–/]\d\d)?",
+    r"|(?:\b(?:[a-z]+|q\d),? (?:\d\d?, )?)?(?:\b[a-z]{1,3}\s?)?"
+    r"\d{4}(?:[-–/]\d{2,4})?(?: average)?\s?=\s?100\b"
+    r"|(?<![\w/–-])(?:fy\s?)?\d{4}(?:[-–/]\d\d)? (?:constant )?prices\b"
+    r"|\b(?:constant|chained) \(?\d{4}(?:[-–/]\d\d)?",
     re.IGNORECASE,
 )
 _RELATIVE = re.compile(

@@ -29,6 +29,7 @@ _MARKS = {
     **{"be": "budget", "re": "revised", "pe": "provisional", "t": "target"},
 }
 
+_ORDINAL = "|".join(_ORDINALS)
 _DASH = "[-–—‑−]"
 _END = r"(?![a-z0-9])"
 _MONTH = (
@@ -39,7 +40,10 @@ _NO_AMOUNT = rf"(?![.,]\d{{1,3}}(?!\d))(?!\s?%)(?!\s{SCALE_PATTERN})"
 _DAY = r"(3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
 _YEAR = r"((?:19|20)\d\d)"
 _SHORT_OR_LONG = r"((?:19|20)\d\d|\d\d)"
-_MARK = rf"(?:([bpr]e|[pefrbat]|\s(?-i:[BR]E)){_END}|\s?\(([pefrb]|[bpr]e)\)|{_END}|(?=[qh][1-4]))"
+_MARK = (
+    rf"(?:([bpr]e|[pefrbat]|\s(?-i:[BR]E)){_END}"
+    rf"|\s?\(([pefrb]|[bpr]e)\)|{_END}|(?=[qh][1-4]))"
+)
 _FISCAL = r"(efy|fye?|f\.y\.|fiscal(?:\s+years?)?|financial\s+years?)\s?[-'’]?\s*"
 _COUNT = r"(\d{1,2}|(?:twenty|thirty|forty|fifty)(?:[-\s]\w{3,5})?|" + "|".join(SMALL_NUMBERS) + ")"
 _ENDED = r"(?:\s+periods?)?(?:\s+|-(?=end(?:ed|ing)))(?:ended|ending|end|to|through)(?:\s+(?:on|as\s+(?:of|at)))?\b"
@@ -147,7 +151,7 @@ _RULES: list[tuple[str, Callable[..., Fields | None]]] = [
     (rf"(?:f(?=q))?([qh])(?:tr\.?\s?|uarter\s|-)?([1-4])(?:{_END}|(?=fy))", lambda q, n: _part(q, int(n))),
     (rf"([1-4])([qh])(?:{_END}|(?=fy))", lambda n, q: _part(q, int(n))),
     (
-        rf"({'|'.join(_ORDINALS)})[-\s]+(?:fiscal\s+)?(?=quarter|qtr|half)([qh])[a-z]+(?:[-\s]year)?(?:{_ENDED}(?<!to))?",
+        rf"({_ORDINAL})[-\s]+(?:fiscal\s+)?(?=quarter|qtr|half)([qh])[a-z]+(?:[-\s]year)?(?:{_ENDED}(?<!to))?",
         lambda ordinal, q: _part(q, _ORDINALS[ordinal.lower()]),
     ),
     (rf"(?-i:9M)['’]?(\d\d){_END}", lambda year: {"months": 9, "year": _year(year)}),
@@ -155,6 +159,12 @@ _RULES: list[tuple[str, Callable[..., Fields | None]]] = [
     # Two lengths at once say no more than the date does.
     (rf"{_COUNT}-?\s+and\s+{_COUNT}[-\s]+months?{_ENDED}", lambda *_: {"months": 0}),
     (rf"first\s+{_COUNT}\s+(month)s", _length),
+    (r"first\s+(two|three)\s+quarters", lambda count: {"months": 3 * SMALL_NUMBERS[count.lower()]}),
+    # The "second" of "second and third quarters".
+    (
+        rf"({_ORDINAL})(?=(?:(?:,|,?\s(?:and|or|to))\s(?:the\s)?(?:{_ORDINAL}))+[-\s]quarter)",
+        lambda ordinal: _part("q", _ORDINALS[ordinal.lower()]),
+    ),
     (rf"{_COUNT}[-\s]+(?:fiscal\s+)?(month|week)s?{_ENDED}", _length),
     (rf"{_COUNT}[-\s]+(month|week)s(?=\s*(?:$|\||(?:fy\s?)?20\d\d\b|fy\s?\d))", _length),
     # With no quarter, the length of a year to date is not known: only its last day is.

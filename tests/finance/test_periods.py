@@ -50,6 +50,7 @@ def parts(found):
         (["13 weeks ended June 29, 2024"], {"month": 6, "day": 29, "months": 3}),
         (["June 2024 quarter", "June quarter 2024", "April-June 2024"], {"month": 6, "months": 3}),
         (["Nine months 2024", "9M24", "Q3 YTD 2024", "first nine months of 2024"], {"months": 9}),
+        (["first three quarters of 2024"], {"months": 9}),
         (["Year to date June 30, 2024"], {"month": 6, "day": 30, "months": 0}),
         (["FY24P"], {"fiscal": True, "months": 12, "mark": "provisional"}),
         (["FY24T"], {"fiscal": True, "months": 12, "mark": "target"}),
@@ -69,6 +70,11 @@ def test_every_spelling_of_a_period_gives_the_same_parts(labels, fields):
 )
 def test_amounts_and_verbs_are_not_periods(text):
     assert find_periods(text) == []
+
+
+def test_ordinals_share_the_word_quarter():
+    found = find_periods("the second and first quarter in fiscal 2019")
+    assert [(m.period.quarter, m.period.year) for m in found] == [(2, 2019), (1, 2019)]
 
 
 def test_the_items_of_a_list_share_what_one_spells_out():
