@@ -46,7 +46,10 @@ _MARK = (
 )
 _FISCAL = r"(efy|fye?|f\.y\.|fiscal(?:\s+years?)?|financial\s+years?)\s?[-'’]?\s*"
 _COUNT = r"(\d{1,2}|(?:twenty|thirty|forty|fifty)(?:[-\s]\w{3,5})?|" + "|".join(SMALL_NUMBERS) + ")"
-_ENDED = r"(?:\s+periods?)?(?:\s+|-(?=end(?:ed|ing)))(?:ended|ending|end|to|through)(?:\s+(?:on|as\s+(?:of|at)))?\b"
+_ENDED = (
+    r"(?:\s+periods?)?(?:\s+|-(?=end(?:ed|ing)))"
+    r"(?:ended|ending|end|to|through)(?:\s+(?:on|as\s+(?:of|at)))?\b"
+)
 _TO_DATE = r"(?:ytd|year[-\s]to[-\s]date)\b"
 _CURRENCY_BEFORE = re.compile(rf"(?:{CURRENCY_PATTERN}\.?\s?\(?|\d[.,]|#)$")
 _CURRENCY_LOOKBACK = 8
