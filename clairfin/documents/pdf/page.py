@@ -52,6 +52,8 @@ class Shape:
     dashed: bool = False
     closed: bool = False
     curved: bool = False
+    knots: tuple[tuple[float, float], ...] = ()
+    """The ends of its segments before flattening, if it is curved. A smoothed line has its data there."""
 
 
 @dataclass(slots=True)

@@ -173,11 +173,13 @@ class Painting:
             width = self._floats[0] * abs(matrix[0] * matrix[3] - matrix[1] * matrix[2]) ** 0.5
             dashed = _dash_count(item) > 0
         segments = [_path_segment(item, index) for index in range(_path_size(item))]
-        for points, curved in _subpaths(self._points(segments, matrix), list(map(_segment_kind, segments))):
+        for points, knots in _subpaths(self._points(segments, matrix), list(map(_segment_kind, segments))):
             if len(points) > 1 and (rect := _overlap(_extent(points), visible, width / 2)):
                 # PDFium ends a closed subpath with a line back to its start.
                 closed = len(points) > 2 and (fill is not None or points[0] == points[-1])
-                self.shapes.append(Shape(points, rect, fill, stroke, width, dashed, closed, curved))
+                self.shapes.append(
+                    Shape(points, rect, fill, stroke, width, dashed, closed, bool(knots), knots)
+                )
 
     def _add_raster(self, item: int, kind: int, outer: Matrix, window: Rect) -> None:
         """An image, or a gradient, which is painted through a clip of the shape that it fills."""
@@ -199,24 +201,24 @@ class Painting:
             self.shapes.append(Shape(outline, rect, GRADIENT_COLOUR, None, closed=True))
 
 
-def _subpaths(points: list[XY], kinds: list[int]) -> list[tuple[list[XY], bool]]:
-    """Each subpath's points, and whether it had curves."""
+def _subpaths(points: list[XY], kinds: list[int]) -> list[tuple[list[XY], tuple[XY, ...]]]:
+    """Each subpath's points, and its knots if it had curves."""
     if _CURVE not in kinds and kinds.count(_MOVE) <= 1:
-        return [(points, False)]
-    subpaths: list[tuple[list[XY], bool]] = []
+        return [(points, ())]
+    subpaths: list[tuple[list[XY], list[XY]]] = []
     index = 0
     while index < len(points):
         if kinds[index] == _MOVE or not subpaths:
-            subpaths.append(([points[index]], False))
-        elif kinds[index] == _CURVE and index + 2 < len(points):
-            current = subpaths[-1][0]
-            current += _flattened(current[-1], *points[index : index + 3])
-            subpaths[-1] = (current, True)
+            subpaths.append(([], []))
+        flat, knots = subpaths[-1]
+        if kinds[index] == _CURVE and flat and index + 2 < len(points):
+            flat += _flattened(flat[-1], *points[index : index + 3])
             index += 2
         else:
-            subpaths[-1][0].append(points[index])
+            flat.append(points[index])
+        knots.append(points[index])
         index += 1
-    return subpaths
+    return [(flat, tuple(knots) if len(knots) < len(flat) else ()) for flat, knots in subpaths]
 
 
 def _flattened(start: XY, first: XY, second: XY, end: XY) -> list[XY]:

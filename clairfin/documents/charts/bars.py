@@ -1,0 +1,179 @@
+"""The bars of a plot: plain, grouped, stacked or floating."""
+
+from collections import Counter
+from itertools import pairwise
+
+from clairfin.documents.charts.geometry import centre_x, clusters, grown, height, holds, union, width
+from clairfin.documents.charts.ink import WHITE, Ink, is_grey
+from clairfin.documents.charts.traces import Mark, Plot, Style, Trace, style_of
+from clairfin.documents.pdf.page import Shape
+
+TOUCH = 0.8
+"""In points. Marks this close meet."""
+MAX_BAR_SHARE = 0.48
+"""A block wider than this share of its plot is a background or a rule."""
+
+
+def read_bars(plot: Plot, ink: Ink) -> list[Trace]:
+    room = grown(plot.rect, 2, 2 + (plot.axes[0].pitch if plot.axes else 0))
+    blocks = [
+        block
+        for block in ink.blocks
+        if holds(room, block.rect) and 0.3 < width(block.rect) < MAX_BAR_SHARE * width(plot.rect)
+        if block.fill not in (None, WHITE) or block.stroke not in (None, WHITE)
+    ]
+    blocks = _without_shading(plot, blocks)
+    bases = _bases(plot, blocks)
+    marks: dict[Shape, Mark] = {}
+    for base, error in bases:
+        for column in _columns([block for block in blocks if block not in marks]):
+            marks |= _stack(column, base, error)
+    marks = _of_bar_width(marks)
+    if not marks:
+        return []
+    _unnest(marks, blocks)
+    breadth = width(next(iter(marks)).rect)
+    marks |= _floating([b for b in blocks if b not in marks and abs(width(b.rect) - breadth) < TOUCH], marks)
+    plot.shapes.update(marks)
+    traces = _by_series([(block, marks[block]) for block in blocks if block in marks])
+    cut = {mark for block, mark in marks.items() if _is_cut(block, mark)}
+    totals = [] if cut else _totals(traces, bases[0][0])
+    for trace in traces:
+        trace.marks = [mark for mark in trace.marks if mark not in cut]
+    return [trace for trace in traces + totals if trace.marks]
+
+
+def _without_shading(plot: Plot, blocks: list[Shape]) -> list[Shape]:
+    """A tint that only ever runs the plot's full height marks a period, such as a recession."""
+    short = {
+        block.fill
+        for block in blocks
+        if 0.5 * plot.size < width(block.rect) + height(block.rect) - 2 * plot.size
+        and height(block.rect) < height(plot.rect) - 1.5
+    }
+    return [
+        block
+        for block in blocks
+        if block.fill in short
+        or not plot.axes
+        or height(block.rect) < height(plot.rect) - 1.5
+        or not (is_grey(block.fill or 0) or len(short) == 0)
+    ]
+
+
+def _bases(plot: Plot, blocks: list[Shape]) -> list[tuple[float, float]]:
+    """Where bars may start, and how closely that is known: each axis's zero, or the edge nearest to it."""
+    if plot.baseline is not None:
+        return [(plot.baseline, TOUCH)]
+    bases = []
+    for axis in plot.axes:
+        zero = plot.rect.bottom if axis.log else axis.place_of(0)
+        bases.append((min(max(zero, plot.rect.top), plot.rect.bottom), TOUCH + axis.error))
+    return bases
+
+
+def _columns(blocks: list[Shape]) -> list[list[Shape]]:
+    return [
+        column
+        for group in clusters(blocks, lambda block: centre_x(block.rect), 0.25)
+        for column in clusters(group, lambda block: width(block.rect), TOUCH)
+    ]
+
+
+def _stack(column: list[Shape], base: float, error: float) -> dict[Shape, Mark]:
+    """The blocks that reach the baseline, directly or through each other."""
+    marks = {}
+    for way in (-1, 1):
+        reached: list[float] = []
+        for block in sorted(column, key=lambda block: way * (block.rect.top + block.rect.bottom)):
+            rect = block.rect
+            foot, end = (rect.bottom, rect.top) if way < 0 else (rect.top, rect.bottom)
+            if block in marks or way * (foot + end - 2 * base) < -2 * error * (way < 0) - 1e-6:
+                continue
+            if way < 0 and abs(end - base) < abs(foot - base) - 1e-6:
+                continue
+            on_another = any(abs(foot - top) <= 2 * TOUCH for top in reached)
+            nearest = min((abs(foot - top) for top in reached), default=error)
+            if abs(foot - base) <= error and abs(foot - base) <= nearest:
+                marks[block] = Mark(centre_x(rect), end, rect)
+            elif on_another:
+                marks[block] = Mark(centre_x(rect), end, rect, foot)
+            else:
+                continue
+            reached.append(end)
+    return marks
+
+
+def _of_bar_width(marks: dict[Shape, Mark]) -> dict[Shape, Mark]:
+    """Ticks, markers and swatches may touch the baseline too, but a set of bars has several lengths."""
+    kept: list[Shape] = []
+    for alike in clusters(marks, lambda block: width(block.rect), 0.5):
+        lengths = [height(block.rect) for block in alike]
+        varied = max(lengths) - min(lengths) > 0.3 and max(lengths) > 3
+        if (len(alike) > 1 and (varied or min(lengths) > 15)) or (len(marks) > 1 and min(lengths) > 15):
+            kept += alike
+    return {block: marks[block] for block in kept}
+
+
+def _unnest(marks: dict[Shape, Mark], blocks: list[Shape]) -> None:
+    """A stack may be painted as ever shorter bars from the baseline. Each counts for what shows of it."""
+    order = {block: index for index, block in enumerate(blocks)}
+    pairs = []
+    for column in _columns([block for block, mark in marks.items() if mark.start is None]):
+        for rising in (True, False):
+            side = [b for b in column if (marks[b].end == b.rect.top) == rising and height(b.rect) > TOUCH]
+            pairs += list(pairwise(sorted(side, key=order.__getitem__)))
+    if len(pairs) > 1 and all(height(under.rect) >= height(over.rect) for under, over in pairs):
+        for under, over in pairs:
+            marks[under].start = marks[over].end
+
+
+def _floating(blocks: list[Shape], marks: dict[Shape, Mark]) -> dict[Shape, Mark]:
+    """The steps of a waterfall, each in a column of its own. Only a printed label can give one its sign."""
+    return {
+        block: Mark(centre_x(block.rect), block.rect.top, block.rect, block.rect.bottom, floating=True)
+        for block in blocks
+        if width(block.rect) > 12
+        and all(abs(centre_x(block.rect) - m.x) > width(m.rect) for m in marks.values())
+    }
+
+
+def _is_cut(block: Shape, mark: Mark) -> bool:
+    """A bar that runs off the plot does not show its value."""
+    ys = [y for _, y in block.points]
+    drawn = min(ys) if mark.end == block.rect.top else max(ys)
+    return abs(drawn - mark.end) > TOUCH and height(block.rect) > TOUCH
+
+
+def _by_series(painted: list[tuple[Shape, Mark]]) -> list[Trace]:
+    """Bars of one style are one series, unless a column has two: hatchings all come as the same colour."""
+    traces: list[Trace] = []
+    latest: dict[Style, Trace] = {}
+    columns: dict[Trace, set[int]] = {}
+    for block, mark in painted:
+        style = style_of(block)._replace(width=0)
+        trace = latest.get(style)
+        if trace and height(block.rect) < 0.05 and round(mark.x * 2) in columns[trace]:
+            continue
+        if trace is None or round(mark.x * 2) in columns[trace]:
+            trace = latest[style] = Trace("bar", style, [])
+            traces.append(trace)
+            columns[trace] = set()
+        trace.marks.append(mark)
+        columns[trace].add(round(mark.x * 2))
+    for trace in traces:
+        trace.marks.sort(key=lambda mark: mark.x)
+    return traces
+
+
+def _totals(traces: list[Trace], base: float) -> list[Trace]:
+    """The top of each stack, where no part of any is negative."""
+    marks = [mark for trace in traces for mark in trace.marks if not mark.floating]
+    if all(mark.start is None for mark in marks) or any(mark.end > base + TOUCH for mark in marks):
+        return []
+    columns = clusters(marks, lambda mark: mark.x, 0.25)
+    rects = [union(mark.rect for mark in column) for column in columns]
+    if Counter(round(rect.top) for rect in rects).most_common(1)[0][1] == len(rects):
+        return []
+    tops = [Mark(centre_x(rect), rect.top, rect) for rect in rects]
+    return [Trace("bar", Style(None, None), tops, "Total", total=True)]

@@ -1,0 +1,288 @@
+"""The labels of a category axis: level, wrapped, staggered, slanted, upright or on two levels."""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import mean
+
+from clairfin.documents.charts.geometry import (
+    centre_x,
+    centre_y,
+    clusters,
+    overlap_x,
+    overlap_y,
+    pitch_of,
+    union,
+    width,
+)
+from clairfin.documents.charts.labels import Label, joined, label_of, rows_of, without
+from clairfin.documents.charts.traces import Plot
+from clairfin.documents.pdf.page import Rect
+
+REACH = 2.6
+"""In ems. The widest gap between a plot and its category labels."""
+WRAP_GAP = 0.55
+"""In ems. The widest gap between two lines of one label."""
+GROUP_GAP = 1.4
+MAX_LINES = 5
+_NOTE = re.compile(r"(?:sources?|notes?)\b", re.IGNORECASE)
+_PART_OF_YEAR = re.compile(r"[QH][1-4]|[1-4][QH]|[A-Z][a-z]{2}\.?|[A-Z]|I{1,3}|IV|\d\d?")
+_YEARLIKE = re.compile(r"(?:FY ?)?['’]?\d{2}(?:\d\d)?(?:[-/–]\d{2,4})?")
+
+
+@dataclass(slots=True, eq=False)
+class Category:
+    x: float
+    label: Label
+    group: str = ""
+    """The label of the outer level that spans it, such as a year under four quarters."""
+
+
+@dataclass(slots=True)
+class CategoryAxis:
+    categories: list[Category] = field(default_factory=list)
+    groups: list[Label] = field(default_factory=list)
+
+    @property
+    def labels(self) -> list[Label]:
+        return [category.label for category in self.categories] + self.groups
+
+
+def read_categories(plot: Plot, labels: list[Label]) -> CategoryAxis:
+    """Labels are under the plot, or under its zero line. They are given as they lie on the page."""
+    if plot.sideways:
+        return _beside(plot, labels)
+    rect, size = plot.rect, plot.size
+    wide = [x for x in labels if x.rect.right > rect.left - size and x.rect.left < rect.right + size]
+    reach = REACH if plot.axes else 2.5 * REACH
+    found = _under(plot, wide, rect.bottom, reach)
+    for zero in [axis.place_of(0) for axis in plot.axes if not axis.log] or [plot.baseline or rect.bottom]:
+        if rect.top - 1 < zero < rect.bottom - size:
+            inside = _under(plot, [x for x in wide if not x.figure or x.is_year], zero, 1.3)
+            if len(inside.categories) > max(2, len(found.categories)) - (not found.categories):
+                found = inside
+    return found
+
+
+def slots_of(plot: Plot) -> list[float]:
+    """The centre of each group of bars, or else the points of the longest line."""
+    bars = [trace for trace in plot.traces if trace.kind == "bar"]
+    traces = bars or plot.traces
+    if not traces:
+        return []
+    longest = [mark.x for mark in max(traces, key=lambda trace: len(trace.marks)).marks]
+    offsets = [t.marks[0].x - longest[0] for t in traces if len(t.marks) == len(longest)]
+    every = [group[0] for group in clusters((m.x for t in bars for m in t.marks), float, 0.5)]
+    gaps = [after - before for before, after in pairwise(every)]
+    if len(bars) > 1 and gaps and max(gaps) < 1.1 * min(gaps) and max(offsets) - min(offsets) < 0.5:
+        return every
+    return [x + (max(offsets) + min(offsets)) / 2 for x in longest]
+
+
+def _under(plot: Plot, labels: list[Label], line: float, reach: float) -> CategoryAxis:
+    size = plot.size
+    below = [x for x in labels if x.rect.top > line - 0.35 * size and x.size < 1.7 * size]
+    first = [x for x in below if x.rect.top < line + reach * size]
+    if not first:
+        return CategoryAxis()
+    slots = slots_of(plot)
+    tilted = [x for x in first if x.angle]
+    if len(tilted) > 1:
+        axis = CategoryAxis(_tilted(plot, tilted, below, slots))
+        foot = max(label.rect.bottom for label in axis.labels) if axis.categories else line
+        rows = rows_of(x for x in below if foot - 0.2 * size < x.rect.top < foot + 3 * size)
+        if rows and axis.categories:
+            _group(axis, [part for x in rows[0] for part in _parted(x, [])], foot)
+        return axis if _is_regular(axis.categories) else CategoryAxis()
+    level = [x for x in below if x.rect.top < line + (reach + 2 * MAX_LINES) * size]
+    rows = rows_of(part for label in level for part in _parted(label, slots) if _within(plot, part))
+    for index, row in enumerate(rows[:2]):
+        if row[0].rect.top < line + reach * size and not _NOTE.match(row[0].text):
+            axis = _level(rows[index:])
+            if _is_regular(axis.categories):
+                return axis
+    return CategoryAxis()
+
+
+def _within(plot: Plot, label: Label) -> bool:
+    return plot.rect.left - plot.size <= centre_x(label.rect) <= plot.rect.right + plot.size
+
+
+def _is_regular(categories: list[Category]) -> bool:
+    gaps = [after.x - before.x for before, after in pairwise(categories)]
+    pitch = pitch_of([category.x for category in categories])
+    return bool(gaps) and sum(abs(gap - pitch) < 0.12 * pitch + 1 for gap in gaps) >= 0.6 * len(gaps)
+
+
+def _parted(label: Label, slots: list[float]) -> list[Label]:
+    """Labels that run together are parted where their pattern repeats, or where each centres on a slot."""
+    words = label.words
+    if label.angle or len(words) < 2:
+        return [label]
+    patterns = [re.sub(r"[A-Za-z]", "a", re.sub(r"\d", "0", word.text)) for word in words]
+    for length in (1, 2):
+        dated = any("0" in pattern for pattern in patterns) or (len(words) > 2 and len(patterns[0]) <= 3)
+        if dated and len(words) > length and patterns == patterns[:length] * (len(words) // length):
+            if length == 1 and len(words) == 2 and words[0].text[0] in "QH" and words[1].text[0] not in "QH":
+                break
+            return [label_of(words[at : at + length]) for at in range(0, len(words), length)]
+    pitch = pitch_of(slots)
+    if pitch > label.size and width(label.rect) > 1.1 * pitch:
+        by_slot: dict[float, list[int]] = {}
+        for index, word in enumerate(words):
+            slot = min(slots, key=lambda slot: abs(slot - (word.left + word.right) / 2))
+            by_slot.setdefault(slot, []).append(index)
+        parts = {slot: label_of([words[index] for index in own]) for slot, own in by_slot.items()}
+        if all(abs(centre_x(part.rect) - slot) < 0.3 * label.size for slot, part in parts.items()):
+            return list(parts.values())
+    return [label]
+
+
+def _level(rows: list[list[Label]]) -> CategoryAxis:
+    axis = CategoryAxis([Category(centre_x(label.rect), label) for label in rows[0]])
+    size, foot = rows[0][0].size, rows[0][0].rect.bottom
+    for row in rows[1:MAX_LINES]:
+        gap = (row[0].rect.top - foot) / size
+        alike = abs(row[0].size - size) < 0.3 and row[0].bold == rows[0][0].bold
+        nearest = [min(axis.categories, key=lambda c: abs(c.x - centre_x(label.rect))) for label in row]
+        offsets = [abs(c.x - centre_x(label.rect)) for c, label in zip(nearest, row, strict=True)]
+        pitch = pitch_of([category.x for category in axis.categories])
+        if _are_years_of(axis, row) and len(row) < len(axis.categories):
+            _group(axis, row, foot)
+            break
+        if alike and gap < WRAP_GAP and max(offsets) < 0.4 * size and _may_wrap(nearest, row, axis):
+            for category, label in zip(nearest, row, strict=True):
+                category.label = joined([category.label, label])
+        elif (
+            alike
+            and gap < WRAP_GAP
+            and abs(len(row) - len(axis.categories)) <= 1
+            and min(offsets) > pitch / 4
+        ):
+            axis.categories += [Category(centre_x(label.rect), label) for label in row]
+            axis.categories.sort(key=lambda category: category.x)
+        else:
+            _group(axis, row, foot)
+            break
+        foot = row[0].rect.bottom
+    return axis
+
+
+def _may_wrap(categories: list[Category], row: list[Label], axis: CategoryAxis) -> bool:
+    """One line under the middle label is the axis's title if all the labels are of one pattern."""
+    patterns = {re.sub(r"\d", "0", category.label.text) for category in axis.categories}
+    pitch = pitch_of([category.x for category in axis.categories])
+    fits = all(width(label.rect) < 1.3 * pitch for label in row)
+    return fits and len(set(categories)) == len(row) and (len(row) > 1 or len(patterns) > 1)
+
+
+def _are_years_of(axis: CategoryAxis, row: list[Label]) -> bool:
+    parts = all(_PART_OF_YEAR.fullmatch(category.label.text) for category in axis.categories)
+    return parts and all(_YEARLIKE.fullmatch(label.text) for label in row)
+
+
+def _group(axis: CategoryAxis, row: list[Label], foot: float) -> None:
+    """Ties the labels of an outer level to their categories, if every one of them can be tied."""
+    if row[0].rect.top - foot > (GROUP_GAP + _are_years_of(axis, row)) * row[0].size:
+        return
+    runs = _centred_runs(axis.categories, row) if len(row) > 1 else []
+    if not runs and _are_years_of(axis, row):
+        runs = _year_runs(axis.categories, row)
+    for label, run in zip(row, runs, strict=False):
+        axis.groups.append(label)
+        for category in run:
+            category.group = label.text
+
+
+def _centred_runs(categories: list[Category], row: list[Label]) -> list[list[Category]]:
+    pitch = pitch_of([category.x for category in categories])
+    runs, rest = [], categories
+    for label in row:
+        misses = [abs((rest[0].x + last.x) / 2 - centre_x(label.rect)) for last in rest]
+        if not misses or min(misses) > 0.22 * pitch:
+            return []
+        count = misses.index(min(misses)) + 1
+        runs.append(rest[:count])
+        rest = rest[count:]
+    return [] if rest else runs
+
+
+def _year_runs(categories: list[Category], row: list[Label]) -> list[list[Category]]:
+    """A year stands under the first of its parts, or somewhere under a cycle that starts again after it."""
+    texts = [category.label.text for category in categories]
+    starts = [min(range(len(texts)), key=lambda i: abs(categories[i].x - centre_x(x.rect))) for x in row]
+    opening = [i for i, text in enumerate(texts) if i == 0 or re.fullmatch(r"[QH]?1Q?|I|Jan\.?", text)]
+    if not set(starts) <= set(opening) and starts[0] == 0:
+        opening = starts
+    cycles = list(pairwise([*opening, len(texts)]))
+    runs = [next(categories[a:b] for a, b in cycles if a <= start < b) for start in starts]
+    return runs if len({run[0] for run in runs}) == len(runs) else []
+
+
+def _tilted(plot: Plot, first: list[Label], below: list[Label], slots: list[float]) -> list[Category]:
+    angle = first[0].angle
+    block = union(label.rect for label in first)
+    labels = [x for x in below if abs(x.angle - angle) < 3 and x.rect.top < block.bottom]
+    pitch, size = pitch_of(slots), labels[0].size
+    if abs(angle) == 90:
+        labels = sorted((x for x in labels if _within(plot, x)), key=lambda x: centre_x(x.rect))
+        if pitch < 1.8 * size or not any(
+            b.rect.left - a.rect.right < 0.4 * size for a, b in pairwise(labels)
+        ):
+            return [Category(centre_x(label.rect), label) for label in labels]
+        lines: dict[float, list[Label]] = {}
+        for label in labels if angle > 0 else labels[::-1]:
+            lines.setdefault(min(slots, key=lambda slot: abs(slot - centre_x(label.rect))), []).append(label)
+        return [
+            Category(centre_x(label.rect), label)
+            for _, own in sorted(lines.items())
+            for label in [joined(own)]
+        ]
+    # A slanted label hangs from its upper end, or is centred under its place.
+    hung = [x.rect.right - 0.3 * size if angle > 0 else x.rect.left + 0.3 * size for x in labels]
+    centred = [centre_x(label.rect) for label in labels]
+    places = min(hung, centred, key=lambda places: _misfit(places, slots))
+    if pitch > size:
+        nearest = [min(slots, key=lambda slot: abs(slot - x)) for x in places]
+        if len(set(nearest)) == len(places):
+            places = nearest
+    return sorted(map(Category, places, labels), key=lambda category: category.x)
+
+
+def _misfit(places: list[float], slots: list[float]) -> float:
+    return mean(min(abs(slot - x) for slot in slots) for x in places) + abs(min(places) - slots[0]) / 2
+
+
+def _beside(plot: Plot, labels: list[Label]) -> CategoryAxis:
+    """The categories of horizontal bars: the text that ends nearest to their left, on each bar's line."""
+    area, size, slots = plot.area, plot.size, slots_of(plot)
+    pitch = pitch_of(slots) or 3 * size
+    zero = -plot.axes[0].place_of(0) if plot.axes and not plot.axes[0].log else -(plot.baseline or 0)
+    for edge in (area.left, zero):
+        left = [
+            x
+            for x in labels
+            if x.angle == 0 and edge - 25 * size < x.rect.right < edge + 0.5 * size and x.size < 1.7 * size
+            if slots[0] - pitch / 2 < centre_y(x.rect) < slots[-1] + pitch / 2
+        ]
+        if not left or max(x.rect.right for x in left) < edge - 2 * REACH * size:
+            continue
+        column = _nearest_column(left, size)
+        lines: dict[float, list[Label]] = {}
+        for label in sorted(column, key=lambda x: (round(x.rect.top), x.rect.left)):
+            lines.setdefault(min(slots, key=lambda slot: abs(slot - centre_y(label.rect))), []).append(label)
+        categories = [
+            Category(centre_y(x.rect), x) for x in (joined(own) for _, own in sorted(lines.items()))
+        ]
+        if len(categories) > len(slots) / 3 and len(categories) > 1:
+            return CategoryAxis(categories)
+    return CategoryAxis()
+
+
+def _nearest_column(labels: list[Label], size: float) -> list[Label]:
+    last = max(labels, key=lambda label: label.rect.right)
+    band = Rect(last.rect.left - 0.1 * size, 0, last.rect.right, 0)
+    column = [label for label in labels if overlap_x(band, label.rect) > 0]
+    band = union(label.rect for label in column)
+    rest = [x for x in without(labels, column) if overlap_x(band, x.rect) > 0.5 * width(x.rect)]
+    return column + [x for x in rest if all(overlap_y(x.rect, other.rect) < 0.5 * size for other in column)]

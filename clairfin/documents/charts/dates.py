@@ -1,0 +1,298 @@
+"""Ties each mark to a category, or to a period on an axis of time with fewer labels than points."""
+
+import math
+import re
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from clairfin.documents.charts.categories import Category
+from clairfin.documents.charts.geometry import clusters, grown, pitch_of, spot, straight_fit, union
+from clairfin.documents.charts.ink import Ink
+from clairfin.documents.charts.lines import POINT_RADIUS, height_at
+from clairfin.documents.charts.traces import Mark, Plot, Trace
+from clairfin.finance.period_parser import find_periods, period_of
+from clairfin.finance.periods import MONTH_NAMES, Period, relabelled, shift
+
+STEPS = (1, 3, 6, 12)
+"""The months from one point to the next that a regular series may have."""
+LAST_SHORT_YEAR = 50
+_MONTH = "|".join(name[:3] for name in MONTH_NAMES)
+_MONTH_AND_NUMBER = re.compile(rf"(?i:((?:{_MONTH})[a-z]*)\.?)[ /,-]*['’]?(\d\d)")
+_NUMBER_AND_PART = re.compile(rf"(\d\d)[ :-]?([QH][1-4]|(?i:{_MONTH}))")
+_SHORT_YEAR = re.compile(r"['’‘]?(\d\d)([A-Za-z]?)")
+
+
+class Sample(NamedTuple):
+    label: str
+    period: Period | None
+    mark: Mark
+    spread: float = 0.0
+    """In points. How far the line strays from the mark within the period."""
+
+
+def periods_of(categories: list[Category]) -> list[Period | None]:
+    texts = _in_full([category.label.text for category in categories])
+    groups = _in_full([category.group for category in categories])
+    if any(groups):
+        texts = _parts_in_full(texts)
+    periods = [_period(group, text) for group, text in zip(groups, texts, strict=True)]
+    # "Jan 2024, Feb, Mar" prints the year only where it changes.
+    for index, (before, period) in enumerate(pairwise(list(periods)), 1):
+        before = periods[index - 1]
+        if before and before.year and period and period.year is None and (period.month or period.quarter):
+            wraps = (period.month or period.quarter or 0) <= (before.month or before.quarter or 0)
+            if not before.fiscal or period.quarter:
+                periods[index] = relabelled(replace(period, year=before.year + wraps, fiscal=before.fiscal))
+    return periods
+
+
+def _period(group: str, text: str) -> Period | None:
+    """A label is a period only if little else is in it: "Bonds due 2030" is a category."""
+    named = sum(mention.end - mention.start for mention in find_periods(text))
+    period = period_of([group, text])
+    return (
+        period
+        if period and (2 * named >= len(text) or (len(text) <= 9 and not named and not group))
+        else None
+    )
+
+
+def _in_full(texts: list[str]) -> list[str]:
+    """Axes shorten years in ways that only a run of labels explains: 16 18 20, May/25, 23Q1."""
+    short = [_SHORT_YEAR.fullmatch(text) for text in texts]
+    if all(match or re.fullmatch(r"\d{4}[A-Za-z]?", text) for match, text in zip(short, texts, strict=True)):
+        full = [
+            _year(match[1]) + match[2] if match else text for match, text in zip(short, texts, strict=True)
+        ]
+        years = [int(text[:4]) for text in full]
+        steps = {after - before for before, after in pairwise(years)}
+        marked = any(len(text) > 2 or text[0] == "0" for text in texts)
+        if steps and min(steps) >= 0 and (marked or (max(steps) <= 5 and 2015 <= years[-1] <= 2036)):
+            return full
+        return texts
+    numbers = [match[2] for text in texts if (match := _MONTH_AND_NUMBER.fullmatch(text))]
+    # Days of the month fall back as the months pass; years never do.
+    steps = {int(_year(after)) - int(_year(before)) for before, after in pairwise(numbers)}
+    one_month = len({text[:3] for text in texts}) == 1
+    if numbers and (steps <= {0, 1} or (one_month and len(steps) == 1 and max(steps) <= 5)):
+        texts = [f"{m[1]} {_year(m[2])}" if (m := _MONTH_AND_NUMBER.fullmatch(t)) else t for t in texts]
+    return [f"{m[2]} {_year(m[1])}" if (m := _NUMBER_AND_PART.fullmatch(t)) else t for t in texts]
+
+
+def _year(digits: str) -> str:
+    return ("20" if int(digits) <= LAST_SHORT_YEAR else "19") + digits
+
+
+def _parts_in_full(texts: list[str]) -> list[str]:
+    """Under a year, I to IV and 1 to 4 are quarters, and 1 to 12 or a run of initials are months."""
+    quarters = {"I": "Q1", "II": "Q2", "III": "Q3", "IV": "Q4", "1": "Q1", "2": "Q2", "3": "Q3", "4": "Q4"}
+    if set(texts) <= set(quarters) and len(set(texts)) == 4:
+        return [quarters[text] for text in texts]
+    if all(text.isdigit() and 1 <= int(text) <= 12 for text in texts) and max(map(int, texts)) > 4:
+        return [MONTH_NAMES[int(text) - 1] for text in texts]
+    initials = "".join(name[0] for name in MONTH_NAMES) * (len(texts) // 12 + 2)
+    if (
+        len(texts) > 3
+        and all(len(text) == 1 for text in texts)
+        and (at := initials.find("".join(texts))) >= 0
+    ):
+        return [MONTH_NAMES[(at + index) % 12] for index in range(len(texts))]
+    return texts
+
+
+def _length(period: Period) -> int:
+    return 3 if period.quarter else 6 if period.half else 1 if period.month else 12
+
+
+def _start(period: Period) -> float:
+    """In months from year zero. A fiscal year counts as if it began in January."""
+    into = 3 * (period.quarter - 1) if period.quarter else 6 * ((period.half or 1) - 1)
+    months = period.month - 1 if period.month and not period.quarter else into
+    return (
+        12 * (period.year or 0) + months + (min(period.day, 30) - 1) / 30
+        if period.day
+        else 12 * (period.year or 0) + months
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class Timeline:
+    first: Period
+    last: Period
+    slope: float
+    """Points to a month."""
+    origin: float
+    """The place of the first label."""
+    spans: bool
+    """Whether each label stands in the middle of its period, between two ticks, and not at its start."""
+
+    def months_at(self, x: float) -> float:
+        return (x - self.origin) / self.slope
+
+
+def timeline_of(
+    categories: list[Category], periods: list[Period | None], plot: Plot, ink: Ink
+) -> Timeline | None:
+    dated = [(c.x, p) for c, p in zip(categories, periods, strict=True) if p and p.year]
+    if len(dated) < max(2, 0.8 * len(categories)) or len({(_length(p), p.fiscal) for _, p in dated}) > 1:
+        return None
+    first = dated[0][1]
+    if first.fiscal and first.month:
+        return None
+    pairs = [(_start(period) - _start(first), x) for x, period in dated]
+    slope, origin, miss = straight_fit(pairs)
+    if miss > 1.5 and len(pairs) > 4:
+        # The label of a period that the plot cuts short is pushed aside.
+        slope, origin, miss = straight_fit(pairs[1:-1])
+    if slope <= 0 or miss > max(1.5, 0.3 * slope):
+        return None
+    ticks = _ticks(plot, ink)
+    half = slope * _length(first) / 2
+    shifts = {
+        offset: [
+            tick - x
+            for months, _ in pairs
+            for x in [origin + slope * months - offset]
+            for tick in ticks
+            if abs(tick - x) < min(1.5, half / 2)
+        ]
+        for offset in (0.0, half)
+    }
+    spans = len(shifts[half]) > len(shifts[0.0]) and len(shifts[half]) >= len(pairs) / 2
+    found = shifts[half if spans else 0.0]
+    origin += sum(found) / len(found) if len(found) >= len(pairs) / 2 else 0
+    return Timeline(first, dated[-1][1], slope, origin, spans)
+
+
+def _ticks(plot: Plot, ink: Ink) -> list[float]:
+    """The longest ticks along the plot's foot."""
+    rect = plot.rect
+    ticks = [
+        rule
+        for rule in ink.upright
+        if rect.left - 1 <= rule.at <= rect.right + 1 and 1 < rule.end - rule.start < 1.5 * plot.size
+        if rule.start - 1 <= rect.bottom <= rule.end + 1
+    ]
+    sets = [group for group in clusters(ticks, lambda rule: rule.end - rule.start, 0.5) if len(group) > 1]
+    return [rule.at for rule in sets[-1]] if sets else []
+
+
+def samples_of(
+    trace: Trace, categories: list[Category], periods: list[Period | None], timeline: Timeline | None
+) -> list[Sample]:
+    places = [category.x for category in categories]
+    pitch, step = pitch_of(places), _step(trace)
+    nearest = [min(range(len(places)), key=lambda index: abs(places[index] - mark.x)) for mark in trace.marks]
+    misses = [abs(places[index] - mark.x) for index, mark in zip(nearest, trace.marks, strict=True)]
+    slack = (0.47 if trace.kind in ("bar", "marker") else 0.2) * pitch
+    one_each = len(set(nearest)) == len(nearest) and max(misses) <= slack
+    smooth = step < pitch / 4.5 and _runs_between(trace, places) and len(places) > 3
+    if timeline and not one_each and not (smooth and _is_spline(trace, step, pitch, timeline)):
+        return _on_timeline(trace, timeline, step)
+    if one_each:
+        marks = dict(zip(nearest, trace.marks, strict=True))
+    elif trace.kind in ("line", "area") and smooth:
+        marks = {
+            i: _at(trace, x)
+            for i, x in enumerate(places)
+            if trace.marks[0].x - 1 <= x <= trace.marks[-1].x + 1
+        }
+    else:
+        near = min(step, pitch) * (0.47 if trace.kind == "bar" else 0.3)
+        close = [
+            (i, mark) for i, mark, miss in zip(nearest, trace.marks, misses, strict=True) if miss <= near
+        ]
+        marks = dict(close) if len(dict(close)) == len(close) and len(close) >= len(places) / 2 else {}
+    return [
+        Sample(f"{categories[index].group} {categories[index].label.text}".strip(), periods[index], mark)
+        for index, mark in marks.items()
+    ]
+
+
+def _step(trace: Trace) -> float:
+    """The usual distance between points, taken over the whole series to even out rounding."""
+    places = [group[0].x for group in clusters(trace.marks, lambda mark: mark.x, 0.01)]
+    usual = pitch_of(places)
+    steady = [b - a for a, b in pairwise(places) if abs(b - a - usual) < 0.3 * usual]
+    return sum(steady) / len(steady) if steady else usual
+
+
+def _runs_between(trace: Trace, places: list[float]) -> bool:
+    return all(min(abs(mark.x - x) for x in places) < 1 for mark in (trace.marks[0], trace.marks[-1]))
+
+
+def _is_spline(trace: Trace, step: float, pitch: float, timeline: Timeline) -> bool:
+    """A smoothed line may come as many short segments, which are no data. It has no corners."""
+    slopes = [math.atan2(b.end - a.end, b.x - a.x) for a, b in pairwise(trace.marks)]
+    bends = [after - before for before, after in pairwise(slopes)]
+    reversals = sum(a * b < -1e-4 for a, b in pairwise(bends))
+    months = step / timeline.slope
+    regular = any(abs(months - usual) < 0.03 * usual for usual in STEPS)
+    return not regular and reversals <= 2 * (trace.marks[-1].x - trace.marks[0].x) / pitch
+
+
+def _at(trace: Trace, x: float) -> Mark:
+    end = height_at(trace.marks, x)
+    feet = [replace(mark, end=mark.start) for mark in trace.marks if mark.start is not None]
+    return Mark(x, end, grown(spot(x, end), POINT_RADIUS), height_at(feet, x) if feet else None)
+
+
+def _on_timeline(trace: Trace, timeline: Timeline, step: float) -> list[Sample]:
+    length = _length(timeline.first)
+    months = step / timeline.slope
+    whole = round(months / 12) * 12
+    every = next((usual for usual in (*STEPS, whole) if abs(months - usual) < 0.08 * usual), None)
+    if every is None or (timeline.first.fiscal and every == 1):
+        return _by_month(trace, timeline) if trace.kind in ("line", "area") and months < 1.1 else []
+    unit = min(every, length)
+    # Steps are counted from the first label's own point, or from the middle of its period's first part.
+    lead = (length - unit) / 2 if timeline.spans else 0
+    counts = [(timeline.months_at(mark.x) + lead) / unit for mark in trace.marks]
+    offset = sorted(abs(count - round(count)) for count in counts)[len(counts) // 2]
+    between = offset > 0.35 and trace.kind != "bar"
+    if between and unit == length:
+        # Points on the ticks open their periods, unless that takes the last past the last label.
+        beyond = counts[-1] > (_start(timeline.last) - _start(timeline.first)) / unit and counts[0] > 0
+        counts, between = [count + (-0.5 if beyond else 0.5) for count in counts], False
+    samples: dict[int, Sample] = {}
+    for index, (count, mark) in enumerate(zip(counts, trace.marks, strict=True)):
+        steps = math.floor(count) if between else round(count)
+        if steps in samples and trace.kind in ("bar", "marker"):
+            return []
+        period = _stepped(timeline.first, steps, unit)
+        # A point on the border of two periods may be the next one's.
+        spread = abs(trace.marks[max(index - 1, 0)].end - mark.end) if between else 0.0
+        samples[steps] = Sample(period.label, period, mark, spread)
+    return list(samples.values())
+
+
+def _stepped(first: Period, steps: int, months: int) -> Period:
+    """The period of that many months that is some steps after the first one in a label's period."""
+    if months == _length(first) and not first.day:
+        return shift(first, steps=steps)
+    year, into = divmod(int(_start(first)) + steps * months, 12)
+    part = into // months + 1
+    whole = Period("", year, first.fiscal, months=months, split=first.split, era=first.era)
+    by_length = {1: replace(whole, month=part), 3: replace(whole, quarter=part), 6: replace(whole, half=part)}
+    return relabelled(by_length.get(months, whole))
+
+
+def _by_month(trace: Trace, timeline: Timeline) -> list[Sample]:
+    """A daily or weekly line gives each month the middle of its range, with an error that covers it."""
+    first = timeline.first
+    months = 12 if first.fiscal else 1
+    lead = _length(first) / 2 if timeline.spans else _start(first) % 1
+    by_period: dict[int, list[Mark]] = {}
+    for mark in trace.marks:
+        by_period.setdefault(math.floor((timeline.months_at(mark.x) + lead) / months + 0.01), []).append(mark)
+    samples = []
+    for steps, marks in by_period.items():
+        ends = [mark.end - (mark.start or 0) for mark in marks]
+        start = marks[0].start
+        middle = Mark(
+            marks[0].x, (min(ends) + max(ends)) / 2 + (start or 0), union(m.rect for m in marks), start
+        )
+        period = _stepped(first, steps, months)
+        samples.append(Sample(period.label, period, middle, (max(ends) - min(ends)) / 2))
+    return samples

@@ -1,0 +1,180 @@
+"""Finds the charts of a page and reads their series."""
+
+from dataclasses import dataclass, replace
+
+from clairfin.documents.charts.axes import Axis
+from clairfin.documents.charts.captions import (
+    CAPTION,
+    Heading,
+    line_under,
+    read_heading,
+    read_notes,
+    title_axes,
+)
+from clairfin.documents.charts.dates import periods_of, samples_of, timeline_of
+from clairfin.documents.charts.geometry import grown, holds, holds_centre, union
+from clairfin.documents.charts.ink import Ink, sort_ink
+from clairfin.documents.charts.labels import Label, read_labels, without
+from clairfin.documents.charts.legends import find_legends
+from clairfin.documents.charts.lines import read_markers
+from clairfin.documents.charts.naming import name_series, settle_unnamed
+from clairfin.documents.charts.panels import Panel, find_plots, may_hold_a_chart
+from clairfin.documents.charts.pies import Pie, find_pies, label_wedges, pie_series
+from clairfin.documents.charts.printed import numbers_near, tie_by_axes
+from clairfin.documents.charts.series import axis_title, choose_axes, series_of
+from clairfin.documents.charts.traces import Plot, Trace
+from clairfin.documents.model import Chart, Series
+from clairfin.documents.pdf.page import Page, Rect, Word
+
+PIE_TEXT_SIZE = 9.0
+
+
+@dataclass(frozen=True, slots=True)
+class FoundChart:
+    chart: Chart
+    """Its id is left for the caller to give."""
+    rect: Rect
+    words: list[Word]
+    """Its ticks, labels, legend and own title. Captions and notes are copied, and stay on the page."""
+
+
+class _UnreadableError(Exception):
+    """Carries the reason why a chart has no series."""
+
+
+def find_charts(page: Page) -> list[FoundChart]:
+    ink = sort_ink(page.shapes)
+    if not may_hold_a_chart(ink):
+        return []
+    labels = read_labels(page.words)
+    pies = find_pies(ink)
+    panels = find_plots(ink, labels, [pie.area for pie in pies]) + [Panel(pie, PIE_TEXT_SIZE) for pie in pies]
+    if not panels:
+        return []
+    _gather_text(panels, ink, labels)
+    free = _free(labels, panels)
+    found = [_read(page, panel, ink, free, [p.body for p in panels if p is not panel]) for panel in panels]
+    return sorted(filter(None, found), key=lambda one: (round(one.rect.bottom / 60), one.rect.left))
+
+
+def _free(labels: list[Label], panels: list[Panel]) -> list[Label]:
+    return without(labels, (label for panel in panels for label in panel.labels))
+
+
+def _gather_text(panels: list[Panel], ink: Ink, labels: list[Label]) -> None:
+    plots = [panel.drawing for panel in panels if isinstance(panel.drawing, Plot)]
+    data = {shape for plot in plots for shape in plot.shapes}
+    legends = find_legends(ink, _free(labels, panels), data)
+    swatches = {
+        shape for legend in legends for entry in legend if not entry.label.figure for shape in entry.shapes
+    }
+    for plot in plots:
+        if plot.axes and not plot.sideways:
+            plot.traces += read_markers(plot, ink, swatches)
+    name_series(panels, legends, labels)
+    for panel in panels:
+        if isinstance(panel.drawing, Pie):
+            panel.labels += label_wedges(panel.drawing, _free(labels, panels))
+        else:
+            title_axes(panel.drawing, _free(labels, panels))
+            panel.labels += [label for axis in panel.drawing.axes for label in axis.titles]
+
+
+def _read(page: Page, panel: Panel, ink: Ink, free: list[Label], others: list[Rect]) -> FoundChart | None:
+    drawing = panel.drawing
+    inside = [label for label in free if holds_centre(drawing.area, label.rect)]
+    axes: dict[Trace, Axis] = {}
+    agreed = True
+    under: list[Label] = []
+    if isinstance(drawing, Plot):
+        if drawing.axes:
+            numbers = numbers_near(drawing, free)
+            axes = choose_axes(drawing, numbers, inside)
+            agreed = tie_by_axes(axes, numbers)
+            panel.labels += [mark.printed for trace in axes for mark in trace.marks if mark.printed]
+            panel.labels += [label for label in inside if not CAPTION.match(label.text)]
+        if panel.categories.categories and not drawing.sideways:
+            foot = max(label.rect.bottom for label in panel.categories.labels)
+            under = line_under(drawing.area, foot, without(free, panel.labels), panel.size)
+    rest = without(free, panel.labels + under)
+    heading = read_heading(panel.body, panel.size, rest, others)
+    if under and heading.lines and under[0].bold and under[0].size >= heading.lines[0].size:
+        under = []  # It is the title of the chart below.
+    panel.labels += under
+    titles = [*(label.text for label in under), *heading.texts[::-1]]
+    try:
+        if not agreed:
+            raise _UnreadableError("its printed values disagree with its axis")
+        series, reason = _series(page, panel, ink, axes, titles), ""
+    except _UnreadableError as error:
+        if isinstance(drawing, Pie) and not panel.labels:
+            return None
+        series, reason = [], str(error)
+    notes = read_notes(panel.body, panel.size, rest, others)
+    panel.labels += _own_lines(heading, panel)
+    rect = union([panel.body, *(label.rect for label in heading.lines)])
+    chart = Chart(
+        "", page.place(rect), _title(heading, under, drawing), tuple(series), (), notes, reason, page.origin
+    )
+    return FoundChart(
+        chart, rect, list(dict.fromkeys(word for label in panel.labels for word in label.words))
+    )
+
+
+def _own_lines(heading: Heading, panel: Panel) -> list[Label]:
+    """The title lines that are surely inside the drawing, and so are no heading or prose of the page."""
+    if any(CAPTION.match(label.text) for label in heading.lines):
+        return []
+    room = grown(panel.body, 2 * panel.size, 6 * panel.size)
+    return [
+        x for x in heading.lines if holds(room, x.rect) and x.size < 1.6 * panel.size and len(x.words) < 12
+    ]
+
+
+def _title(heading: Heading, under: list[Label], drawing: Plot | Pie) -> str:
+    parts = [*heading.texts, *(label.text for label in under)]
+    if isinstance(drawing, Plot):
+        parts += map(axis_title, drawing.axes)
+    return " | ".join(dict.fromkeys(filter(None, parts)))
+
+
+def _series(page: Page, panel: Panel, ink: Ink, axes: dict[Trace, Axis], titles: list[str]) -> list[Series]:
+    plot = panel.drawing
+    if isinstance(plot, Pie):
+        if series := pie_series(page, plot, titles):
+            return series
+        raise _UnreadableError("its slices could not be tied to their names")
+    categories = panel.categories.categories
+    if not plot.traces:
+        raise _UnreadableError("it draws no bars, lines or areas that can be measured")
+    if not categories:
+        raise _UnreadableError("the labels of its categories or dates could not be read")
+    if plot.axes and not axes:
+        raise _UnreadableError("it has two value axes and does not say which series uses which")
+    traces = settle_unnamed(plot, axes)
+    if not traces:
+        raise _UnreadableError("its series could not be tied to their names")
+    periods = periods_of(categories)
+    timeline = None if plot.sideways else timeline_of(categories, periods, plot, ink)
+    found = [
+        series_of(
+            page, plot, trace, samples_of(trace, categories, periods, timeline), axes.get(trace), titles
+        )
+        for trace in traces
+    ]
+    if not any(found):
+        raise _UnreadableError("its marks could not be tied to its categories or dates")
+    return _merged([series for series in found if series])
+
+
+def _merged(found: list[Series]) -> list[Series]:
+    """Stretches of one series, such as its bars on either axis, become one if no point is in both."""
+    merged: list[Series] = []
+    for series in found:
+        last = merged[-1] if merged else None
+        same = last and (last.name, last.mark, last.unit) == (series.name, series.mark, series.unit)
+        if last and same and {p.label for p in last.points}.isdisjoint(p.label for p in series.points):
+            merged[-1] = replace(last, points=last.points + series.points)
+        else:
+            merged.append(series)
+    return merged

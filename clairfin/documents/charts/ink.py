@@ -1,0 +1,170 @@
+"""A page's shapes, sorted into the kinds that charts are made of."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from clairfin.documents.charts.geometry import XY, height, turned, width
+from clairfin.documents.pdf.page import Rect, Shape
+
+WHITE = 0xFFFFFF
+LEVEL = 0.12
+"""In points. A segment that strays less than this is level or upright."""
+RULE_THICKNESS = 1.3
+SMALL_MARK = 12.0
+"""The largest side of a marker or a letter drawn as an outline."""
+FULL_BLOCK = 0.9
+"""A shape with round corners that fills this share of its bounds is a block."""
+
+
+class Rule(NamedTuple):
+    """A level or upright line: where it lies, and where it starts and ends."""
+
+    at: float
+    start: float
+    end: float
+
+
+@dataclass(slots=True)
+class Ink:
+    """Each list of shapes is in painting order."""
+
+    level: list[Rule] = field(default_factory=list)
+    upright: list[Rule] = field(default_factory=list)
+    blocks: list[Shape] = field(default_factory=list)
+    strokes: list[Shape] = field(default_factory=list)
+    """Open paths."""
+    patches: list[Shape] = field(default_factory=list)
+    """Closed paths other than rectangles."""
+
+    def turned(self) -> "Ink":
+        """Only bars are read sideways, so other marks are left out."""
+        return Ink(
+            [Rule(-at, start, end) for at, start, end in self.upright],
+            [Rule(at, -end, -start) for at, start, end in self.level],
+            [
+                replace(block, rect=turned(block.rect), points=[(y, -x) for x, y in block.points])
+                for block in self.blocks
+            ],
+        )
+
+
+def sort_ink(shapes: list[Shape]) -> Ink:
+    ink = Ink()
+    for shape in _outlines_merged(shapes):
+        points = shape.points
+        square = not shape.curved and all(
+            abs(x - u) < LEVEL or abs(y - v) < LEVEL for (x, y), (u, v) in pairwise(points)
+        )
+        if not shape.closed or (shape.stroke is not None and _is_flat(shape)):
+            if shape.stroke is not None:
+                ink.strokes.append(shape)
+                if square and len(points) <= 5:
+                    _add_segments(ink, shape)
+        elif (square and len(points) <= 6) or _fills_bounds(shape, square):
+            ink.blocks.append(shape)
+            _add_edges(ink, shape)
+        else:
+            ink.patches.append(shape)
+    return ink
+
+
+def _is_flat(shape: Shape) -> bool:
+    return shape.fill is None and min(width(shape.rect), height(shape.rect)) < LEVEL
+
+
+def _outlines_merged(shapes: list[Shape]) -> list[Shape]:
+    """Many programs fill a shape and then outline it, at once or after filling its fellows."""
+    merged: list[Shape] = []
+    filled: dict[tuple[int, ...], int] = {}
+    for shape in shapes:
+        if not shape.closed:
+            merged.append(shape)
+            continue
+        left, top, right, bottom = shape.rect
+        key = (int(left * 2), int(top * 2), int(right * 2), int(bottom * 2))
+        if shape.fill is None and key in filled:
+            index = filled.pop(key)
+            merged[index] = replace(merged[index], stroke=shape.stroke, width=shape.width)
+            continue
+        if shape.fill is not None:
+            filled[key] = len(merged)
+        merged.append(shape)
+    return merged
+
+
+def area_of(points: list[XY]) -> float:
+    return abs(sum(x * v - u * y for (x, y), (u, v) in pairwise([*points, points[0]]))) / 2
+
+
+def _fills_bounds(shape: Shape, square: bool) -> bool:
+    if not (square or shape.curved) or len(shape.points) > 60:
+        return False
+    xs, ys = zip(*shape.points, strict=True)
+    across, down = max(xs) - min(xs), max(ys) - min(ys)
+    if square:
+        return area_of(shape.points) >= 0.995 * across * down
+    return max(across, down) > SMALL_MARK and area_of(shape.points) >= FULL_BLOCK * across * down
+
+
+def _add_segments(ink: Ink, shape: Shape) -> None:
+    left, top, right, bottom = shape.rect
+    for (x, y), (u, v) in pairwise(shape.points):
+        if abs(y - v) < LEVEL:
+            ink.level.append(Rule(y, max(left, min(x, u)), min(right, max(x, u))))
+        else:
+            ink.upright.append(Rule(x, max(top, min(y, v)), min(bottom, max(y, v))))
+
+
+def _add_edges(ink: Ink, shape: Shape) -> None:
+    """A thin block is a rule. A frame or a tinted background has four."""
+    left, top, right, bottom = shape.rect
+    across, down = right - left, bottom - top
+    if down <= RULE_THICKNESS and across > down:
+        ink.level.append(Rule((top + bottom) / 2, left, right))
+    elif across <= RULE_THICKNESS:
+        ink.upright.append(Rule((left + right) / 2, top, bottom))
+    elif min(across, down) > 3 * SMALL_MARK and (shape.fill is None or is_pale(shape.fill)):
+        ink.level += [Rule(top, left, right), Rule(bottom, left, right)]
+        ink.upright += [Rule(left, top, bottom), Rule(right, top, bottom)]
+
+
+def channels(colour: int) -> tuple[int, int, int]:
+    return colour >> 16, colour >> 8 & 255, colour & 255
+
+
+def is_pale(colour: int) -> bool:
+    return min(channels(colour)) >= 0xD0
+
+
+def is_grey(colour: int) -> bool:
+    return max(channels(colour)) - min(channels(colour)) < 24
+
+
+def same_colour(first: int | None, second: int | None, tolerance: int = 4) -> bool:
+    if first is None or second is None:
+        return first == second
+    return all(abs(a - b) <= tolerance for a, b in zip(channels(first), channels(second), strict=True))
+
+
+def is_slanted(shape: Shape) -> bool:
+    return width(shape.rect) > 0.5 and height(shape.rect) > 0.5
+
+
+def bar_rows(blocks: list[Shape]) -> list[list[Rect]]:
+    """Sets of blocks of one width and several heights that stand on, or hang from, one line."""
+    rows: dict[tuple[int, int], list[Rect]] = defaultdict(list)
+    for block in blocks:
+        rect = block.rect
+        if block.fill not in (None, WHITE) and width(rect) > RULE_THICKNESS and height(rect) > RULE_THICKNESS:
+            breadth = round(width(rect) / 2)
+            rows[round(rect.bottom), breadth].append(rect)
+            rows[round(rect.top), breadth].append(rect)
+    return [
+        row
+        for row in rows.values()
+        if len(row) > 1
+        and max(map(height, row)) - min(map(height, row)) > 1
+        and max(rect.left for rect in row) >= min(rect.right for rect in row) - LEVEL
+    ]

@@ -1,0 +1,130 @@
+"""A page's words, joined into the short runs of text that charts print."""
+
+import math
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from clairfin.documents.charts.geometry import centre_x, centre_y, clusters, distance, turned, union
+from clairfin.documents.pdf.page import Rect, Word
+from clairfin.finance.figures import Figure, parse_figure
+
+WORD_GAP = 0.55
+"""In ems. A wider gap parts two labels."""
+GROUP_GAP = 0.36
+"""In ems. The widest space inside a number such as 1 000."""
+MAX_FIGURE_LENGTH = 18
+
+_NUMERAL = re.compile(r"[-−–(+]?[$€£]?\d[\d.,]*[%)]*")
+_THOUSANDS = re.compile(r"\d{3}(?:[.,]\d+)?")
+_DIGIT = re.compile(r"\d")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+
+
+@dataclass(slots=True, eq=False)
+class Label:
+    text: str
+    rect: Rect
+    words: list[Word]
+    figure: Figure | None = None
+    """Set when the whole label is one number."""
+
+    @property
+    def size(self) -> float:
+        return self.words[0].size
+
+    @property
+    def angle(self) -> int:
+        """From -179 to 180."""
+        angle = self.words[0].angle % 360
+        return angle - 360 if angle > 180 else angle
+
+    @property
+    def bold(self) -> bool:
+        return self.words[0].bold
+
+    @property
+    def colour(self) -> int:
+        return self.words[0].colour
+
+    @property
+    def is_year(self) -> bool:
+        return _YEAR.fullmatch(self.text) is not None
+
+    @property
+    def printed_at(self) -> Rect:
+        """Its place on the page, even if `rect` is turned."""
+        return union(map(rect_of, self.words))
+
+    def turned(self) -> "Label":
+        return replace(self, rect=turned(self.rect))
+
+
+def rect_of(word: Word) -> Rect:
+    return Rect(word.left, word.top, word.right, word.bottom)
+
+
+def label_of(words: list[Word]) -> Label:
+    text = " ".join(word.text for word in words if not word.raised)
+    if text == "10" and len(words) == 2 and re.fullmatch(r"[-−]?\d", words[1].text):
+        text = f"{10 ** int(words[1].text.replace('−', '-')):.9f}".rstrip("0").rstrip(".")
+    figure = parse_figure(text) if len(text) <= MAX_FIGURE_LENGTH and _DIGIT.search(text) else None
+    return Label(text, union(map(rect_of, words)), words, figure)
+
+
+def read_labels(words: list[Word]) -> list[Label]:
+    """Drawing programs write each label's words one after another, so only neighbours in that order join."""
+    runs: list[list[Word]] = []
+    for word in words:
+        if runs and _continues(runs[-1][-1], word):
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    return [label for run in runs if (label := label_of(run)).text]
+
+
+def _continues(before: Word, word: Word) -> bool:
+    size = max(before.size, word.size)
+    if before.angle != word.angle:
+        return False
+    if word.angle == 0:
+        gap, drift = word.left - before.right, abs(word.bottom - before.bottom)
+        if word.raised or before.raised:
+            drift /= 3
+    else:
+        first, second = rect_of(before), rect_of(word)
+        across, down = centre_x(second) - centre_x(first), centre_y(second) - centre_y(first)
+        cos, sin = math.cos(math.radians(word.angle)), math.sin(math.radians(word.angle))
+        gap = distance(first, second) if across * cos - down * sin > 0 else math.inf
+        drift = abs(across * sin + down * cos)
+    if drift > 0.3 * size or not -0.3 * size < gap < WORD_GAP * size:
+        return False
+    if not word.raised and _NUMERAL.fullmatch(before.text) and _NUMERAL.fullmatch(word.text):
+        return gap < GROUP_GAP * size and len(before.text) <= 4 and bool(_THOUSANDS.fullmatch(word.text))
+    return True
+
+
+def rows_of(labels: Iterable[Label]) -> list[list[Label]]:
+    """Level labels by printed line, top first, each from left to right."""
+    level = [label for label in labels if label.angle == 0]
+    if not level:
+        return []
+    gap = 0.35 * min(label.size for label in level)
+    rows = clusters(level, lambda label: label.words[0].baseline, gap)
+    return [sorted(row, key=lambda label: label.rect.left) for row in rows]
+
+
+def joined(labels: list[Label]) -> Label:
+    """The lines of one wrapped label."""
+    if len(labels) == 1:
+        return labels[0]
+    text = labels[0].text
+    for label in labels[1:]:
+        text += label.text if re.search(r"\w-$", text) else " " + label.text
+    words = [word for label in labels for word in label.words]
+    return Label(text, union(label.rect for label in labels), words)
+
+
+def without(labels: Iterable[Label], taken: Iterable[Label]) -> list[Label]:
+    words = {word for label in taken for word in label.words}
+    return [label for label in labels if label.words[0] not in words]

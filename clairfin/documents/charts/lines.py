@@ -1,0 +1,196 @@
+"""The lines, areas and markers of a plot."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from itertools import pairwise
+
+from clairfin.documents.charts.geometry import (
+    XY,
+    centre_x,
+    centre_y,
+    clusters,
+    grown,
+    height,
+    holds,
+    holds_centre,
+    spot,
+    width,
+)
+from clairfin.documents.charts.ink import SMALL_MARK, WHITE, Ink, is_grey, is_slanted
+from clairfin.documents.charts.traces import Mark, Plot, Style, Trace, style_of
+from clairfin.documents.pdf.page import Shape
+
+JOIN = 0.3
+"""In points. A piece of line that starts this close to another's end continues it."""
+MIN_SHARE = 0.08
+"""A series spans at least this share of its plot."""
+POINT_RADIUS = 2.0
+
+
+def read_lines(plot: Plot, ink: Ink) -> list[Trace]:
+    room = grown(plot.rect, 3, 3 + (plot.axes[0].pitch if plot.axes else 0))
+    pieces: dict[Style, list[Shape]] = defaultdict(list)
+    for shape in ink.strokes:
+        if shape.stroke != WHITE and holds(room, shape.rect) and width(shape.rect) > 0:
+            pieces[style_of(shape)._replace(fill=None)].append(shape)
+    traces = []
+    for style, shapes in pieces.items():
+        paths = [(points, parts) for points, parts in _chained(shapes) if _is_series(plot, style, points)]
+        for points, parts in _gaps_bridged(paths):
+            plot.shapes.update(parts)
+            shown = grown(plot.rect, 3, 1) if any(map(_is_clipped, parts)) else room
+            marks = [_point(x, y) for x, y in points if holds(shown, spot(x, y))]
+            if len(marks) > 1:
+                traces.append(Trace("line", style, marks))
+    return traces
+
+
+def _point(x: float, y: float, start: float | None = None) -> Mark:
+    return Mark(x, y, grown(spot(x, y), POINT_RADIUS), start)
+
+
+def _is_clipped(shape: Shape) -> bool:
+    return not all(shape.rect.top - 1 <= y <= shape.rect.bottom + 1 for _, y in shape.points)
+
+
+def _chained(shapes: list[Shape]) -> list[tuple[list[XY], list[Shape]]]:
+    """Some programs draw each segment of a line by itself."""
+    paths: list[tuple[list[XY], list[Shape]]] = []
+    for shape in shapes:
+        points = shape.knots or shape.points
+        points = list(points if points[0][0] <= points[-1][0] else reversed(points))
+        last = paths[-1][0][-1] if paths else None
+        if last and abs(last[0] - points[0][0]) + abs(last[1] - points[0][1]) < JOIN:
+            paths[-1][0].extend(points[1:])
+            paths[-1][1].append(shape)
+        else:
+            paths.append((points, [shape]))
+    return paths
+
+
+def _is_series(plot: Plot, style: Style, points: list[XY]) -> bool:
+    """It runs left to right, and is no gridline, frame, swatch or arrow."""
+    span = points[-1][0] - points[0][0]
+    if any(after[0] < before[0] - JOIN for before, after in pairwise(points)):
+        return False
+    if span < MIN_SHARE * width(plot.rect) and len(points) < 6:
+        return False
+    ys = [y for _, y in points]
+    plain = is_grey(style.stroke or 0)
+    if max(ys) - min(ys) < 0.05:
+        return len(points) > 3 and span > width(plot.rect) / 2 and not plain
+    if all(abs(x - u) < 0.05 or abs(y - v) < 0.05 for (x, y), (u, v) in pairwise(points)):
+        return len(points) > 5 and span > width(plot.rect) / 4
+    return len(points) > 3 or not plain or style.width >= 1 or span > width(plot.rect) / 3
+
+
+def _gaps_bridged(paths: list[tuple[list[XY], list[Shape]]]) -> list[tuple[list[XY], list[Shape]]]:
+    """Stretches of one style that follow each other are one series with missing points."""
+    whole: list[tuple[list[XY], list[Shape]]] = []
+    for points, parts in paths:
+        if whole and points[0][0] > whole[-1][0][-1][0]:
+            whole[-1][0].extend(points)
+            whole[-1][1].extend(parts)
+        elif not whole or points != whole[-1][0]:
+            whole.append((points, parts))
+    return whole
+
+
+def height_at(marks: list[Mark], x: float) -> float:
+    """Where a line passes `x`. Beyond its ends, where it ends."""
+    index = bisect_left(marks, x, key=lambda mark: mark.x)
+    if index in (0, len(marks)):
+        return marks[min(index, len(marks) - 1)].end
+    before, after = marks[index - 1], marks[index]
+    return before.end + (after.end - before.end) * (x - before.x) / (after.x - before.x)
+
+
+def read_areas(plot: Plot, ink: Ink) -> list[Trace]:
+    """Areas that rest on the baseline or on each other. A band that floats has no one value."""
+    if not plot.axes:
+        return []
+    axis = plot.axes[0]
+    base = plot.rect.bottom if axis.log else min(max(axis.place_of(0), plot.rect.top), plot.rect.bottom)
+    room = grown(plot.rect, 3, 3 + axis.pitch)
+    edges = {
+        patch: edge
+        for patch in ink.patches
+        if patch.fill not in (None, WHITE)
+        and holds(room, patch.rect)
+        and width(patch.rect) > width(plot.rect) / 4
+        if (edge := _edges(patch))
+    }
+    plot.shapes.update(edges)
+    resting: dict[Shape, list[Mark]] = {}
+    grounded = []
+    for patch in sorted(edges, key=lambda patch: -sum(y for _, y, _ in edges[patch]) / len(edges[patch])):
+        edge = edges[patch]
+        if all(min(abs(top - base), abs(foot - base)) < 1 + axis.error for _, top, foot in edge):
+            resting[patch] = [_point(x, max(ends, key=lambda y: abs(y - base))) for x, *ends in edge]
+            grounded.append(patch)
+        elif any(
+            all(abs(height_at(under, x) - foot) < 1 for x, _, foot in edge) for under in resting.values()
+        ):
+            resting[patch] = [_point(*place) for place in edge]
+    # A stack may be painted as ever lower areas from the baseline.
+    for under, over in pairwise(patch for patch in edges if patch in grounded):
+        if all(mark.end <= height_at(resting[over], mark.x) + 0.1 for mark in resting[under]):
+            for mark in resting[under]:
+                mark.start = height_at(resting[over], mark.x)
+    return [Trace("area", style_of(patch), resting[patch]) for patch in edges if patch in resting]
+
+
+def _edges(patch: Shape) -> list[tuple[float, float, float]]:
+    """An area's top and foot at each of its points, or nothing if it is not two runs from side to side."""
+    ring = patch.knots or patch.points
+    first = min(range(len(ring)), key=lambda index: ring[index][0])
+    ring = [*ring[first:], *ring[: first + 1]]
+    turn = max(range(len(ring)), key=lambda index: ring[index][0])
+    runs = [ring[: turn + 1], ring[turn:][::-1]]
+    sides = []
+    for run in runs:
+        while len(run) > 2 and run[1][0] - run[0][0] < 0.01:
+            run = run[1:]
+        while len(run) > 2 and run[-1][0] - run[-2][0] < 0.01:
+            run = run[:-1]
+        if len(run) < 2 or any(after[0] < before[0] - JOIN for before, after in pairwise(run)):
+            return []
+        sides.append([_point(x, y) for x, y in run])
+    places = [group[0].x for group in clusters(sides[0] + sides[1], lambda mark: mark.x, 0.05)]
+    heights = [sorted(height_at(side, x) for side in sides) for x in places]
+    return [(x, top, foot) for x, (top, foot) in zip(places, heights, strict=True)] if len(places) > 2 else []
+
+
+def is_marker(shape: Shape) -> bool:
+    across, down = width(shape.rect), height(shape.rect)
+    return 1.2 < across < SMALL_MARK and 0.7 < down / across < 1.4 and (shape.closed or is_slanted(shape))
+
+
+def read_markers(plot: Plot, ink: Ink, swatches: set[Shape]) -> list[Trace]:
+    """Markers on a line belong to it. Others of one style and size are a series if no two share a place."""
+    room = grown(plot.rect, 2)
+    sets: dict[tuple[Style, int, int], list[Shape]] = defaultdict(list)
+    for shape in (*ink.patches, *ink.blocks):
+        if (
+            holds_centre(room, shape.rect)
+            and is_marker(shape)
+            and shape not in plot.shapes
+            and shape not in swatches
+        ):
+            sets[style_of(shape), len(shape.points) // 4, round(width(shape.rect))].append(shape)
+    traces = []
+    for (style, _, _), shapes in sets.items():
+        marks = [
+            Mark(centre_x(s.rect), centre_y(s.rect), s.rect) for s in sorted(shapes, key=lambda s: s.rect)
+        ]
+        lines = [
+            trace
+            for trace in plot.traces
+            if trace.kind == "line"
+            and sum(abs(height_at(trace.marks, m.x) - m.end) < 1.5 for m in marks) >= 0.8 * len(marks)
+        ]
+        if lines:
+            lines[0].marker = lines[0].marker or style
+        elif len(marks) > 1 and all(after.x - before.x > 1 for before, after in pairwise(marks)):
+            traces.append(Trace("marker", style, marks))
+    return traces

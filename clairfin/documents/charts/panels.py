@@ -1,0 +1,133 @@
+"""Finds each plot or pie of a page that draws data, with its marks and its category labels."""
+
+from dataclasses import dataclass, field
+
+from clairfin.documents.charts.bars import read_bars
+from clairfin.documents.charts.categories import CategoryAxis, read_categories
+from clairfin.documents.charts.geometry import grown, height, holds_centre, overlap_x, overlap_y, union, width
+from clairfin.documents.charts.ink import Ink, bar_rows, is_slanted
+from clairfin.documents.charts.labels import Label, without
+from clairfin.documents.charts.lines import is_marker, read_areas, read_lines
+from clairfin.documents.charts.pies import Pie
+from clairfin.documents.charts.plots import plots_of_bars, plots_of_lines, plots_with_axes
+from clairfin.documents.charts.printed import numbers_near, tie_by_fit
+from clairfin.documents.charts.traces import Plot, Trace
+from clairfin.documents.pdf.page import Rect
+
+MAX_TEXT_COVER = 0.3
+"""A plot with more of its area under text than this is a table or a paragraph."""
+MIN_LOOSE_MARKS = 5
+
+
+@dataclass(slots=True, eq=False)
+class Panel:
+    drawing: Plot | Pie
+    size: float
+    labels: list[Label] = field(default_factory=list)
+    """All the text that belongs to it so far."""
+    categories: CategoryAxis = field(default_factory=CategoryAxis)
+    legend: list[Rect] = field(default_factory=list)
+
+    @property
+    def traces(self) -> list[Trace]:
+        return self.drawing.traces
+
+    @property
+    def body(self) -> Rect:
+        return union([self.drawing.area, *self.legend, *(label.printed_at for label in self.labels)])
+
+
+def may_hold_a_chart(ink: Ink) -> bool:
+    """Most pages end here: tables and text have only level and upright lines, and rows of even cells."""
+    return (
+        any(width(s.rect) > 5 and is_slanted(s) for s in ink.strokes)
+        or any(width(patch.rect) > 15 and height(patch.rect) > 5 for patch in ink.patches)
+        or sum(map(is_marker, ink.patches)) >= MIN_LOOSE_MARKS
+        or bool(bar_rows(ink.blocks) or bar_rows(ink.turned().blocks))
+    )
+
+
+def find_plots(ink: Ink, labels: list[Label], taken: list[Rect]) -> list[Panel]:
+    """Plots with a value axis come first. Other bars and lines count only if labels give their values."""
+    turned = ink.turned()
+    views = [(ink, False)] + [(turned, True)] * bool(bar_rows(turned.blocks))
+    candidates = []
+    for view, sideways in views:
+        for plot in plots_with_axes(view, [x.turned() for x in labels] if sideways else labels, sideways):
+            _read_marks(plot, view)
+            if _draws_data(plot, ink) and _text_cover(plot, labels) < MAX_TEXT_COVER:
+                candidates.append(plot)
+    panels: list[Panel] = []
+    for plot in sorted(candidates, key=lambda plot: -_weight(plot)):
+        if not _overlaps(plot.area, taken + [panel.drawing.area for panel in panels]):
+            panels.append(Panel(plot, plot.size, [tick for axis in plot.axes for tick in axis.ticks]))
+    free = without(labels, (label for panel in panels for label in panel.labels))
+    for panel in panels:
+        assert isinstance(panel.drawing, Plot)
+        panel.categories = read_categories(panel.drawing, free)
+        panel.labels += panel.categories.labels
+        free = without(free, panel.labels)
+    for view, sideways in views:
+        plots = plots_of_bars(view, [x.turned() for x in free] if sideways else free, sideways)
+        for plot in plots + ([] if sideways else plots_of_lines(ink, free)):
+            clear = not _overlaps(plot.area, taken + [panel.drawing.area for panel in panels])
+            if clear and (panel := _labelled_panel(plot, view, free)):
+                panels.append(panel)
+                free = without(free, panel.labels)
+    return panels
+
+
+def _read_marks(plot: Plot, ink: Ink) -> None:
+    plot.traces = read_bars(plot, ink) if plot.axes or plot.baseline is not None else []
+    plot.traces += read_areas(plot, ink)
+    plot.traces += read_lines(plot, ink)
+
+
+def _draws_data(plot: Plot, ink: Ink) -> bool:
+    """Marks that are not read, such as a scatter's, still show that this is a chart."""
+    if plot.sideways or any(trace.kind != "bar" for trace in plot.traces):
+        return bool(plot.traces)
+    if len({round(mark.end) for trace in plot.traces for mark in trace.marks}) > 1:
+        return True
+    inside = [s for s in (*ink.patches, *ink.strokes) if holds_centre(plot.rect, s.rect) and is_slanted(s)]
+    return len(inside) >= MIN_LOOSE_MARKS or any(
+        len(shape.points) > 8 for shape in inside if width(shape.rect) > 30
+    )
+
+
+def _text_cover(plot: Plot, labels: list[Label]) -> float:
+    area = plot.area
+    covered = sum(width(x.rect) * height(x.rect) for x in labels if holds_centre(area, x.rect))
+    return covered / (width(area) * height(area))
+
+
+def _weight(plot: Plot) -> float:
+    """Where upright and sideways readings compete, the one that explains more of the drawing wins."""
+    return sum(width(shape.rect) + height(shape.rect) for shape in plot.shapes)
+
+
+def _overlaps(area: Rect, others: list[Rect]) -> bool:
+    return any(
+        overlap_x(area, other) > 0.3 * min(width(area), width(other))
+        and overlap_y(area, other) > 0.3 * min(height(area), height(other))
+        for other in others
+    )
+
+
+def _labelled_panel(plot: Plot, ink: Ink, labels: list[Label]) -> Panel | None:
+    plot.rect = grown(plot.rect, 0, 0.01)
+    _read_marks(plot, ink)
+    if not plot.traces:
+        return None
+    tie_by_fit(plot, [label for label in numbers_near(plot, labels) if not _is_category(label, plot)])
+    printed = [mark.printed for trace in plot.traces for mark in trace.marks if mark.printed]
+    if len({label.text for label in printed}) < 2:
+        return None
+    categories = read_categories(plot, without(labels, printed))
+    if not categories.categories and len(printed) < 3:
+        return None
+    return Panel(plot, plot.size, printed + categories.labels, categories)
+
+
+def _is_category(label: Label, plot: Plot) -> bool:
+    return label.is_year and label.rect.top > (plot.baseline or plot.rect.bottom) - 1

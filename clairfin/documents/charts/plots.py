@@ -1,0 +1,218 @@
+"""Where the plots of a page are: beside value axes, or around bars and lines that have none."""
+
+from collections import defaultdict
+from itertools import pairwise
+from statistics import median
+
+from clairfin.documents.charts.axes import Axis, find_axes
+from clairfin.documents.charts.geometry import (
+    centre_x,
+    centre_y,
+    clusters,
+    grown,
+    height,
+    holds_centre,
+    overlap_x,
+    overlap_y,
+    union,
+    width,
+)
+from clairfin.documents.charts.ink import Ink, Rule, bar_rows, is_slanted
+from clairfin.documents.charts.labels import Label
+from clairfin.documents.charts.traces import Plot
+from clairfin.documents.pdf.page import Rect
+
+MIN_PLOT_WIDTH = 30.0
+AXIS_REACH = 3.0
+"""In ems. The widest gap between an axis's labels and its plot."""
+TOUCH = 0.8
+
+
+def plots_with_axes(ink: Ink, labels: list[Label], sideways: bool) -> list[Plot]:
+    axes = find_axes(labels, sideways)
+    rules = _long_rules(ink.level) if axes else []
+    plots: list[Plot] = []
+    for axis in axes:
+        span = _ruled_span(axis, rules) or _marked_span(axis, axes, ink)
+        if span is None:
+            continue
+        rect = _calibrated_rect(axis, span, ink, rules)
+        on_left = centre_x(axis.rect) < centre_x(rect)
+        plot = next((plot for plot in plots if _same_area(plot.rect, rect)), None)
+        if plot is None:
+            plot = Plot(rect, axis.size, sideways)
+            plots.append(plot)
+        if on_left and plot.left is None:
+            plot.left = axis
+        elif not on_left and plot.right is None:
+            plot.right = axis
+        else:
+            continue
+        plot.rect = union([plot.rect, rect])
+    return plots
+
+
+def _same_area(first: Rect, second: Rect) -> bool:
+    wide = overlap_x(first, second) > 0.8 * max(width(first), width(second))
+    return wide and overlap_y(first, second) > 0.6 * min(height(first), height(second))
+
+
+def _long_rules(rules: list[Rule]) -> list[Rule]:
+    """Pieces that follow on from each other count as one rule."""
+    whole: list[Rule] = []
+    for row in clusters(rules, lambda rule: rule.at, 0.05):
+        row.sort(key=lambda rule: rule.start)
+        whole.append(row[0])
+        for rule in row[1:]:
+            last = whole[-1]
+            if abs(rule.start - last.end) < TOUCH:
+                whole[-1] = Rule(last.at, last.start, max(last.end, rule.end))
+            else:
+                whole.append(rule)
+    return [rule for rule in whole if rule.end - rule.start >= MIN_PLOT_WIDTH]
+
+
+def _ruled_span(axis: Axis, rules: list[Rule]) -> tuple[float, float] | None:
+    """The ends of the gridlines, baseline or frame that run from the axis."""
+    column, size, places, pitch = axis.rect, axis.size, axis.places, axis.pitch
+    votes: dict[tuple[int, int], float] = defaultdict(float)
+    spans: dict[tuple[int, int], tuple[float, float]] = {}
+    for at, start, end in rules:
+        if not places[0] - 1.1 * pitch <= at <= places[-1] + 1.1 * pitch + size:
+            continue
+        on_left = centre_x(column) < (start + end) / 2
+        gap = start - column.right if on_left else column.left - end
+        inside = gap < -size
+        if not -width(column) - 0.7 * size <= gap <= AXIS_REACH * size:
+            continue
+        on_tick = any(-0.4 * size <= at - place <= (0.9 if inside else 0.4) * size for place in places)
+        weight = (3 if on_tick else 1 if at > places[-1] else 0.3) * (0.4 if inside else 1)
+        key = (round(start / 2), round(end / 2))
+        votes[key] += weight / (1 + max(0, gap) / size)
+        spans[key] = (start, end)
+    return spans[max(votes, key=votes.__getitem__)] if votes else None
+
+
+def _marked_span(axis: Axis, axes: list[Axis], ink: Ink) -> tuple[float, float] | None:
+    """With no line to go by, the plot runs right from the axis for as long as marks follow each other."""
+    column = axis.rect
+    beside = [other.rect.left for other in axes if overlap_y(other.rect, column) > height(column) / 2]
+    limit = min((left for left in beside if left > column.right), default=float("inf"))
+    band = Rect(column.right, column.top - axis.pitch, limit, column.bottom + axis.pitch)
+    marks = [shape.rect for shape in (*ink.blocks, *filter(is_slanted, ink.strokes), *ink.patches)]
+    marks = sorted(r for r in marks if r.left >= band.left and r.right <= limit and holds_centre(band, r))
+    end = column.right
+    for rect in marks:
+        if rect.left - end > max(6 * axis.size, 2 * width(rect)):
+            break
+        end = max(end, rect.right)
+    return (column.right + 1, end + 1) if end - column.right >= MIN_PLOT_WIDTH else None
+
+
+def _calibrated_rect(axis: Axis, span: tuple[float, float], ink: Ink, rules: list[Rule]) -> Rect:
+    start, end = span
+    size, pitch = axis.size, axis.pitch
+    edge = start if centre_x(axis.rect) < (start + end) / 2 else end
+    high, low = axis.places[0] - 1.1 * pitch - size, axis.places[-1] + 1.1 * pitch + size
+    spines = [
+        rule
+        for rule in ink.upright
+        if abs(rule.at - edge) < size and high <= rule.start and rule.end <= low
+        if rule.end - rule.start > 0.8 * (axis.places[-1] - axis.places[0])
+    ]
+    ticks = [r.at for r in ink.level if high <= r.at <= low and r.start - size <= edge <= r.end + size]
+    spine_ends = [place for rule in spines for place in rule[1:]]
+    feet = [
+        row[0].bottom
+        for row in bar_rows(
+            [b for b in ink.blocks if start <= b.rect.left <= end and high <= b.rect.bottom <= low]
+        )
+        if abs(row[0].bottom - row[1].bottom) < TOUCH
+    ]
+    # The ends of a spine and the feet of bars stand in for ticks only where there are none.
+    axis.calibrate(sorted(set(ticks if len(ticks) >= len(axis.ticks) - 1 else ticks + spine_ends + feet)))
+    places = axis.places
+    frame = [r.at for r in rules if high <= r.at <= low and abs(r.start - start) + abs(r.end - end) < size]
+    if spines:
+        spine = min(spines, key=lambda rule: abs(rule.at - edge) + (rule.end - rule.start) / 100)
+        return Rect(start, min(places[0], spine.start), end, max(places[-1], spine.end))
+    floors = [at for at in frame + feet if at > places[-1] - TOUCH]
+    return Rect(start, places[0], end, min(floors, default=places[-1]))
+
+
+def plots_of_bars(ink: Ink, labels: list[Label], sideways: bool) -> list[Plot]:
+    """Rows of bars with no value axis, the fullest first. They may overlap: not every row is a baseline."""
+    numbers = [label for label in labels if label.figure]
+    plots = []
+    for row in sorted(bar_rows(ink.blocks), key=lambda row: (-len(row), -row[0].bottom)):
+        first, second = row[0], row[1]
+        base = min(first[1::2], key=lambda y: min(abs(y - second.top), abs(y - second.bottom)))
+        alike = [block.rect for block in ink.blocks if abs(width(block.rect) - width(first)) < 1.5]
+        standing = sorted(r for r in alike if min(abs(r.top - base), abs(r.bottom - base)) < TOUCH)
+        rules = [rule for rule in _long_rules(ink.level) if abs(rule.at - base) < 2]
+        for group in _panels(standing, rules):
+            rect = _with_stacks(union(group), group, alike)
+            near = [label for label in numbers if holds_centre(grown(rect, 0, 3 * label.size), label.rect)]
+            if len(group) > 1 and len(near) > 1:
+                size = median(label.size for label in near)
+                plots.append(Plot(grown(rect, width(first) / 4, 0), size, sideways, baseline=base))
+    return plots
+
+
+def _panels(bars: list[Rect], baselines: list[Rule]) -> list[list[Rect]]:
+    """Bars on one line belong to separate panels where the baseline breaks or a gap is out of step."""
+    gaps = [after.left - before.right for before, after in pairwise(bars)]
+    usual = median([gap for gap in gaps if gap > 0.3 * width(bars[0])] or [0])
+    groups = [bars[:1]]
+    for (before, bar), gap in zip(pairwise(bars), gaps, strict=True):
+        under = [rule for rule in baselines if rule.start <= centre_x(before) <= rule.end]
+        if under:
+            apart = all(rule.end < centre_x(bar) for rule in under)
+        else:
+            apart = gap > max(2.2 * usual, 1.5 * width(bar))
+        if apart:
+            groups.append([])
+        groups[-1].append(bar)
+    return [group for group in groups if group]
+
+
+def _with_stacks(rect: Rect, standing: list[Rect], alike: list[Rect]) -> Rect:
+    """The area, grown over blocks that continue the bars upwards or downwards."""
+    for bar in standing:
+        column = sorted(
+            (other for other in alike if abs(other.left - bar.left) < TOUCH),
+            key=lambda other: abs(centre_y(other) - centre_y(bar)),
+        )
+        for other in column:
+            if overlap_y(bar, other) > -2 * TOUCH:
+                bar = union([bar, other])
+        rect = union([rect, bar])
+    return rect
+
+
+def plots_of_lines(ink: Ink, labels: list[Label]) -> list[Plot]:
+    """Lines with no value axis but a number at most of their points, over a baseline."""
+    numbers = [label for label in labels if label.figure and not label.is_year]
+    plots = []
+    for line in ink.strokes:
+        rect, points = line.rect, line.knots or line.points
+        if not is_slanted(line) or not 3 <= len(points) <= len(numbers) or width(rect) < MIN_PLOT_WIDTH:
+            continue
+        near = [label for label in numbers if holds_centre(grown(rect, 2 * label.size), label.rect)]
+        floors = [
+            rule
+            for rule in ink.level
+            if rule.start <= rect.left + 1 and rect.right - 1 <= rule.end < rule.start + 2 * width(rect)
+            if rect.bottom - 1 <= rule.at < rect.bottom + width(rect)
+        ]
+        if floors and len(near) >= len(points):
+            floor = min(floors)
+            over = Rect(floor.start, floor.at - (floor.end - floor.start), floor.end, floor.at)
+            fellows = [
+                s.rect
+                for s in ink.strokes
+                if len(s.points) == len(line.points) and holds_centre(over, s.rect)
+            ]
+            top = min(other.top for other in (rect, *fellows))
+            plots.append(Plot(Rect(floor.start, top, floor.end, floor.at), near[0].size))
+    return plots

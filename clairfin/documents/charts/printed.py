@@ -1,0 +1,184 @@
+"""Data labels. One is tied to a mark only when it is beside the mark and agrees with its size."""
+
+from collections.abc import Callable
+from itertools import combinations
+from statistics import median
+
+from clairfin.documents.charts.axes import Axis
+from clairfin.documents.charts.geometry import (
+    centre_x,
+    centre_y,
+    distance,
+    grown,
+    height,
+    holds_centre,
+    spot,
+    straight_fit,
+    width,
+)
+from clairfin.documents.charts.labels import Label
+from clairfin.documents.charts.traces import Mark, Plot, Trace
+from clairfin.finance.units import RATE_SCALES, SCALE_FACTORS
+
+REACH = 2.2
+"""In ems. How far a label may be from its mark."""
+FIT_ERROR = 1.2
+"""In points. How far a mark may be from where its label puts it, on a chart with no axis."""
+MIN_AGREEING = 0.7
+
+
+def value_of(label: Label) -> float:
+    return float(label.figure.value) if label.figure else 0.0
+
+
+def rounding_of(label: Label) -> float:
+    return 0.5 * 10.0 ** int(label.figure.value.as_tuple().exponent) if label.figure else 0.0
+
+
+def measure(mark: Mark, axis: Axis) -> tuple[float, float]:
+    """A mark's value and the bound on its error."""
+    if mark.start is None:
+        return axis.value_at(mark.end), axis.error_at(mark.end)
+    return axis.value_at(mark.end) - axis.value_at(mark.start), axis.error_at(mark.end) * 1.5
+
+
+def numbers_near(plot: Plot, labels: list[Label]) -> list[Label]:
+    """The numbers on and around a plot, in its frame."""
+    room = grown(plot.area, 4 * plot.size, REACH * plot.size)
+    near = [label for label in labels if label.figure and holds_centre(room, label.rect)]
+    return [label.turned() for label in near] if plot.sideways else near
+
+
+def _gap(trace: Trace, mark: Mark, label: Label) -> float | None:
+    """How far a label is from a mark, in ems, or None if it cannot be that mark's."""
+    rect, size = label.rect, label.size
+    aside = abs(centre_x(rect) - mark.x)
+    if trace.kind != "bar":
+        gap = distance(rect, spot(mark.x, mark.end))
+        return (gap + aside / 2) / size if gap <= REACH * size else None
+    gap = max(0.0, mark.rect.top - centre_y(rect), centre_y(rect) - mark.rect.bottom)
+    beyond = (centre_y(rect) < mark.end) == (mark.end == mark.rect.top) or mark.floating
+    if aside > width(mark.rect) / 2 + 0.6 * size or gap > REACH * size + height(rect) / 2:
+        return None
+    if trace.total:
+        return (gap / 4 + aside) / size + 0.01 if gap else None
+    return (gap * (1 if beyond else 2) + aside) / size
+
+
+def _tie(traces: list[Trace], labels: list[Label], agrees: Callable[[Trace, Mark, Label], bool]) -> None:
+    """Nearest pairs first."""
+    pairs = [
+        (gap, mark, label)
+        for trace in traces
+        for label in labels
+        for mark in trace.marks
+        if abs(mark.x - centre_x(label.rect)) < width(label.rect) + width(mark.rect) + REACH * label.size
+        if (gap := _gap(trace, mark, label)) is not None and agrees(trace, mark, label)
+    ]
+    taken = set()
+    for _, mark, label in sorted(pairs, key=lambda pair: pair[0]):
+        if mark.printed is None and label not in taken:
+            mark.printed = label
+            taken.add(label)
+
+
+def agrees_on(axis: Axis, mark: Mark, label: Label) -> bool:
+    value, error = measure(mark, axis)
+    scales = (label.figure.unit.scale if label.figure else "", axis.unit.scale)
+    factors = {1.0}
+    if scales[0] not in RATE_SCALES and scales[1] not in RATE_SCALES:
+        factors.add(float(SCALE_FACTORS[scales[0]] / SCALE_FACTORS[scales[1]]))
+    printed = abs(value_of(label)) if mark.floating else value_of(label)
+    return any(
+        abs(printed * factor - value) <= rounding_of(label) * factor + 2.5 * error for factor in factors
+    )
+
+
+def tie_by_axes(axes: dict[Trace, Axis], labels: list[Label]) -> bool:
+    """Ties labels that agree with the axis. False if most of the labels that sit on bars contradict it."""
+    _tie(list(axes), labels, lambda trace, mark, label: agrees_on(axes[trace], mark, label))
+    bars = [trace for trace in axes if trace.kind == "bar" and not trace.total]
+    marks = [(trace, mark) for trace in bars for mark in trace.marks]
+    tied = {mark.printed for trace in axes for mark in trace.marks}
+    loose = [label for label in labels if label not in tied and not label.is_year]
+    at_odds = sum(
+        any(
+            _gap(trace, mark, label) is not None
+            and abs(centre_x(label.rect) - mark.x) < 1
+            and bool(label.figure and label.figure.unit.scale == axes[trace].unit.scale)
+            for label in loose
+        )
+        for trace, mark in marks
+        if mark.printed is None
+    )
+    return at_odds < max(3, MIN_AGREEING * len(marks))
+
+
+def axis_by_labels(trace: Trace, axes: list[Axis], labels: list[Label]) -> Axis | None:
+    """The one axis of two on which a trace's labels agree with it."""
+    pairs = [(mark, x) for x in labels for mark in trace.marks if _gap(trace, mark, x) is not None]
+    counts = [sum(agrees_on(axis, mark, label) for mark, label in pairs) for axis in axes]
+    return axes[counts.index(max(counts))] if min(counts) == 0 and max(counts) > 1 else None
+
+
+def tie_by_fit(plot: Plot, labels: list[Label]) -> None:
+    """With no axis, the labels must put the marks on one scale: all the bars on one, each line on its own."""
+    bars = [trace for trace in plot.traces if trace.kind == "bar"]
+    for traces in (bars, *([trace] for trace in plot.traces if trace.kind == "line")):
+        tied = {mark.printed for trace in plot.traces for mark in trace.marks}
+        free = [label for label in labels if label not in tied]
+        if traces:
+            _tie_on_one_scale(plot, traces, free)
+
+
+def _tie_on_one_scale(plot: Plot, traces: list[Trace], labels: list[Label]) -> None:
+    base = plot.rect.bottom if plot.baseline is None else plot.baseline
+
+    def length(mark: Mark) -> float:
+        return (base if mark.start is None else mark.start) - mark.end
+
+    def signed(mark: Mark, label: Label) -> float:
+        return abs(value_of(label)) if mark.floating else value_of(label)
+
+    marks = [mark for trace in traces for mark in trace.marks]
+    _tie(traces, labels, lambda *_: True)
+    first = {mark: mark.printed for mark in marks if mark.printed}
+    for mark in marks:
+        mark.printed = None
+    pairs = [(signed(mark, label), length(mark)) for mark, label in first.items()]
+    ratios = [size / value for value, size in pairs if value]
+    if len(ratios) < 2:
+        return
+    plain = all(mark.start is None for mark in marks)
+    scales = [(median(ratios), 0.0)]
+    if plain and len(pairs) > 2:
+        scales.append(_consensus(pairs))
+    for slope, intercept in scales:
+
+        def agrees(
+            _: Trace, mark: Mark, label: Label, slope: float = slope, intercept: float = intercept
+        ) -> bool:
+            miss = abs(slope * signed(mark, label) + intercept - length(mark))
+            return miss <= FIT_ERROR + slope * rounding_of(label) + 0.015 * abs(length(mark))
+
+        _tie(traces, labels, agrees)
+        count = sum(mark.printed is not None for mark in marks)
+        if slope > 0 and count >= max(2 + bool(intercept), MIN_AGREEING * len(pairs)):
+            return
+        for mark in marks:
+            mark.printed = None
+    # Designers draw bars by eye. Their labels still count if every bar has one, in the order of their sizes.
+    in_order = all(
+        (a - b) * (c - d) >= 0 and (abs(c - d) > 0.3 or a == b) for (a, c), (b, d) in combinations(pairs, 2)
+    )
+    if plain and in_order and len(pairs) == len(marks) > 2:
+        for mark, label in first.items():
+            mark.printed = label
+
+
+def _consensus(pairs: list[tuple[float, float]]) -> tuple[float, float]:
+    slopes = [(d - c) / (b - a) for (a, c), (b, d) in combinations(pairs[:40], 2) if a != b]
+    if not slopes:
+        return straight_fit(pairs)[:2]
+    slope = median(slopes)
+    return slope, median(size - slope * value for value, size in pairs)

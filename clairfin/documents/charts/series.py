@@ -1,0 +1,206 @@
+"""Gives traces their axis, unit and status, and turns their marks into points."""
+
+import math
+import re
+from dataclasses import replace
+from decimal import Decimal
+
+from clairfin.documents.charts.axes import Axis
+from clairfin.documents.charts.dates import Sample
+from clairfin.documents.charts.geometry import holds_centre
+from clairfin.documents.charts.ink import is_grey, same_colour
+from clairfin.documents.charts.labels import Label
+from clairfin.documents.charts.printed import axis_by_labels, measure
+from clairfin.documents.charts.traces import Plot, Trace
+from clairfin.documents.model import Point, Series, Status
+from clairfin.documents.pdf.page import Page
+from clairfin.finance.period_parser import period_of
+from clairfin.finance.periods import Period
+from clairfin.finance.units import RATE_SCALES, SCALE_FACTORS, Unit, find_unit
+
+_SIDE = (
+    r"\b(?:{0}\.?h\.?s\b\.?|{0}ha\b|(?:{1})(?:[- ]hand)?(?: (?:scale|axis|side))\b"
+    r"|(?<=[(,;] ){2}\b|(?<=\(){2}\b)"
+)
+_RIGHT = re.compile(_SIDE.format("r", "right|secondary|2nd", "right"), re.IGNORECASE)
+_LEFT = re.compile(_SIDE.format("l", "left|primary", "left"), re.IGNORECASE)
+_RATE_WORDS = re.compile(r"\b(?:share|growth|margin|rate|ratio|yield|y-?o-?y)\b", re.IGNORECASE)
+_STATUSES: dict[Status, re.Pattern[str]] = {
+    "forecast": re.compile(r"\b(?:forecasts?|project(?:ed|ions?)|proj)\b", re.IGNORECASE),
+    "target": re.compile(r"\btarget\)?$", re.IGNORECASE),
+    "estimate": re.compile(r"\b(?:est\.|estimate\)?$)", re.IGNORECASE),
+    "budget": re.compile(r"\bbudget(?:ed)?\)?$", re.IGNORECASE),
+    "provisional": re.compile(r"\b(?:provisional|preliminary)\b", re.IGNORECASE),
+    "revised": re.compile(r"\brevised\b", re.IGNORECASE),
+}
+
+
+def axis_title(axis: Axis) -> str:
+    return " ".join(label.text for label in axis.titles)
+
+
+def choose_axes(plot: Plot, numbers: list[Label], labels: list[Label]) -> dict[Trace, Axis]:
+    """Each trace's axis. Where there are two and nothing says which, the trace is left out."""
+    left, right = plot.left, plot.right
+    if not (left and right):
+        return dict.fromkeys(plot.traces, plot.axes[0])
+    if all(abs(right.place_of(value) - left.place_of(value)) < 1.5 for value in left.values if value > 0):
+        return dict.fromkeys(plot.traces, left if left.titles or not right.titles else right)
+    if parted := _parted_by_divider(plot, left, right, labels):
+        return parted
+    chosen = {
+        trace: axis
+        for trace in plot.traces
+        if (axis := _stated_axis(trace, left, right) or axis_by_labels(trace, [left, right], numbers))
+    }
+    rest = [trace for trace in plot.traces if trace not in chosen]
+    if len(set(chosen.values())) == 1:
+        taken = next(iter(chosen.values()))
+        if len(rest) == 1 or any((_RIGHT if taken is right else _LEFT).search(t.name) for t in chosen):
+            return chosen | dict.fromkeys(rest, left if taken is right else right)
+    solid = [trace for trace in plot.traces if trace.kind in ("bar", "area")]
+    thin = [trace for trace in plot.traces if trace not in solid]
+    if solid and len(thin) == 1:
+        # By convention the bars take the left axis and the line the right.
+        usual = dict.fromkeys(solid, left) | {thin[0]: right}
+        if all(usual[trace] is axis for trace, axis in chosen.items()):
+            return usual
+    return chosen
+
+
+def _parted_by_divider(plot: Plot, left: Axis, right: Axis, labels: list[Label]) -> dict[Trace, Axis]:
+    """With "Lhs | Rhs" printed on the plot, marks take the axis of their side of the divider."""
+    words = [word for label in labels if holds_centre(plot.area, label.rect) for word in label.words]
+    ends = [word.right for word in words if word.text.lower() == "lhs"]
+    starts = [word.left for word in words if word.text.lower() == "rhs"]
+    if len(ends) != 1 or len(starts) != 1 or not 0 < starts[0] - ends[0] < 2 * plot.size:
+        return {}
+    divider = (ends[0] + starts[0]) / 2
+    parts = {
+        replace(trace, marks=marks): axis
+        for trace in plot.traces
+        for axis in (left, right)
+        if (marks := [mark for mark in trace.marks if (mark.x < divider) == (axis is left)])
+    }
+    plot.traces = list(parts)
+    return parts
+
+
+def _stated_axis(trace: Trace, left: Axis, right: Axis) -> Axis | None:
+    name = trace.name
+    colour = trace.style.stroke if trace.kind == "line" else trace.style.fill
+    units = [unit_from([axis_title(axis)], axis.unit) for axis in (left, right)]
+    own = find_unit(name)
+    words = set(re.findall(r"[a-z]{3,}", name.lower()))
+    tests = (
+        [bool(_LEFT.search(name)), bool(_RIGHT.search(name))],
+        [
+            not is_grey(colour or 0)
+            and any(same_colour(x.colour, colour, 20) for x in (*axis.titles, axis.ticks[0]))
+            for axis in (left, right)
+        ],
+        [
+            bool(words) and words <= set(re.findall(r"[a-z]{3,}", axis_title(a).lower()))
+            for a in (left, right)
+        ],
+        [bool(own and own.scale and own.scale == unit.scale) for unit in units],
+        [
+            bool(_RATE_WORDS.search(name)) and trace.kind != "bar" and unit.scale in RATE_SCALES
+            for unit in units
+        ],
+    )
+    return next((left if on_left else right for on_left, on_right in tests if on_left != on_right), None)
+
+
+def without_side(name: str) -> str:
+    """ "Real wage (right scale)" is the series "Real wage"."""
+    name = _LEFT.sub("", _RIGHT.sub("", name))
+    return re.sub(r"\s*\(\W*\)|(?<=\()[,; ]+|[,; ]+(?=\))", "", name).strip(" ,:;-")
+
+
+def unit_from(texts: list[str], stated: Unit) -> Unit:
+    """What the figures state themselves, completed from the nearest texts that do not contradict it."""
+    unit = stated
+    for found in filter(None, map(find_unit, texts)):
+        is_rate = unit.scale in RATE_SCALES
+        if (is_rate and found.scale not in RATE_SCALES) or (
+            unit != Unit() and not is_rate and found.scale in RATE_SCALES
+        ):
+            continue
+        if unit.measure.startswith("per ") or (unit.scale and found.scale not in ("", unit.scale)):
+            continue
+        unit = Unit(unit.scale or found.scale, unit.currency or found.currency, unit.measure or found.measure)
+    return unit
+
+
+def series_of(
+    page: Page, plot: Plot, trace: Trace, samples: list[Sample], axis: Axis | None, titles: list[str]
+) -> Series | None:
+    """`titles` are the texts around the chart, nearest first."""
+    name = without_side(trace.name)
+    printed = [figure.unit for s in samples if s.mark.printed and (figure := s.mark.printed.figure)]
+    stated = next((unit for unit in ([axis.unit] if axis else []) + printed if unit != Unit()), Unit())
+    if axis and not axis.unit.scale and stated.scale not in RATE_SCALES and len(printed) < len(samples):
+        stated = replace(stated, scale="")
+    own = [axis_title(axis)] if axis else []
+    other = [axis_title(one) for one in plot.axes if one is not axis and axis]
+    # The title of a chart with two scales speaks for an axis only if the axis says nothing itself.
+    two_scales = bool(other) and any(own)
+    bracketed = re.findall(r"\([^)]*\)|,.*|%.*", name)
+    unit = unit_from([*own, *bracketed, *([] if two_scales else titles)], stated)
+    points = [
+        point
+        for sample in samples
+        if (point := _point(page, plot, _dated(sample, name, titles), axis, unit, name))
+    ]
+    return Series(name, trace.kind, unit, tuple(points)) if points else None
+
+
+def _dated(sample: Sample, name: str, titles: list[str]) -> Sample:
+    """A series named for a year dates its months; a title that names one period dates plain categories."""
+    period, label = sample.period, sample.label
+    if period and period.year:
+        return sample
+    named = period_of([name])
+    if named and label in "1234" and any("quarter" in title.lower() for title in titles):
+        period, label = period_of([f"Q{label}"]), f"Q{label}"
+    if period:
+        return sample._replace(
+            label=label, period=period_of([named.label, period.label]) if named else period
+        )
+    return sample._replace(period=named or title_period(titles))
+
+
+def title_period(titles: list[str]) -> Period | None:
+    return next((period for title in titles if (period := period_of([title])) and period.year), None)
+
+
+def status_of(period: Period | None, *texts: str) -> Status:
+    for status, pattern in _STATUSES.items():
+        if (period and period.mark == status) or any(pattern.search(text) for text in texts):
+            return status
+    return "actual"
+
+
+def _point(page: Page, plot: Plot, sample: Sample, axis: Axis | None, unit: Unit, name: str) -> Point | None:
+    mark, period = sample.mark, sample.period
+    status = status_of(period, sample.label, name)
+    if mark.printed and (figure := mark.printed.figure):
+        value = figure.value
+        if figure.unit.scale not in ("", unit.scale):
+            value = value * SCALE_FACTORS[figure.unit.scale] / SCALE_FACTORS[unit.scale]
+        place = page.place(mark.printed.printed_at)
+        return Point(sample.label, value, place, Decimal(0), mark.printed.text, period, status)
+    if axis is None or mark.floating:
+        return None
+    measured, error = measure(mark, axis)
+    error += abs(axis.value_at(mark.end + sample.spread) - axis.value_at(mark.end))
+    value, bound = rounded_to_error(measured, error)
+    return Point(sample.label, value, page.place(plot.on_page(mark.rect)), bound, "", period, status)
+
+
+def rounded_to_error(value: float, error: float) -> tuple[Decimal, Decimal]:
+    """The error to two figures, rounded up, and the value to the same place."""
+    place = math.floor(math.log10(error)) - 1
+    step = Decimal(10) ** place
+    return round(value / 10**place) * step, (math.ceil(error / 10**place) + 1) * step

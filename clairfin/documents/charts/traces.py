@@ -1,0 +1,78 @@
+"""What a plot draws, before it is named, dated and valued."""
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from clairfin.documents.charts.axes import Axis
+from clairfin.documents.charts.geometry import turned_back
+from clairfin.documents.charts.labels import Label
+from clairfin.documents.pdf.page import Rect, Shape
+
+Kind = Literal["bar", "line", "area", "slice", "marker"]
+
+
+class Style(NamedTuple):
+    fill: int | None
+    stroke: int | None
+    dashed: bool = False
+    width: float = 0.0
+
+
+def style_of(shape: Shape) -> Style:
+    return Style(shape.fill, shape.stroke, shape.dashed, round(shape.width, 1))
+
+
+@dataclass(slots=True, eq=False)
+class Mark:
+    """One bar, or one point of a line. Places are in the plot's own, perhaps turned, frame."""
+
+    x: float
+    end: float
+    rect: Rect
+    start: float | None = None
+    """Where it starts, if it is stacked on another mark or floats. Its value is then its length."""
+    printed: Label | None = None
+    floating: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Trace:
+    kind: Kind
+    style: Style
+    marks: list[Mark]
+    """From left to right."""
+    name: str = ""
+    marker: Style | None = None
+    """The style of the markers on a line."""
+    total: bool = False
+    """It is the top of each stack, not a drawn series."""
+    side: Literal["left", "right", ""] = ""
+    """The axis that its legend gives it."""
+
+
+@dataclass(slots=True, eq=False)
+class Plot:
+    """The area inside a chart's axes. A sideways plot and all that it holds are turned upright."""
+
+    rect: Rect
+    size: float
+    """The size of its small print."""
+    sideways: bool = False
+    left: Axis | None = None
+    right: Axis | None = None
+    baseline: float | None = None
+    """The line that its bars stand on, where it has no value axis."""
+    traces: list[Trace] = field(default_factory=list)
+    shapes: set[Shape] = field(default_factory=set)
+    """The shapes that were read as data, and so are no part of a legend."""
+
+    @property
+    def axes(self) -> list[Axis]:
+        return [axis for axis in (self.left, self.right) if axis]
+
+    @property
+    def area(self) -> Rect:
+        return self.on_page(self.rect)
+
+    def on_page(self, rect: Rect) -> Rect:
+        return turned_back(rect) if self.sideways else rect
