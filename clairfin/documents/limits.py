@@ -10,6 +10,7 @@ MAX_FILE_BYTES = 500 * MEGABYTE
 MAX_UNPACKED_BYTES = 1_000 * MEGABYTE
 MAX_PAGES = 5_000
 MAX_PAGE_OBJECTS = 500_000
+MAX_SHEET_CELLS = 500_000
 MAX_PAGE_SECONDS = 60.0
 """The time that one page may take to be read or drawn."""
 
@@ -34,6 +35,12 @@ def check_size(path: Path, name: str, suffix: str) -> None:
             f"{name} unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE:,} MB, the limit. "
             "Split it into smaller files."
         )
+
+
+def too_many_cells(name: str) -> DocumentError:
+    return DocumentError(
+        f"{name} has more than {MAX_SHEET_CELLS:,} cells, the limit. Split it into smaller files."
+    )
 
 
 def _unpacked_size(path: Path, name: str) -> int:

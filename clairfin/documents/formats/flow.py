@@ -30,6 +30,10 @@ class Text:
     """Empty where paragraphs are simply counted."""
 
 
+BREAK = Text("")
+"""Starts a sheet or a slide. Nothing before it is a heading or a caption for what follows."""
+
+
 @dataclass(slots=True)
 class Flow:
     items: list[Text | Grid | Chart] = field(default_factory=list)
@@ -40,16 +44,25 @@ class Flow:
 def assemble(flow: Flow) -> Document:
     passages: list[Passage] = []
     charts: list[Chart] = []
-    grids: list[tuple[Grid, int]] = []
+    grids: list[tuple[Grid, int, int]] = []
     outline: list[Text] = []
+    section_start = 0
     for item in flow.items:
-        if isinstance(item, Text) and (item.kind == "heading" or _looks_like_heading(item)):
+        if item is BREAK:
+            outline, section_start = [], len(passages)
+        elif isinstance(item, Text) and (item.kind == "heading" or _looks_like_heading(item)):
             outline = [*(heading for heading in outline if heading.level < item.level), item]
             passages.append(replace(_passage(item, len(passages), outline[:-1]), kind="heading"))
         elif isinstance(item, Text):
             passages.append(_passage(item, len(passages), outline))
         elif isinstance(item, Grid):
-            grids.append((replace(item, headings=tuple(heading.text for heading in outline)), len(passages)))
+            grids.append(
+                (
+                    replace(item, headings=tuple(heading.text for heading in outline)),
+                    section_start,
+                    len(passages),
+                )
+            )
         else:
             charts.append(replace(item, id=f"c{len(charts)}", headings=tuple(h.text for h in outline)))
     tables = _tables(grids, passages)
@@ -77,12 +90,12 @@ def _passage(item: Text, number: int, outline: list[Text]) -> Passage:
     return Passage(f"p{number}", item.text, place, kind, tuple(heading.text for heading in outline))  # type: ignore[arg-type]
 
 
-def _tables(grids: list[tuple[Grid, int]], passages: list[Passage]) -> tuple[Table, ...]:
-    """Each grid comes with the number of passages before it."""
+def _tables(grids: list[tuple[Grid, int, int]], passages: list[Passage]) -> tuple[Table, ...]:
+    """Each grid comes with the number of passages before its sheet or slide, and before itself."""
     tables: list[Table] = []
-    borders = [0, *(position for _, position in grids), len(passages)]
-    for index, (grid, position) in enumerate(grids):
-        before = passages[max(borders[index], position - _NEARBY_PASSAGES) : position]
+    borders = [0, *(position for *_, position in grids), len(passages)]
+    for index, (grid, start, position) in enumerate(grids):
+        before = passages[max(start, borders[index], position - _NEARBY_PASSAGES) : position]
         after = passages[position : min(borders[index + 2], position + _NEARBY_PASSAGES)]
         above, headings = lines_above(before)
         grid = replace(

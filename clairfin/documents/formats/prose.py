@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from clairfin.documents.formats.flow import UNRANKED, Text
+from clairfin.documents.formats.flow import BREAK, UNRANKED, Text
 from clairfin.documents.model import Chart
 from clairfin.documents.tables.grid import Grid
 
@@ -23,7 +23,7 @@ def placeholder(number: int) -> str:
 
 @cache
 def _stay_offline() -> None:
-    """unstructured would download a language model on first use. A blank pipeline splits sentences as well."""
+    """unstructured would download a language model on first use. A blank pipeline does as well."""
     import spacy
     from unstructured.nlp import tokenize
 
@@ -41,10 +41,14 @@ def flow_items(
     elements: list[Any], apart: Sequence[Grid | Chart], *, styled: bool = True, page_name: str = ""
 ) -> Iterator[Text | Grid | Chart]:
     """`styled` says that a title is marked as one in the file, and not guessed from its wording."""
+    page = None
     for element in elements:
+        if page_name and element.metadata.page_number != page:
+            page = element.metadata.page_number
+            yield BREAK
         text = " ".join(element.text.split())
         numbers = [int(number) for number in _PLACEHOLDER.findall(text) if int(number) < len(apart)]
-        locator = f"{page_name} {element.metadata.page_number}" if page_name else ""
+        locator = f"{page_name} {page}" if page_name else ""
         if numbers:
             yield from (apart[number] for number in numbers)
         elif element.category in _FURNITURE or _PAGE_FURNITURE.fullmatch(text):

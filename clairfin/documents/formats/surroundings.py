@@ -12,8 +12,9 @@ from clairfin.documents.tables.stated_units import caption_unit, magnifies
 _MAX_TITLE_LINES = 4
 _MAX_TITLE_WORDS = 16
 _INTRODUCES = re.compile(
-    r"\bas follows\b|\b(?:following|below|next) (?:\w+ )?(?:tables?|summar\w+|schedule|reconciliation)\b|\btables? below\b"
-    r"|\b(?:consist\w*|compris\w+|composed|made up) (?:\w+ )?(?:of )?the following\b|\b(?:set out|shown|presented|summari[sz]ed) below\b",
+    r"\bas follows\b|\b(?:following|below|next) (?:\w+ )?(?:tables?|summar\w+|schedule|reconciliation)\b"
+    r"|\b(?:consist\w*|compris\w+|composed|made up) (?:\w+ )?(?:of )?the following\b"
+    r"|\btables? below\b|\b(?:set out|shown|presented|summari[sz]ed) below\b",
     re.IGNORECASE,
 )
 _SOURCE_LINE = re.compile(r"(?:sources?|notes?)\s?:", re.IGNORECASE)

@@ -12,7 +12,8 @@ from clairfin.finance.units import SCALE_FACTORS
 _SCALES = ("", "thousand", "million", "billion")
 _GENERAL_STATEMENT = re.compile(
     r"\([^()]*\b(?:in|of)\s(?:[$€£]\s?)?(?:thousands|millions|billions|crores?|lakhs?)\b[^()]*\)"
-    r"|\b(?:amounts|figures|dollars|numbers|values)\b[^.]{0,60}?\b(?:in|nearest) (?:thousands?|millions?|billions?|crores?)\b[^.:]*",
+    r"|\b(?:amounts|figures|dollars|numbers|values)\b[^.]{0,60}?"
+    r"\b(?:in|nearest) (?:thousands?|millions?|billions?|crores?)\b[^.:]*",
     re.IGNORECASE,
 )
 _MIN_DIGITS = 4

@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import pairwise
 
 from clairfin.documents.tables.lines import Line
 from clairfin.documents.tables.sheet import Entry
 from clairfin.finance.units import RATE_SCALES, Unit, find_unit
 
 _EXPLAINED = re.compile(
-    r"\b(?:in|within|inside) (?:the )?(?:parenthes[ei]s|brackets?) (?:indicates?|are|is|shows?|denotes?|represents?|refers? to)"
-    r" (?:the )?([^.;]+)",
+    r"\b(?:in|within|inside) (?:the )?(?:parenthes[ei]s|brackets?)"
+    r" (?:indicates?|are|is|shows?|denotes?|represents?|refers? to) (?:the )?([^.;]+)",
     re.IGNORECASE,
 )
 _MEANS_MINUS = re.compile(
@@ -31,7 +32,7 @@ def read_asides(lines: list[Line], meaning: str) -> None:
     """Gives each unlabelled line of bracketed figures the label above it, and its printed sign."""
     stated = find_unit(meaning)
     rate = (stated and stated.scale in RATE_SCALES) or _RATE.search(meaning)
-    for above, line in zip(lines, lines[1:], strict=False):
+    for above, line in pairwise(lines):
         figures = [entry for entry in line.values if entry.figure]
         if line.label or line.closes or not figures or not above.values:
             continue

@@ -14,7 +14,7 @@ from clairfin.documents.tables.headers import Header, read_header
 from clairfin.documents.tables.layout import lay_out, panels_of, values_of
 from clairfin.documents.tables.lines import Line, lines_of
 from clairfin.documents.tables.marks import notes_by_mark, starts_note
-from clairfin.documents.tables.phrases import TOTAL, is_period, is_unit
+from clairfin.documents.tables.phrases import TOTAL, is_period, is_unit, names_year
 from clairfin.documents.tables.row_paths import assign_paths
 from clairfin.documents.tables.sheet import Row, regular_rows, width_of
 from clairfin.documents.tables.stated_units import NO_UNIT, caption_unit
@@ -173,13 +173,13 @@ def _cells(
     ]
     units = UnitReader(part.lines, [text for text in stated if text], currency, default_scale)
     # A repeated header often leaves out the stub's "Year ended June 30".
-    stub = header.stub or (first.stub if is_period(first.stub) and part.panel == 0 else "")
-    periods = PeriodReader(header.paths.values(), stub, captions)
+    stub = header.stub_parts or (first.stub_parts if part.panel == 0 and not names_year(first.stub) else ())
+    periods = PeriodReader(header.paths.values(), stub, captions, part.lines)
     notes = notes_by_mark(reading.notes)
     for line in part.lines:
         if line.band and caption_unit(line.label) != NO_UNIT:
             units.enter_band(line.label)
-        periods.enter_row(line.path)
+        periods.enter_row(line)
         labels = tuple(label for label in reversed(line.path) if label[-1] == ")" or is_period(label))
         total = bool(line.parts or TOTAL.search(line.label))
         for entry in line.values:
@@ -196,7 +196,7 @@ def _cells(
                 value=entry.figure.value if entry.figure else None,
                 unit=units.unit(entry.figure, line, entry.first, column) if entry.figure else NO_UNIT,
                 period=period,
-                status=status_of((*labels, *reversed(column)), marks, notes, period),
+                status=status_of(labels, column, marks, notes, period),
                 footnotes=tuple(dict.fromkeys(notes[mark] for mark in marks if notes.get(mark))),
                 total=total,
                 disputed=(entry.row, entry.first + part.first_column) in disputed,

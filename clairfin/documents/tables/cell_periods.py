@@ -3,10 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import date
 from functools import lru_cache
+from itertools import pairwise
 from typing import cast
 
 from clairfin.documents.model import Status
+from clairfin.documents.tables.lines import Line
 from clairfin.documents.tables.phrases import CHANGE, is_period, names_year, status_named
 from clairfin.finance.period_parser import find_periods, period_of
 from clairfin.finance.periods import Period, relabelled
@@ -15,13 +18,17 @@ Path = tuple[str, ...]
 
 # A date after these words belongs to the thing named, not to the figure: "Notes due 2025", "2019 Plan".
 _DATES_THE_FIGURE = re.compile(
-    r"\b(?:at|as of|as on|ended|ending|end of|in|for|during|fiscal|fy)\b|^(?:balances?|outstanding|total|(?:non-?|un)vested)\b"
+    r"\b(?:at|as of|as on|ended|ending|end of|in|for|during|fiscal|fy)\b"
+    r"|^(?:balances?|outstanding|total|(?:non-?|un)vested)\b"
     r"|[,(–—-]\s?[A-Z][a-z]+\.? \d",
     re.IGNORECASE,
 )
 _DATES_THE_THING = re.compile(
     r"\b(?:due|matur\w+|expir\w+|thereafter|beyond|after|prior to|before|since)\b|=", re.IGNORECASE
 )
+_DAYS_PER_MONTH = 30.4
+_REPORTING_MONTHS = (3, 6, 9, 12)
+_DESCRIBES_NEXT = frozenset({"estimated", "projected", "target", "plan", "program", "programme"})
 _BASE_YEAR = re.compile(r"\([^()]*(?:=\s?100|\b[Bb]ase\b|prices)[^()]*\)|\S+\s?=\s?100")
 _STATUS_LETTERS: dict[str, Status] = {"P": "provisional", "R": "revised", "E": "estimate", "F": "forecast"}
 
@@ -43,20 +50,45 @@ def _row_parts(path: Path) -> tuple[Path, Path]:
     return pure, tuple(p for p in mentioning if p == path[-1] or not p.lower().startswith("balance"))
 
 
+def _movement_periods(lines: list[Line]) -> dict[int, Period]:
+    """Lines between two dated balances cover the time from the one to the other."""
+    balances = []
+    for position, line in enumerate(lines):
+        dated = line.values and any(_row_parts((line.label,))) and period_of([line.label])
+        if dated and dated.year and dated.month and dated.day and not dated.months:
+            balances.append((position, dated, date(dated.year, dated.month, 1).toordinal() + dated.day))
+    periods = {}
+    for (start, _, opened), (end, closing, closed) in pairwise(balances):
+        months = round((closed - opened) / _DAYS_PER_MONTH)
+        if months in _REPORTING_MONTHS:
+            covered = relabelled(replace(closing, months=months))
+            periods.update({line.index: covered for line in lines[start + 1 : end]})
+    return periods
+
+
 class PeriodReader:
     """Reads the periods of one block of lines, which must be asked for from top to bottom."""
 
-    def __init__(self, columns: Iterable[Path], stub: str, captions: Sequence[str]) -> None:
-        self._stub = (stub,) if period_of([stub]) and "=" not in stub else ()
+    def __init__(
+        self, columns: Iterable[Path], stub: Path, captions: Sequence[str], lines: list[Line]
+    ) -> None:
+        self._stub = tuple(
+            p for p in stub if is_period(p) or (period_of([p]) and not names_year(p)) or _row_parts((p,))[1]
+        )
         mentions = [m.period for text in captions for m in find_periods(_BASE_YEAR.sub("", text))]
         self._named = list({replace(period, label=""): period for period in mentions}.values())
         self._years = {period.year for path in columns if (period := period_of(path)) and period.year}
+        self._movements = {} if self._years else _movement_periods(lines)
         self._last_dated: Period | None = None
         self._row: tuple[Path, Path] = ((), ())
         self._known: dict[tuple[Path, tuple[Path, Path]], Period | None] = {}
 
-    def enter_row(self, path: Path) -> None:
-        pure, mentioning = _row_parts(path)
+    def enter_row(self, line: Line) -> None:
+        pure, mentioning = _row_parts(line.path)
+        if not pure and not mentioning and line.index in self._movements:
+            mentioning = (self._movements[line.index].label,)
+        if self._years and pure and (opening := period_of(pure)) and opening.day == 1 != opening.month:
+            pure = ()  # "At 1 April" under 2024 may well be in 2023.
         own = period_of(pure) if pure else None
         if own and own.year:
             self._last_dated = own
@@ -104,8 +136,8 @@ class PeriodReader:
         if period.month or period.quarter or period.half or period.fiscal:
             return period
         dates = [named for named in self._named if named.day]
-        shapes = {(date.month, date.day, date.months) for date in dates}
-        years = {date.year for date in dates}
+        shapes = {(named.month, named.day, named.months) for named in dates}
+        years = {named.year for named in dates}
         if len(shapes) != 1 or not (None in years or self._years <= years):
             return period
         return relabelled(replace(dates[0], year=period.year, mark=period.mark))
@@ -119,14 +151,20 @@ class PeriodReader:
         return partial if partial and (partial.month or partial.quarter or partial.half) else None
 
 
-def status_of(parts: Path, marks: Path, notes: dict[str, str], period: Period | None) -> Status:
-    """`parts` are the labels around a cell, nearest first."""
+def status_of(
+    labels: Path, column: Path, marks: Path, notes: dict[str, str], period: Period | None
+) -> Status:
+    """`labels` are the row's, nearest first."""
     for mark in marks:
         note = notes.get(mark) or notes.get(mark.swapcase())
         named = status_named(note) if note else _STATUS_LETTERS.get(mark.upper() if mark in "pr" else mark)
         if named:
             return named
-    for part in parts:
+    # "Estimated" over "useful life" is one wrapped header.
+    parts = [
+        a for a, b in pairwise((*column, "")) if a.lower() not in _DESCRIBES_NEXT or not b or is_period(b)
+    ]
+    for part in (*labels, *reversed(parts)):
         if named := status_named(part):
             return named
     return cast(Status, period.mark) if period and period.mark else "actual"

@@ -1,4 +1,4 @@
-"""The unit of each figure: the nearest one stated, unless the figure is of a kind that the scale leaves out."""
+"""The unit of each figure: the nearest one stated, unless the scale leaves out figures of its kind."""
 
 import re
 from collections import Counter
@@ -23,15 +23,17 @@ from clairfin.finance.units import RATE_SCALES, Unit, common_currency, same_curr
 Subject = Literal["", "shares", "per share", "count", "years", "days", "ratio", "rate", "index"]
 
 _SUBJECTS: dict[Subject, str] = {
-    "shares": r"(?:weighted|average)\b.*\bshares\b(?!.*price)|\bshares\b.*\b(?:outstanding|used|in issue)\b"
+    "shares": r"(?:weighted|average)\b.*\b(?:shares|stock outstanding)\b(?!.*price)"
+    r"|\bshares\b.*\b(?:outstanding|used|in issue)\b"
     r"|(?:number|no\.) of (?:[\w-]+ ){0,3}(?:shares|options|units|awards|rsus|rights|warrants)"
-    r"|^(?:(?:total|basic|diluted|common|ordinary) )*(?:shares|options|rsus|psus|units)$|^denominator|dilutive",
-    "per share": r"\bper[ -](?:[\w-]+ ){0,4}(?:share|ads|unit)\b|\beps\b|(?:exercise|share|stock|average) price"
-    r"|average.*(?:grant.date|fair value)",
-    "years": r"\(years\)|\bin years\b|^years$|\b(?:useful|expected|contractual|remaining) (?:li[fv]es?|term)$",
+    r"|^(?:(?:total|basic|diluted|common|ordinary) )*(?:shares|options|rsus|psus)$|^denominator|dilutive",
+    "per share": r"\bper[ -](?:[\w-]+ ){0,4}(?:share|ads|unit)\b|\beps\b"
+    r"|(?:exercise|share|stock) price|average.*(?:grant.date|fair value)",
+    "years": r"\(years\)|\bin years\b|^years$"
+    r"|\b(?:useful|expected|contractual|remaining) (?:li[fv]es?|term)$",
     "days": r"\(days\)|\bin days\b|^days\b|\bdays$|^d[spi]o$",
-    "count": r"\b(?:number|no\.) of\b|^number$|\(number\)|headcount|\bftes?\b|full.time (?:equivalent|employees)"
-    r"|^(?:total )?employees\b(?: at|$)",
+    "count": r"\b(?:number|no\.) of\b|^number$|\(number\)|headcount|\bftes?\b"
+    r"|full.time (?:equivalent|employees)|^(?:total )?employees\b(?: at|$)",
     "index": r"^index\b|\bindex$|=\s?100\b",
     "ratio": r"\bratio(?: \(.*\))?$|^ratio of|\(times\)|exchange rates?(?: \(.*\))?$",
     "rate": r"^(?!.*\b(?:at|in|of|on) )(?:.*\b(?:tax|interest|discount|growth|inflation|unemployment) rates?"
@@ -63,6 +65,7 @@ class _Side:
     inherited: bool
     """Whether the subject is a section's, and not the label's own."""
     outer: Unit = NO_UNIT
+    under_shares: bool = False
 
 
 @lru_cache(maxsize=32768)
@@ -77,10 +80,15 @@ def _subject(label: str) -> Subject | None:
 def _row_side(path: tuple[str, ...]) -> _Side:
     subjects = [_subject(part) for part in reversed(path)]
     subject = next((one for one in subjects if one is not None), "")
-    outer = first_stated(label_unit(part) for part in reversed(path[:-1]))
-    return _Side(
-        label_unit(path[-1]) if path else NO_UNIT, subject, bool(path) and subjects[0] is None, outer
-    )
+    units = [_row_unit(part) for part in reversed(path)] or [NO_UNIT]
+    inherited = bool(path) and subjects[0] is None
+    return _Side(units[0], subject, inherited, first_stated(units[1:]), "shares" in subjects[1:2])
+
+
+def _row_unit(label: str) -> Unit:
+    """A row named "Sterling" is about sterling, and need not be in it."""
+    unit = label_unit(label)
+    return NO_UNIT if unit.currency and not unit.scale and not re.search(r"[($€£¥₹]", label) else unit
 
 
 @lru_cache(maxsize=16384)
@@ -104,7 +112,14 @@ class UnitReader:
         amounts = [figure for figure in figures if figure.unit.scale not in RATE_SCALES]
         signs = Counter(figure.unit.currency for figure in figures if figure.unit.currency)
         self._sign = next(iter(signs)) if len(signs) == 1 else ""
-        self._usual_decimals = Counter(map(_decimals, amounts)).most_common(1)[0][0] if amounts else 0
+        self._cents_stand_out = 3 * sum(_decimals(figure) < 2 for figure in amounts) >= len(amounts)
+        self._priced_sections = {
+            (line.path[:-1], entry.first)
+            for line in lines
+            for entry in line.values
+            if entry.figure and entry.figure.unit.currency and _decimals(entry.figure) < 2
+        }
+        self._stub_subject = _subject(stated[0]) if stated and not signs else None
         self._currency = currency
         largest = max((abs(figure.value) for figure in amounts), default=0)
         units = [caption_unit(text) for text in stated]
@@ -138,6 +153,13 @@ class UnitReader:
         around = [unit for unit in (row.outer, self._band, self._table) if unit.scale not in RATE_SCALES]
         stated = first_stated([nearest, *around])
         subject = self._subject_of(figure, line, row, column)
+        if (
+            subject
+            and row.inherited
+            and not column.subject
+            and (line.path[:-1], index) in self._priced_sections
+        ):
+            subject = subject if subject == "per share" else ""
         if subject == "per share":
             small = next(
                 (u.scale for u in (own, row.unit, column.unit, row.outer) if u.scale in ("cent", "pence")), ""
@@ -190,15 +212,17 @@ class UnitReader:
         return None
 
     def _subject_of(self, figure: Figure, line: Line, row: _Side, column: _Side) -> Subject:
-        subject = column.subject or row.subject
+        subject = column.subject or row.subject or ("shares" if self._stub_subject == "shares" else "")
         if row.subject == "per share" and not row.inherited and column.subject != "shares":
             subject = "per share"
         cents = _decimals(figure) >= 2
         small = abs(figure.value) < _LARGEST_PER_SHARE
-        odd_cents = cents and small and self._usual_decimals < 2
+        odd_cents = cents and small and self._cents_stand_out
         if subject == "per share":
             if magnifies(row.unit.scale):
                 return ""
+            if row.under_shares and not cents and not figure.unit.currency:
+                return "shares"
             named = column.subject or not row.inherited or _BASIC_OR_DILUTED.search(line.label)
             in_cents = {row.unit.scale, row.outer.scale, column.unit.scale} & {"cent", "pence"}
             return subject if cents or in_cents or (named and (small or not row.inherited)) else ""

@@ -17,7 +17,11 @@ Path = tuple[str, ...]
 class Header:
     paths: dict[int, Path]
     marks: dict[int, tuple[str, ...]]
-    stub: str
+    stub_parts: Path
+
+    @property
+    def stub(self) -> str:
+        return " ".join(self.stub_parts)
 
 
 def read_header(rows: list[Row], labels: int, width: int) -> Header:
@@ -28,14 +32,24 @@ def read_header(rows: list[Row], labels: int, width: int) -> Header:
     levels = [level for level in levels if level]
     for level in reversed(levels):
         spans = _leaf_spans(levels, columns) if level is levels[-1] else _spans(level, paths, columns)
-        quarters = {entry.label.lower() for entry in level}.issuperset(_ORDINALS)
+        quarters = level is levels[-1] and {entry.label.lower() for entry in level}.issuperset(_ORDINALS)
         for entry, span in zip(level, spans, strict=True):
             label = f"{entry.label} Quarter" if quarters and entry.label.lower() in _ORDINALS else entry.label
             for column in span:
                 paths[column] = _under(label, paths[column])
                 marks[column] += entry.marks
-    stub = " ".join(entry.label for row in rows for entry in row if entry.last < labels)
-    return Header(paths, marks, stub)
+    _date_companions(paths)
+    return Header(paths, marks, tuple(entry.label for row in rows for entry in row if entry.last < labels))
+
+
+def _date_companions(paths: dict[int, Path]) -> None:
+    """In "2024, % of total, 2023, % of total", each repeated column belongs to the year before it."""
+    counts = Counter(paths.values())
+    for column, path in list(paths.items()):
+        before = paths.get(column - 1, ())
+        undated = not any(names_year(part) or CHANGE.search(part) for part in path)
+        if path and counts[path] > 1 and undated and counts[before] == 1 and before and is_period(before[-1]):
+            paths[column] = tuple(dict.fromkeys((*before, *path)))
 
 
 def _within(entry: Entry, labels: int, width: int) -> Entry:
@@ -126,6 +140,8 @@ def _reach(
         fitting = fitting if status == "forecast" and entry is level[-1] else set()
     elif is_period(entry.label) or CHANGE.search(entry.label) or _GROUPS_COLUMNS.search(entry.label):
         fitting = {column for column in free if dated[column] == dated[own]}
+        if is_period(entry.label) and not repeated[own]:
+            fitting -= {column for column in free if CHANGE.search(below[column][0]) and not repeated[column]}
         if dated[own] and repeated[own]:
             fitting |= {column for column in free if repeated[column]}
     elif repeated[own]:

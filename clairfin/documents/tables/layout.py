@@ -13,6 +13,7 @@ _MAX_YEAR_GAP = 5
 _SPARSE = 0.7
 """A label column with distinct labels on less than this share of the rows needs the next column too."""
 _SERIAL = re.compile(r"\(?(?:[A-Z]{0,2}\d[\d.]*|[A-Za-z]|[ivxIVX]{1,4})[.)]?")
+_DATE_LINE = re.compile(r"\b(?:dates?|matur\w+|expir\w+|term|due|year of)\b", re.IGNORECASE)
 _COLUMN_NUMBER = re.compile(r"\(?(\d\d?)\)?(?:\s?[=(].*)?")
 _MEASURED = re.compile(
     r"[$€£(]?\s?\d[\d.,]*\s?%?\s?(?:(?:[-–—]|to)\s?[$€£]?\d[\d.,]*\s?%?)?(?:\s?(?:years?|months?|days))?\)?"
@@ -241,7 +242,7 @@ def _heads_again(row: Row, labels: int, kinds: list[str], known: set[str]) -> bo
     if all(entry.label in known for entry in values):
         return True
     over_figures = [entry for entry in values if kinds[entry.first : entry.first + 1] == ["figure"]]
-    if not over_figures:
+    if not over_figures or _DATE_LINE.search(stub):
         return False
     if any(entry.kind == "year" for entry in values):
         years = [int(entry.label[:4]) for entry in values if entry.kind == "year"]

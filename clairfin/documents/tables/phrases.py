@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from clairfin.documents.model import Status
+from clairfin.finance.figures import parse_figure
 from clairfin.finance.period_parser import find_periods, period_of
 from clairfin.finance.units import CURRENCY_PATTERN, SCALE_PATTERN, find_unit
 
@@ -64,10 +65,10 @@ def names_year(text: str) -> bool:
 @lru_cache(maxsize=16384)
 def is_unit(text: str) -> bool:
     """Whether the text states a unit and nothing else."""
-    if find_unit(text) is None:
+    if find_unit(text) is None or parse_figure(text.replace("000", "")):
         return False
     bracketed = text[0] == "(" and text.find(")") == len(text) - 1
-    return bracketed or not _WORD.search(_UNIT_WORDS.sub("", text))
+    return bracketed or not re.search(r"[^\W_]{2}|\d", _UNIT_WORDS.sub("", text))
 
 
 @lru_cache(maxsize=16384)

@@ -18,6 +18,7 @@ Kind = Literal["figure", "year", "nil", "text"]
 _OPENERS = frozenset({"$", "US$", "€", "£", "¥", "₹", "(", "$(", "$ ("})
 _CLOSERS = frozenset({")", "%", ")%", "%)", ") %", "% )"})
 _NIL = re.compile(r"[$€£]?\s?(?:[-–—−‒―_.…*]+|n[./]?\s?[am]\.?|nil|n\.?m\.?f\.?)\s?%?", re.IGNORECASE)
+_SPACED_YEAR = re.compile(r"(?:1 9|2 0) \d \d")
 _YEAR = re.compile(r"(?:19[5-9]|20[0-7])\d\s?[A-Za-z]?")
 
 
@@ -58,6 +59,8 @@ def width_of(rows: Iterable[Row]) -> int:
 
 def _entry(cell: GridCell, row: int, comma: bool, text: str = "") -> Entry:
     text = text or " ".join(cell.text.split())
+    if _SPACED_YEAR.fullmatch(text):
+        text = text.replace(" ", "")
     label, marks = (text, ()) if text[-1].isdecimal() and text[0].isdecimal() else without_marks(text)
     figure = parse_figure(text, decimal_comma=comma)
     kind: Kind

@@ -23,6 +23,7 @@ _IN_UNITS = re.compile(
     rf"(?:{CURRENCY_PATTERN}\s(?:amounts\s)?)?\b(?i:in|nearest)\s(?:{CURRENCY_PATTERN}\.?\s?)?"
     rf"(?:{SCALE_PATTERN}|['’]?000)(?:\s(?:of\s)?{CURRENCY_PATTERN})?"
 )
+_CURRENCY_AND_SCALE = re.compile(rf"{CURRENCY_PATTERN}\W{{0,2}}{SCALE_PATTERN}")
 _SHARES_IN = re.compile(
     rf"(?<!per )(?<!per-)\bshares?\b(?P<between>[^.;()]{{0,40}}?)\bin (?P<scale>{SCALE_PATTERN})"
     rf"|(?P<before>{SCALE_PATTERN}) of shares",
@@ -38,10 +39,16 @@ def magnifies(scale: str) -> bool:
 
 @lru_cache(maxsize=32768)
 def label_unit(label: str) -> Unit:
-    """In a label, a currency is a unit only in brackets, by a scale or alone: "Euro notes" may be in dollars."""
+    """A currency is a unit only in brackets, by a scale or alone: "Euro notes" may be in dollars."""
     unit = find_unit(label)
     if unit is None or _NO_RATE.search(label):
         return NO_UNIT
+    if (
+        (beside := _CURRENCY_AND_SCALE.search(label))
+        and (paired := find_unit(beside[0]))
+        and paired.scale == unit.scale
+    ):
+        return paired
     for inside in reversed(_BRACKETED.findall(label)):
         if (stated := find_unit(inside)) and (stated.scale or (not unit.scale and is_unit(inside))):
             return Unit(

@@ -7,6 +7,7 @@ from clairfin.documents.model import Statement
 
 _MIN_LINES = 5
 _MAX_TITLE_WORDS = 24
+_MAX_STUB_WORDS = 6
 _OF = r"statements? of (?:consolidated )?(?:condensed )?"
 _TITLES: dict[Statement, str] = {
     "cash_flow": rf"{_OF}cash ?flows?|cash ?flows? statements?",
@@ -28,8 +29,9 @@ _LEAD = (
 )
 _TITLE = {name: re.compile(rf"{_LEAD}(?:{words})", re.IGNORECASE) for name, words in _TITLES.items()}
 _NOT_THE_STATEMENT = re.compile(
-    r"\b(?:selected|summar\w+|supplement\w+|parent|guarantor|consolidating|notes? to|following|data|information"
-    r"|location|classification|reconciliation|pro forma|our|recogni[sz]ed|included|impact|effects?|details?|components)\b",
+    r"\b(?:selected|summar\w+|supplement\w+|parent|guarantor|consolidating|notes? to|following"
+    r"|data|information|location|classification|reconciliation|pro forma|our"
+    r"|recogni[sz]ed|included|impact|effects?|details?|components)\b",
     re.IGNORECASE,
 )
 
@@ -39,6 +41,8 @@ def statement_of(titles: Sequence[str], labels: Sequence[str]) -> Statement | No
     if len(labels) < _MIN_LINES:
         return None
     for printed in titles:
+        if printed.endswith(":") and len(printed.split()) > _MAX_STUB_WORDS:
+            return None  # A statement is not introduced by a sentence.
         title = re.sub(r"\([^()]{8,}\)", "", printed).strip()
         for name, pattern in _TITLE.items():
             if not pattern.search(title):

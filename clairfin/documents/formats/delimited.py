@@ -1,0 +1,73 @@
+"""CSV and TSV files."""
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+
+from clairfin.documents.formats.decoding import text_of
+from clairfin.documents.formats.flow import Flow
+from clairfin.documents.formats.regions import sheet_items
+from clairfin.documents.limits import MAX_SHEET_CELLS, too_many_cells
+from clairfin.documents.model import Place
+from clairfin.documents.tables.decimal_mark import decimal_mark, reads_either_way
+from clairfin.documents.tables.grid import GridCell
+from clairfin.errors import DocumentError
+
+_SEPARATORS = "\t;|,"
+"""Where two fit equally, the earlier wins: a comma is the likeliest to be part of a figure."""
+_SAMPLE_ROWS = 200
+_EXCEL_HINT = re.compile(r"sep=(.)\r?\n")
+_EMS_PER_SPACE = 0.5
+
+
+def read(path: Path, name: str) -> Flow:
+    text = text_of(path, name)
+    try:
+        hint = _EXCEL_HINT.match(text)
+        separator = hint[1] if hint else max(_SEPARATORS, key=lambda one: _evenness(text, one))
+        cells = _cells(text, separator, name, skip=bool(hint))
+    except csv.Error as error:
+        raise DocumentError(f"{name} is not a valid CSV file: {error}. Export it again.") from error
+    mark = decimal_mark(cell.text for cell in cells)
+    _refuse_doubt(cells, separator, mark != "unknown", name)
+    return Flow(list(sheet_items(cells, decimal_comma=mark == "comma")))
+
+
+def _evenness(text: str, separator: str) -> int:
+    """How many rows the separator cuts into the same number of fields. A title line defeats csv.Sniffer."""
+    rows = islice(csv.reader(io.StringIO(text, newline=""), delimiter=separator), _SAMPLE_ROWS)
+    return max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
+
+
+def _cells(text: str, separator: str, name: str, *, skip: bool) -> list[GridCell]:
+    cells: list[GridCell] = []
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    lines = text.splitlines()
+    for row, fields in islice(enumerate(rows), skip, None):
+        line = lines[rows.line_num - 1].lstrip('"')
+        for column, field in enumerate(fields):
+            if field.strip():
+                indent = 0 if column else (len(line) - len(line.lstrip(" "))) * _EMS_PER_SPACE
+                place = Place(locator=f"row {row + 1}, column {column + 1}")
+                cells.append(GridCell(_unguarded(field.strip()), row, column, place, indent=indent))
+        if len(cells) > MAX_SHEET_CELLS:
+            raise too_many_cells(name)
+    return cells
+
+
+def _unguarded(field: str) -> str:
+    """Exports write ="007" to keep a spreadsheet from reading the text as a number."""
+    return field[2:-1] if len(field) > 3 and field.startswith('="') and field.endswith('"') else field
+
+
+def _refuse_doubt(cells: list[GridCell], separator: str, settled: bool, name: str) -> None:
+    """Files with semicolons mostly come from places where 1.204 is a thousand and more, but not always."""
+    doubtful = next((cell for cell in cells if reads_either_way(cell.text)), None)
+    if separator == ";" and doubtful and not settled:
+        raise DocumentError(
+            f"{name} has {doubtful.text} at {doubtful.place.locator}, and nothing shows whether that mark "
+            "groups thousands or starts decimals. Save it as XLSX, or as CSV with commas between fields."
+        )
