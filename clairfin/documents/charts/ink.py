@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from clairfin.documents.charts.geometry import XY, height, turned, width
+from clairfin.documents.charts.geometry import XY, grown, height, holds, turned, width
 from clairfin.documents.pdf.page import Rect, Shape
+from clairfin.documents.pdf.shapes import GRADIENT_COLOUR
 
 WHITE = 0xFFFFFF
 LEVEL = 0.12
@@ -14,6 +15,8 @@ LEVEL = 0.12
 RULE_THICKNESS = 1.3
 SMALL_MARK = 12.0
 """The largest side of a marker or a letter drawn as an outline."""
+MIN_CELL_SIDE = 6.0
+MIN_CELL_PAIR = 40.0
 FULL_BLOCK = 0.9
 """A shape with round corners that fills this share of its bounds is a block."""
 
@@ -67,7 +70,39 @@ def sort_ink(shapes: list[Shape]) -> Ink:
             _add_edges(ink, shape)
         else:
             ink.patches.append(shape)
+    ink.blocks = _without_cells(ink.blocks)
     return ink
+
+
+def _without_cells(blocks: list[Shape]) -> list[Shape]:
+    """A table's shaded cells touch others of their colour and height, or lie in one. Bars do not."""
+    rows: dict[tuple[int | None, int, int], list[Shape]] = defaultdict(list)
+    cells: set[Shape] = set()
+    outer = None
+    for block in blocks:
+        rect = block.rect
+        if rect.bottom - rect.top > MIN_CELL_SIDE < rect.right - rect.left and block.fill != GRADIENT_COLOUR:
+            rows[block.fill, round(rect.top), round(rect.bottom)].append(block)
+            if (
+                outer
+                and outer.fill == block.fill
+                and outer.rect != rect
+                and holds(grown(outer.rect, 0.3), rect)
+            ):
+                cells.update((outer, block))
+            else:
+                outer = block
+    for row in rows.values():
+        row.sort(key=lambda block: block.rect.left)
+        for before, after in pairwise(row):
+            if (
+                abs(after.rect.left - before.rect.right) < 2
+                and width(before.rect) + width(after.rect) > MIN_CELL_PAIR
+            ):
+                uneven = abs(width(before.rect) - width(after.rect)) > 1
+                if uneven or height(before.rect) < width(before.rect):
+                    cells.update((before, after))
+    return [block for block in blocks if block not in cells]
 
 
 def _is_flat(shape: Shape) -> bool:

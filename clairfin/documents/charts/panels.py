@@ -85,10 +85,13 @@ def _read_marks(plot: Plot, ink: Ink) -> None:
 
 def _draws_data(plot: Plot, ink: Ink) -> bool:
     """Marks that are not read, such as a scatter's, still show that this is a chart."""
-    if plot.sideways or any(trace.kind != "bar" for trace in plot.traces):
-        return bool(plot.traces)
-    if len({round(mark.end) for trace in plot.traces for mark in trace.marks}) > 1:
+    if any(trace.kind != "bar" for trace in plot.traces):
         return True
+    if plot.axes[0].slope > 0 and abs(plot.axes[0].values[1] - plot.axes[0].values[0]) == 1:
+        return False  # Numbers that count downwards by one are those of a table's rows.
+    lengths = {round(mark.end) for trace in plot.traces for mark in trace.marks}
+    if len(lengths) > 1 or plot.sideways:
+        return len(lengths) > 1
     inside = [s for s in (*ink.patches, *ink.strokes) if holds_centre(plot.rect, s.rect) and is_slanted(s)]
     return len(inside) >= MIN_LOOSE_MARKS or any(
         len(shape.points) > 8 for shape in inside if width(shape.rect) > 30
@@ -124,7 +127,10 @@ def _labelled_panel(plot: Plot, ink: Ink, labels: list[Label]) -> Panel | None:
     if len({label.text for label in printed}) < 2:
         return None
     categories = read_categories(plot, without(labels, printed))
-    if not categories.categories and len(printed) < 3:
+    marks = sum(len(trace.marks) for trace in plot.traces if not trace.total)
+    if (not categories.categories and len(printed) < max(3, marks)) or _text_cover(
+        plot, labels
+    ) > MAX_TEXT_COVER:
         return None
     return Panel(plot, plot.size, printed + categories.labels, categories)
 
