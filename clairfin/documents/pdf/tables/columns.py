@@ -1,0 +1,118 @@
+"""Works out a table's columns from how the phrases of its rows line up."""
+
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from clairfin.documents.pdf.tables.lines import Line, line_of
+from clairfin.documents.pdf.tables.phrases import NUMERAL, Phrase, phrase_of
+
+# In ems.
+NEAR = 1.2
+SAME_EDGE = 0.6
+
+
+@dataclass(slots=True, eq=False)
+class Column:
+    left: float
+    right: float
+    members: dict[int, Phrase] = field(default_factory=dict)
+    """Its phrase on each line, by the line's number."""
+
+    @property
+    def numeric(self) -> bool:
+        kinds = [phrase.kind for phrase in self.members.values()]
+        return kinds.count("text") + kinds.count("year") < len(kinds) / 2
+
+    @property
+    def outer_left(self) -> float:
+        """Its left edge with any detached currency signs."""
+        return min([self.left, *(phrase.left for phrase in self.members.values())])
+
+    def take(self, row: int, phrase: Phrase) -> None:
+        self.left, self.right = min(self.left, phrase.start), max(self.right, phrase.right)
+        self.members[row] = phrase
+
+    def overlap(self, left: float, right: float) -> float:
+        """Negative when they are apart."""
+        return min(self.right, right) - max(self.left, left)
+
+
+def aligned_columns(rows: list[Line]) -> list[Column]:
+    """Narrow phrases are placed first, so that a long label or a spanning cell cannot fuse two columns."""
+    columns: list[Column] = []
+    bridges: list[tuple[int, Phrase]] = []
+    placed = [(row, phrase) for row, line in enumerate(rows) for phrase in line.phrases]
+    for row, phrase in sorted(placed, key=lambda item: item[1].right - item[1].start):
+        start, right = phrase.start, phrase.right
+        hits = [column for column in columns if column.left < right and start < column.right]
+        if not hits:
+            columns.append(Column(start, right, {row: phrase}))
+        elif len(hits) == 1:
+            hits[0].take(row, phrase)
+        else:
+            bridges.append((row, phrase))
+    columns.sort(key=lambda column: column.left)
+    while pair := next((pair for pair in pairwise(columns) if _one_column(*pair, bridges)), None):
+        bridges = _merge(*pair, columns, bridges)
+    return columns
+
+
+def _one_column(first: Column, second: Column, bridges: list[tuple[int, Phrase]]) -> bool:
+    together = len(first.members.keys() & second.members.keys())
+    crossing = sum(phrase.start < first.right and second.left < phrase.right for _, phrase in bridges)
+    if crossing:
+        return crossing > together and (first.numeric == second.numeric or not together)
+    if together:
+        return False
+    em = next(iter(second.members.values())).size
+    if not first.numeric and not second.numeric:
+        return second.left - first.right < 4 * NEAR * em
+    # Dashes are often centred in a column whose figures are not.
+    dashes = any(all(p.kind == "blank" for p in column.members.values()) for column in (first, second))
+    near = second.left - first.right < NEAR * em * (3 if dashes else 1)
+    return (near or second.outer_left < first.right) and (
+        first.numeric or len(first.members) < len(second.members) / 3
+    )
+
+
+def _merge(
+    first: Column, second: Column, columns: list[Column], bridges: list[tuple[int, Phrase]]
+) -> list[tuple[int, Phrase]]:
+    """Returns the bridges that still cross from one column to another."""
+    columns.remove(second)
+    first.right = second.right
+    first.members |= second.members
+    remaining = []
+    for row, phrase in bridges:
+        hits = [column for column in columns if column.overlap(phrase.start, phrase.right) > 0]
+        if hits == [first]:
+            first.take(row, phrase)
+        else:
+            remaining.append((row, phrase))
+    return remaining
+
+
+def columns_under(phrase: Phrase, columns: list[Column]) -> range:
+    """The columns that a phrase reaches into, or else the nearest."""
+    start, right = phrase.start, phrase.right
+    hits = [index for index, column in enumerate(columns) if column.left < right and start < column.right]
+    if hits:
+        return range(hits[0], hits[-1] + 1)
+    nearest = max(range(len(columns)), key=lambda index: columns[index].overlap(start, right))
+    return range(nearest, nearest + 1)
+
+
+def with_crowded_figures_freed(line: Line, columns: list[Column]) -> Line:
+    """Cuts a figure from the label that runs up to it, where it ends in line with a column of figures."""
+    for index, phrase in enumerate(line.phrases):
+        last = phrase.words[-1]
+        if phrase.kind != "text" or len(phrase.words) < 2 or not NUMERAL.fullmatch(last.text):
+            continue
+        cut = -2 if phrase.words[-2].text == "$" and len(phrase.words) > 2 else -1
+        for column in columns:
+            edge = abs(column.right - last.right) < SAME_EDGE * last.size
+            if edge and phrase.left < column.left - last.size and column.numeric:
+                pieces = [phrase_of(phrase.words[:cut]), phrase_of(phrase.words[cut:])]
+                pieces[0].marks = phrase.marks
+                return line_of([*line.phrases[:index], *pieces, *line.phrases[index + 1 :]])
+    return line

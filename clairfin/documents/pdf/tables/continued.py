@@ -1,0 +1,68 @@
+"""A table that runs on to the next page keeps its header and its title."""
+
+import re
+from dataclasses import replace
+
+from clairfin.documents.tables.grid import Grid, GridCell
+
+# In fractions of the page.
+MIN_END = 0.6
+MAX_START = 0.3
+SAME_COLUMN = 0.03
+
+_CONTINUED = re.compile(r"\b(?:continued|concluded|cont(?:'|’)?d)\b", re.IGNORECASE)
+_TITLE = re.compile(
+    r"(?:table|annex|schedule|note)\W{1,3}\w?\d|.*:$|.*\b(?:statements?|sheets?)\b", re.IGNORECASE
+)
+
+
+def carry_over(tables_by_page: list[list[list[Grid]]]) -> list[list[list[Grid]]]:
+    """Each page's tables, each as its readings. A continued table stays on its own page."""
+    result: list[list[list[Grid]]] = []
+    for tables in tables_by_page:
+        if tables and result and result[-1]:
+            earlier = result[-1][-1][0]
+            tables = [[_continuing(earlier, grid) for grid in tables[0]], *tables[1:]]
+        result.append(tables)
+    return result
+
+
+def _continuing(earlier: Grid, grid: Grid) -> Grid:
+    before, after = earlier.place, grid.place
+    if not before.box or not after.box or not before.page or after.page != before.page + 1:
+        return grid
+    announced = any(_CONTINUED.search(text) for text in (*grid.above, *earlier.below))
+    adjoining = before.box.bottom > MIN_END and after.box.top < MAX_START
+    if not announced and (not adjoining or any(_TITLE.match(text) for text in grid.above)):
+        return grid
+    above = (*(text for text in earlier.above if text not in grid.above), *grid.above)
+    header = _header(earlier)
+    if grid.header_rows:
+        repeated = [cell.text for cell in header] == [cell.text for cell in _header(grid)]
+        return replace(grid, above=above) if repeated and (announced or len(grid.above) < 2) else grid
+    if not _same_columns(earlier, grid):
+        return grid
+    depth = earlier.header_rows or 0
+    cells = (*header, *(replace(cell, row=cell.row + depth) for cell in grid.cells))
+    return replace(grid, cells=cells, header_rows=depth, above=above)
+
+
+def _header(grid: Grid) -> list[GridCell]:
+    return [cell for cell in grid.cells if cell.row < (grid.header_rows or 0)]
+
+
+def _same_columns(earlier: Grid, grid: Grid) -> bool:
+    """Facing pages may shift a table sideways, so only the distances between its columns must agree."""
+    before, after = _right_edges(earlier), _right_edges(grid)
+    if before.keys() != after.keys() or not before:
+        return False
+    shifts = [after[column] - before[column] for column in before]
+    return max(shifts) - min(shifts) < 2 * SAME_COLUMN and min(map(abs, shifts)) < 3 * SAME_COLUMN
+
+
+def _right_edges(grid: Grid) -> dict[int, float]:
+    edges: dict[int, float] = {}
+    for cell in grid.cells:
+        if cell.column and cell.column_span == 1 and cell.row >= (grid.header_rows or 0) and cell.place.box:
+            edges[cell.column] = max(edges.get(cell.column, 0.0), cell.place.box.right)
+    return edges

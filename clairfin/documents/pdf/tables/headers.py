@@ -1,0 +1,157 @@
+"""Finds the lines that head a table's columns."""
+
+import re
+
+from clairfin.documents.pdf.tables.columns import Column
+from clairfin.documents.pdf.tables.lines import Line, gap_between
+from clairfin.documents.pdf.tables.phrases import Phrase
+from clairfin.documents.pdf.tables.rules import Ruling
+from clairfin.finance.period_parser import find_periods
+from clairfin.finance.units import find_unit
+
+# In ems.
+MAX_GAP_TO_BODY = 3.5
+MAX_GAP_IN_HEADER = 1.7
+CENTRED = 1.5
+
+MAX_LEADING_SECTIONS = 6
+MAX_HEADER_LINES = 10
+MAX_HEADER_WORDS = 12
+_TITLE = re.compile(
+    r"(?:Text )?(?:Table|Annex|Appendix|Schedule|Statement|Exhibit)\W{1,3}[A-Z]?[\dIVX]", re.I
+)
+_ASIDE = re.compile(r"\(?(?:unaudited|audited|continued|concluded|contd\W*)\)?", re.IGNORECASE)
+
+
+def find_header(lines: list[Line], first: int, floor: int, columns: list[Column], ruling: Ruling) -> range:
+    """The header's lines. Those from its end to `first`, the first row of figures, belong to the body.
+
+    No line before `floor` is free to take.
+    """
+    edge = stub_edge(columns)
+    end = _header_end(lines, first, floor, columns, ruling)
+    if end is None:
+        return range(0)
+    start = end - 1
+    at = start - 1
+    while at >= floor and end - at <= MAX_HEADER_LINES:
+        line, below = lines[at], lines[at + 1]
+        if gap_between(line, below) > MAX_GAP_IN_HEADER:
+            break
+        if line.right <= edge:
+            if start - at > 2:
+                break
+            if gap_between(line, below) < 0 or _boxed_with(line, lines[start], ruling):
+                start = at
+        elif _heads(line, columns, ruling) and not _over_top_rule(line, lines[start], columns, ruling):
+            start = at
+        else:
+            break
+        at -= 1
+    while end < first and (
+        gap_between(lines[end - 1], lines[end]) < -0.1 or _boxed_with(lines[end - 1], lines[end], ruling)
+    ):
+        end += 1
+    return range(start, end)
+
+
+def stub_edge(columns: list[Column]) -> float:
+    """Words that end before this are over the labels."""
+    if len(columns) < 2 or (columns[0].numeric and all(column.numeric for column in columns)):
+        return columns[0].left - 1
+    return max(columns[0].right, columns[1].outer_left - 1)
+
+
+def _header_end(
+    lines: list[Line], first: int, floor: int, columns: list[Column], ruling: Ruling
+) -> int | None:
+    """Passes over the section rows and bands that come before the first figures."""
+    edge = stub_edge(columns)
+    band = None
+    for at in range(first - 1, max(floor, first - MAX_LEADING_SECTIONS - 1) - 1, -1):
+        line = lines[at]
+        if gap_between(line, lines[at + 1]) > MAX_GAP_TO_BODY:
+            break
+        alone = len(line.phrases) == 1
+        if line.right <= edge or (alone and line.left < columns[0].right and len(columns) > 2):
+            if _TITLE.match(line.text) or (
+                len(line.phrases[0].words) > MAX_HEADER_WORDS and line.text[-1] == "."
+            ):
+                break
+            continue
+        if gap_between(line, lines[at + 1]) < -0.2 and at + 1 == first:
+            continue
+        if alone and len(columns) > 2 and band is None:
+            band = at
+        elif _heads(line, columns, ruling) and (band is None or not alone):
+            return at + 1
+        elif not (alone and line.left < columns[0].right):
+            break
+    return band + 1 if band is not None and _heads(lines[band], columns, ruling) else None
+
+
+def _heads(line: Line, columns: list[Column], ruling: Ruling) -> bool:
+    edge = stub_edge(columns)
+    first = line.phrases[0]
+    over = [phrase for phrase in line.phrases if phrase.right > edge]
+    if (
+        _TITLE.match(first.text)
+        or _TITLE.match(line.phrases[-1].text)
+        or line.left > columns[-1].right + 3 * line.size
+    ):
+        return False
+    if len(over) > 1:
+        return len(over[0].words) <= MAX_HEADER_WORDS or over[0].left > columns[0].right
+    phrase = over[0]
+    if phrase.left < (columns[0].left + min(edge, columns[0].right)) / 2 and len(columns) > 1:
+        return False
+    if phrase is not first or _underlined_as_header(phrase, columns, ruling):
+        return True
+    if (
+        len(phrase.words) > MAX_HEADER_WORDS
+        or is_aside(phrase)
+        or phrase.left < columns[0].right - 3 * phrase.size
+    ):
+        return False
+    centred = abs(phrase.centre - (columns[0].left + columns[-1].right) / 2) < CENTRED * phrase.size
+    return not centred or (phrase.left > columns[0].right and _enclosed(phrase, ruling))
+
+
+def is_aside(phrase: Phrase) -> bool:
+    """A unit or a remark on the whole table, which may be printed over any of its columns."""
+    if _ASIDE.fullmatch(phrase.text):
+        return True
+    stated = phrase.text[0] in "([" or phrase.text.lower().startswith(("in ", "amounts in", "figures in"))
+    return stated and find_unit(phrase.text) is not None and not find_periods(phrase.text)
+
+
+def _underlined_as_header(phrase: Phrase, columns: list[Column], ruling: Ruling) -> bool:
+    rules = ruling.across(phrase.centre, phrase.middle, phrase.bottom + 0.7 * phrase.size)
+    return any(
+        rule.start > columns[0].right - phrase.size and rule.end - rule.start > phrase.right - phrase.left + 2
+        for rule in rules
+    )
+
+
+def _enclosed(phrase: Phrase, ruling: Ruling) -> bool:
+    return bool(ruling.across(phrase.centre, phrase.top - phrase.size, phrase.middle))
+
+
+def _boxed_with(upper: Line, lower: Line, ruling: Ruling) -> bool:
+    """Whether two lines share a row of ruled boxes."""
+    walls = ruling.walls(upper.middle)
+    if len(walls) < 3 or walls != ruling.walls(lower.middle):
+        return False
+    x = min(upper.left, lower.left) + 1
+    return gap_between(upper, lower) < 0.6 and not ruling.across(x, upper.middle, lower.middle)
+
+
+def _over_top_rule(line: Line, top: Line, columns: list[Column], ruling: Ruling) -> bool:
+    """A lone phrase outside the rule that runs over the whole header is a title."""
+    if len(line.phrases) > 1:
+        return False
+    rules = ruling.across(columns[0].left + 2, line.middle, top.middle)
+    if not any(rule.end > columns[-1].left for rule in rules):
+        return False
+    inside = ruling.across(line.phrases[0].centre, line.top - 1.2 * line.size, line.middle)
+    return not inside and not (line.left > columns[0].right and find_periods(line.text))

@@ -1,0 +1,82 @@
+"""Phrases side by side make a line, which may be a row of figures."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+from operator import attrgetter
+
+from clairfin.documents.pdf.tables.phrases import SAME_LINE, Phrase
+
+_COLUMN_NUMBER = re.compile(r"[(\[]?(\d{1,2})[)\]]?(?: ?[=(].*)?")
+_DURATION = re.compile(r"\d+ (?:weeks?|months?|years?|days?)", re.IGNORECASE)
+_DAY = re.compile(r"\d\d?[./]\d\d?[./]\d{2,4}")
+MIN_NUMBERED_COLUMNS = 3
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    phrases: list[Phrase]
+    left: float
+    top: float
+    right: float
+    bottom: float
+    size: float
+    values: list[Phrase]
+    """Its figures and dashes, if it is a row of figures and not a row of headers."""
+
+    @property
+    def middle(self) -> float:
+        return (self.top + self.bottom) / 2
+
+    @property
+    def text(self) -> str:
+        return " ".join(phrase.text for phrase in self.phrases)
+
+
+def line_of(phrases: list[Phrase]) -> Line:
+    first, last = phrases[0], phrases[-1]
+    if first is last:
+        values = [first] if first.kind == "figure" else []
+        return Line(phrases, first.left, first.top, first.right, first.bottom, first.size, values)
+    top, bottom = min(p.top for p in phrases), max(p.bottom for p in phrases)
+    return Line(phrases, first.left, top, last.right, bottom, last.size, _values(phrases))
+
+
+def lines_of(phrases: list[Phrase]) -> list[Line]:
+    groups: list[list[Phrase]] = []
+    limit = -1.0
+    for phrase in sorted(phrases, key=attrgetter("bottom")):
+        if phrase.bottom > limit:
+            groups.append([])
+            limit = phrase.bottom + 1.25 * SAME_LINE * phrase.size
+        groups[-1].append(phrase)
+    return [line_of(sorted(group, key=attrgetter("left"))) for group in groups]
+
+
+def _values(phrases: list[Phrase]) -> list[Phrase]:
+    # A number before the first words is a code, a serial number or a year that labels the row.
+    leads = phrases[0].kind == "year" or phrases[1].kind == "text"
+    rest = phrases[1:] if leads else phrases
+    values = [phrase for phrase in rest if phrase.kind in ("figure", "blank")]
+    if not values or numbers_columns(phrases):
+        return []
+    years = sum(phrase.kind == "year" for phrase in rest)
+    if years >= 2 and years > len(values):
+        return []
+    if all(_DURATION.fullmatch(value.text) or _DAY.fullmatch(value.text) for value in values):
+        return []
+    return values
+
+
+def numbers_columns(phrases: list[Phrase]) -> bool:
+    """Whether a line reads 1, 2, 3, 4=2+3 and so on."""
+    matches = [_COLUMN_NUMBER.fullmatch(phrase.text) for phrase in phrases]
+    if len(matches) < MIN_NUMBERED_COLUMNS or not all(matches):
+        return False
+    numbers = [int(match[1]) for match in matches if match]
+    return numbers[0] <= 2 and all(after == before + 1 for before, after in pairwise(numbers))
+
+
+def gap_between(upper: Line, lower: Line) -> float:
+    """The white space between two lines, in ems."""
+    return (lower.top - upper.bottom) / max(upper.size, lower.size)

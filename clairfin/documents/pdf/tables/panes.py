@@ -1,0 +1,139 @@
+"""Parts a page where a table stands beside prose or beside another table."""
+
+from collections import Counter
+from itertools import pairwise
+
+from clairfin.documents.pdf.tables.lines import Line, lines_of
+from clairfin.documents.pdf.tables.phrases import Phrase, bounds
+from clairfin.documents.pdf.tables.rules import Ruling
+
+MIN_ALIGNED = 3
+MIN_PARAGRAPH_LINES = 4
+MIN_PROSE_WORDS = 5
+MIN_SIDE_ROWS = 2
+MAX_DEPTH = 3
+MAX_GUTTERS_TRIED = 4
+EDGE_POINTS = 3.0
+MIN_PANE_POINTS = 60.0
+
+
+def panes(phrases: list[Phrase], ruling: Ruling, depth: int = 0) -> list[list[Line]]:
+    """Groups of lines, each of which reads from top to bottom."""
+    if not phrases:
+        return []
+    lines = lines_of(phrases)
+    if depth < MAX_DEPTH and any(line.values for line in lines):
+        for x in _gutters(phrases):
+            for band in _clear_bands(lines, x):
+                left = [phrase for line in band for phrase in line.phrases if phrase.left < x]
+                right = [phrase for line in band for phrase in line.phrases if phrase.left >= x]
+                if left and len(right) >= MIN_ALIGNED and _independent(left, right, x, ruling):
+                    return _parted(lines, band, (left, right), ruling, depth)
+    return [lines]
+
+
+def _parted(
+    lines: list[Line], band: list[Line], sides: tuple[list[Phrase], list[Phrase]], ruling: Ruling, depth: int
+) -> list[list[Line]]:
+    above = [phrase for line in lines[: lines.index(band[0])] for phrase in line.phrases]
+    below = [phrase for line in lines[lines.index(band[-1]) + 1 :] for phrase in line.phrases]
+    return [
+        *panes(above, ruling, depth),
+        *(pane for side in sides for pane in panes(side, ruling, depth + 1)),
+        *panes(below, ruling, depth),
+    ]
+
+
+def _gutters(phrases: list[Phrase]) -> list[float]:
+    """Places, well inside the text, just before which several runs of words start."""
+    margin = min(phrase.left for phrase in phrases) + MIN_PANE_POINTS
+    starts = sorted(p.left for p in phrases if p.kind == "text" and p.left > margin)
+    counts = Counter[float]()
+    edge = -1.0
+    for start in starts:
+        if start - edge > 4 * EDGE_POINTS:
+            edge = start
+        counts[edge] += 1
+    return [x - EDGE_POINTS for x, count in counts.most_common(MAX_GUTTERS_TRIED) if count >= MIN_ALIGNED]
+
+
+def _clear_bands(lines: list[Line], x: float) -> list[list[Line]]:
+    bands: list[list[Line]] = [[]]
+    for line in lines:
+        if line.left < x < line.right and any(p.left < x < p.right for p in line.phrases):
+            bands.append([])
+        else:
+            bands[-1].append(line)
+    return [band for band in bands if len(band) >= MIN_ALIGNED and any(line.values for line in band)]
+
+
+def _independent(left: list[Phrase], right: list[Phrase], x: float, ruling: Ruling) -> bool:
+    right_lines = lines_of(right)
+    starts = [line for line in right_lines if line.phrases[0].kind in ("text", "year")]
+    bare = [line for line in right_lines if line.values and line.phrases[0].kind in ("figure", "blank")]
+    if len(starts) < MIN_ALIGNED or len(bare) > len(starts) / 2:
+        return False
+    left_lines = lines_of(left)
+    left_rows, right_rows = _labelled_rows(left_lines), _labelled_rows(right_lines)
+    if len(left_rows) >= MIN_SIDE_ROWS and len(right_rows) >= MIN_SIDE_ROWS:
+        return _two_tables(left_rows, right_rows, x, ruling)
+    if _ruled_across(left_rows or right_rows, x, ruling):
+        return False
+    return (len(right_rows) >= MIN_SIDE_ROWS and _has_paragraph(left_lines)) or (
+        len(left_rows) >= MIN_SIDE_ROWS
+        and _has_paragraph(right_lines)
+        and not _leads_cells(left_rows, right_lines)
+    )
+
+
+def _labelled_rows(lines: list[Line]) -> list[Line]:
+    return [
+        line
+        for line in lines
+        if any(value.kind == "figure" for value in line.values)
+        and any(p.kind in ("text", "year") and p.left < line.values[-1].left for p in line.phrases[:2])
+    ]
+
+
+def _ruled_across(rows: list[Line], x: float, ruling: Ruling) -> bool:
+    if not rows:
+        return False
+    rules = ruling.across(x, rows[0].top - 2 * rows[0].size, rows[-1].bottom + rows[-1].size)
+    return sum(rule.start < x - MIN_PANE_POINTS and rule.end > x + MIN_PANE_POINTS for rule in rules) >= 2
+
+
+def _two_tables(left: list[Line], right: list[Line], x: float, ruling: Ruling) -> bool:
+    """Two tables have labels of their own. One table with a column of words amid its figures has not."""
+    labels = [row.phrases[0].text for row in right if row.phrases[0].kind == "text"]
+    if len(set(labels)) < 0.7 * len(right):
+        return False
+    if sum(char.isdigit() for label in labels for char in label) > 0.2 * sum(map(len, labels)):
+        return len(set(labels) & {row.phrases[0].text for row in left}) > len(labels) / 2
+    in_step = sum(any(abs(row.bottom - other.bottom) < 1 for other in left) for row in right)
+    if in_step < 0.8 * max(len(left), len(right)):
+        return True
+    alike = Counter(len(row.values) for row in left).most_common(1)[0][0] == len(right[0].values)
+    area = bounds(phrase for row in left for phrase in row.phrases)
+    ruled = bool(ruling.across(area.right - 1, area.top - 2 * left[0].size, area.bottom + left[0].size))
+    return alike or (ruled and not _ruled_across(left, x, ruling))
+
+
+def _has_paragraph(lines: list[Line]) -> bool:
+    run = 1
+    for upper, lower in pairwise(lines):
+        flows = (
+            not lower.values
+            and sum(len(phrase.words) for phrase in upper.phrases) >= MIN_PROSE_WORDS
+            and lower.top - upper.bottom < upper.size
+            and lower.right < upper.right + 6 * upper.size
+        )
+        run = run + 1 if flows and not upper.values else 1
+        if run >= MIN_PARAGRAPH_LINES and lower.phrases[0].text[0].islower():
+            return True
+    return False
+
+
+def _leads_cells(rows: list[Line], text: list[Line]) -> bool:
+    """Whether the text starts afresh beside each row, as a column of remarks does."""
+    fresh = [line.bottom for line in text if line.phrases[0].text[0].isupper()]
+    return sum(any(abs(row.bottom - bottom) < 1 for bottom in fresh) for row in rows) > 0.7 * len(rows)

@@ -1,0 +1,99 @@
+"""The drawn lines and shaded bands that divide a table."""
+
+from bisect import bisect_left, bisect_right
+from itertools import pairwise
+from typing import NamedTuple
+
+from clairfin.documents.pdf.page import Rect, Shape
+
+# In points.
+MAX_THICKNESS = 3.2
+MIN_LENGTH = 4.0
+SAME_LINE = 0.8
+MAX_BREAK = 1.2
+
+WHITE = 0xFFFFFF
+MAX_CORNERS = 6
+
+
+class Rule(NamedTuple):
+    """A straight line: `at` is its y when it is level, and its x when it is upright."""
+
+    at: float
+    start: float
+    end: float
+
+
+class Ruling:
+    def __init__(self, shapes: list[Shape]) -> None:
+        level: list[Rule] = []
+        upright: list[Rule] = []
+        self.shades: list[tuple[Rect, int]] = []
+        for shape in shapes:
+            if shape.curved:
+                continue
+            left, top, right, bottom = shape.rect
+            width, height = right - left, bottom - top
+            if width > MAX_THICKNESS and height > MAX_THICKNESS:
+                self._add_outline(shape, level, upright)
+            elif shape.fill == WHITE and shape.stroke is None:
+                continue
+            elif width >= height:
+                level.append(Rule((top + bottom) / 2, left, right))
+            else:
+                upright.append(Rule((left + right) / 2, top, bottom))
+        self.level, self.upright = _joined(level), _joined(upright)
+        self._ys = [rule.at for rule in self.level]
+
+    def _add_outline(self, shape: Shape, level: list[Rule], upright: list[Rule]) -> None:
+        if len(shape.points) > MAX_CORNERS:
+            return
+        if shape.fill is not None:
+            self.shades.append((shape.rect, shape.fill))
+        if shape.stroke is None:
+            return
+        for (x0, y0), (x1, y1) in pairwise(shape.points + shape.points[:1] * shape.closed):
+            if abs(y1 - y0) < SAME_LINE:
+                level.append(Rule(y0, min(x0, x1), max(x0, x1)))
+            elif abs(x1 - x0) < SAME_LINE:
+                upright.append(Rule(x0, min(y0, y1), max(y0, y1)))
+
+    def between(self, top: float, bottom: float) -> list[Rule]:
+        """The level rules in that band, from the top."""
+        return self.level[bisect_left(self._ys, top) : bisect_right(self._ys, bottom)]
+
+    def across(self, x: float, top: float, bottom: float) -> list[Rule]:
+        """The level rules that are met on the way down from (x, top) to (x, bottom)."""
+        return [rule for rule in self.between(top, bottom) if rule.start <= x <= rule.end]
+
+    def walls(self, y: float) -> list[float]:
+        """Where upright rules cross that height, from the left."""
+        return [rule.at for rule in self.upright if rule.start <= y <= rule.end]
+
+    def shade(self, x: float, y: float) -> tuple[Rect | None, int]:
+        """The topmost shaded box at a point, and its colour."""
+        for rect, colour in reversed(self.shades):
+            if rect[1] <= y <= rect[3] and rect[0] <= x <= rect[2]:
+                return rect, colour
+        return None, WHITE
+
+
+def _joined(pieces: list[Rule]) -> list[Rule]:
+    """Most programs draw a rule one cell at a time."""
+    tracks: list[list[Rule]] = []
+    for piece in sorted(pieces):
+        if tracks and piece.at - tracks[-1][0].at <= SAME_LINE:
+            tracks[-1].append(piece)
+        else:
+            tracks.append([piece])
+    rules = []
+    for track in tracks:
+        at = track[0].at
+        (start, end), *rest = sorted(piece[1:] for piece in track)
+        for next_start, next_end in rest:
+            if next_start > end + MAX_BREAK:
+                rules.append(Rule(at, start, end))
+                start = next_start
+            end = max(end, next_end)
+        rules.append(Rule(at, start, end))
+    return [rule for rule in rules if rule.end - rule.start >= MIN_LENGTH]

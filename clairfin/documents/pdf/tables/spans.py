@@ -1,0 +1,294 @@
+"""Decides which columns each phrase of a header stands over."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from clairfin.documents.pdf.tables.columns import Column
+from clairfin.documents.pdf.tables.headers import is_aside, stub_edge
+from clairfin.documents.pdf.tables.lines import Line
+from clairfin.documents.pdf.tables.phrases import Phrase, phrase_of
+from clairfin.documents.pdf.tables.rules import Ruling
+from clairfin.finance.periods import MONTH_NAMES
+
+# In ems.
+WIDER_THAN_A_SPACE = 0.42
+IN_LINE = 0.7
+OFF_CENTRE = 1.6
+WRAP_GAP = 0.6
+
+_MONTH = "|".join(name[:3] for name in MONTH_NAMES)
+_LEADS_YEARS = re.compile(
+    rf"\bend(?:ed|ing)\b|^(?:as )?(?:of|at)\b|^fiscal|\b(?:{_MONTH})\w*\.? \d\d?,?$|^years?$", re.I
+)
+
+
+@dataclass(slots=True, eq=False)
+class Head:
+    """A header cell: its phrases from the top down, and its first and last column."""
+
+    phrases: list[Phrase]
+    first: int
+    last: int
+
+    @property
+    def text(self) -> str:
+        return " ".join(phrase.text for phrase in self.phrases)
+
+
+class Spanner:
+    def __init__(self, columns: list[Column], ruling: Ruling) -> None:
+        self.columns, self.ruling = columns, ruling
+        self.edge = stub_edge(columns)
+        self.start = int(self.edge > columns[0].left)
+        """The first column that is not the labels'."""
+        self.extents = [(column.outer_left, column.right) for column in columns]
+        self.centres = [(column.left + column.right) / 2 for column in columns]
+        self.heads: list[Head] = []
+
+    def read(self, lines: list[Line]) -> list[Head]:
+        """Works upwards, since what a header spans depends on the headers under it."""
+        for line in reversed(lines):
+            phrases = [piece for phrase in line.phrases for piece in self._pieces(phrase)]
+            stubs = [p for p in phrases if self._over_labels(p)]
+            heads = [Head([phrase], *self._reach(phrase)) for phrase in phrases if phrase not in stubs]
+            self._spread(heads)
+            for head in heads:
+                self._widen(head, heads)
+            for head in [*(Head([phrase], 0, 0) for phrase in reversed(stubs)), *reversed(heads)]:
+                self._stack(head)
+        return self.heads
+
+    def _over_labels(self, phrase: Phrase) -> bool:
+        if not self.start:
+            return False
+        right = self.columns[0].right
+        return phrase.left < (self.columns[0].left + right) / 2 or (
+            phrase.centre < (right + self.edge) / 2 and phrase.right < self.edge
+        )
+
+    def _pieces(self, phrase: Phrase) -> list[Phrase]:
+        """Cuts apart the headers of neighbouring columns that all but touch."""
+        words = phrase.words
+        if len(words) < 2 or self._touched(phrase.left, phrase.right)[1:] == []:
+            return [phrase]
+        cuts = [at for at in range(1, len(words)) if self._parts_at(phrase, at)]
+        if not cuts:
+            return [phrase]
+        pieces = [phrase_of(words[start:end]) for start, end in pairwise([0, *cuts, len(words)])]
+        pieces[-1].marks = phrase.marks
+        return pieces
+
+    def _parts_at(self, phrase: Phrase, at: int) -> bool:
+        before, after = phrase.words[at - 1], phrase.words[at]
+        em = phrase.size
+        left, right = self._touched(phrase.left, before.right), self._touched(after.left, phrase.right)
+        if not left or not right or left[-1] >= right[0]:
+            return False
+        gaps = [second.left - first.right for first, second in pairwise(phrase.words)]
+        gap = after.left - before.right
+        if gap > WIDER_THAN_A_SPACE * em and (
+            len(gaps) == 1 or gap > 1.4 * min(gaps) or min(gaps) > 0.55 * em
+        ):
+            return True
+        rules = self.ruling.between(phrase.middle, phrase.bottom + 0.6 * em)
+        if any(before.right - em < rule.end < after.left + 1 for rule in rules):
+            return True
+        if any(head.first <= left[-1] <= head.last for head in self.heads):
+            return (
+                after.text == phrase.words[0].text and abs(before.right - self.columns[left[-1]].right) < em
+            )
+        return abs(before.right - self.columns[left[-1]].right) < IN_LINE * em
+
+    def _touched(self, left: float, right: float) -> list[int]:
+        return [at for at, column in enumerate(self.columns) if column.left < right and left < column.right]
+
+    def _reach(self, phrase: Phrase) -> tuple[int, int]:
+        """The columns that the phrase itself stands over."""
+        indexes = range(self.start, len(self.columns))
+        overlaps = {
+            at: min(self.extents[at][1], phrase.right) - max(self.extents[at][0], phrase.left)
+            for at in indexes
+        }
+        covered = [at for at in indexes if phrase.left < self.centres[at] < phrase.right]
+        if len(covered) > 1:
+            return covered[0], covered[-1]
+        # Figures are set to the right, so a header in the gap more likely belongs to the column after it.
+        best = max(
+            indexes,
+            key=lambda at: (
+                overlaps[at]
+                * (
+                    2
+                    if overlaps[at] < 0 and self.centres[at] < phrase.left and self.columns[at].numeric
+                    else 1
+                )
+            ),
+        )
+        return best, best
+
+    def _spread(self, heads: list[Head]) -> None:
+        """As many headers as columns go one to each."""
+        if (
+            len(heads) == len(self.columns) - self.start
+            and any(a.last >= b.first for a, b in pairwise(heads))
+            and all(abs(head.first - index) <= 1 for index, head in enumerate(heads, self.start))
+        ):
+            for index, head in enumerate(heads, self.start):
+                head.first = head.last = index
+
+    def _widen(self, head: Head, line: list[Head]) -> None:
+        at = line.index(head)
+        low = min(line[at - 1].last + 1 if at else self.start, head.first)
+        high = max(line[at + 1].first - 1 if at + 1 < len(line) else len(self.columns) - 1, head.last)
+        if low == high:
+            return
+        span = self._by_walls(head) or self._by_rule(head, line) or self._by_pattern(head, line)
+        first, last = span or self._by_centring(head, low, high)
+        if max(first, low) <= min(last, high):
+            head.first, head.last = max(first, low), min(last, high)
+
+    def _within(self, left: float, right: float) -> tuple[int, int] | None:
+        inside = [at for at in range(self.start, len(self.columns)) if left < self.centres[at] < right]
+        return (inside[0], inside[-1]) if inside else None
+
+    def _by_walls(self, head: Head) -> tuple[int, int] | None:
+        phrase = head.phrases[0]
+        walls = self.ruling.walls(phrase.middle)
+        if not any(self.columns[0].left < wall < self.columns[-1].right for wall in walls):
+            return None
+        left = max((wall for wall in walls if wall < phrase.centre), default=0.0)
+        right = min((wall for wall in walls if wall > phrase.centre), default=float("inf"))
+        span = self._within(left, right)
+        # Walls round a group of columns say nothing of the headers inside the group.
+        return span if span and (span[0] == span[1] or self._under(*span)) else None
+
+    def _under(self, first: int, last: int) -> list[Head]:
+        return [head for head in self.heads if head.first <= last and first <= head.last]
+
+    def _by_rule(self, head: Head, line: list[Head]) -> tuple[int, int] | None:
+        phrase = head.phrases[0]
+        under = self._under(head.first, head.last)
+        floor = min((lower.phrases[0].middle for lower in under), default=phrase.bottom + phrase.size)
+        for rule in self.ruling.across(phrase.centre, phrase.middle, floor)[:1]:
+            shared = any(
+                rule.start < other.phrases[0].centre < rule.end for other in line if other is not head
+            )
+            underline = rule.end - rule.start < phrase.right - phrase.left + 2
+            if not shared and not underline and rule.start > self.columns[0].left + phrase.size * self.start:
+                return self._within(rule.start, rule.end)
+        return None
+
+    def _by_pattern(self, head: Head, line: list[Head]) -> tuple[int, int] | None:
+        """Headers that repeat, as 2023 2022 2023 2022 do, fall into groups with one header over each."""
+        phrase = head.phrases[0]
+        lowest = self._lowest()
+        for first, last in _repeats(lowest, self.start):
+            inside = [other for other in line if first <= other.first <= last]
+            if inside == [head] and head.last <= last and not self._wraps(head, strictly=True):
+                return (
+                    (first, last)
+                    if len(line) > 1 or not self._centred_over_all(phrase)
+                    else (self.start, len(lowest) - 1)
+                )
+        if is_aside(phrase) and len(line) == 1:
+            return self.start, len(self.columns) - 1
+        if len(line) == 1 and _LEADS_YEARS.search(phrase.text):
+            dated = [at for at in range(self.start, len(lowest)) if re.search(r"(?:19|20)\d\d", lowest[at])]
+            if dated and dated[0] <= head.first <= dated[-1] and not self._wraps(head, strictly=True):
+                return dated[0], dated[-1]
+        return None
+
+    def _centred_over_all(self, phrase: Phrase) -> bool:
+        return (
+            abs(self._centre(self.start, len(self.columns) - 1) - phrase.centre)
+            < 2 * OFF_CENTRE * phrase.size
+        )
+
+    def _lowest(self) -> list[str]:
+        texts = [""] * len(self.columns)
+        for head in self.heads:
+            if head.first == head.last and not texts[head.first]:
+                texts[head.first] = head.text
+        return texts
+
+    def _wraps(self, head: Head, *, strictly: bool = False) -> bool:
+        """Whether it is the first line of the header just under it, in one column."""
+        phrase = head.phrases[0]
+        under = self._under(head.first, head.last)
+        if not under or head.first != head.last or under[-1].first != under[-1].last:
+            return False
+        lower = under[-1].phrases[0]
+        if lower.top - phrase.bottom > WRAP_GAP * phrase.size or (strictly and not lower.text[0].islower()):
+            return False
+        offsets = (lower.centre - phrase.centre, lower.right - phrase.right, lower.left - phrase.left)
+        ruled = self.ruling.across(phrase.centre, phrase.middle, lower.middle)
+        return min(map(abs, offsets)) < 0.4 * phrase.size and not ruled
+
+    def _centre(self, first: int, last: int) -> float:
+        edges = [self.extents[first][0], self.extents[last][1]]
+        for head in self.heads:
+            if first <= head.first and head.last <= last:
+                edges += (head.phrases[0].left, head.phrases[0].right)
+        return (min(edges) + max(edges)) / 2
+
+    def _by_centring(self, head: Head, low: int, high: int) -> tuple[int, int]:
+        phrase = head.phrases[0]
+        under = self._under(head.first, head.last)
+        if not under:
+            return head.first, head.last
+        if self._wraps(head) and not self._heads_years(head, low, high):
+            return head.first, head.last
+        if len(under) >= 1 and under[-1].first < under[-1].last:
+            lower = under[-1]
+            if (
+                abs(lower.phrases[0].centre - phrase.centre) < IN_LINE * phrase.size
+                and lower.phrases[0].top - phrase.bottom < WRAP_GAP * phrase.size
+            ):
+                return lower.first, lower.last
+        spans = [
+            (first, last)
+            for first in range(low, head.first + 1)
+            for last in range(head.last, high + 1)
+            if all(first <= lower.first and lower.last <= last for lower in self._under(first, last))
+            and not self._overtopped(first, last, phrase)
+        ]
+        errors = {span: abs(self._centre(*span) - phrase.centre) / phrase.size for span in spans}
+        centred = [span for span in spans if errors[span] < OFF_CENTRE]
+        if centred:
+            return max(centred, key=lambda span: span[1] - span[0] - errors[span])
+        return min(spans, key=errors.__getitem__, default=(head.first, head.last))
+
+    def _heads_years(self, head: Head, low: int, high: int) -> bool:
+        """A header centred over three columns of years is also in line with the middle one."""
+        lowest = self._lowest()
+        around = lowest[head.first - 1 : head.first + 2]
+        return low < head.first < high and all(text[:4].isdigit() for text in around)
+
+    def _overtopped(self, first: int, last: int, phrase: Phrase) -> bool:
+        """Whether one of those columns has its own header as high up as this phrase."""
+        return any(head.phrases[0].top < phrase.middle for head in self._under(first, last))
+
+    def _stack(self, head: Head) -> None:
+        """Lines over the same columns with no rule between them are one cell."""
+        phrase = head.phrases[0]
+        under = self._under(head.first, head.last)
+        if under and (under[-1].first, under[-1].last) == (head.first, head.last):
+            lower = under[-1].phrases[0]
+            close = lower.top - phrase.bottom < 1.5 * WRAP_GAP * phrase.size
+            if close and not self.ruling.across(phrase.centre, phrase.middle, lower.middle):
+                under[-1].phrases.insert(0, phrase)
+                return
+        self.heads.append(head)
+
+
+def _repeats(texts: list[str], start: int) -> list[tuple[int, int]]:
+    """The first and last column of each group, where the same run of headers comes more than once."""
+    keys = [re.sub(r"\W", "", text.lower()) for text in texts]
+    for first in range(start, len(keys)):
+        starts = [at for at in range(first, len(keys)) if keys[at] and keys[at] == keys[first]]
+        widths = [after - before for before, after in pairwise(starts)]
+        if widths and min(widths) > 1:
+            ends = [*starts[1:], min(starts[-1] + widths[-1], len(keys))]
+            return [(begin, end - 1) for begin, end in zip(starts, ends, strict=True)]
+    return []
