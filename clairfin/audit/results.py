@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from clairfin.finance.calculator import CalculationError, evaluate, names_in, spell_out
 from clairfin.finance.quantities import Quantity, convert, rounded
+from clairfin.finance.units import SCALE_FACTORS
 from clairfin.state.claims import Approach
 from clairfin.state.evidence import Evidence
 from clairfin.state.ledger import Draft, Result
@@ -83,16 +84,31 @@ def _result(
     computed = looked_up(formula) is None
     try:
         value = evaluate(formula, operands)
+        arithmetic = spell_out(formula, operands) if computed else None
         return Result(
             formula=formula,
             bindings=bindings,
-            arithmetic=spell_out(formula, operands) if computed else None,
+            arithmetic=arithmetic and _rescaled(arithmetic, value, approach),
             quantity=_as_asked(value, approach, computed) if isinstance(value, Quantity) else None,
             exact=value if isinstance(value, Quantity) else None,
             holds=value if isinstance(value, bool) else None,
         )
     except CalculationError as error:
         raise Unfounded(f"It cannot be computed: {str(error).rstrip('.')}.") from error
+
+
+def _rescaled(arithmetic: str, value: Quantity | bool, approach: Approach) -> str:
+    """Arithmetic that gives the figure as it is published, in the scale that the question asks for."""
+    if not isinstance(value, Quantity) or approach.scale is None:
+        return arithmetic
+    factor = SCALE_FACTORS[value.unit.scale] / SCALE_FACTORS[approach.scale]
+    if factor == 1:
+        return arithmetic
+    return (
+        f"({arithmetic}) * {factor.normalize():f}"
+        if factor > 1
+        else f"({arithmetic}) / {(1 / factor).normalize():f}"
+    )
 
 
 def _as_asked(quantity: Quantity, approach: Approach, computed: bool) -> Quantity:

@@ -26,7 +26,8 @@ def batch(
     library: LibraryFolder = None,
 ) -> None:
     """Answer a file of questions."""
-    from clairfin.api.batch import Batch, read_rows
+    from clairfin.api.batch import Batch
+    from clairfin.api.batch_files import read_rows
     from clairfin.api.questions import open_desk
 
     rows, method = read_rows(questions), chosen_method(max_risk, settings)

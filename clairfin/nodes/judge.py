@@ -19,6 +19,7 @@ from clairfin.state.ledger import Argument, Trial
 from clairfin.state.record import Json
 
 NOT_COMPUTED = "The ratio could not be computed from cited figures."
+TOO_RISKY = "The best reading found is too uncertain to publish. Raise max_risk to see it."
 NO_AUTHORITY = "The only evidence is of a kind that carries no weight for this type of claim."
 
 
@@ -50,12 +51,11 @@ def _ruling(case: Case, court: Court) -> ClaimResult:
     weights = court.method.weights_for(argument.draft.approach.type)
     if not any(weights[modality] * sure for modality, sure in trial.ledger.confidences.items()):
         return not_established(case, NO_AUTHORITY)
-    result = _passed(trial, argument, court)
-    if result.risk > court.method.max_risk:
-        return result.withheld(
-            "The best reading found is too uncertain to publish. Raise max_risk to see it."
-        )
-    return result
+    return under_ceiling(_passed(trial, argument, court), court.method.max_risk)
+
+
+def under_ceiling(result: ClaimResult, max_risk: float) -> ClaimResult:
+    return result.withheld(TOO_RISKY) if result.passed and result.risk > max_risk else result
 
 
 def _passed(trial: Trial, argument: Argument, court: Court) -> ClaimResult:

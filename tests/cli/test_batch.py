@@ -61,7 +61,7 @@ def test_a_file_that_is_not_answers_is_never_overwritten(batch, held):
 
 
 @pytest.mark.parametrize(
-    ("rows", "cause"), [([ROWS[0]] * 2, "Line 3 of"), ([{"id": 1}], "is not a question")]
+    ("rows", "cause"), [([ROWS[0]] * 2, "repeats the id"), ([{"id": 1}], "is not a question")]
 )
 def test_a_bad_line_is_named_before_any_work(batch, rows, cause):
     assert cause in batch(rows).err

@@ -1,0 +1,102 @@
+"""A batch's files: the questions that go in, and the answers that come out."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from pydantic import BaseModel, ValidationError
+
+from clairfin.errors import InputError
+from clairfin.library import Entry
+from clairfin.state.record import Json
+
+
+class Row(BaseModel):
+    id: int | str
+    question: str
+    doc: str | list[str] | None = None
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(filter(None, [self.doc] if isinstance(self.doc, str) else self.doc or ()))
+
+
+def text_of(path: Path) -> str:
+    try:
+        return path.read_text("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path} cannot be opened: {error.strerror}. Check the path.") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def read_rows(path: Path) -> list[Row]:
+    rows = []
+    for number, line in enumerate(text_of(path).split("\n"), start=1):
+        try:
+            rows += [Row.model_validate_json(line)] if line.strip() else []
+        except ValidationError as error:
+            shape = '{"id": "q1", "question": "...", "doc": "report.pdf"}'
+            raise InputError(f"Line {number} of {path} is not a question. Write each as {shape}.") from error
+    check_ids(rows, path)
+    return rows
+
+
+def check_ids(rows: Sequence[Row], path: Path) -> None:
+    if not rows:
+        raise InputError(f"{path} holds no questions. Write one JSON object on each line.")
+    ((commonest, times),) = Counter(row.id for row in rows).most_common(1)
+    if times > 1:
+        raise InputError(f"{path} repeats the id {commonest!r}. Give each question its own.")
+
+
+class AnswerFile:
+    """The output, which is also the record of what is done."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self.records = dict(self._earlier())
+
+    def _earlier(self) -> Iterator[tuple[int | str, Json]]:
+        *lines, last = self._path.read_bytes().split(b"\n") if self._path.exists() else [b""]
+        for line in filter(bytes.strip, [*lines, last]):
+            try:
+                record = json.loads(line)
+            except ValueError:
+                if line is last and b'{"id": '.startswith(line[:7]):
+                    return  # A run was killed as it wrote this line.
+                record = None
+            if not isinstance(record, dict) or "id" not in record or not {"answer", "error"} & set(record):
+                raise InputError(f"{self._path} holds something other than answers. Choose another --out.")
+            yield record["id"], record
+
+    def has(self, row: Row, entries: list[Entry], how: Json) -> bool:
+        """Whether the same question was answered in the same way, from files that have not changed."""
+        wanted = {"question": " ".join(row.question.split()), "doc": row.doc, **how}
+        record = self.records.get(row.id, {})
+        read = {source["sha256"] for source in record.get("sources", ())}
+        same = all(key in record and record[key] == value for key, value in wanted.items())
+        return same and read >= {entry.sha256 for entry in entries}
+
+    @contextmanager
+    def appending(self, order: Sequence[int | str]) -> Iterator[Callable[[Json], None]]:
+        self._rewrite(order)
+        with self._path.open("a", encoding="utf-8") as file:
+            yield lambda record: self._append(file, record)
+        self._rewrite(order)
+
+    def _append(self, file: TextIO, record: Json) -> None:
+        self.records[record["id"]] = record
+        print(json.dumps(record), file=file, flush=True)
+
+    def _rewrite(self, order: Sequence[int | str]) -> None:
+        """In the questions' order, then any answers to questions that are no longer in their file."""
+        staged = self._path.with_name(f".{self._path.name}.new")
+        with staged.open("w", encoding="utf-8") as file:
+            for id in dict.fromkeys([*order, *self.records]):
+                if id in self.records:
+                    print(json.dumps(self.records[id]), file=file)
+        staged.replace(self._path)
