@@ -18,7 +18,7 @@ NARROW_MARGIN = 0.03
 
 def plan_in_words(question: str, shelf: Shelf) -> Claim:
     ask = read_question(question)
-    issuers = {stem for source in sources_on(shelf) for stem in source.identity}
+    issuers = {stem for source in sources_on(shelf, question) for stem in source.identity}
     words = [token for token in tokens(ask.topic) if token.stems]
     telling = [token for token in words if not issuers.issuperset(token.stems)] or words
     metric = " ".join(ask.topic[token.start : token.end] for token in telling) or question

@@ -73,6 +73,7 @@ _SOURCE = pattern(
     r"|(?<=, )per|as per)\b[^,?]*,?"
 )
 _IN_TABLE = pattern(rf"\b(?:(?:listed|shown|presented|highlighted) )?(?:in|from) {_TABLE}")
+_OF_ROWS = pattern(rf"\b(?:items|{_KINDS} (?:of \w+ )?under)\b")
 _FOCUS = pattern(
     rf"\b(?:what|which) (?!{_BE}\b|{_DO}\b)((?:[\w-]+ ){{1,3}}?)(?:{_BE}|{_DO}|ha[sd]|have|will)\b"
     rf"|\b({_KINDS}|{_MEMBERS})\b"
@@ -89,7 +90,8 @@ class Ask:
     """The kind of thing asked for, which an answer need not name: "countries" in "which countries"."""
     direction: int
     periods: tuple[Period, ...]
-    names_a_table: bool
+    tabular: bool
+    """Whether it speaks of a table or its rows."""
 
 
 @lru_cache(maxsize=256)
@@ -111,7 +113,7 @@ def read_question(question: str) -> Ask:
         focus=(focus[1] or focus[2]).strip() if focus else "",
         direction=directions.pop() if len(directions) == 1 else 0,
         periods=asked_periods(plain),
-        names_a_table=bool(_IN_TABLE.search(plain)),
+        tabular=bool(_IN_TABLE.search(plain) or _OF_ROWS.search(plain)),
     )
 
 

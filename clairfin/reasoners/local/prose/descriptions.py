@@ -14,6 +14,7 @@ from clairfin.reasoners.local.prose.words import Token, tokens, word_count, word
 
 # How surely each kind of wording marks an answer.
 ASKED_FOR, LIKELY, POSSIBLE, REMAINDER, NO_CUE = 1.0, 0.8, 0.7, 0.6, 0.2
+ASIDE = 0.3
 SHORT_SENTENCE_WORDS = 16
 SHORT_PHRASE_WORDS = 12
 ADJACENT_WORDS = 3
@@ -105,7 +106,8 @@ def _linked(match: _Match) -> Iterator[Reading]:
     cues += [(found, copula) for found in _COPULA.finditer(text)]
     for found, strength in cues:
         answer, link = rest(sentence, found.end()), found[0].lower()
-        if not answer or (want != "parts" and _AMOUNT.match(answer[0].text)):
+        amount = bool(answer and _AMOUNT.match(answer[0].text))
+        if not answer or (amount and want != "parts") or (want == "members" and link in ("is", "was")):
             continue
         if link.startswith("consider"):
             thing = part(sentence, text.index(" ", found.start()), found.end() - len("to be"))
@@ -114,7 +116,9 @@ def _linked(match: _Match) -> Iterator[Reading]:
         # Only a sentence's main verb says what its subject is.
         aside = link.split(" ")[0].endswith("ing") or any(other.end() <= found.start() for other, _ in cues)
         aside = (aside or bool(_SUBORDINATE.search(subject.text))) and not link.startswith("define")
-        yield Reading(sentence, (subject,), answer, strength - 0.3 * aside)
+        yield Reading(sentence, (subject,), answer, strength - ASIDE * (aside or amount))
+    for found in word_lists().naming.finditer(text):
+        yield Reading(sentence, (part(sentence, found.end()),), (part(sentence, 0, found.start()),), LIKELY)
     if want in ("parts", "subject"):
         yield from _remainder(match, NO_CUE)
 
@@ -136,10 +140,16 @@ def _typed(match: _Match) -> Iterator[Reading]:
 def _person(match: _Match) -> Iterator[Reading]:
     names = _TYPED["person"].finditer(match.sentence.text)
     titles = word_lists().titles
-    people = [Span(*name.span()) for name in names if titles.isdisjoint(stems(name[0]))]
+    others = titles.union(match.asked)
+    people = [
+        Span(*name.span())
+        for name in names
+        if others.isdisjoint(stems(name[0])) and stems(name[0].split()[0])
+    ]
     asks_for_a_name = not titles.isdisjoint(stems(match.ask.topic))
     yield from _nearest(match, people) if asks_for_a_name else _linked(match)
-    yield from _remainder(match, NO_CUE if asks_for_a_name else REMAINDER)
+    if not asks_for_a_name:
+        yield from _remainder(match)
 
 
 def _time(match: _Match) -> Iterator[Reading]:

@@ -18,7 +18,7 @@ BEST_CONFIDENCE = 0.8
 LEAST_CONFIDENCE = 0.6
 NAMED_TABLE_BONUS = 0.15
 MOST_LABELS = 20
-IN_MEMBERS, IN_TABLE, IN_IDENTITY = 0.85, 0.8, 0.9
+IN_MEMBERS, IN_TABLE, IN_IDENTITY = 1.0, 0.8, 0.9
 COVERAGE_COST, MISSING_COST, SURPLUS_COST = 0.6, 0.05, 0.04
 
 
@@ -31,14 +31,15 @@ class _Group:
 def choose_labels(ask: Ask, candidates: Candidates, lexicon: Lexicon) -> Choice:
     if ask.want not in ("members", "parts"):
         return Choice()
-    sources = {source.id: source for source in sources_on(candidates.shelf)}
+    sources = {source.id: source for source in sources_on(candidates.shelf, ask.question)}
     lists = []
     for hit in candidates.hits:
         table = candidates.shelf.table(hit.document, hit.items[0])
         years = {cell.period.year for cell in table.cells if cell.period}
         if not years or all(period.year in years for period in ask.periods):
             groups = (group for group in _groups(table) if 1 < len(group.members) <= MOST_LABELS)
-            lists += [_picks(ask, sources[hit.document], table, group, lexicon) for group in groups]
+            fitting = (group for group in groups if not lexicon.vocabulary.clash(ask.topic, group.name))
+            lists += [_picks(ask, sources[hit.document], table, group, lexicon) for group in fitting]
     best = max(lists, key=lambda picks: picks[0].confidence, default=[])
     return Choice(picks=best) if best and best[0].confidence >= LEAST_CONFIDENCE else Choice(rivals=best[:1])
 
@@ -46,9 +47,12 @@ def choose_labels(ask: Ask, candidates: Candidates, lexicon: Lexicon) -> Choice:
 def _groups(table: Table) -> Iterator[_Group]:
     """The rows of each section, the rows that each total adds up, and the table's outermost rows."""
     totals = {cell.row_index for cell in table.cells if cell.total}
+    filled = {cell.row_index for cell in table.cells}
+    parents = {label.path[:-1] for label in table.labels}
     sections: dict[tuple[str, ...], list[RowLabel]] = {}
     for label in table.labels:
-        sections.setdefault(label.path[:-1], []).append(label)
+        if label.row_index in filled or label.path in parents:
+            sections.setdefault(label.path[:-1], []).append(label)
     for path, labels in sections.items():
         added: list[RowLabel] = []
         runs = []
@@ -73,7 +77,7 @@ def _picks(ask: Ask, source: Source, table: Table, group: _Group, lexicon: Lexic
     found = fit(wanted, [*layers, (source.identity, IN_IDENTITY)])
     coverage = found.coverage if any(word.weight == 1 for word in wanted.words) else IN_TABLE
     extra = surplus(tokens(group.name), wanted.explained(name), lexicon, source.identity)
-    confidence = BEST_CONFIDENCE + NAMED_TABLE_BONUS * ask.names_a_table
+    confidence = BEST_CONFIDENCE + NAMED_TABLE_BONUS * ask.tabular
     confidence -= COVERAGE_COST * (1 - coverage) + MISSING_COST * found.missing + SURPLUS_COST * extra
     features = {"coverage": coverage, "label_coverage": 1 / (1 + extra), "missing_words": found.missing}
     return [

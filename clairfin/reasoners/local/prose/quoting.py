@@ -10,7 +10,7 @@ from clairfin.reasoners.local.lexicon import Lexicon, Wanted
 from clairfin.reasoners.local.prose.asking import Ask
 from clairfin.reasoners.local.prose.causes import cause_readings, direction_in
 from clairfin.reasoners.local.prose.descriptions import description_readings
-from clairfin.reasoners.local.prose.matching import fit, surplus, wanted_by
+from clairfin.reasoners.local.prose.matching import Fit, fit, surplus, wanted_by
 from clairfin.reasoners.local.prose.readings import Reading
 from clairfin.reasoners.local.prose.sentences import Paragraph, Sentence
 from clairfin.reasoners.local.prose.words import stems_of, word_lists
@@ -21,19 +21,15 @@ from clairfin.state.evidence import Choice, Pick, span_id
 BEST_CONFIDENCE = 0.95
 LEAST_CONFIDENCE = 0.55
 LEAST_COVERAGE = 0.4
+LEAST_NAMED = 0.25
+"""The share of a question that must be in the effect of a cause, or the subject of a description."""
 MOST_EMBEDDED = 4
 MOST_RIVALS = 2
 # The credit for a word of the question, by where it stands.
 REFERRED_TO, IN_ANSWER, NEARBY, IN_PARAGRAPH, IN_IDENTITY = 0.95, 0.55, 0.65, 0.45, 0.9
 # What each doubt takes off the confidence.
-COVERAGE_COST, MISSING_COST, CUE_COST, SURPLUS_COST, PERIOD_COST, DIRECTION_COST = (
-    0.6,
-    0.05,
-    0.3,
-    0.1,
-    0.25,
-    0.2,
-)
+COVERAGE_COST, MISSING_COST, CUE_COST, SURPLUS_COST = 0.6, 0.05, 0.3, 0.1
+PERIOD_COST, DIRECTION_COST, CLASH_COST, TABULAR_COST = 0.25, 0.2, 0.15, 0.15
 SIMILARITY_COST, CLOSE_SIMILARITY = 0.4, 0.7
 _SUPERLATIVE = pattern(r"\b(?:(?:high|low|larg|small|bigg|great|fast|slow|wid)est|most|least|best|worst)\b")
 _NAMES_A_SUBJECT = ("cause", "meaning", "parts", "subject", "identity", "members")
@@ -133,47 +129,60 @@ def _above(sentence: Sentence) -> frozenset[str]:
 
 
 def _scored(ask: Ask, wanted: Wanted, reading: Reading, lexicon: Lexicon) -> _Scored | None:
-    sentence = reading.sentence
-    paragraph = sentence.paragraph
     timely, direction = _period_fit(ask, reading), _direction_fit(ask, reading)
-    about = [token for quote in reading.about for token in quote.tokens]
-    if (
-        not timely
-        or not direction
-        or lexicon.vocabulary.clash(ask.topic, " ".join(q.text for q in reading.about))
-    ):
+    found = _topic_fit(ask, wanted, reading) if timely and direction else None
+    clash = bool(lexicon.vocabulary.clash(ask.topic, " ".join(quote.text for quote in reading.about)))
+    if found is None or (clash and ask.want in _NAMES_A_SUBJECT):
         return None
-    own, named = stems_of(reading.about[0].tokens), stems_of(about)
-    subjectless = not any(token.nominal for token in about)
-    found = fit(
-        wanted,
-        [
-            (own, 1.0),
-            (named, REFERRED_TO),
-            (sentence.stems, IN_ANSWER),
-            (sentence.nearby, REFERRED_TO if subjectless else NEARBY),
-            (paragraph.surroundings, IN_PARAGRAPH),
-            (paragraph.source.identity, IN_IDENTITY),
-        ],
-    )
-    coverage = found.coverage if ask.want != "caption" or any(not w.filler for w in wanted.words) else 1.0
-    named_subject = ask.want in _NAMES_A_SUBJECT
-    extra = (
-        surplus(about, wanted.explained(named), lexicon, paragraph.source.identity) if named_subject else 0.0
-    )
+    extra = 0.0
+    if ask.want in _NAMES_A_SUBJECT:
+        about = [token for quote in reading.about for token in quote.tokens]
+        identity = reading.sentence.paragraph.source.identity
+        extra = surplus(about, wanted.explained(stems_of(about)), lexicon, identity)
     score = BEST_CONFIDENCE - (
-        COVERAGE_COST * (1 - coverage)
+        COVERAGE_COST * (1 - found.coverage)
         + MISSING_COST * found.missing
         + CUE_COST * (1 - reading.cue)
         + SURPLUS_COST * min(extra, 2)
         + PERIOD_COST * (1 - timely)
         + DIRECTION_COST * (1 - direction)
+        + CLASH_COST * clash
+        + TABULAR_COST * (ask.tabular and ask.want in ("members", "parts"))
     )
-    features = {"coverage": coverage, "label_coverage": 1 / (1 + extra), "period_fit": timely}
-    features |= {"basis_fit": direction, "missing_words": found.missing, "in_prose": 1.0}
-    return _Scored(
-        reading, score, features | {"cue": reading.cue, "quoted": 1.0, "cause": float(ask.want == "cause")}
-    )
+    features = {
+        "coverage": found.coverage,
+        "label_coverage": 1 / (1 + extra),
+        "period_fit": timely,
+        "basis_fit": direction,
+        "missing_words": found.missing,
+        "cue": reading.cue,
+        "in_prose": 1.0,
+        "quoted": 1.0,
+        "cause": float(ask.want == "cause"),
+    }
+    return _Scored(reading, score, features)
+
+
+def _topic_fit(ask: Ask, wanted: Wanted, reading: Reading) -> Fit | None:
+    """None if the question's words are only in the answer: that is a cause of something else, say."""
+    if ask.want == "caption" and all(word.weight < 1 for word in wanted.words):
+        return Fit(1.0, 0)
+    sentence = reading.sentence
+    about = [token for quote in reading.about for token in quote.tokens]
+    named = stems_of(about)
+    if not any(token.nominal for token in about):
+        named |= sentence.nearby
+    if ask.want in _NAMES_A_SUBJECT and wanted.coverage(named) < LEAST_NAMED:
+        return None
+    layers = [
+        (stems_of(reading.about[0].tokens), 1.0),
+        (named, REFERRED_TO),
+        (sentence.stems, IN_ANSWER),
+        (sentence.nearby, NEARBY),
+        (sentence.paragraph.surroundings, IN_PARAGRAPH),
+        (sentence.paragraph.source.identity, IN_IDENTITY),
+    ]
+    return fit(wanted, layers)
 
 
 def _direction_fit(ask: Ask, reading: Reading) -> float:

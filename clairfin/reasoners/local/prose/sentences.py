@@ -15,6 +15,7 @@ from clairfin.reasoners.local.prose.words import word_count
 from clairfin.reasoners.protocol import Candidates
 
 LIST_MARK = re.compile(r"\s*(?:[•▪◦●■*†–-]+|\(\w{1,3}\)|\d{1,2}[.)]?(?=\s+[A-Z]))\s*")
+_PROPER_NAME = re.compile(r"(?<= )[A-Z]\w+")
 LONGEST_TITLE_WORDS = 10
 LONGEST_LIST = 12
 FOOTNOTE_OPENING = 40
@@ -27,19 +28,25 @@ class Source:
     id: str
     name: str
     document: Document
+    question: str
 
     @cached_property
     def identity(self) -> frozenset[str]:
-        """The stems that name the document or its issuer, which its sentences need not repeat."""
+        """The stems that name the issuer or its country, which its sentences need not repeat."""
         profile = self.document.profile
-        return frozenset(stems(f"{profile.issuer} {profile.title} {self.name.rpartition('.')[0]}"))
+        cover = stems(f"{profile.title} {self.name}") if self.document.pages else ()
+        proper = {stem for word in _PROPER_NAME.findall(self.question) for stem in stems(word)}
+        return frozenset(stems(profile.issuer)) | proper.intersection(cover)
 
     @cached_property
     def own_period(self) -> Period | None:
-        if self.document.profile.period:
+        """What its undated sentences are about."""
+        if self.document.profile.period and self.document.pages:
             return self.document.profile.period
-        periods = {cell.period for table in self.document.tables for cell in table.cells}
-        return max((p for p in periods if p and p.year), key=lambda p: p.year or 0, default=None)
+        cells = (cell for table in self.document.tables for cell in table.cells)
+        periods = {cell.period for cell in cells if cell.period and not years_in(" ".join(cell.row))}
+        dated = (period for period in (*periods, self.document.profile.period) if period and period.year)
+        return max(dated, key=lambda period: period.year or 0, default=None)
 
     def annotated_by(self, passage: Passage) -> str:
         """The labels of the rows that a footnote belongs to."""
@@ -146,12 +153,12 @@ def years_in(text: str) -> set[int]:
     return {found.period.year for found in find_periods(text) if found.period.year}
 
 
-def sources_on(shelf: Shelf) -> list[Source]:
-    return [Source(entry.id, entry.name, shelf.document(entry.id)) for entry in shelf.entries]
+def sources_on(shelf: Shelf, question: str) -> list[Source]:
+    return [Source(entry.id, entry.name, shelf.document(entry.id), question) for entry in shelf.entries]
 
 
 def paragraphs_of(candidates: Candidates) -> list[Paragraph]:
-    sources = {source.id: source for source in sources_on(candidates.shelf)}
+    sources = {source.id: source for source in sources_on(candidates.shelf, candidates.question)}
     found: dict[tuple[str, str], Paragraph] = {}
     for rank, hit in enumerate(candidates.hits):
         for item in hit.items:

@@ -25,6 +25,8 @@ BEST_CONFIDENCE = 0.92
 LEAST_CONFIDENCE = 0.55
 LEAST_RIVAL = 0.3
 TIE = 0.02
+# "Rural inflation" and "urban inflation" both fit "inflation", and neither is it.
+TIE_OF_PARTS, NAMES_A_PART = 0.06, 0.65
 MOST_PICKS = 3
 # The credit for a word of the metric, by where it stands.
 IN_SENTENCE, IN_ANOTHER_NAME, NEARBY, IN_PARAGRAPH, IN_IDENTITY = 0.8, 0.6, 0.65, 0.5, 0.9
@@ -89,7 +91,8 @@ def choose_figures(
     same = [match for match in matches if _same_figure(match.figure, best.figure)]
     others = [match for match in matches if match not in same]
     margin = best.pick.confidence - (others[0].pick.confidence if others else 0.0)
-    if best.pick.confidence < LEAST_CONFIDENCE or margin < TIE or operand.many:
+    tie = TIE_OF_PARTS if best.pick.features["label_coverage"] < NAMES_A_PART else TIE
+    if best.pick.confidence < LEAST_CONFIDENCE or margin < tie or operand.many:
         return [], [match.pick for match in matches[:MOST_PICKS]]
     picks = [match.pick for match in same if match.pick.confidence >= LEAST_CONFIDENCE][:MOST_PICKS]
     return (
@@ -258,7 +261,7 @@ def _status_fit(sought: Sought, stated: ProseFigure, sentence: Sentence) -> floa
     if sought.status == stated.status:
         return 1.0
     if sought.status == "actual":
-        return 0.1 if stated.status in _AHEAD else 0.95
+        return 0.95 if stated.status not in _AHEAD or sought.kind == "duration" else 0.0
     if _STATUS_CUES[sought.status].search(sentence.text) and stated.role != "base":
         return 0.85
     return 0.7 if stated.status in _AHEAD | {"estimate"} and sought.status != "target" else 0.0

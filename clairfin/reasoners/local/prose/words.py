@@ -23,6 +23,7 @@ class Words:
     titles: frozenset[str]
     alike: dict[str, list[frozenset[str]]]
     links: dict[str, re.Pattern[str]]
+    naming: re.Pattern[str]
 
 
 @cache
@@ -33,9 +34,13 @@ def word_lists() -> Words:
         wordings = [found for found in map(stems, group) if found]
         for single in (found[0] for found in wordings if len(found) == 1):
             alike.setdefault(single, []).extend(map(frozenset, wordings))
-    links = {name: pattern(rf"\b(?:{'|'.join(sources)})\b") for name, sources in data["links"].items()}
+    links = {name: _any_of(sources) for name, sources in data["links"].items()}
     asking, titles = (frozenset(stems(data[name])) for name in ("asking", "titles"))
-    return Words(asking, frozenset(data["verbs"].split()), titles, alike, links)
+    return Words(asking, frozenset(data["verbs"].split()), titles, alike, links, _any_of(data["naming"]))
+
+
+def _any_of(sources: list[str]) -> re.Pattern[str]:
+    return pattern(rf"\b(?:{'|'.join(sources)})\b")
 
 
 class Token(NamedTuple):

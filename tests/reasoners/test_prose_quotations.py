@@ -1,0 +1,132 @@
+from decimal import Decimal
+
+import pytest
+
+from clairfin.documents.model import Cell, Place, RowLabel, Table
+from tests.support.prose import listed, quoted
+
+REVIEW = (
+    "Fuel costs rose 9% in 2023, mainly due to dearer diesel. Freight revenue fell because a port closed.",
+    "Fuel costs fell 4% in 2022, reflecting fewer sailings.",
+    "Wages increased by $2 million in 2023. The increase was driven by overtime.",
+    "Passenger numbers were higher in 2023.",
+    "Owing to a mild winter, heating costs declined.",
+    "A shortage of cranes led to longer delays at the docks.",
+)
+
+
+@pytest.mark.parametrize(
+    ("question", "cause"),
+    [
+        ("Why did fuel costs rise in 2023?", "mainly due to dearer diesel"),
+        ("Why did fuel costs go down in 2022?", "reflecting fewer sailings"),
+        ("What drove the change in Norland Ferries' fuel expenses in 2022?", "reflecting fewer sailings"),
+        ("What was the reason for the increase in wages?", "driven by overtime"),
+        ("What explains the drop in freight revenue in 2023?", "because a port closed"),
+        ("Why did heating costs fall?", "Owing to a mild winter"),
+        ("What caused the delays at the docks?", "A shortage of cranes"),
+    ],
+)
+def test_a_cause_is_quoted_for_the_effect_and_period_asked(question, cause):
+    assert quoted(question, *REVIEW) == [cause]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Why did fuel costs fall in 2023?",
+        "Why did fuel costs rise in 2019?",
+        "Why did passenger numbers rise in 2023?",
+        "Why did catering revenue fall?",
+        "Why did diesel become dearer?",
+        "Why was there a shortage of cranes?",
+    ],
+)
+def test_no_cause_is_quoted_that_the_text_does_not_give_for_that_effect(question):
+    assert quoted(question, *REVIEW) == []
+
+
+def test_a_cause_that_opens_a_list_is_its_items():
+    text = (
+        "Repair costs rose in 2023, primarily as a result of:",
+        "• two engine failures;",
+        "• a hull survey.",
+    )
+    assert quoted("Why did repair costs rise?", *text) == ["two engine failures", "a hull survey"]
+
+
+NOTES = (
+    "Deferred fares represent tickets sold for crossings that have not yet taken place.",
+    "Port charges consist primarily of berthing fees, pilotage and waste disposal.",
+    "Having weighed several other ways of spreading their cost, we decided long ago that vessels are "
+    "depreciated using the straight-line method.",
+    "The board reviews the fuel hedging policy annually. We adopted the lease standard on 1 April 2019.",
+    "Ada Lindqvist has served as Chief Financial Officer since 2020.",
+    "We had no overdue loans at the end of 2023.",
+    "The following table shows crossings by route (in thousands):",
+)
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("What do deferred fares represent?", "tickets sold for crossings that have not yet taken place"),
+        ("What are port charges?", "berthing fees, pilotage and waste disposal"),
+        ("What is included in port charges?", "berthing fees, pilotage and waste disposal"),
+        ("How are vessels depreciated?", "using the straight-line method"),
+        ("How often is the hedging policy reviewed?", "annually"),
+        ("When did the company adopt the lease standard?", "1 April 2019"),
+        ("Who is the chief financial officer?", "Ada Lindqvist"),
+        ("What was the amount of overdue loans in 2023?", "We had no overdue loans at the end of 2023"),
+        ("What does the table show?", "crossings by route"),
+    ],
+)
+def test_the_words_that_answer_are_quoted(question, answer):
+    assert quoted(question, *NOTES) == [answer]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "What do accrued fares represent?",
+        "What does goodwill consist of?",
+        "How are buildings depreciated?",
+        "Who is the chief operating officer?",
+        "What was the amount of overdue loans in 2018?",
+        "How much were port charges?",
+    ],
+)
+def test_words_about_something_else_are_not_quoted(question):
+    assert quoted(question, *NOTES) == []
+
+
+def table_of(*paths, caption="", footnotes=None):
+    labels = tuple(RowLabel(row, path[-1], Place(1), path) for row, path in enumerate(paths))
+    cells = tuple(
+        Cell(
+            *("1", Place(1), row, 0, path, ("Amount",), Decimal(1)),
+            total=path[-1].startswith("Total"),
+            footnotes=(footnotes or {}).get(path[-1], ()),
+        )
+        for row, path in enumerate(paths)
+    )
+    return Table("t0", Place(1), cells, labels, caption)
+
+
+def test_a_footnote_describes_the_row_that_it_annotates():
+    notes = {"Crew costs": ("Includes wages and training.",), "Shore costs": ("Includes rent and power.",)}
+    table = table_of(("Crew costs",), ("Shore costs",), footnotes=notes)
+    text = ("(1) Includes wages and training.", "(2) Includes rent and power.")
+    assert quoted("What is included in shore costs?", *text, tables=[table]) == ["rent and power"]
+
+
+def test_components_are_the_rows_of_their_section_without_its_total():
+    assets, debts = ("Assets",), ("Liabilities",)
+    rows = [(*assets, "Ships"), (*assets, "Cash"), (*debts, "Loans"), (*debts, "Leases"), (*debts, "Total")]
+    assert listed("What are the components of liabilities?", table_of(*rows)) == ["Loans", "Leases"]
+    assert listed("What are the components of equity?", table_of(*rows)) == []
+
+
+def test_a_caption_names_a_tables_outermost_rows():
+    table = table_of(("Norway",), ("Denmark",), ("Total",), caption="Ticket sales by country")
+    assert listed("Which countries are ticket sales split into?", table) == ["Norway", "Denmark"]
