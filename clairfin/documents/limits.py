@@ -13,6 +13,7 @@ MAX_PAGE_OBJECTS = 500_000
 MAX_SHEET_CELLS = 500_000
 MAX_PAGE_SECONDS = 60.0
 """The time that one page may take to be read or drawn."""
+MAX_OCR_SECONDS = 300.0
 
 ZIP_SUFFIXES = (".docx", ".pptx", ".xlsx", ".xlsm")
 

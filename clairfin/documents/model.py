@@ -21,6 +21,11 @@ class Box(NamedTuple):
     right: float
     bottom: float
 
+    def holds(self, other: "Box") -> bool:
+        """Whether the other's centre lies in this one."""
+        x, y = (other.left + other.right) / 2, (other.top + other.bottom) / 2
+        return self.left <= x <= self.right and self.top <= y <= self.bottom
+
 
 def enclosing(boxes: Iterable[Box]) -> Box:
     lefts, tops, rights, bottoms = zip(*boxes, strict=True)

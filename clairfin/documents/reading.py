@@ -39,15 +39,16 @@ def read_document(
     progress: Callable[[int, int], None] | None = None,
 ) -> Document:
     """`name` stands for the file in messages. `progress` is told the pages done, and their number."""
-    from clairfin.documents.pdf.reader import read_pdf
     from clairfin.documents.profile import profile_of
 
     path = Path(path).absolute()
     name = name or path.name
     suffix = _checked_suffix(path, name)
     if suffix == ".pdf":
-        return read_pdf(path, name, progress)
-    document = formats.read_flowing(path, suffix)
+        from clairfin.documents.pdf.reader import read_pdf
+
+        return read_pdf(path, name, options.vision, options.ocr_available, progress)
+    document = formats.read_flowing(path, suffix, name)
     return replace(document, profile=profile_of(document))
 
 

@@ -102,9 +102,9 @@ def stop_idle_workers() -> None:
     _pool.stop_idle()
 
 
-def in_child(steps: Callable[..., Iterator[Result]], *arguments: Any) -> Iterator[Result]:
-    """Runs a module-level generator in a child. Each of its steps has the time limit of one page."""
-    seconds = limits.MAX_PAGE_SECONDS
+def in_child(steps: Callable[..., Iterator[Result]], *arguments: Any, seconds: float = 0) -> Iterator[Result]:
+    """Runs a module-level generator in a child. Each step may take `seconds`, or a page's limit."""
+    seconds = seconds or limits.MAX_PAGE_SECONDS
     with _pool.places:
         worker, kind, value = _pool.take(), "", None
         started = time.monotonic()

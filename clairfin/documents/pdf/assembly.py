@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import groupby
 
 from clairfin.documents.model import (
-    Box,
     Chart,
     Document,
     Passage,
@@ -16,7 +15,7 @@ from clairfin.documents.model import (
     Table,
     enclosing,
 )
-from clairfin.documents.pdf.contents import PageContents
+from clairfin.documents.pdf.contents import PageContents, item_box
 from clairfin.documents.pdf.layout import Block
 from clairfin.documents.pdf.outline import Outline
 from clairfin.documents.pdf.running import drop_running
@@ -24,6 +23,7 @@ from clairfin.documents.pdf.spelling import mend_broken_words
 from clairfin.documents.pdf.tables.continued import carry_over
 from clairfin.documents.profile import profile_of
 from clairfin.documents.profile.money import DeclaredScale
+from clairfin.documents.scans.doubts import with_doubts
 from clairfin.documents.tables.build import build_table
 from clairfin.documents.tables.grid import Grid
 
@@ -135,18 +135,7 @@ class _Parts:
             default_scale=self._declared.scale,
         )
         if table is not None:
-            self.tables.append(table if table.origin == "native" else _with_doubts(table, page.doubtful))
-        elif readings[0].origin == "native":
+            self.tables.append(table if table.origin == "native" else with_doubts(table, page.doubtful))
+        elif readings[0].origin != "vision" and not any(map(item_box(readings).holds, page.doubtful)):
             for row in _rows_as_blocks(readings[0]):
                 self._add_passage(row, page.number)
-
-
-def _with_doubts(table: Table, doubtful: Sequence[Box]) -> Table:
-    """A cell has no box when nothing on the page confirms a vision model's reading of it."""
-    centres = [((box.left + box.right) / 2, (box.top + box.bottom) / 2) for box in doubtful]
-
-    def in_doubt(box: Box | None) -> bool:
-        return not box or any(box.left <= x <= box.right and box.top <= y <= box.bottom for x, y in centres)
-
-    cells = tuple(replace(cell, disputed=True) if in_doubt(cell.place.box) else cell for cell in table.cells)
-    return replace(table, cells=cells)

@@ -1,16 +1,15 @@
 """One page's charts, tables and paragraphs, whether its words came from the text layer or from OCR."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal
 
 from clairfin.documents.charts.finder import find_charts
 from clairfin.documents.model import Box, Chart
 from clairfin.documents.pdf.layout import Block, lay_out
-from clairfin.documents.pdf.page import Page, Word
+from clairfin.documents.pdf.page import Page, Rect, Word
 from clairfin.documents.pdf.tables.finder import find_tables
+from clairfin.documents.scans.triage import Scan
 from clairfin.documents.tables.grid import Grid
 
-Scan = Literal["scanned", "garbled"]
 Item = Block | Chart | list[Grid]
 """A list holds the readings of one table."""
 
@@ -24,7 +23,7 @@ class PageContents:
     """Why nothing could be read, and the remedy."""
     problems: list[str] = field(default_factory=list)
     """Parts that could not be read."""
-    unread: list[Box] = field(default_factory=list)
+    unread: dict[Rect, Box] = field(default_factory=dict)
     """Pictures that may hold a table or a chart."""
     scan: Scan | None = None
     """Set when the page as a whole must be read from its image."""
@@ -40,6 +39,11 @@ def contents_of(page: Page) -> PageContents:
     exhibits: list[Item] = [*(found.chart for found in charts), *(list(found.readings) for found in tables)]
     order = lay_out(page, page.words, [*(found.rect for found in charts), *(found.rect for found in tables)])
     return PageContents(page.number, [exhibits[item] if isinstance(item, int) else item for item in order])
+
+
+def item_box(item: Item) -> Box:
+    box = item.box if isinstance(item, Block) else (item[0] if isinstance(item, list) else item).place.box
+    return box or Box(0.0, 0.0, 1.0, 1.0)
 
 
 def _without(page: Page, words: list[Word]) -> Page:

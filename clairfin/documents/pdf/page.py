@@ -1,5 +1,6 @@
 """The visible marks of one page, in points from the top left corner of the page as displayed."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -67,14 +68,24 @@ class Page:
     origin: Origin = "native"
     turn: int = 0
     """Degrees that the displayed page was turned clockwise to make its text upright. `box` turns it back."""
+    skew: float = 0.0
+    """Degrees that a scan was then turned anticlockwise to make its lines level."""
 
     def box(self, area: Rect | Word) -> Box:
+        if self.skew:
+            area = self._askew(area)
         left, right = _fraction(area.left / self.width), _fraction(area.right / self.width)
         top, bottom = _fraction(area.top / self.height), _fraction(area.bottom / self.height)
         if self.turn:
             for _ in range(self.turn // 90):
                 left, top, right, bottom = top, _fraction(1 - right), bottom, _fraction(1 - left)
         return Box(left, top, right, bottom)
+
+    def _askew(self, area: Rect | Word) -> Rect:
+        slope = math.sin(math.radians(self.skew))
+        dx = -slope * (area.top + area.bottom - self.height) / 2
+        dy = slope * (area.left + area.right - self.width) / 2
+        return Rect(area.left + dx, area.top + dy, area.right + dx, area.bottom + dy)
 
     def place(self, area: Rect | Word) -> Place:
         return Place(self.number, self.box(area))

@@ -8,9 +8,10 @@ from typing import Any
 
 import pypdfium2
 
-from clairfin.documents.model import Box
-from clairfin.documents.pdf.contents import PageContents, contents_of
+from clairfin.documents.model import Box, Chart
+from clairfin.documents.pdf.contents import PageContents, contents_of, item_box
 from clairfin.documents.pdf.extract import extract_page
+from clairfin.documents.scans.triage import scan_kind, unread_pictures
 from clairfin.errors import DocumentError
 
 MAX_RENDER_PIXELS = 16_000_000
@@ -18,7 +19,7 @@ MAX_RENDER_SIDE = 10_000
 
 
 @contextmanager
-def _opened(path: Path, name: str) -> Iterator[Any]:
+def opened(path: Path, name: str) -> Iterator[Any]:
     try:
         document = pypdfium2.PdfDocument(path)
     except pypdfium2.PdfiumError as error:
@@ -34,23 +35,35 @@ def _opened(path: Path, name: str) -> Iterator[Any]:
 
 
 def count_pages(path: Path, name: str) -> Iterator[int]:
-    with _opened(path, name) as document:
+    with opened(path, name) as document:
         yield len(document)
 
 
 def read_pages(path: Path, name: str, numbers: Sequence[int]) -> Iterator[PageContents]:
-    with _opened(path, name) as document:
+    with opened(path, name) as document:
         for number in numbers:
             try:
-                yield contents_of(extract_page(document, number))
+                yield _read_page(document, number)
             except pypdfium2.PdfiumError:
                 yield PageContents(number, failure="it is damaged. Download or export the file again.")
             except DocumentError as error:
                 yield PageContents(number, failure=str(error))
 
 
+def _read_page(document: Any, number: int) -> PageContents:
+    page = extract_page(document, number)
+    if scan := scan_kind(document, page):
+        return PageContents(number, scan=scan)
+    contents = contents_of(page)
+    measured = [item_box(item) for item in contents.items if isinstance(item, Chart) and item.series]
+    for rect in unread_pictures(document, page):
+        if not any(box.holds(page.box(rect)) for box in measured):
+            contents.unread[rect] = page.box(rect)
+    return contents
+
+
 def draw_page(path: Path, number: int, scale: float, crop: Box | None) -> Iterator[bytes]:
-    with _opened(path, path.name) as document:
+    with opened(path, path.name) as document:
         if not 1 <= number <= len(document):
             raise DocumentError(f"There is no page {number}. Choose one from 1 to {len(document)}.")
         try:

@@ -1,7 +1,9 @@
 """A PDF becomes a Document: its pages are read in parallel, then put together."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 from clairfin.documents import limits
@@ -9,32 +11,54 @@ from clairfin.documents.model import Document
 from clairfin.documents.pdf.assembly import assemble
 from clairfin.documents.pdf.contents import PageContents
 from clairfin.documents.pdf.pages import count_pages, read_pages
+from clairfin.documents.scans.recovery import recover
+from clairfin.documents.scans.vision import PageReader
 from clairfin.documents.workers import WorkerLost, in_child, worker_count
 from clairfin.errors import DocumentError
 
+Progress = Callable[[int, int], None]
+
 PAGES_A_TASK = 12
+VISION_CALLS = 8
 MAX_LOST_PAGES = 3
 """A file that crashes or hangs the reader on more pages than this is refused."""
 
 
-def read_pdf(path: Path, name: str, progress: Callable[[int, int], None] | None) -> Document:
+def read_pdf(
+    path: Path, name: str, vision: PageReader | None, ocr: bool, progress: Progress | None
+) -> Document:
     count = _page_count(path, name)
-    pages: list[PageContents] = []
-    lost: list[int] = []
     tasks = [
         range(first, min(first + PAGES_A_TASK, count + 1)) for first in range(1, count + 1, PAGES_A_TASK)
     ]
-    threads = ThreadPoolExecutor(worker_count())
+    pages: dict[int, PageContents] = {}
+    pictured: list[PageContents] = []
+    lost: list[int] = []
+
+    def finish(page: PageContents) -> None:
+        pages[page.number] = page
+        if progress:
+            progress(len(pages), count)
+
+    with _threads(worker_count()) as threads:
+        for page in chain.from_iterable(threads.map(lambda task: _read_task(path, name, task, lost), tasks)):
+            (pictured.append if page.scan or page.unread else finish)(page)
+    if len(pages) == count and all(page.failure for page in pages.values()):
+        raise DocumentError(f"No page of {name} can be read. Page 1: {pages[1].failure}")
+    with _threads(VISION_CALLS if vision else worker_count()) as threads:
+        for page in threads.map(lambda page: recover(path, page, vision, ocr=ocr), pictured):
+            finish(page)
+    return assemble([pages[number] for number in sorted(pages)])
+
+
+@contextmanager
+def _threads(count: int) -> Iterator[ThreadPoolExecutor]:
+    """Each thread waits on a child or on a model. After an error, the work not yet begun is dropped."""
+    threads = ThreadPoolExecutor(count)
     try:
-        for done in threads.map(lambda numbers: _read_task(path, name, numbers, lost), tasks):
-            pages += done
-            if progress:
-                progress(len(pages), count)
+        yield threads
     finally:
         threads.shutdown(cancel_futures=True)
-    if all(page.failure for page in pages):
-        raise DocumentError(f"No page of {name} can be read. Page 1: {pages[0].failure}")
-    return assemble(pages)
 
 
 def _page_count(path: Path, name: str) -> int:

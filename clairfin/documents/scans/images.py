@@ -1,0 +1,151 @@
+"""What a child process does with a page that must be read from its image."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from clairfin.documents.model import Box, Chart
+from clairfin.documents.pdf.contents import Item, PageContents, contents_of, item_box
+from clairfin.documents.pdf.extract import extract_page
+from clairfin.documents.pdf.layout import Block
+from clairfin.documents.pdf.lines import pieces_of
+from clairfin.documents.pdf.page import Page, Rect
+from clairfin.documents.pdf.pages import opened, page_image
+from clairfin.documents.scans.confirm import UNCONFIRMED, Line, Witness
+from clairfin.documents.scans.triage import holds
+
+if TYPE_CHECKING:
+    from clairfin.documents.scans.ocr import Recognised
+
+OCR_SCALE = 3.0
+MAX_OCR_PIXELS = 3000
+MIN_SENTENCE_WORDS = 8
+MIN_FIGURES = 6
+"""A picture with this many figures held data, so failing to read it is worth a word to the user."""
+_CHART_CAPTION = re.compile(r"(?:Chart|Figure|Graph|Fig\.?) [A-Z]?[\d.]+[.:]? +[A-Z]")
+
+
+@dataclass(slots=True)
+class Recovered:
+    contents: PageContents
+    lines: list[Line]
+    """The words that were seen, to confirm a vision model's reading."""
+
+
+def read_whole(path: Path, number: int) -> Iterator[Recovered]:
+    from clairfin.documents.scans.ocr import read_scan
+
+    with opened(path, path.name) as document:
+        pdfium_page = document[number - 1]
+        image = _image(pdfium_page)
+        found = read_scan(image, image.width / pdfium_page.get_size()[0], number)
+    contents = _with_doubts(contents_of(found.page), found)
+    contents.items = [item for item in contents.items if not _is_stray_figures(item)]
+    if any(isinstance(item, Block) and _CHART_CAPTION.match(item.text) for item in contents.items):
+        contents.problems.append("OCR does not read a chart on a scanned page. Set CLAIRFIN_VISION_MODEL.")
+    yield Recovered(contents, _lines(found.page))
+
+
+def read_text_layer(path: Path, number: int) -> Iterator[list[Line]]:
+    """Without OCR, what is left of a garbled text layer may still confirm figures."""
+    with opened(path, path.name) as document:
+        yield _lines(extract_page(document, number))
+
+
+def read_pictures(path: Path, number: int, pictures: list[Rect]) -> Iterator[Recovered]:
+    """The page again, with the words of its pictures among its own, so that a table keeps its caption."""
+    from clairfin.documents.scans.ocr import Recognised, read_picture
+
+    with opened(path, path.name) as document:
+        page = extract_page(document, number)
+        image = _image(document[number - 1]).rotate(-page.turn, expand=True)
+    scale = image.width / page.width
+    whole, seen = Recognised(replace(page, words=list(page.words), shapes=list(page.shapes)), []), []
+    with_figures = []
+    for rect in pictures:
+        part = image.crop([round(edge * scale) for edge in rect])
+        found = read_picture(part, rect, number)
+        words = [word for word in found.page.words if not any(holds(own, word) for own in page.words)]
+        seen += words
+        whole.page.words += words
+        whole.page.shapes += found.page.shapes
+        whole.page.pictures = [
+            other for other in whole.page.pictures if not page.box(rect).holds(page.box(other))
+        ]
+        whole.doubtful += found.doubtful
+        with_figures += [rect] * (sum(word.text[-1].isdigit() for word in words) >= MIN_FIGURES)
+    contents = _with_doubts(contents_of(whole.page), whole)
+    _mark_pictured(contents, [page.box(rect) for rect in pictures])
+    exhibits = [item_box(item) for item in contents.items if not isinstance(item, Block)]
+    if any(not any(page.box(rect).holds(box) for box in exhibits) for rect in with_figures):
+        contents.problems.append(
+            "a picture with figures could not be read by OCR. Set CLAIRFIN_VISION_MODEL."
+        )
+    yield Recovered(contents, _lines(replace(page, words=[*page.words, *seen])))
+
+
+def put_in_place(contents: PageContents, area: Box, items: list[Item]) -> None:
+    """Puts what was read from a picture where the picture is, instead of a chart known only by its title."""
+    for old in [item for item in contents.items if isinstance(item, Chart) and not item.series]:
+        if items and item_box(old).holds(area):
+            contents.items = [item for item in contents.items if item is not old]
+            items = [_titled(item, old) if isinstance(item, Chart) else item for item in items]
+    below = (index for index, item in enumerate(contents.items) if item_box(item).top >= area.top)
+    at = next(below, len(contents.items))
+    contents.items[at:at] = items
+
+
+def _titled(chart: Chart, printed: Chart) -> Chart:
+    title = chart.title if printed.title in chart.title else f"{printed.title} {chart.title}".strip()
+    return replace(chart, title=title, notes=chart.notes or printed.notes)
+
+
+def _image(pdfium_page: Any) -> Any:
+    return page_image(pdfium_page, min(OCR_SCALE, MAX_OCR_PIXELS / max(pdfium_page.get_size())))
+
+
+def _lines(page: Page) -> list[Line]:
+    rows = groupby(pieces_of([word for word in page.words if not word.angle]), lambda piece: piece.row)
+    return [[Witness(w.text, page.box(w)) for piece in row for w in piece.words] for _, row in rows]
+
+
+def _with_doubts(contents: PageContents, found: "Recognised") -> PageContents:
+    contents.doubtful = [found.page.box(word) for word in found.doubtful]
+    for block in (item for item in contents.items if isinstance(item, Block)):
+        for run in reversed(block.runs):
+            if run.box in contents.doubtful:
+                growth = len(UNCONFIRMED) - (run.end - run.start)
+                block.text = block.text[: run.start] + UNCONFIRMED + block.text[run.end :]
+                block.runs = tuple(
+                    r._replace(
+                        start=r.start + growth * (r.start > run.start),
+                        end=r.end + growth * (r.end >= run.end),
+                    )
+                    for r in block.runs
+                )
+    return contents
+
+
+def _is_stray_figures(item: Item) -> bool:
+    """A chart's ticks and labels, which say nothing without the chart. A lone page number may stay."""
+    return (
+        isinstance(item, Block)
+        and not item.edge
+        and not re.search(r"[A-Za-z]{3}", item.text.replace(UNCONFIRMED, ""))
+    )
+
+
+def _mark_pictured(contents: PageContents, areas: list[Box]) -> None:
+    """Of a picture's words, only tables and sentences are kept."""
+    kept: list[Item] = []
+    for item in contents.items:
+        if not any(area.holds(item_box(item)) for area in areas) or isinstance(item, Chart):
+            kept.append(item)
+        elif isinstance(item, list):
+            kept.append([replace(grid, origin="ocr") for grid in item])
+        elif len(re.findall(r"[A-Za-z]{2,}", item.text)) >= MIN_SENTENCE_WORDS or item.bold:
+            kept.append(replace(item, origin="ocr"))
+    contents.items = kept
