@@ -37,7 +37,7 @@ def _paragraphs(lines: list[str]) -> str:
 
 
 def _fields(line: str) -> list[tuple[str, int, int]]:
-    """Each field with its first column and its span: in fields if the line has separators, else in letters."""
+    """Each field with its start and its span: in fields if the line has separators, else in letters."""
     if _RULE.fullmatch(line):
         return []
     if "\t" in line or "|" in line:

@@ -1,4 +1,4 @@
-"""Brackets that a table's notes give another meaning than a minus sign."""
+"""Bracketed figures that comment on the line above, where brackets are no minus sign."""
 
 import re
 from collections.abc import Iterable
@@ -10,14 +10,16 @@ from clairfin.documents.tables.sheet import Entry
 from clairfin.finance.units import RATE_SCALES, Unit, find_unit
 
 _EXPLAINED = re.compile(
-    r"\b(?:in|within|inside) (?:the )?(?:parenthes[ei]s|brackets?)"
+    r"\b(?:in|within|inside) (?:the )?(?:pare\w+s|brackets?)"
     r" (?:indicates?|are|is|shows?|denotes?|represents?|refers? to) (?:the )?([^.;]+)",
     re.IGNORECASE,
 )
 _MEANS_MINUS = re.compile(
-    r"negative|loss|decrease|deficit|outflow|credit|debit|unfavou?rable|deduct|reduc", re.IGNORECASE
+    r"negative|loss|decrease|deficit|outflow|credit|debit|unfavou?r|deduct|reduc", re.IGNORECASE
 )
 _RATE = re.compile(r"growth|share|rate", re.IGNORECASE)
+_OWN_SIGN = re.compile(r"\(\s?[-+−–]")
+_UNEXPLAINED = "in brackets"
 
 
 def bracket_meaning(notes: Iterable[str]) -> str:
@@ -28,20 +30,29 @@ def bracket_meaning(notes: Iterable[str]) -> str:
     return ""
 
 
-def read_asides(lines: list[Line], meaning: str) -> None:
-    """Gives each unlabelled line of bracketed figures the label above it, and its printed sign."""
+def mark_asides(lines: list[Line], meaning: str) -> None:
+    """Marks each such line, and gives its figures their printed sign and no unit of the table's."""
     stated = find_unit(meaning)
-    rate = (stated and stated.scale in RATE_SCALES) or _RATE.search(meaning)
-    for above, line in pairwise(lines):
-        figures = [entry for entry in line.values if entry.figure]
-        if line.label or line.closes or not figures or not above.values:
-            continue
-        signed = any("+" in entry.text for entry in figures)
-        if (meaning or signed) and all(entry.text.startswith("(") for entry in figures):
-            line.path = (*above.path, meaning or "in brackets")
-            line.values = [_unbracketed(entry, "percent" if rate else "") for entry in line.values]
-        elif all(entry.figure and entry.figure.unit.scale in RATE_SCALES for entry in figures):
-            line.path = (*above.path, "%")
+    scale = "percent" if (stated and stated.scale in RATE_SCALES) or _RATE.search(meaning) else ""
+    pairs = [(a, b) for a, b in pairwise(lines) if _bracketed(b) and _figures(a) and not _bracketed(a)]
+    # Unlabelled brackets under line after line are standard errors or the like.
+    habit = sum(not line.label for _, line in pairs) > 2
+    for above, line in pairs:
+        signed = any(_OWN_SIGN.match(entry.text) for entry in line.values)
+        if signed or (not line.label and (meaning or habit)):
+            # Words beside them are the rest of the label above.
+            above.label, line.label = f"{above.label} {line.label}".strip(), ""
+            line.aside = meaning or _UNEXPLAINED
+            line.values = [_unbracketed(entry, scale) for entry in line.values]
+
+
+def _figures(line: Line) -> list[Entry]:
+    return [entry for entry in line.values if entry.figure]
+
+
+def _bracketed(line: Line) -> bool:
+    figures = _figures(line)
+    return bool(figures) and all(entry.text.startswith("(") for entry in figures)
 
 
 def _unbracketed(entry: Entry, scale: str) -> Entry:

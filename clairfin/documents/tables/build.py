@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from clairfin.documents.model import Cell, RowLabel, Table
 from clairfin.documents.tables.agreement import Position, agreeing_pair
-from clairfin.documents.tables.brackets import bracket_meaning, read_asides
+from clairfin.documents.tables.brackets import bracket_meaning, mark_asides
 from clairfin.documents.tables.cell_periods import PeriodReader, status_of
 from clairfin.documents.tables.cell_units import UnitReader
 from clairfin.documents.tables.grid import Grid
@@ -27,6 +27,10 @@ _TOTALS_FAIL = 0.9
 _HEADERLESS_PENALTY = 0.1
 _NO_AGREEMENT = 0.3
 _REFERENCES = re.compile(r"notes?(?: no\.?| ref\.?)?|pages?(?: no\.?)?|ref\.?|schedule", re.IGNORECASE)
+_DATING_LINES = 3
+"""Lines further above a table are the page's, and their dates need not be its own."""
+_MIN_CONTENTS = 4
+_PAGE = re.compile(r"[0-9]{1,3}")
 _SOURCE_LINE = re.compile(r"(?:sources?|notes?)\s?:", re.IGNORECASE)
 _ABOUT_ALL_FIGURES = re.compile(
     r"(?:notes?\W+)?(?:all )?(?:amounts|figures|values|numbers|data)\b", re.IGNORECASE
@@ -126,9 +130,9 @@ def _read(grid: Grid, rows: list[Row]) -> _Reading:
             }
             lines = lines_of(block.body, layout.labels, figure_columns)
             _drop_references(lines, header)
+            mark_asides(lines, meaning)
             find_totals(lines)
             assign_paths(lines)
-            read_asides(lines, meaning)
             reading.parts.append(_Part(header, lines, number, first_column))
         first_column += layout.width
     return reading
@@ -142,8 +146,12 @@ def _is_note(row: Row) -> bool:
 
 
 def _drop_references(lines: list[Line], header: Header) -> None:
-    """The numbers in a "Note" column are text."""
+    """The numbers in a "Note" column, and the pages in a list of contents, are text."""
     columns = {column for column, path in header.paths.items() if path and _REFERENCES.fullmatch(path[-1])}
+    last = max(header.paths, default=0)
+    pages = [entry.text for line in lines for entry in line.values if entry.figure]
+    if len(pages) >= _MIN_CONTENTS and not any(header.paths.values()) and all(map(_PAGE.fullmatch, pages)):
+        columns |= {last} if pages == sorted(pages, key=int) else set()
     for line in lines if columns else ():
         for entry in line.values:
             if entry.first in columns:
@@ -174,7 +182,7 @@ def _cells(
     units = UnitReader(part.lines, [text for text in stated if text], currency, default_scale)
     # A repeated header often leaves out the stub's "Year ended June 30".
     stub = header.stub_parts or (first.stub_parts if part.panel == 0 and not names_year(first.stub) else ())
-    periods = PeriodReader(header.paths.values(), stub, captions, part.lines)
+    periods = PeriodReader(header.paths.values(), stub, captions[:_DATING_LINES], part.lines)
     notes = notes_by_mark(reading.notes)
     for line in part.lines:
         if line.band and caption_unit(line.label) != NO_UNIT:

@@ -29,6 +29,7 @@ _DATES_THE_THING = re.compile(
 _DAYS_PER_MONTH = 30.4
 _REPORTING_MONTHS = (3, 6, 9, 12)
 _DESCRIBES_NEXT = frozenset({"estimated", "projected", "target", "plan", "program", "programme"})
+_COMPARES = re.compile(r"\d\d (?:over|vs\.?|versus) ", re.IGNORECASE)
 _BASE_YEAR = re.compile(r"\([^()]*(?:=\s?100|\b[Bb]ase\b|prices)[^()]*\)|\S+\s?=\s?100")
 _STATUS_LETTERS: dict[str, Status] = {"P": "provisional", "R": "revised", "E": "estimate", "F": "forecast"}
 
@@ -117,7 +118,7 @@ class PeriodReader:
     def _read(self, column: Path) -> Period | None:
         pure, mentioning = self._row
         own = period_of(column)
-        if own is None and any(map(names_year, column)):
+        if (own is None and any(map(names_year, column))) or _COMPARES.search(" ".join(column)):
             return None  # The column compares periods.
         if own and own.year:
             period = period_of((*self._stub, *column, *pure))

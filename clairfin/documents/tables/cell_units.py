@@ -34,7 +34,7 @@ _SUBJECTS: dict[Subject, str] = {
     "days": r"\(days\)|\bin days\b|^days\b|\bdays$|^d[spi]o$",
     "count": r"\b(?:number|no\.) of\b|^number$|\(number\)|headcount|\bftes?\b"
     r"|full.time (?:equivalent|employees)|^(?:total )?employees\b(?: at|$)",
-    "index": r"^index\b|\bindex$|=\s?100\b",
+    "index": r"^index\b|\bindex(?: \(.*\))?$|=\s?100\b",
     "ratio": r"\bratio(?: \(.*\))?$|^ratio of|\(times\)|exchange rates?(?: \(.*\))?$",
     "rate": r"^(?!.*\b(?:at|in|of|on) )(?:.*\b(?:tax|interest|discount|growth|inflation|unemployment) rates?"
     r"|.*\b(?:margins?|yield|volatility|inflation|growth))$|^return on|^rate of",
@@ -50,6 +50,7 @@ _BASIC_OR_DILUTED = re.compile(r"\b(?:basic|diluted)\b", re.IGNORECASE)
 _LARGEST_RATE = 100
 _LARGEST_PER_SHARE = 1000
 _LARGEST_STATED_RATE = 10_000
+
 _UNSCALED_SHARES = {"thousand": 30_000_000, "million": 100_000}
 """No issuer has this many thousands or millions of shares, so such a count is in units."""
 _UNSCALED_AMOUNT = 5_000_000
@@ -93,7 +94,8 @@ def _row_unit(label: str) -> Unit:
 
 @lru_cache(maxsize=16384)
 def _column_side(path: tuple[str, ...]) -> _Side:
-    subjects = [_subject(part) for part in (*path[-1:], " ".join(path), *reversed(path))]
+    named = [part for part in path if not part.lower().startswith("base")] or path
+    subjects = [_subject(part) for part in (*named[-1:], " ".join(named), *reversed(named))]
     units = [label_unit(part) for part in reversed(path)]
     if path and re.search(r"(?i)\bamount\b|\$", path[-1]):
         units = [unit for unit in units if unit.scale not in RATE_SCALES or unit is units[0]]
@@ -145,7 +147,7 @@ class UnitReader:
             return Unit(
                 own.scale, measure=own.measure or _rate_measure(row.unit, column.unit, row.outer, self._band)
             )
-        if own.measure == "times":
+        if own.measure == "times" or line.aside:
             return own
         if not own.currency and not own.scale and (rate := self._rate(figure, line, index, row, column)):
             return rate

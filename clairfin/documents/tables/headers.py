@@ -30,6 +30,8 @@ def read_header(rows: list[Row], labels: int, width: int) -> Header:
     marks: dict[int, tuple[str, ...]] = dict.fromkeys(columns, ())
     levels = [[_within(entry, labels, width) for entry in row if entry.last >= labels] for row in rows]
     levels = [level for level in levels if level]
+    if len(levels) > 1 and _dates_from_below(levels[-1], levels[:-1], columns):
+        levels.insert(0, levels.pop())
     for level in reversed(levels):
         spans = _leaf_spans(levels, columns) if level is levels[-1] else _spans(level, paths, columns)
         quarters = level is levels[-1] and {entry.label.lower() for entry in level}.issuperset(_ORDINALS)
@@ -50,6 +52,14 @@ def _date_companions(paths: dict[int, Path]) -> None:
         undated = not any(names_year(part) or CHANGE.search(part) for part in path)
         if path and counts[path] > 1 and undated and counts[before] == 1 and before and is_period(before[-1]):
             paths[column] = tuple(dict.fromkeys((*before, *path)))
+
+
+def _dates_from_below(level: Row, above: list[Row], columns: range) -> bool:
+    """Whether the lowest row only dates groups of columns, as a row above them more often does."""
+    covered = sum(entry.last - entry.first + 1 for entry in level)
+    undated = not any(is_period(entry.label) for row in above for entry in row)
+    grouping = 2 * len(level) <= len(above[-1]) and covered < len(columns)
+    return grouping and undated and all(is_period(e.label) and names_year(e.label) for e in level)
 
 
 def _within(entry: Entry, labels: int, width: int) -> Entry:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from clairfin.documents.tables.phrases import is_period, is_unit, names_year
 from clairfin.documents.tables.sheet import Entry, Row, width_of
@@ -13,10 +14,12 @@ _MAX_YEAR_GAP = 5
 _SPARSE = 0.7
 """A label column with distinct labels on less than this share of the rows needs the next column too."""
 _SERIAL = re.compile(r"\(?(?:[A-Z]{0,2}\d[\d.]*|[A-Za-z]|[ivxIVX]{1,4})[.)]?")
+_AMOUNT = re.compile(r"\d{3}\.\d|\d,\d{3}|^\(|^[$€£]")
 _DATE_LINE = re.compile(r"\b(?:dates?|matur\w+|expir\w+|term|due|year of)\b", re.IGNORECASE)
-_COLUMN_NUMBER = re.compile(r"\(?(\d\d?)\)?(?:\s?[=(].*)?")
+_COLUMN_NUMBER = re.compile(r"\(?(\d\d?)[a-d]?\)?(?:\s?[=(].*)?")
 _MEASURED = re.compile(
-    r"[$€£(]?\s?\d[\d.,]*\s?%?\s?(?:(?:[-–—]|to)\s?[$€£]?\d[\d.,]*\s?%?)?(?:\s?(?:years?|months?|days))?\)?"
+    r"[$€£({\[]?\s?\d[\d.,]*\s?%?\s?(?:(?:[-–—]|to)\s?[$€£]?\d[\d.,]*\s?%?)?"
+    r"(?:\s?(?:years?|months?|days))?[)}\]]?"
 )
 
 
@@ -77,10 +80,13 @@ def lay_out(rows: list[Row], stated_header: int | None) -> Layout:
     labels = _label_columns(rows[_header_length(rows, 1, stated) :], width)
     length = _header_length(rows, labels, stated)
     header = [row for row in rows[:length] if not _numbers_columns(row)]
+    unit_lines = [row for row in header if len(row) == 1 and _is_table_unit(row[0])]
+    header = [row for row in header if row not in unit_lines]
     titles = []
     while len(header) > 1 and len(header[0]) == 1 and _is_title(header[0][0], labels, width):
         titles.append(header.pop(0)[0].label)
     body = [row for row in rows[length:] if not _numbers_columns(row, labelled=True)]
+    titles += [row[0].label for row in unit_lines]
     return Layout(labels, width, titles, _blocks(header, body, labels))
 
 
@@ -88,6 +94,19 @@ def _is_title(entry: Entry, labels: int, width: int) -> bool:
     return (
         entry.first == 0 and (entry.last < labels or entry.last == width - 1) and not is_period(entry.label)
     )
+
+
+def _is_table_unit(entry: Entry) -> bool:
+    """Alone in its row, a unit is the whole table's. A percent sign over one column is that column's."""
+    unit = find_unit(entry.label) if is_unit(entry.label) else None
+    if unit is None:
+        return False
+    for_one_column = entry.first == entry.last and len(entry.label) <= len("(percent)")
+    return not (for_one_column and entry.first and (unit.scale in RATE_SCALES or not unit.scale))
+
+
+def _is_unit_section(row: Row, labels: int) -> bool:
+    return len(row) == 2 and row[0].first < labels <= row[1].first and _is_table_unit(row[1])
 
 
 def values_of(row: Row, labels: int) -> Row:
@@ -112,6 +131,8 @@ def _label_columns(body: list[Row], width: int) -> int:
     """The first column, and each next one for as long as those before it fail to tell the rows apart."""
     kinds = _column_kinds(body)
     rows = [row for row in body if any(entry.kind == "figure" for entry in row[1:])]
+    if kinds[:1] == ["figure"] and "text" not in kinds and all(_AMOUNT.search(row[0].text) for row in rows):
+        return 0
     count = 1
     while count < min(width, len(kinds)) - 1 and kinds[count] != "figure" and "figure" in kinds[count:]:
         names = [
@@ -139,13 +160,19 @@ def _header_length(rows: list[Row], labels: int, stated: int | None) -> int:
         first_full = next((index + 1 for index, row in enumerate(rows) if values_of(row, labels)), 0)
         return min(first_full if stated is None else stated, len(rows) - 1)
     length = 0
-    while length < len(rows) - 1 and (length < (stated or 0) or _heads(rows, length, labels)):
+    while length < len(rows) - 1 and (
+        _heads(rows, length, labels) or (length < (stated or 0) and not _has_amounts(rows[length]))
+    ):
         length += 1
     if length > _MAX_HEADER_ROWS + sum(len(row) == 1 for row in rows[:length]):
         length = stated or next(index + 1 for index, row in enumerate(rows) if len(row) > 1)
     while length and _opens_body(rows, length - 1, labels):
         length -= 1
     return length
+
+
+def _has_amounts(row: Row) -> bool:
+    return row[0].kind == "text" and any(e.kind == "figure" and _AMOUNT.search(e.text) for e in row)
 
 
 def _heads(rows: list[Row], index: int, labels: int) -> bool:
@@ -197,22 +224,24 @@ def _numbers_columns(row: Row, *, labelled: bool = False) -> bool:
     if len(row) < 3 or not (first := _COLUMN_NUMBER.fullmatch(row[0].text)) or (labelled and row[0].first):
         return False
     numbers = [_COLUMN_NUMBER.fullmatch(entry.text) for entry in row]
-    in_step = sum(bool(n and int(n[1]) == int(first[1]) + step) for step, n in enumerate(numbers))
-    return int(first[1]) <= 2 and in_step >= max(3, len(row) * _SPARSE)
+    counted = [int(number[1]) for number in numbers if number]
+    steps = [later - earlier for earlier, later in pairwise(counted)]
+    in_step = set(steps) <= {0, 1} and sum(steps) * 2 >= len(row) and sum(steps) > 1
+    return int(first[1]) <= 2 and in_step and len(counted) >= len(row) * _SPARSE
 
 
 def _opens_body(rows: list[Row], index: int, labels: int) -> bool:
     """Whether the last row before the figures is a section or a unit band rather than a header."""
     row = rows[index]
+    if _is_unit_section(row, labels):
+        return any(_is_unit_section(later, labels) for later in rows[index + 1 :])
     if len(row) > 1:
         return not values_of(row, labels)
     entry = row[0]
     if entry.first < labels:
         return entry.last < labels or index > 0
     if is_unit(entry.label):
-        unit = find_unit(entry.label)
-        for_one_column = entry.first == entry.last and len(entry.label) <= len("(in %)")
-        return not (for_one_column and unit and (unit.scale in RATE_SCALES or not unit.scale))
+        return _is_table_unit(entry)
     return entry.label.endswith(":") and any(len(earlier) > 1 for earlier in rows[:index])
 
 
@@ -236,7 +265,11 @@ def _blocks(header: list[Row], body: list[Row], labels: int) -> list[Block]:
 
 def _heads_again(row: Row, labels: int, kinds: list[str], known: set[str]) -> bool:
     values = values_of(row, labels)
-    if not values or any(entry.kind in ("figure", "nil") for entry in values):
+    if (
+        not values
+        or any(entry.kind in ("figure", "nil") for entry in values)
+        or _is_unit_section(row, labels)
+    ):
         return False
     stub = row[0].label if row[0].first < labels else ""
     if all(entry.label in known for entry in values):

@@ -2,13 +2,18 @@
 
 import re
 from dataclasses import dataclass, field
+from statistics import median
 
 from clairfin.documents.model import Place
 from clairfin.documents.tables.layout import values_of
 from clairfin.documents.tables.phrases import is_period, is_unit
 from clairfin.documents.tables.sheet import Entry, Row
 
+INDENT_STEP = 0.3
+"""In ems. Less than this is the same indent."""
 _INDENT_PER_COLUMN = 4.0
+_SAME_CENTRE = 0.003
+_CENTRED_SHARE = 0.7
 _NUMBERING = re.compile(r"\(?(?:[A-Z]{0,2}\d[\d.]*|[A-Za-z]|[ivxIVX]{1,4})[.)]?")
 _STARTS_ITEM = re.compile(r"\w{1,3}[.)]\s|of which|o/w|[a-z][A-Z]|e-|net\b|less\b")
 _LEFT_HANGING = re.compile(r"(?:\b(?:and|of|to|for|in|from|by|the|on|with|before|or)|[,&])$")
@@ -34,6 +39,10 @@ class Line:
     """Whether it takes part in a sum or a difference that holds."""
     closes: bool = False
     """Whether it is the sum or the difference of lines above it."""
+    since: int = 0
+    """The index of the first of those."""
+    aside: str = ""
+    """For bracketed figures that comment on the line above, what they are."""
 
 
 def lines_of(body: list[Row], labels: int, figure_columns: set[int]) -> list[Line]:
@@ -46,7 +55,46 @@ def lines_of(body: list[Row], labels: int, figure_columns: set[int]) -> list[Lin
             line.label, line.indent = f"{start.label} {line.label}", start.indent
             line.marks = start.marks + line.marks
         lines.append(line)
+    _spread_groups(lines, body, labels)
+    if _are_centred([line for line in lines if line.values and line.label]):
+        for line in lines:
+            line.indent = 0.0
     return lines
+
+
+def _are_centred(lines: list[Line]) -> bool:
+    """Labels that are centred or set flush right start at indents that mean nothing."""
+    boxes = [line.place.box for line in lines if line.place.box]
+    if len(boxes) < 3 or len({round(line.indent / INDENT_STEP) for line in lines}) < 3:
+        return False
+    for edges in ([(box.left + box.right) / 2 for box in boxes], [box.right for box in boxes]):
+        usual = median(edges)
+        if sum(abs(edge - usual) < _SAME_CENTRE for edge in edges) >= len(edges) * _CENTRED_SHARE:
+            return True
+    return False
+
+
+def _spread_groups(lines: list[Line], body: list[Row], labels: int) -> None:
+    """A group's label may stand beside the middle of its lines, and must then not be carried down."""
+    figures = [line for line in lines if line.values]
+    printed = {row[0].row for row in body if len(row) > 1 and row[1].first < labels}
+    starts = [line for line in figures if line.groups and line.index in printed]
+    if not starts or starts[0] is figures[0] or len(starts) * 2 > len(figures):
+        return
+    cycles: list[list[Line]] = [[]]
+    for line in figures:
+        if any(line.label == earlier.label for earlier in cycles[-1]):
+            cycles.append([])
+        cycles[-1].append(line)
+    if len({line.label for line in starts}) == 1 and starts[0].label == cycles[-1][0].label:
+        return  # Each stands by its first line, and the first group began on an earlier page.
+    for cycle in cycles:
+        named = [line.groups for line in cycle if line.index in printed and line.groups]
+        for line in cycle:
+            if len(named) == 1 and len(cycles) > 1:
+                line.groups = named[0]
+            elif line.index not in printed:
+                line.groups = ()
 
 
 def _line(row: Row, labels: int, figure_columns: set[int], carried: dict[int, str]) -> Line:

@@ -3,13 +3,17 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
 
-from clairfin.documents.tables.lines import Line
-from clairfin.documents.tables.phrases import TOTAL, is_period, is_unit
+from clairfin.documents.tables.lines import INDENT_STEP, Line
+from clairfin.documents.tables.phrases import TOTAL, is_period, is_unit, names_year
+from clairfin.documents.tables.stated_units import label_unit
 
-_INDENT_STEP = 0.3
-"""In ems. Less than this is the same indent."""
 _OF_WHICH = re.compile(r"\W*(?:of which|o/w|thereof)\b", re.IGNORECASE)
+# Lines with no figures that head nothing.
+_REMARK = re.compile(
+    r"^(?:commitments|contingencies)\b(?: and \w+)?(?: \(.*| [-–—] .*)?$|\d,\d{3}[^:]*$", re.IGNORECASE
+)
 _NET = re.compile(r"(?:net )?cash (?:\w+ )?\(?(?:provided|used|from|generated|flows?)|net\b", re.IGNORECASE)
 _FILLER = frozenset(
     {"and", "of", "the", "from", "in", "by", "cash", "flow", "total", "provided", "used", "for"}
@@ -33,6 +37,12 @@ def assign_paths(lines: list[Line]) -> None:
             stack.clear()
             line.path = (_bare(line.label),)
             continue
+        if line.aside:
+            line.path = (*lines[position - 1].path, line.aside)
+            continue
+        if not line.values and _REMARK.search(line.label):
+            line.path = (line.label,)
+            continue
         if line.values:
             closed = _close_for_figures(stack, line, lines[position + 1 :])
         else:
@@ -40,12 +50,12 @@ def assign_paths(lines: list[Line]) -> None:
             _close_for_section(stack, line, _sections_in_a_row(lines, position))
         own = _bare(line.label) or ("Total" if line.closes else "")
         above = [_bare(parent.line.label) for parent in stack]
-        line.path = tuple(dict.fromkeys(part for part in (*band, *line.groups, *above, own) if part))
+        line.path = tuple(part for part, _ in groupby((*band, *line.groups, *above, own)) if part)
         if stack and stack[-1].child_indent is None and line.label:
             stack[-1].child_indent = line.indent
         if closed is not None:
             del stack[closed:]
-        elif line.label and (not line.values or _leads(line, lines[position + 1 : position + 2])):
+        elif line.label and (not line.values or _leads(line, lines[position + 1 : position + 3])):
             stack.append(_Open(line))
 
 
@@ -55,9 +65,13 @@ def _bare(label: str) -> str:
 
 def _sections_in_a_row(lines: list[Line], position: int) -> int:
     end = position
-    while end < len(lines) and not lines[end].values and not lines[end].band:
+    while end < len(lines) and _is_section(lines[end]):
         end += 1
-    return end - position if position == 0 or lines[position - 1].values else 0
+    return 0 if position and _is_section(lines[position - 1]) else end - position
+
+
+def _is_section(line: Line) -> bool:
+    return not (line.values or line.band or _REMARK.search(line.label))
 
 
 def _rank(line: Line) -> int:
@@ -66,10 +80,10 @@ def _rank(line: Line) -> int:
 
 def _close_for_section(stack: list[_Open], line: Line, depth: int) -> None:
     """`depth` sections open here at once, so as many close. It is 0 for all but the first of them."""
-    while stack and stack[-1].line.indent > line.indent + _INDENT_STEP:
+    while stack and stack[-1].line.indent > line.indent + INDENT_STEP:
         stack.pop()
         depth -= depth > 1
-    while stack and depth and stack[-1].line.indent > line.indent - _INDENT_STEP:
+    while stack and depth and stack[-1].line.indent > line.indent - INDENT_STEP:
         top = stack[-1].line
         if not top.values and _rank(top) > _rank(line) and depth == 1:
             break
@@ -90,7 +104,7 @@ def _close_for_figures(stack: list[_Open], line: Line, later: list[Line]) -> int
             return named
     while stack and _ends_before(stack[-1], line, totals):
         stack.pop()
-    if totals and stack and not stack[-1].line.values and not is_period(stack[-1].line.label):
+    if totals and stack and not stack[-1].line.values and not _outlasts_totals(stack[-1].line):
         section = stack[-1].line
         if line.parts and line.closes and line.parts[0].index < section.index and line.label:
             stack.pop()  # It takes in lines from before the section.
@@ -104,31 +118,38 @@ def _close_for_figures(stack: list[_Open], line: Line, later: list[Line]) -> int
     return len(stack) if line.closes else None
 
 
+def _outlasts_totals(section: Line) -> bool:
+    return is_period(section.label) or (section.label.endswith(")") and label_unit(section.label).scale != "")
+
+
 def _ends_before(top: _Open, line: Line, totals: bool) -> bool:
     parent = top.line
     if parent.values:
         if any(part is line for part in parent.parts) or _OF_WHICH.match(line.label):
             return _OF_WHICH.match(parent.label) is not None
-        return line.closes or totals or line.indent < parent.indent + _INDENT_STEP
+        among_its_terms = parent.index >= line.since if line.closes else totals and top.child_indent is None
+        return among_its_terms or line.indent < parent.indent + INDENT_STEP
     if not line.label or (is_period(parent.label) and not is_period(line.label)):
         return False
     if is_period(parent.label):
-        return bool(re.search(r"\d\d", line.label)) and line.indent < parent.indent + _INDENT_STEP
-    indented = top.child_indent is not None and top.child_indent > parent.indent + _INDENT_STEP
-    if totals and line.indent > parent.indent - _INDENT_STEP:
+        return bool(re.search(r"\d\d", line.label)) and line.indent < parent.indent + INDENT_STEP
+    indented = top.child_indent is not None and top.child_indent > parent.indent + INDENT_STEP
+    if totals and line.indent > parent.indent - INDENT_STEP:
         return False
-    return line.indent < parent.indent + (_INDENT_STEP if indented else -_INDENT_STEP) and (
-        top.child_indent is not None and line.indent < top.child_indent - _INDENT_STEP
+    return line.indent < parent.indent + (INDENT_STEP if indented else -INDENT_STEP) and (
+        top.child_indent is not None and line.indent < top.child_indent - INDENT_STEP
     )
 
 
 def _leads(line: Line, following: list[Line]) -> bool:
     """Whether a line with figures is broken down by the next."""
-    if not following or line.closes:
+    following = [other for other in following if not other.aside]
+    if not following or line.closes or _OF_WHICH.match(line.label):
         return False
     if line.parts or _OF_WHICH.match(following[0].label):
         return True
-    return following[0].indent > line.indent + _INDENT_STEP
+    both_periods = is_period(line.label) and is_period(following[0].label) and not names_year(line.label)
+    return following[0].indent > line.indent + INDENT_STEP and not both_periods
 
 
 def _names(total: Line, section: Line) -> bool:

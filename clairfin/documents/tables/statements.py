@@ -38,7 +38,7 @@ _NOT_THE_STATEMENT = re.compile(
 
 def statement_of(titles: Sequence[str], labels: Sequence[str]) -> Statement | None:
     """`titles` are the lines above the table, nearest first. Its labels must bear the title out."""
-    if len(labels) < _MIN_LINES:
+    if len(labels) < _MIN_LINES or any(title.lower().startswith("supplement") for title in titles):
         return None
     for printed in titles:
         if printed.endswith(":") and len(printed.split()) > _MAX_STUB_WORDS:

@@ -1,13 +1,16 @@
 """Finds the lines that other lines add up to. A total that holds confirms a reading."""
 
+import re
 from dataclasses import dataclass
 
-from clairfin.documents.tables.lines import Line
+from clairfin.documents.tables.lines import INDENT_STEP, Line
 from clairfin.documents.tables.phrases import TOTAL
 from clairfin.finance.units import RATE_SCALES
 
 _MAX_PARTS = 40
+_MAX_TERMS = 8
 _MAX_COLUMNS = 6
+_NUMBERED = re.compile(r"\(?\w{1,3}[.)]\s")
 _AGREEING_SHARE = 0.6
 """Columns of rates and averages do not add up, so not every column has to."""
 _ROUNDING_SHARE = 0.01
@@ -28,13 +31,11 @@ def find_totals(lines: list[Line]) -> None:
     """Fills in each line's `parts`, `summed` and `closes`."""
     rows = _amounts(lines)
     _collapse(rows, downwards=True)
-    if any(row.line.bold or row.line.indent != rows[0].line.indent for row in rows) or not any(
-        row.line.parts for row in rows
-    ):
-        _collapse([row for row in reversed(rows) if not row.line.closes], downwards=False)
+    _collapse([row for row in reversed(rows) if not row.line.closes], downwards=False)
 
 
 def _amounts(lines: list[Line]) -> list[_Amounts]:
+    lines = [line for line in lines if not line.aside]
     figures = [{e.first: e.figure for e in line.values if e.figure} for line in lines]
     plain = {c for row in figures for c, figure in row.items() if figure.unit.scale not in RATE_SCALES}
     columns = sorted(plain or {column for row in figures for column in row})[:_MAX_COLUMNS]
@@ -51,14 +52,13 @@ def _collapse(rows: list[_Amounts], *, downwards: bool) -> None:
     """Walks the rows, and lets each total stand in for its parts from then on."""
     open_rows: list[_Amounts] = []
     for row in rows:
-        count = _parts_of(row, open_rows)
+        count = _parts_of(row, open_rows) if downwards or (open_rows and _heads(row, open_rows[-1])) else 0
         if count:
             row.line.parts = [part.line for part in open_rows[-count:]]
-        elif downwards and len(open_rows) > 1:
-            difference = [a - b for a, b in zip(open_rows[-2].values, open_rows[-1].values, strict=True)]
-            count = 2 * _holds(row, difference, 2)
+        elif downwards:
+            count = _terms_of(row, open_rows)
         if count:
-            row.line.closes = downwards
+            row.line.closes, row.line.since = downwards, open_rows[-count].line.index
             for member in (row, *open_rows[-count:]):
                 member.line.summed = True
             del open_rows[-count:]
@@ -73,6 +73,28 @@ def _parts_of(total: _Amounts, open_rows: list[_Amounts]) -> int:
         if count > 1 and _holds(total, sums, count):
             return count
     return 0
+
+
+def _terms_of(rest: _Amounts, open_rows: list[_Amounts]) -> int:
+    """How many of the nearest open rows give this one, as the first of them less the others."""
+    taken = [0.0] * len(rest.values)
+    for count, term in enumerate(reversed(open_rows[-_MAX_TERMS:]), 1):
+        if count > 1 and _holds(rest, [a - b for a, b in zip(term.values, taken, strict=True)], count):
+            # The same arithmetic holds for a total that stands over its parts.
+            return 0 if _heads(term, rest) and _heads(term, open_rows[-1]) else count
+        taken = [a + b for a, b in zip(taken, term.values, strict=True)]
+    return 0
+
+
+def _heads(total: _Amounts, part: _Amounts) -> bool:
+    """Whether a row is set as a total over another."""
+    above, below = total.line, part.line
+    if below.indent > above.indent + INDENT_STEP or (above.bold and not below.bold):
+        return True
+    if above.label.isupper() and not below.label.isupper():
+        return True
+    numbered = _NUMBERED.match(above.label) and above.bold == below.bold
+    return bool(numbered or (TOTAL.search(above.label) and not above.parts)) and not below.bold
 
 
 def _holds(total: _Amounts, sums: list[float], count: int) -> bool:
