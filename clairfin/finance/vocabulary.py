@@ -39,6 +39,8 @@ class Vocabulary(Entry):
     """Words that make a label another metric than the one asked for without them."""
     fillers: tuple[str, ...] = ()
     """Words of a question that a report need not print."""
+    unit_words: tuple[str, ...] = ()
+    """Words of a label that give only its unit, or point to a note."""
 
     def clash(self, asked: str, found: str) -> tuple[str, str] | None:
         """A qualifier that is asked for and missing from `found`, with its opposite that is there."""

@@ -76,7 +76,28 @@ class Lexicon:
                 for phrase in group:
                     others = {other: credit for other in group if stems(other) not in ((), stems(phrase))}
                     self._others.setdefault(stems(phrase), {}).update(others)
+        self._light = self.fillers | frozenset(_each_stem(vocabulary.unit_words))
         self.wanted = lru_cache(maxsize=4096)(self._wanted)
+        self.clash = lru_cache(maxsize=16384)(vocabulary.clash)
+        self.ranks = lru_cache(maxsize=256)(self._ranks)
+
+    def is_light(self, stem: str) -> bool:
+        """Whether a label can have this word without being another metric for it."""
+        return stem in self._light
+
+    def says_something(self, label: Stems) -> bool:
+        return not self._light.issuperset(label)
+
+    def item_key(self, label: Stems, issuer: Set[str] = frozenset()) -> Stems:
+        """A label as item names are compared: "attributable to Acme Inc" is "attributable to the company"."""
+        if "attribut" in label and issuer:
+            owner = label[label.index("attribut") + 1 :]
+            if owner and owner[0] in issuer:
+                label = (*label[: -len(owner)], "compani")
+        return label
+
+    def _ranks(self, item: LineItem) -> dict[Stems, int]:
+        return {stems(name): rank for rank, name in reversed(list(enumerate(item.names)))}
 
     def item(self, metric: str) -> LineItem | None:
         """The line item that a metric names, if that is all it says."""

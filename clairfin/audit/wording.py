@@ -1,0 +1,90 @@
+"""Checks that evidence is worded as the metric asked for, and is not its near miss."""
+
+import re
+from collections.abc import Iterator
+
+from clairfin.audit.naming import basis_of, subject_of
+from clairfin.finance.vocabulary import load_vocabulary
+from clairfin.state.claims import Claim, Operand
+from clairfin.state.evidence import Evidence
+from clairfin.state.ledger import Attack, Draft, Ledger
+
+# A pick that the reasoner rated this far below one it passed over is not its best reading.
+CLOSER_RIVAL = 0.15
+_ASKS_FOR_OUTTURN = re.compile(r"\b(?:actual(?:ly)?|outturn)\b", re.IGNORECASE)
+_LOOKS_AHEAD = re.compile(r"\b(?:budget|target|forecast|project|estimat|expect|plan|guid)", re.IGNORECASE)
+_ASKS_FOR_WHOLE = re.compile(r"(?:the )?(?:total|overall|consolidated)\b", re.IGNORECASE)
+_PLANNED = ("forecast", "budget", "target")
+
+
+def wording_attacks(question: str, claim: Claim, draft: Draft, ledger: Ledger) -> list[Attack]:
+    attacks = [*_doubled(claim, draft), *_other_issuers(claim, draft, ledger)]
+    for name, ids in draft.bindings.items():
+        operand = claim.operand(name)
+        figures = [piece for id in ids if (piece := ledger.evidence.get(id)) and piece.quantity is not None]
+        for evidence in figures if operand else ():
+            attacks += _other_basis(question, evidence)
+        if operand and len(figures) == 1:
+            attacks += _opposite(operand, figures[0])
+            attacks += _passed_over(operand, figures[0], ledger)
+    return list(dict.fromkeys(attacks))
+
+
+def _high(detail: str) -> Attack:
+    return Attack(kind="scope", severity="high", detail=detail)
+
+
+def _opposite(operand: Operand, evidence: Evidence) -> Iterator[Attack]:
+    """Core for headline, or gross for net."""
+    labels = " | ".join([*evidence.row, *evidence.column])
+    if clash := load_vocabulary().clash(operand.metric, labels):
+        yield _high(f"The question asks for “{clash[0]}”, and the figure found is “{clash[1]}”.")
+
+
+def _other_basis(question: str, evidence: Evidence) -> Iterator[Attack]:
+    if (
+        evidence.status in _PLANNED
+        and _ASKS_FOR_OUTTURN.search(question)
+        and not _LOOKS_AHEAD.search(question)
+    ):
+        yield _high(f"The question asks for an actual figure, and the one found is a {basis_of(evidence)}.")
+
+
+def _doubled(claim: Claim, draft: Draft) -> Iterator[Attack]:
+    """One figure cannot be two things that the question tells apart."""
+    sought: dict[str, Operand] = {}
+    for name, ids in draft.bindings.items():
+        operand = claim.operand(name)
+        if operand is not None and not operand.many and len(ids) == 1:
+            other = sought.setdefault(ids[0], operand)
+            if (other.metric, other.period) != (operand.metric, operand.period):
+                yield _high(f"One figure was found for both {other.metric} and {operand.metric}.")
+
+
+def _other_issuers(claim: Claim, draft: Draft, ledger: Ledger) -> Iterator[Attack]:
+    """Figures of different issuers go together only where the plan sought each in its own documents."""
+    issuers = {piece.issuer.casefold() for piece in ledger.cited(draft) if piece.issuer}
+    operands = [operand for name in draft.bindings if (operand := claim.operand(name))]
+    if len(issuers) > 1 and not all(operand.documents or operand.many for operand in operands):
+        yield _high("The figures found are from different issuers. Name the issuer in the question.")
+
+
+def _passed_over(operand: Operand, evidence: Evidence, ledger: Ledger) -> Iterator[Attack]:
+    """A part taken for the whole, or any other line that was rated well above the one used."""
+    used = [
+        pick.confidence
+        for pick in ledger.picks
+        if (pick.operand, pick.evidence) == (operand.name, evidence.id)
+    ]
+    for pick in (*ledger.picks, *ledger.rivals):
+        rival = ledger.evidence[pick.evidence]
+        comparable = rival.container == evidence.container and rival.period == evidence.period
+        if pick.operand != operand.name or not comparable or rival.quantity == evidence.quantity:
+            continue
+        is_its_total = rival.total and not evidence.total and rival.row[:-1] == evidence.row[:-1]
+        if is_its_total and _ASKS_FOR_WHOLE.match(operand.metric) and used and pick.confidence >= used[0]:
+            yield _high(f"The question asks for a total, and “{subject_of(evidence)}” is a part of one.")
+        elif used and pick.confidence > used[0] + CLOSER_RIVAL:
+            yield Attack(
+                kind="scope", severity="medium", detail=f"“{subject_of(rival)}” fits the question better."
+            )

@@ -1,0 +1,41 @@
+"""A chart as lines of figures, so that its points are matched as cells are."""
+
+from functools import cached_property
+
+from clairfin.documents.model import Chart
+from clairfin.finance.quantities import Quantity
+from clairfin.reasoners.local.sheets import Fact, Label, Line, Setting, Sheet, has_room, label_of
+from clairfin.state.evidence import point_id
+
+
+class ChartSheet(Sheet):
+    """A series is a row and a category is a column. Along a time axis, a series is one line."""
+
+    modality = "chart"
+
+    def __init__(self, setting: Setting, chart: Chart) -> None:
+        labels = {
+            text for s in chart.series for text in (s.name, *(p.label for p in s.points if not p.period))
+        }
+        headings = (*chart.headings, *chart.notes)
+        super().__init__(setting, chart.id, chart.place.page, chart.title, headings, labels)
+        self._chart = chart
+
+    @cached_property
+    def lines(self) -> list[Line]:  # type: ignore[override]
+        namesakes: dict[object, list[Line]] = {}
+        for series_index, series in enumerate(self._chart.series):
+            for point_index, point in enumerate(series.points):
+                id = point_id(self.setting.document, self.id, series_index, point_index)
+                fact = Fact(id, Quantity(point.value, series.unit, point.error), point.period, point.status)
+                dated = point.period is not None
+                row, column = label_of((series.name,), dated), label_of((point.label,), dated)
+                if not row:
+                    row, column = column, Label()
+                lines = namesakes.setdefault((row.main, row.aside, column.main, series.unit), [])
+                line = next((line for line in lines if has_room(line, fact)), None)
+                if line is None:
+                    line = Line(self, (), row, column, total="total" in row.main)
+                    lines.append(line)
+                line.facts.append(fact)
+        return [line for lines in namesakes.values() for line in lines]

@@ -1,0 +1,191 @@
+"""Tables and charts as the matcher sees them: lines of figures that differ only in their period."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+from clairfin.documents.model import Cell, Statement, Status, Table
+from clairfin.finance.period_parser import find_periods
+from clairfin.finance.periods import FiscalCalendar, Period
+from clairfin.finance.quantities import Quantity
+from clairfin.finance.units import RATE_SCALES
+from clairfin.reasoners.local.lexicon import Stems, stems
+from clairfin.state.evidence import Modality, cell_id
+
+_ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_LIST_MARK = re.compile(
+    r"^\s*(?:\(?(?:[a-zA-Z]|[ivxIVX]{1,4}|\d{1,2}(?:\.\d+)*)[.)]\s+|(?i:less|add|of which)\b:?)"
+)
+_WHEN_WORDS = re.compile(
+    r"(?i)\b(?:(?:(?:three|six|nine|twelve|\d+)[ -])?(?:fiscal |financial )?"
+    r"(?:years?|quarters?|months?|weeks?|periods?) end(?:ed|ing)|as (?:of|at)|fiscal(?: years?)?|(?:un)?audited)\b"
+)
+_STATUS_WORDS = re.compile(
+    r"(?i)\b(?:actuals?|budget(?:ed)?|revised|provisional|prel(?:im(?:inary)?)?|est(?:imates?)?|proj(?:ections?|ected)?"
+    r"|forecasts?|targets?|outturn)\b"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """The stems of a label, without its period."""
+
+    main: Stems = ()
+    aside: Stems = ()
+    """What it says in brackets."""
+    text: str = ""
+
+    def __bool__(self) -> bool:
+        return bool(self.main or self.aside)
+
+
+@lru_cache(maxsize=50_000)
+def label_of(parts: tuple[str, ...], dated: bool = True, basis: bool = False) -> Label:
+    """`dated` and `basis` say that the figure's period and status were read, so that their words can go."""
+    text = " ".join(_LIST_MARK.sub("", part) for part in parts)
+    if dated:
+        for mention in reversed(find_periods(text)):
+            text = f"{text[: mention.start]} {text[mention.end :]}"
+    text = _WHEN_WORDS.sub(" ", _STATUS_WORDS.sub(" ", text) if basis else text)
+    aside = " ".join(_ASIDE.findall(text))
+    return Label(stems(_ASIDE.sub(" ", text)), stems(aside), " ".join(text.split()))
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """A cell or a chart's point."""
+
+    id: str
+    quantity: Quantity
+    period: Period | None
+    status: Status
+
+
+@dataclass(eq=False)
+class Line:
+    """One metric through time."""
+
+    sheet: "Sheet"
+    sections: tuple[Label, ...]
+    row: Label
+    column: Label
+    facts: list[Fact] = field(default_factory=list)
+    total: bool = False
+    family: Label = Label()
+    """The label of the total that it adds up to."""
+    block: int = 0
+    """Rows between one total and the next share a block."""
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        labels = (*self.sections, self.row, self.column)
+        return frozenset(stem for label in labels for stem in (*label.main, *label.aside))
+
+    @cached_property
+    def text(self) -> str:
+        return " | ".join(label.text for label in (*self.sections, self.row, self.column) if label.text)
+
+    @property
+    def is_rate(self) -> bool:
+        return self.facts[0].quantity.unit.scale in RATE_SCALES
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What a table or chart takes from its document."""
+
+    document: str
+    calendar: FiscalCalendar
+    period: Period | None
+    """The period that the document reports on."""
+    issuer: frozenset[str]
+    """The stems of the issuer's name."""
+    ambient: frozenset[str]
+    """Stems that hold for the whole document, so that no label need repeat them."""
+
+
+class Sheet:
+    """A table or a chart."""
+
+    modality: Modality
+    statement: Statement | None = None
+    lines: Sequence[Line]
+
+    def __init__(
+        self,
+        setting: Setting,
+        id: str,
+        page: int | None,
+        title: str,
+        headings: Iterable[str],
+        labels: Iterable[str],
+    ) -> None:
+        self.setting, self.id, self.page, self.title = setting, id, page, title
+        self.title_stems = frozenset(stems(title))
+        self.heading_stems = frozenset(stem for heading in headings for stem in stems(heading))
+        self.label_stems = frozenset(stem for label in labels for stem in stems(label))
+        self.all_stems = self.title_stems | self.heading_stems | self.label_stems
+
+    @cached_property
+    def implied_periods(self) -> list[Period]:
+        """What its undated figures are for."""
+        named = [mention.period for mention in find_periods(self.title) if mention.period.year]
+        return named or ([self.setting.period] if self.setting.period else [])
+
+
+class TableSheet(Sheet):
+    modality = "table"
+
+    def __init__(self, setting: Setting, table: Table) -> None:
+        labels = {part for path in {p for c in table.cells for p in (c.row, c.column)} for part in path}
+        title = f"{table.caption} {table.stub}".strip()
+        super().__init__(setting, table.id, table.place.page, title, (*table.headings, *table.notes), labels)
+        self.statement = table.statement
+        self._table = table
+
+    @cached_property
+    def lines(self) -> list[Line]:  # type: ignore[override]
+        cells = [cell for cell in self._table.cells if cell.value is not None and not cell.disputed]
+        closing = _closing_totals(cells)
+        namesakes: dict[object, list[Line]] = {}
+        for cell in cells:
+            assert cell.value is not None
+            quantity = Quantity(cell.value, cell.unit)
+            fact = Fact(cell_id(self.setting.document, self.id, cell), quantity, cell.period, cell.status)
+            dated, basis = cell.period is not None, cell.status != "actual"
+            *sections, row = [label_of((part,), dated) for part in cell.row] or [Label()]
+            column = label_of(cell.column, dated, basis or _is_called_actual(cell.column))
+            sections = list(filter(None, sections))
+            key = (
+                *(label.main + label.aside for label in (*sections, row, column)),
+                cell.unit.scale in RATE_SCALES,
+            )
+            lines = namesakes.setdefault(key, [])
+            line = next((line for line in lines if has_room(line, fact)), None)
+            if line is None:
+                block, family = closing.get(cell.row_index, (-1, Label()))
+                line = Line(self, tuple(sections), row, column, [], cell.total, family, block)
+                lines.append(line)
+            line.facts.append(fact)
+        return [line for lines in namesakes.values() for line in lines]
+
+
+def has_room(line: Line, fact: Fact) -> bool:
+    """A label that comes again for the same period starts another line."""
+    return not any(other.period == fact.period and other.status == fact.status for other in line.facts)
+
+
+def _is_called_actual(column: tuple[str, ...]) -> bool:
+    return any("actual" in part.lower() for part in column)
+
+
+def _closing_totals(cells: Sequence[Cell]) -> dict[int, tuple[int, Label]]:
+    """For each row, the index and label of the first total below it."""
+    closing, below = {}, None
+    for index, cell in sorted({cell.row_index: cell for cell in cells}.items(), reverse=True):
+        if below:
+            closing[index] = below
+        if cell.total:
+            below = (index, label_of(cell.row[-1:]))
+    return closing
