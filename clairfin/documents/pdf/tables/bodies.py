@@ -10,6 +10,7 @@ from clairfin.finance.period_parser import find_periods
 # In ems.
 MAX_ROW_GAP = 3.2
 NEW_HEADER_GAP = 1.2
+HEADER_REACH = 6.0
 
 MAX_LINES_BETWEEN_ROWS = 9
 MAX_WIDE_LINES = 2
@@ -18,6 +19,7 @@ MIN_ALIGNED_SHARE = 0.5
 _INTRODUCES = re.compile(
     r"\b(?:follow(?:s|ing)|below|table)\b.*:$|[a-z)\d]\.$|^(?:Table|Sources?|Notes?:)\b", re.I
 )
+_ANNOUNCES = re.compile(r"\bas follows\b|\b[Tt]he following\b|\btable below\b")
 _TITLE = re.compile(r"(?:Table|TABLE)\W{1,3}[A-Z]?\d|(?:Sources?|Notes?) ?:")
 
 
@@ -64,7 +66,8 @@ def find_bodies(lines: list[Line]) -> list[Body]:
 def _beside_label(lines: list[Line], index: int) -> bool:
     """A lone figure is a row only between the lines of its label. Otherwise it is a page number or a tick."""
     line = lines[index]
-    return index > 0 and gap_between(lines[index - 1], line) < 0 and lines[index - 1].right < line.left
+    near = [*lines[max(index - 1, 0) : index], *lines[index + 1 : index + 2]]
+    return any(abs(other.middle - line.middle) < line.size and other.right < line.left for other in near)
 
 
 def _goes_on(body: Body, lines: list[Line], index: int) -> bool:
@@ -90,7 +93,7 @@ def _interrupts(body: Body, between: list[Line], gap: float) -> bool:
     sentences = [line for line in wide if len(line.phrases[0].words) >= MIN_SENTENCE_WORDS]
     if len(sentences) > MAX_WIDE_LINES or any(_INTRODUCES.search(line.text) for line in sentences):
         return True
-    if any(_TITLE.match(line.phrases[0].text) for line in between):
+    if any(_TITLE.match(line.phrases[0].text) or _ANNOUNCES.search(line.text) for line in between):
         return True
     apart = gap > NEW_HEADER_GAP or bool(sentences)
     return any(heads_columns(body, line, apart) for line in between)
@@ -99,8 +102,12 @@ def _interrupts(body: Body, between: list[Line], gap: float) -> bool:
 def heads_columns(body: Body, line: Line, apart: bool) -> bool:
     """Whether a line of words over the figures is a header, and not a row whose cells are words."""
     first = line.phrases[0]
-    labelled = first.left < body.left - 3 * first.size and first.right < body.left
-    over = [phrase for phrase in line.phrases[labelled:] if body.holds(phrase, 2 * phrase.size)]
+    labelled = (
+        first.left < body.left - HEADER_REACH * first.size
+        and first.right < body.left
+        and first.kind == "text"
+    )
+    over = [phrase for phrase in line.phrases[labelled:] if body.holds(phrase, HEADER_REACH * phrase.size)]
     if len(over) < min(2, len(body.tracks)) or (over == [first] and first.left < body.left - 8 * first.size):
         return False
     if len(over) == 1 and not apart:

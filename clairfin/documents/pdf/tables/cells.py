@@ -8,7 +8,8 @@ from clairfin.documents.pdf.tables.columns import Column, columns_under
 from clairfin.documents.pdf.tables.lines import Line
 from clairfin.documents.pdf.tables.phrases import Phrase, bounds
 from clairfin.documents.pdf.tables.spans import Head
-from clairfin.documents.tables.grid import GridCell
+from clairfin.documents.pdf.tables.tall_cells import TallCell
+from clairfin.documents.tables.grid import Grid, GridCell
 
 
 def cell_of(
@@ -17,7 +18,8 @@ def cell_of(
     first = phrases[0]
     text = first.text
     for phrase in phrases[1:]:
-        text += phrase.text if re.search(r"\w-$", text) else f" {phrase.text}"
+        broken = first.kind == "figure" and phrase.top > first.middle and phrase.text[0] in "0123456789.,"
+        text += phrase.text if broken or re.search(r"\w-$", text) else f" {phrase.text}"
     return GridCell(
         text,
         rows.start,
@@ -47,18 +49,30 @@ def header_cells(page: Page, heads: list[Head]) -> tuple[list[GridCell], int]:
     return sorted(cells, key=lambda cell: (cell.row, cell.column)), depth
 
 
-def body_cells(page: Page, rows: list[list[Line]], columns: list[Column], first_row: int) -> list[GridCell]:
+def body_cells(
+    page: Page, rows: list[list[Line]], tall_cells: list[TallCell], columns: list[Column], first_row: int
+) -> list[GridCell]:
     placed = [_placed(row, columns) for row in rows]
     margins: dict[int, float] = {}
     for row in placed:
         for span, phrases in row.items():
             if not columns[span.start].numeric:
                 margins[span.start] = min(margins.get(span.start, phrases[0].left), phrases[0].left)
-    return [
+    cells = [
         cell_of(page, phrases, range(index, index + 1), span, margins.get(span.start))
         for index, row in enumerate(placed, first_row)
-        for span, phrases in sorted(row.items(), key=lambda item: item[0].start)
+        for span, phrases in row.items()
     ]
+    for tall in tall_cells:
+        beside = [
+            index for index, row in enumerate(rows, first_row) if tall.top < row[0].middle < tall.bottom
+        ]
+        column = columns_under(tall.phrases[0], columns).start
+        if beside:
+            cells.append(
+                cell_of(page, tall.phrases, range(beside[0], beside[-1] + 1), range(column, column + 1))
+            )
+    return sorted(cells, key=lambda cell: (cell.row, cell.column))
 
 
 def _placed(row: list[Line], columns: list[Column]) -> dict[range, list[Phrase]]:
@@ -82,3 +96,11 @@ def _placed(row: list[Line], columns: list[Column]) -> dict[range, list[Phrase]]
             first = next(at for at, column in enumerate(columns) if at and column.numeric)
             return {range(first, len(columns)): phrases}
     return {range(index, index + 1): members for index, members in cells.items()}
+
+
+def header_of(grid: Grid) -> list[GridCell]:
+    return [cell for cell in grid.cells if cell.row < (grid.header_rows or 0)]
+
+
+def width_of(grid: Grid) -> int:
+    return max(cell.column + cell.column_span for cell in grid.cells)

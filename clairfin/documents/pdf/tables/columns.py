@@ -1,14 +1,19 @@
 """Works out a table's columns from how the phrases of its rows line up."""
 
+from bisect import bisect
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
 from clairfin.documents.pdf.tables.lines import Line, line_of
 from clairfin.documents.pdf.tables.phrases import NUMERAL, Phrase, phrase_of
+from clairfin.documents.pdf.tables.rules import Ruling
 
 # In ems.
 NEAR = 1.2
 SAME_EDGE = 0.6
+
+MAX_CROSSING_SHARE = 0.2
 
 
 @dataclass(slots=True, eq=False)
@@ -17,11 +22,18 @@ class Column:
     right: float
     members: dict[int, Phrase] = field(default_factory=dict)
     """Its phrase on each line, by the line's number."""
+    _counted: int = 0
+    _numeric: bool = False
 
     @property
     def numeric(self) -> bool:
-        kinds = [phrase.kind for phrase in self.members.values()]
-        return kinds.count("text") + kinds.count("year") < len(kinds) / 2
+        """Whether it holds mostly figures and dashes."""
+        if self._counted != len(self.members):
+            self._counted = len(self.members)
+            self._numeric = (
+                sum(p.kind in ("figure", "blank") for p in self.members.values()) >= self._counted / 2
+            )
+        return self._numeric
 
     @property
     def outer_left(self) -> float:
@@ -37,11 +49,12 @@ class Column:
         return min(self.right, right) - max(self.left, left)
 
 
-def aligned_columns(rows: list[Line]) -> list[Column]:
+def aligned_columns(rows: list[Line], tall_cells: Sequence[list[Phrase]] = ()) -> list[Column]:
     """Narrow phrases are placed first, so that a long label or a spanning cell cannot fuse two columns."""
     columns: list[Column] = []
     bridges: list[tuple[int, Phrase]] = []
     placed = [(row, phrase) for row, line in enumerate(rows) for phrase in line.phrases]
+    placed += [(row, phrase) for cell in tall_cells for row, phrase in enumerate(cell)]
     for row, phrase in sorted(placed, key=lambda item: item[1].right - item[1].start):
         start, right = phrase.start, phrase.right
         hits = [column for column in columns if column.left < right and start < column.right]
@@ -61,7 +74,9 @@ def _one_column(first: Column, second: Column, bridges: list[tuple[int, Phrase]]
     together = len(first.members.keys() & second.members.keys())
     crossing = sum(phrase.start < first.right and second.left < phrase.right for _, phrase in bridges)
     if crossing:
-        return crossing > together and (first.numeric == second.numeric or not together)
+        return not together or (
+            crossing > together and not (first.numeric and len(second.members) > crossing)
+        )
     if together:
         return False
     em = next(iter(second.members.values())).size
@@ -90,6 +105,32 @@ def _merge(
         else:
             remaining.append((row, phrase))
     return remaining
+
+
+def projected_columns(rows: list[Line]) -> list[Column]:
+    """Columns are parted by strips of white space that few rows cross."""
+    edges = sorted(edge for line in rows for p in line.phrases for edge in ((p.start, 1), (p.right, -1)))
+    allowed = MAX_CROSSING_SHARE * len(rows)
+    cuts, depth = [], 0
+    for x, step in edges:
+        if depth > allowed >= depth + step:
+            cuts.append(x)
+        depth += step
+    return _cut_at(rows, cuts[:-1])
+
+
+def walled_columns(rows: list[Line], ruling: Ruling) -> list[Column]:
+    """Columns are parted by upright rules."""
+    return _cut_at(rows, ruling.walls(rows[len(rows) // 2].middle))
+
+
+def _cut_at(rows: list[Line], cuts: list[float]) -> list[Column]:
+    columns: dict[int, Column] = {}
+    for row, line in enumerate(rows):
+        for phrase in line.phrases:
+            at = bisect(cuts, phrase.start if phrase.kind == "text" else (phrase.start + phrase.right) / 2)
+            columns.setdefault(at, Column(phrase.start, phrase.right)).take(row, phrase)
+    return [columns[at] for at in sorted(columns)]
 
 
 def columns_under(phrase: Phrase, columns: list[Column]) -> range:

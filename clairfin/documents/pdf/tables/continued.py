@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from clairfin.documents.tables.grid import Grid, GridCell
+from clairfin.documents.pdf.tables.cells import header_of
+from clairfin.documents.tables.grid import Grid
 
 # In fractions of the page.
 MIN_END = 0.6
@@ -36,19 +37,15 @@ def _continuing(earlier: Grid, grid: Grid) -> Grid:
     if not announced and (not adjoining or any(_TITLE.match(text) for text in grid.above)):
         return grid
     above = (*(text for text in earlier.above if text not in grid.above), *grid.above)
-    header = _header(earlier)
+    header = header_of(earlier)
     if grid.header_rows:
-        repeated = [cell.text for cell in header] == [cell.text for cell in _header(grid)]
+        repeated = [cell.text for cell in header] == [cell.text for cell in header_of(grid)]
         return replace(grid, above=above) if repeated and (announced or len(grid.above) < 2) else grid
     if not _same_columns(earlier, grid):
         return grid
     depth = earlier.header_rows or 0
     cells = (*header, *(replace(cell, row=cell.row + depth) for cell in grid.cells))
     return replace(grid, cells=cells, header_rows=depth, above=above)
-
-
-def _header(grid: Grid) -> list[GridCell]:
-    return [cell for cell in grid.cells if cell.row < (grid.header_rows or 0)]
 
 
 def _same_columns(earlier: Grid, grid: Grid) -> bool:

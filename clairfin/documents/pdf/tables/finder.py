@@ -1,19 +1,21 @@
 """Finds the tables among a page's words."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from clairfin.documents.pdf.page import Page, Rect, Word
-from clairfin.documents.pdf.tables.bodies import find_bodies
-from clairfin.documents.pdf.tables.cells import body_cells, header_cells
-from clairfin.documents.pdf.tables.columns import aligned_columns
-from clairfin.documents.pdf.tables.headers import find_header
+from clairfin.documents.pdf.tables.boxes import boxed_tables
+from clairfin.documents.pdf.tables.cells import header_of, width_of
+from clairfin.documents.pdf.tables.lines import Line, gap_between, lines_of
+from clairfin.documents.pdf.tables.outline import Outline, outlines
 from clairfin.documents.pdf.tables.panes import panes
-from clairfin.documents.pdf.tables.phrases import bounds, read_phrases
-from clairfin.documents.pdf.tables.rows import join_rows
+from clairfin.documents.pdf.tables.phrases import Phrase, bounds, read_phrases
+from clairfin.documents.pdf.tables.readings import readings_of
 from clairfin.documents.pdf.tables.rules import Ruling
-from clairfin.documents.pdf.tables.spans import Spanner
 from clairfin.documents.pdf.tables.surroundings import notes_below, titles_above
 from clairfin.documents.tables.grid import Grid
+
+MAX_STACKED_GAP = 4.0
+"""In ems. Parts of one exhibit are no further apart than this."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,25 +28,60 @@ class FoundTable:
 
 def find_tables(page: Page) -> list[FoundTable]:
     ruling = Ruling(page.shapes)
+    phrases = read_phrases(page.words, ruling)
     found = []
-    for lines in panes(read_phrases(page.words, ruling), ruling):
-        floor = 0
-        for body in find_bodies(lines):
-            rows = [line for line in lines[body.first : body.last + 1] if line.values]
-            columns = aligned_columns(rows)
-            header = find_header(lines, body.first, floor, columns, ruling)
-            if len(columns) < 2 or (len(rows) < 2 and not header):
-                continue
-            start = header.stop if header else body.first
-            joined = join_rows(lines[start : body.last + 1], columns, ruling)
-            cells, depth = header_cells(page, Spanner(columns, ruling).read([lines[at] for at in header]))
-            cells += body_cells(page, joined, columns, depth)
-            top = header.start if header else start
-            phrases = [p for line in lines[top : body.last + 1] for p in line.phrases]
-            area = bounds(phrases)
-            above = titles_above(lines[floor:top], area)
-            below = notes_below(lines[body.last + 1 :], lines[body.last], area)
-            grid = Grid(tuple(cells), page.place(area), depth, above, below, origin=page.origin)
-            found.append(FoundTable([grid], area, [w for p in phrases for w in (*p.words, *p.marks)]))
-            floor = body.last + 1
+    for grid, taken in boxed_tables(page, phrases, ruling):
+        inside = set(taken)
+        phrases = [phrase for phrase in phrases if phrase not in inside]
+        found.append(_found([grid], taken, lines_of(phrases)))
+    for pane in panes(phrases, ruling):
+        found += _pane_tables(page, pane.lines, pane.overhead, ruling)
     return found
+
+
+def _pane_tables(page: Page, lines: list[Line], overhead: list[Line], ruling: Ruling) -> list[FoundTable]:
+    tables: list[FoundTable] = []
+    earlier: Outline | None = None
+    for outline in outlines(lines, ruling):
+        phrases = [phrase for line in lines[outline.start : outline.end] for phrase in line.phrases]
+        free = lines[earlier.end :] if earlier else [*overhead, *lines]
+        table = _found(readings_of(page, outline, ruling), phrases, free)
+        if earlier and earlier.end == outline.start:
+            stacked = gap_between(lines[earlier.end - 1], lines[outline.start]) < MAX_STACKED_GAP
+            tables[-1:] = _stacked(page, tables[-1], table) if stacked else [tables[-1], table]
+        else:
+            tables.append(table)
+        earlier = outline
+    return tables
+
+
+def _found(readings: list[Grid], phrases: list[Phrase], around: list[Line]) -> FoundTable:
+    area = bounds(phrases)
+    last = max(phrases, key=lambda phrase: phrase.bottom)
+    above = titles_above([line for line in around if line.middle < area.top], area)
+    below = notes_below([line for line in around if line.middle > area.bottom], last, area)
+    words = [word for phrase in phrases for word in (*phrase.words, *phrase.marks)]
+    return FoundTable([replace(grid, above=above, below=below) for grid in readings], area, words)
+
+
+def _stacked(page: Page, upper: FoundTable, lower: FoundTable) -> list[FoundTable]:
+    """Tables with nothing between them share a title and notes, and a header that is only part renewed."""
+    first, second = upper.readings[0], lower.readings[0]
+    sure = len(upper.readings) == len(lower.readings) == 1
+    if sure and width_of(first) == width_of(second) and _renews_part(first, second):
+        height = max(cell.row for cell in first.cells) + 1
+        cells = (*first.cells, *(replace(cell, row=cell.row + height) for cell in second.cells))
+        area = bounds([upper.rect, lower.rect])
+        grid = replace(first, cells=cells, place=page.place(area), below=second.below)
+        return [FoundTable([grid], area, upper.words + lower.words)]
+    return [
+        replace(upper, readings=[replace(grid, below=second.below) for grid in upper.readings]),
+        replace(lower, readings=[replace(grid, above=first.above) for grid in lower.readings]),
+    ]
+
+
+def _renews_part(first: Grid, second: Grid) -> bool:
+    if not second.header_rows:
+        return True
+    dated = all(any(map(str.isdigit, cell.text)) for cell in header_of(second) if cell.column)
+    return second.header_rows == 1 < (first.header_rows or 0) and dated

@@ -1,7 +1,9 @@
 """Parts a page where a table stands beside prose or beside another table."""
 
 from collections import Counter
-from itertools import pairwise
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise, takewhile
 
 from clairfin.documents.pdf.tables.lines import Line, lines_of
 from clairfin.documents.pdf.tables.phrases import Phrase, bounds
@@ -12,49 +14,57 @@ MIN_PARAGRAPH_LINES = 4
 MIN_PROSE_WORDS = 5
 MIN_SIDE_ROWS = 2
 MAX_DEPTH = 3
-MAX_GUTTERS_TRIED = 4
+MAX_GUTTERS_TRIED = 3
+INDENT_POINTS = (36.0, 8.0)
 EDGE_POINTS = 3.0
 MIN_PANE_POINTS = 60.0
 
 
-def panes(phrases: list[Phrase], ruling: Ruling, depth: int = 0) -> list[list[Line]]:
-    """Groups of lines, each of which reads from top to bottom."""
-    if not phrases:
-        return []
+@dataclass(slots=True)
+class Pane:
+    """Lines that read from top to bottom."""
+
+    lines: list[Line]
+    overhead: list[Line]
+    """Lines over it that it shares with the pane beside it, such as a title."""
+
+
+def panes(phrases: list[Phrase], ruling: Ruling, overhead: Sequence[Line] = (), depth: int = 0) -> list[Pane]:
     lines = lines_of(phrases)
-    if depth < MAX_DEPTH and any(line.values for line in lines):
-        for x in _gutters(phrases):
-            for band in _clear_bands(lines, x):
-                left = [phrase for line in band for phrase in line.phrases if phrase.left < x]
-                right = [phrase for line in band for phrase in line.phrases if phrase.left >= x]
-                if left and len(right) >= MIN_ALIGNED and _independent(left, right, x, ruling):
-                    return _parted(lines, band, (left, right), ruling, depth)
-    return [lines]
-
-
-def _parted(
-    lines: list[Line], band: list[Line], sides: tuple[list[Phrase], list[Phrase]], ruling: Ruling, depth: int
-) -> list[list[Line]]:
-    above = [phrase for line in lines[: lines.index(band[0])] for phrase in line.phrases]
-    below = [phrase for line in lines[lines.index(band[-1]) + 1 :] for phrase in line.phrases]
-    return [
-        *panes(above, ruling, depth),
-        *(pane for side in sides for pane in panes(side, ruling, depth + 1)),
-        *panes(below, ruling, depth),
-    ]
+    if not any(line.values for line in lines):
+        return []
+    for x in _gutters(phrases) if depth < MAX_DEPTH else ():
+        for band in _clear_bands(lines, x):
+            left = [phrase for line in band for phrase in line.phrases if phrase.left < x]
+            right = [phrase for line in band for phrase in line.phrases if phrase.left >= x]
+            if left and len(right) >= MIN_ALIGNED and _independent(left, right, x, ruling):
+                above, below = lines[: lines.index(band[0])], lines[lines.index(band[-1]) + 1 :]
+                shared = list(takewhile(lambda line: not line.values, reversed(above)))[::-1]
+                return [
+                    *panes([phrase for line in above for phrase in line.phrases], ruling, overhead, depth),
+                    *panes(left, ruling, shared, depth + 1),
+                    *panes(right, ruling, shared, depth + 1),
+                    *panes([phrase for line in below for phrase in line.phrases], ruling, (), depth),
+                ]
+    return [Pane(lines, list(overhead))]
 
 
 def _gutters(phrases: list[Phrase]) -> list[float]:
     """Places, well inside the text, just before which several runs of words start."""
     margin = min(phrase.left for phrase in phrases) + MIN_PANE_POINTS
-    starts = sorted(p.left for p in phrases if p.kind == "text" and p.left > margin)
-    counts = Counter[float]()
-    edge = -1.0
-    for start in starts:
-        if start - edge > 4 * EDGE_POINTS:
-            edge = start
-        counts[edge] += 1
-    return [x - EDGE_POINTS for x, count in counts.most_common(MAX_GUTTERS_TRIED) if count >= MIN_ALIGNED]
+    starts = sorted(p.left for p in phrases if p.kind in ("text", "year") and p.left > margin)
+    gutters: list[float] = []
+    for indent in INDENT_POINTS:
+        counts = Counter[float]()
+        edge = -indent
+        for start in starts:
+            if start - edge > indent:
+                edge = start
+            counts[edge] += 1
+        gutters += [
+            x - EDGE_POINTS for x, count in counts.most_common(MAX_GUTTERS_TRIED) if count >= MIN_ALIGNED
+        ]
+    return list(dict.fromkeys(gutters))
 
 
 def _clear_bands(lines: list[Line], x: float) -> list[list[Line]]:
@@ -70,7 +80,7 @@ def _clear_bands(lines: list[Line], x: float) -> list[list[Line]]:
 def _independent(left: list[Phrase], right: list[Phrase], x: float, ruling: Ruling) -> bool:
     right_lines = lines_of(right)
     starts = [line for line in right_lines if line.phrases[0].kind in ("text", "year")]
-    bare = [line for line in right_lines if line.values and line.phrases[0].kind in ("figure", "blank")]
+    bare = [line for line in right_lines if len(line.phrases) > 1 and line.phrases[0] in line.values]
     if len(starts) < MIN_ALIGNED or len(bare) > len(starts) / 2:
         return False
     left_lines = lines_of(left)

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from operator import attrgetter
-from typing import Literal
+from typing import Literal, Protocol
 
 from clairfin.documents.pdf.page import Rect, Word
 from clairfin.documents.pdf.tables.rules import Ruling
@@ -41,6 +41,17 @@ _LEADER = re.compile(r"(?:\.{4,}|…{2,}|[.…]{4,}|_{4,}|-{5,}|={4,})[.…]*")
 _DIGIT = re.compile(r"\d")
 _GROUP_START = re.compile(r"[(\-−–+]?\d{1,3}")
 _GROUP = re.compile(r"\d{3}(?:[.,]\d+)?\)?")
+
+
+class Area(Protocol):
+    @property
+    def left(self) -> float: ...
+    @property
+    def top(self) -> float: ...
+    @property
+    def right(self) -> float: ...
+    @property
+    def bottom(self) -> float: ...
 
 
 @dataclass(slots=True, eq=False)
@@ -99,7 +110,7 @@ def _classified(text: str) -> tuple[str, Kind]:
     return closed, "figure"
 
 
-def bounds(items: Iterable[Phrase | Word | Rect]) -> Rect:
+def bounds(items: Iterable[Area]) -> Rect:
     lefts, tops, rights, bottoms = zip(*[(i.left, i.top, i.right, i.bottom) for i in items], strict=True)
     return Rect(min(lefts), min(tops), max(rights), max(bottoms))
 

@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass
 from itertools import pairwise
+from math import inf
 from statistics import median
 
 from clairfin.documents.pdf.tables.columns import Column, columns_under
-from clairfin.documents.pdf.tables.lines import Line, gap_between
+from clairfin.documents.pdf.tables.lines import Line, gap_between, line_of
 from clairfin.documents.pdf.tables.phrases import Phrase
 from clairfin.documents.pdf.tables.rules import Ruling
 
@@ -14,11 +15,13 @@ from clairfin.documents.pdf.tables.rules import Ruling
 MAX_LEADING = 0.75
 OVERLAPPING = -0.2
 TIGHTER = 0.18
+MAX_PADDING = 2.0
 
+MIN_WRAPPED_LENGTH = 5
+_FIGURE_END = re.compile(r"[.,]?\d{1,2}")
 DIVIDED_SHARE = 0.75
 _UNFINISHED = re.compile(
-    r"(?:[,&/(–-]|\b(?:and|or|of|to|for|in|on|by|from|with|the|at|a|an|per|under|before|after|as|not|net of))$",
-    re.IGNORECASE,
+    r"(?:[,&/(–-]|\b(?:and|or|of|to|for|in|on|by|from|with|the|at|a|an|per|under|before|after|as|not))$",
 )
 _OWN_ROW = re.compile(r"(?:of which|o/w|\(?[a-z]{1,3}[.)] |[-–•] |\(?\d{1,2}[.)] |Total\b)")
 
@@ -39,7 +42,7 @@ class _Setting:
 def join_rows(lines: list[Line], columns: list[Column], ruling: Ruling) -> list[list[Line]]:
     """Each row has at most one line of figures. The likeliest joins are made first."""
     if all(line.values and line.values[0] is not line.phrases[0] for line in lines):
-        return [[line] for line in lines]
+        return _with_asides_unlabelled([[line] for line in lines])
     setting = _setting(lines, columns, ruling)
     strengths = [_bond(upper, lower, setting) for upper, lower in pairwise(lines)]
     rows = [[line] for line in lines]
@@ -48,7 +51,61 @@ def join_rows(lines: list[Line], columns: list[Column], ruling: Ruling) -> list[
         if strengths[index] > 0 and not (_has_values(upper) and _has_values(lower)):
             upper += lower
             rows = [upper if row is lower else row for row in rows]
-    return [row for index, row in enumerate(rows) if not index or row is not rows[index - 1]]
+    distinct = [row for index, row in enumerate(rows) if not index or row is not rows[index - 1]]
+    return _with_asides_unlabelled(_with_figures_mended(distinct, setting))
+
+
+def _with_figures_mended(rows: list[list[Line]], setting: _Setting) -> list[list[Line]]:
+    """A figure too wide for its box wraps, and leaves its last digits on a line of their own."""
+    mended = rows[:1]
+    for row in rows[1:]:
+        upper = next((line for line in mended[-1] if line.values), None)
+        lower = next((line for line in row if line.values), None)
+        if (
+            upper
+            and lower
+            and setting.ruling.upright
+            and all(_ends_figure(v, upper, lower, setting) for v in lower.values)
+        ):
+            mended[-1] = mended[-1] + row
+        else:
+            mended.append(row)
+    return mended
+
+
+def _ends_figure(tail: Phrase, upper: Line, lower: Line, setting: _Setting) -> bool:
+    head = next(
+        (value for value in upper.values if value.left < tail.right and tail.left < value.right), None
+    )
+    if head is None or not _FIGURE_END.fullmatch(tail.text) or len(head.text) < MIN_WRAPPED_LENGTH:
+        return False
+    walls = setting.ruling.walls(head.middle)
+    left = max((wall for wall in walls if wall < head.centre), default=-inf)
+    right = min((wall for wall in walls if wall > head.centre), default=inf)
+    full = (right - left) - (head.right - head.left) < MAX_PADDING * head.size
+    close = gap_between(upper, lower) < MAX_LEADING and not divided(upper, lower, tail.centre, setting.ruling)
+    return full and close and len(lower.values) < len(upper.values)
+
+
+def _with_asides_unlabelled(rows: list[list[Line]]) -> list[list[Line]]:
+    """Words beside a line of bracketed growth rates finish the label of the amounts above."""
+    for upper, lower in pairwise(rows):
+        at = next((at for at, line in enumerate(lower) if line.values), None)
+        if at is None or not all(value.text[0] in "([" for value in lower[at].values):
+            continue
+        line = lower[at]
+        signed = any(value.text[1] in "+-" for value in line.values)
+        if signed and _has_values(upper) and line.phrases[0].kind == "text" and not _signed(upper):
+            upper += [*lower[:at], line_of(line.phrases[:1]), *lower[at + 1 :]]
+            lower[:] = [line_of(line.phrases[1:])]
+        elif signed and _has_values(upper) and len(lower) > 1:
+            upper += [other for other in lower if other is not line]
+            lower[:] = [line]
+    return rows
+
+
+def _signed(row: list[Line]) -> bool:
+    return all(value.text[0] in "([" for line in row for value in line.values)
 
 
 def _has_values(row: list[Line]) -> bool:

@@ -3,7 +3,8 @@
 import re
 
 from clairfin.documents.pdf.page import Rect
-from clairfin.documents.pdf.tables.lines import Line, gap_between
+from clairfin.documents.pdf.tables.lines import Line, gap_between, line_of
+from clairfin.documents.pdf.tables.phrases import Phrase
 
 # In ems.
 MAX_TITLE_GAP = 4.0
@@ -16,7 +17,7 @@ MAX_NOTE_LINES = 30
 MIN_PROSE_WORDS = 9
 MAX_INTRODUCTION = 400
 _NOTE = re.compile(
-    r"(?:Sources?|Notes?|N\.?B)\b|\(?\w{1,2}\) ?[A-Z]|\d{1,2}/|[*†‡#@]|[A-Z] ?[=:]|\d{1,2}\.? [A-Z]"
+    r"(?:Sources?|Notes?|N\.?B\.?) ?(?::|$)|\(?\w{1,2}\) ?[A-Z]|\d{1,2}/|[*†‡#@]|[A-Z] ?[=:]|\d{1,2}\.? [A-Z]"
 )
 _SENTENCE_END = re.compile(r"(?<=[a-z)\d][.])\s+(?=[A-Z])")
 _RUNNING_LINK = re.compile(r"table of contents|\d{1,3}", re.IGNORECASE)
@@ -76,10 +77,10 @@ def _flows(upper: Line, lower: Line, area: Rect) -> bool:
     return lower.text[0].islower() or (full and lower.left < upper.left + 3 * upper.size)
 
 
-def notes_below(lines: list[Line], last: Line, area: Rect) -> tuple[str, ...]:
+def notes_below(lines: list[Line], last: Phrase, area: Rect) -> tuple[str, ...]:
     """From the lines under a table: its footnotes and source, one to an entry."""
     notes: list[str] = []
-    previous = last
+    previous = line_of([last])
     for line in lines[:MAX_NOTE_LINES]:
         gap = gap_between(previous, line)
         if gap > MAX_NOTE_GAP:
@@ -88,7 +89,7 @@ def notes_below(lines: list[Line], last: Line, area: Rect) -> tuple[str, ...]:
         marks = [mark.text for mark in first.marks if mark.left < first.left]
         text = " ".join([*marks, line.text])
         small = line.size < 0.93 * last.size
-        if marks or (_NOTE.match(text) and not (first.bold and text[0] not in "SN")):
+        if starts_note(line):
             notes.append(text)
         elif notes and gap < PARAGRAPH_GAP and abs(line.size - previous.size) < 0.06 * line.size:
             if _flows(previous, line, area):
@@ -101,3 +102,10 @@ def notes_below(lines: list[Line], last: Line, area: Rect) -> tuple[str, ...]:
             break
         previous = line
     return tuple(notes)
+
+
+def starts_note(line: Line) -> bool:
+    first = line.phrases[0]
+    if any(mark.left < first.left for mark in first.marks):
+        return True
+    return bool(_NOTE.match(line.text)) and (not first.bold or first.text.startswith(("Source", "Note")))

@@ -1,0 +1,76 @@
+"""Tells a table from what only looks like one: a contents page, a chart's ticks, a footer or spaced prose."""
+
+import re
+from itertools import pairwise
+
+from clairfin.documents.pdf.tables.columns import Column
+from clairfin.documents.pdf.tables.lines import Line
+
+MIN_FILLED = 0.3
+MIN_RISING = 0.8
+MIN_CONTENTS_ROWS = 3
+MIN_TICKS = 4
+_PAGE_HEADER = re.compile(r"\b(?:pages?|page no\.?|contents)$", re.IGNORECASE)
+
+
+def is_table(header: list[Line], rows: list[list[Line]], columns: list[Column]) -> bool:
+    lines = [line for row in rows for line in row if line.values]
+    figures = [value for line in lines for value in line.values if value.kind == "figure"]
+    if not figures and not (header and len(lines) > 1):
+        return False
+    if len(lines) == 1:
+        wide = len(figures) > 1 or any(not figure.text.isdigit() for figure in figures)
+        return (
+            bool(header)
+            and wide
+            and not _is_prose([*header, *lines])
+            and len(header[-1].phrases) >= len(figures) - 1
+        )
+    if not any(len(column.members) > 1 for column in columns if column.numeric):
+        return False
+    filled = sum(len(column.members) for column in columns) / (len(columns) * len(lines))
+    if filled < MIN_FILLED and not header:
+        return False
+    if all(column.numeric for column in columns) and not header:
+        return filled > 2 * MIN_FILLED and len(columns) > 2
+    return not (_is_contents(header, lines, columns) or _has_axis(columns) or _is_prose(lines))
+
+
+def _is_contents(header: list[Line], lines: list[Line], columns: list[Column]) -> bool:
+    if any(column.numeric for column in columns[1:-1]) and len(columns[-2].members) > len(lines) / 2:
+        return False
+    texts = [line.values[-1].text for line in lines]
+    pages = [int(text) for text in texts if text.isdecimal() and len(text) <= 3]
+    if len(pages) < MIN_RISING * len(texts):
+        return False
+    if any(_PAGE_HEADER.search(line.text) for line in header):
+        return True
+    rising = sum(before <= after for before, after in pairwise(pages))
+    headed = bool(header) and header[-1].right > columns[-1].left and header[-1].left > columns[0].left - 1
+    return not headed and rising >= MIN_RISING * (len(pages) - 1) and len(pages) >= MIN_CONTENTS_ROWS - 1
+
+
+def _has_axis(columns: list[Column]) -> bool:
+    """Whether a column falls in even steps beside nothing as regular, as the ticks of a chart do."""
+    full = max(len(column.members) for column in columns)
+    for column in columns:
+        texts = [column.members[row].text for row in sorted(column.members)]
+        ticks = [
+            float(t.replace(",", "").rstrip("%")) for t in texts if re.fullmatch(r"-?\d[\d,]*(?:\.\d+)?%?", t)
+        ]
+        steps = {round(before - after, 6) for before, after in pairwise(ticks)}
+        if len(ticks) >= MIN_TICKS and len(steps) == 1 and min(steps) > 0:
+            return sum(len(other.members) >= 0.8 * full for other in columns) < 2
+    return False
+
+
+def _is_prose(lines: list[Line]) -> bool:
+    """Justified lines leave gaps round figures, but run on in lower case after them."""
+    running = sum(
+        any(
+            a.kind == "figure" and b.text[0].islower() and b.kind == "text" for a, b in pairwise(line.phrases)
+        )
+        and line.phrases[0].text[0].islower()
+        for line in lines
+    )
+    return running >= len(lines) / 2

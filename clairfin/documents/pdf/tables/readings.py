@@ -1,0 +1,44 @@
+"""A table whose columns are in doubt is read again by other methods."""
+
+from collections import Counter
+
+from clairfin.documents.pdf.page import Page
+from clairfin.documents.pdf.tables.cells import body_cells, header_cells
+from clairfin.documents.pdf.tables.columns import Column, columns_under, projected_columns, walled_columns
+from clairfin.documents.pdf.tables.lines import Line
+from clairfin.documents.pdf.tables.outline import Outline
+from clairfin.documents.pdf.tables.phrases import bounds
+from clairfin.documents.pdf.tables.rules import Ruling
+from clairfin.documents.pdf.tables.spans import Spanner
+from clairfin.documents.tables.grid import Grid
+
+DOUBTFUL_SHARE = 0.15
+"""A table is in doubt when more than this share of its rows have a figure that fits no column of its own."""
+
+
+def readings_of(page: Page, outline: Outline, ruling: Ruling) -> list[Grid]:
+    """By alignment, and if that leaves doubt, by white space and by upright rules too."""
+    lines = [line for row in outline.rows for line in row if line.values]
+    methods = [outline.columns]
+    if _misfits(lines, outline.columns) > DOUBTFUL_SHARE * len(lines):
+        others = (projected_columns(lines), walled_columns(lines, ruling))
+        methods += [columns for columns in others if len(columns) > 1]
+        # A method under which every figure fits has settled the doubt, and worse ones must not outvote it.
+        methods = [columns for columns in methods if not _misfits(lines, columns)][:1] or methods
+    return [_grid(page, outline, columns, ruling) for columns in methods]
+
+
+def _misfits(lines: list[Line], columns: list[Column]) -> int:
+    count = 0
+    for line in lines:
+        spans = [columns_under(value, columns) for value in line.values]
+        count += max(Counter(at for span in spans for at in span).values()) > 1
+    return count
+
+
+def _grid(page: Page, outline: Outline, columns: list[Column], ruling: Ruling) -> Grid:
+    cells, depth = header_cells(page, Spanner(columns, ruling).read(outline.header))
+    cells += body_cells(page, outline.rows, outline.tall_cells, columns, depth)
+    lines = [*outline.header, *(line for row in outline.rows for line in row)]
+    area = bounds([*lines, *(phrase for cell in outline.tall_cells for phrase in cell.phrases)])
+    return Grid(tuple(cells), page.place(area), depth, origin=page.origin)
