@@ -31,6 +31,8 @@ class Settings(BaseSettings):
     )
     timeout: float = Field(120, gt=0, description="Seconds that one model call may take.")
     concurrency: int = Field(24, ge=1, description="Model calls in flight at once.")
+    request_size: int = Field(32_000, ge=2000, description="Characters of document text in one model call.")
+    cache: bool = Field(True, description="Keep model replies in the library, and reuse them.")
     vocabulary: Path | None = Field(None, description="A folder of extra synonyms and formulas.")
     risk_model: Path | None = Field(None, description="A risk model fitted on your own questions.")
     token: SecretStr | None = Field(None, description="When set, every server route needs it.")

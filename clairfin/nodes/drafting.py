@@ -19,16 +19,21 @@ from clairfin.state.method import Method
 async def redraft(case: Case, objections: list[Attack], court: Court) -> Trial:
     """The trial with its next draft, or with none if there is no evidence or the reasoner concedes."""
     before = case.trial.ledger
-    reply = await court.reasoner.draft(case, objections) if before.picks else None
+    reply = await court.reasoner.draft(case, objections) if _worth_a_call(case.trial, court) else None
     if isinstance(reply, Claim) and not case.trial.searched:
         case = with_trial(case, await _search_again(case, reply, court))
-        worth_a_call = case.trial.ledger.picks and not case.trial.halted
-        reply = await court.reasoner.draft(case, objections) if worth_a_call else None
+        reply = await court.reasoner.draft(case, objections) if _worth_a_call(case.trial, court) else None
     if not isinstance(reply, Draft):
         return case.trial.but(draft=None, argument=None)
     trial = await asyncio.to_thread(_adopt, case, reply, court.method)
     known = {pick.evidence for pick in before.picks}
     return trial.but(added_evidence=[id for id in reply.evidence_ids if id not in known], argument=None)
+
+
+def _worth_a_call(trial: Trial, court: Court) -> bool:
+    """A reasoner that knows synonyms may see a way to the answer in what came nearest."""
+    near = court.reasoner.knows_synonyms and trial.ledger.rivals
+    return bool(trial.ledger.picks or near) and not trial.halted
 
 
 async def _search_again(case: Case, wanted: Claim, court: Court) -> Trial:
@@ -44,7 +49,7 @@ async def _search_again(case: Case, wanted: Claim, court: Court) -> Trial:
 
 
 def _adopt(case: Case, draft: Draft, method: Method) -> Trial:
-    trial = case.trial
+    trial = case.trial.but(ledger=case.trial.ledger.without(set(draft.withdrawn) - set(draft.evidence_ids)))
     copies = {id: trial.ledger.evidence.get(id) or case.shelf.copy(id) for id in draft.evidence_ids}
     cited = {id: copy for id, copy in copies.items() if copy is not None}
     if len(cited) < len(copies):

@@ -47,6 +47,8 @@ class Draft(Record):
     Left empty, the bound spans are quoted."""
     confidence: float = Field(0.8, ge=0, le=1)
     """Given to bound evidence that no evidence agent picked."""
+    withdrawn: list[str] = Field(default_factory=list)
+    """Picks that, on a second look, are not what was asked for. They become rivals."""
 
     @property
     def evidence_ids(self) -> list[str]:
@@ -168,6 +170,12 @@ class Ledger(Record):
 
     def cited(self, draft: Draft) -> list[Evidence]:
         return [self.evidence[id] for id in draft.evidence_ids if id in self.evidence]
+
+    def without(self, ids: set[str]) -> "Ledger":
+        """With the picks of this evidence kept only as rivals."""
+        dropped = [pick for pick in self.picks if pick.evidence in ids]
+        kept = [pick for pick in self.picks if pick.evidence not in ids]
+        return self.but(picks=kept, rivals=[*dropped, *self.rivals])
 
     def picks_behind(self, draft: Draft) -> list[Pick]:
         return [pick for pick in self.picks if pick.evidence in draft.bindings.get(pick.operand, ())]

@@ -1,0 +1,133 @@
+"""The parts of the documents that one request shows, and the way back from their short ids to evidence."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+
+from clairfin.documents.model import Chart, Passage, Table
+from clairfin.library import Entry, Hit
+from clairfin.library.shelf import Shelf
+from clairfin.reasoners.chat.asking import Unusable
+from clairfin.reasoners.chat.layouts import Layout, lay_out_chart, lay_out_passage, lay_out_table
+from clairfin.reasoners.chat.quoting import clipped, fenced, plain
+from clairfin.state.evidence import Evidence
+
+# No table takes more than this share of a request, so that it cannot crowd out the rest.
+TABLE_SHARE = 0.3
+LONGEST_HEADINGS = 160
+_ROW = re.compile(r"/(?:cell|label)/(\d+)")
+
+
+class UnknownId(Unusable):
+    """A pointer to something that the request did not show."""
+
+
+def document_tags(shelf: Shelf) -> dict[str, str]:
+    return {entry.id: f"d{number}" for number, entry in enumerate(shelf.entries, start=1)}
+
+
+def documents_block(shelf: Shelf) -> str:
+    tags = document_tags(shelf)
+    return fenced("documents", *(plain(f"{tags[entry.id]} {_described(entry)}") for entry in shelf.entries))
+
+
+def _described(entry: Entry) -> str:
+    profile = entry.profile
+    facts = {
+        "title": clipped(profile.title, LONGEST_HEADINGS),
+        "issuer": profile.issuer,
+        "period": profile.period.label if profile.period else "",
+        "fiscal year ends in month": profile.calendar.end_month,
+        "currency": profile.currency,
+    }
+    return "; ".join([entry.name, *(f"{name}: {fact}" for name, fact in facts.items() if fact)])
+
+
+def whereabouts(item: Passage | Table | Chart) -> str:
+    place = f"page {item.place.page}" if item.place.page else ""
+    statement = f"{item.statement} statement" if isinstance(item, Table) and item.statement else ""
+    headings = clipped(" > ".join(item.headings[-2:]), LONGEST_HEADINGS)
+    return "; ".join(filter(None, [place, statement, headings]))
+
+
+class Exhibits:
+    """Its methods read documents, so async code calls them in a thread."""
+
+    def __init__(self, shelf: Shelf, size: int, years: Collection[int] = ()) -> None:
+        self._shelf, self._years = shelf, years
+        self._room, self._table_room = size, int(size * TABLE_SHARE)
+        self._tags = document_tags(shelf)
+        self._shown: dict[tuple[str, str], str] = {}
+        self._evidence: dict[str, list[str]] = {}
+        self._short: dict[str, str] = {}
+
+    def add_hits(self, hits: Iterable[Hit]) -> None:
+        for hit in hits:
+            for item in hit.items:
+                self._add(hit.document, item, hit.rows)
+
+    def add_context(self, pieces: Sequence[Evidence], needed: bool) -> None:
+        """What holds each piece, and a passage's neighbours. What is needed is shown even past the size."""
+        held: dict[tuple[str, str], list[str]] = {}
+        for piece in pieces:
+            held.setdefault((piece.document, piece.container.partition("/")[2]), []).append(piece.id)
+        for (document, item), ids in held.items():
+            rows = [int(row[1]) for id in ids if (row := _ROW.search(id))]
+            self._add(document, item, rows, ids, needed)
+        for document, item in held:
+            if needed and item.startswith("p"):
+                count, at = len(self._shelf.document(document).passages), int(item[1:])
+                for neighbour in range(max(at - 1, 0), min(at + 2, count)):
+                    self._add(document, f"p{neighbour}")
+
+    def _add(
+        self,
+        document: str,
+        id: str,
+        rows: Sequence[int] = (),
+        cited: Sequence[str] = (),
+        needed: bool = False,
+    ) -> None:
+        if (document, id) in self._shown:
+            return
+        (item,) = self._shelf.items(Hit(document, (id,), 0))
+        layout = self._lay_out(document, item, rows, cited)
+        name = f"{self._tags[document]}.{id}" if len(self._tags) > 1 else id
+        text = "\n".join([f"# {name} ({whereabouts(item)})".removesuffix(" ()"), *filter(None, layout.lines)])
+        if len(text) > self._room and self._shown and not needed:
+            return
+        self._room -= len(text)
+        self._shown[document, id] = text
+        self._evidence |= {f"{name}.{part}": ids for part, ids in layout.ids.items()}
+        self._short |= {ids[0]: f"{name}.{part}" for part, ids in layout.ids.items() if len(ids) == 1}
+
+    def _lay_out(
+        self, document: str, item: Passage | Table | Chart, rows: Sequence[int], cited: Sequence[str]
+    ) -> Layout:
+        if isinstance(item, Table):
+            return lay_out_table(document, item, rows, self._table_room)
+        if isinstance(item, Chart):
+            return lay_out_chart(document, item, self._years, cited)
+        return lay_out_passage(document, item, self._shelf.document(document).profile)
+
+    def block(self) -> str:
+        """In the documents' own order, so that a list follows the sentence that introduces it."""
+        order = sorted(self._shown, key=lambda key: (self._tags[key[0]], key[1][0], int(key[1][1:])))
+        return fenced("exhibits", *(self._shown[key] for key in order))
+
+    def short(self, evidence_id: str) -> str:
+        """Empty for evidence that is not shown."""
+        return self._short.get(evidence_id, "")
+
+    def resolve(self, short_ids: Iterable[str]) -> list[str]:
+        found = {id: self._lookup(id) for id in short_ids}
+        if unknown := [id for id, evidence in found.items() if not evidence]:
+            raise UnknownId(f"The exhibits show no such ids: {', '.join(unknown)}.")
+        return list(dict.fromkeys(id for evidence in found.values() for id in evidence))
+
+    def known(self, short_ids: Iterable[str]) -> list[str]:
+        """For pointers that are never evidence, where one to nothing does no harm."""
+        return [evidence for id in short_ids for evidence in self._lookup(id)]
+
+    def _lookup(self, short_id: str) -> list[str]:
+        id = short_id.strip().lower().removesuffix("-")
+        return self._evidence.get(id.removeprefix("d1.") if len(self._tags) == 1 else id, [])

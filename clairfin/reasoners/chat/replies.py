@@ -1,0 +1,92 @@
+"""The shapes of a model's replies. A field has a default only where leaving it out can do no harm."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field, model_validator
+
+from clairfin.documents.model import Statement
+from clairfin.state.claims import Form
+from clairfin.state.evidence import Stance
+from clairfin.state.ledger import Attack
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Reply(BaseModel):
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_left_out(cls, given: Any) -> Any:
+        """A model that is not held to the schema writes null for a field that it has no use for."""
+        return {k: v for k, v in given.items() if v is not None} if isinstance(given, dict) else given
+
+
+class OperandReply(Reply):
+    name: str
+    metric: str
+    phrases: list[str] = []
+    period: str = ""
+    statement: Statement | None = None
+    documents: list[str] = []
+    many: bool = False
+
+
+class ApproachReply(Reply):
+    form: Form
+    formulas: list[str] = []
+    name: str = ""
+    assumption: str = ""
+    scale: str | None = None
+    decimals: Annotated[int, Field(ge=0, le=8)] | None = None
+
+
+class ClaimReply(Reply):
+    text: str
+    operands: list[OperandReply]
+    approaches: list[ApproachReply] = Field(min_length=1)
+
+
+class PlanReply(Reply):
+    claims: list[ClaimReply] = Field(min_length=1)
+
+
+class Pointer(Reply):
+    operand: str
+    ids: list[str]
+
+
+class PickReply(Pointer):
+    confidence: Share
+    stance: Stance = "fact"
+
+
+class ChoiceReply(Reply):
+    picks: list[PickReply]
+    rivals: list[Pointer] = []
+    remark: str = ""
+
+
+class DraftReply(Reply):
+    reasoning: str = ""
+    action: Literal["keep", "write", "search", "concede"]
+    approach: ApproachReply | None = None
+    bindings: list[Pointer] = []
+    wording: str = ""
+    short_wording: str = ""
+    withdrawn: list[str] = []
+    confidence: Share | None = None
+    operands: list[OperandReply] = []
+
+
+class AttackReply(Reply):
+    attacks: list[Attack]
+    abstain: bool = False
+
+
+class EntailReply(Reply):
+    reason: str = ""
+    label: Literal["entails", "neutral", "contradicts"]
+    confidence: Share
+
+
+class ComposeReply(Reply):
+    statements: list[str]
