@@ -40,8 +40,8 @@ RATE_SCALES = frozenset({"percent", "percentage point", "basis point"})
 
 # A spelling that starts another comes after it.
 _SCALE_SPELLINGS = {
-    "percentage point": r"per ?cent(?:age)?[ -]points?|%[ -]?(?:points?|pts?)|ppts?|pps?|p\.p\.",
-    "basis point": r"basis[ -]points?|bps?",
+    "percentage point": r"per ?cent(?:age)?[ -]points?|%[ -]?(?:points?|pts?)|ppts?|pps?(?!\s?&)|p\.p\.",
+    "basis point": r"basis[ -]points?|bps|(?-i:bp)",
     "percent": r"%|％|percentages?|per[ -]?cent|pct",
     "lakh crore": r"la(?:kh|c) crores?",
     "thousand": r"thousands?|thous\.?",
@@ -129,7 +129,8 @@ CURRENCY_PATTERN = (
 )
 
 _THOUSANDS = (
-    r"(?<![\d,.])(?:['’‘`]\s?000['’]?s?|000['’]?s|(?<=[($£€])000|(?<=[$£€] )000|(?<=in )000)(?![\d,])"
+    r"(?<![\d,.])(?:['’‘`]\s?000['’]?s?|000['’]?s|(?<=[($£€])000|(?<=[$£€] )000|(?<=in )000"
+    r"|(?<=\()1[,.]000(?=\)))(?![\d,])"
 )
 _CURRENCY = re.compile(CURRENCY_PATTERN)
 _SCALE = re.compile(

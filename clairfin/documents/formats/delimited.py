@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 
 from clairfin.documents.formats.decoding import text_of
@@ -14,7 +14,9 @@ from clairfin.documents.limits import MAX_SHEET_CELLS, too_many_cells
 from clairfin.documents.model import Place
 from clairfin.documents.tables.decimal_mark import decimal_mark, reads_either_way
 from clairfin.documents.tables.grid import GridCell
+from clairfin.documents.tables.phrases import is_period
 from clairfin.errors import DocumentError
+from clairfin.finance.figures import parse_figure
 
 _SEPARATORS = "\t;|,"
 """Where two fit equally, the earlier wins: a comma is the likeliest to be part of a figure."""
@@ -45,8 +47,16 @@ def _evenness(text: str, separator: str) -> int:
 def _cells(text: str, separator: str, name: str, *, skip: bool) -> list[GridCell]:
     cells: list[GridCell] = []
     rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    lines = text.splitlines()
+    lines = io.StringIO(text, newline="").readlines()
+    header_width = 0
     for row, fields in islice(enumerate(rows), skip, None):
+        if not any(parse_figure(field) and not is_period(field) for field in fields[1:]):
+            header_width = max(header_width, len(fields))
+        elif separator == "," and len(fields) > header_width > 1 and _is_cut(fields, header_width):
+            raise DocumentError(
+                f"{name} has more fields in row {row + 1} than in its header, so a comma in a figure may have "
+                "cut it in two. Put such figures in quotes, or save the file as XLSX."
+            )
         line = lines[rows.line_num - 1].lstrip('"')
         for column, field in enumerate(fields):
             if field.strip():
@@ -56,6 +66,10 @@ def _cells(text: str, separator: str, name: str, *, skip: bool) -> list[GridCell
         if len(cells) > MAX_SHEET_CELLS:
             raise too_many_cells(name)
     return cells
+
+
+def _is_cut(fields: list[str], width: int) -> bool:
+    return any(fields[width:]) and any(a[-1:].isdigit() and b[:1].isdigit() for a, b in pairwise(fields))
 
 
 def _unguarded(field: str) -> str:

@@ -2,11 +2,13 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Literal
 
 from clairfin.documents.formats.surroundings import lines_above, notes_below
 from clairfin.documents.formats.unstated_scale import scale_from_prose
 from clairfin.documents.model import Chart, Document, Passage, Place, Problem, Profile, Table
+from clairfin.documents.profile.money import DeclaredScale, currency_of
 from clairfin.documents.tables.build import build_table
 from clairfin.documents.tables.grid import Grid
 from clairfin.documents.tables.marks import starts_note
@@ -94,7 +96,11 @@ def _tables(grids: list[tuple[Grid, int, int]], passages: list[Passage]) -> tupl
     """Each grid comes with the number of passages before its sheet or slide, and before itself."""
     tables: list[Table] = []
     borders = [0, *(position for *_, position in grids), len(passages)]
+    declared = DeclaredScale()
+    currency = currency_of(" ".join(passage.text for passage in passages), (), american=False)
     for index, (grid, start, position) in enumerate(grids):
+        for passage in passages[borders[index] : position]:
+            declared.see(passage)
         before = passages[max(start, borders[index], position - _NEARBY_PASSAGES) : position]
         after = passages[position : min(borders[index + 2], position + _NEARBY_PASSAGES)]
         above, headings = lines_above(before)
@@ -104,9 +110,10 @@ def _tables(grids: list[tuple[Grid, int, int]], passages: list[Passage]) -> tupl
             below=(*grid.below, *notes_below(grid, before, after)),
             headings=headings or grid.headings,
         )
-        table = build_table([grid], id=f"t{len(tables)}")
+        build = partial(build_table, id=f"t{len(tables)}", currency=currency, default_scale=declared.scale)
+        table = build([grid])
         if table and (stated := scale_from_prose(table, [*before, *after])):
-            table = build_table([replace(grid, implied_unit=stated)], id=table.id)
+            table = build([replace(grid, implied_unit=stated)])
         if table:
             tables.append(table)
     return tuple(tables)

@@ -66,6 +66,8 @@ def _is_header(row: Row, figures: Row) -> bool:
 
 def _items(rows: list[Row], decimal_comma: bool) -> Iterator[Text | Grid]:
     wide = [index for index, row in enumerate(rows) if len(row) > 1]
+    while len(wide) > 2 and _is_preamble(rows, wide[0], wide[1]):
+        del wide[0]
     first, last = (wide[0], wide[-1]) if wide else (len(rows), len(rows))
     margin = min((row[0].column for row in rows[first : last + 1]), default=0)
     # A lone cell over the figures is the top of the header.
@@ -79,6 +81,14 @@ def _items(rows: list[Row], decimal_comma: bool) -> Iterator[Text | Grid]:
     elif wide:
         yield _text(rows[first])
     yield from map(_text, rows[last + 1 :])
+
+
+def _is_preamble(rows: list[Row], index: int, following: int) -> bool:
+    """Whether a row such as "Exported by, Ann" stands apart above a fuller header."""
+    row, header = rows[index], rows[following]
+    apart = header[0].row - row[0].row > following - index
+    at_margin = row[0].column <= min(other[0].column for other in rows[following:])
+    return apart and at_margin and row[-1].column < header[-1].column and not _has_amounts(header)
 
 
 def _text(row: Row) -> Text:

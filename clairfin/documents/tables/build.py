@@ -117,7 +117,7 @@ def _read(grid: Grid, rows: list[Row]) -> _Reading:
     panels = panels_of(rows[:end])
     first_column = 0
     for number, panel in enumerate(panels):
-        layout = lay_out(panel, grid.header_rows)
+        layout = lay_out(panel, grid.header_rows, panel=len(panels) > 1)
         reading.titles += layout.titles
         for block in layout.blocks:
             header = read_header(block.header, layout.labels, layout.width)

@@ -28,7 +28,7 @@ _DATES_THE_THING = re.compile(
 )
 _DAYS_PER_MONTH = 30.4
 _REPORTING_MONTHS = (3, 6, 9, 12)
-_DESCRIBES_NEXT = frozenset({"estimated", "projected", "target", "plan", "program", "programme"})
+_DESCRIBES_NEXT = frozenset({"estimated", "projected", "target"})
 _COMPARES = re.compile(r"\d\d (?:over|vs\.?|versus) ", re.IGNORECASE)
 _BASE_YEAR = re.compile(r"\([^()]*(?:=\s?100|\b[Bb]ase\b|prices)[^()]*\)|\S+\s?=\s?100")
 _STATUS_LETTERS: dict[str, Status] = {"P": "provisional", "R": "revised", "E": "estimate", "F": "forecast"}

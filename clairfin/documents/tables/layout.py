@@ -73,12 +73,15 @@ def _starts_panel(rows: list[Row], start: int, column: int, kinds: list[str]) ->
     return own == first or not own or after == [entry.label for entry in headers(kinds.index("figure"))]
 
 
-def lay_out(rows: list[Row], stated_header: int | None) -> Layout:
+def lay_out(rows: list[Row], stated_header: int | None, *, panel: bool = False) -> Layout:
     """`stated_header` counts the grid's own rows, which may include empty ones."""
     width = width_of(rows)
     stated = None if stated_header is None else sum(row[0].source.row < stated_header for row in rows)
     labels = _label_columns(rows[_header_length(rows, 1, stated) :], width)
     length = _header_length(rows, labels, stated)
+    if panel and not length and len(rows[0]) == 1 < len(rows):
+        length = 1  # Its name is all the header that it has.
+
     header = [row for row in rows[:length] if not _numbers_columns(row)]
     unit_lines = [row for row in header if len(row) == 1 and _is_table_unit(row[0])]
     header = [row for row in header if row not in unit_lines]
@@ -226,7 +229,7 @@ def _numbers_columns(row: Row, *, labelled: bool = False) -> bool:
     numbers = [_COLUMN_NUMBER.fullmatch(entry.text) for entry in row]
     counted = [int(number[1]) for number in numbers if number]
     steps = [later - earlier for earlier, later in pairwise(counted)]
-    in_step = set(steps) <= {0, 1} and sum(steps) * 2 >= len(row) and sum(steps) > 1
+    in_step = set(steps) <= {0, 1} and sum(steps) * 2 >= len(row) - 1 and sum(steps) > 1
     return int(first[1]) <= 2 and in_step and len(counted) >= len(row) * _SPARSE
 
 

@@ -20,7 +20,7 @@ _STATUSES: dict[Status, str] = {
     "revised": r"revised|restated|rev\.",
     "provisional": r"provisional|preliminary|prel?\b|prelim\b|prov\b",
     "budget": r"budget(?:ed)?",
-    "target": r"targets?|programme|program|prog\b|plan\b",
+    "target": r"targets?|prog\b",
     "forecast": r"forecasts?|projections?|projected|proj\b|outlook|guidance",
     "estimate": r"estimates?|estimated|est\b",
 }

@@ -1,0 +1,125 @@
+from datetime import datetime
+from decimal import Decimal
+
+import openpyxl
+import pytest
+
+from clairfin.documents.formats import delimited, read_flowing
+from clairfin.documents.formats.number_formats import shown
+from clairfin.errors import DocumentError
+from clairfin.finance.units import Unit
+from tests.support.grids import cell
+
+CLEAN = "Item,2024,2023\nBread,1204.5,987\nCake,-75.25,80\n"
+
+
+def read_csv(tmp_path, text):
+    path = tmp_path / "sales.csv"
+    path.write_text(text, newline="")
+    return read_flowing(path, ".csv")
+
+
+def read_workbook(tmp_path, book):
+    book.save(tmp_path / "sales.xlsx")
+    return read_flowing(tmp_path / "sales.xlsx", ".xlsx")
+
+
+def meaning(document):
+    return [(c.row, c.column, c.value, c.period) for table in document.tables for c in table.cells]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\n,,\n"),
+        "sep=;\n" + CLEAN.replace(",", ";"),
+        "Item;2024;2023\nBread;1.204,5;987\nCake;-75,25;80\n",
+        'Item, 2024, 2023\nBread, "1,204.5", 987\nCake, (75.25), 80\n',
+        "Sales, by product\n\n" + CLEAN + "\nSource: the till\n",
+        "Exported by,Ann,\n\n" + CLEAN,
+    ],
+)
+def test_a_csv_as_people_save_it_reads_like_a_clean_one(tmp_path, text):
+    clean = meaning(read_csv(tmp_path, CLEAN))
+    assert clean[0][2] == Decimal("1204.5")
+    assert meaning(read_csv(tmp_path, text)) == clean
+
+
+def test_a_figure_that_reads_two_ways_is_named(tmp_path):
+    with pytest.raises(DocumentError, match=r"1\.204 at row 2, column 2"):
+        read_csv(tmp_path, "Item;2024\nBread;1.204\nCake;75\n")
+
+
+def test_a_row_with_more_fields_than_the_header_is_named(tmp_path):
+    with pytest.raises(DocumentError, match="row 2"):
+        read_csv(tmp_path, "Item,2024,2023\nBread,1,204,987\nCake,75,80\n")
+
+
+def test_a_csv_with_a_year_column_dates_each_row(tmp_path):
+    [table] = read_csv(tmp_path, "Item,Year,Sales\nBread,2023,910\nBread,2024,950\nCake,2023,75\n").tables
+    assert [(one.period.year, one.value) for one in table.cells] == [(2023, 910), (2024, 950), (2023, 75)]
+
+
+def test_too_many_cells_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(delimited, "MAX_SHEET_CELLS", 5)
+    with pytest.raises(DocumentError, match="cells, the limit"):
+        read_csv(tmp_path, CLEAN)
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "text"),
+    [
+        (0.125, "0.0%", "12.5%"),
+        (-1071, "#,##0_);(#,##0)", "(1,071)"),
+        (-1071, "#,##0;[Red]#,##0", "-1,071"),
+        (-4.256, '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_)', "$(4.26)"),
+        (1204.5, "#,##0.00\\ [$€-407]", "1,204.50€"),
+        (2_500_000, "#,##0.0,,", "2.5 million"),
+        (2022, "General", "2022"),
+        (0.1 + 0.2, "General", "0.3"),
+        (2.5, "0.0x", "2.5x"),
+        (datetime(2024, 2, 1), "dd/mm/yyyy", "February 1, 2024"),
+        (datetime(2024, 2, 1), "mmm-yy", "February 2024"),
+    ],
+)
+def test_a_value_is_shown_by_its_number_format(value, number_format, text):
+    assert shown(value, number_format) == text
+
+
+def test_a_sheet_gives_each_of_its_tables_with_merges_and_formats(tmp_path):
+    book = openpyxl.Workbook()
+    sheet = book.active
+    sheet.title = "Sales"
+    for row in (
+        *(["Sales by region"], ["(USD million)"], [None, "Home", None, "Abroad"]),
+        *([None, 2024, 2023, 2024, 2023], ["Bread", 91, 82, 45, 41], ["Margin", 0.125], [], ["Staff"]),
+        *(["Site", "Full time", "Part time"], ["Leeds", 30, 12]),
+    ):
+        sheet.append(row)
+    sheet.merge_cells("B3:C3")
+    sheet.merge_cells("D3:E3")
+    sheet["B6"].number_format = "0.0%"
+    sales, staff = read_workbook(tmp_path, book).tables
+    bread = cell(sales, "41")
+    assert (bread.column, bread.unit, bread.place.locator) == (
+        ("Abroad", "2023"),
+        Unit("million", "USD"),
+        "Sales!E5",
+    )
+    assert cell(sales, "12.5%").unit == Unit("percent")
+    assert (staff.caption, cell(staff, "12").column, cell(staff, "12").unit) == (
+        "Staff",
+        ("Part time",),
+        Unit(),
+    )
+
+
+def test_formulas_with_no_saved_result_are_a_named_problem(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Item", 2024], ["Bread", 91], ["Cake", 9], ["Total", "=B2+B3"]):
+        book.active.append(row)
+    document = read_workbook(tmp_path, book)
+    assert [one.value for one in document.tables[0].cells] == [91, 9]
+    assert "no saved result (B4)" in document.problems[0].message
