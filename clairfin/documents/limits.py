@@ -1,4 +1,4 @@
-"""Limits on what is read, set well above real reports, and the checks that refuse a file before reading it."""
+"""Limits on what is read, set well above real reports, and the checks made before reading a file."""
 
 import zipfile
 from pathlib import Path

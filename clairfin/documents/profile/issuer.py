@@ -31,8 +31,10 @@ _LISTED = re.compile(rf"({_NAME}) ?[(\[](?:[^()]{{0,40}}\) \()?(?i:{_EXCHANGES})
 _ANNOUNCES = re.compile(r"^(.{2,60}?) (?:reports|announces|posts|delivers|releases) ", re.IGNORECASE)
 _COPYRIGHT = re.compile(r"(?:©|Copyright)[ ©]*(?:\d{4},? )?(.{3,80})")
 _KIND = re.compile(
-    r"(?:^|[ :,–—|-]+)(?:\(|(?:annual|quarterly|monthly|interim|half[- ]year(?:ly)?|full[- ]year|earnings|investor"
-    r"|(?:first|second|third|fourth)[- ]quarter|consolidated|financial (?:statements|results|report|review|stability)"
+    r"(?:^|[ :,–—|-]+)(?:\(|(?:annual|quarterly|monthly|interim"
+    r"|half[- ]year(?:ly)?|full[- ]year|earnings|investor"
+    r"|(?:first|second|third|fourth)[- ]quarter|consolidated"
+    r"|financial (?:statements|results|report|review|stability)"
     r"|monetary policy|statistical (?:bulletin|release)|results|report|review|bulletin|presentation|form"
     r"|Q[1-4]|[1-4]Q\d*|H[12]|FY ?\d*|fiscal|(?:19|20)\d\d)\b).*",
     re.IGNORECASE,
@@ -41,7 +43,8 @@ _COMPANY_KIND = re.compile(
     r"earnings|investor|results|annual report|financial statements|interim report", re.I
 )
 _NOT_A_NAME = re.compile(
-    r"securities and exchange|documents incorporated|stock exchange|^(?:the|our|a|this)? ?(?:parent |central |executive )?"
+    r"securities and exchange|documents incorporated|stock exchange"
+    r"|^(?:the|our|a|this)? ?(?:parent |central |executive )?"
     rf"(?:{_LEGAL}|{_BODIES}|{_LESSER_BODIES})$|\b(?:rates?|loans|credit|deposits|lending|money|borrowing|debt"
     r"|bills?|bonds|securities|yields?|balance|requirements?|revenue|income|summary|highlights|key|total)$",
     re.IGNORECASE,

@@ -1,4 +1,4 @@
-"""Checks a vision model's reading against the words that the text layer or OCR found, which also gives it boxes."""
+"""Checks a vision model's reading against the text layer or OCR, which also gives it boxes."""
 
 import re
 from collections.abc import Sequence

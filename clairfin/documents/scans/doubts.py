@@ -1,9 +1,39 @@
-"""Marks the cells of a table read from an image that must not be evidence."""
+"""What was read from an image, but must not be evidence."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from clairfin.documents.model import Box, Cell, Table
+from clairfin.documents.tables.grid import Grid
+from clairfin.finance.figures import parse_figure
+from clairfin.finance.period_parser import period_of
+
+CHART_CAPTION = re.compile(r"(?:Chart|Figure|Graph|Fig\.?) ?[A-Z]{0,4}[\d. ]+[.:]? +[A-Z]")
+MIN_ROWS = 2
+LABELLED_SHARE, FILLED_SHARE = 0.7, 0.6
+
+
+def is_chart_debris(grid: Grid) -> bool:
+    """OCR sees no bars or lines, so a chart's ticks and data labels can pass for a table, but a ragged one."""
+    body = [cell for cell in grid.cells if cell.row >= (grid.header_rows or 0)]
+    figures = [cell for cell in body if cell.column and parse_figure(cell.text)]
+    rows, columns = {cell.row for cell in figures}, Counter(cell.column for cell in figures)
+    if not figures:
+        return False
+    stubs = [cell.text for cell in body if cell.column == 0 and cell.row in rows]
+    labelled = sum(bool(re.search(r"[A-Za-z]{2}", text) or period_of([text])) for text in stubs)
+    captions = [line for line in grid.above if CHART_CAPTION.match(line) or line.lower().startswith("table")]
+    return (
+        len(rows) < MIN_ROWS
+        or labelled < LABELLED_SHARE * len(rows)
+        or len(figures) < FILLED_SHARE * len(rows) * len(columns)
+        or (
+            bool(captions and CHART_CAPTION.match(captions[-1]))
+            and (len(columns) < 2 or not grid.header_rows)
+        )
+    )
 
 
 def with_doubts(table: Table, doubtful: Sequence[Box]) -> Table:

@@ -1,4 +1,4 @@
-"""RapidOCR's two models, from the files inside its package. Imported only in a child that has a scan to read."""
+"""RapidOCR's two models, from the files inside its package. Only a child with a scan imports this."""
 
 import unicodedata
 from functools import cache

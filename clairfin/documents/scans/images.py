@@ -15,6 +15,7 @@ from clairfin.documents.pdf.lines import pieces_of
 from clairfin.documents.pdf.page import Page, Rect
 from clairfin.documents.pdf.pages import opened, page_image
 from clairfin.documents.scans.confirm import UNCONFIRMED, Line, Witness
+from clairfin.documents.scans.doubts import CHART_CAPTION, is_chart_debris
 from clairfin.documents.scans.triage import holds
 
 if TYPE_CHECKING:
@@ -25,7 +26,6 @@ MAX_OCR_PIXELS = 3000
 MIN_SENTENCE_WORDS = 8
 MIN_FIGURES = 6
 """A picture with this many figures held data, so failing to read it is worth a word to the user."""
-_CHART_CAPTION = re.compile(r"(?:Chart|Figure|Graph|Fig\.?) [A-Z]?[\d.]+[.:]? +[A-Z]")
 
 
 @dataclass(slots=True)
@@ -43,8 +43,8 @@ def read_whole(path: Path, number: int) -> Iterator[Recovered]:
         image = _image(pdfium_page)
         found = read_scan(image, image.width / pdfium_page.get_size()[0], number)
     contents = _with_doubts(contents_of(found.page), found)
-    contents.items = [item for item in contents.items if not _is_stray_figures(item)]
-    if any(isinstance(item, Block) and _CHART_CAPTION.match(item.text) for item in contents.items):
+    contents.items = [item for item in contents.items if not _is_debris(item)]
+    if any(isinstance(item, Block) and CHART_CAPTION.match(item.text) for item in contents.items):
         contents.problems.append("OCR does not read a chart on a scanned page. Set CLAIRFIN_VISION_MODEL.")
     yield Recovered(contents, _lines(found.page))
 
@@ -129,13 +129,11 @@ def _with_doubts(contents: PageContents, found: "Recognised") -> PageContents:
     return contents
 
 
-def _is_stray_figures(item: Item) -> bool:
-    """A chart's ticks and labels, which say nothing without the chart. A lone page number may stay."""
-    return (
-        isinstance(item, Block)
-        and not item.edge
-        and not re.search(r"[A-Za-z]{3}", item.text.replace(UNCONFIRMED, ""))
-    )
+def _is_debris(item: Item) -> bool:
+    """A scanned chart's ticks and labels say nothing without the chart. A page number may stay."""
+    if isinstance(item, Block):
+        return not item.edge and not re.search(r"[A-Za-z]{3}", item.text.replace(UNCONFIRMED, ""))
+    return isinstance(item, Chart) or is_chart_debris(item[0])
 
 
 def _mark_pictured(contents: PageContents, areas: list[Box]) -> None:
@@ -145,7 +143,7 @@ def _mark_pictured(contents: PageContents, areas: list[Box]) -> None:
         if not any(area.holds(item_box(item)) for area in areas) or isinstance(item, Chart):
             kept.append(item)
         elif isinstance(item, list):
-            kept.append([replace(grid, origin="ocr") for grid in item])
-        elif len(re.findall(r"[A-Za-z]{2,}", item.text)) >= MIN_SENTENCE_WORDS or item.bold:
+            kept += [] if is_chart_debris(item[0]) else [[replace(grid, origin="ocr") for grid in item]]
+        elif len(re.findall(r"[A-Za-z]{2,}", item.text)) >= (2 if item.bold else MIN_SENTENCE_WORDS):
             kept.append(replace(item, origin="ocr"))
     contents.items = kept

@@ -95,7 +95,7 @@ def lift_rules(grey: Any, scale: float) -> tuple[Any, list[Pixels]]:
 
 
 def text_lines(boxes: list[Pixels]) -> list[Pixels]:
-    """Detected boxes that are neighbours on a line, joined and widened: a detector often cuts off a minus sign."""
+    """Neighbouring boxes, joined and widened: the detector often cuts off a minus sign."""
     lines: list[Pixels] = []
     for left, top, right, bottom in sorted(boxes):
         reach = int(LINE_REACH * (bottom - top))

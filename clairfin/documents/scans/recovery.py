@@ -1,4 +1,4 @@
-"""Reads what the text layer lacks: by the vision model if there is one, else by OCR, else names the problem."""
+"""Reads what the text layer lacks: by the vision model if there is one, else by OCR, else names why not."""
 
 from dataclasses import replace
 from pathlib import Path

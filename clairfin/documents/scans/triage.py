@@ -56,7 +56,7 @@ def holds(rect: Rect | Word, word: Word) -> bool:
 
 
 def _is_garbled(words: list[Word]) -> bool:
-    """A font with no Unicode map gives unknown characters, and one with a wrong map gives unspeakable words."""
+    """A font with no Unicode map gives unknown characters, and a wrong map unspeakable words."""
     text = "".join([word.text for word in words])
     if len(text) >= MIN_JUDGED_LETTERS and text.count(UNMAPPED) > GARBLED_SHARE * len(text):
         return True

@@ -1,0 +1,139 @@
+from datetime import date
+
+import pytest
+
+from clairfin.documents.model import Document, Passage, Place
+from clairfin.documents.profile import profile_of
+from clairfin.documents.profile.money import DeclaredScale
+from clairfin.finance.periods import FiscalCalendar, end_date
+
+SEC = ("UNITED STATES SECURITIES AND EXCHANGE COMMISSION",)
+
+
+def passages(*texts):
+    return tuple(
+        Passage(f"p{n}", text.lstrip("#"), Place(), "heading" if text[0] == "#" else "prose")
+        for n, text in enumerate(texts)
+    )
+
+
+def profile(*texts, **more):
+    return profile_of(Document(None, passages(*texts)), **more)
+
+
+def test_an_annual_filing_is_known_by_its_cover():
+    found = profile(
+        *SEC,
+        "#FORM 10-K",
+        "For the fiscal year ended May 26, 2024",
+        "Commission file number 001-1234 Larkspur Mills, Inc.",
+        "(Exact name of registrant as specified in its charter)",
+        "Sales were $5 million in the year ended December 31, 2023 at a firm that we bought.",
+    )
+    assert (found.issuer, found.title, found.currency) == (
+        "Larkspur Mills, Inc.",
+        "Larkspur Mills, Inc. Form 10-K",
+        "USD",
+    )
+    assert found.calendar == FiscalCalendar(5, 26)
+    assert (end_date(found.period, found.calendar), found.period.months) == (date(2024, 5, 26), 12)
+
+
+def test_a_quarterly_filing_does_not_take_its_quarter_for_the_year_end():
+    found = profile(
+        *SEC,
+        "#FORM 10-Q",
+        "For the quarterly period ended December 31, 2023",
+        "#LARKSPUR PLC",
+        "See our annual report for the year ended June 30, 2023.",
+    )
+    assert (found.issuer, found.period.months, found.calendar.end_month) == ("LARKSPUR PLC", 3, 6)
+
+
+@pytest.mark.parametrize(("own", "named_for_start"), [(2023, True), (2024, False)])
+def test_a_retailers_year_is_named_as_the_retailer_names_it(own, named_for_start):
+    talk = f"Sales in fiscal {own} passed those of fiscal {own - 1}. We opened shops in fiscal {own}. " * 3
+    found = profile(*SEC, "#FORM 10-K", "For the fiscal year ended February 3, 2024", talk)
+    assert found.calendar == FiscalCalendar(2, 3, named_for_start)
+
+
+def test_a_release_reports_on_its_results_and_not_its_outlook():
+    found = profile(
+        "March 9, 2024",
+        "#Tern Foods reports fiscal 2023 results and provides outlook for fiscal 2024",
+        "DOVER, Del. – Tern Foods, Inc. (NYSE: TRN) today gave its results.",
+    )
+    assert (found.issuer, found.period.year) == ("Tern Foods, Inc.", 2023)
+
+
+@pytest.mark.parametrize(
+    ("cover", "issuer", "year"),
+    [
+        (
+            ("#Monetary Policy Report", "August 2024", "Reserve Bank of Ostrava"),
+            "Reserve Bank of Ostrava",
+            2024,
+        ),
+        (("#Budget in Brief 2025-26", "Ministry of Finance, Kestria"), "Ministry of Finance", 2026),
+        (("#Kestrel Earnings Presentation Q3 2024",), "Kestrel", 2024),
+        (
+            ("#Annual Report 2022", "© 2023 Nordvik Shipping ASA. All rights reserved."),
+            "Nordvik Shipping ASA",
+            2022,
+        ),
+        (("#Sales by region", "Sales rose."), "", None),
+    ],
+)
+def test_other_publishers_are_known_by_their_covers(cover, issuer, year):
+    found = profile(*cover)
+    assert (found.issuer, found.period and found.period.year) == (issuer, year)
+
+
+@pytest.mark.parametrize(
+    ("text", "month"),
+    [
+        ("The fiscal year runs from 1 April to 31 March.", 3),
+        ("Our financial year ends on the last Saturday of September.", 9),
+        ("Exports rose in July-May FY26 against July-May FY25.", 6),
+        ("Results for the second quarter ended March 31, 2024.", 9),
+        ("Prices rose 3 percent over the year ended May.", None),
+    ],
+)
+def test_the_year_end_is_taken_from_what_the_text_says(text, month):
+    assert profile(text).calendar.end_month == month
+
+
+@pytest.mark.parametrize(
+    ("text", "currency"),
+    [
+        ("The statements are presented in Canadian dollars. Sales were $5 and costs $4.", "CAD"),
+        ("Sales were €5 million, costs €4 million and tax €1 million.", "EUR"),
+        ("Credit was BDT 5 billion and reserves were USD 4 billion.", ""),
+    ],
+)
+def test_a_default_currency_must_be_stated_or_dominant(text, currency):
+    assert profile(text).currency == currency
+
+
+@pytest.mark.parametrize(
+    ("texts", "scale"),
+    [
+        (("Tabular dollars are in millions, except per share amounts.",), "million"),
+        (("#Item 8. Statements", "#Notes to the Financial Statements", "(Dollars in thousands)"), "thousand"),
+        (
+            (
+                "#Item 8. Statements",
+                "#Notes to Financial Statements",
+                "(Dollars in thousands)",
+                "#Item 9. Other",
+            ),
+            "",
+        ),
+        (("All amounts in the following table are in millions.", "(In billions)"), ""),
+    ],
+)
+def test_only_a_general_statement_declares_a_scale(texts, scale):
+    declared = DeclaredScale()
+    for passage in passages(*texts):
+        declared.see(passage)
+    assert declared.scale == scale
