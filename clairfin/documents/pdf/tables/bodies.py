@@ -75,9 +75,9 @@ def _goes_on(body: Body, lines: list[Line], index: int) -> bool:
     if len(between) > MAX_LINES_BETWEEN_ROWS:
         return False
     gaps = [gap_between(lines[at], lines[at + 1]) for at in range(body.last, index)]
-    if max(gaps) > MAX_ROW_GAP:
-        return False
     aligned = sum(body.holds(value, value.size) for value in line.values)
+    if max(gaps) > MAX_ROW_GAP * (2 if aligned == len(body.tracks) > 2 else 1):
+        return False
     if aligned < MIN_ALIGNED_SHARE * min(len(line.values), len(body.tracks)):
         lone = len(line.phrases) == 1
         if lone or max(gaps) > NEW_HEADER_GAP or any(other.right > body.left for other in between):

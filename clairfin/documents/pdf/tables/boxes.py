@@ -1,116 +1,230 @@
-"""Tables of words, which only their ruled boxes show to be tables."""
+"""Reads a table whose columns are all ruled, box by box."""
 
 from bisect import bisect
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
 
 from clairfin.documents.pdf.page import Page
-from clairfin.documents.pdf.tables.cells import cell_of
-from clairfin.documents.pdf.tables.lines import lines_of
+from clairfin.documents.pdf.tables.cells import cell_of, is_wrapped_figure
+from clairfin.documents.pdf.tables.columns import Column
+from clairfin.documents.pdf.tables.lattice import Lattice, find_lattices
+from clairfin.documents.pdf.tables.lines import Line, lines_of, numbers_columns
 from clairfin.documents.pdf.tables.phrases import Phrase, bounds
-from clairfin.documents.pdf.tables.rules import Rule, Ruling
+from clairfin.documents.pdf.tables.rows import join_rows
+from clairfin.documents.pdf.tables.rules import Ruling
 from clairfin.documents.tables.grid import Grid
 
-TOUCH_POINTS = 3.0
-MIN_HEIGHT_POINTS = 20.0
-MAX_FIGURE_SHARE = 0.2
-MIN_FILLED = 0.5
-MAX_UPRIGHTS = 400
+MAX_SPILL_GAP = 2.5
+"""In ems. Figures this close outside a lattice show that it is only a part of its table."""
+MIN_FILLED = 0.35
+MAX_SHARED_BOXES = 0.1
+MIN_WORD_ROWS = 0.3
+MIN_STUB_POINTS = 15.0
 
-Span = tuple[int, int]
+
+@dataclass(slots=True, eq=False)
+class _Box:
+    rows: range
+    columns: range
+    phrases: list[Phrase]
+
+    @property
+    def figures(self) -> list[Phrase]:
+        return [phrase for phrase in self.phrases if phrase.kind in ("figure", "blank")]
+
+    @property
+    def numeric(self) -> bool:
+        return 2 * len(self.figures) > len(self.phrases)
 
 
 def boxed_tables(page: Page, phrases: list[Phrase], ruling: Ruling) -> Iterator[tuple[Grid, list[Phrase]]]:
-    for walls in _wall_groups(ruling):
-        top, bottom = min(wall.start for wall in walls), max(wall.end for wall in walls)
-        left, right = min(wall.at for wall in walls), max(wall.at for wall in walls)
-        floors = [
-            r
-            for r in ruling.between(top - TOUCH_POINTS, bottom + TOUCH_POINTS)
-            if r.start < right and left < r.end
-        ]
-        if len(floors) < 2:
-            continue
-        xs = _distinct(
-            [min(r.start for r in floors), max(r.end for r in floors), *(wall.at for wall in walls)]
-        )
-        ys = _distinct([top, bottom, *(rule.at for rule in floors if _meets_wall(rule, xs))])
-        inside = [p for p in phrases if xs[0] < p.centre < xs[-1] and top < p.middle < bottom]
-        boxes = _boxes(inside, xs, ys, ruling)
-        if _holds_words(boxes):
-            yield _grid(page, boxes), inside
+    lattices = find_lattices(ruling)
+    if not lattices:
+        return
+    loose = lines_of([p for p in phrases if not any(lattice.holds(p) for lattice in lattices)])
+    taken: set[Phrase] = set()
+    for whole in sorted(lattices, key=lambda lattice: lattice.xs[-1] - lattice.xs[0]):
+        free = [phrase for phrase in phrases if phrase not in taken]
+        for lattice, boxes in _sides(whole, free):
+            if _is_table(boxes) and not _spills(lattice, boxes, loose):
+                inside = [phrase for box in boxes for phrase in box.phrases]
+                taken.update(inside)
+                yield _grid(page, lattice, _in_rows(lattice, boxes, ruling)), inside
 
 
-def _wall_groups(ruling: Ruling) -> list[list[Rule]]:
-    """Upright rules that overlap in height."""
-    if len(ruling.upright) > MAX_UPRIGHTS:
-        return []
-    groups: list[list[Rule]] = []
-    reach = -TOUCH_POINTS
-    for wall in sorted(ruling.upright, key=lambda rule: rule.start):
-        if not groups or wall.start > reach + TOUCH_POINTS:
-            groups.append([])
-        groups[-1].append(wall)
-        reach = max(reach, wall.end)
-    return [group for group in groups if max(wall.end - wall.start for wall in group) > MIN_HEIGHT_POINTS]
-
-
-def _distinct(places: list[float]) -> list[float]:
-    kept: list[float] = []
-    for place in sorted(places):
-        if not kept or place - kept[-1] > 2 * TOUCH_POINTS:
-            kept.append(place)
-    return kept
-
-
-def _meets_wall(rule: Rule, xs: list[float]) -> bool:
-    """An underline stops short of the walls."""
-    return sum(rule.start - TOUCH_POINTS < x < rule.end + TOUCH_POINTS for x in xs) > 1
-
-
-def _boxes(
-    phrases: list[Phrase], xs: list[float], ys: list[float], ruling: Ruling
-) -> dict[tuple[Span, Span], list[Phrase]]:
-    """The phrases in each box, by the rows and the columns that it spans."""
-    boxes: dict[tuple[Span, Span], list[Phrase]] = {}
+def _boxes(lattice: Lattice, phrases: list[Phrase]) -> list[_Box]:
+    found: dict[tuple[range, range], list[Phrase]] = {}
     for phrase in phrases:
-        walls = ruling.walls(phrase.middle)
-        floors = [r.at for r in ruling.across(phrase.centre, ys[0], ys[-1]) if _meets_wall(r, xs)]
-        boxes.setdefault((_span(phrase.middle, floors, ys), _span(phrase.centre, walls, xs)), []).append(
-            phrase
-        )
-    return boxes
+        if lattice.holds(phrase):
+            found.setdefault(lattice.box(phrase), []).append(phrase)
+    return [_Box(rows, columns, members) for (rows, columns), members in found.items()]
 
 
-def _span(at: float, sides: list[float], edges: list[float]) -> Span:
-    before = max((side for side in sides if side < at), default=edges[0])
-    after = min((side for side in sides if side > at), default=edges[-1])
-    first = max(bisect(edges, before + TOUCH_POINTS) - 1, 0)
-    return first, max(bisect(edges, after + TOUCH_POINTS) - 1, first + 1)
+def _sides(lattice: Lattice, phrases: list[Phrase]) -> list[tuple[Lattice, list[_Box]]]:
+    """Two lists in one frame, as of receipts and payments, need not keep their rows in step."""
+    boxes = _boxes(lattice, phrases)
+    lists = sorted({box.columns.start for box in boxes if box.numeric and len(box.figures) > 2})
+    for column, later in pairwise(lists):
+        between = [box for box in boxes if column < box.columns.start < later and len(box.phrases) > 2]
+        if between and not any(box.numeric for box in between):
+            (left, *_, right), (top, *_, bottom), x = lattice.xs, lattice.ys, lattice.xs[column + 1]
+            first = lattice.part(left, top, x, bottom)
+            return [(first, _boxes(first, phrases)), *_sides(lattice.part(x, top, right, bottom), phrases)]
+    return [(lattice, boxes)]
 
 
-def _holds_words(boxes: dict[tuple[Span, Span], list[Phrase]]) -> bool:
-    rows, columns = {rows[0] for rows, _ in boxes}, {columns[0] for _, columns in boxes}
-    if len(rows) < 2 or len(columns) < 2 or len(boxes) < max(4, MIN_FILLED * len(rows) * len(columns)):
+def _is_table(boxes: list[_Box]) -> bool:
+    rows, columns = {box.rows.start for box in boxes}, {box.columns.start for box in boxes}
+    if len(columns) < 2 or len(boxes) < max(3, MIN_FILLED * len(rows) * len(columns)):
         return False
-    later = [phrases for (_, span), phrases in boxes.items() if span[0] > min(columns)]
-    figures = [sum(phrase.kind == "figure" for phrase in phrases) for phrases in later]
-    return max(figures) < 3 and sum(map(bool, figures)) <= MAX_FIGURE_SHARE * len(later)
+    with_figures = [box for box in boxes if box.figures]
+    if sum(_shared(box) for box in with_figures) > MAX_SHARED_BOXES * len(with_figures):
+        return False
+    if sum(len(box.figures) for box in boxes if box.numeric) > 1:
+        return True
+    filled = Counter(box.rows.start for box in boxes if len(box.rows) == 1)
+    return sum(count > max(1, len(columns) / 2) for count in filled.values()) >= max(
+        2, MIN_WORD_ROWS * len(rows)
+    )
 
 
-def _grid(page: Page, boxes: dict[tuple[Span, Span], list[Phrase]]) -> Grid:
-    rows, columns = sorted({rows[0] for rows, _ in boxes}), sorted({columns[0] for _, columns in boxes})
+def _shared(box: _Box) -> bool:
+    """Whether a figure has another, or its label, beside it in its box. The rules then miss a column."""
+    return len(box.phrases) > 1 and any(
+        len(line.phrases) > 1 and line.phrases[-1].kind == "figure" and line.phrases[-1].text[0] not in "([{"
+        for line in lines_of(box.phrases)
+    )
 
-    def indexes(span: Span, starts: list[int]) -> range:
-        return range(starts.index(span[0]), bisect(starts, span[1] - 1))
 
-    cells = [
-        cell_of(
-            page,
-            [p for line in lines_of(phrases) for p in line.phrases],
-            indexes(down, rows),
-            indexes(across, columns),
-        )
-        for (down, across), phrases in sorted(boxes.items(), key=lambda box: (box[0][0][0], box[0][1]))
+def _spills(lattice: Lattice, boxes: list[_Box], loose: list[Line]) -> bool:
+    """Whether rows, labels or the header lie outside the rules."""
+    left, top, right, bottom = lattice.xs[0], lattice.ys[0], lattice.xs[-1], lattice.ys[-1]
+    first_row = min(box.rows.start for box in boxes)
+    headless = any(box.numeric for box in boxes if box.rows.start == first_row)
+    first_column = min(box.columns.start for box in boxes)
+    unlabelled = all(
+        box.numeric for box in boxes if box.columns.start == first_column and box.rows.start > first_row
+    )
+    for line in loose:
+        reach = MAX_SPILL_GAP * line.size
+        if top < line.middle < bottom:
+            if unlabelled and line.right < left:
+                return True
+        elif top - reach < line.bottom and line.top < bottom + reach:
+            over = [phrase for phrase in line.phrases if left < phrase.centre < right]
+            if len(over) > 1 and (
+                any(p in line.values for p in over) or (headless and line.top < top and len(over) > 2)
+            ):
+                return True
+    return False
+
+
+def _in_rows(lattice: Lattice, boxes: list[_Box], ruling: Ruling) -> list[_Box]:
+    """Numbers the rows afresh, since a band between two rules may hold several."""
+    bands: list[list[_Box]] = [[] for _ in lattice.ys]
+    tall = []
+    for box in boxes:
+        if len(box.rows) == 1:
+            bands[box.rows.start].append(box)
+        elif _is_one_cell(box, boxes):
+            tall.append(box)
+        else:
+            pieces: dict[int, list[Phrase]] = {}
+            for phrase in box.phrases:
+                pieces.setdefault(bisect(lattice.ys, phrase.middle) - 1, []).append(phrase)
+            for at, phrases in pieces.items():
+                bands[at].append(_Box(range(at, at + 1), box.columns, phrases))
+    cells: list[_Box] = []
+    starts = [0]
+    for band in bands:
+        rows = _band_rows(band, ruling) if band else []
+        cells += [
+            _Box(range(at, at + 1), columns, phrases)
+            for at, row in enumerate(rows, starts[-1])
+            for columns, phrases in row.items()
+        ]
+        starts.append(starts[-1] + len(rows))
+    for box in tall:
+        start = starts[box.rows.start]
+        cells.append(_Box(range(start, max(starts[box.rows.stop], start + 1)), box.columns, box.phrases))
+    return cells
+
+
+def _is_one_cell(tall: _Box, boxes: list[_Box]) -> bool:
+    """Otherwise it holds a label or a figure for each of the rows beside it, and only lacks their rules."""
+    if tall.numeric:
+        return len(tall.phrases) == 1
+    beside = [box for box in boxes if box.rows.start in tall.rows and box.columns.start == tall.columns.stop]
+    rows = sum(len(box.figures) for box in beside if box.numeric)
+    return rows < 2 or len(tall.phrases) < rows
+
+
+def _band_rows(band: list[_Box], ruling: Ruling) -> list[dict[range, list[Phrase]]]:
+    if not any(box.numeric and len(box.figures) > 1 and _stacks_figures(box) for box in band):
+        return [{box.columns: box.phrases for box in band}]
+    band = sorted(band, key=lambda box: box.columns.start)
+    spans = {phrase: box.columns for box in band for phrase in box.phrases}
+    areas = [bounds(box.phrases) for box in band]
+    columns = [
+        Column(area.left, area.right, dict(enumerate(box.phrases)))
+        for box, area in zip(band, areas, strict=True)
     ]
-    area = bounds(phrase for phrases in boxes.values() for phrase in phrases)
-    return Grid(tuple(cells), page.place(area), origin=page.origin)
+    rows = []
+    for lines in join_rows(lines_of(list(spans)), columns, ruling):
+        row: dict[range, list[Phrase]] = {}
+        for phrase in (phrase for line in lines for phrase in line.phrases):
+            row.setdefault(spans[phrase], []).append(phrase)
+        rows.append(row)
+    return rows
+
+
+def _stacks_figures(box: _Box) -> bool:
+    first, second, *rest = box.figures
+    return bool(rest) or (second.top > first.middle and not is_wrapped_figure(first, second))
+
+
+def _grid(page: Page, lattice: Lattice, boxes: list[_Box]) -> Grid:
+    # An empty first column is kept, since on the page before it may hold a label that goes on here.
+    stub = [0] if lattice.xs[1] - lattice.xs[0] > MIN_STUB_POINTS and _starts_with_figures(boxes) else []
+    starts = sorted({*stub, *(box.columns.start for box in boxes)})
+    margins: dict[range, float] = {}
+    for box in boxes:
+        margins[box.columns] = min(margins.get(box.columns, lattice.xs[-1]), *(p.left for p in box.phrases))
+    cells = []
+    for box in sorted(boxes, key=lambda box: (box.rows.start, box.columns.start)):
+        phrases = (
+            box.phrases
+            if len(box.phrases) == 1
+            else [p for line in lines_of(box.phrases) for p in line.phrases]
+        )
+        columns = range(starts.index(box.columns.start), bisect(starts, box.columns.stop - 1))
+        left, right = lattice.xs[box.columns.start], lattice.xs[box.columns.stop]
+        centred = abs(phrases[0].centre - (left + right) / 2) < phrases[0].size / 3
+        cells.append(
+            cell_of(
+                page, phrases, box.rows, columns, None if centred or box.numeric else margins[box.columns]
+            )
+        )
+    area = bounds(phrase for box in boxes for phrase in box.phrases)
+    return Grid(tuple(cells), page.place(area), _header_rows(boxes), origin=page.origin)
+
+
+def _starts_with_figures(boxes: list[_Box]) -> bool:
+    return any(box.numeric for box in boxes if box.rows.start == 0)
+
+
+def _header_rows(boxes: list[_Box]) -> int | None:
+    """The rows of words down to the one that names the most columns. None in a table of words alone."""
+    rows: dict[int, list[_Box]] = {}
+    for box in sorted(boxes, key=lambda box: (box.rows.start, box.columns.start)):
+        rows.setdefault(box.rows.start, []).append(box)
+    best = depth = 0
+    for at, row in rows.items():
+        if any(box.numeric for box in row) and not numbers_columns([box.phrases[0] for box in row]):
+            return depth
+        count = sum(at in box.rows for box in boxes)
+        if count > best:
+            best, depth = count, at + 1
+    return None

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import pairwise
 
 from clairfin.documents.pdf.page import Page
 from clairfin.documents.pdf.tables.columns import Column, columns_under
@@ -11,25 +12,41 @@ from clairfin.documents.pdf.tables.spans import Head
 from clairfin.documents.pdf.tables.tall_cells import TallCell
 from clairfin.documents.tables.grid import Grid, GridCell
 
+MIN_WRAPPED_LENGTH = 6
+_HYPHENATED = re.compile(r"\w-$")
+_FIGURE_END = re.compile(r"[.,]?\d{1,2}\)?")
+_CUT_FIGURE = re.compile(r"\d{3}(?:[.,]\d{0,2})?$")
+
 
 def cell_of(
     page: Page, phrases: list[Phrase], rows: range, columns: range, margin: float | None = None
 ) -> GridCell:
+    """`margin` is the left edge from which its indent is measured."""
     first = phrases[0]
-    text = first.text
-    for phrase in phrases[1:]:
-        broken = first.kind == "figure" and phrase.top > first.middle and phrase.text[0] in "0123456789.,"
-        text += phrase.text if broken or re.search(r"\w-$", text) else f" {phrase.text}"
+    if len(phrases) == 1:
+        text, place, marks = first.text, page.place(first.rect), first.marks
+    else:
+        text = first.text + "".join(_joint(before, after) + after.text for before, after in pairwise(phrases))
+        place, marks = page.place(bounds(phrases)), tuple(mark for phrase in phrases for mark in phrase.marks)
+    indent = 0.0 if margin is None else round(max(first.left - margin, 0) / first.size, 2)
+    notes = tuple(mark.text for mark in marks) if marks else ()
     return GridCell(
-        text,
-        rows.start,
-        columns.start,
-        page.place(bounds(phrases) if len(phrases) > 1 else first.rect),
-        len(rows),
-        len(columns),
-        0.0 if margin is None else round(max(first.left - margin, 0) / first.size, 2),
-        first.bold,
-        tuple(mark.text for phrase in phrases for mark in phrase.marks),
+        text, rows.start, columns.start, place, len(rows), len(columns), indent, first.bold, notes
+    )
+
+
+def _joint(before: Phrase, after: Phrase) -> str:
+    return "" if is_wrapped_figure(before, after) or _HYPHENATED.search(before.text) else " "
+
+
+def is_wrapped_figure(head: Phrase, tail: Phrase) -> bool:
+    """A figure too wide for its box leaves its last digit or two on a line of their own."""
+    long = head.text[0] in "-(0123456789" and len(head.text) >= MIN_WRAPPED_LENGTH
+    return (
+        long
+        and tail.top > head.middle
+        and bool(_FIGURE_END.fullmatch(tail.text))
+        and bool(_CUT_FIGURE.search(head.text))
     )
 
 
@@ -76,26 +93,38 @@ def body_cells(
 
 
 def _placed(row: list[Line], columns: list[Column]) -> dict[range, list[Phrase]]:
-    phrases = [phrase for line in row for phrase in line.phrases]
     cells: dict[int, list[Phrase]] = defaultdict(list)
-    for phrase in phrases:
-        under = columns_under(phrase, columns)
-        if len(under) > 1 and phrase.kind != "text":
-            cells[max(under, key=lambda at: columns[at].overlap(phrase.start, phrase.right))].append(phrase)
-        elif (
-            phrase.kind == "text"
-            and phrase.right < columns[min(1, len(columns) - 1)].left
+    for line in row:
+        for phrase in line.phrases:
+            cells[_column_of(phrase, columns)].append(phrase)
+    spans = {range(index, index + 1): members for index, members in cells.items()}
+    amid = [index for index in cells if index and columns[index].numeric]
+    if len(amid) != 1 or any(line.values for line in row):
+        return spans
+    # Words alone among the figures, such as a unit or a year, are a band across them all.
+    phrases = cells[amid[0]]
+    if len(cells) == 1 or phrases[0].text[0] == "(" or len(columns_under(phrases[0], columns)) > 1:
+        first = max([index + 1 for index in cells if index < amid[0]], default=1)
+        first = next(at for at in range(first, len(columns)) if columns[at].numeric)
+        if max(cells) == amid[0]:
+            spans[range(first, len(columns))] = spans.pop(range(amid[0], amid[0] + 1))
+    return spans
+
+
+def _column_of(phrase: Phrase, columns: list[Column]) -> int:
+    under = columns_under(phrase, columns)
+    if phrase.kind == "text":
+        return (
+            0
+            if phrase.right < columns[1].left
+            and under.start
             and not columns[0].numeric
-        ):
-            cells[0].append(phrase)
-        else:
-            cells[under.start].append(phrase)
-    if len(cells) == 1 and not any(line.values for line in row):
-        (index,) = cells
-        if index and columns[index].numeric:
-            first = next(at for at, column in enumerate(columns) if at and column.numeric)
-            return {range(first, len(columns)): phrases}
-    return {range(index, index + 1): members for index, members in cells.items()}
+            and columns[1].numeric
+            else under.start
+        )
+    if len(under) == 1:
+        return under.start
+    return max(under, key=lambda at: columns[at].overlap(phrase.start, phrase.right))
 
 
 def header_of(grid: Grid) -> list[GridCell]:

@@ -73,13 +73,16 @@ def aligned_columns(rows: list[Line], tall_cells: Sequence[list[Phrase]] = ()) -
 def _one_column(first: Column, second: Column, bridges: list[tuple[int, Phrase]]) -> bool:
     together = len(first.members.keys() & second.members.keys())
     crossing = sum(phrase.start < first.right and second.left < phrase.right for _, phrase in bridges)
+    if not first.numeric and not second.numeric and crossing and crossing + len(first.members) > 3 * together:
+        return True
     if crossing:
         return not together or (
             crossing > together and not (first.numeric and len(second.members) > crossing)
         )
-    if together:
-        return False
     em = next(iter(second.members.values())).size
+    if together:
+        stray = not first.numeric and not second.numeric and len(first.members) > 4 * len(second.members)
+        return stray and second.left - first.right < 2 * NEAR * em
     if not first.numeric and not second.numeric:
         return second.left - first.right < 4 * NEAR * em
     # Dashes are often centred in a column whose figures are not.

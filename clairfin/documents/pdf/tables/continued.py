@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from clairfin.documents.pdf.tables.cells import header_of
-from clairfin.documents.tables.grid import Grid
+from clairfin.documents.tables.grid import Grid, GridCell
 
 # In fractions of the page.
 MIN_END = 0.6
@@ -38,14 +38,29 @@ def _continuing(earlier: Grid, grid: Grid) -> Grid:
         return grid
     above = (*(text for text in earlier.above if text not in grid.above), *grid.above)
     header = header_of(earlier)
+    if grid.header_rows is None:
+        return grid
     if grid.header_rows:
         repeated = [cell.text for cell in header] == [cell.text for cell in header_of(grid)]
         return replace(grid, above=above) if repeated and (announced or len(grid.above) < 2) else grid
     if not _same_columns(earlier, grid):
         return grid
     depth = earlier.header_rows or 0
-    cells = (*header, *(replace(cell, row=cell.row + depth) for cell in grid.cells))
+    cells = (
+        *header,
+        *(replace(cell, row=cell.row + depth) for cell in (*_open_label(earlier, grid), *grid.cells)),
+    )
     return replace(grid, cells=cells, header_rows=depth, above=above)
+
+
+def _open_label(earlier: Grid, grid: Grid) -> list[GridCell]:
+    """The label of a group of rows that the page break cut."""
+    label = max((cell for cell in earlier.cells if not cell.column), key=lambda cell: cell.row, default=None)
+    height = max(cell.row for cell in grid.cells) + 1
+    rows = min((cell.row for cell in grid.cells if not cell.column), default=height)
+    if label is None or not rows or label.row_span == 1:
+        return []
+    return [replace(label, row=0, row_span=rows)]
 
 
 def _same_columns(earlier: Grid, grid: Grid) -> bool:

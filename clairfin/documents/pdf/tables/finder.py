@@ -27,16 +27,38 @@ class FoundTable:
 
 
 def find_tables(page: Page) -> list[FoundTable]:
+    """Fully ruled tables are read by their boxes, and the rest by how their figures line up."""
     ruling = Ruling(page.shapes)
     phrases = read_phrases(page.words, ruling)
     found = []
-    for grid, taken in boxed_tables(page, phrases, ruling):
-        inside = set(taken)
-        phrases = [phrase for phrase in phrases if phrase not in inside]
-        found.append(_found([grid], taken, lines_of(phrases)))
+    if boxed := list(boxed_tables(page, phrases, ruling)):
+        taken = {phrase for _, inside in boxed for phrase in inside}
+        phrases = [phrase for phrase in phrases if phrase not in taken]
+        found = _boxed(page, boxed, lines_of(phrases))
     for pane in panes(phrases, ruling):
         found += _pane_tables(page, pane.lines, pane.overhead, ruling)
     return found
+
+
+def _boxed(page: Page, boxed: list[tuple[Grid, list[Phrase]]], lines: list[Line]) -> list[FoundTable]:
+    tables: list[FoundTable] = []
+    for grid, phrases in sorted(boxed, key=lambda item: item[1][0].top):
+        area = bounds(phrases)
+        over = [
+            t
+            for t in tables
+            if t.rect.bottom < area.top and t.rect.left < area.right and area.left < t.rect.right
+        ]
+        free = [line for line in lines if not over or line.middle > over[-1].rect.bottom]
+        table = _found(page, [grid], phrases, free)
+        if (
+            over
+            and not table.readings[0].above
+            and area.top - over[-1].rect.bottom < MAX_STACKED_GAP * phrases[0].size
+        ):
+            table = replace(table, readings=[replace(table.readings[0], above=over[-1].readings[0].above)])
+        tables.append(table)
+    return tables
 
 
 def _pane_tables(page: Page, lines: list[Line], overhead: list[Line], ruling: Ruling) -> list[FoundTable]:
@@ -45,7 +67,7 @@ def _pane_tables(page: Page, lines: list[Line], overhead: list[Line], ruling: Ru
     for outline in outlines(lines, ruling):
         phrases = [phrase for line in lines[outline.start : outline.end] for phrase in line.phrases]
         free = lines[earlier.end :] if earlier else [*overhead, *lines]
-        table = _found(readings_of(page, outline, ruling), phrases, free)
+        table = _found(page, readings_of(page, outline, ruling), phrases, free)
         if earlier and earlier.end == outline.start:
             stacked = gap_between(lines[earlier.end - 1], lines[outline.start]) < MAX_STACKED_GAP
             tables[-1:] = _stacked(page, tables[-1], table) if stacked else [tables[-1], table]
@@ -55,10 +77,10 @@ def _pane_tables(page: Page, lines: list[Line], overhead: list[Line], ruling: Ru
     return tables
 
 
-def _found(readings: list[Grid], phrases: list[Phrase], around: list[Line]) -> FoundTable:
+def _found(page: Page, readings: list[Grid], phrases: list[Phrase], around: list[Line]) -> FoundTable:
     area = bounds(phrases)
     last = max(phrases, key=lambda phrase: phrase.bottom)
-    above = titles_above([line for line in around if line.middle < area.top], area)
+    above = titles_above([line for line in around if line.middle < area.top], area, page.height)
     below = notes_below([line for line in around if line.middle > area.bottom], last, area)
     words = [word for phrase in phrases for word in (*phrase.words, *phrase.marks)]
     return FoundTable([replace(grid, above=above, below=below) for grid in readings], area, words)

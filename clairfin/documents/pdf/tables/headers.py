@@ -31,14 +31,14 @@ def find_header(lines: list[Line], first: int, floor: int, columns: list[Column]
     edge = stub_edge(columns)
     end = _header_end(lines, first, floor, columns, ruling)
     if end is None:
-        return _banner(lines, first, floor, columns, ruling)
+        return range(0)
     start = end - 1
     at = start - 1
     while at >= floor and end - at <= MAX_HEADER_LINES:
         line, below = lines[at], lines[at + 1]
         if gap_between(line, below) > MAX_GAP_IN_HEADER:
             break
-        if line.right <= edge or _band_in_header(line, edge, ruling):
+        if line.right <= edge:
             if start - at > 2:
                 break
             if gap_between(line, below) < 0 or _boxed_with(line, lines[start], ruling):
@@ -53,16 +53,6 @@ def find_header(lines: list[Line], first: int, floor: int, columns: list[Column]
     ):
         end += 1
     return range(start, end)
-
-
-def _band_in_header(line: Line, edge: float, ruling: Ruling) -> bool:
-    """A remark, such as an index's base, in a ruled row of its own between two rows of headers."""
-    return (
-        len(line.phrases) == 1
-        and line.left < edge - 3 * line.size
-        and len(ruling.walls(line.middle)) == 2
-        and len(line.phrases[0].words) < 6
-    )
 
 
 def stub_edge(columns: list[Column]) -> float:
@@ -103,17 +93,6 @@ def _header_end(
 def _unit_band(line: Line, edge: float) -> bool:
     """A section's label with its unit printed across the columns."""
     return len(line.phrases) == 2 and line.phrases[0].right <= edge and line.phrases[1].text[0] == "("
-
-
-def _banner(lines: list[Line], first: int, floor: int, columns: list[Column], ruling: Ruling) -> range:
-    """A ruled box that runs over the labels and the figures alike, where there is no other header."""
-    for at in range(first - 1, max(floor, first - 3) - 1, -1):
-        line = lines[at]
-        walls = ruling.walls(line.middle)
-        inner = [wall for wall in walls if columns[0].left < wall < columns[-1].right]
-        if len(walls) > 1 and not inner and len(ruling.walls(lines[first].middle)) > len(walls):
-            return range(at, at + 1)
-    return range(0)
 
 
 def _heads(line: Line, columns: list[Column], ruling: Ruling) -> bool:

@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from clairfin.documents.pdf.tables.phrases import SAME_LINE, Phrase
 
-_COLUMN_NUMBER = re.compile(r"[(\[]?(\d{1,2})[)\]]?(?: ?[=(].*)?")
+_COLUMN_NUMBER = re.compile(r"[(\[]?(\d{1,2})[a-z]?[)\]]?(?: ?[=(].*)?")
 _DURATION = re.compile(r"\d+ (?:weeks?|months?|years?|days?)", re.IGNORECASE)
 _DAY = re.compile(r"\d\d?[./]\d\d?[./]\d{2,4}")
 MIN_NUMBERED_COLUMNS = 3
@@ -74,7 +74,11 @@ def numbers_columns(phrases: list[Phrase]) -> bool:
     if len(matches) < MIN_NUMBERED_COLUMNS or not all(matches):
         return False
     numbers = [int(match[1]) for match in matches if match]
-    return numbers[0] <= 2 and all(after == before + 1 for before, after in pairwise(numbers))
+    return (
+        numbers[0] <= 2
+        and len(set(numbers)) > 0.7 * len(numbers)
+        and all(0 <= b - a <= 1 for a, b in pairwise(numbers))
+    )
 
 
 def gap_between(upper: Line, lower: Line) -> float:

@@ -5,19 +5,31 @@ from itertools import pairwise
 
 from clairfin.documents.pdf.tables.columns import Column
 from clairfin.documents.pdf.tables.lines import Line
+from clairfin.documents.pdf.tables.phrases import bounds
 
 MIN_FILLED = 0.3
 MIN_RISING = 0.8
 MIN_CONTENTS_ROWS = 3
 MIN_TICKS = 4
+MAX_SMALL_TABLE = 3
+_EQUATION_NUMBER = re.compile(r"\(\d\d?\)")
 _PAGE_HEADER = re.compile(r"\b(?:pages?|page no\.?|contents)$", re.IGNORECASE)
 
 
-def is_table(header: list[Line], rows: list[list[Line]], columns: list[Column]) -> bool:
+def is_table(
+    header: list[Line], rows: list[list[Line]], columns: list[Column], drawings: list[tuple[float, float]]
+) -> bool:
+    """`drawings` are the centres of curved and slanting shapes."""
     lines = [line for row in rows for line in row if line.values]
     figures = [value for line in lines for value in line.values if value.kind == "figure"]
     if not figures and not (header and len(lines) > 1):
         return False
+    if not header and all(_EQUATION_NUMBER.fullmatch(figure.text) for figure in figures):
+        return False
+    if len(lines) <= MAX_SMALL_TABLE or any(len(line.values) < len(line.phrases) / 2 for line in lines):
+        area = bounds([*header, *lines])
+        if any(area.left < x < area.right and area.top < y < area.bottom for x, y in drawings):
+            return False
     if len(lines) == 1:
         wide = len(figures) > 1 or any(not figure.text.isdigit() for figure in figures)
         return (
@@ -60,7 +72,9 @@ def _has_axis(columns: list[Column]) -> bool:
         ]
         steps = {round(before - after, 6) for before, after in pairwise(ticks)}
         if len(ticks) >= MIN_TICKS and len(steps) == 1 and min(steps) > 0:
-            return sum(len(other.members) >= 0.8 * full for other in columns) < 2
+            return (all(c.numeric for c in columns) and len(columns) < 5) or sum(
+                len(c.members) >= 0.8 * full for c in columns
+            ) < 2
     return False
 
 

@@ -65,7 +65,7 @@ def _outline(lines: list[Line], body: Body, free: range, ruling: Ruling) -> Outl
     ):
         tail -= len(rows.pop())
     head = lines[header.start : header.stop]
-    if len(columns) < 2 or not is_table(head, rows, columns):
+    if len(columns) < 2 or not is_table(head, rows, columns, ruling.drawings):
         return None
     return Outline(header.start if header else start, tail, head, rows, columns, tall_cells)
 

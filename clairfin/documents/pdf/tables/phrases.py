@@ -105,7 +105,7 @@ def _classified(text: str) -> tuple[str, Kind]:
     if _YEAR.fullmatch(text):
         return text, "year"
     closed = text.replace("( ", "(").replace(" )", ")").replace(" %", "%")
-    if _THOUSANDS.fullmatch(text) or parse_figure(closed.strip("[]")) is None:
+    if _THOUSANDS.fullmatch(text) or parse_figure(closed.strip("[]{}")) is None:
         return text, "figure" if NUMERAL.fullmatch(text) and text.count(".") < 2 else "text"
     return closed, "figure"
 

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from itertools import pairwise
-from math import inf
 from statistics import median
 
 from clairfin.documents.pdf.tables.columns import Column, columns_under
@@ -15,11 +14,12 @@ from clairfin.documents.pdf.tables.rules import Ruling
 MAX_LEADING = 0.75
 OVERLAPPING = -0.2
 TIGHTER = 0.18
-MAX_PADDING = 2.0
 
-MIN_WRAPPED_LENGTH = 5
-_FIGURE_END = re.compile(r"[.,]?\d{1,2}")
 DIVIDED_SHARE = 0.75
+SAMPLED_ROWS = 12
+_GOES_ON = re.compile(
+    r"(?:OF|AND|FOR|TO|&) |\((?![a-z]{1,3}\) |\d|[Ll]oss|[Ii]ncrease|[Dd]ecrease|[A-Za-z]+\)[ /]\w)"
+)
 _UNFINISHED = re.compile(
     r"(?:[,&/(–-]|\b(?:and|or|of|to|for|in|on|by|from|with|the|at|a|an|per|under|before|after|as|not))$",
 )
@@ -37,6 +37,8 @@ class _Setting:
     row_gap: float
     label_right: float
     values_left: float
+    coded: bool
+    """Whether each row starts with a code or a serial number."""
 
 
 def join_rows(lines: list[Line], columns: list[Column], ruling: Ruling) -> list[list[Line]]:
@@ -52,49 +54,17 @@ def join_rows(lines: list[Line], columns: list[Column], ruling: Ruling) -> list[
             upper += lower
             rows = [upper if row is lower else row for row in rows]
     distinct = [row for index, row in enumerate(rows) if not index or row is not rows[index - 1]]
-    return _with_asides_unlabelled(_with_figures_mended(distinct, setting))
-
-
-def _with_figures_mended(rows: list[list[Line]], setting: _Setting) -> list[list[Line]]:
-    """A figure too wide for its box wraps, and leaves its last digits on a line of their own."""
-    mended = rows[:1]
-    for row in rows[1:]:
-        upper = next((line for line in mended[-1] if line.values), None)
-        lower = next((line for line in row if line.values), None)
-        if (
-            upper
-            and lower
-            and setting.ruling.upright
-            and all(_ends_figure(v, upper, lower, setting) for v in lower.values)
-        ):
-            mended[-1] = mended[-1] + row
-        else:
-            mended.append(row)
-    return mended
-
-
-def _ends_figure(tail: Phrase, upper: Line, lower: Line, setting: _Setting) -> bool:
-    head = next(
-        (value for value in upper.values if value.left < tail.right and tail.left < value.right), None
-    )
-    if head is None or not _FIGURE_END.fullmatch(tail.text) or len(head.text) < MIN_WRAPPED_LENGTH:
-        return False
-    walls = setting.ruling.walls(head.middle)
-    left = max((wall for wall in walls if wall < head.centre), default=-inf)
-    right = min((wall for wall in walls if wall > head.centre), default=inf)
-    full = (right - left) - (head.right - head.left) < MAX_PADDING * head.size
-    close = gap_between(upper, lower) < MAX_LEADING and not divided(upper, lower, tail.centre, setting.ruling)
-    return full and close and len(lower.values) < len(upper.values)
+    return _with_asides_unlabelled(distinct)
 
 
 def _with_asides_unlabelled(rows: list[list[Line]]) -> list[list[Line]]:
     """Words beside a line of bracketed growth rates finish the label of the amounts above."""
     for upper, lower in pairwise(rows):
         at = next((at for at, line in enumerate(lower) if line.values), None)
-        if at is None or not all(value.text[0] in "([" for value in lower[at].values):
+        if at is None or not all(value.text[0] in "([{" for value in lower[at].values):
             continue
         line = lower[at]
-        signed = any(value.text[1] in "+-" for value in line.values)
+        signed = any(value.text[1] in "+-" or value.text[0] in "[{" for value in line.values)
         if signed and _has_values(upper) and line.phrases[0].kind == "text" and not _signed(upper):
             upper += [*lower[:at], line_of(line.phrases[:1]), *lower[at + 1 :]]
             lower[:] = [line_of(line.phrases[1:])]
@@ -105,7 +75,7 @@ def _with_asides_unlabelled(rows: list[list[Line]]) -> list[list[Line]]:
 
 
 def _signed(row: list[Line]) -> bool:
-    return all(value.text[0] in "([" for line in row for value in line.values)
+    return all(value.text[0] in "([{" for line in row for value in line.values)
 
 
 def _has_values(row: list[Line]) -> bool:
@@ -115,14 +85,20 @@ def _has_values(row: list[Line]) -> bool:
 def _setting(lines: list[Line], columns: list[Column], ruling: Ruling) -> _Setting:
     values_left = next((column.outer_left for column in columns[1:] if column.numeric), columns[-1].left)
     filled = [line for line in lines if line.values]
-    pairs = list(pairwise(filled))[:12]
-    x = columns[0].left + 2
-    parted = sum(divided(upper, lower, x, ruling) for upper, lower in pairs)
-    gaps = [gap_between(upper, lower) for upper, lower in pairwise(lines) if upper.values and lower.values]
+    pairs = list(pairwise(filled))[:SAMPLED_ROWS]
+    parted = sum(divided(upper, lower, columns[0].left + 2, ruling) for upper, lower in pairs)
+    gaps = [gap_between(upper, lower) for upper, lower in pairwise(lines) if lower.values and upper.values]
+    gaps = gaps or [max((gap_between(upper, lower) for upper, lower in pairwise(lines)), default=0.0)]
     ends = [p.right for line in lines for p in line.phrases if p.kind == "text" and p.right < values_left]
-    is_divided = len(pairs) >= 2 and parted >= DIVIDED_SHARE * len(pairs)
+    codes = sum(len(p.words) == 1 and p.text[-1].isdigit() for p in columns[0].members.values())
     return _Setting(
-        columns, ruling, is_divided, median(gaps) if gaps else 0.0, max(ends, default=0.0), values_left
+        columns,
+        ruling,
+        divided=len(pairs) >= 2 and parted >= DIVIDED_SHARE * len(pairs),
+        row_gap=median(gaps),
+        label_right=max(ends, default=0.0),
+        values_left=values_left,
+        coded=len(columns) > 2 and not columns[1].numeric and codes >= DIVIDED_SHARE * len(filled),
     )
 
 
@@ -134,9 +110,9 @@ def divided(upper: Line, lower: Line, x: float, ruling: Ruling) -> bool:
 
 
 def _label(line: Line, setting: _Setting) -> Phrase | None:
-    """The last words before the figures. Any before them are a code or an outer label."""
+    """Its first words, or those after its code."""
     labels = [p for p in line.phrases if p.kind in ("text", "year") and p.left < setting.values_left - p.size]
-    return labels[0] if labels else None
+    return labels[-setting.coded] if labels else None
 
 
 def _bond(upper: Line, lower: Line, setting: _Setting) -> float:
@@ -180,23 +156,37 @@ def _bond_across_columns(upper: Line, lower: Line, second: Phrase, setting: _Set
 
 
 def _label_bond(first: Phrase, second: Phrase, gap: float, figures_first: bool, setting: _Setting) -> float:
+    """By the wording of two lines of labels."""
     if first.text.endswith(":") or _OWN_ROW.match(second.text):
         return 0
-    unclosed = first.text.count("(") > first.text.count(")")
-    lower_case = second.text[0].islower()
-    if unclosed or (lower_case and (first.text[0].isupper() or not figures_first or gap < setting.row_gap)):
-        return 6 + bool(_UNFINISHED.search(first.text))
-    if _UNFINISHED.search(first.text) and not first.text.endswith((" -", "–")):
+    unfinished = bool(_UNFINISHED.search(first.text)) and not first.text.endswith((" -", "–"))
+    lower_case = second.text[0].islower() and (
+        first.text[0].isupper() or not figures_first or gap < setting.row_gap
+    )
+    if lower_case or first.text.count("(") > first.text.count(")"):
+        return 6 + unfinished
+    if unfinished:
         return 5
+    if _GOES_ON.match(second.text) and second.left >= first.left - first.size:
+        return 4.5
     if first.bold != second.bold or abs(first.size - second.size) > 0.1 * first.size:
         return 0
-    room = max(setting.label_right, first.right) - first.right
-    full = room < second.words[0].right - second.words[0].left + first.size
-    if setting.divided and gap < MAX_LEADING and (full or gap < setting.row_gap - TIGHTER or figures_first):
+    return _spacing_bond(first, second, gap, figures_first, setting)
+
+
+def _spacing_bond(first: Phrase, second: Phrase, gap: float, figures_first: bool, setting: _Setting) -> float:
+    """By how they are set. A line is full if the next word would not have fitted on it."""
+    room = setting.label_right - first.right
+    full = room < second.words[0].right - second.words[0].left + first.size and len(first.words) > 1
+    tight = gap < setting.row_gap - TIGHTER
+    if setting.divided and gap < MAX_LEADING and (full or tight or figures_first):
         return 4
-    if gap < setting.row_gap - TIGHTER and (full or not figures_first or second.text[0] == "("):
+    if second.text.endswith(":") and figures_first:
+        return 0
+    if tight and (full or (len(first.words) > 1 and room < 0.4 * (setting.label_right - first.left))):
         return 3
-    if figures_first:
-        return 2 if second.text[0] == "(" and second.left >= first.left - 1 else 0
+    if setting.coded and second.left > setting.columns[0].right and gap < setting.row_gap + TIGHTER:
+        return 2 if figures_first or not first.bold else 0
     crowded = setting.values_left - first.right < 10 * first.size or len(first.words) > 6
-    return 1 if full and crowded and second.left >= first.left - 1 and len(first.words) > 3 else 0
+    wraps = full and crowded and second.left >= first.left - 1 and len(first.words) > 3
+    return 1 if wraps and not figures_first else 0

@@ -11,6 +11,7 @@ MAX_THICKNESS = 3.2
 MIN_LENGTH = 4.0
 SAME_LINE = 0.8
 MAX_BREAK = 1.2
+MIN_DRAWING = 25.0
 
 WHITE = 0xFFFFFF
 MAX_CORNERS = 6
@@ -29,12 +30,14 @@ class Ruling:
         level: list[Rule] = []
         upright: list[Rule] = []
         self.shades: list[tuple[Rect, int]] = []
+        self.drawings: list[tuple[float, float]] = []
         for shape in shapes:
-            if shape.curved:
-                continue
             left, top, right, bottom = shape.rect
             width, height = right - left, bottom - top
-            if width > MAX_THICKNESS and height > MAX_THICKNESS:
+            if shape.curved or (len(shape.points) > MAX_CORNERS and min(width, height) > MAX_THICKNESS):
+                if min(width, height) > MIN_DRAWING and not _is_panel(shape):
+                    self.drawings.append(((left + right) / 2, (top + bottom) / 2))
+            elif width > MAX_THICKNESS and height > MAX_THICKNESS:
                 self._add_outline(shape, level, upright)
             elif shape.fill == WHITE and shape.stroke is None:
                 continue
@@ -46,8 +49,6 @@ class Ruling:
         self._ys = [rule.at for rule in self.level]
 
     def _add_outline(self, shape: Shape, level: list[Rule], upright: list[Rule]) -> None:
-        if len(shape.points) > MAX_CORNERS:
-            return
         if shape.fill is not None:
             self.shades.append((shape.rect, shape.fill))
         if shape.stroke is None:
@@ -83,6 +84,12 @@ class Ruling:
             if rect[1] <= y <= rect[3] and rect[0] <= x <= rect[2]:
                 return rect, colour
         return None, WHITE
+
+
+def _is_panel(shape: Shape) -> bool:
+    """A box with rounded corners, which may well hold a table."""
+    left, top, right, bottom = shape.rect
+    return all(min(x - left, right - x, y - top, bottom - y) < MIN_DRAWING / 4 for x, y in shape.points)
 
 
 def _joined(pieces: list[Rule]) -> list[Rule]:

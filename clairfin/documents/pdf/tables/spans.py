@@ -50,8 +50,6 @@ class Spanner:
         """Works upwards, since what a header spans depends on the headers under it."""
         for line in reversed(lines):
             phrases = [piece for phrase in line.phrases for piece in self._pieces(phrase)]
-            if len(lines) == len(phrases) == 1 and self._over_labels(phrases[0]):
-                return [Head(phrases, 0, len(self.columns) - 1)]
             stubs = [p for p in phrases if self._over_labels(p)]
             heads = [Head([phrase], *self._reach(phrase)) for phrase in phrases if phrase not in stubs]
             self._spread(heads)

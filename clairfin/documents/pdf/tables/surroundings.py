@@ -5,12 +5,16 @@ import re
 from clairfin.documents.pdf.page import Rect
 from clairfin.documents.pdf.tables.lines import Line, gap_between, line_of
 from clairfin.documents.pdf.tables.phrases import Phrase
+from clairfin.finance.units import find_unit
 
 # In ems.
 MAX_TITLE_GAP = 4.0
 MAX_NOTE_GAP = 2.5
-PARAGRAPH_GAP = 0.75
+PARAGRAPH_GAP = 0.9
+SIDE_REACH = 12.0
 
+HEAD_MARGIN = 0.085
+"""The share of a page's height in which a running header stands."""
 MAX_TITLES = 6
 MAX_TITLE_LINES = 14
 MAX_NOTE_LINES = 30
@@ -19,30 +23,70 @@ MAX_INTRODUCTION = 400
 _NOTE = re.compile(
     r"(?:Sources?|Notes?|N\.?B\.?) ?(?::|$)|\(?\w{1,2}\) ?[A-Z]|\d{1,2}/|[*†‡#@]|[A-Z] ?[=:]|\d{1,2}\.? [A-Z]"
 )
+_NUMBERED = re.compile(
+    r"(?:Text )?(?:Table|Figure|Exhibit|Schedule)\W{1,3}[A-Z]{0,3}\W{0,2}\d", re.IGNORECASE
+)
+_STATEMENT = re.compile(r"\b(?:statements?|sheets?|ended|continued|as at)\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[a-z)\d][.])\s+(?=[A-Z])")
-_RUNNING_LINK = re.compile(r"table of contents|\d{1,3}", re.IGNORECASE)
+_RUNNING_LINK = re.compile(r"table of contents|\d{1,3}|\d{1,3} [A-Z].{30,}", re.IGNORECASE)
 
 
-def titles_above(lines: list[Line], area: Rect) -> tuple[str, ...]:
+def titles_above(lines: list[Line], area: Rect, page_height: float) -> tuple[str, ...]:
     """From the lines over a table: its title, subtitle and unit line, or the sentence that leads to it."""
-    near: list[Line] = []
-    top = area.top
-    for line in reversed(lines[-MAX_TITLE_LINES:]):
-        if line.right < area.left - 12 * line.size or line.left > area.right + 4 * line.size:
-            continue
-        if top - line.bottom > MAX_TITLE_GAP * line.size or _RUNNING_LINK.fullmatch(line.text):
-            break
-        near.insert(0, line)
-        top = line.top
     titles: list[str] = []
-    for block in reversed(_blocks(near, area)):
+    for block in reversed(_blocks(_near(lines, area), area)):
         text = " ".join(line.text for line in block)
-        if len(text.split()) >= MIN_PROSE_WORDS and text[-1] in ".:" and not block[0].phrases[0].bold:
+        bold = block[0].phrases[0].bold
+        if (
+            titles
+            and not bold
+            and block[-1].bottom < HEAD_MARGIN * page_height
+            and not _names_statement(text)
+        ):
+            break
+        if (
+            len(text.split()) >= MIN_PROSE_WORDS
+            and text[-1] in ".:"
+            and not bold
+            and not _NUMBERED.match(text)
+        ):
             if not titles or text[-1] == ":" or (len(titles) == 1 and titles[0][0] == "("):
                 titles.insert(0, _introduction(text))
             break
         titles.insert(0, text)
+        if _NUMBERED.match(text) and text[-1] != ".":
+            break
     return tuple(titles[-MAX_TITLES:])
+
+
+def _names_statement(text: str) -> bool:
+    return bool(_STATEMENT.search(text) or _NUMBERED.match(text)) or find_unit(text) is not None
+
+
+def _near(lines: list[Line], area: Rect) -> list[Line]:
+    """The lines over an area as far as a wide gap or the end of another exhibit, less what is off to a side."""
+    near: list[Line] = []
+    top = area.top
+    for line in reversed(lines[-MAX_TITLE_LINES:]):
+        over = [
+            p
+            for p in line.phrases
+            if p.right > area.left - SIDE_REACH * p.size and p.left < area.right + p.size
+        ]
+        if not over:
+            continue
+        if len(over) < len(line.phrases) or over[0].right < area.left < over[-1].right:
+            line = line_of([phrase for phrase in over if phrase.right > area.left] or over)
+        ends = (
+            _RUNNING_LINK.fullmatch(line.text)
+            or line.text.startswith(("Source:", "Sources:"))
+            or len(line.values) > 1
+        )
+        if top - line.bottom > MAX_TITLE_GAP * line.size or ends:
+            break
+        near.insert(0, line)
+        top = line.top
+    return near
 
 
 def _introduction(paragraph: str) -> str:
@@ -66,9 +110,9 @@ def _blocks(lines: list[Line], area: Rect) -> list[list[Line]]:
 
 
 def _flows(upper: Line, lower: Line, area: Rect) -> bool:
-    if gap_between(upper, lower) > PARAGRAPH_GAP or upper.phrases[-1].bold != lower.phrases[0].bold:
+    if gap_between(upper, lower) > PARAGRAPH_GAP or upper.text.endswith(":") or _NUMBERED.match(lower.text):
         return False
-    if upper.text.endswith(":"):
+    if upper.phrases[-1].bold != lower.phrases[0].bold or lower.text[0] == "(":
         return False
     full = (
         upper.right - upper.left > 0.8 * (area.right - area.left)
@@ -82,6 +126,8 @@ def notes_below(lines: list[Line], last: Phrase, area: Rect) -> tuple[str, ...]:
     notes: list[str] = []
     previous = line_of([last])
     for line in lines[:MAX_NOTE_LINES]:
+        if line.left > area.right or line.right < area.left - SIDE_REACH * line.size:
+            continue
         gap = gap_between(previous, line)
         if gap > MAX_NOTE_GAP:
             break
