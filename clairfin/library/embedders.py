@@ -215,8 +215,8 @@ class RemoteEmbedder:
             )
         return OpenAIEmbeddings(
             model=self._model,
-            base_url=settings.openai_base_url,
-            api_key=settings.openai_api_key or SecretStr("unused"),
-            timeout=settings.timeout,
+            openai_api_base=settings.openai_base_url,
+            openai_api_key=settings.openai_api_key or SecretStr("unused"),
+            request_timeout=settings.timeout,
             check_embedding_ctx_length=False,  # Else it downloads a tokenizer from a third party.
         )

@@ -20,6 +20,9 @@ from clairfin.library.units import MODALITIES, Modality, Unit, units_of
 INDEX_VERSION = 1
 """Raise it when units, terms or the stored arrays change. Vectors of unchanged texts are kept."""
 
+MOST_EMBEDDED_LINES = 5000
+"""Distinct labels past this many, as in a ledger of transactions, are found by their words alone."""
+
 NONE = -1
 Positions = NDArray[np.int32]
 Known = Mapping[int, NDArray[np.float16]]
@@ -72,8 +75,8 @@ def build_index(document: Document, embed: Callable[[Sequence[str]], Vectors], k
 
 
 def _gists(units: Sequence[Unit]) -> list[str]:
-    gists = [unit.gist for unit in units] + [line.gist for unit in units for line in unit.lines]
-    return list(dict.fromkeys(filter(None, gists)))
+    lines = list(dict.fromkeys(line.gist for unit in units for line in unit.lines))[:MOST_EMBEDDED_LINES]
+    return list(dict.fromkeys(filter(None, [unit.gist for unit in units] + lines)))
 
 
 def _hash(gist: str) -> int:

@@ -67,7 +67,8 @@ class Router:
 
     def _held(self, question: str) -> list[Mention]:
         """The library's issuers that the question names. An ordinary word counts only when used as a name."""
-        sure, doubtful = [], []
+        sure: list[Mention] = []
+        doubtful: list[Mention] = []
         for mention in self._issuers.mentions(question):
             opening = not question[: mention.start].strip() or question[: mention.start].rstrip()[-1] in ".?:"
             ordinary = self._is_ordinary(question[mention.start : mention.end], mention)

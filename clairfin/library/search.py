@@ -127,7 +127,8 @@ def _paper(searched: Searched, query: Query, vector: Vectors, k: int) -> tuple[S
 
     def blend(vectors: Positions, present: Scores) -> Scores:
         share = present / max(len(wanted), 1)
-        return np.nan_to_num(query.dense_weight * nearness[vectors] + (1 - query.dense_weight) * share)
+        blended: Scores = query.dense_weight * nearness[vectors] + (1 - query.dense_weight) * share
+        return np.nan_to_num(blended)
 
     lines = blend(section.line_vectors, section.lines.count(wanted))
     units = blend(section.unit_vectors, section.whole.count(wanted))
@@ -175,7 +176,7 @@ def _word_scores(section: Section, query: Query, wordings: Mapping[tuple[str, ..
         coverage = np.maximum(coverage, credit * sum(s * section.whole.holding(t) for t, s in shares))
         titled = np.maximum(titled, credit * sum(s * section.titles.holding(t) for t, s in shares))
     bm25 = section.whole.bm25(weights)
-    return WORDS * bm25 / (bm25.max() or 1) + COVERAGE * coverage + TITLE * titled  # type: ignore[no-any-return]
+    return WORDS * bm25 / (bm25.max() or 1) + COVERAGE * coverage + TITLE * titled
 
 
 def _shares(section: Section, wording: Sequence[str]) -> dict[str, float]:

@@ -14,7 +14,8 @@ Modality = Literal["text", "table", "chart"]
 MODALITIES: tuple[Modality, ...] = ("text", "table", "chart")
 
 # Embedding is most of the cost of ingestion, and grows with length. Lexical search sees every word.
-_CHUNK_GIST_WORDS = 90
+_CHUNK_GIST_WORDS = 24
+_FEW_CHUNKS, _FEW_CHUNKS_GIST_WORDS = 24, 90
 _TABLE_GIST_WORDS = 48
 _LINE_GIST_WORDS = 20
 _FIGURE = re.compile(r"(?<!\S)[^\w\s]*\d[\d\W]*(?!\S)")
@@ -56,12 +57,13 @@ def units_of(document: Document, modality: Modality) -> list[Unit]:
         return [_table_unit(table) for table in document.tables]
     if modality == "chart":
         return [_chart_unit(chart) for chart in document.charts]
-    units = []
-    for chunk in chunk_passages(document.passages):
+    units, chunks = [], chunk_passages(document.passages)
+    most_words = _CHUNK_GIST_WORDS if len(chunks) > _FEW_CHUNKS else _FEW_CHUNKS_GIST_WORDS
+    for chunk in chunks:
         first = chunk.own[0].passage
         heading = first.headings[-1:] if first.kind != "heading" else ()
         # The overlap is embedded with the chunk before.
-        gist = _gist([*heading, *(sentence.text for sentence in chunk.own)], _CHUNK_GIST_WORDS, " ")
+        gist = _gist([*heading, *(sentence.text for sentence in chunk.own)], most_words, " ")
         units.append(Unit(chunk.passages, _joined(first.headings[-2:]), chunk.text, gist))
     return units
 
