@@ -2,8 +2,8 @@
 
     uv run python benchmarks/durability.py [--kills 20] [--seed 0]
 
-Each trial replaces a stored report with a restated one through the command line. Afterwards the library must
-hold one whole version of it, beside an untouched neighbour, and the next ingestion must work with no clean-up.
+Each trial replaces a stored report with a restated one through the command line. The library must then hold
+one whole version of it, beside an untouched neighbour, and the next ingestion must work with no clean-up.
 """
 
 import argparse

@@ -5,11 +5,13 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+from clairfin.finance.formulas import load_formulas
 from clairfin.finance.periods import MONTH_NAMES
-from clairfin.library.terms import STOP_WORDS
+from clairfin.finance.vocabulary import load_vocabulary
+from clairfin.library.terms import STOP_WORDS, terms
 
 LEGAL_FORMS = frozenset(
     """inc incorporated corp corporation co company companies ltd limited plc llc lp llp sa ag nv se spa ab
@@ -38,6 +40,8 @@ _TOKEN = re.compile(r"[^\W_]+(?:(?<=\b\w)\.\w\b)*")
 _FILE_WORD = re.compile(r"(?<![^\W_])\d[A-Z](?![^\W_])(?<![68]K)(?<![1-4]Q)(?<![12]H)|[^\W\d_]+|\d+")
 _POSSESSIVE = re.compile(r"\.?(?:['’][sS]\b|(?<=[sS])['’](?!\w))")
 _OWNER_BEFORE = re.compile(r"\b(?:for|at|does|did|has|have|is|was|will|of|by)\s+$", re.IGNORECASE)
+_CONSONANTS = re.compile(r"[^aeiouy]{3,}")
+_PLACE_BEFORE = re.compile(r"\b(?:in|outside|across)\s+(?:the\s+)?$", re.IGNORECASE)
 _NAME_GAP = re.compile(r"\s?[-&]\s?|\s")
 _DATED = re.compile(r"(?:fy|cy|[qh])?\d+(?:[qh]\d*|k|st|nd|rd|th)?|[qh]\dfy\d+")
 
@@ -93,7 +97,6 @@ def names_of(issuer: str, file_name: str) -> Names:
     words = full[1:] if full[:1] == ["the"] else full[:]
     while len(words) > 1 and words[-1] in LEGAL_FORMS | {"and"}:
         words.pop()
-    initials = {"".join(word[0] for word in each if word not in STOP_WORDS) for each in (words, full)}
     # "Bank of England" is not England, but a question about England's economy is for it if for any.
     starts = [0, *(at + 1 for at, word in enumerate(words) if word in ("of", "the"))]
     runs = [words[start:end] for start in starts for end in range(start + 1, len(words) + 1)]
@@ -104,9 +107,21 @@ def names_of(issuer: str, file_name: str) -> Names:
         own=_squashed(words),
         filed=_squashed(filed) if _distinctive(filed) else "",
         whole=frozenset({_squashed(words), _squashed(full)} - {""}),
-        acronyms=frozenset(each for each in initials if len(each) > 1 and each not in GENERIC),
+        acronyms=frozenset(each for each in _acronyms(words, full) if len(each) > 1 and each not in GENERIC),
         parts=frozenset(parts),
     )
+
+
+def _acronyms(words: Sequence[str], full: Sequence[str]) -> Iterator[str]:
+    """Initials, as in IMF, BoE and PnG, and openings, as in NATWEST and a name's leading consonants."""
+    for name in (words, full):
+        yield "".join(word[0] for word in name if word not in STOP_WORDS)
+    yield "".join(word[0] for word in words)
+    if len(words) > 1:
+        yield f"{words[0][0]}n{words[-1][0]}"
+        yield from (words[0][:cut] + words[1][:end] for cut in (2, 3) for end in (2, 3, 4))
+    if words and (consonants := _CONSONANTS.match(words[0])):
+        yield consonants[0]
 
 
 def _filed_words(file_name: str) -> list[str]:
@@ -150,7 +165,10 @@ class Issuers:
                     at = end - 1
                     break
             at += 1
-        return found
+        # "In the United States" is a place, whichever issuer's name opens that way, if another is named.
+        return [
+            each for each in found if each.whole or not _PLACE_BEFORE.search(question, 0, each.start)
+        ] or found
 
     def _mention(self, question: str, run: Sequence[Token]) -> Mention | None:
         if run[0].word in ("and", "s", "the") or run[-1].word in ("and", "s"):
@@ -203,19 +221,30 @@ def is_possessive(question: str, end: int) -> bool:
 
 
 def owners(question: str) -> Iterator[tuple[int, int]]:
-    """The spans of capitalised names that stand where an issuer would: "Acme's", "for Acme", "did Acme"."""
+    """The spans of names that stand where an issuer would: "Acme's", "for Acme", "did Acme"."""
     runs: list[list[Token]] = []
-    for token in filter(_is_name_word, tokens(question)):
-        if runs and _NAME_GAP.fullmatch(question[runs[-1][-1].end : token.start]):
+    for token in tokens(question):
+        if not (_is_name_word(token) or is_possessive(question, token.end)):
+            continue
+        if runs and token.capital and _NAME_GAP.fullmatch(question[runs[-1][-1].end : token.start]):
             runs[-1].append(token)
         else:
             runs.append([token])
     for run in runs:
         start, end = run[0].start, run[-1].end
-        owns = is_possessive(question, end)
+        name = question[start:end]
         # Capitals alone, as in "for EBITDA", are more often a measure than an issuer.
-        placed = (
-            _OWNER_BEFORE.search(question[max(start - 12, 0) : start]) and not question[start:end].isupper()
-        )
-        if (owns or placed) and _distinctive([token.word for token in run]):
+        placed = _OWNER_BEFORE.search(question, max(start - 12, 0), start) and not name.isupper()
+        owns = is_possessive(question, end)
+        if not (owns or placed) or not _distinctive([token.word for token in run]):
+            continue
+        if owns or not _finance_terms().issuperset(terms(name)):
             yield start, end
+
+
+@cache
+def _finance_terms() -> frozenset[str]:
+    vocabulary = load_vocabulary(None)
+    groups = [*vocabulary.synonyms, *(each.names for each in vocabulary.item)]
+    groups += [formula.names for formula in load_formulas(None)]
+    return frozenset(term for group in groups for phrase in group for term in terms(phrase))

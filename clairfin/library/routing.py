@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import zip_longest
 
 import numpy as np
 
@@ -24,6 +25,7 @@ _CLOSE_PERIOD = 0.11
 _PERIOD_WEIGHT = 0.25
 _UNDATED = 0.55
 _COMMON_SHARE = 0.5
+_PASSING_SHARE = 0.1
 _FILE_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 
 
@@ -35,6 +37,7 @@ class Router:
         self._records = [listing.records[entry.id] for entry in self._entries]
         self._places = {entry.id: at for at, entry in enumerate(self._entries)}
         self._issuers = Issuers({r.id: names_of(r.profile.issuer, r.file_name) for r in self._records})
+        self._several_issuers = len(set(self._issuers.issuer.values())) > 1
         self._summaries = Summaries([record.summary for record in self._records])
         self._filings = np.array([record.has_statements for record in self._records], np.bool_)
 
@@ -51,19 +54,17 @@ class Router:
         others = self._others(question, held)
         fit = self._summaries.fit(terms(question))
         asked = [mention.period for mention in find_periods(question) if mention.period.year]
-        if held:
-            groups = [sorted(self._places[id] for id in ids) for ids in dict.fromkeys(m.ids for m in held)]
-            chosen = [self._among_issuers(group, asked, fit) for group in groups]
-            turns = sorted(
-                (turn, which, at) for which, each in enumerate(chosen) for turn, at in enumerate(each)
-            )
-            places = list(dict.fromkeys(at for *_, at in turns))
-        else:
-            pool = set(range(len(self._entries)))
-            if others:
-                pool = set().union(*(self._knowing(question, span) for span in others))
-            places = self._among_issuers(sorted(pool), asked, fit)
-        return [self._entries[at] for at in places]
+        subjects = set().union(*(self._knowing(question, span) for span in others))
+        if not held:
+            pool = sorted(subjects) if others else range(len(self._entries))
+            return [self._entries[at] for at in self._among_issuers(pool, asked, fit)]
+        chosen = []
+        for ids in dict.fromkeys(mention.ids for mention in held):
+            own = sorted(self._places[id] for id in ids)
+            # An institution reports on many subjects, and a company's filings all have the same one.
+            on_subject = [at for at in own if at in subjects or self._filings[at]]
+            chosen.append(self._among_issuers(on_subject or own, asked, fit))
+        return [self._entries[at] for at in _in_turn(chosen)]
 
     def _held(self, question: str) -> list[Mention]:
         """The library's issuers that the question names. An ordinary word counts only when used as a name."""
@@ -99,7 +100,12 @@ class Router:
         name = question[slice(*span)]
         wanted = terms(" ".join(token.word for token in tokens(name) if token.word not in LEGAL_FORMS))
         uses = np.min([self._summaries.counts(term) for term in wanted or [name]], axis=0)
-        return set(np.flatnonzero(uses >= np.where(self._filings, LABEL_WEIGHT, 1)).tolist())
+        # With one issuer in the library, "for Japan" is far more likely a part of it than another issuer.
+        issuer_like = not name.islower() and (is_possessive(question, span[1]) or self._several_issuers)
+        least = np.where(
+            self._filings, LABEL_WEIGHT if issuer_like else 1, max(1, _PASSING_SHARE * uses.max())
+        )
+        return set(np.flatnonzero(uses >= least).tolist())
 
     def _among_issuers(self, places: Sequence[int], asked: Sequence[Period], fit: Scores) -> list[int]:
         """The best documents of the issuers whose words fit best."""
@@ -113,8 +119,7 @@ class Router:
             scored.append((fit[chosen].max() + _PERIOD_WEIGHT * timely, chosen))
         scored.sort(key=lambda each: -each[0])
         close = [chosen for score, chosen in scored if score >= _CLOSE_FIT * scored[0][0]]
-        turns = sorted((turn, which, at) for which, each in enumerate(close) for turn, at in enumerate(each))
-        return [at for *_, at in turns[:MOST_DOCUMENTS]]
+        return _in_turn(close)[:MOST_DOCUMENTS]
 
     def _by_period(self, places: Sequence[int], asked: Sequence[Period], fit: Scores) -> list[int]:
         """One issuer's documents: the best for each period, latest period first, then their close rivals."""
@@ -150,6 +155,11 @@ class Router:
 
     def _coverage(self, at: int, asked: Period) -> float:
         return _coverage(self._period(at), self._records[at].profile, replace(asked, label=""))
+
+
+def _in_turn(rankings: Sequence[Sequence[int]]) -> list[int]:
+    """The first of each, then the second of each, and so on."""
+    return list(dict.fromkeys(at for turn in zip_longest(*rankings) for at in turn if at is not None))
 
 
 @lru_cache(maxsize=20_000)

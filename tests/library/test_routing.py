@@ -44,6 +44,8 @@ def held(tmp_path_factory):
         ("What is Harbor Light's revenue?", ["a23.pdf", "a23-q2.pdf", "a22.pdf"]),
         ("Compare the 2022 revenue of Marlow and Finch with Harbor Light's.", ["b.pdf", "a22.pdf"]),
         ("Did Marlow & Finch meet its target?", ["b.pdf"]),
+        ("What was MnF's revenue?", ["b.pdf"]),
+        ("What was Target's revenue in the Harbor?", ["c.pdf"]),
         ("What was Target's revenue?", ["c.pdf"]),
         ("What was Societe Vega's revenue?", ["d.pdf"]),
         ("What was revenue for 4D?", ["e.pdf"]),
@@ -66,6 +68,7 @@ def test_a_question_goes_to_its_issuer_and_period(held, question, expected):
         "What was revenue for Northgate Mining in 2023?",
         "Did Northgate Inc. meet its target?",
         "What was Quillon's revenue?",
+        "what was northgate's revenue?",
         "What was Harbor Freightways' revenue?",
     ],
 )
@@ -76,6 +79,19 @@ def test_an_issuer_that_the_library_lacks_gets_nobody_elses_document(held, quest
 def test_issuers_are_given_as_the_question_spells_them(held):
     question = "Was HLI's EBITDA above Northgate's, or that of Marlow & Finch, for FY2023?"
     assert held.issuers_named(question) == ["HLI", "Northgate", "Marlow & Finch"]
+
+
+@pytest.mark.parametrize("question", ["What is Capex for 2023?", "What were sales for Tarsia?"])
+def test_a_capitalised_measure_or_market_is_not_taken_for_an_issuer(library, question):
+    income = table_of(0, ["Revenue"], statement="income")
+    entry = library.add_document(document_of("We sell in Tarsia.", tables=[income], issuer="Acme"), "a.pdf")
+    assert library.route(question) == [entry]
+
+
+def test_an_institutions_report_on_the_subject_beats_its_later_one_on_another(library):
+    for name, country, year in (("a.pdf", "Tarsia", "2022"), ("b.pdf", "Veloria", "2023")):
+        library.add_document(document_of(f"{country} grew.", issuer="Orbis Fund", period=year), name)
+    assert library.route("What does Orbis Fund expect of Tarsia's growth in 2023?") == [library.resolve("a")]
 
 
 def test_routing_loads_no_document(library, reopen, monkeypatch):
