@@ -3,12 +3,11 @@
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import pairwise
 
-from clairfin.documents.pdf.page import Page
+from clairfin.documents.pdf.page import Page, Word
 from clairfin.documents.pdf.tables.cells import cell_of, is_wrapped_figure
 from clairfin.documents.pdf.tables.columns import Column
+from clairfin.documents.pdf.tables.frames import Box, box_of, by_row, framed_tables
 from clairfin.documents.pdf.tables.lattice import Lattice, find_lattices
 from clairfin.documents.pdf.tables.lines import Line, lines_of, numbers_columns
 from clairfin.documents.pdf.tables.phrases import Phrase, bounds
@@ -24,58 +23,22 @@ MIN_WORD_ROWS = 0.3
 MIN_STUB_POINTS = 15.0
 
 
-@dataclass(slots=True, eq=False)
-class _Box:
-    rows: range
-    columns: range
-    phrases: list[Phrase]
-
-    @property
-    def figures(self) -> list[Phrase]:
-        return [phrase for phrase in self.phrases if phrase.kind in ("figure", "blank")]
-
-    @property
-    def numeric(self) -> bool:
-        return 2 * len(self.figures) > len(self.phrases)
-
-
 def boxed_tables(page: Page, phrases: list[Phrase], ruling: Ruling) -> Iterator[tuple[Grid, list[Phrase]]]:
     lattices = find_lattices(ruling)
     if not lattices:
         return
     loose = lines_of([p for p in phrases if not any(lattice.holds(p) for lattice in lattices)])
-    taken: set[Phrase] = set()
+    taken: set[Word] = set()
     for whole in sorted(lattices, key=lambda lattice: lattice.xs[-1] - lattice.xs[0]):
-        free = [phrase for phrase in phrases if phrase not in taken]
-        for lattice, boxes in _sides(whole, free):
+        free = [phrase for phrase in phrases if phrase.words[0] not in taken]
+        for lattice, boxes in framed_tables(whole, free):
             if _is_table(boxes) and not _spills(lattice, boxes, loose):
                 inside = [phrase for box in boxes for phrase in box.phrases]
-                taken.update(inside)
+                taken.update(phrase.words[0] for phrase in inside)
                 yield _grid(page, lattice, _in_rows(lattice, boxes, ruling)), inside
 
 
-def _boxes(lattice: Lattice, phrases: list[Phrase]) -> list[_Box]:
-    found: dict[tuple[range, range], list[Phrase]] = {}
-    for phrase in phrases:
-        if lattice.holds(phrase):
-            found.setdefault(lattice.box(phrase), []).append(phrase)
-    return [_Box(rows, columns, members) for (rows, columns), members in found.items()]
-
-
-def _sides(lattice: Lattice, phrases: list[Phrase]) -> list[tuple[Lattice, list[_Box]]]:
-    """Two lists in one frame, as of receipts and payments, need not keep their rows in step."""
-    boxes = _boxes(lattice, phrases)
-    lists = sorted({box.columns.start for box in boxes if box.numeric and len(box.figures) > 2})
-    for column, later in pairwise(lists):
-        between = [box for box in boxes if column < box.columns.start < later and len(box.phrases) > 2]
-        if between and not any(box.numeric for box in between):
-            (left, *_, right), (top, *_, bottom), x = lattice.xs, lattice.ys, lattice.xs[column + 1]
-            first = lattice.part(left, top, x, bottom)
-            return [(first, _boxes(first, phrases)), *_sides(lattice.part(x, top, right, bottom), phrases)]
-    return [(lattice, boxes)]
-
-
-def _is_table(boxes: list[_Box]) -> bool:
+def _is_table(boxes: list[Box]) -> bool:
     rows, columns = {box.rows.start for box in boxes}, {box.columns.start for box in boxes}
     if len(columns) < 2 or len(boxes) < max(3, MIN_FILLED * len(rows) * len(columns)):
         return False
@@ -90,7 +53,7 @@ def _is_table(boxes: list[_Box]) -> bool:
     )
 
 
-def _shared(box: _Box) -> bool:
+def _shared(box: Box) -> bool:
     """Whether a figure has another, or its label, beside it in its box. The rules then miss a column."""
     return len(box.phrases) > 1 and any(
         len(line.phrases) > 1 and line.phrases[-1].kind == "figure" and line.phrases[-1].text[0] not in "([{"
@@ -98,10 +61,11 @@ def _shared(box: _Box) -> bool:
     )
 
 
-def _spills(lattice: Lattice, boxes: list[_Box], loose: list[Line]) -> bool:
+def _spills(lattice: Lattice, boxes: list[Box], loose: list[Line]) -> bool:
     """Whether rows, labels or the header lie outside the rules."""
-    left, top, right, bottom = lattice.xs[0], lattice.ys[0], lattice.xs[-1], lattice.ys[-1]
     first_row = min(box.rows.start for box in boxes)
+    left, right = lattice.xs[0], lattice.xs[-1]
+    top, bottom = lattice.ys[first_row], lattice.ys[max(box.rows.stop for box in boxes)]
     headless = any(box.numeric for box in boxes if box.rows.start == first_row)
     first_column = min(box.columns.start for box in boxes)
     unlabelled = all(
@@ -121,9 +85,9 @@ def _spills(lattice: Lattice, boxes: list[_Box], loose: list[Line]) -> bool:
     return False
 
 
-def _in_rows(lattice: Lattice, boxes: list[_Box], ruling: Ruling) -> list[_Box]:
+def _in_rows(lattice: Lattice, boxes: list[Box], ruling: Ruling) -> list[Box]:
     """Numbers the rows afresh, since a band between two rules may hold several."""
-    bands: list[list[_Box]] = [[] for _ in lattice.ys]
+    bands: list[list[Box]] = [[] for _ in lattice.ys]
     tall = []
     for box in boxes:
         if len(box.rows) == 1:
@@ -135,24 +99,24 @@ def _in_rows(lattice: Lattice, boxes: list[_Box], ruling: Ruling) -> list[_Box]:
             for phrase in box.phrases:
                 pieces.setdefault(bisect(lattice.ys, phrase.middle) - 1, []).append(phrase)
             for at, phrases in pieces.items():
-                bands[at].append(_Box(range(at, at + 1), box.columns, phrases))
-    cells: list[_Box] = []
+                bands[at].append(box_of(range(at, at + 1), box.columns, phrases))
+    cells: list[Box] = []
     starts = [0]
     for band in bands:
         rows = _band_rows(band, ruling) if band else []
         cells += [
-            _Box(range(at, at + 1), columns, phrases)
+            box_of(range(at, at + 1), columns, phrases)
             for at, row in enumerate(rows, starts[-1])
             for columns, phrases in row.items()
         ]
         starts.append(starts[-1] + len(rows))
     for box in tall:
         start = starts[box.rows.start]
-        cells.append(_Box(range(start, max(starts[box.rows.stop], start + 1)), box.columns, box.phrases))
+        cells.append(box_of(range(start, max(starts[box.rows.stop], start + 1)), box.columns, box.phrases))
     return cells
 
 
-def _is_one_cell(tall: _Box, boxes: list[_Box]) -> bool:
+def _is_one_cell(tall: Box, boxes: list[Box]) -> bool:
     """Otherwise it holds a label or a figure for each of the rows beside it, and only lacks their rules."""
     if tall.numeric:
         return len(tall.phrases) == 1
@@ -161,7 +125,7 @@ def _is_one_cell(tall: _Box, boxes: list[_Box]) -> bool:
     return rows < 2 or len(tall.phrases) < rows
 
 
-def _band_rows(band: list[_Box], ruling: Ruling) -> list[dict[range, list[Phrase]]]:
+def _band_rows(band: list[Box], ruling: Ruling) -> list[dict[range, list[Phrase]]]:
     if not any(box.numeric and len(box.figures) > 1 and _stacks_figures(box) for box in band):
         return [{box.columns: box.phrases for box in band}]
     band = sorted(band, key=lambda box: box.columns.start)
@@ -180,12 +144,12 @@ def _band_rows(band: list[_Box], ruling: Ruling) -> list[dict[range, list[Phrase
     return rows
 
 
-def _stacks_figures(box: _Box) -> bool:
+def _stacks_figures(box: Box) -> bool:
     first, second, *rest = box.figures
     return bool(rest) or (second.top > first.middle and not is_wrapped_figure(first, second))
 
 
-def _grid(page: Page, lattice: Lattice, boxes: list[_Box]) -> Grid:
+def _grid(page: Page, lattice: Lattice, boxes: list[Box]) -> Grid:
     # An empty first column is kept, since on the page before it may hold a label that goes on here.
     stub = [0] if lattice.xs[1] - lattice.xs[0] > MIN_STUB_POINTS and _starts_with_figures(boxes) else []
     starts = sorted({*stub, *(box.columns.start for box in boxes)})
@@ -211,17 +175,15 @@ def _grid(page: Page, lattice: Lattice, boxes: list[_Box]) -> Grid:
     return Grid(tuple(cells), page.place(area), _header_rows(boxes), origin=page.origin)
 
 
-def _starts_with_figures(boxes: list[_Box]) -> bool:
+def _starts_with_figures(boxes: list[Box]) -> bool:
     return any(box.numeric for box in boxes if box.rows.start == 0)
 
 
-def _header_rows(boxes: list[_Box]) -> int | None:
+def _header_rows(boxes: list[Box]) -> int | None:
     """The rows of words down to the one that names the most columns. None in a table of words alone."""
-    rows: dict[int, list[_Box]] = {}
-    for box in sorted(boxes, key=lambda box: (box.rows.start, box.columns.start)):
-        rows.setdefault(box.rows.start, []).append(box)
     best = depth = 0
-    for at, row in rows.items():
+    for row in by_row(boxes):
+        at = row[0].rows.start
         if any(box.numeric for box in row) and not numbers_columns([box.phrases[0] for box in row]):
             return depth
         count = sum(at in box.rows for box in boxes)

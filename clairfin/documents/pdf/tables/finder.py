@@ -7,14 +7,14 @@ from clairfin.documents.pdf.tables.boxes import boxed_tables
 from clairfin.documents.pdf.tables.cells import header_of, width_of
 from clairfin.documents.pdf.tables.lines import Line, gap_between, lines_of
 from clairfin.documents.pdf.tables.outline import Outline, outlines
-from clairfin.documents.pdf.tables.panes import panes
-from clairfin.documents.pdf.tables.phrases import Phrase, bounds, read_phrases
+from clairfin.documents.pdf.tables.panes import Pane, panes
+from clairfin.documents.pdf.tables.phrases import Phrase, bounds, read_phrases, upended_phrases
 from clairfin.documents.pdf.tables.readings import readings_of
 from clairfin.documents.pdf.tables.rules import Ruling
 from clairfin.documents.pdf.tables.surroundings import notes_below, titles_above
 from clairfin.documents.tables.grid import Grid
 
-MAX_STACKED_GAP = 4.0
+MAX_STACKED_GAP = 5.0
 """In ems. Parts of one exhibit are no further apart than this."""
 
 
@@ -28,15 +28,16 @@ class FoundTable:
 
 def find_tables(page: Page) -> list[FoundTable]:
     """Fully ruled tables are read by their boxes, and the rest by how their figures line up."""
-    ruling = Ruling(page.shapes)
+    ruling = Ruling(page)
     phrases = read_phrases(page.words, ruling)
     found = []
-    if boxed := list(boxed_tables(page, phrases, ruling)):
-        taken = {phrase for _, inside in boxed for phrase in inside}
-        phrases = [phrase for phrase in phrases if phrase not in taken]
+    upended = upended_phrases(page.words)
+    if boxed := list(boxed_tables(page, phrases + upended, ruling)):
+        taken = {phrase.words[0] for _, inside in boxed for phrase in inside}
+        phrases = [phrase for phrase in phrases if phrase.words[0] not in taken]
         found = _boxed(page, boxed, lines_of(phrases))
     for pane in panes(phrases, ruling):
-        found += _pane_tables(page, pane.lines, pane.overhead, ruling)
+        found += _pane_tables(page, pane, upended, ruling)
     return found
 
 
@@ -61,11 +62,13 @@ def _boxed(page: Page, boxed: list[tuple[Grid, list[Phrase]]], lines: list[Line]
     return tables
 
 
-def _pane_tables(page: Page, lines: list[Line], overhead: list[Line], ruling: Ruling) -> list[FoundTable]:
+def _pane_tables(page: Page, pane: Pane, upended: list[Phrase], ruling: Ruling) -> list[FoundTable]:
+    lines, overhead = pane.lines, pane.overhead
     tables: list[FoundTable] = []
     earlier: Outline | None = None
     for outline in outlines(lines, ruling):
         phrases = [phrase for line in lines[outline.start : outline.end] for phrase in line.phrases]
+        phrases += outline.take_headers(upended)
         free = lines[earlier.end :] if earlier else [*overhead, *lines]
         table = _found(page, readings_of(page, outline, ruling), phrases, free)
         if earlier and earlier.end == outline.start:

@@ -12,6 +12,8 @@ MIN_RISING = 0.8
 MIN_CONTENTS_ROWS = 3
 MIN_TICKS = 4
 MAX_SMALL_TABLE = 3
+CHART_REACH = 5.0
+"""In ems. A chart's labels lie this far from its centre."""
 _EQUATION_NUMBER = re.compile(r"\(\d\d?\)")
 _PAGE_HEADER = re.compile(r"\b(?:pages?|page no\.?|contents)$", re.IGNORECASE)
 
@@ -26,9 +28,12 @@ def is_table(
         return False
     if not header and all(_EQUATION_NUMBER.fullmatch(figure.text) for figure in figures):
         return False
-    if len(lines) <= MAX_SMALL_TABLE or any(len(line.values) < len(line.phrases) / 2 for line in lines):
+    if len(lines) <= MAX_SMALL_TABLE or len(figures) < len(lines) * len(columns) / 3:
         area = bounds([*header, *lines])
-        if any(area.left < x < area.right and area.top < y < area.bottom for x, y in drawings):
+        reach = 0 if len(figures) > 2 * len(lines) else CHART_REACH * lines[0].size
+        if any(
+            area.left < x < area.right and area.top - reach < y < area.bottom + reach for x, y in drawings
+        ):
             return False
     if len(lines) == 1:
         wide = len(figures) > 1 or any(not figure.text.isdigit() for figure in figures)

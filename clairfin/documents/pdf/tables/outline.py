@@ -11,15 +11,18 @@ from clairfin.documents.pdf.tables.columns import (
     with_crowded_figures_freed,
 )
 from clairfin.documents.pdf.tables.headers import find_header, stub_edge
-from clairfin.documents.pdf.tables.lines import Line, gap_between
+from clairfin.documents.pdf.tables.lines import Line, gap_between, line_of
 from clairfin.documents.pdf.tables.lookalikes import is_table
+from clairfin.documents.pdf.tables.phrases import Phrase
 from clairfin.documents.pdf.tables.rows import divided, join_rows
 from clairfin.documents.pdf.tables.rules import Ruling
 from clairfin.documents.pdf.tables.surroundings import starts_note
 from clairfin.documents.pdf.tables.tall_cells import TallCell, without_tall_cells
 
+# In ems.
 MAX_TAIL_GAP = 1.3
-"""In ems."""
+MAX_UPENDED_GAP = 2.0
+
 MAX_LEADING_LINES = 3
 
 
@@ -32,6 +35,19 @@ class Outline:
     rows: list[list[Line]]
     columns: list[Column]
     tall_cells: list[TallCell]
+
+    def take_headers(self, upended: list[Phrase]) -> list[Phrase]:
+        """Adds to the header the upward text that stands on the columns, and returns it."""
+        first = self.rows[0][0]
+        top = min([first.top - MAX_UPENDED_GAP * first.size, *(line.top for line in self.header)])
+        left, right = stub_edge(self.columns), self.columns[-1].right + first.size
+        taken = [p for p in upended if top < p.bottom < first.middle and left < p.centre < right]
+        if taken:
+            beside = (
+                self.header.pop().phrases if self.header and self.header[-1].bottom > taken[0].top else []
+            )
+            self.header.append(line_of(sorted(beside + taken, key=lambda phrase: phrase.left)))
+        return taken
 
 
 def outlines(lines: list[Line], ruling: Ruling) -> Iterator[Outline]:

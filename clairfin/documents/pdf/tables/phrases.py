@@ -23,7 +23,9 @@ MAX_JUSTIFIED_GAP = 2.5
 MAX_SUFFIX_GAP = 2.0
 MAX_BULLET_GAP = 5.0
 MAX_MARK_GAP = 1.6
+UPENDED_LEADING = 0.4
 
+MAX_UPENDED_NEIGHBOURS = 4
 MAX_FIGURE_LENGTH = 28
 
 NUMERAL = re.compile(
@@ -246,3 +248,25 @@ def _attach(mark: Word, phrases: list[Phrase]) -> None:
     if follows or leads:
         owner = follows[-1] if follows else leads[0]
         owner.marks += (mark,)
+
+
+def upended_phrases(words: list[Word]) -> list[Phrase]:
+    """Text that reads upwards, as the header of a narrow column may."""
+    groups: list[list[Word]] = []
+    for word in sorted(
+        (word for word in words if word.angle == 90), key=lambda w: (round(w.left), -w.bottom)
+    ):
+        for group in reversed(groups[-MAX_UPENDED_NEIGHBOURS:]):
+            area = bounds(group)
+            level = word.top < area.bottom + word.size and area.top - word.size < word.bottom
+            if level and word.left - area.right < UPENDED_LEADING * word.size:
+                group.append(word)
+                break
+        else:
+            groups.append([word])
+    return [
+        Phrase(
+            group, " ".join(word.text for word in group), *bounds(group), group[0].size, "text", group[0].left
+        )
+        for group in groups
+    ]

@@ -167,7 +167,7 @@ def _label_bond(first: Phrase, second: Phrase, gap: float, figures_first: bool, 
         return 6 + unfinished
     if unfinished:
         return 5
-    if _GOES_ON.match(second.text) and second.left >= first.left - first.size:
+    if _GOES_ON.match(second.text) and second.left >= first.left - 2 * first.size:
         return 4.5
     if first.bold != second.bold or abs(first.size - second.size) > 0.1 * first.size:
         return 0
@@ -183,7 +183,9 @@ def _spacing_bond(first: Phrase, second: Phrase, gap: float, figures_first: bool
         return 4
     if second.text.endswith(":") and figures_first:
         return 0
-    if tight and (full or (len(first.words) > 1 and room < 0.4 * (setting.label_right - first.left))):
+    if tight and (
+        full or figures_first or (len(first.words) > 1 and room < 0.4 * (setting.label_right - first.left))
+    ):
         return 3
     if setting.coded and second.left > setting.columns[0].right and gap < setting.row_gap + TIGHTER:
         return 2 if figures_first or not first.bold else 0

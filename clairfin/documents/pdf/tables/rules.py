@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from itertools import pairwise
 from typing import NamedTuple
 
-from clairfin.documents.pdf.page import Rect, Shape
+from clairfin.documents.pdf.page import Page, Rect, Shape
 
 # In points.
 MAX_THICKNESS = 3.2
@@ -15,6 +15,8 @@ MIN_DRAWING = 25.0
 
 WHITE = 0xFFFFFF
 MAX_CORNERS = 6
+FAINT = 0xC8
+MAX_PICTURE_SHARE = 0.8
 
 
 class Rule(NamedTuple):
@@ -26,12 +28,18 @@ class Rule(NamedTuple):
 
 
 class Ruling:
-    def __init__(self, shapes: list[Shape]) -> None:
+    def __init__(self, page: Page) -> None:
         level: list[Rule] = []
         upright: list[Rule] = []
         self.shades: list[tuple[Rect, int]] = []
-        self.drawings: list[tuple[float, float]] = []
-        for shape in shapes:
+        self.drawings = [
+            ((left + right) / 2, (top + bottom) / 2)
+            for left, top, right, bottom in page.pictures
+            if MIN_DRAWING < right - left < MAX_PICTURE_SHARE * page.width and bottom - top > MIN_DRAWING
+        ]
+        """The centres of pictures and of curved shapes."""
+        faint: tuple[list[Rule], list[Rule]] = ([], [])
+        for shape in page.shapes:
             left, top, right, bottom = shape.rect
             width, height = right - left, bottom - top
             if shape.curved or (len(shape.points) > MAX_CORNERS and min(width, height) > MAX_THICKNESS):
@@ -39,19 +47,23 @@ class Ruling:
                     self.drawings.append(((left + right) / 2, (top + bottom) / 2))
             elif width > MAX_THICKNESS and height > MAX_THICKNESS:
                 self._add_outline(shape, level, upright)
-            elif shape.fill == WHITE and shape.stroke is None:
-                continue
-            elif width >= height:
-                level.append(Rule((top + bottom) / 2, left, right))
-            else:
-                upright.append(Rule((left + right) / 2, top, bottom))
+            elif (colour := shape.fill if shape.stroke is None else shape.stroke) not in (WHITE, None):
+                levels, uprights = faint if _is_faint(colour or 0) else (level, upright)
+                if width >= height:
+                    levels.append(Rule((top + bottom) / 2, left, right))
+                else:
+                    uprights.append(Rule((left + right) / 2, top, bottom))
+        # A pasted spreadsheet shows its own pale grid wherever its author drew no border.
+        if len(faint[1]) >= len(upright):
+            level += faint[0]
+            upright += faint[1]
         self.level, self.upright = _joined(level), _joined(upright)
         self._ys = [rule.at for rule in self.level]
 
     def _add_outline(self, shape: Shape, level: list[Rule], upright: list[Rule]) -> None:
         if shape.fill is not None:
             self.shades.append((shape.rect, shape.fill))
-        if shape.stroke is None:
+        if shape.stroke is None or (shape.stroke == WHITE and shape.fill in (WHITE, None)):
             return
         for (x0, y0), (x1, y1) in pairwise(shape.points + shape.points[:1] * shape.closed):
             if abs(y1 - y0) < SAME_LINE:
@@ -84,6 +96,10 @@ class Ruling:
             if rect[1] <= y <= rect[3] and rect[0] <= x <= rect[2]:
                 return rect, colour
         return None, WHITE
+
+
+def _is_faint(colour: int) -> bool:
+    return min(colour.to_bytes(3)) >= FAINT
 
 
 def _is_panel(shape: Shape) -> bool:

@@ -26,6 +26,7 @@ _NOTE = re.compile(
 _NUMBERED = re.compile(
     r"(?:Text )?(?:Table|Figure|Exhibit|Schedule)\W{1,3}[A-Z]{0,3}\W{0,2}\d", re.IGNORECASE
 )
+_RUNNING_HEAD = re.compile(r"^\d{1,3} |\b(?:report|review|bulletin|update)\b", re.IGNORECASE)
 _STATEMENT = re.compile(r"\b(?:statements?|sheets?|ended|continued|as at)\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[a-z)\d][.])\s+(?=[A-Z])")
 _RUNNING_LINK = re.compile(r"table of contents|\d{1,3}|\d{1,3} [A-Z].{30,}", re.IGNORECASE)
@@ -37,12 +38,8 @@ def titles_above(lines: list[Line], area: Rect, page_height: float) -> tuple[str
     for block in reversed(_blocks(_near(lines, area), area)):
         text = " ".join(line.text for line in block)
         bold = block[0].phrases[0].bold
-        if (
-            titles
-            and not bold
-            and block[-1].bottom < HEAD_MARGIN * page_height
-            and not _names_statement(text)
-        ):
+        in_margin = block[-1].bottom < HEAD_MARGIN * page_height and not _names_statement(text)
+        if in_margin and ((titles and not bold) or _RUNNING_HEAD.search(text)):
             break
         if (
             len(text.split()) >= MIN_PROSE_WORDS
@@ -64,19 +61,19 @@ def _names_statement(text: str) -> bool:
 
 
 def _near(lines: list[Line], area: Rect) -> list[Line]:
-    """The lines over an area as far as a wide gap or the end of another exhibit, less what is off to a side."""
+    """The lines over an area, as far as a wide gap or the end of another exhibit."""
     near: list[Line] = []
     top = area.top
     for line in reversed(lines[-MAX_TITLE_LINES:]):
         over = [
             p
             for p in line.phrases
-            if p.right > area.left - SIDE_REACH * p.size and p.left < area.right + p.size
+            if p.right > area.left - SIDE_REACH * p.size and p.left < area.right + SIDE_REACH * p.size
         ]
         if not over:
             continue
-        if len(over) < len(line.phrases) or over[0].right < area.left < over[-1].right:
-            line = line_of([phrase for phrase in over if phrase.right > area.left] or over)
+        if len(line.phrases) > 1:
+            line = line_of([p for p in over if p.right > area.left and p.left < area.right] or over)
         ends = (
             _RUNNING_LINK.fullmatch(line.text)
             or line.text.startswith(("Source:", "Sources:"))
