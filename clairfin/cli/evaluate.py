@@ -1,0 +1,78 @@
+"""The `eval` and `fit-risk` commands."""
+
+import asyncio
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from clairfin.cli.options import AsJson, LibraryFolder, MaxRisk, MethodSettings, Model, chosen_method
+from clairfin.cli.terminal import complain, progress, say
+from clairfin.errors import ClairfinError, InputError
+from clairfin.settings import load_settings
+
+# With no model the work is all computation, and questions in flight together would only blur their times.
+QUESTIONS_IN_FLIGHT_WITH_A_MODEL = 8
+
+
+def evaluate(
+    questions: Annotated[Path, typer.Argument(help="Our format, FinanceBench, TAT-QA or BB-FinQA-X.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Answers and figures. A run resumes from here.")],
+    docs: Annotated[Path | None, typer.Option(metavar="DIR", help="The folder of the documents.")] = None,
+    variant: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="full, no-audit, no-arc, no-aea, no-cocv, rag or hyde. Repeatable."
+        ),
+    ] = None,
+    compare: Annotated[bool, typer.Option("--compare", help="Run every ablation and baseline.")] = False,
+    langsmith: Annotated[bool, typer.Option("--langsmith", help="Record the run in LangSmith.")] = False,
+    as_json: AsJson = False,
+    model: Model = None,
+    max_risk: MaxRisk = None,
+    settings: MethodSettings = None,
+    library: LibraryFolder = None,
+) -> None:
+    """Measure the answers to labelled questions."""
+    from clairfin.api.questions import open_desk
+    from clairfin.evaluation.consulting import consultant
+    from clairfin.evaluation.experiment import record_experiment
+    from clairfin.evaluation.formats import read_questions
+    from clairfin.evaluation.report import report_text, write_report
+    from clairfin.evaluation.run import Evaluation
+
+    labelled, method = read_questions(questions, out / "excerpts"), chosen_method(max_risk, settings)
+    consult = consultant(load_settings(model=model, library=library))
+    in_flight = QUESTIONS_IN_FLIGHT_WITH_A_MODEL if consult else 1
+    evaluation = Evaluation(open_desk(model, library), method, consult, docs, out, in_flight)
+    runs = {}
+    with progress() as show:
+        for name in evaluation.variants(variant or [], compare):
+            show(f"Starting {name}")
+            runs[name] = asyncio.run(
+                evaluation.run(name, labelled, lambda n, of: show(f"Answered {n} of {of}"))
+            )
+        show("Auditing the citations")
+        report = write_report(runs, evaluation.desk.library, out)
+    say(json.dumps(report, indent=2) if as_json else report_text(report))
+    for name, results in runs.items() if langsmith else ():
+        complain(f"Recorded {record_experiment(questions.stem, name, results, report[name]['outcomes'])}")
+    if errors := [result.error for results in runs.values() for result in results if result.error]:
+        raise ClairfinError(f"{len(errors)} questions failed, and a second run retries them. {errors[0]}")
+
+
+def fit_risk(
+    runs: Annotated[list[Path], typer.Argument(metavar="RUN...", help="Folders that eval wrote.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="The model. Name it in CLAIRFIN_RISK_MODEL.")],
+) -> None:
+    """Fit the risk model on your own labelled questions, and report its calibration out of fold."""
+    from clairfin.evaluation.fitting import fit, out_of_fold, read_examples
+    from clairfin.evaluation.report import table
+
+    examples = read_examples(runs)
+    try:
+        out.write_text(fit(examples).model_dump_json(indent=2) + "\n", "utf-8")
+    except OSError as error:
+        raise InputError(f"{out} cannot be written: {error.strerror}. Choose another --out.") from error
+    say(table("Out of fold, by document", out_of_fold(examples)) or "One document is too few to validate on.")

@@ -1,0 +1,138 @@
+"""Reads a file of labelled questions: this project's, or FinanceBench, TAT-QA or BB-FinQA-X as published."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from html import escape
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from clairfin.api.batch_files import check_ids, text_of
+from clairfin.errors import InputError
+from clairfin.evaluation.questions import Labelled
+from clairfin.finance.figures import Figure, find_figures, parse_figure
+from clairfin.state.record import Json
+
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_VERDICT = re.compile(r"(?i)(yes|no)\b(?:[,.]|$)")
+
+
+def read_questions(path: Path, excerpts: Path) -> list[Labelled]:
+    """TAT-QA holds its own documents, which are written to `excerpts`."""
+    questions = []
+    for number, record in enumerate(_records(path), start=1):
+        try:
+            questions += [Labelled.model_validate(each) for each in _converted(record, excerpts)]
+        except ValidationError as error:
+            first = error.errors()[0]
+            fault = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+            raise InputError(f"Record {number} of {path} is not valid at {fault}. Correct it.") from error
+        except (KeyError, TypeError, AttributeError) as error:
+            raise InputError(
+                f"Record {number} of {path} is in no known format. See docs/evaluation.md."
+            ) from error
+    check_ids(questions, path)
+    return questions
+
+
+def _records(path: Path) -> list[Any]:
+    text = text_of(path).strip()
+    try:
+        if text.startswith("["):
+            return list(json.loads(text))
+        if text.startswith("{"):
+            return [json.loads(line) for line in text.split("\n") if line.strip()]
+    except ValueError as error:
+        raise InputError(f"{path} is not valid JSON or JSON lines: {error}. Correct it.") from error
+    delimiter = max(",;\t", key=text.partition("\n")[0].count)
+    return [row for row in csv.DictReader(io.StringIO(text), delimiter=delimiter) if any(row.values())]
+
+
+def _converted(record: Json, excerpts: Path) -> Iterator[Json]:
+    named = {re.sub(r"\W+", "_", str(key).strip().lower()): value for key, value in record.items()}
+    if "financebench_id" in named:
+        yield _financebench(named)
+    elif "paragraphs" in named:
+        yield from _tatqa(named, excerpts)
+    elif "presentation_format" in named:
+        yield _bb_finqa(named)
+    else:
+        yield named
+
+
+def _financebench(record: Json) -> Json:
+    return {
+        "id": record["financebench_id"],
+        "question": record["question"],
+        "doc": f"{record['doc_name']}.pdf",
+        "query_type": record.get("question_type") or "",
+        # It counts pages from zero.
+        "pages": sorted({evidence["evidence_page_num"] + 1 for evidence in record.get("evidence") or ()}),
+        **_keys_of(str(record["answer"])),
+    }
+
+
+def _bb_finqa(record: Json) -> Json:
+    return {
+        "id": record["id"],
+        "question": record["question"],
+        "query_type": record.get("query_type") or "",
+        "format": record["presentation_format"],
+        "pages": [int(page) for page in re.findall(r"\d+", str(record.get("source_page") or ""))],
+        **_keys_of(str(record["answer"])),
+    }
+
+
+def _keys_of(answer: str) -> Json:
+    """A lone figure, or a leading yes or no, can be scored by code. Other answers need a judge."""
+    bare = answer.strip().rstrip(".")
+    if verdict := _VERDICT.match(bare):
+        return {"answer": answer, "verdict": verdict[1].lower()}
+    if _YEAR.fullmatch(bare):
+        return {"answer": answer, "years": [bare]}
+    whole = [figure for figure in find_figures(bare) if (figure.start, figure.end) == (0, len(bare))]
+    return {"answer": answer, "figures": [_gold(figure) for figure in whole]}
+
+
+def _gold(figure: Figure, scale: str = "") -> Json:
+    scale = figure.unit.scale or scale
+    half_a_digit = Decimal("0.5").scaleb(int(figure.value.as_tuple().exponent))
+    return {"value": figure.value, "scale": scale, "tolerance": half_a_digit, "any_scale": not scale}
+
+
+def _tatqa(record: Json, excerpts: Path) -> Iterator[Json]:
+    file = excerpts / (re.sub(r"[^\w-]", "_", record["table"]["uid"]) + ".html")
+    excerpts.mkdir(parents=True, exist_ok=True)
+    file.write_text(_excerpt(record), "utf-8")
+    for asked in record["questions"]:
+        parts = [
+            str(part)
+            for part in (asked["answer"] if isinstance(asked["answer"], list) else [asked["answer"]])
+        ]
+        figures = [figure for part in parts if (figure := parse_figure(part))]
+        keys: Json = {"spans": parts}
+        if all(map(_YEAR.fullmatch, parts)) and asked["answer_type"] != "arithmetic":
+            keys = {"years": parts}
+        elif len(figures) == len(parts):
+            keys = {"figures": [_gold(figure, asked["scale"]) for figure in figures]}
+        yield keys | {
+            "id": asked["uid"],
+            "question": asked["question"],
+            "doc": str(file.resolve()),
+            "answer": "; ".join(parts),
+            "query_type": asked["answer_type"],
+            "format": asked["answer_from"],
+        }
+
+
+def _excerpt(record: Json) -> str:
+    paragraphs = sorted(record["paragraphs"], key=lambda paragraph: paragraph["order"])
+    prose = "".join(f"<p>{escape(paragraph['text'])}</p>\n" for paragraph in paragraphs)
+    rows = ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in record["table"]["table"])
+    table = "".join(f"<tr>{row}</tr>\n" for row in rows)
+    return f'<!doctype html><meta charset="utf-8">\n{prose}<table>\n{table}</table>\n'

@@ -1,0 +1,32 @@
+"""What only a model can score: faithfulness to the cited evidence, and answers that have no keys."""
+
+from pydantic import BaseModel
+
+from clairfin.evaluation.consulting import Consult
+from clairfin.evaluation.questions import Labelled
+from clairfin.finance.quantities import format_quantity
+from clairfin.state.answer import Answer
+from clairfin.state.evidence import Citation
+
+
+class Grade(BaseModel):
+    reason: str
+    faithful: bool
+    correct: bool
+
+
+async def grade(consult: Consult, question: Labelled, answer: Answer) -> Grade:
+    passed = [claim for claim in answer.claims if claim.passed]
+    evidence = (_line(citation) for claim in passed for citation in (*claim.citations, *claim.conflicts))
+    data = {
+        "question": question.question,
+        "reference": question.answer,
+        "answer": " ".join(claim.statement or "" for claim in passed),
+        "evidence": "\n".join(evidence),
+    }
+    return await consult("grade", Grade, data)
+
+
+def _line(citation: Citation) -> str:
+    figure = format_quantity(citation.quantity) if citation.quantity else citation.quote
+    return " | ".join(filter(None, [citation.context, *citation.row, *citation.column, figure]))
