@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from decimal import Decimal
 from itertools import islice, pairwise
 from pathlib import Path
 
@@ -23,6 +24,8 @@ _SEPARATORS = "\t;|,"
 _SAMPLE_ROWS = 200
 _EXCEL_HINT = re.compile(r"sep=(.)\r?\n")
 _EMS_PER_SPACE = 0.5
+_EXPONENT = re.compile(r"-?\d(?:[.,]\d+)?[eE][-+]\d\d?")
+_WIDE_DIGITS = str.maketrans("０１２３４５６７８９．，－％", "0123456789.,-%")
 
 
 def read(path: Path, name: str) -> Flow:
@@ -54,15 +57,15 @@ def _cells(text: str, separator: str, name: str, *, skip: bool) -> list[GridCell
             header_width = max(header_width, len(fields))
         elif separator == "," and len(fields) > header_width > 1 and _is_cut(fields, header_width):
             raise DocumentError(
-                f"{name} has more fields in row {row + 1} than in its header, so a comma in a figure may have "
-                "cut it in two. Put such figures in quotes, or save the file as XLSX."
+                f"{name} has more fields in row {row + 1} than in its header, so a comma in a figure "
+                "may have cut it in two. Put such figures in quotes, or save the file as XLSX."
             )
         line = lines[rows.line_num - 1].lstrip('"')
         for column, field in enumerate(fields):
             if field.strip():
                 indent = 0 if column else (len(line) - len(line.lstrip(" "))) * _EMS_PER_SPACE
                 place = Place(locator=f"row {row + 1}, column {column + 1}")
-                cells.append(GridCell(_unguarded(field.strip()), row, column, place, indent=indent))
+                cells.append(GridCell(_as_shown(field.strip()), row, column, place, indent=indent))
         if len(cells) > MAX_SHEET_CELLS:
             raise too_many_cells(name)
     return cells
@@ -72,8 +75,11 @@ def _is_cut(fields: list[str], width: int) -> bool:
     return any(fields[width:]) and any(a[-1:].isdigit() and b[:1].isdigit() for a, b in pairwise(fields))
 
 
-def _unguarded(field: str) -> str:
-    """Exports write ="007" to keep a spreadsheet from reading the text as a number."""
+def _as_shown(field: str) -> str:
+    """Exports write large numbers as 1.2E+07, and ="007" to keep a text from becoming a number."""
+    field = field.translate(_WIDE_DIGITS)
+    if _EXPONENT.fullmatch(field):
+        return f"{Decimal(field.replace(',', '.')):f}".replace(".", "," if "," in field else ".")
     return field[2:-1] if len(field) > 3 and field.startswith('="') and field.endswith('"') else field
 
 

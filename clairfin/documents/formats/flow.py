@@ -84,12 +84,9 @@ def _looks_like_heading(item: Text) -> bool:
 
 def _passage(item: Text, number: int, outline: list[Text]) -> Passage:
     place = Place(locator=item.locator or f"paragraph {number + 1}")
-    kind = (
-        "footnote"
-        if item.kind == "prose" and starts_note(item.text) and item.text[0] in "(*†["
-        else item.kind
-    )
-    return Passage(f"p{number}", item.text, place, kind, tuple(heading.text for heading in outline))  # type: ignore[arg-type]
+    note = item.kind == "prose" and item.text[0] in "(*†[" and starts_note(item.text)
+    headings = tuple(heading.text for heading in outline)
+    return Passage(f"p{number}", item.text, place, "footnote" if note else item.kind, headings)
 
 
 def _tables(grids: list[tuple[Grid, int, int]], passages: list[Passage]) -> tuple[Table, ...]:

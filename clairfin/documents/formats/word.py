@@ -26,7 +26,8 @@ def read(path: Path, name: str) -> Flow:
     with opening(name, "a Word document"), path.open("rb") as file:
         document = docx.Document(file)
         _accept_changes(document.element.body)
-        for table in document.tables:
+        tables: list[Any] = document.tables
+        for table in tables:
             grid = _grid(table, f"table {len(grids) + 1}")
             if len({cell.column for cell in grid.cells}) > 1 and len({cell.row for cell in grid.cells}) > 1:
                 texts = [placeholder(len(grids))]

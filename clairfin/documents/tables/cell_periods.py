@@ -88,8 +88,10 @@ class PeriodReader:
         pure, mentioning = _row_parts(line.path)
         if not pure and not mentioning and line.index in self._movements:
             mentioning = (self._movements[line.index].label,)
-        if self._years and pure and (opening := period_of(pure)) and opening.day == 1 != opening.month:
-            pure = ()  # "At 1 April" under 2024 may well be in 2023.
+        dated = period_of([line.label]) if self._years and pure[-1:] == line.path[-1:] else None
+        if dated and dated.day and (dated.year or dated.day == 1 != dated.month):
+            # The columns date the figures. "At 1 April" under 2024 may well be in 2023.
+            pure = pure[:-1]
         own = period_of(pure) if pure else None
         if own and own.year:
             self._last_dated = own

@@ -80,7 +80,7 @@ def _subject(label: str) -> Subject | None:
 @lru_cache(maxsize=16384)
 def _row_side(path: tuple[str, ...]) -> _Side:
     subjects = [_subject(part) for part in reversed(path)]
-    subject = next((one for one in subjects if one is not None), "")
+    subject: Subject = next((one for one in subjects if one is not None), "")
     units = [_row_unit(part) for part in reversed(path)] or [NO_UNIT]
     inherited = bool(path) and subjects[0] is None
     return _Side(units[0], subject, inherited, first_stated(units[1:]), "shares" in subjects[1:2])

@@ -28,7 +28,10 @@ def read_header(rows: list[Row], labels: int, width: int) -> Header:
     columns = range(labels, width)
     paths: dict[int, Path] = dict.fromkeys(columns, ())
     marks: dict[int, tuple[str, ...]] = dict.fromkeys(columns, ())
-    levels = [[_within(entry, labels, width) for entry in row if entry.last >= labels] for row in rows]
+    levels = [
+        [_within(entry, labels, width) for entry in row if entry.last >= labels and entry.kind != "nil"]
+        for row in rows
+    ]
     levels = [level for level in levels if level]
     if len(levels) > 1 and _dates_from_below(levels[-1], levels[:-1], columns):
         levels.insert(0, levels.pop())

@@ -10,6 +10,7 @@ from clairfin.documents.tables.sheet import Entry, Row, width_of
 from clairfin.finance.units import RATE_SCALES, find_unit
 
 _MAX_HEADER_ROWS = 8
+_SEARCHED_ROWS = 40
 _MAX_YEAR_GAP = 5
 _SPARSE = 0.7
 """A label column with distinct labels on less than this share of the rows needs the next column too."""
@@ -163,12 +164,12 @@ def _header_length(rows: list[Row], labels: int, stated: int | None) -> int:
         first_full = next((index + 1 for index, row in enumerate(rows) if values_of(row, labels)), 0)
         return min(first_full if stated is None else stated, len(rows) - 1)
     length = 0
-    while length < len(rows) - 1 and (
+    while length < min(len(rows) - 1, _SEARCHED_ROWS) and (
         _heads(rows, length, labels) or (length < (stated or 0) and not _has_amounts(rows[length]))
     ):
         length += 1
     if length > _MAX_HEADER_ROWS + sum(len(row) == 1 for row in rows[:length]):
-        length = stated or next(index + 1 for index, row in enumerate(rows) if len(row) > 1)
+        length = stated or next((index + 1 for index, row in enumerate(rows[:-1]) if len(row) > 1), 0)
     while length and _opens_body(rows, length - 1, labels):
         length -= 1
     return length

@@ -82,9 +82,12 @@ def _spread_groups(lines: list[Line], body: list[Row], labels: int) -> None:
     if not starts or starts[0] is figures[0] or len(starts) * 2 > len(figures):
         return
     cycles: list[list[Line]] = [[]]
+    seen: set[str] = set()
     for line in figures:
-        if any(line.label == earlier.label for earlier in cycles[-1]):
+        if line.label in seen:
             cycles.append([])
+            seen.clear()
+        seen.add(line.label)
         cycles[-1].append(line)
     if len({line.label for line in starts}) == 1 and starts[0].label == cycles[-1][0].label:
         return  # Each stands by its first line, and the first group began on an earlier page.

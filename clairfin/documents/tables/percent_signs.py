@@ -1,5 +1,7 @@
 """Figures that share a percent sign printed only on the first row or in the first column."""
 
+from collections import Counter
+
 from clairfin.documents.tables.lines import Line
 from clairfin.finance.figures import Figure
 
@@ -9,14 +11,16 @@ _LARGEST_IMPLIED = 1000
 def implied_percents(lines: list[Line], *, scaled: bool) -> set[tuple[int, int]]:
     """The line and column of each such figure. `scaled` says that the caption promises amounts."""
     rows = [(line, {e.first: e.figure for e in line.values if e.figure}) for line in lines]
-    columns = {column for _, row in rows for column, figure in row.items() if _is_percent(figure)}
+    columns = Counter(column for _, row in rows for column, figure in row.items() if _is_percent(figure))
     implied: set[tuple[int, int]] = set()
     for column in columns:
         for run in _runs(rows, column):
             if _shares_sign(run, column, scaled):
                 implied.update((line.index, column) for line, _ in run)
     for line, row in rows if columns else ():
-        (first, lead), *rest = list(row.items()) or [(0, None)]
+        if not row or not _is_percent(next(iter(row.values()))):
+            continue
+        (first, lead), *rest = row.items()
         down_the_column = sum(first in other and _is_percent(other[first]) for _, other in rows) * 2 > len(
             rows
         )

@@ -9,6 +9,7 @@ from clairfin.documents.tables.lines import INDENT_STEP, Line
 from clairfin.documents.tables.phrases import TOTAL, is_period, is_unit, names_year
 from clairfin.documents.tables.stated_units import label_unit
 
+_LOOKAHEAD = 40
 _OF_WHICH = re.compile(r"\W*(?:of which|o/w|thereof)\b", re.IGNORECASE)
 # Lines with no figures that head nothing.
 _REMARK = re.compile(
@@ -44,7 +45,7 @@ def assign_paths(lines: list[Line]) -> None:
             line.path = (line.label,)
             continue
         if line.values:
-            closed = _close_for_figures(stack, line, lines[position + 1 :])
+            closed = _close_for_figures(stack, line, lines[position + 1 : position + _LOOKAHEAD])
         else:
             closed = None
             _close_for_section(stack, line, _sections_in_a_row(lines, position))

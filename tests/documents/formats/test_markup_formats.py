@@ -8,20 +8,24 @@ from clairfin.finance.units import Unit
 from tests.support.grids import cell
 
 PLAIN_TABLE = (
-    "<table><tr><td></td><td>2024</td><td>2023</td></tr><tr><td>Sales (1)</td><td>$1,389</td><td>$1,204</td></tr>"
+    "<table><tr><td></td><td>2024</td><td>2023</td></tr>"
+    "<tr><td>Sales (1)</td><td>$1,389</td><td>$1,204</td></tr>"
     "<tr><td>Tax</td><td>95</td><td>84</td></tr></table>"
 )
 FILING = """<?xml version="1.0" encoding="utf-8"?><html><head><title>bake-2024</title></head><body>
 <div style="display:none"><ix:header>hidden 999</ix:header></div>
 <div><span style="font-weight:700">Results of operations</span></div>
-<div><span>Sales were $<ix:nonFraction scale="6">9,100</ix:nonFraction> million<sup>2</sup> in the year.</span></div>
+<div><span>Sales were $<ix:nonFraction scale="6">9,100</ix:nonFraction>
+million<sup>2</sup> in the year.</span></div>
 <table><tr><td>&#8226;</td><td><div>We opened a bakery.</div></td></tr></table>
 <ix:nonNumeric><div>Our results were as follows:</div><table>
 <tr><td colspan="3"></td><td colspan="9">Year ended June 30,</td></tr>
 <tr><td colspan="3"></td><td colspan="3">2024</td><td colspan="3"></td><td colspan="3">2023</td></tr>
-<tr><td colspan="3">Sales<sup>1</sup></td><td>$</td><td><ix:nonFraction scale="6">9,100</ix:nonFraction></td><td></td>
+<tr><td colspan="3">Sales<sup>1</sup></td>
+<td>$</td><td><ix:nonFraction scale="6">9,100</ix:nonFraction></td><td></td>
 <td colspan="3"></td><td>$</td><td>8,200</td><td></td></tr>
-<tr><td colspan="3" style="padding:2px 1pt 2px 13pt">Returns</td><td colspan="2">(12.4<sup>3</sup></td><td>)</td>
+<tr><td colspan="3" style="padding:2px 1pt 2px 13pt">Returns</td>
+<td colspan="2">(12.4<sup>3</sup></td><td>)</td>
 <td colspan="3"></td><td colspan="2">(11</td><td>)</td></tr></table></ix:nonNumeric>
 <div>(1) Before rebates.</div></body></html>"""
 

@@ -34,6 +34,8 @@ def meaning(document):
         CLEAN.replace(",", "\t"),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\n,,\n"),
+        CLEAN.replace("1204.5", "1.2045E+03"),
+        "2024,2023,Item\n1204.5,987,Bread\n-75.25,80,Cake\n",
         "sep=;\n" + CLEAN.replace(",", ";"),
         "Item;2024;2023\nBread;1.204,5;987\nCake;-75,25;80\n",
         'Item, 2024, 2023\nBread, "1,204.5", 987\nCake, (75.25), 80\n',
