@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from clairfin.documents.charts.geometry import centre_x, centre_y, clusters, straight_fit, union
+from clairfin.documents.charts.ink import Rule
 from clairfin.documents.charts.labels import Label
 from clairfin.documents.pdf.page import Rect
 from clairfin.finance.figures import Figure, parse_figure
@@ -14,6 +15,8 @@ from clairfin.finance.units import RATE_SCALES, SCALE_FACTORS, Unit
 MIN_TICKS = 3
 DRAWING_ERROR = 0.15
 """In points. Programs round their coordinates by about this much."""
+PIXEL = 0.75
+"""In points. Programs made for screens move their gridlines to whole pixels."""
 ON_GUIDE = 0.7
 """In points. How far a tick may be from where the labels put it."""
 LABEL_ERROR = 0.25
@@ -92,21 +95,22 @@ class Axis:
                 best = pairs
         if len(best) > 1 and best[-1][1] - best[0][1] >= (places[-1] - places[0]) / 2 - 1:
             self.slope, self.intercept, miss = straight_fit(best)
-            self.error = DRAWING_ERROR + miss
+            on_pixels = all(abs(math.remainder(b - a, PIXEL)) < 0.02 for (_, a), (_, b) in pairwise(best))
+            self.error = DRAWING_ERROR + miss + on_pixels * PIXEL / 2
         elif best:
             self.intercept = best[0][1] - self.slope * best[0][0]
             self.error += 2 * DRAWING_ERROR - LABEL_ERROR * size
 
 
-def find_axes(labels: list[Label], sideways: bool) -> list[Axis]:
+def find_axes(labels: list[Label], rules: list[Rule], sideways: bool) -> list[Axis]:
     """Every column of numbers that could be an axis, longest first. No label is in two."""
     numbers = [label for label in labels if label.figure or label.text in ("-", "–")]
     found = []
     for edge in _ALIGNMENTS:
         for column in clusters(numbers, edge, 1.2):
-            if len(column) >= MIN_TICKS:
-                for alike in clusters(column, lambda label: label.size, 0.3):
-                    found += _axes_in(sorted(alike, key=lambda label: centre_y(label.rect)), sideways)
+            for alike in clusters(column, lambda label: label.size, 0.3) if len(column) > 1 else ():
+                alike.sort(key=lambda label: centre_y(label.rect))
+                found += _axes_in(alike, sideways) + _ticked_pairs(alike, rules, sideways)
     axes: list[Axis] = []
     taken: set[Label] = set()
     for axis in sorted(found, key=lambda axis: -len(axis.ticks)):
@@ -129,6 +133,30 @@ def _axes_in(column: list[Label], sideways: bool) -> list[Axis]:
             axes.append(axis)
         start = column.index(axis.ticks[-1]) + 1 if axis else start + 1
     return axes
+
+
+def _ticked_pairs(column: list[Label], rules: list[Rule], sideways: bool) -> list[Axis]:
+    """Any two numbers fit a line, so two make an axis only if they are round and each has its tick."""
+    ticked = [
+        label
+        for label in column
+        if label.figure and len(str(abs(label.figure.value)).replace(".", "").strip("0")) <= 2
+        if any(
+            abs(at - centre_y(label.rect)) < 0.3 * label.size
+            and min(abs(start - label.rect.right), abs(label.rect.left - end)) < label.size
+            for at, start, end in rules
+        )
+    ]
+    pairs = [
+        [upper, lower]
+        for upper, lower in pairwise(ticked)
+        if 2 < (lower.rect.top - upper.rect.top) / upper.size < MAX_PITCH
+    ]
+    return [
+        axis
+        for pair in pairs
+        if not _are_years(pair) and (axis := _axis_of(pair, sideways)) and axis.slope < 0
+    ]
 
 
 def _are_years(ticks: list[Label]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import pairwise
+from statistics import median
 
 from clairfin.documents.charts.geometry import centre_x, clusters, grown, height, holds, union, width
 from clairfin.documents.charts.ink import WHITE, Ink, is_grey
@@ -10,6 +11,7 @@ from clairfin.documents.pdf.page import Shape
 
 TOUCH = 0.8
 """In points. Marks this close meet."""
+NARROW = 0.7
 MAX_BAR_SHARE = 0.48
 """A block wider than this share of its plot is a background or a rule."""
 
@@ -37,10 +39,12 @@ def read_bars(plot: Plot, ink: Ink) -> list[Trace]:
     plot.shapes.update(marks)
     traces = _by_series([(block, marks[block]) for block in blocks if block in marks])
     cut = {mark for block, mark in marks.items() if _is_cut(block, mark)}
-    totals = [] if cut else _totals(traces, bases[0][0])
+    traces += [] if cut or any(mark.floating for mark in marks.values()) else _totals(traces, bases[0][0])
     for trace in traces:
-        trace.marks = [mark for mark in trace.marks if mark not in cut]
-    return [trace for trace in traces + totals if trace.marks]
+        # Narrower bars among wider ones are for shorter periods, such as the latest quarter among years.
+        usual = median(width(mark.rect) for mark in trace.marks)
+        trace.marks = [m for m in trace.marks if m not in cut and width(m.rect) > NARROW * usual - 0.3]
+    return [trace for trace in traces if trace.marks]
 
 
 def _without_shading(plot: Plot, blocks: list[Shape]) -> list[Shape]:
@@ -168,7 +172,7 @@ def _by_series(painted: list[tuple[Shape, Mark]]) -> list[Trace]:
 
 def _totals(traces: list[Trace], base: float) -> list[Trace]:
     """The top of each stack, where no part of any is negative."""
-    marks = [mark for trace in traces for mark in trace.marks if not mark.floating]
+    marks = [mark for trace in traces for mark in trace.marks]
     if all(mark.start is None for mark in marks) or any(mark.end > base + TOUCH for mark in marks):
         return []
     columns = clusters(marks, lambda mark: mark.x, 0.25)

@@ -16,10 +16,12 @@ from clairfin.documents.charts.geometry import (
 from clairfin.documents.charts.labels import Label, joined, rows_of, without
 from clairfin.documents.charts.traces import Plot
 from clairfin.documents.pdf.page import Rect
+from clairfin.finance.units import find_unit
 
 MAX_TITLE_LINES = 5
-FIRST_GAP = 3.5
+FIRST_GAP = 4.5
 """In ems. The widest gap between a chart and the text over it."""
+AXIS_TITLE_GAP = 6.0
 LINE_GAP = 1.3
 MAX_AXIS_TITLE_WORDS = 12
 MAX_NOTE_LINES = 12
@@ -46,20 +48,22 @@ class Heading:
         return [joined(part).text for part in (self.caption, self.lines) if part]
 
 
-def title_axes(plot: Plot, labels: list[Label]) -> None:
-    """An axis's title runs along its ticks, or is small print over its top."""
+def title_axes(plot: Plot, labels: list[Label], others: list[Rect]) -> None:
+    """An axis's title runs along its ticks, or is small print over its top. `others` are the other charts."""
     for axis in plot.axes:
         ticks = union(tick.printed_at for tick in axis.ticks)
         for label in labels:
             if (match := _MULTIPLIER.fullmatch(label.text)) and distance(label.rect, ticks) < 6 * axis.size:
                 axis.factor = 10.0 ** int(match[1].replace("−", "-"))
         if plot.sideways:
-            axis.titles = line_under(plot.area, ticks.bottom, labels, axis.size) if axis is plot.right else []
+            under = line_under(plot.area, ticks.bottom, labels, axis.size, AXIS_TITLE_GAP)
+            near = [x for x in under if x.rect.top - ticks.bottom < 1.8 * axis.size or find_unit(x.text)]
+            axis.titles = near if axis is plot.right else []
         else:
-            axis.titles = _along(plot, axis, labels) or _over(plot, axis, labels)
+            axis.titles = _along(plot, axis, labels, others) or _over(plot, axis, labels)
 
 
-def _along(plot: Plot, axis: Axis, labels: list[Label]) -> list[Label]:
+def _along(plot: Plot, axis: Axis, labels: list[Label], others: list[Rect]) -> list[Label]:
     edge, lines = axis.rect, []
     way = -1 if axis is plot.left else 1
     upright = [
@@ -69,43 +73,52 @@ def _along(plot: Plot, axis: Axis, labels: list[Label]) -> list[Label]:
     ]
     for label in sorted(upright, key=lambda label: way * centre_x(label.rect)):
         outside = way * (centre_x(label.rect) - centre_x(axis.rect)) > 0
-        if outside and -overlap_x(label.rect, edge) < (0.6 if lines else 2.5) * label.size:
+        gap = -overlap_x(label.rect, edge)
+        nearest = gap < 1.5 * label.size or all(distance(label.rect, other) > gap for other in others)
+        if outside and nearest and gap < (0.6 if lines else AXIS_TITLE_GAP) * label.size:
             lines.append(label)
             edge = union([edge, label.rect])
     return sorted(lines, key=lambda label: label.angle * label.rect.left)
 
 
 def _over(plot: Plot, axis: Axis, labels: list[Label]) -> list[Label]:
-    top, size = min(plot.rect.top, axis.rect.top), axis.size
-    on_left = axis is plot.left
+    top, size, ticks = min(plot.rect.top, axis.rect.top), axis.size, axis.rect
     over = [
         label
         for label in labels
-        if label.angle == 0 and label.size <= 1.05 * size and not label.bold and not label.figure
+        if label.angle == 0 and overlap_x(label.rect, ticks) > -size
         if -0.5 * size < top - label.rect.bottom < max(2.5 * size, axis.pitch + size)
-        if overlap_x(label.rect, axis.rect) > -size and width(label.rect) < 0.8 * width(plot.rect)
-        if abs(label.rect.left - axis.rect.left if on_left else label.rect.right - axis.rect.right)
-        < 2.5 * size
-        if len(label.words) <= MAX_AXIS_TITLE_WORDS
-        and not CAPTION.match(label.text)
-        and not _NUMBERED.match(label.text)
+        if overlap_x(label.rect, union([ticks, plot.rect])) > 0
     ]
-    return [max(over, key=lambda label: label.rect.bottom)] if over else []
+    if not over:
+        return []
+    label = max(over, key=lambda label: label.rect.bottom)
+    aside = label.rect.left - ticks.left if axis is plot.left else label.rect.right - ticks.right
+    small = label.size <= 1.05 * size and not label.bold and len(label.words) <= MAX_AXIS_TITLE_WORDS
+    titled = label.figure or label.text[0] == "(" or CAPTION.match(label.text) or _NUMBERED.match(label.text)
+    return (
+        [label]
+        if small and not titled and abs(aside) < 2.5 * size and width(label.rect) < 0.8 * width(plot.rect)
+        else []
+    )
 
 
-def line_under(area: Rect, foot: float, labels: list[Label], size: float) -> list[Label]:
+def line_under(area: Rect, foot: float, labels: list[Label], size: float, reach: float = 1.8) -> list[Label]:
     """A short line centred under an axis: its title, or the name of the panel."""
     under = [
-        x for x in labels if -0.2 * size < x.rect.top - foot < 1.8 * size and overlap_x(x.rect, area) > 0
+        x for x in labels if -0.2 * size < x.rect.top - foot < reach * size and overlap_x(x.rect, area) > 0
     ]
     row = next(iter(rows_of(under)), [])
     if len(row) != 1 or len(row[0].words) > MAX_AXIS_TITLE_WORDS or _NOTE.match(row[0].text):
         return []
-    centred = abs(centre_x(row[0].rect) - centre_x(area)) < 0.04 * width(area) + 1
+    centred = (
+        abs(centre_x(row[0].rect) - centre_x(area))
+        < (0.5 if find_unit(row[0].text) and reach > 2 else 0.08) * width(area) + 1
+    )
     return row if centred and width(row[0].rect) < width(area) and not CAPTION.match(row[0].text) else []
 
 
-def read_heading(body: Rect, size: float, labels: list[Label], others: list[Rect]) -> Heading:
+def read_heading(body: Rect, size: float, labels: list[Label], others: list[Rect], *, slide: bool) -> Heading:
     """`others` are the bodies of the page's other charts."""
     ceiling = max(
         (o.bottom for o in others if overlap_x(o, body) > size and o.bottom < centre_y(body)), default=-1e9
@@ -116,7 +129,9 @@ def read_heading(body: Rect, size: float, labels: list[Label], others: list[Rect
         return Heading(lines)
     rest = without(above, lines)
     top = lines[0].rect.top if lines else body.top
-    caption = _caption(body._replace(top=top), size, rest, others) or _slide_title(size, rest, lines)
+    caption = _caption(body._replace(top=top), size, rest, others) or (
+        _slide_title(size, rest, lines) if slide else []
+    )
     return Heading(lines, caption or ([] if lines else _caption_under(body, size, labels)))
 
 
@@ -161,7 +176,12 @@ def _without_prose(lines: list[Label], body: Rect) -> list[Label]:
     """The end of a paragraph over a chart is not its title."""
     for index in range(len(lines) - 1, -1, -1):
         line = lines[index]
-        sentence = line.text.endswith(".") and not line.text.endswith("..") and len(line.words) > 3
+        sentence = (
+            line.text.endswith(".")
+            and len(line.words) > 1
+            and not line.text.endswith("..")
+            and (len(line.words) > 3 or index < len(lines) - 1)
+        )
         if not line.bold and (sentence or (width(line.rect) > 1.3 * width(body) and len(line.words) > 12)):
             return lines[index + 1 :]
     return lines

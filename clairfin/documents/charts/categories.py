@@ -61,6 +61,17 @@ def read_categories(plot: Plot, labels: list[Label]) -> CategoryAxis:
             inside = _under(plot, [x for x in wide if not x.figure or x.is_year], zero, 1.3)
             if len(inside.categories) > max(2, len(found.categories)) - (not found.categories):
                 found = inside
+        if not found.categories and abs(zero - rect.top) < 1:
+            over = rows_of(
+                x for x in wide if 0 < rect.top - centre_y(x.rect) < REACH * size and _within(plot, x)
+            )
+            found = _level(over[-1:]) if over and len(over[-1]) == len(slots_of(plot)) > 1 else found
+    texts = [category.label.text for category in found.categories]
+    if len(set(texts)) < len(texts) and not found.groups:
+        # Labels that repeat may be told apart by headings along the top of the plot.
+        top = rows_of(x for x in wide if abs(centre_y(x.rect) - rect.top) < 2 * size and not x.figure)
+        for row in top:
+            _tie_groups(found, row, _centred_runs(found.categories, row, 0.6) if len(row) > 1 else [])
     return found
 
 
@@ -188,18 +199,22 @@ def _group(axis: CategoryAxis, row: list[Label], foot: float) -> None:
     runs = _centred_runs(axis.categories, row) if len(row) > 1 else []
     if not runs and _are_years_of(axis, row):
         runs = _year_runs(axis.categories, row)
+    _tie_groups(axis, row, runs)
+
+
+def _tie_groups(axis: CategoryAxis, row: list[Label], runs: list[list[Category]]) -> None:
     for label, run in zip(row, runs, strict=False):
         axis.groups.append(label)
         for category in run:
             category.group = label.text
 
 
-def _centred_runs(categories: list[Category], row: list[Label]) -> list[list[Category]]:
+def _centred_runs(categories: list[Category], row: list[Label], slack: float = 0.22) -> list[list[Category]]:
     pitch = pitch_of([category.x for category in categories])
     runs, rest = [], categories
     for label in row:
         misses = [abs((rest[0].x + last.x) / 2 - centre_x(label.rect)) for last in rest]
-        if not misses or min(misses) > 0.22 * pitch:
+        if not misses or min(misses) > slack * pitch:
             return []
         count = misses.index(min(misses)) + 1
         runs.append(rest[:count])

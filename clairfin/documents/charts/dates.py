@@ -1,7 +1,9 @@
 """Ties each mark to a category, or to a period on an axis of time with fewer labels than points."""
 
+import cmath
 import math
 import re
+from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -16,6 +18,8 @@ from clairfin.finance.periods import MONTH_NAMES, Period, relabelled, shift
 
 STEPS = (1, 3, 6, 12)
 """The months from one point to the next that a regular series may have."""
+ON_BORDER = 0.4
+"""A point this far from the middle of its period, as a share of it, is on its border."""
 LAST_SHORT_YEAR = 50
 _MONTH = "|".join(name[:3] for name in MONTH_NAMES)
 _MONTH_AND_NUMBER = re.compile(rf"(?i:((?:{_MONTH})[a-z]*)\.?)[ /,-]*['’]?(\d\d)")
@@ -36,9 +40,11 @@ def periods_of(categories: list[Category]) -> list[Period | None]:
     groups = _in_full([category.group for category in categories])
     if any(groups):
         texts = _parts_in_full(texts)
-    periods = [_period(group, text) for group, text in zip(groups, texts, strict=True)]
+    periods = [period_in(text, group) for group, text in zip(groups, texts, strict=True)]
+    if None in periods and all(re.fullmatch(r"\d{4}[-–]\d\d", text) for text in texts):
+        return [None] * len(periods)  # Spans of years, of which 2003-09 alone could pass for a month.
     # "Jan 2024, Feb, Mar" prints the year only where it changes.
-    for index, (before, period) in enumerate(pairwise(list(periods)), 1):
+    for index, period in enumerate(periods[1:], 1):
         before = periods[index - 1]
         if before and before.year and period and period.year is None and (period.month or period.quarter):
             wraps = (period.month or period.quarter or 0) <= (before.month or before.quarter or 0)
@@ -47,7 +53,7 @@ def periods_of(categories: list[Category]) -> list[Period | None]:
     return periods
 
 
-def _period(group: str, text: str) -> Period | None:
+def period_in(text: str, group: str = "") -> Period | None:
     """A label is a period only if little else is in it: "Bonds due 2030" is a category."""
     named = sum(mention.end - mention.start for mention in find_periods(text))
     period = period_of([group, text])
@@ -137,45 +143,46 @@ def timeline_of(
     dated = [(c.x, p) for c, p in zip(categories, periods, strict=True) if p and p.year]
     if len(dated) < max(2, 0.8 * len(categories)) or len({(_length(p), p.fiscal) for _, p in dated}) > 1:
         return None
-    first = dated[0][1]
+    first, last = dated[0][1], dated[-1][1]
     if first.fiscal and first.month:
         return None
-    pairs = [(_start(period) - _start(first), x) for x, period in dated]
-    slope, origin, miss = straight_fit(pairs)
-    if miss > 1.5 and len(pairs) > 4:
-        # The label of a period that the plot cuts short is pushed aside.
-        slope, origin, miss = straight_fit(pairs[1:-1])
-    if slope <= 0 or miss > max(1.5, 0.3 * slope):
-        return None
+    months = [_start(period) - _start(first) for _, period in dated]
+    places = [x for x, _ in dated]
     ticks = _ticks(plot, ink)
-    half = slope * _length(first) / 2
-    shifts = {
-        offset: [
-            tick - x
-            for months, _ in pairs
-            for x in [origin + slope * months - offset]
-            for tick in ticks
-            if abs(tick - x) < min(1.5, half / 2)
-        ]
-        for offset in (0.0, half)
-    }
-    spans = len(shifts[half]) > len(shifts[0.0]) and len(shifts[half]) >= len(pairs) / 2
-    found = shifts[half if spans else 0.0]
-    origin += sum(found) / len(found) if len(found) >= len(pairs) / 2 else 0
-    return Timeline(first, dated[-1][1], slope, origin, spans)
+    if middles := _between_ticks(places, ticks):
+        slope, origin, miss = straight_fit(list(zip(months, middles, strict=True)))
+        if miss < 1 and abs(slope * _length(first) / pitch_of(ticks) - 1) < 0.1:
+            return Timeline(first, last, slope, origin, spans=True)
+    slope, origin, miss = straight_fit(list(zip(months, places, strict=True)))
+    return (
+        Timeline(first, last, slope, origin, spans=False)
+        if slope > 0 and miss <= max(1.5, 0.3 * slope)
+        else None
+    )
+
+
+def _between_ticks(places: list[float], ticks: list[float]) -> list[float]:
+    """The middle of each label's interval, if labels stand between ticks. One cut short is made whole."""
+    if len(ticks) < 2:
+        return []
+    pitch = (ticks[-1] - ticks[0]) / round((ticks[-1] - ticks[0]) / pitch_of(ticks))
+    counts = [(x - ticks[0]) / pitch for x in places]
+    if sum(abs(count % 1 - 0.5) < 0.15 for count in counts) < max(1, len(counts) - 2):
+        return []
+    return [ticks[0] + (math.floor(count) + 0.5) * pitch for count in counts]
 
 
 def _ticks(plot: Plot, ink: Ink) -> list[float]:
-    """The longest ticks along the plot's foot."""
+    """The longest ticks along the plot's foot, from left to right."""
     rect = plot.rect
     ticks = [
         rule
         for rule in ink.upright
-        if rect.left - 1 <= rule.at <= rect.right + 1 and 1 < rule.end - rule.start < 1.5 * plot.size
+        if rect.left + 1 < rule.at < rect.right - 1 and 1 < rule.end - rule.start < 4 * plot.size
         if rule.start - 1 <= rect.bottom <= rule.end + 1
     ]
     sets = [group for group in clusters(ticks, lambda rule: rule.end - rule.start, 0.5) if len(group) > 1]
-    return [rule.at for rule in sets[-1]] if sets else []
+    return [group[0] for group in clusters((rule.at for rule in sets[-1]), float, 0.3)] if sets else []
 
 
 def samples_of(
@@ -204,10 +211,13 @@ def samples_of(
             (i, mark) for i, mark, miss in zip(nearest, trace.marks, misses, strict=True) if miss <= near
         ]
         marks = dict(close) if len(dict(close)) == len(close) and len(close) >= len(places) / 2 else {}
-    return [
+    samples = [
         Sample(f"{categories[index].group} {categories[index].label.text}".strip(), periods[index], mark)
         for index, mark in marks.items()
     ]
+    # Nothing tells apart two points under the same label.
+    counts = Counter(sample[:2] for sample in samples)
+    return [sample for sample in samples if counts[sample[:2]] == 1]
 
 
 def _step(trace: Trace) -> float:
@@ -249,21 +259,26 @@ def _on_timeline(trace: Trace, timeline: Timeline, step: float) -> list[Sample]:
     # Steps are counted from the first label's own point, or from the middle of its period's first part.
     lead = (length - unit) / 2 if timeline.spans else 0
     counts = [(timeline.months_at(mark.x) + lead) / unit for mark in trace.marks]
-    offset = sorted(abs(count - round(count)) for count in counts)[len(counts) // 2]
-    between = offset > 0.35 and trace.kind != "bar"
-    if between and unit == length:
-        # Points on the ticks open their periods, unless that takes the last past the last label.
-        beyond = counts[-1] > (_start(timeline.last) - _start(timeline.first)) / unit and counts[0] > 0
-        counts, between = [count + (-0.5 if beyond else 0.5) for count in counts], False
+    phase = cmath.phase(sum(cmath.rect(1, math.tau * count) for count in counts)) / math.tau
+    doubtful = False
+    if abs(phase) > ON_BORDER and trace.kind != "bar":
+        # Points on the borders between periods close them, unless the series starts where a year does.
+        opens = round(counts[0] + 0.5) * unit % 12 == 0
+        ends_year = round(counts[-1] + 0.5) * unit % 12 == 0
+        if unit == length:
+            opens = counts[-1] < (_start(timeline.last) - _start(timeline.first)) / unit and counts[0] < 0
+        phase = phase % 1 - (opens and (unit == length or not timeline.spans))
+        doubtful = unit < length and (not timeline.spans or (opens and not ends_year))
     samples: dict[int, Sample] = {}
     for index, (count, mark) in enumerate(zip(counts, trace.marks, strict=True)):
-        steps = math.floor(count) if between else round(count)
+        steps = round(count - phase)
         if steps in samples and trace.kind in ("bar", "marker"):
             return []
         period = _stepped(timeline.first, steps, unit)
-        # A point on the border of two periods may be the next one's.
-        spread = abs(trace.marks[max(index - 1, 0)].end - mark.end) if between else 0.0
-        samples[steps] = Sample(period.label, period, mark, spread)
+        beside = trace.marks[max(index - 1, 0) : index + 2] if doubtful else [mark]
+        samples[steps] = Sample(
+            period.label, period, mark, max(abs(other.end - mark.end) for other in beside)
+        )
     return list(samples.values())
 
 

@@ -12,13 +12,13 @@ from clairfin.documents.charts.captions import (
     title_axes,
 )
 from clairfin.documents.charts.dates import periods_of, samples_of, timeline_of
-from clairfin.documents.charts.geometry import grown, holds, holds_centre, union
+from clairfin.documents.charts.geometry import grown, height, holds, holds_centre, overlap_x, union
 from clairfin.documents.charts.ink import Ink, sort_ink
-from clairfin.documents.charts.labels import Label, read_labels, without
+from clairfin.documents.charts.labels import Label, joined, read_labels, rows_of, without
 from clairfin.documents.charts.legends import find_legends
 from clairfin.documents.charts.lines import read_markers
 from clairfin.documents.charts.naming import name_series, settle_unnamed
-from clairfin.documents.charts.panels import Panel, find_plots, may_hold_a_chart
+from clairfin.documents.charts.panels import Panel, find_frames, find_plots, may_hold_a_chart
 from clairfin.documents.charts.pies import Pie, find_pies, label_wedges, pie_series
 from clairfin.documents.charts.printed import numbers_near, tie_by_axes
 from clairfin.documents.charts.series import axis_title, choose_axes, series_of
@@ -51,9 +51,10 @@ def find_charts(page: Page) -> list[FoundChart]:
     panels = find_plots(ink, labels, [pie.area for pie in pies]) + [Panel(pie, PIE_TEXT_SIZE) for pie in pies]
     if not panels:
         return []
+    find_frames(panels, ink)
     _gather_text(panels, ink, labels)
     free = _free(labels, panels)
-    found = [_read(page, panel, ink, free, [p.body for p in panels if p is not panel]) for panel in panels]
+    found = [_read(page, panel, ink, free, [p.column for p in panels if p is not panel]) for panel in panels]
     return sorted(filter(None, found), key=lambda one: (round(one.rect.bottom / 60), one.rect.left))
 
 
@@ -65,43 +66,58 @@ def _gather_text(panels: list[Panel], ink: Ink, labels: list[Label]) -> None:
     plots = [panel.drawing for panel in panels if isinstance(panel.drawing, Plot)]
     data = {shape for plot in plots for shape in plot.shapes}
     legends = find_legends(ink, _free(labels, panels), data)
-    swatches = {
-        shape for legend in legends for entry in legend if not entry.label.figure for shape in entry.shapes
-    }
+    swatches = {shape for legend in legends for entry in legend for shape in entry.shapes}
     for plot in plots:
         if plot.axes and not plot.sideways:
             plot.traces += read_markers(plot, ink, swatches)
-    name_series(panels, legends, labels)
+    name_series(panels, legends, labels, ink)
     for panel in panels:
         if isinstance(panel.drawing, Pie):
             panel.labels += label_wedges(panel.drawing, _free(labels, panels))
         else:
-            title_axes(panel.drawing, _free(labels, panels))
+            title_axes(panel.drawing, _free(labels, panels), [p.column for p in panels if p is not panel])
             panel.labels += [label for axis in panel.drawing.axes for label in axis.titles]
+    for panel in panels:
+        if isinstance(panel.drawing, Plot) and panel.categories.categories and not panel.drawing.sideways:
+            foot = max(label.rect.bottom for label in panel.categories.labels)
+            under = line_under(panel.drawing.area, foot, _free(labels, panels), panel.size)
+            if under and not any(
+                _is_title_of(other, under[0], foot) for other in panels if other is not panel
+            ):
+                panel.under = under
+                panel.labels += under
+
+
+def _is_title_of(panel: Panel, line: Label, foot: float) -> bool:
+    """A line between two charts heads the lower one if it is prominent and close, or nearer to that one."""
+    gap = panel.body.top - line.rect.bottom
+    prominent = line.bold or line.size > 1.1 * panel.size
+    reach = 2 * line.size if prominent else line.rect.top - foot
+    return overlap_x(panel.body, line.rect) > 0 and -line.size < gap < reach
 
 
 def _read(page: Page, panel: Panel, ink: Ink, free: list[Label], others: list[Rect]) -> FoundChart | None:
     drawing = panel.drawing
-    inside = [label for label in free if holds_centre(drawing.area, label.rect)]
     axes: dict[Trace, Axis] = {}
     agreed = True
-    under: list[Label] = []
-    if isinstance(drawing, Plot):
-        if drawing.axes:
-            numbers = numbers_near(drawing, free)
-            axes = choose_axes(drawing, numbers, inside)
-            agreed = tie_by_axes(axes, numbers)
-            panel.labels += [mark.printed for trace in axes for mark in trace.marks if mark.printed]
-            panel.labels += [label for label in inside if not CAPTION.match(label.text)]
-        if panel.categories.categories and not drawing.sideways:
-            foot = max(label.rect.bottom for label in panel.categories.labels)
-            under = line_under(drawing.area, foot, without(free, panel.labels), panel.size)
-    rest = without(free, panel.labels + under)
-    heading = read_heading(panel.body, panel.size, rest, others)
-    if under and heading.lines and under[0].bold and under[0].size >= heading.lines[0].size:
-        under = []  # It is the title of the chart below.
-    panel.labels += under
-    titles = [*(label.text for label in under), *heading.texts[::-1]]
+    remarks: list[Label] = []
+    if isinstance(drawing, Plot) and drawing.axes:
+        numbers = numbers_near(drawing, free)
+        inside = [x for x in free if holds_centre(drawing.area, x.rect) and not CAPTION.match(x.text)]
+        axes = choose_axes(drawing, numbers, inside)
+        agreed = tie_by_axes(axes, numbers)
+        panel.labels += [mark.printed for trace in axes for mark in trace.marks if mark.printed]
+        remarks = without(inside, panel.labels)
+        if _is_table(remarks):
+            remarks = []
+        panel.labels += remarks
+    rest = without(free, panel.labels)
+    heading = read_heading(panel.column, panel.size, rest, others, slide=page.width > page.height)
+    # A title may run on into the top of the plot.
+    top = drawing.area.top + height(drawing.area) / 4
+    overlaid = [x for row in rows_of(remarks) for x in row if x.bold and not x.figure and x.rect.top < top]
+    lines = [joined(overlaid)] if overlaid else []
+    titles = [*(label.text for label in panel.under + lines), *heading.texts[::-1]]
     try:
         if not agreed:
             raise _UnreadableError("its printed values disagree with its axis")
@@ -110,15 +126,18 @@ def _read(page: Page, panel: Panel, ink: Ink, free: list[Label], others: list[Re
         if isinstance(drawing, Pie) and not panel.labels:
             return None
         series, reason = [], str(error)
-    notes = read_notes(panel.body, panel.size, rest, others)
+    said = " ".join(x.text for x in without(remarks, overlaid) if len(x.text) > 2 and not x.figure)
+    notes = (*filter(None, [said]), *read_notes(panel.column, panel.size, rest, others))
     panel.labels += _own_lines(heading, panel)
     rect = union([panel.body, *(label.rect for label in heading.lines)])
-    chart = Chart(
-        "", page.place(rect), _title(heading, under, drawing), tuple(series), (), notes, reason, page.origin
-    )
-    return FoundChart(
-        chart, rect, list(dict.fromkeys(word for label in panel.labels for word in label.words))
-    )
+    title = _title(heading, lines + panel.under, drawing)
+    chart = Chart("", page.place(rect), title, tuple(series), (), notes, reason, page.origin)
+    return FoundChart(chart, rect, list(dict.fromkeys(w for label in panel.labels for w in label.words)))
+
+
+def _is_table(labels: list[Label]) -> bool:
+    """Rows of numbers that no mark explains are a table's, even within a chart's frame."""
+    return sum(sum(label.figure is not None for label in row) > 2 for row in rows_of(labels)) > 3
 
 
 def _own_lines(heading: Heading, panel: Panel) -> list[Label]:
@@ -160,7 +179,7 @@ def _series(page: Page, panel: Panel, ink: Ink, axes: dict[Trace, Axis], titles:
         series_of(
             page, plot, trace, samples_of(trace, categories, periods, timeline), axes.get(trace), titles
         )
-        for trace in traces
+        for trace in sorted(traces, key=lambda trace: trace.projected)
     ]
     if not any(found):
         raise _UnreadableError("its marks could not be tied to its categories or dates")
@@ -168,13 +187,16 @@ def _series(page: Page, panel: Panel, ink: Ink, axes: dict[Trace, Axis], titles:
 
 
 def _merged(found: list[Series]) -> list[Series]:
-    """Stretches of one series, such as its bars on either axis, become one if no point is in both."""
+    """Stretches of one series, such as a line and its projection, become one. They may share their joint."""
     merged: list[Series] = []
     for series in found:
-        last = merged[-1] if merged else None
-        same = last and (last.name, last.mark, last.unit) == (series.name, series.mark, series.unit)
-        if last and same and {p.label for p in last.points}.isdisjoint(p.label for p in series.points):
-            merged[-1] = replace(last, points=last.points + series.points)
+        for index, other in enumerate(merged):
+            known = {point.label for point in other.points}
+            new = tuple(point for point in series.points if point.label not in known)
+            same = (other.name, other.mark, other.unit) == (series.name, series.mark, series.unit)
+            if same and new and len(series.points) - len(new) <= 1:
+                merged[index] = replace(other, points=other.points + new)
+                break
         else:
             merged.append(series)
     return merged

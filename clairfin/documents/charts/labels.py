@@ -9,7 +9,7 @@ from clairfin.documents.charts.geometry import centre_x, centre_y, clusters, dis
 from clairfin.documents.pdf.page import Rect, Word
 from clairfin.finance.figures import Figure, parse_figure
 
-WORD_GAP = 0.55
+WORD_GAP = 0.64
 """In ems. A wider gap parts two labels."""
 GROUP_GAP = 0.36
 """In ems. The widest space inside a number such as 1 000."""
@@ -76,14 +76,15 @@ def read_labels(words: list[Word]) -> list[Label]:
     """Drawing programs write each label's words one after another, so only neighbours in that order join."""
     runs: list[list[Word]] = []
     for word in words:
-        if runs and _continues(runs[-1][-1], word):
+        if runs and _continues(runs[-1], word):
             runs[-1].append(word)
         else:
             runs.append([word])
     return [label for run in runs if (label := label_of(run)).text]
 
 
-def _continues(before: Word, word: Word) -> bool:
+def _continues(run: list[Word], word: Word) -> bool:
+    before = run[-1]
     size = max(before.size, word.size)
     if before.angle != word.angle:
         return False
@@ -99,7 +100,7 @@ def _continues(before: Word, word: Word) -> bool:
         drift = abs(across * sin + down * cos)
     if drift > 0.3 * size or not -0.3 * size < gap < WORD_GAP * size:
         return False
-    if not word.raised and _NUMERAL.fullmatch(before.text) and _NUMERAL.fullmatch(word.text):
+    if not word.raised and all(_NUMERAL.fullmatch(one.text) for one in (word, *run)):
         return gap < GROUP_GAP * size and len(before.text) <= 4 and bool(_THOUSANDS.fullmatch(word.text))
     return True
 

@@ -1,4 +1,4 @@
-"""Names for series: from a legend's swatches, or from labels placed on the plot."""
+"""Legends: swatches with their text, and the series that each one shows."""
 
 import re
 from collections import defaultdict
@@ -9,24 +9,25 @@ from clairfin.documents.charts.geometry import (
     distance,
     grown,
     height,
+    holds,
     holds_centre,
     overlap_x,
-    overlap_y,
-    spot,
     union,
     width,
 )
 from clairfin.documents.charts.ink import WHITE, Ink, is_grey, same_colour
 from clairfin.documents.charts.labels import Label, joined
-from clairfin.documents.charts.lines import height_at
-from clairfin.documents.charts.traces import Plot, Trace
+from clairfin.documents.charts.traces import Trace
 from clairfin.documents.pdf.page import Rect, Shape
 
-SWATCH_GAP = 1.6
+SWATCH_GAP = 2.2
 """In ems. The widest gap between a swatch and its text."""
+COLUMN_GAP = 11.0
+"""In ems. The widest gap within a row of a legend that is set in columns."""
 MAX_SWATCH_WIDTH = 5.0
+MAX_KEYS = 80
 MAX_NAME_WORDS = 14
-TEXT_COLOUR_TOLERANCE = 28
+_WORDING = re.compile(r"[^\W_]")
 
 
 @dataclass(slots=True, eq=False)
@@ -66,7 +67,7 @@ def find_legends(ink: Ink, labels: list[Label], data: set[Shape]) -> list[list[E
         for x in labels
         if x.angle == 0
         and len(x.words) <= MAX_NAME_WORDS
-        and (not x.figure or x.is_year or "%" not in x.text)
+        and (x.is_year or (not x.figure and _WORDING.search(x.text)))
     ]
     entries = []
     for label in level:
@@ -76,14 +77,56 @@ def find_legends(ink: Ink, labels: list[Label], data: set[Shape]) -> list[list[E
         if shapes and not any(set(shapes) & set(entry.shapes) for entry in entries[-1:]):
             entries.append(Entry(shapes, label))
     entries = _one_to_a_swatch(entries)
+    small = [shape for shapes in by_band.values() for shape in shapes]
+    entries = _with_trailing_swatches(entries, small, level, data)
     named = {entry.label for entry in entries}
     free = [label for label in level if label not in named]
     for entry in entries:
         _wrap(entry, free)
+    used = {shape for entry in entries for shape in entry.shapes}
+    spare = [shape for shape in small if shape not in used]
     legends = _grouped(entries)
     for legend in legends:
         _head(legend, free)
-    return legends
+    return list(
+        filter(
+            None, ([e for entry in legend for e in _row(entry, spare, free, labels)] for legend in legends)
+        )
+    )
+
+
+def _row(entry: Entry, spare: list[Shape], free: list[Label], labels: list[Label]) -> list[Entry]:
+    """A legend may be a grid: several swatches before one name, under headings that tell them apart."""
+    own, size = union(shape.rect for shape in entry.shapes), entry.label.size
+    band = Rect(own.left - 9 * size, own.top, own.left - 0.5 * size, own.bottom)
+    more = [
+        shape
+        for shape in spare
+        if holds(grown(band, 0, 0.5), shape.rect) and abs(width(shape.rect) - width(own)) < 0.5
+        if not any(
+            holds_centre(grown(band._replace(left=shape.rect.right), 0, size / 2), x.rect) for x in labels
+        )
+    ]
+    if not more:
+        return [entry]
+    row = []
+    for shapes in (entry.shapes, *([shape] for shape in more)):
+        swatch = shapes[0].rect
+        over = [x for x in free if overlap_x(x.rect, swatch) > 0 and 0 < swatch.top - x.rect.top < 7 * size]
+        if not over or abs(max(over, key=lambda x: x.rect.top).size - size) > 0.3:
+            return []
+        row.append(Entry(shapes, entry.label, _with_line_above(max(over, key=lambda x: x.rect.top), free)))
+    return row
+
+
+def _with_line_above(heading: Label, free: list[Label]) -> Label:
+    """A heading that starts in lower case has wrapped."""
+    above = [
+        x
+        for x in free
+        if overlap_x(x.rect, heading.rect) > 0 and -0.3 < (heading.rect.top - x.rect.bottom) / x.size < 0.45
+    ]
+    return joined([above[0], heading]) if len(above) == 1 and heading.text[0].islower() else heading
 
 
 def _shows(shape: Shape) -> bool:
@@ -100,7 +143,12 @@ def _swatch(label: Label, shapes: list[Shape]) -> list[Shape]:
         if width(shape.rect) < MAX_SWATCH_WIDTH * size and height(shape.rect) < 1.8 * size
         if shape.rect.left > rect.left - (MAX_SWATCH_WIDTH + SWATCH_GAP) * size
     ]
-    close = [shape for shape in before if rect.left - shape.rect.right < SWATCH_GAP * size]
+    close = [
+        shape
+        for shape in before
+        if rect.left - shape.rect.right < SWATCH_GAP * size
+        if shape.closed or abs(centre_y(shape.rect) - centre_y(rect)) < 0.42 * size
+    ]
     if not close:
         return []
     last = min(close, key=lambda s: rect.left - s.rect.right + 3 * abs(centre_y(s.rect) - centre_y(rect)))
@@ -119,6 +167,55 @@ def _one_to_a_swatch(entries: list[Entry]) -> list[Entry]:
     return [entry for entry in entries if first[entry.shapes[0]] is entry]
 
 
+def _with_trailing_swatches(
+    entries: list[Entry], shapes: list[Shape], labels: list[Label], data: set[Shape]
+) -> list[Entry]:
+    """Some programs put each swatch after its name. Such a row ends in a swatch that has no text after it."""
+    palette = {shape.fill if shape.closed else shape.stroke for shape in data}
+    keys = [
+        shape
+        for shape in shapes
+        if (shape.fill if shape.closed else shape.stroke) in palette and width(shape.rect) > 4
+        if (shape.closed and len(shape.points) <= 6)
+        or (height(shape.rect) < 0.1 and not is_grey(shape.stroke or 0))
+    ]
+    used = {shape for entry in entries for shape in entry.shapes}
+    named = {entry.label for entry in entries}
+    trailing: list[Entry] = []
+    for last in keys if len(keys) < MAX_KEYS else ():
+        if last not in used:
+            row = _names_before(last, keys, labels)
+            if row and row[-1].label not in named and not row[-1].label.text.endswith(":"):
+                trailing += [
+                    entry for entry in row[::-1] if all(entry.label is not e.label for e in trailing)
+                ]
+    if len({(entry.shapes[0].fill, entry.shapes[0].stroke) for entry in trailing}) < 2:
+        return entries
+    taken = {entry.label for entry in trailing}
+    return [entry for entry in entries if entry.label not in taken] + trailing
+
+
+def _names_before(last: Shape, keys: list[Shape], labels: list[Label]) -> list[Entry]:
+    """From the right, for as long as swatches and names alternate."""
+    y = centre_y(last.rect)
+    row: list[Shape | Label] = [x for x in labels if abs(centre_y(x.rect) - y) < 0.5 * x.size]
+    row += [
+        key
+        for key in keys
+        if abs(centre_y(key.rect) - y) < 1 and abs(width(key.rect) - width(last.rect)) < 0.5
+    ]
+    row = sorted((x for x in row if x.rect.left <= last.rect.left), key=lambda x: -x.rect.left)
+    entries: list[Entry] = []
+    for swatch, name in zip(row[::2], row[1::2], strict=False):
+        if not (isinstance(swatch, Shape) and isinstance(name, Label)):
+            break
+        edge = entries[-1].rect.left if entries else swatch.rect.right
+        if max(swatch.rect.left - name.rect.right, edge - swatch.rect.right) > COLUMN_GAP * name.size:
+            break
+        entries.append(Entry([swatch], name))
+    return entries
+
+
 def _wrap(entry: Entry, free: list[Label]) -> None:
     for label in sorted(
         (x for x in free if abs(x.rect.left - entry.label.rect.left) < 1), key=lambda x: x.rect.top
@@ -135,12 +232,14 @@ def _grouped(entries: list[Entry]) -> list[list[Entry]]:
     legends: list[list[Entry]] = []
     for entry in entries:
         size = entry.label.size
-        reach = grown(entry.rect, 3.5 * size, 1.4 * size)
+        reach, row = grown(entry.rect, 3.5 * size, 1.4 * size), grown(entry.rect, 8 * size, -0.3 * size)
         near = [
             legend
             for legend in legends
             if any(
-                distance(reach, other.rect) == 0 and abs(other.label.size - size) < 0.5 for other in legend
+                min(distance(reach, other.rect), distance(row, other.rect)) == 0
+                and abs(other.label.size - size) < 0.5
+                for other in legend
             )
         ]
         legends = [legend for legend in legends if legend not in near]
@@ -157,11 +256,14 @@ def _head(legend: list[Entry], free: list[Label]) -> None:
         over = [
             label
             for label in headings
-            if label.rect.left < rect.left + size and label.rect.top < rect.top + 0.5 * size
+            if area.left + 6 * size < label.rect.right
+            and label.rect.left < rect.left + size
+            and label.rect.top < rect.top + 0.5 * size
             if not re.match("source|note", label.text, re.IGNORECASE) and rect.top - label.rect.top < 4 * size
         ]
         if over:
-            entry.heading = min(over, key=lambda x: (round((rect.top - x.rect.top) / size), -x.rect.left))
+            nearest = min(over, key=lambda x: (round((rect.top - x.rect.top) / size), -x.rect.left))
+            entry.heading = _with_line_above(nearest, free)
 
 
 def fit(trace: Trace, entry: Entry) -> int:
@@ -176,7 +278,9 @@ def fit(trace: Trace, entry: Entry) -> int:
     if trace.kind == "line":
         alike = [s for s in lines if same_colour(s.fill if s.closed else s.stroke, style.stroke)]
         if not alike:
-            return int(any(same_colour(s.fill or s.stroke, style.stroke) for s in solids))
+            return int(
+                any(same_colour(colour, style.stroke) for s in solids for colour in (s.fill, s.stroke))
+            )
         marker = trace.marker and any(same_colour(s.fill, trace.marker.fill) for s in solids)
         dashes = 4 * (alike[0].dashed == style.dashed)
         return (
@@ -234,74 +338,3 @@ def _name_in_order(traces: list[Trace], legend: list[Entry], tied: list[tuple[Tr
             for trace, entry in zip(kin, orders[0], strict=True):
                 trace.name = entry.name
     return entries
-
-
-def name_in_place(plot: Plot, labels: list[Label]) -> list[Label]:
-    """Names lines by text of their own colour on or just beside the plot, or by text at their ends."""
-    room = grown(plot.area, 0, plot.size)._replace(right=plot.area.right + 2 * plot.size)
-    texts = _paragraphs(
-        [
-            x
-            for x in labels
-            if x.angle == 0
-            and distance(room, x.rect) == 0
-            and overlap_y(plot.area, x.rect) > 0
-            and re.search(r"[^\W\d]{2}|^\d{4}$", x.text)
-            and x.size < 1.5 * plot.size
-        ]
-    )
-    unnamed = [trace for trace in plot.traces if not trace.name and trace.kind in ("line", "area")]
-    used = []
-    for trace in unnamed:
-        colour = trace.style.stroke if trace.kind == "line" else trace.style.fill
-        rivals = [t for t in plot.traces if t.kind == trace.kind and _colour_of(t) == colour]
-        own = [x for x in texts if same_colour(x.colour, colour, TEXT_COLOUR_TOLERANCE)]
-        if (
-            len(own) != 1
-            or len(rivals) > 1
-            or (is_grey(colour or 0) and len(unnamed) == 1 == len(plot.traces))
-        ):
-            own = [x for x in texts if _line_ending_at(x, plot) is trace]
-        elif is_grey(colour or 0) and _gap_to(own[0], trace) > 4 * plot.size:
-            own = []
-        if len(own) == 1 and len(own[0].words) <= MAX_NAME_WORDS:
-            trace.name = own[0].text
-            used.append(own[0])
-    return used
-
-
-def _colour_of(trace: Trace) -> int | None:
-    return trace.style.stroke if trace.kind == "line" else trace.style.fill
-
-
-def _gap_to(label: Label, trace: Trace) -> float:
-    return min(distance(label.rect, mark.rect) for mark in trace.marks)
-
-
-def _line_ending_at(label: Label, plot: Plot) -> Trace | None:
-    start = spot(label.rect.left, centre_y(label.rect))
-    gaps = sorted(
-        (abs(height_at(trace.marks, start.left) - start.top), index)
-        for index, trace in enumerate(plot.traces)
-        if trace.kind == "line" and -0.2 * label.size <= start.left - trace.marks[-1].x <= 2 * label.size
-    )
-    if (
-        gaps
-        and gaps[0][0] < 0.8 * label.size
-        and (len(gaps) == 1 or gaps[1][0] > gaps[0][0] + 0.4 * label.size)
-    ):
-        return plot.traces[gaps[0][1]]
-    return None
-
-
-def _paragraphs(labels: list[Label]) -> list[Label]:
-    blocks: list[Label] = []
-    for label in sorted(labels, key=lambda label: label.rect.top):
-        for index, block in enumerate(blocks):
-            close = -0.4 < (label.rect.top - block.rect.bottom) / label.size < 0.3
-            if close and block.colour == label.colour and overlap_x(block.rect, label.rect) > 0:
-                blocks[index] = joined([block, label])
-                break
-        else:
-            blocks.append(label)
-    return blocks

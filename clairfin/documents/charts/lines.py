@@ -1,5 +1,6 @@
 """The lines, areas and markers of a plot."""
 
+import math
 from bisect import bisect_left
 from collections import defaultdict
 from itertools import pairwise
@@ -14,6 +15,7 @@ from clairfin.documents.charts.geometry import (
     holds,
     holds_centre,
     spot,
+    union,
     width,
 )
 from clairfin.documents.charts.ink import SMALL_MARK, WHITE, Ink, is_grey, is_slanted
@@ -31,15 +33,15 @@ def read_lines(plot: Plot, ink: Ink) -> list[Trace]:
     room = grown(plot.rect, 3, 3 + (plot.axes[0].pitch if plot.axes else 0))
     pieces: dict[Style, list[Shape]] = defaultdict(list)
     for shape in ink.strokes:
-        if shape.stroke != WHITE and holds(room, shape.rect) and width(shape.rect) > 0:
+        if shape.stroke != WHITE and holds(room, shape.rect):
             pieces[style_of(shape)._replace(fill=None)].append(shape)
     traces = []
     for style, shapes in pieces.items():
         paths = [(points, parts) for points, parts in _chained(shapes) if _is_series(plot, style, points)]
         for points, parts in _gaps_bridged(paths):
             plot.shapes.update(parts)
-            shown = grown(plot.rect, 3, 1) if any(map(_is_clipped, parts)) else room
-            marks = [_point(x, y) for x, y in points if holds(shown, spot(x, y))]
+            left, top, right, bottom = grown(union(part.rect for part in parts), JOIN)
+            marks = [_point(x, y) for x, y in points if left <= x <= right and top <= y <= bottom]
             if len(marks) > 1:
                 traces.append(Trace("line", style, marks))
     return traces
@@ -49,23 +51,24 @@ def _point(x: float, y: float, start: float | None = None) -> Mark:
     return Mark(x, y, grown(spot(x, y), POINT_RADIUS), start)
 
 
-def _is_clipped(shape: Shape) -> bool:
-    return not all(shape.rect.top - 1 <= y <= shape.rect.bottom + 1 for _, y in shape.points)
-
-
 def _chained(shapes: list[Shape]) -> list[tuple[list[XY], list[Shape]]]:
-    """Some programs draw each segment of a line by itself."""
+    """Some programs draw a line in pieces, in either direction. Each path is given left to right."""
     paths: list[tuple[list[XY], list[Shape]]] = []
     for shape in shapes:
-        points = shape.knots or shape.points
-        points = list(points if points[0][0] <= points[-1][0] else reversed(points))
-        last = paths[-1][0][-1] if paths else None
-        if last and abs(last[0] - points[0][0]) + abs(last[1] - points[0][1]) < JOIN:
-            paths[-1][0].extend(points[1:])
-            paths[-1][1].append(shape)
+        points = list(shape.knots or shape.points)
+        path, parts = paths[-1] if paths else ([], [])
+        if len(parts) == 1 and not _meets(path[-1], points) and _meets(path[0], points):
+            path.reverse()
+        if path and _meets(path[-1], points):
+            path += points[1:] if math.dist(path[-1], points[0]) < JOIN else points[-2::-1]
+            parts.append(shape)
         else:
             paths.append((points, [shape]))
-    return paths
+    return [(path if path[0][0] <= path[-1][0] else path[::-1], parts) for path, parts in paths]
+
+
+def _meets(end: XY, points: list[XY]) -> bool:
+    return math.dist(end, points[0]) < JOIN or math.dist(end, points[-1]) < JOIN
 
 
 def _is_series(plot: Plot, style: Style, points: list[XY]) -> bool:
@@ -87,11 +90,13 @@ def _is_series(plot: Plot, style: Style, points: list[XY]) -> bool:
 def _gaps_bridged(paths: list[tuple[list[XY], list[Shape]]]) -> list[tuple[list[XY], list[Shape]]]:
     """Stretches of one style that follow each other are one series with missing points."""
     whole: list[tuple[list[XY], list[Shape]]] = []
-    for points, parts in paths:
-        if whole and points[0][0] > whole[-1][0][-1][0]:
-            whole[-1][0].extend(points)
-            whole[-1][1].extend(parts)
-        elif not whole or points != whole[-1][0]:
+    for points, parts in sorted(paths, key=lambda path: path[0][0][0]):
+        before = [path for path in whole if points[0][0] > path[0][-1][0] - JOIN]
+        if before:
+            path = min(before, key=lambda path: math.dist(path[0][-1], points[0]))
+            path[0].extend(points)
+            path[1].extend(parts)
+        elif all(points != other for other, _ in whole):
             whole.append((points, parts))
     return whole
 
@@ -102,7 +107,7 @@ def height_at(marks: list[Mark], x: float) -> float:
     if index in (0, len(marks)):
         return marks[min(index, len(marks) - 1)].end
     before, after = marks[index - 1], marks[index]
-    return before.end + (after.end - before.end) * (x - before.x) / (after.x - before.x)
+    return before.end + (after.end - before.end) * (x - before.x) / max(after.x - before.x, 1e-9)
 
 
 def read_areas(plot: Plot, ink: Ink) -> list[Trace]:
@@ -117,7 +122,7 @@ def read_areas(plot: Plot, ink: Ink) -> list[Trace]:
         for patch in ink.patches
         if patch.fill not in (None, WHITE)
         and holds(room, patch.rect)
-        and width(patch.rect) > width(plot.rect) / 4
+        and width(patch.rect) > width(plot.rect) / 2
         if (edge := _edges(patch))
     }
     plot.shapes.update(edges)
@@ -191,6 +196,8 @@ def read_markers(plot: Plot, ink: Ink, swatches: set[Shape]) -> list[Trace]:
         ]
         if lines:
             lines[0].marker = lines[0].marker or style
-        elif len(marks) > 1 and all(after.x - before.x > 1 for before, after in pairwise(marks)):
+        elif len(marks) > 1 + (style.stroke is None and is_grey(style.fill or 0)) and all(
+            after.x - before.x > 1 for before, after in pairwise(marks)
+        ):
             traces.append(Trace("marker", style, marks))
     return traces

@@ -1,21 +1,38 @@
 """Decides which legend is whose, and what becomes of series that nothing names."""
 
+import re
 from itertools import pairwise
 
 from clairfin.documents.charts.axes import Axis
-from clairfin.documents.charts.geometry import distance, height, overlap_x, overlap_y, union, width
+from clairfin.documents.charts.callouts import name_in_place
+from clairfin.documents.charts.captions import CAPTION
+from clairfin.documents.charts.geometry import (
+    centre_y,
+    distance,
+    grown,
+    height,
+    holds_centre,
+    overlap_x,
+    overlap_y,
+    union,
+    width,
+)
+from clairfin.documents.charts.ink import Ink
 from clairfin.documents.charts.labels import Label, without
-from clairfin.documents.charts.legends import Entry, fit, name_by_legend, name_in_place
+from clairfin.documents.charts.legends import Entry, fit, name_by_legend
 from clairfin.documents.charts.panels import Panel
 from clairfin.documents.charts.series import axis_title
 from clairfin.documents.charts.traces import Plot, Trace
+from clairfin.documents.pdf.page import Rect
 
-LEGEND_REACH = 7.0
+LEGEND_REACH = 9.0
 """In ems. The widest gap between a chart and its own legend."""
+SHARED_REACH = 2.5
+"""In plots. The widest gap between a panel and a legend that it shares."""
+_BENCHMARK = re.compile(r"\b(?:average|mean|trend|target|threshold)\b", re.IGNORECASE)
 
 
-def name_series(panels: list[Panel], legends: list[list[Entry]], labels: list[Label]) -> None:
-    bodies = {panel: panel.body for panel in panels}
+def name_series(panels: list[Panel], legends: list[list[Entry]], labels: list[Label], ink: Ink) -> None:
     owned: dict[Panel, list[Entry]] = {panel: [] for panel in panels}
     for legend in legends:
         for entry, panel in _owners(legend, panels).items():
@@ -23,22 +40,47 @@ def name_series(panels: list[Panel], legends: list[list[Entry]], labels: list[La
     for panel, entries in owned.items():
         name_by_legend(panel.traces, entries)
         panel.labels += [label for entry in entries for label in entry.labels]
-        panel.legend += [
-            entry.rect for entry in entries if distance(entry.rect, bodies[panel]) < LEGEND_REACH * panel.size
-        ]
+        panel.legend += [entry.rect for entry in entries]
+    free = without(labels, (label for panel in panels for label in panel.labels))
+    captions = [
+        label.rect for label in labels if CAPTION.match(label.text) or re.match(r"\d\d?\.( |$)", label.text)
+    ]
     for panel in panels:
+        continued = _continuations(panel.traces)
         if isinstance(panel.drawing, Plot) and not panel.drawing.sideways:
-            free = without(labels, (label for other in panels for label in other.labels))
-            panel.labels += name_in_place(panel.drawing, free)
-        drawn = [trace for trace in panel.traces if not trace.total]
-        if len(drawn) > 1 and not any(trace.name for trace in drawn):
-            _borrow(panel, drawn, legends, owned)
+            panel.labels += name_in_place(panel.drawing, free, ink)
+        _borrow(panel, owned[panel], [entry for legend in legends for entry in legend], captions)
+        for dashed, solid in continued.items():
+            dashed.name, dashed.side = dashed.name or solid.name, solid.side
+
+
+def _continuations(traces: list[Trace]) -> dict[Trace, Trace]:
+    """An unnamed dashed line that starts where a solid one of its colour ends is that one's projection."""
+    lines = [trace for trace in traces if trace.kind == "line"]
+    continued = {
+        dashed: solid
+        for dashed in lines
+        for solid in lines
+        if dashed.style.dashed
+        and not dashed.name
+        and not solid.style.dashed
+        and dashed.colour == solid.colour
+        if abs(dashed.marks[0].x - solid.marks[-1].x) + abs(dashed.marks[0].end - solid.marks[-1].end) < 1
+    }
+    for dashed in continued:
+        dashed.projected = True
+    return continued
 
 
 def _owners(legend: list[Entry], panels: list[Panel]) -> dict[Entry, Panel]:
     """The nearest chart that draws what a legend shows. Legends side by side may have run together."""
     area = union(entry.rect for entry in legend)
-    near = [panel for panel in panels if distance(panel.body, area) < LEGEND_REACH * panel.size]
+    framed = {e: p for e in legend for p in panels if p.frame and holds_centre(p.frame, e.shapes[0].rect)}
+    if len(framed) == len(legend):
+        return framed
+    near = [panel for panel in panels if holds_centre(panel.drawing.area, area)] or [
+        panel for panel in panels if distance(panel.body, area) < LEGEND_REACH * panel.size
+    ]
     drawn = {panel: [e for e in legend if any(fit(trace, e) for trace in panel.traces)] for panel in near}
     near = [panel for panel in near if drawn[panel]]
     if not near:
@@ -50,44 +92,55 @@ def _owners(legend: list[Entry], panels: list[Panel]) -> dict[Entry, Panel]:
         return {
             entry: max(row, key=lambda panel: overlap_x(panel.body, entry.shapes[0].rect)) for entry in legend
         }
-    return {entry: best for entry in legend if entry in drawn[best] or not entry.label.figure}
+    return dict.fromkeys(legend, best)
 
 
-def _borrow(
-    panel: Panel, traces: list[Trace], legends: list[list[Entry]], owned: dict[Panel, list[Entry]]
-) -> None:
-    """Panels may share one legend, if it shows every series of this one."""
-    body = panel.body
-    offers = [
-        legend
-        for legend in (*legends, *owned.values())
-        if legend and all(any(fit(trace, entry) > 1 for entry in legend) for trace in traces)
-        if distance(body, union(entry.rect for entry in legend)) < 1.5 * max(width(body), height(body))
+def _borrow(panel: Panel, own: list[Entry], entries: list[Entry], captions: list[Rect]) -> None:
+    """Panels of one figure may share a legend, which may be spread along the whole row of them."""
+    drawn = [trace for trace in panel.traces if not trace.total and not trace.projected]
+    unnamed = [trace for trace in drawn if not trace.name]
+    area = panel.drawing.area
+    offered = [
+        entry
+        for entry in entries
+        if any(fit(trace, entry) > 1 for trace in drawn)
+        if distance(area, entry.rect) < SHARED_REACH * max(width(area), height(area))
+        if not any(
+            centre_y(area) < at.top < entry.rect.top or entry.rect.top < at.top < area.top for at in captions
+        )
     ]
-    if offers:
-        legend = min(offers, key=lambda legend: distance(body, union(entry.rect for entry in legend)))
-        panel.labels += [
-            label
-            for entry in name_by_legend(traces, legend)
-            for label in entry.labels
-            if distance(label.rect, body) < LEGEND_REACH * panel.size
-        ]
+    if len(drawn) < 2 or not unnamed or not offered or (len(unnamed) < len(drawn) and not own):
+        return
+    band = union(entry.rect for entry in own or [min(offered, key=lambda entry: distance(area, entry.rect))])
+    shared = [
+        entry for entry in offered if overlap_y(grown(band, 0, 0 if own else 2 * panel.size), entry.rect) > 0
+    ]
+    best = [max((fit(trace, entry) for entry in shared), default=0) for trace in drawn]
+    rivals = [
+        {e.name for e in shared if fit(trace, e) == most} for trace, most in zip(drawn, best, strict=True)
+    ]
+    if all(len(names) <= 1 for names in rivals) and (own or min(best) > 1):
+        name_by_legend(
+            unnamed, [entry for entry in shared if entry.name not in {trace.name for trace in drawn}]
+        )
 
 
 def settle_unnamed(plot: Plot, axes: dict[Trace, Axis]) -> list[Trace]:
     """The traces that can be told apart. One with no name is kept only if it is the chart's whole subject."""
     traces = _recoloured_as_one(plot.traces, axes)
-    drawn = [trace for trace in traces if not trace.total]
+    drawn = [trace for trace in traces if not trace.total and not trace.projected]
     for trace in drawn:
         alone = trace in axes and [axes.get(other) for other in drawn].count(axes[trace]) == 1
-        if not trace.name and len(drawn) > 1 and alone:
+        if not trace.name and len(drawn) > 1 and alone and len(set(map(axis_title, axes.values()))) > 1:
             trace.name = axis_title(axes[trace])
-    if any(not trace.total and trace.name.lower().startswith("total") for trace in traces):
-        traces = drawn
-    # Beside an unnamed set of bars, one named line is a benchmark such as an average.
+    if any(trace.name.lower().startswith("total") for trace in drawn):
+        traces = [trace for trace in traces if not trace.total]
+    # Named series beside the subject are what it is held against: a line over bars, or an average.
     unnamed = [trace for trace in drawn if not trace.name]
-    subject = len(drawn) == 1 or (
-        len(unnamed) == 1 and unnamed[0].kind == "bar" and sum(t.kind == "bar" for t in drawn) == 1
+    subject = len(unnamed) == 1 and all(
+        _BENCHMARK.search(trace.name) or (unnamed[0].kind == "bar" and trace.kind != "bar")
+        for trace in drawn
+        if trace.name
     )
     return [trace for trace in traces if (trace.name or subject) and (trace in axes or not plot.axes)]
 

@@ -4,9 +4,20 @@ from dataclasses import dataclass, field
 
 from clairfin.documents.charts.bars import read_bars
 from clairfin.documents.charts.categories import CategoryAxis, read_categories
-from clairfin.documents.charts.geometry import grown, height, holds_centre, overlap_x, overlap_y, union, width
+from clairfin.documents.charts.geometry import (
+    distance,
+    grown,
+    height,
+    holds,
+    holds_centre,
+    overlap_x,
+    overlap_y,
+    union,
+    width,
+)
 from clairfin.documents.charts.ink import Ink, bar_rows, is_slanted
 from clairfin.documents.charts.labels import Label, without
+from clairfin.documents.charts.legends import find_legends
 from clairfin.documents.charts.lines import is_marker, read_areas, read_lines
 from clairfin.documents.charts.pies import Pie
 from clairfin.documents.charts.plots import plots_of_bars, plots_of_lines, plots_with_axes
@@ -27,6 +38,10 @@ class Panel:
     """All the text that belongs to it so far."""
     categories: CategoryAxis = field(default_factory=CategoryAxis)
     legend: list[Rect] = field(default_factory=list)
+    under: list[Label] = field(default_factory=list)
+    """The line centred under its categories."""
+    frame: Rect | None = None
+    """The border or background that holds it and no other chart."""
 
     @property
     def traces(self) -> list[Trace]:
@@ -35,6 +50,14 @@ class Panel:
     @property
     def body(self) -> Rect:
         return union([self.drawing.area, *self.legend, *(label.printed_at for label in self.labels)])
+
+    @property
+    def column(self) -> Rect:
+        """Its body, but no wider than its axes make it: a legend may reach under the next panel."""
+        axes = self.drawing.axes if isinstance(self.drawing, Plot) else []
+        own = [x for axis in axes for x in (*axis.ticks, *axis.titles)] + self.categories.labels
+        core, body = union([self.drawing.area, *(label.printed_at for label in own)]), self.body
+        return body._replace(left=core.left, right=core.right) if axes else body
 
 
 def may_hold_a_chart(ink: Ink) -> bool:
@@ -62,25 +85,45 @@ def find_plots(ink: Ink, labels: list[Label], taken: list[Rect]) -> list[Panel]:
         if not _overlaps(plot.area, taken + [panel.drawing.area for panel in panels]):
             panels.append(Panel(plot, plot.size, [tick for axis in plot.axes for tick in axis.ticks]))
     free = without(labels, (label for panel in panels for label in panel.labels))
-    for panel in panels:
-        assert isinstance(panel.drawing, Plot)
-        panel.categories = read_categories(panel.drawing, free)
+    plots = [panel.drawing for panel in panels if isinstance(panel.drawing, Plot)]
+    for panel, plot in zip(panels, plots, strict=True):
+        panel.categories = read_categories(plot, _unkeyed(plot, ink, free))
         panel.labels += panel.categories.labels
         free = without(free, panel.labels)
     for view, sideways in views:
         plots = plots_of_bars(view, [x.turned() for x in free] if sideways else free, sideways)
         for plot in plots + ([] if sideways else plots_of_lines(ink, free)):
             clear = not _overlaps(plot.area, taken + [panel.drawing.area for panel in panels])
-            if clear and (panel := _labelled_panel(plot, view, free)):
-                panels.append(panel)
-                free = without(free, panel.labels)
+            if clear and (found := _labelled_panel(plot, view, ink, free)):
+                panels.append(found)
+                free = without(free, found.labels)
     return panels
+
+
+def find_frames(panels: list[Panel], ink: Ink) -> None:
+    for panel in panels:
+        body, others = grown(panel.body, -1), [other.drawing.area for other in panels if other is not panel]
+        frames = [
+            block.rect
+            for block in ink.blocks
+            if holds(block.rect, body) and not any(holds_centre(block.rect, other) for other in others)
+            if width(block.rect) < 2.2 * width(body) and height(block.rect) < 2 * height(body)
+        ]
+        panel.frame = max(frames, key=lambda frame: width(frame) * height(frame), default=None)
 
 
 def _read_marks(plot: Plot, ink: Ink) -> None:
     plot.traces = read_bars(plot, ink) if plot.axes or plot.baseline is not None else []
     plot.traces += read_areas(plot, ink)
     plot.traces += read_lines(plot, ink)
+    # Ticks that point inwards look like the swatches of a legend.
+    places = [place for axis in plot.axes for place in axis.places]
+    plot.shapes.update(
+        shape
+        for shape in ink.strokes
+        if min(abs(shape.rect.left - plot.rect.left), abs(shape.rect.right - plot.rect.right)) < 1
+        if any(abs(shape.rect.top - place) + height(shape.rect) < 1 for place in places)
+    )
 
 
 def _draws_data(plot: Plot, ink: Ink) -> bool:
@@ -117,16 +160,27 @@ def _overlaps(area: Rect, others: list[Rect]) -> bool:
     )
 
 
-def _labelled_panel(plot: Plot, ink: Ink, labels: list[Label]) -> Panel | None:
+def _unkeyed(plot: Plot, ink: Ink, labels: list[Label]) -> list[Label]:
+    """The labels around a plot, but for those after a swatch, which are a legend's and no category's."""
+    area = plot.area
+    near = [label for label in labels if distance(area, label.rect) < 25 * plot.size]
+    if plot.sideways:
+        return near
+    under = [x for x in near if -plot.size < x.rect.top - area.bottom < 12 * plot.size]
+    entries = [entry for legend in find_legends(ink, under, plot.shapes) for entry in legend]
+    return without(near, (x for e in entries if e.shapes[0].rect.top > area.bottom + 2 for x in e.labels))
+
+
+def _labelled_panel(plot: Plot, view: Ink, ink: Ink, labels: list[Label]) -> Panel | None:
     plot.rect = grown(plot.rect, 0, 0.01)
-    _read_marks(plot, ink)
+    _read_marks(plot, view)
     if not plot.traces:
         return None
     tie_by_fit(plot, [label for label in numbers_near(plot, labels) if not _is_category(label, plot)])
     printed = [mark.printed for trace in plot.traces for mark in trace.marks if mark.printed]
     if len({label.text for label in printed}) < 2:
         return None
-    categories = read_categories(plot, without(labels, printed))
+    categories = read_categories(plot, _unkeyed(plot, ink, without(labels, printed)))
     marks = sum(len(trace.marks) for trace in plot.traces if not trace.total)
     if (not categories.categories and len(printed) < max(3, marks)) or _text_cover(
         plot, labels

@@ -29,7 +29,7 @@ TOUCH = 0.8
 
 
 def plots_with_axes(ink: Ink, labels: list[Label], sideways: bool) -> list[Plot]:
-    axes = find_axes(labels, sideways)
+    axes = find_axes(labels, ink.level, sideways)
     rules = _long_rules(ink.level) if axes else []
     plots: list[Plot] = []
     for axis in axes:
@@ -86,7 +86,10 @@ def _ruled_span(axis: Axis, rules: list[Rule]) -> tuple[float, float] | None:
         if not -width(column) - 0.7 * size <= gap <= AXIS_REACH * size:
             continue
         on_tick = any(-0.4 * size <= at - place <= (0.9 if inside else 0.4) * size for place in places)
-        weight = (3 if on_tick else 1 if at > places[-1] else 0.3) * (0.4 if inside else 1)
+        if inside:
+            weight = 3.5 if on_tick else 0.4 if at > places[-1] else 0.1
+        else:
+            weight = 3 if on_tick else 1 if at > places[-1] else 0.3
         key = (round(start / 2), round(end / 2))
         votes[key] += weight / (1 + max(0, gap) / size)
         spans[key] = (start, end)
@@ -113,11 +116,11 @@ def _calibrated_rect(axis: Axis, span: tuple[float, float], ink: Ink, rules: lis
     start, end = span
     size, pitch = axis.size, axis.pitch
     edge = start if centre_x(axis.rect) < (start + end) / 2 else end
-    high, low = axis.places[0] - 1.1 * pitch - size, axis.places[-1] + 1.1 * pitch + size
+    high, low = axis.places[0] - 1.1 * pitch - size, axis.places[-1] + 1.1 * pitch + 1.5 * size
     spines = [
         rule
         for rule in ink.upright
-        if abs(rule.at - edge) < size and high <= rule.start and rule.end <= low
+        if abs(rule.at - edge) < 1.5 * size and high <= rule.start and rule.end <= low
         if rule.end - rule.start > 0.8 * (axis.places[-1] - axis.places[0])
     ]
     ticks = [r.at for r in ink.level if high <= r.at <= low and r.start - size <= edge <= r.end + size]
@@ -136,7 +139,7 @@ def _calibrated_rect(axis: Axis, span: tuple[float, float], ink: Ink, rules: lis
     if spines:
         spine = min(spines, key=lambda rule: abs(rule.at - edge) + (rule.end - rule.start) / 100)
         return Rect(start, min(places[0], spine.start), end, max(places[-1], spine.end))
-    floors = [at for at in frame + feet if at > places[-1] - TOUCH]
+    floors = [at for at in frame if at > places[-1] + TOUCH] or [at for at in feet if at > places[-1] - TOUCH]
     return Rect(start, places[0], end, min(floors, default=places[-1]))
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from clairfin.documents.charts.axes import Axis
-from clairfin.documents.charts.dates import Sample
+from clairfin.documents.charts.dates import Sample, period_in
 from clairfin.documents.charts.geometry import holds_centre
 from clairfin.documents.charts.ink import is_grey, same_colour
 from clairfin.documents.charts.labels import Label
@@ -24,6 +24,8 @@ _SIDE = (
 )
 _RIGHT = re.compile(_SIDE.format("r", "right|secondary|2nd", "right"), re.IGNORECASE)
 _LEFT = re.compile(_SIDE.format("l", "left|primary", "left"), re.IGNORECASE)
+_PER_SCALE = re.compile(r"\bper (?:one |1 )?(?:thousand|million|billion)", re.IGNORECASE)
+_NO_UNIT = re.compile(r"= ?100\b|^(?:index|ratio|no\.? of|number)\b", re.IGNORECASE)
 _RATE_WORDS = re.compile(r"\b(?:share|growth|margin|rate|ratio|yield|y-?o-?y)\b", re.IGNORECASE)
 _STATUSES: dict[Status, re.Pattern[str]] = {
     "forecast": re.compile(r"\b(?:forecasts?|project(?:ed|ions?)|proj)\b", re.IGNORECASE),
@@ -43,8 +45,9 @@ def choose_axes(plot: Plot, numbers: list[Label], labels: list[Label]) -> dict[T
     """Each trace's axis. Where there are two and nothing says which, the trace is left out."""
     left, right = plot.left, plot.right
     if not (left and right):
-        return dict.fromkeys(plot.traces, plot.axes[0])
-    if all(abs(right.place_of(value) - left.place_of(value)) < 1.5 for value in left.values if value > 0):
+        return dict.fromkeys(_on_only_axis(plot), plot.axes[0])
+    alike = all(abs(right.value_at(y) - left.value_at(y)) < 6 * left.error_at(y) for y in left.places)
+    if alike and len({axis_title(left), axis_title(right)} - {""}) < 2:
         return dict.fromkeys(plot.traces, left if left.titles or not right.titles else right)
     if parted := _parted_by_divider(plot, left, right, labels):
         return parted
@@ -68,6 +71,16 @@ def choose_axes(plot: Plot, numbers: list[Label], labels: list[Label]) -> dict[T
     return chosen
 
 
+def _on_only_axis(plot: Plot) -> list[Trace]:
+    """Names that speak of sides show that there is a second axis, which was not found."""
+    if plot.sideways:
+        return plot.traces
+    if plot.left:
+        return [trace for trace in plot.traces if not _RIGHT.search(trace.name)]
+    stated = [trace for trace in plot.traces if _RIGHT.search(trace.name)]
+    return stated or [trace for trace in plot.traces if not _LEFT.search(trace.name)]
+
+
 def _parted_by_divider(plot: Plot, left: Axis, right: Axis, labels: list[Label]) -> dict[Trace, Axis]:
     """With "Lhs | Rhs" printed on the plot, marks take the axis of their side of the divider."""
     words = [word for label in labels if holds_centre(plot.area, label.rect) for word in label.words]
@@ -88,12 +101,13 @@ def _parted_by_divider(plot: Plot, left: Axis, right: Axis, labels: list[Label])
 
 def _stated_axis(trace: Trace, left: Axis, right: Axis) -> Axis | None:
     name = trace.name
-    colour = trace.style.stroke if trace.kind == "line" else trace.style.fill
+    colour = trace.colour
     units = [unit_from([axis_title(axis)], axis.unit) for axis in (left, right)]
     own = find_unit(name)
     words = set(re.findall(r"[a-z]{3,}", name.lower()))
     tests = (
         [bool(_LEFT.search(name)), bool(_RIGHT.search(name))],
+        [trace.side == "left", trace.side == "right"],
         [
             not is_grey(colour or 0)
             and any(same_colour(x.colour, colour, 20) for x in (*axis.titles, axis.ticks[0]))
@@ -121,7 +135,10 @@ def without_side(name: str) -> str:
 def unit_from(texts: list[str], stated: Unit) -> Unit:
     """What the figures state themselves, completed from the nearest texts that do not contradict it."""
     unit = stated
-    for found in filter(None, map(find_unit, texts)):
+    # An index or a count is not in the currency that a title further off mentions.
+    last = next((index + 1 for index, text in enumerate(texts) if _NO_UNIT.search(text)), len(texts))
+    texts = [text for text in texts[:last] if "= 100" not in text or "(" in text]
+    for found in filter(None, (find_unit(_PER_SCALE.sub("", text)) for text in texts)):
         is_rate = unit.scale in RATE_SCALES
         if (is_rate and found.scale not in RATE_SCALES) or (
             unit != Unit() and not is_rate and found.scale in RATE_SCALES
@@ -146,12 +163,12 @@ def series_of(
     other = [axis_title(one) for one in plot.axes if one is not axis and axis]
     # The title of a chart with two scales speaks for an axis only if the axis says nothing itself.
     two_scales = bool(other) and any(own)
-    bracketed = re.findall(r"\([^)]*\)|,.*|%.*", name)
+    bracketed = re.findall(r"\([^)]*\)|,.*|%.*|^(?i:per ?cent).*", name)
     unit = unit_from([*own, *bracketed, *([] if two_scales else titles)], stated)
     points = [
         point
         for sample in samples
-        if (point := _point(page, plot, _dated(sample, name, titles), axis, unit, name))
+        if (point := _point(page, plot, _dated(sample, name, titles), axis, unit, trace))
     ]
     return Series(name, trace.kind, unit, tuple(points)) if points else None
 
@@ -161,18 +178,21 @@ def _dated(sample: Sample, name: str, titles: list[str]) -> Sample:
     period, label = sample.period, sample.label
     if period and period.year:
         return sample
-    named = period_of([name])
+    named = period_in(name)
     if named and label in "1234" and any("quarter" in title.lower() for title in titles):
         period, label = period_of([f"Q{label}"]), f"Q{label}"
     if period:
         return sample._replace(
             label=label, period=period_of([named.label, period.label]) if named else period
         )
-    return sample._replace(period=named or title_period(titles))
+    return sample._replace(period=named or (None if re.search(r"\d", label) else title_period(titles)))
 
 
 def title_period(titles: list[str]) -> Period | None:
-    return next((period for title in titles if (period := period_of([title])) and period.year), None)
+    return next(
+        (period for title in titles if "=" not in title and (period := period_of([title])) and period.year),
+        None,
+    )
 
 
 def status_of(period: Period | None, *texts: str) -> Status:
@@ -182,9 +202,11 @@ def status_of(period: Period | None, *texts: str) -> Status:
     return "actual"
 
 
-def _point(page: Page, plot: Plot, sample: Sample, axis: Axis | None, unit: Unit, name: str) -> Point | None:
+def _point(
+    page: Page, plot: Plot, sample: Sample, axis: Axis | None, unit: Unit, trace: Trace
+) -> Point | None:
     mark, period = sample.mark, sample.period
-    status = status_of(period, sample.label, name)
+    status = "forecast" if trace.projected else status_of(period, sample.label, without_side(trace.name))
     if mark.printed and (figure := mark.printed.figure):
         value = figure.value
         if figure.unit.scale not in ("", unit.scale):

@@ -47,7 +47,13 @@ class Trace:
     total: bool = False
     """It is the top of each stack, not a drawn series."""
     side: Literal["left", "right", ""] = ""
-    """The axis that its legend gives it."""
+    """The axis that an arrow by its name points to."""
+    projected: bool = False
+    """It is the dashed continuation of a line."""
+
+    @property
+    def colour(self) -> int | None:
+        return self.style.stroke if self.kind == "line" else self.style.fill
 
 
 @dataclass(slots=True, eq=False)
