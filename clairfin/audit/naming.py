@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from clairfin.finance.period_parser import find_periods
+from clairfin.finance.periods import relabelled
 from clairfin.finance.units import find_unit
 from clairfin.state.evidence import Evidence
 
 ROW_LEVELS = 2
+MONTHS_A_YEAR = 12
 _LIST_MARK = re.compile(r"^(?:\(?(?:[a-zA-Z]|[ivxIVX]{1,4}|\d{1,2})[.)])\s+")
 _PERIOD_FILLER = re.compile(
     r"(?i)\b(?:for|the|as|of|at|on|in|fiscal|financial|years?|quarters?|months?|weeks?|end(?:ed|ing)?"
@@ -58,7 +61,9 @@ def when(evidence: Evidence, with_end: bool = False) -> str:
     period, end = evidence.period, evidence.period_end
     if period is None:
         return ""
-    label = period.label
+    # A heading such as "Year ended 30 June" over "FY25" says the same thing twice.
+    twice = period.fiscal and period.year and period.months == MONTHS_A_YEAR and period.month
+    label = relabelled(replace(period, month=None, day=None)).label if twice else period.label
     if period.months == 0:
         return f" at {re.sub(r'(?i)^(?:as )?(?:of|at|on) ', '', label)}"
     if re.search(r"(?i)\bend(?:ed|ing)\b", label):

@@ -91,6 +91,17 @@ def _inputs(subject: Subject, ids: list[str]) -> str:
     return "; ".join(f"{label}: {_listed(figures)}" for label, figures in by_label.items())
 
 
+def _movement(subject: Subject, ids: list[str]) -> str:
+    """How one line moved between two periods, if that is all that the figures are."""
+    cited = [subject.ledger.evidence[id] for id in dict.fromkeys(ids)]
+    times = {time_order(p.period, p.calendar): p for p in cited if p.period and p.period.year}
+    labels = {subject.label(piece) for piece in cited}
+    if not len(cited) == len(times) == 2 or len(labels) > 1:
+        return ""
+    start, end = (dated(times[time]) for time in sorted(times))
+    return f", as {labels.pop()} went from {start} to {end}"
+
+
 def _copied(subject: Subject, result: Result) -> str:
     evidence = subject.first(result)
     label, period = subject.label(evidence), when(evidence, with_end=True)
@@ -105,9 +116,9 @@ def _figure(subject: Subject) -> Wording:
     computed = [result for result in subject.results if result.arithmetic]
     sentences = [_copied(subject, result) for result in subject.results if not result.arithmetic]
     if computed:
-        inputs = _inputs(subject, [id for result in computed for id in result.evidence_ids])
-        figures = _listed([_shown(result) for result in computed])
-        sentences.insert(0, f"{subject.name()} came to {figures}, computed from {inputs}.")
+        ids = [id for result in computed for id in result.evidence_ids]
+        grounds = _movement(subject, ids) or f", computed from {_inputs(subject, ids)}"
+        sentences.insert(0, f"{subject.name()} came to {_listed(list(map(_shown, computed)))}{grounds}.")
     return Wording(" ".join(sentences), "; ".join(_shown(result) for result in subject.results))
 
 

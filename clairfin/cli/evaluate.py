@@ -36,16 +36,17 @@ def evaluate(
 ) -> None:
     """Measure the answers to labelled questions."""
     from clairfin.api.questions import open_desk
-    from clairfin.evaluation.consulting import consultant
     from clairfin.evaluation.experiment import record_experiment
     from clairfin.evaluation.formats import read_questions
     from clairfin.evaluation.report import report_text, write_report
     from clairfin.evaluation.run import Evaluation
+    from clairfin.reasoners.chat.asking import open_models
 
     labelled, method = read_questions(questions, out / "excerpts"), chosen_method(max_risk, settings)
-    consult = consultant(load_settings(model=model, library=library))
-    in_flight = QUESTIONS_IN_FLIGHT_WITH_A_MODEL if consult else 1
-    evaluation = Evaluation(open_desk(model, library), method, consult, docs, out, in_flight)
+    named = load_settings(model=model, library=library)
+    judge = open_models(named, named.model, None)[0] if named.model else None
+    in_flight = QUESTIONS_IN_FLIGHT_WITH_A_MODEL if judge else 1
+    evaluation = Evaluation(open_desk(model, library), method, judge, docs, out, in_flight)
     runs = {}
     with progress() as show:
         for name in evaluation.variants(variant or [], compare):

@@ -8,12 +8,12 @@ from pydantic import BaseModel, Field
 
 from clairfin.documents.model import Passage, Table
 from clairfin.documents.sentences import sentence_spans
-from clairfin.evaluation.consulting import Consult
 from clairfin.finance.figures import find_figures
 from clairfin.finance.quantities import Quantity, format_quantity
 from clairfin.library import Entry, Library, Query
 from clairfin.library.shelf import Shelf
 from clairfin.library.terms import terms
+from clairfin.reasoners.chat.asking import Model
 from clairfin.reasoners.meter import metering
 from clairfin.state.answer import Answer, ClaimResult, Source
 from clairfin.state.claims import Approach, Claim
@@ -68,7 +68,7 @@ class SinglePass:
     """With no model, it gives the cell or sentence that shares most words with the question."""
 
     library: Library
-    consult: Consult | None = None
+    model: Model | None = None
     hyde: bool = False
     """Search with a passage that the model imagines, in place of the question."""
 
@@ -76,8 +76,8 @@ class SinglePass:
         entries = entries or await asyncio.to_thread(self.library.route, question)
         with metering("baseline") as meter:
             query = question
-            if self.hyde and self.consult:
-                query = (await self.consult("hypothesis", Hypothesis, {"question": question})).passage
+            if self.hyde and self.model:
+                query = (await self.model.reply("hypothesis", Hypothesis, question=question)).passage
             extracts = await asyncio.to_thread(self._retrieve, query, entries, method)
             reading = await self._read(question, extracts)
         return Answer(
@@ -87,7 +87,7 @@ class SinglePass:
             abstained=not reading.short_answer,
             risk=NO_RISK,
             risk_calibrated=False,
-            reasoner="chat" if self.consult else "local",
+            reasoner="chat" if self.model else "local",
             claims=[_claim(question, reading, extracts)],
             usage=meter.usage(),
             sources=[Source(id=entry.id, name=entry.name, sha256=entry.sha256) for entry in entries],
@@ -109,9 +109,11 @@ class SinglePass:
         ]
 
     async def _read(self, question: str, extracts: list[Extract]) -> Reading:
-        if self.consult and extracts:
-            shown = "\n\n".join(f"{c.context}\n{c.quote}" for c in map(Extract.citation, extracts))
-            return await self.consult("baseline", Reading, {"question": question, "extracts": shown})
+        if self.model and extracts:
+            shown = [
+                line for c in map(Extract.citation, extracts) for line in (c.context, *c.quote.split("\n"))
+            ]
+            return await self.model.reply("baseline", Reading, question=question, extracts=shown)
         asked = set(terms(question))
         lines = [line for extract in extracts for line in extract.lines()]
         line, short = max(lines, key=lambda pair: len(asked.intersection(terms(pair[0]))), default=("", ""))

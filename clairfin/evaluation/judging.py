@@ -2,9 +2,9 @@
 
 from pydantic import BaseModel
 
-from clairfin.evaluation.consulting import Consult
 from clairfin.evaluation.questions import Labelled
 from clairfin.finance.quantities import format_quantity
+from clairfin.reasoners.chat.asking import Model
 from clairfin.state.answer import Answer
 from clairfin.state.evidence import Citation
 
@@ -15,16 +15,17 @@ class Grade(BaseModel):
     correct: bool
 
 
-async def grade(consult: Consult, question: Labelled, answer: Answer) -> Grade:
+async def grade(model: Model, question: Labelled, answer: Answer) -> Grade:
     passed = [claim for claim in answer.claims if claim.passed]
     evidence = (_line(citation) for claim in passed for citation in (*claim.citations, *claim.conflicts))
-    data = {
-        "question": question.question,
-        "reference": question.answer,
-        "answer": " ".join(claim.statement or "" for claim in passed),
-        "evidence": "\n".join(evidence),
-    }
-    return await consult("grade", Grade, data)
+    return await model.reply(
+        "grade",
+        Grade,
+        question=question.question,
+        reference=question.answer,
+        answer=[claim.statement or "" for claim in passed],
+        evidence=list(evidence),
+    )
 
 
 def _line(citation: Citation) -> str:

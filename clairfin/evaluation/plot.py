@@ -43,4 +43,5 @@ def _placed(across: float, up: float) -> tuple[float, float]:
 
 
 def _text(x: float, y: float, words: str, anchor: str = "start", size: int = 12, colour: str = "#333") -> str:
-    return f'<text x="{x}" y="{y}" text-anchor="{anchor}" font-size="{size}" fill="{colour}">{escape(words)}</text>'
+    style = f'text-anchor="{anchor}" font-size="{size}" fill="{colour}"'
+    return f'<text x="{x}" y="{y}" {style}>{escape(words)}</text>'

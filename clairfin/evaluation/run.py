@@ -11,13 +11,13 @@ from clairfin.api.batch_files import AnswerFile
 from clairfin.api.desk import Desk
 from clairfin.errors import InputError, ModelCallError
 from clairfin.evaluation.baselines import SinglePass
-from clairfin.evaluation.consulting import Consult
 from clairfin.evaluation.judging import grade
 from clairfin.evaluation.questions import Labelled
 from clairfin.evaluation.results import Result, Scored
 from clairfin.evaluation.scoring import outcome_of
 from clairfin.nodes.judge import under_ceiling
 from clairfin.nodes.synthesizer import findings
+from clairfin.reasoners.chat.asking import Model
 from clairfin.state.answer import Answer
 from clairfin.state.method import Method
 from clairfin.state.record import Json
@@ -32,7 +32,7 @@ VARIANTS = (FULL, *ABLATIONS, *BASELINES)
 class Evaluation:
     desk: Desk
     method: Method
-    consult: Consult | None
+    model: Model | None
     """The named model, which judges and which the baselines ask."""
     docs: Path | None
     out: Path
@@ -41,9 +41,9 @@ class Evaluation:
     def variants(self, named: Sequence[str], compare: bool) -> list[str]:
         if unknown := set(named) - set(VARIANTS):
             raise InputError(f"There is no variant called {min(unknown)}. Use one of: {', '.join(VARIANTS)}.")
-        if "hyde" in named and self.consult is None:
+        if "hyde" in named and self.model is None:
             raise InputError("HyDE has a model imagine a passage. Name one with --model.")
-        every = [variant for variant in VARIANTS if variant != "hyde" or self.consult]
+        every = [variant for variant in VARIANTS if variant != "hyde" or self.model]
         return every if compare else list(dict.fromkeys(named)) or [FULL]
 
     async def run(self, variant: str, questions: list[Labelled], progress: Progress) -> list[Result]:
@@ -51,7 +51,7 @@ class Evaluation:
         switched_off = {ABLATIONS[variant]: False} if variant in ABLATIONS else {}
         method = self.method.model_copy(update={"max_risk": 1.0, **switched_off})
         baseline = (
-            SinglePass(self.desk.library, self.consult, variant == "hyde") if variant in BASELINES else None
+            SinglePass(self.desk.library, self.model, variant == "hyde") if variant in BASELINES else None
         )
         file = self.out / f"{variant}.jsonl"
         await Batch(self.desk, method, self.docs, self.concurrency, baseline).run(questions, file, progress)
@@ -70,15 +70,15 @@ class Evaluation:
             Scored(uncapped, outcome_of(question, uncapped)),
             started=datetime.fromisoformat(record["started"]),
             seconds=record["seconds"],
-            judged=self.consult is not None,
+            judged=self.model is not None,
         )
 
     async def _judged(self, result: Result) -> Result:
         answer = result.published.answer
-        if self.consult is None or answer is None or answer.abstained:
+        if self.model is None or answer is None or answer.abstained:
             return result
         try:
-            verdict = await grade(self.consult, result.question, answer)
+            verdict = await grade(self.model, result.question, answer)
         except ModelCallError as error:
             return replace(result, error=f"The judge failed. {error}")
         if result.published.outcome == "unscored":
