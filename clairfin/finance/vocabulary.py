@@ -39,6 +39,9 @@ class Vocabulary(Entry):
     """Words that make a label another metric than the one asked for without them."""
     fillers: tuple[str, ...] = ()
     """Words of a question that a report need not print."""
+    flows: tuple[str, ...] = ()
+    not_flows: tuple[str, ...] = ()
+    """Words of metrics that add up over periods, and words that say that one does not after all."""
     unit_words: tuple[str, ...] = ()
     """Words of a label that give only its unit, or point to a note."""
 

@@ -26,7 +26,7 @@ def noted(term: Term) -> JsonValue:
     return found
 
 
-def _term_of(operand: Operand, claim: Claim) -> Term:
+def term_of(operand: Operand, claim: Claim) -> Term:
     """A claim that another planner wrote has no notes, and its operand says all that is known."""
     notes: Any = claim.notes.get("terms") or {}
     if operand.name in notes:
@@ -43,7 +43,7 @@ def choose_figures(candidates: Candidates, lexicon: Lexicon) -> Choice:
         (c, sheet) for c in catalogues for sheet in c.sheets if (sheet.setting.document, sheet.id) in shown
     ]
     grounder = Grounder(lexicon, sheets)
-    terms = {operand.name: _term_of(operand, claim) for operand in claim.operands if operand.name != QUOTE}
+    terms = {operand.name: term_of(operand, claim) for operand in claim.operands if operand.name != QUOTE}
     bindings: dict[str, Binding] = {}
     for approach in claim.approaches:
         names = [

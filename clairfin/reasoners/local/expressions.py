@@ -7,7 +7,8 @@ from typing import Literal
 from clairfin.finance.periods import Period
 from clairfin.state.claims import Form
 
-Kind = Literal["", "amount", "percent"]
+Kind = Literal["", "amount", "percent", "count", "level"]
+"""What a figure must be. A level is rather an amount than a rate, but may be either."""
 Spread = Literal["", "periods", "members"]
 
 
@@ -91,6 +92,18 @@ class Reading:
     @property
     def computed(self) -> bool:
         return any(isinstance(result, Calc) for result in self.results)
+
+
+@dataclass(frozen=True)
+class Parse:
+    """The readings of a whole question."""
+
+    readings: list[Reading]
+    topic: str = ""
+    """What is asked for, as a noun phrase."""
+    may_be_words: bool = False
+    """Whether the answer could as well be a quotation."""
+    scale: str | None = None
 
 
 def joined(*readings: Reading) -> Reading:

@@ -153,6 +153,8 @@ class Grounder:
             found = [
                 (self._as_group(matcher, group, around), group) for group in groups_in(sheet, self._lexicon)
             ]
+        elif matcher.term.category == "periods":
+            found = [(matcher.match_sheet(sheet, around), None)]
         else:
             found = [(matcher.match(line, around), None) for line in sheet.lines]
         return [(match, group) for match, group in found if match and match.score >= CONSIDERED]

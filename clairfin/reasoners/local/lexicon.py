@@ -77,6 +77,8 @@ class Lexicon:
                     others = {other: credit for other in group if stems(other) not in ((), stems(phrase))}
                     self._others.setdefault(stems(phrase), {}).update(others)
         self._light = self.fillers | frozenset(_each_stem(vocabulary.unit_words))
+        self._flows = frozenset(_each_stem(vocabulary.flows))
+        self._stocks = frozenset(_each_stem(vocabulary.not_flows))
         self.wanted = lru_cache(maxsize=4096)(self._wanted)
         self.clash = lru_cache(maxsize=16384)(vocabulary.clash)
         self.ranks = lru_cache(maxsize=256)(self._ranks)
@@ -87,6 +89,17 @@ class Lexicon:
 
     def says_something(self, label: Stems) -> bool:
         return not self._light.issuperset(label)
+
+    def is_flow(self, metric: str) -> bool:
+        """Whether a metric adds up over time, as sales do and balances, rates and prices do not."""
+        item, found = self.item(metric), set(stems(metric))
+        flows = item.statement in ("income", "cash_flow") if item else not self._flows.isdisjoint(found)
+        return flows and self._stocks.isdisjoint(found)
+
+    def is_called_total(self, metric: str) -> bool:
+        """Whether "total" before a metric makes the usual name of a line item."""
+        item = self.item(metric)
+        return item is not None and any(name.startswith("total") for name in item.names)
 
     def item_key(self, label: Stems, issuer: Set[str] = frozenset()) -> Stems:
         """A label as item names are compared: "attributable to Acme Inc" is "attributable to the company"."""

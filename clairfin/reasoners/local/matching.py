@@ -58,10 +58,11 @@ class Matcher:
         self._wanted, self._hints = lexicon.wanted(term.metric), lexicon.wanted(term.hints)
         words = self._wanted.words
         # A question about a table's rows or periods need not name any line of it.
-        ranges = term.spread == "members" or term.category == "periods"
+        ranges = bool(term.category)
         self.words = [word for word in words if not word.filler] or ([] if ranges else list(words))
         self._fillers = [word for word in words if word not in self.words]
         self._sequence = stems(term.metric)
+        self._mentioned = {*self._sequence, *stems(term.hints)}
         self._names = _proper_names(term.metric)
         self._owners = {
             stem for owner in re.findall(r"([A-Z][\w&]*)['’]s", term.metric) for stem in stems(owner)
@@ -101,8 +102,8 @@ class Matcher:
         sheet = line.sheet
         name, others = self._name_and_sections(line)
         rank = self._item_rank(line, name)
-        own = [word.credit(line.stems) for word in self.words]
-        if rank is None and name and self.words and not any(own) and self.term.category != "periods":
+        own = [word.credit(line.described) for word in self.words]
+        if rank is None and name and self.words and not any(own):
             return None
         credits = [1.0] * len(own) if rank is not None else self._credits(line, own, surroundings)
         missing = [word for word, credit in zip(self.words, credits, strict=True) if credit < ABSENT_BELOW]
@@ -132,8 +133,18 @@ class Matcher:
         }
         return Match(line, score, features, tuple(word.stem for word in missing))
 
+    def match_sheet(self, sheet: Sheet, surroundings: list[float]) -> Match | None:
+        """A sheet's longest line, scored for whether the sheet is about the metric at all."""
+        line = max(sheet.lines, key=lambda line: len({fact.period for fact in line.facts}), default=None)
+        credits = [
+            max(word.credit(sheet.label_stems), c) for word, c in zip(self.words, surroundings, strict=True)
+        ]
+        coverage = sum(credits) / len(credits) if credits else IN_HEADING
+        absences = sum(self._absence(word, credit) for word, credit in zip(self.words, credits, strict=True))
+        return Match(line, 0.3 + 0.7 * coverage - absences / 2, {"coverage": coverage}) if line else None
+
     def _credits(self, line: Line, own: list[float], surroundings: list[float]) -> list[float]:
-        titled, family = line.stems | line.sheet.title_stems, set(line.family.main)
+        titled, family = line.described | line.sheet.title_stems, set(line.family.main)
         return [
             max(credit, around, IN_TITLE * word.credit(titled), IN_TOTAL * word.credit(family))
             if credit < IN_TITLE
@@ -173,7 +184,7 @@ class Matcher:
     def _absences(self, line: Line, credits: list[float], is_item: bool) -> float:
         cost = sum(self._absence(word, credit) for word, credit in zip(self.words, credits, strict=True))
         fillers = sum(1 - word.credit(line.stems) for word in self._fillers)
-        return cost + ABSENT_FILLER * min(fillers, 3) * (0.25 if is_item else 1)
+        return cost + ABSENT_FILLER * min(fillers, 3) * (0.4 if is_item else 1)
 
     def _absence(self, word: Word, credit: float) -> float:
         decisive = word.stem in self._names or word.stem in self._lexicon.qualifiers
@@ -185,6 +196,9 @@ class Matcher:
         unasked = self._lexicon.qualifiers.intersection((*name.main, *line.column.main)) - known
         cost = UNASKED_QUALIFIER * min(len(unasked), 2)
         cost += UNEXPLAINED_ASIDE * any(s not in known and not self._lexicon.is_light(s) for s in name.aside)
+        # A share of GDP is not a share of anything else.
+        measure = stems(line.facts[0].quantity.unit.measure) if line.is_rate else ()
+        cost += UNASKED_QUALIFIER * (self.term.kind == "percent" and not self._mentioned.issuperset(measure))
         if not is_item and self._lexicon.clash(self.term.metric, line.text):
             cost += OPPOSITE_QUALIFIER
         return cost
@@ -194,6 +208,10 @@ class Matcher:
         is_amount = not line.is_rate and bool(unit.scale or unit.currency)
         if self.term.kind == "percent":
             return 0.0 if line.is_rate else UNLIKELY_KIND if "percent" in line.stems else OTHER_KIND
+        if self.term.kind == "count":
+            return OTHER_KIND * bool(line.is_rate or unit.currency)
+        if self.term.kind == "level" and not self._rate_like:
+            return UNLIKELY_KIND * 1.5 * line.is_rate
         if self.term.kind == "amount":
             return OTHER_KIND if line.is_rate else 0.0
         if self._rate_like:

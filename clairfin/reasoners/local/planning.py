@@ -1,4 +1,4 @@
-"""Turns a question into claims: parses it, tries each reading on the tables and charts, and keeps the best."""
+"""Turns a question into claims: tries each of its readings on the tables and charts, and keeps the best."""
 
 import re
 from dataclasses import dataclass, replace
@@ -7,16 +7,27 @@ from statistics import fmean
 from pydantic import JsonValue
 
 from clairfin.finance.periods import Period, shift
+from clairfin.finance.units import RATE_SCALES
 from clairfin.library.shelf import Shelf
 from clairfin.reasoners.local.catalogue import catalogue_of
 from clairfin.reasoners.local.choosing import noted
-from clairfin.reasoners.local.expressions import Calc, Expression, Reading, Term, call, spelled, terms_in
-from clairfin.reasoners.local.frames import Frames, Parse
-from clairfin.reasoners.local.grammar import Grammar
+from clairfin.reasoners.local.expressions import (
+    Calc,
+    Expression,
+    Parse,
+    Reading,
+    Term,
+    call,
+    spelled,
+    terms_in,
+)
 from clairfin.reasoners.local.grounding import Binding, Grounder
-from clairfin.reasoners.local.instructions import Request, read_request, without_sources
 from clairfin.reasoners.local.lexicon import Lexicon
-from clairfin.reasoners.local.marking import Marks, metric_in
+from clairfin.reasoners.local.parsing.frames import parse as parse_question
+from clairfin.reasoners.local.parsing.grammar import Grammar
+from clairfin.reasoners.local.parsing.instructions import Request, read_request, without_sources
+from clairfin.reasoners.local.parsing.marking import Marks, metric_in
+from clairfin.reasoners.local.parsing.operations import operate
 from clairfin.reasoners.local.prose import plan_in_words
 from clairfin.state.claims import Approach, Claim, ClaimType, Operand
 
@@ -107,10 +118,13 @@ class _Part:
         text, sources = without_sources(self._text)
         text = marks.mark(text)
         definitions = {name: marks.mark(body) for name, body in request.definitions.items()}
-        grammar, scope = Grammar(self._lexicon, marks, definitions), marks.scope_of(text, sources)
+        grammar, scope = Grammar(self._lexicon, marks, definitions, operate), marks.scope_of(text, sources)
         if request.scale or request.currency:
-            scope = scope.of_kind("percent" if request.wants_rate else "amount")
-        parse = Frames(grammar, self._lexicon).parse(text, scope)
+            scope = scope.of_kind("percent" if request.scale in RATE_SCALES else "amount")
+        parse = parse_question(grammar, text, scope)
+        if request.command and not parse.readings and not parse.may_be_words:
+            command = marks.mark(request.command)
+            parse = parse_question(grammar, command, marks.within(command, scope))
         return (
             replace(parse, readings=grammar.defined(definitions[""], scope)) if "" in definitions else parse
         )
@@ -133,27 +147,25 @@ class _Part:
         )
 
     def _signed(self, expression: Expression, trial: Trial, by_size: bool = False) -> Expression:
-        """An outflow counts by its size, however it is printed, and so does a loss that grows."""
+        """What is printed in brackets throughout counts by its size where it grows, or is a share."""
         if isinstance(expression, Calc):
-            grows = expression.template.startswith(("growth", "cagr")) and self._all_negative(
-                expression, trial
+            grows = expression.template.startswith(("growth", "cagr")) and _all_negative(expression, trial)
+            return replace(
+                expression, parts=tuple(self._signed(p, trial, by_size or grows) for p in expression.parts)
             )
-            parts = tuple(self._signed(part, trial, by_size or grows) for part in expression.parts)
-            return replace(expression, parts=parts)
-        item = self._lexicon.item(expression.metric)
-        outflow = item is not None and item.outflow
-        return (
-            call("abs", expression)
-            if (by_size or outflow) and self._all_negative(expression, trial)
-            else expression
-        )
+        alike = [term for term in trial.reading.terms() if term.subject == expression.subject]
+        if all(_all_negative(term, trial) for term in alike) and (
+            by_size or self._is_a_size(expression, trial)
+        ):
+            return call("abs", expression)
+        return expression
 
-    def _all_negative(self, expression: Expression, trial: Trial) -> bool:
-        bindings = [(term, trial.bindings.get(term)) for term in terms_in(expression)]
-        return all(
-            binding is not None and all(fact.quantity.value < 0 for fact in binding.option.facts[term.moment])
-            for term, binding in bindings
-        )
+    def _is_a_size(self, term: Term, trial: Trial) -> bool:
+        """An outflow of a statement or a formula is asked for as a positive amount, and so is a deficit."""
+        item, line = self._lexicon.item(term.metric), trial.bindings[term].option.line
+        in_formula = len({each.subject for each in trial.reading.terms()}) > 1 and trial.reading.computed
+        outflow = item is not None and item.outflow and (in_formula or line.sheet.statement is not None)
+        return outflow or ("deficit" in term.metric.lower() and "deficit" not in line.stems)
 
     def _name(self, term: Term) -> str:
         if term not in self._names:
@@ -175,6 +187,14 @@ class _Part:
             documents=[] if everywhere else list(term.documents),
             many=bool(term.spread),
         )
+
+
+def _all_negative(expression: Expression, trial: Trial) -> bool:
+    bindings = [(term, trial.bindings.get(term)) for term in terms_in(expression)]
+    return all(
+        binding is not None and all(fact.quantity.value < 0 for fact in binding.option.facts[term.moment])
+        for term, binding in bindings
+    )
 
 
 def _kept(trials: list[Trial]) -> list[Trial]:

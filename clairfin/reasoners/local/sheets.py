@@ -22,8 +22,8 @@ _WHEN_WORDS = re.compile(
     r"(?:years?|quarters?|months?|weeks?|periods?) end(?:ed|ing)|as (?:of|at)|fiscal(?: years?)?|(?:un)?audited)\b"
 )
 _STATUS_WORDS = re.compile(
-    r"(?i)\b(?:actuals?|budget(?:ed)?|revised|provisional|prel(?:im(?:inary)?)?|est(?:imates?)?|proj(?:ections?|ected)?"
-    r"|forecasts?|targets?|outturn)\b"
+    r"(?i)\b(?:actuals?|budget(?:ed)?|revised|provisional|prel(?:im(?:inary)?)?|est(?:imates?)?"
+    r"|proj(?:ections?|ected)?|forecasts?|targets?|outturn)\b"
 )
 
 
@@ -46,7 +46,12 @@ def label_of(parts: tuple[str, ...], dated: bool = True, basis: bool = False) ->
     text = " ".join(_LIST_MARK.sub("", part) for part in parts)
     if dated:
         for mention in reversed(find_periods(text)):
-            text = f"{text[: mention.start]} {text[mention.end :]}"
+            # In a row such as "Outstanding at 1 April", a day with no year tells one line from another.
+            kept = (
+                len(parts) == 1 and mention.period.day and not (mention.period.year or mention.period.months)
+            )
+            day = f"({text[mention.start : mention.end]})" if kept else ""
+            text = f"{text[: mention.start]} {day} {text[mention.end :]}"
     text = _WHEN_WORDS.sub(" ", _STATUS_WORDS.sub(" ", text) if basis else text)
     aside = " ".join(_ASIDE.findall(text))
     return Label(stems(_ASIDE.sub(" ", text)), stems(aside), " ".join(text.split()))
@@ -76,11 +81,18 @@ class Line:
     """The label of the total that it adds up to."""
     block: int = 0
     """Rows between one total and the next share a block."""
+    remarks: Stems = ()
 
     @cached_property
     def stems(self) -> frozenset[str]:
         labels = (*self.sections, self.row, self.column)
         return frozenset(stem for label in labels for stem in (*label.main, *label.aside))
+
+    @cached_property
+    def described(self) -> frozenset[str]:
+        """Its stems, with those of its unit and of its row's cells that hold words."""
+        measure = self.facts[0].quantity.unit.measure
+        return self.stems.union(stems(measure), self.remarks)
 
     @cached_property
     def text(self) -> str:
@@ -139,6 +151,7 @@ class TableSheet(Sheet):
 
     def __init__(self, setting: Setting, table: Table) -> None:
         labels = {part for path in {p for c in table.cells for p in (c.row, c.column)} for part in path}
+        labels |= {cell.text for cell in table.cells if cell.value is None and len(cell.text) > 2}
         title = f"{table.caption} {table.stub}".strip()
         super().__init__(setting, table.id, table.place.page, title, (*table.headings, *table.notes), labels)
         self.statement = table.statement
@@ -147,7 +160,7 @@ class TableSheet(Sheet):
     @cached_property
     def lines(self) -> list[Line]:  # type: ignore[override]
         cells = [cell for cell in self._table.cells if cell.value is not None and not cell.disputed]
-        closing = _closing_totals(cells)
+        closing, remarks = _closing_totals(cells), _remarks(self._table.cells)
         namesakes: dict[object, list[Line]] = {}
         for cell in cells:
             assert cell.value is not None
@@ -165,7 +178,17 @@ class TableSheet(Sheet):
             line = next((line for line in lines if has_room(line, fact)), None)
             if line is None:
                 block, family = closing.get(cell.row_index, (-1, Label()))
-                line = Line(self, tuple(sections), row, column, [], cell.total, family, block)
+                line = Line(
+                    self,
+                    tuple(sections),
+                    row,
+                    column,
+                    [],
+                    cell.total,
+                    family,
+                    block,
+                    remarks.get(cell.row_index, ()),
+                )
                 lines.append(line)
             line.facts.append(fact)
         return [line for lines in namesakes.values() for line in lines]
@@ -174,6 +197,14 @@ class TableSheet(Sheet):
 def has_room(line: Line, fact: Fact) -> bool:
     """A label that comes again for the same period starts another line."""
     return not any(other.period == fact.period and other.status == fact.status for other in line.facts)
+
+
+def _remarks(cells: Sequence[Cell]) -> dict[int, Stems]:
+    remarks: dict[int, Stems] = {}
+    for cell in cells:
+        if cell.value is None:
+            remarks[cell.row_index] = remarks.get(cell.row_index, ()) + stems(cell.text)
+    return remarks
 
 
 def _is_called_actual(column: tuple[str, ...]) -> bool:

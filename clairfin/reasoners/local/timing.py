@@ -12,15 +12,17 @@ IMPLIED_FIT = 0.9
 """An undated figure, where its caption or its document is for the period asked."""
 UNASKED_FIT = 0.97
 """The latest of several, where the question names no period."""
-OTHER_BASIS_FIT = 0.97
+LATER_STAND_IN = 0.01
+UNMARKED_BASIS_FIT = 0.95
 MONTHS_A_YEAR = 12
 
 _PLANNED = ("forecast", "budget", "target", "estimate")
-_SETTLED = ("actual", "provisional", "revised", "estimate")
+_SETTLED = ("actual", "revised", "provisional", "estimate")
 # The bases that can stand for the one asked, the nearest first.
 _STAND_INS: dict[str, tuple[str, ...]] = {
     "": (*_SETTLED, "budget", "forecast", "target"),
     "actual": _SETTLED,
+    "latest": ("revised", "actual", "provisional", "estimate", "forecast", "budget", "target"),
     "outturn": ("actual", "provisional"),
     "provisional": ("provisional", "estimate"),
     "revised": ("revised",),
@@ -29,6 +31,7 @@ _STAND_INS: dict[str, tuple[str, ...]] = {
     "budget": ("budget", "target", "estimate"),
     "target": ("target", "budget"),
 }
+_CUES = {"forecast": "forecast projected projections outlook expected guidance", "target": "target budget"}
 
 
 class Timed(NamedTuple):
@@ -126,26 +129,14 @@ def _earlier(line: Line, moment: Moment, anchors: list[Timed]) -> list[Timed]:
 def _basis_fit(line: Line, fact: Fact, moment: Moment) -> float:
     stand_ins = _STAND_INS[moment.status]
     if fact.status in stand_ins:
-        return OTHER_BASIS_FIT ** stand_ins.index(fact.status) if moment.status else _unasked_basis(fact)
+        return 1 - LATER_STAND_IN * min(stand_ins.index(fact.status), 3)
     if fact.status != "actual":
         return 0.0
-    # A table that marks no basis may still be all budget or all projection.
-    setting = line.sheet.setting
-    around = line.stems | line.sheet.title_stems | line.sheet.heading_stems | setting.ambient
-    named = any(stems(word)[0] in around for word in (*stand_ins, "projected", "expected", "outlook"))
-    year, reported = (
-        fact.period.year if fact.period else None,
-        setting.period.year if setting.period else None,
-    )
-    ahead = moment.status in _PLANNED and year is not None and reported is not None and year > reported
-    if ahead or stems(moment.status)[0] in line.stems:
+    # A table that marks no basis may still be all budget, or look ahead.
+    setting, period = line.sheet.setting, fact.period
+    reported = setting.period.year if setting.period else None
+    ahead = period is not None and period.year is not None and reported is not None and period.year > reported
+    cues = set(stems(_CUES.get(moment.status, moment.status)))
+    if (ahead and moment.status in _PLANNED) or cues & line.stems:
         return 1.0
-    return (
-        OTHER_BASIS_FIT**2
-        if (named and stems(moment.status)[0] in around) or (named and moment.status == "forecast")
-        else 0.0
-    )
-
-
-def _unasked_basis(fact: Fact) -> float:
-    return 1.0 if fact.status == "actual" else OTHER_BASIS_FIT if fact.status != "revised" else 0.99
+    return UNMARKED_BASIS_FIT if cues & (line.sheet.title_stems | setting.ambient) else 0.0

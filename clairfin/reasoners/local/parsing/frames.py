@@ -1,0 +1,90 @@
+"""The grammar of a question: its opening says what kind of answer it wants, and a rule reads the rest."""
+
+import re
+from collections.abc import Callable
+
+from clairfin.reasoners.local.expressions import Parse
+from clairfin.reasoners.local.parsing import comparisons, rankings
+from clairfin.reasoners.local.parsing.cues import AUXILIARY, COMMAND, PERCENT, ROUGHLY, SHARE, TIMES
+from clairfin.reasoners.local.parsing.cues import without_auxiliary as bare
+from clairfin.reasoners.local.parsing.grammar import Grammar
+from clairfin.reasoners.local.parsing.marking import Scope
+
+Rule = Callable[[Grammar, str, re.Match[str], Scope], Parse | None]
+
+_IN_WORDS = re.compile(
+    rf"(?:why|who|whom|whose|when|where(?! .* stand)|explain|describe|how {AUXILIARY}|{AUXILIARY}|(?:\w+ )?which)\b"
+    r"|what (?:\w+ ){0,2}(?:caused?|drove|drives?|explains?|led|leads|contributed|accounts for|resulted)\b"
+    r"|what (?:\w+ ){1,4}(?:reasons?|causes?|drivers?|purpose|nature|factors)\b"
+    r"|what .*\b(?:represents?|refers?(?: to)?|means?|consists? of|comprises?(?: of)?|includes?|excludes?"
+    r"|relates? to|made up of)\W*$"
+    r"|what (?:are|were) (?:the )?(?:\w+ ){0,2}(?:components|types|items|kinds|categories)\b",
+    re.I,
+)
+_NAMES_A_FIGURE = re.compile(
+    rf"\b(?:rate|ratio|amount|value|total|number|growth|margin|average|balance|price|{PERCENT})\b", re.I
+)
+
+
+def _in_words(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) -> Parse | None:
+    return Parse([], may_be_words=True) if _IN_WORDS.match(rest) else None
+
+
+def _how_much(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) -> Parse | None:
+    how, phrase = match["how"].lower(), bare(rest)
+    counts = how == "many" and not match["money"]
+    kind = scope.kind or ("count" if counts else "level" if how in ("much", "many") else "")
+    readings = grammar.under(f"number of {phrase}" if counts else phrase, scope.of_kind(kind))
+    return Parse(readings, phrase, may_be_words=how == "long")
+
+
+def _what(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) -> Parse | None:
+    phrase = bare(rest)
+    readings = [*grammar.under(phrase, scope), *rankings.extreme_value(grammar, phrase, scope)]
+    plainly_a_figure = scope.kind or match["roughly"] or (scope.moments and _NAMES_A_FIGURE.search(phrase))
+    return Parse(readings, phrase, may_be_words=not plainly_a_figure)
+
+
+_POINTS = rf"(?:{PERCENT}|basis) points?"
+_OPENINGS: tuple[tuple[str, Rule], ...] = (
+    (
+        rf"(?:(?:in|for|during|at) )?(?:which|what) (?:of the |are the (?:\d )?)?(?P<times>{TIMES})'?(?! end)",
+        rankings.which_periods,
+    ),
+    (r"how many times", comparisons.how_many_times),
+    (rf"(?:in |for )?how many (?P<counted>{TIMES}|(?:\w+ ){{0,2}}?[a-z]+s)", rankings.how_many),
+    (
+        r"(?:(?:in|for|from|at|to) )?(?:which|who|what(?= \w+ (?:ha[sd]|was|is) the \w+st\b))(?: one| of)?",
+        rankings.which,
+    ),
+    (
+        rf"(?:by )?{ROUGHLY}(?:how (?:much|many|far|(?P<fast>fast|quickly))|what(?= {PERCENT}))"
+        rf"(?: (?P<unit>{_POINTS}|{PERCENT}))?",
+        comparisons.by_how_much,
+    ),
+    (rf"(?:what|how much|how (?:large|big) a) (?:{SHARE}|part) of|how much of", comparisons.what_share),
+    (
+        rf"how {AUXILIARY}|what (?:is|was|has been) the (?:trend|direction) (?:in|of|for)"
+        r"|what happened to|compare",
+        comparisons.how_did,
+    ),
+    (rf"{AUXILIARY}(?: there (?:been )?(?:any(?= \w+ in\b)|an?))?", comparisons.whether),
+    (r"(?=\w)", _in_words),
+    (
+        r"(?:by )?how (?P<how>much|many|large|big|high|low|fast|long|wide)(?P<money> dollars| rupees| euros)?",
+        _how_much,
+    ),
+    (rf"(?:(?:at|to|by) )?(?:what(?:'s)?|where|{COMMAND})|", _what),
+)
+_FRAMES = [
+    (re.compile(rf"(?P<roughly>{ROUGHLY})(?:{opening})(?:(?<!\w)|(?![\w-]))\s*", re.I), rule)
+    for opening, rule in _OPENINGS
+]
+
+
+def parse(grammar: Grammar, question: str, scope: Scope) -> Parse:
+    """The first frame whose opening fits and whose rule can read the rest. The last takes anything."""
+    question = question.strip(" ?.")
+    matches = ((match, rule) for opening, rule in _FRAMES if (match := opening.match(question)))
+    parses = (rule(grammar, question[match.end() :], match, scope) for match, rule in matches)
+    return next(filter(None, parses), Parse([]))
