@@ -23,7 +23,7 @@ WORDS_PATTERN = (
     rf"(?i:\b(?:(?:{_DIGIT}|a)[-\s]{_PART}\s(?:of\s)?an?\b(?=\s(?:percent|per\scent|[mb]illion))|{_DIGIT}-{_PART}"
     rf"|(?:a\s)?(?:half(?:\san?)?|quarter)(?=[-\s](?:percent|per\scent|[mb]illion))"
     rf"|{_BELOW_1000}(?:\sthousand\s(?:and\s)?{_BELOW_1000})?"
-    rf"(?:\spoint(?:\s{_DIGIT})+|[-\s]and[-\s](?:a|{_DIGIT})[-\s]{_PART})?"
+    rf"(?:\spoint(?:\s{_DIGIT})+|[-\s]and[-\s](?:(?:a|{_DIGIT})[-\s]{_PART}|half\b))?"
     r"|a(?=\s(?:thousand|[mb]illion|trillion|percentage\spoint)\b)))"
 )
 

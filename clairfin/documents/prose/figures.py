@@ -1,5 +1,6 @@
 """The figures of a passage, each with its period, status, role and the words that name it."""
 
+import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
@@ -32,6 +33,9 @@ _AFTER: dict[Status, str] = {
     "forecast": r"(?:(?:is|was) )?(?:projected|forecast|expected (?:in|for|by))\b",
 }
 _AFTER_PATTERNS = {status: pattern(rf"\s*{source}") for status, source in _AFTER.items()}
+LONGEST_NAME = 24
+SHORTEST_MODEL_NUMBER = 3
+_NAME_BEFORE = re.compile(r"(?<=[\w,] )[A-Z][A-Za-z&]+ $")
 _CONTINUES = pattern(
     r"(?:this|these|that|it|they|of (?:this|these|which)|the (?:in|de)crease|the (?:rise|fall))\b"
 )
@@ -54,6 +58,8 @@ class ProseFigure:
     foreign: tuple[Span, ...]
     """Words among those that belong to another figure, as "state" does to X in "federal and state taxes of X
     and Y"."""
+    opening: Span
+    """The words before its sentence's first figure, which often say what all of them are about."""
     family: int
     """Shared by the figures that describe one metric: its level, its change and its base."""
 
@@ -70,7 +76,7 @@ def prose_figures(passage: Passage, profile: Profile) -> tuple[ProseFigure, ...]
 
 @lru_cache(maxsize=8192)
 def _figures(text: str, own: Period | None) -> tuple[ProseFigure, ...]:
-    figures = find_figures(text)
+    figures = [figure for figure in find_figures(text) if not _is_part_of_a_name(text, figure)]
     if not figures:
         return ()
     found: list[ProseFigure] = []
@@ -87,17 +93,26 @@ def _figures(text: str, own: Period | None) -> tuple[ProseFigure, ...]:
         for phrase in phrases:
             status = _status(masked, phrase)
             period = _with_year(dating.period(phrase), status, own, seen)
-            found.append(_placed(phrase, sentence, period, status))
+            found.append(_placed(phrase, phrases[0], sentence, period, status))
         carried = dating.main_period()
         seen.update(mention.period for mention in mentions if not mention.term)
     return tuple(found)
+
+
+def _is_part_of_a_name(text: str, figure: Figure) -> bool:
+    """As in "the CSI 300", "Article 160" and "the 787 programme"."""
+    digits, start = text[figure.start : figure.end], max(0, figure.start - LONGEST_NAME)
+    model = len(digits) >= SHORTEST_MODEL_NUMBER and text.endswith(" the ", 0, figure.start)
+    return digits.isdigit() and (model or bool(_NAME_BEFORE.search(text, start, figure.start)))
 
 
 def _moved(figure: Figure, by: int) -> Figure:
     return replace(figure, start=figure.start + by, end=figure.end + by)
 
 
-def _placed(phrase: Phrase, sentence: Span, period: Period | None, status: Status) -> ProseFigure:
+def _placed(
+    phrase: Phrase, first: Phrase, sentence: Span, period: Period | None, status: Status
+) -> ProseFigure:
     def moved(spans: list[Span]) -> tuple[Span, ...]:
         return tuple(Span(start + sentence.start, end + sentence.start) for start, end in spans)
 
@@ -110,6 +125,7 @@ def _placed(phrase: Phrase, sentence: Span, period: Period | None, status: Statu
         sentence=sentence,
         name=moved(phrase.name),
         foreign=moved(phrase.foreign),
+        opening=Span(sentence.start, sentence.start + first.figure.start),
         family=phrase.root.figure.start + sentence.start,
     )
 

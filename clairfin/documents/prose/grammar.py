@@ -33,11 +33,11 @@ RISE = (
     r"increas(?:e[ds]?|ing)|ris(?:e[ns]?|ing)|rose|gr[eo]w(?:n|s|th|ing)?|up|higher|climb(?:ed|s|ing)?"
     r"|jump(?:ed|s)?|surg(?:e[ds]?|ing)|soared|expan(?:d(?:ed|s|ing)?|sion)|widen(?:ed|s|ing)?|gained"
     r"|improv(?:e[ds]?|ing|ement)|accelerat(?:e[ds]?|ing|ion)|appreciated|rais(?:e[ds]?|ing)|hiked?"
-    r"|strengthen(?:ed|ing)?|rebound(?:ed)?|advanced|uptick|pickup"
+    r"|strengthen(?:ed|ing)?|rebound(?:ed)?|advanced|uptick|pickup|pick(?:ed|s)? up"
 )
 FALL = (
     r"decreas(?:e[ds]?|ing)|f[ae]ll(?:en|s|ing)?|declin(?:e[ds]?|ing)|down|lower(?:ed)?|drop(?:ped|s|ping)?"
-    r"|reduc(?:e[ds]?|ing|tions?)|shr[aiu]nk(?:ing)?|contracted|contraction|narrow(?:ed|s|ing)?|cut"
+    r"|reduc(?:e[ds]?|ing|tions?)|shr[aiu]nk(?:ing)?|contracted|contraction|compression|contract(?= in\b)|narrow(?:ed|s|ing)?|cut"
     r"|slow(?:ed|s|ing|down)?|eas(?:e[ds]|ing)|moderat(?:e[ds]|ing|ion)|decelerat(?:e[ds]?|ing|ion)"
     r"|depreciated|weaken(?:ed|ing)?|plunged?|slipped|dipped|slid|deteriorat(?:e[ds]?|ion)"
 )
@@ -75,6 +75,12 @@ CLAUSE_BREAK = pattern(
 
 def direction_of(movement: re.Match[str]) -> int:
     return 1 if movement["rise"] else -1
+
+
+def movements_in(text: str) -> list[re.Match[str]]:
+    """In "growth slowed", growth is what moves."""
+    found = list(MOVEMENT.finditer(text))
+    return [each for each in found if each[0].lower() != "growth"] or found
 
 
 def clause_spans(sentence: str) -> list[Span]:

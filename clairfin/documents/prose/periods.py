@@ -1,5 +1,6 @@
 """Gives each figure of a sentence its period. Where the sentence leaves that in doubt, it gives none."""
 
+import re
 from dataclasses import dataclass, replace
 
 from clairfin.documents.prose.grammar import COMPARISON, FIGURE, PERIOD, Span, clause_spans, pattern
@@ -28,6 +29,8 @@ _TERM_BEFORE = pattern(
 _NAME_AFTER = pattern(
     r"\s+(?:(?-i:[A-Z])\w+\s+){0,4}(?-i:Plans?|Notes|Act|Program|Facility|Agreement|Bonds)\b"
 )
+_AUTHOR_BEFORE = re.compile(r"(?:\bet al\.?,? \(?|\([A-Z][\w &]+(?: \(|, ))$")
+_ONWARDS = pattern(r" onwards?\b")
 _LIST_GAP = pattern(rf"\s*(?:,|,? ?(?:and|&))\s*{_SPACER}")
 _OF_YEAR = pattern(r"\s+(?:of\s+)?")
 _RESPECTIVELY = pattern(r"\brespective")
@@ -80,7 +83,9 @@ def _completed(sentence: str, mentions: list[Mention]) -> list[Mention]:
         before = sentence[max(0, mention.span.start - 60) : mention.span.start]
         base = _BASE_BEFORE.search(before) or _BETWEEN_BEFORE.search(before)
         base = base or (_OVER_BEFORE.search(before) if mention.relative or last else None)
+        base = None if _ONWARDS.match(sentence, mention.span.end) else base
         term = _TERM_BEFORE.search(before) or _NAME_AFTER.match(sentence, mention.span.end)
+        term = term or (_AUTHOR_BEFORE.search(before) if mention.span.of(sentence).isdigit() else None)
         done.append(replace(mention, base=bool(base), term=bool(term)))
     return done
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from clairfin.documents.prose.grammar import (
     COMPARISON,
+    CONTRAST,
     FALL,
     FIGURE,
     MOVEMENT,
@@ -71,6 +72,7 @@ _MEMBER_EDGE = pattern(
     rf"|and|{RISE}|{FALL})\b"
 )
 _AND = pattern(r",? and (?:the |its |our )?")
+_NEW_SUBJECT = pattern(rf"(?:{CONTRAST})\s*{ROUGHLY}")
 _TOKEN = re.compile(r"\S+")
 
 
@@ -181,7 +183,12 @@ def _find_role(masked: str, phrase: Phrase, earlier: list[Phrase]) -> None:
 
 def _find_name(masked: str, phrase: Phrase, earlier: list[Phrase]) -> None:
     phrase.name = [phrase.lead, phrase.tail]
-    if earlier and (phrase.role == "base" or not _has_name(phrase.lead.of(masked))):
+    if earlier and phrase.lead.start == earlier[-1].figure.end and _has_name(phrase.lead.of(masked)):
+        # Nothing marks where the words between two figures divide, so both have them.
+        earlier[-1].name.append(phrase.lead)
+    if earlier and (subject := _before_aside(masked, earlier[-1], phrase)):
+        phrase.name.append(subject)
+    elif earlier and (phrase.role == "base" or _continues(masked, phrase)):
         previous = _antecedent(phrase, earlier)
         phrase.head = previous
         phrase.foreign = list(previous.foreign)
@@ -190,6 +197,21 @@ def _find_name(masked: str, phrase: Phrase, earlier: list[Phrase]) -> None:
     if phrase.listed > 1 and not phrase.foreign and not _lists_periods(masked, phrase.listed):
         members = _members(masked, phrase.lead, phrase.listed) or _members(masked, phrase.tail, phrase.listed)
         phrase.foreign = [member for place, member in enumerate(members) if place != phrase.place]
+
+
+def _continues(masked: str, phrase: Phrase) -> bool:
+    """Whether nothing before a figure names it, and it is not the subject of a clause of its own."""
+    lead = phrase.lead.of(masked)
+    return not _has_name(lead) and not (_NEW_SUBJECT.fullmatch(lead) and _has_name(phrase.tail.of(masked)))
+
+
+def _before_aside(masked: str, last: Phrase, phrase: Phrase) -> Span | None:
+    """The subject of "Sales (at shops open 14 months) rose X", which a figure in brackets cut off."""
+    opens = masked.rfind("(", *last.lead)
+    closes = masked.find(")", last.figure.end, phrase.figure.start)
+    if opens < 0 or closes < 0 or ")" in masked[opens : last.figure.start] or last.head:
+        return None
+    return None if _has_name(masked[closes : phrase.figure.start]) else Span(last.lead.start, opens)
 
 
 def _find_earlier_change(masked: str, phrase: Phrase) -> None:

@@ -2,17 +2,23 @@
 
 from clairfin.library.shelf import Shelf
 from clairfin.reasoners.local.lexicon import Lexicon
-from clairfin.reasoners.local.prose.asking import read_question
+from clairfin.reasoners.local.prose.asking import Ask, read_question
 from clairfin.reasoners.local.prose.labels import choose_labels
 from clairfin.reasoners.local.prose.quoting import choose_quotation
 from clairfin.reasoners.local.prose.sentences import paragraphs_of, sources_on
-from clairfin.reasoners.local.prose.stated import choose_figures
+from clairfin.reasoners.local.prose.stated import choose_stated
 from clairfin.reasoners.local.prose.words import tokens
 from clairfin.reasoners.protocol import Candidates, Case
 from clairfin.state.claims import QUOTE, Approach, Claim, Operand
 from clairfin.state.evidence import Choice
 from clairfin.state.ledger import Argument, Attack
 
+SELF_DESCRIPTION = "business overview: we are a leading global company"
+_LINKS = {
+    "meaning": ("defined", "represents"),
+    "identity": ("defined", "refers"),
+    "parts": ("consists", "includes"),
+}
 NARROW_MARGIN = 0.03
 
 
@@ -22,12 +28,23 @@ def plan_in_words(question: str, shelf: Shelf) -> Claim:
     words = [token for token in tokens(ask.topic) if token.stems]
     telling = [token for token in words if not issuers.issuperset(token.stems)] or words
     metric = " ".join(ask.topic[token.start : token.end] for token in telling) or question
+    metric = SELF_DESCRIPTION if ask.want == "business" else metric
     period = max(ask.periods, key=lambda each: each.year or 0, default=None)
     return Claim(
         text=question,
-        operands=[Operand(name=QUOTE, metric=metric, period=period, many=True)],
+        operands=[
+            Operand(name=QUOTE, metric=metric, phrases=_wordings(ask, metric), period=period, many=True)
+        ],
         approaches=[Approach(type="CAUSE_ATTRIBUTION", form="words")],
     )
+
+
+def _wordings(ask: Ask, metric: str) -> list[str]:
+    """How the sentence that answers may be worded, for the search."""
+    moved = {1: ("increased", "rose"), -1: ("decreased", "declined", "fell")}.get(ask.direction, ("",))
+    if ask.want == "cause":
+        return [f"{metric} {verb} due" for verb in moved]
+    return [f"{metric} {link}" for link in _LINKS.get(ask.want, ())]
 
 
 def choose_in_prose(candidates: Candidates, lexicon: Lexicon) -> Choice:
@@ -35,14 +52,15 @@ def choose_in_prose(candidates: Candidates, lexicon: Lexicon) -> Choice:
     choice = Choice()
     for operand in candidates.claim.operands:
         if operand.name == QUOTE:
-            found = choose_quotation(read_question(candidates.question), candidates, paragraphs, lexicon)
+            found = choose_quotation(read_question(candidates.claim.text), candidates, paragraphs, lexicon)
         else:
-            picks, rivals = choose_figures(operand, candidates, paragraphs, lexicon)
-            found = Choice(picks=picks, rivals=rivals)
+            found = choose_stated(operand, candidates.claim, paragraphs, lexicon)
+        # Where figures were sought first, what they lacked says more.
+        only_words = len(candidates.claim.operands) == 1
         choice = Choice(
             picks=choice.picks + found.picks,
             rivals=choice.rivals + found.rivals,
-            remark=choice.remark or found.remark,
+            remark=found.remark if only_words else "",
         )
     return choice
 
@@ -51,7 +69,7 @@ def choose_in_labels(candidates: Candidates, lexicon: Lexicon) -> Choice:
     """For a claim in words, the row labels that list what the question asks for."""
     if candidates.claim.operand(QUOTE) is None:
         return Choice()
-    return choose_labels(read_question(candidates.question), candidates, lexicon)
+    return choose_labels(read_question(candidates.claim.text), candidates, lexicon)
 
 
 def prose_attacks(case: Case, argument: Argument) -> list[Attack]:

@@ -6,14 +6,14 @@ from functools import lru_cache
 from typing import Literal
 
 from clairfin.audit.period_check import asked_periods
-from clairfin.documents.prose.grammar import MOVEMENT, Span, direction_of, overwrite, pattern
+from clairfin.documents.prose.grammar import Span, direction_of, movements_in, overwrite, pattern
 from clairfin.finance.figures import find_figures
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period
 
 Want = Literal[
     "cause", "caption", "meaning", "parts", "subject", "identity", "members", "manner", "time", "frequency",
-    "duration", "person", "place", "fact", "amount", "thing",
+    "duration", "person", "place", "fact", "amount", "business", "thing",
 ]  # fmt: skip
 
 _BE = r"(?:is|are|was|were)"
@@ -37,10 +37,17 @@ _FORMS: list[tuple[Want, str]] = [
         r"\b(?:(?:driven|caused|influenced|explained) by|(?:due|attribut\w+) to|because of)(?: what)?$",
     ),
     ("cause", rf"\bwhat {_DO} (?P<keep>.*) (?:attribute|put down)\b"),
+    ("cause", rf"\bwhat {_DO} (?P<keep>.*) (?:to|will|would) (?:drive|cause|lift|explain)\b"),
+    (
+        "business",
+        rf"^(?:in )?(?:what|which) (?:(?:line|kind|type) of )?(?:industr(?:y|ies)|sector|business) (?:{_BE}|{_DO})"
+        rf" (?:\S+ ){{1,5}}(?:in|operate)$|^what {_DO} (?:the company|(?-i:(?:[A-Z]\S* ?)+)) ?do$"
+        r"|^what (?:\w+ ){0,3}products\b.* (?:sells?|offers?|makes?|provides?)\b.*",
+    ),
     ("caption", rf"\bwhat (?P<keep>(?:\w+ ){{0,2}}){_DO} {_TABLE} \w+|\bwhat {_BE} \w+ (?:in|by) {_TABLE}$"),
     ("frequency", r"\bhow (?:often|frequently)\b"),
     ("duration", r"\bhow long\b|\b(?:over|for|within) what (?:period|duration|time|term)\b"),
-    ("amount", r"\bhow (?:much|many|large|big|high|low)\b"),
+    ("amount", r"\bhow (?:much|many|large|big|high|low|far|fast)\b|\bwhere .* stand\b"),
     ("time", r"(?:^|, )(?:since |by |until )?when\b|\b(?:what|which) (?:date|year|month|period|quarter)\b"),
     (
         "meaning",
@@ -74,6 +81,9 @@ _SOURCE = pattern(
 )
 _IN_TABLE = pattern(rf"\b(?:(?:listed|shown|presented|highlighted) )?(?:in|from) {_TABLE}")
 _OF_ROWS = pattern(rf"\b(?:items|{_KINDS} (?:of \w+ )?under)\b")
+LOOKS_AHEAD = pattern(
+    r"\b(?:expect(?:s|ed)?|project(?:ed|ions?)|forecast\w*|anticipat\w+|outlook|guidance|will|set to|plans? to)\b"
+)
 _FOCUS = pattern(
     rf"\b(?:what|which) (?!{_BE}\b|{_DO}\b)((?:[\w-]+ ){{1,3}}?)(?:{_BE}|{_DO}|ha[sd]|have|will)\b"
     rf"|\b({_KINDS}|{_MEMBERS})\b"
@@ -98,9 +108,9 @@ class Ask:
 def read_question(question: str) -> Ask:
     plain = " ".join(_SOURCE.sub(" ", question).split()).strip(" ?.")
     want, topic = _form(plain)
-    topic = _IN_TABLE.sub(" ", topic)
+    topic = "" if want == "business" else _IN_TABLE.sub(" ", topic)
     topic = overwrite(topic, [Span(found.start, found.end) for found in find_periods(topic)], " ")
-    movements = list(MOVEMENT.finditer(topic)) if want == "cause" else []
+    movements = movements_in(topic) if want == "cause" else []
     if want == "cause":
         figures = [Span(figure.start, figure.end) for figure in find_figures(topic)]
         topic = overwrite(topic, [*figures, *(Span(*found.span()) for found in movements)], " ")

@@ -6,44 +6,29 @@ from clairfin.documents.prose.grammar import (
     CAUSE,
     DEGREE,
     FALL,
-    MOVEMENT,
     OFFSET,
     RISE,
     direction_of,
+    movements_in,
     pattern,
 )
 from clairfin.reasoners.local.prose.readings import Quote, Reading, part, rest
 from clairfin.reasoners.local.prose.sentences import Sentence
-from clairfin.reasoners.local.prose.words import word_count
+from clairfin.reasoners.local.prose.words import word_count, word_lists
 
 STATED, IMPLIED = 1.0, 0.7
 LONGEST_CAUSE_WORDS = 70
 FURTHEST_ANTECEDENT = 3
 
-_CAUSE_FOLLOWS = pattern(
-    rf"\b(?:{DEGREE} )?(?:{CAUSE}|results? from|in response to|in light of|(?:impact|affect)ed (?:\S+ ){{0,8}}by|ar(?:ose|ises?|ising) (?:\w+ly )?from"
-    rf"|(?:reasons?|drivers?|explanation)(?: \S+){{0,12}}? (?:is|was|are|were)(?: that)?)\b"
-    rf"|\b{DEGREE} (?:from|relat(?:ed|ing|es) to|on)\b"
+_STATED = pattern(rf"\b(?:{DEGREE} )?(?:{CAUSE})\b|\b{DEGREE} (?:from|relat(?:ed|ing|es) to|on)\b")
+_AS_A_CAUSE = pattern(
+    r"\b(?:as|since|after)(?! of| at| well| compared| a | per| part| shown| \w+ed\b)"
+    r"(?= (?:we|it|they|there)\b| (?:[\w’'-]+ ){1,8}"
+    rf"(?:is|are|was|were|ha[sd]|have|\w+ed|{RISE}|{FALL})\b)"
 )
-_CAUSE_MAY_FOLLOW = pattern(
-    r"\b(?:in order to|so as to|so that|with a view to|as compensation for|amid(?:st)?|given|following"
-    r"|(?:was|were|is|are) related to|in line with|in connection with|on (?=(?:\w+er|strong|weak)\b)"
-    r"|(?:as|since)(?= (?:the|we|it|they|its|our|their|these|this|there)\b| (?:[\w-]+ ){1,5}"
-    rf"(?:is|are|was|were|ha[sd]|have|\w+ed|{RISE}|{FALL})\b)(?! of| at| well| compared| a )"
-    r"|to (?=(?:meet|reduce|fund|finance|support|hedge|manage|mitigate|ensure|avoid|protect|improve|compensate"
-    r"|offset|provide|cover|maintain|align|reflect|conform|help|enable|allow|limit|address|contain|curb|promote"
-    r"|attract|retain|comply|prevent|strengthen|preserve|minimi[sz]e|facilitate|encourage)\b))"
-)
-_EFFECT_FOLLOWS = pattern(
-    r"(?:,? which )?\b(?:(?:has|have|had) )?(?:le(?:d|ads?|ading) to|result(?:ed|s|ing)? in|drove|driving"
-    r"|caus(?:ed|es|ing)(?! by)|contribut(?:ed|es?|ing) to|explains?|g[ai]ve[sn]? rise to|push(?:ed|ing)"
-    r"|boost(?:ed|ing)(?! by)|weigh(?:ed|ing) on|prompt(?:ed|ing)(?! by)|limits|(?:is|was|are|were) behind"
-    r"|helped(?! by)|mak(?:es|ing) (?=(?:\w+ ){1,4}(?:more|less)))\b"
-)
-_CONSEQUENCE = pattern(
-    r"\b(?:as a (?:result|consequence)(?! of)|consequently|therefore|accordingly|thus|hence|for th\w+ reasons?"
-    r"|and so|, so(?! that))\b"
-)
+_PRONOUN = pattern(r"(?:this|these|that|it|they)(?:,? [\w-]+){0,2}")
+_CLAUSE_END = pattern(r"(?:[,;]|\band) [\w ]{0,18}$")
+_FRONTED = pattern(r"\W*(?:(?:however|but|while|for example|in addition|also|moreover|in particular)\W*)?")
 _REFERS_BACK = pattern(
     rf"\W*(?:\w+, )?(?:(?:th(?:is|ese|at)|it|they|such)\b|the (?:[\w$.%-]+ ){{0,3}}?(?:{RISE}|{FALL}|changes?"
     r"|movement|variance|difference)\b(?! (?:in|of) [a-z]{3}))"
@@ -53,20 +38,31 @@ _OFFSET = pattern(rf",? (?:(?:which|that|and) (?:was|were) |and |but )?{OFFSET}"
 
 
 def cause_readings(sentence: Sentence) -> Iterator[Reading]:
-    text = sentence.text
-    for cue, strength in ((_CAUSE_FOLLOWS, STATED), (_CAUSE_MAY_FOLLOW, IMPLIED)):
+    text, cues = sentence.text, word_lists().causes
+    before_a_cause = (
+        (_STATED, STATED),
+        (cues["stated"], STATED),
+        (_AS_A_CAUSE, IMPLIED),
+        (cues["implied"], IMPLIED),
+    )
+    for cue, strength in before_a_cause:
         for found in cue.finditer(text):
             opening = _clause_start(text, found.start())
-            if part(sentence, opening, found.start()).text.lower() in ("", "however", "but", "while"):
+            if _FRONTED.fullmatch(text, opening, found.start()):
                 yield from _fronted(sentence, found.start(), strength)
             elif cause := rest(sentence, found.start(), _cause_end(text, found.end())):
                 yield Reading(sentence, _effect(sentence, opening, found.start()), cause, strength)
-    for found in _EFFECT_FOLLOWS.finditer(text):
-        cause = _effect(sentence, _clause_start(text, found.start()), found.start())[-1:]
-        yield Reading(sentence, (part(sentence, found.end()),), cause, IMPLIED)
-    if consequence := _CONSEQUENCE.search(text):
+    for found in cues["named"].finditer(text):
+        if cause := rest(sentence, found.end()):
+            yield Reading(sentence, (part(sentence, found.start(), found.end()),), cause, STATED)
+    for found in cues["effect"].finditer(text):
+        subject = part(sentence, _clause_start(text, found.start()), found.start())
+        if sentence.previous and _PRONOUN.fullmatch(subject.text):
+            subject = part(sentence.previous)
+        yield Reading(sentence, (part(sentence, found.end()),), (subject,), IMPLIED)
+    if consequence := cues["consequence"].search(text):
         before = part(sentence, 0, consequence.start())
-        if word_count(before.text) > FURTHEST_ANTECEDENT:
+        if word_count(before.text) > FURTHEST_ANTECEDENT and _CLAUSE_END.search(text[: consequence.end()]):
             yield Reading(sentence, (part(sentence, consequence.end()),), (before,), IMPLIED)
         elif sentence.place and sentence.previous:
             yield Reading(sentence, (part(sentence),), (part(sentence.previous),), IMPLIED)
@@ -99,7 +95,7 @@ def _effect(sentence: Sentence, start: int, end: int) -> tuple[Quote, ...]:
         previous = current.previous
         if start or previous is None or not _REFERS_BACK.match(current.text):
             break
-        cue = _CAUSE_FOLLOWS.search(previous.text)
+        cue = _STATED.search(previous.text)
         quotes.append(part(previous, 0, cue.start() if cue else None))
         current = previous
     return tuple(quotes)
@@ -107,5 +103,5 @@ def _effect(sentence: Sentence, start: int, end: int) -> tuple[Quote, ...]:
 
 def direction_in(effect: tuple[Quote, ...]) -> set[int]:
     """The ways in which the nearest words that say so have something move."""
-    found = ({direction_of(each) for each in MOVEMENT.finditer(quote.text)} for quote in effect)
+    found = ({direction_of(each) for each in movements_in(quote.text)} for quote in effect)
     return next(filter(None, found), set())

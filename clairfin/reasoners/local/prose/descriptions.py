@@ -58,10 +58,16 @@ _OPENERS: dict[Want, re.Pattern[str]] = {
     ),
     "place": pattern(r"\b(?:in|within|under|at|on|from|see|refer to)\b"),
     "manner": pattern(
-        r"\b(?:by|using|based (?:up)?on|as|at|on|through|with|under|in accordance|from|into|over|via)\b"
+        r"\b(?:by|using|based (?:up)?on|as|at|on|through|with|under|in accordance|from|into|over|via|(?:we (?:\w+ly )?)?uses?)\b"
     ),
 }
 _SEVERAL = pattern(r", | and | or ")
+_DESCRIBES_ITSELF = pattern(
+    r"\b(?:is|are) (?=(?:an?|the|one of the) (?:[\w’'&,-]+ ){0,7}?(?:leader|(?:provider|manufacturer|producer"
+    r"|supplier|retailer|developer|operator|marketer|publisher|distributor|firm|bank|insurer)s?|compan(?:y|ies))\b"
+    r"(?! (?:incorporated|organi[sz]ed|registered|limited)))|\b(?=(?:designs?|manufactures?|develops?), \w+,? and)"
+)
+_POST = pattern(r"\b(?:chief \w+|(?:vice|deputy) \w+)")
 _WORKED_OUT = pattern(r"\b(?:calculat|comput|deriv|determin|measur)")
 _ASKS_FOR_A_DATE = pattern(r"\b(?:did|was|were|has|date|year|period|will)\b")
 _DATE_OPENING = pattern(r"\b(?:during|since|by|until) (?:the )?$")
@@ -147,9 +153,17 @@ def _person(match: _Match) -> Iterator[Reading]:
         if others.isdisjoint(stems(name[0])) and stems(name[0].split()[0])
     ]
     asks_for_a_name = not titles.isdisjoint(stems(match.ask.topic))
-    yield from _nearest(match, people) if asks_for_a_name else _linked(match)
     if not asks_for_a_name:
-        yield from _remainder(match)
+        yield from _linked(match)
+        yield from _remainder(match, NO_CUE)
+    elif _names_the_post(match):
+        yield from _nearest(match, people)
+
+
+def _names_the_post(match: _Match) -> bool:
+    """An executive who is chief financial officer is not the chief executive officer."""
+    post = _POST.search(match.ask.topic)
+    return post is None or post[0].lower() in match.sentence.text.lower()
 
 
 def _time(match: _Match) -> Iterator[Reading]:
@@ -264,6 +278,19 @@ def _denial(match: _Match) -> Iterator[Reading]:
         yield from _whole(match)
 
 
+def _business(match: _Match) -> Iterator[Reading]:
+    """An issuer says what it is near the start of its report."""
+    sentence = match.sentence
+    found = _DESCRIBES_ITSELF.search(sentence.text)
+    if found is None:
+        return
+    subject = tokens(sentence.text[: found.start()])
+    identity = sentence.paragraph.source.identity
+    if any(token.word in ("we", "company") or identity.intersection(token.stems) for token in subject):
+        depth = int(sentence.paragraph.passage.id[1:]) / len(sentence.paragraph.source.document.passages)
+        yield match.reading(rest(sentence, found.end()), ASKED_FOR - depth)
+
+
 def _members(match: _Match) -> Iterator[Reading]:
     """An answer with several members has a comma or an "and"."""
     for reading in [*_linked(match), *_remainder(match)]:
@@ -284,6 +311,7 @@ _READERS: dict[Want, Callable[[_Match], Iterator[Reading]]] = {
     "time": _time,
     "place": _circumstance,
     "manner": _manner,
+    "business": _business,
     "fact": _whole,
     "amount": _denial,
     "thing": _remainder,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from clairfin.documents.model import RowLabel, Table
 from clairfin.reasoners.local.lexicon import Lexicon, stems
 from clairfin.reasoners.local.prose.asking import Ask
-from clairfin.reasoners.local.prose.matching import fit, surplus, wanted_by
+from clairfin.reasoners.local.prose.matching import fit, surplus, topic_of
 from clairfin.reasoners.local.prose.sentences import Source, sources_on
 from clairfin.reasoners.local.prose.words import tokens
 from clairfin.reasoners.protocol import Candidates
@@ -67,7 +67,7 @@ def _groups(table: Table) -> Iterator[_Group]:
 
 
 def _picks(ask: Ask, source: Source, table: Table, group: _Group, lexicon: Lexicon) -> list[Pick]:
-    wanted, name = wanted_by(ask, lexicon, source.identity), frozenset(stems(group.name))
+    wanted, name = topic_of(ask.topic, lexicon, source.identity, ask.focus), frozenset(stems(group.name))
     shared = frozenset.intersection(*(frozenset(stems(label.text)) for label in group.members))
     columns = {part for cell in table.cells for part in cell.column}
     around = " ".join(

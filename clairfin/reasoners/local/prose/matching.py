@@ -1,17 +1,20 @@
 """How well some words, and what surrounds them, supply what a question is about."""
 
+import re
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from clairfin.reasoners.local.lexicon import FILLER_WEIGHT, RELATED_CREDIT, Lexicon, Wanted, Word, stems
-from clairfin.reasoners.local.prose.asking import Ask
 from clairfin.reasoners.local.prose.words import Token, word_lists
 
 Layer = tuple[Set[str], float]
 """Stems, and the credit for finding a word among them."""
 
-IDENTITY_WEIGHT = 0.3
-FOCUS_WEIGHT = 0.3
+MINOR_WEIGHT = 0.3
+_NAME = re.compile(r"\b[A-Z][\w&]+")
+# Qualifiers of a row label that a sentence says in other ways.
+_MEASURES = frozenset(stems("change increase decrease growth margin ratio cost gain average per"))
 _COMPLEMENTS = frozenset({"of", "for", "from", "on", "in", "to"})
 _DETERMINERS = frozenset({"the", "our", "its", "their", "a", "an"})
 # What a neighbouring word that the question lacks costs, by how surely it makes another metric.
@@ -20,25 +23,11 @@ MODIFIER_COST = 0.6
 COMPLEMENT_COST = 0.35
 
 
-def wanted_in_prose(topic: str, lexicon: Lexicon, identity: Set[str]) -> Wanted:
-    """Prose rewords more freely than a table does, and seldom names its own issuer."""
-    lists = word_lists()
-    compounded = {stem for word in topic.split() if "-" in word for stem in stems(word)[1:]}
-
-    def loosened(word: Word) -> Word:
-        weight = FILLER_WEIGHT if word.stem in lists.asking else word.weight
-        weight = 1.0 if word.stem in compounded and not word.stand_ins else weight
-        weight = min(weight, IDENTITY_WEIGHT) if word.stem in identity else weight
-        others = tuple((other, RELATED_CREDIT) for other in lists.alike.get(word.stem, ()))
-        return replace(word, weight=weight, stand_ins=word.stand_ins + others)
-
-    return Wanted(tuple(map(loosened, lexicon.wanted(topic).words)))
-
-
-def wanted_by(ask: Ask, lexicon: Lexicon, identity: Set[str]) -> Wanted:
-    words, focus = wanted_in_prose(ask.topic, lexicon, identity).words, stems(ask.focus)
-    lighter = (replace(w, weight=min(w.weight, FOCUS_WEIGHT)) if w.stem in focus else w for w in words)
-    return Wanted(tuple(lighter))
+@dataclass(frozen=True)
+class Topic(Wanted):
+    names: frozenset[str] = frozenset()
+    qualifiers: frozenset[str] = frozenset()
+    """Words that lack one of its proper names or qualifiers are about something else."""
 
 
 @dataclass(frozen=True)
@@ -46,14 +35,41 @@ class Fit:
     coverage: float
     missing: int
     """How many content words are nowhere to be found."""
+    weakest_name: float = 1.0
+    """The least credit that a name or a qualifier earned."""
 
 
-def fit(wanted: Wanted, layers: Sequence[Layer]) -> Fit:
-    credits = [max(word.credit(found) * credit for found, credit in layers) for word in wanted.words]
-    pairs = list(zip(wanted.words, credits, strict=True))
-    weight = sum(word.weight for word in wanted.words)
-    coverage = sum(word.weight * credit for word, credit in pairs) / weight if weight else 0.0
-    return Fit(coverage, sum(not credit and word.weight > FOCUS_WEIGHT for word, credit in pairs))
+@lru_cache(maxsize=256)
+def topic_of(words: str, lexicon: Lexicon, identity: frozenset[str], focus: str = "") -> Topic:
+    """Prose rewords more freely than a table does, and seldom names its own issuer."""
+    lists = word_lists()
+    compounded = {stem for word in words.split() if "-" in word for stem in stems(word)[1:]}
+    minor = identity | lists.loose | set(stems(focus))
+
+    def loosened(word: Word) -> Word:
+        weight = FILLER_WEIGHT if word.stem in lists.asking else word.weight
+        weight = 1.0 if word.stem in compounded and not word.stand_ins else weight
+        weight = min(weight, MINOR_WEIGHT) if word.stem in minor else weight
+        others = tuple((other, RELATED_CREDIT) for other in lists.alike.get(word.stem, ()))
+        return replace(word, weight=weight, stand_ins=word.stand_ins + others)
+
+    found = tuple(map(loosened, lexicon.wanted(words).words))
+    telling = frozenset(word.stem for word in found if word.weight == 1) - _MEASURES
+    return Topic(
+        found, telling.intersection(stems(" ".join(_NAME.findall(words)))), telling & lexicon.qualifiers
+    )
+
+
+def fit(topic: Topic, layers: Sequence[Layer]) -> Fit:
+    pairs = [(word, max(word.credit(found) * credit for found, credit in layers)) for word in topic.words]
+    weight = sum(word.weight for word in topic.words)
+    return Fit(
+        coverage=sum(word.weight * credit for word, credit in pairs) / weight if weight else 0.0,
+        missing=sum(not credit and word.weight > MINOR_WEIGHT for word, credit in pairs),
+        weakest_name=min(
+            (credit for word, credit in pairs if word.stem in topic.names | topic.qualifiers), default=1.0
+        ),
+    )
 
 
 def surplus(name: Sequence[Token], explained: Set[str], lexicon: Lexicon, identity: Set[str]) -> float:

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from clairfin.documents.prose.grammar import pattern
-from clairfin.documents.prose.periods import period_mentions
-from clairfin.finance.periods import period_fit
-from clairfin.reasoners.local.lexicon import Lexicon, Wanted
-from clairfin.reasoners.local.prose.asking import Ask
+from clairfin.reasoners.local.lexicon import Lexicon
+from clairfin.reasoners.local.prose.asking import LOOKS_AHEAD, Ask
 from clairfin.reasoners.local.prose.causes import cause_readings, direction_in
+from clairfin.reasoners.local.prose.dating import timeliness
 from clairfin.reasoners.local.prose.descriptions import description_readings
-from clairfin.reasoners.local.prose.matching import Fit, fit, surplus, wanted_by
+from clairfin.reasoners.local.prose.matching import Fit, Topic, fit, surplus, topic_of
 from clairfin.reasoners.local.prose.readings import Reading
 from clairfin.reasoners.local.prose.sentences import Paragraph, Sentence
 from clairfin.reasoners.local.prose.words import stems_of, word_lists
@@ -29,9 +28,11 @@ MOST_RIVALS = 2
 REFERRED_TO, IN_ANSWER, NEARBY, IN_PARAGRAPH, IN_IDENTITY = 0.95, 0.55, 0.65, 0.45, 0.9
 # What each doubt takes off the confidence.
 COVERAGE_COST, MISSING_COST, CUE_COST, SURPLUS_COST = 0.6, 0.05, 0.3, 0.1
-PERIOD_COST, DIRECTION_COST, CLASH_COST, TABULAR_COST = 0.25, 0.2, 0.15, 0.15
+PERIOD_COST, DIRECTION_COST, CLASH_COST, TABULAR_COST = 0.25, 0.25, 0.15, 0.15
+NAME_COST, CROWDED_CUE_COST = 0.1, 0.35
 SIMILARITY_COST, CLOSE_SIMILARITY = 0.4, 0.7
 _SUPERLATIVE = pattern(r"\b(?:(?:high|low|larg|small|bigg|great|fast|slow|wid)est|most|least|best|worst)\b")
+_NEEDS_NO_TOPIC = ("caption", "business")
 _NAMES_A_SUBJECT = ("cause", "meaning", "parts", "subject", "identity", "members")
 
 
@@ -83,7 +84,8 @@ def _with_similarity(ask: Ask, scored: list[_Scored], candidates: Candidates) ->
     adjusted = [
         replace(
             each,
-            score=each.score - SIMILARITY_COST * (CLOSE_SIMILARITY - similarity) * (ask.want != "caption"),
+            score=each.score
+            - SIMILARITY_COST * (CLOSE_SIMILARITY - similarity) * (ask.want not in _NEEDS_NO_TOPIC),
             features=each.features | {"similarity": similarity},
         )
         for each, similarity in zip(scored, map(float, vectors[1:] @ vectors[0]), strict=True)
@@ -96,9 +98,9 @@ def _in_context(sentence: Sentence) -> str:
 
 
 def _best_reading(ask: Ask, sentence: Sentence, lexicon: Lexicon) -> _Scored | None:
-    wanted = wanted_by(ask, lexicon, sentence.paragraph.source.identity)
+    wanted = topic_of(ask.topic, lexicon, sentence.paragraph.source.identity, ask.focus)
     if (
-        ask.want != "caption"
+        ask.want not in _NEEDS_NO_TOPIC
         and wanted.coverage(sentence.stems | sentence.nearby | _above(sentence)) < LEAST_COVERAGE
     ):
         return None
@@ -113,7 +115,7 @@ def _best_reading(ask: Ask, sentence: Sentence, lexicon: Lexicon) -> _Scored | N
     return max(filter(None, scored), key=lambda each: each.score, default=None)
 
 
-def _accounted_for(wanted: Wanted, found: frozenset[str]) -> dict[str, str]:
+def _accounted_for(wanted: Topic, found: frozenset[str]) -> dict[str, str]:
     """The stems that say each of the question's words. Another wording counts only where its own is absent."""
     accounted: dict[str, str] = {}
     for word in wanted.words:
@@ -128,21 +130,22 @@ def _above(sentence: Sentence) -> frozenset[str]:
     return sentence.paragraph.surroundings | (previous.stems if previous else frozenset())
 
 
-def _scored(ask: Ask, wanted: Wanted, reading: Reading, lexicon: Lexicon) -> _Scored | None:
-    timely, direction = _period_fit(ask, reading), _direction_fit(ask, reading)
+def _scored(ask: Ask, wanted: Topic, reading: Reading, lexicon: Lexicon) -> _Scored | None:
+    timely, direction = _period_fit(ask, reading), _direction_fit(ask, reading) * _tense_fit(ask, reading)
     found = _topic_fit(ask, wanted, reading) if timely and direction else None
-    clash = bool(lexicon.vocabulary.clash(ask.topic, " ".join(quote.text for quote in reading.about)))
+    clash = bool(lexicon.clash(ask.topic, " ".join(quote.text for quote in reading.about)))
     if found is None or (clash and ask.want in _NAMES_A_SUBJECT):
         return None
-    extra = 0.0
+    extra, crowding = 0.0, reading.sentence.paragraph.source.crowding
     if ask.want in _NAMES_A_SUBJECT:
         about = [token for quote in reading.about for token in quote.tokens]
         identity = reading.sentence.paragraph.source.identity
         extra = surplus(about, wanted.explained(stems_of(about)), lexicon, identity)
     score = BEST_CONFIDENCE - (
         COVERAGE_COST * (1 - found.coverage)
-        + MISSING_COST * found.missing
-        + CUE_COST * (1 - reading.cue)
+        + MISSING_COST * (1 + crowding) * found.missing
+        + NAME_COST * crowding * (not found.weakest_name)
+        + (CUE_COST + CROWDED_CUE_COST * crowding * (ask.want != "cause")) * (1 - reading.cue)
         + SURPLUS_COST * min(extra, 2)
         + PERIOD_COST * (1 - timely)
         + DIRECTION_COST * (1 - direction)
@@ -163,9 +166,9 @@ def _scored(ask: Ask, wanted: Wanted, reading: Reading, lexicon: Lexicon) -> _Sc
     return _Scored(reading, score, features)
 
 
-def _topic_fit(ask: Ask, wanted: Wanted, reading: Reading) -> Fit | None:
+def _topic_fit(ask: Ask, wanted: Topic, reading: Reading) -> Fit | None:
     """None if the question's words are only in the answer: that is a cause of something else, say."""
-    if ask.want == "caption" and all(word.weight < 1 for word in wanted.words):
+    if ask.want in _NEEDS_NO_TOPIC and all(word.weight < 1 for word in wanted.words):
         return Fit(1.0, 0)
     sentence = reading.sentence
     about = [token for quote in reading.about for token in quote.tokens]
@@ -182,7 +185,11 @@ def _topic_fit(ask: Ask, wanted: Wanted, reading: Reading) -> Fit | None:
         (sentence.paragraph.surroundings, IN_PARAGRAPH),
         (sentence.paragraph.source.identity, IN_IDENTITY),
     ]
-    return fit(wanted, layers)
+    found = fit(wanted, layers)
+    in_the_answer = {
+        word.stem for word in wanted.words if not word.credit(named | sentence.nearby)
+    } & sentence.stems
+    return None if ask.want in _NAMES_A_SUBJECT and in_the_answer & wanted.names else found
 
 
 def _direction_fit(ask: Ask, reading: Reading) -> float:
@@ -193,31 +200,19 @@ def _direction_fit(ask: Ask, reading: Reading) -> float:
 
 
 def _period_fit(ask: Ask, reading: Reading) -> float:
-    """By the nearest words that are dated. A change "from 2018 to 2019" belongs to the later year."""
-    asked = [period for period in ask.periods if period.year]
-    if not asked:
+    """A change "from 2018 to 2019" belongs to the later year."""
+    if not ask.periods:
         return 1.0
-    sentence = reading.sentence
-    paragraph, latest = sentence.paragraph, max(asked, key=lambda period: period.year or 0)
-    profile, own = paragraph.source.document.profile, paragraph.source.own_period
-    near = [*(quote.text for quote in reading.about), *([] if ask.want == "cause" else [sentence.text])]
-    far = [
-        sentence.text,
-        *(s.text for s in reversed(paragraph.sentences[: sentence.place])),
-        paragraph.lead_in,
-    ]
-    for distance, text in enumerate([*near, *far, *paragraph.passage.headings[-1:]]):
-        mentions = [m for m in period_mentions(text, profile.period) if m.period and m.period.year]
-        fits = {period_fit(latest, m.period, profile.calendar) for m in mentions if m.period and not m.base}
-        years = {m.period.year for m in mentions if m.period and not m.base}
-        if fits - {"different"}:
-            return 1.0 if distance < len(near) else 0.9
-        if latest.year in years:
-            return 0.6
-        if distance < len(near) and any(not m.base and not m.term for m in mentions):
-            return 0.0
-        if years and ask.want == "cause" and max(year or 0 for year in years) > (latest.year or 0):
-            return 0.0
-    if own is None or own.year is None:
-        return 0.4
-    return 0.8 if own.year == latest.year else 0.3 if own.year - 1 == latest.year else 0.0
+    own_words = [quote.text for quote in reading.about]
+    own_words += [] if ask.want == "cause" else [reading.sentence.text]
+    return timeliness(max(ask.periods, key=lambda period: period.year or 0), reading.sentence, own_words)
+
+
+def _tense_fit(ask: Ask, reading: Reading) -> float:
+    """Why something will happen is not why it did."""
+    if ask.want != "cause":
+        return 1.0
+    foreseen = any(LOOKS_AHEAD.search(quote.text) for quote in reading.about[:1])
+    if LOOKS_AHEAD.search(ask.question):
+        return 1.0 if foreseen else 0.5
+    return 0.0 if foreseen and (ask.periods or ask.direction) else 1.0

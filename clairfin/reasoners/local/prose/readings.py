@@ -55,4 +55,8 @@ def rest(sentence: Sentence, start: int, end: int | None = None) -> tuple[Quote,
     if items:
         return tuple(part(item.sentences[0]) for item in items)
     quote = part(sentence, start, end)
-    return (quote,) if quote.text and not opens else ()
+    paragraph = sentence.paragraph
+    runs_on = paragraph.continued_in if end is None and sentence is paragraph.sentences[-1] else None
+    if not quote.text or opens:
+        return ()
+    return (quote, part(runs_on.sentences[0])) if runs_on else (quote,)

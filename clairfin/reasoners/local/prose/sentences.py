@@ -3,20 +3,26 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from math import log10
 
 from clairfin.documents.model import Document, Passage
 from clairfin.documents.prose.grammar import Span
 from clairfin.documents.sentences import sentence_spans
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period
+from clairfin.library import Entry
 from clairfin.library.shelf import Shelf
 from clairfin.reasoners.local.lexicon import stems
+from clairfin.reasoners.local.parsing.issuers import find_issuers
 from clairfin.reasoners.local.prose.words import word_count
 from clairfin.reasoners.protocol import Candidates
 
 LIST_MARK = re.compile(r"\s*(?:[•▪◦●■*†–-]+|\(\w{1,3}\)|\d{1,2}[.)]?(?=\s+[A-Z]))\s*")
 _PROPER_NAME = re.compile(r"(?<= )[A-Z]\w+")
 LONGEST_TITLE_WORDS = 10
+_BEFORE_AN_ITEM = (":", ";", "; and", "; or")
+FURTHEST_CONTINUATION = 6
+FEW_PASSAGES = 15
 LONGEST_LIST = 12
 FOOTNOTE_OPENING = 40
 
@@ -25,18 +31,22 @@ FOOTNOTE_OPENING = 40
 class Source:
     """A document on the shelf."""
 
-    id: str
-    name: str
+    entry: Entry
     document: Document
     question: str
+
+    @property
+    def id(self) -> str:
+        return self.entry.id
 
     @cached_property
     def identity(self) -> frozenset[str]:
         """The stems that name the issuer or its country, which its sentences need not repeat."""
         profile = self.document.profile
-        cover = stems(f"{profile.title} {self.name}") if self.document.pages else ()
-        proper = {stem for word in _PROPER_NAME.findall(self.question) for stem in stems(word)}
-        return frozenset(stems(profile.issuer)) | proper.intersection(cover)
+        cover = f"{profile.title} {self.entry.name}" if self.document.pages else ""
+        proper = frozenset(stems(" ".join(_PROPER_NAME.findall(self.question))))
+        said = (self.question[each.start : each.end] for each in find_issuers(self.question, [self.entry]))
+        return proper.intersection(stems(f"{profile.issuer} {cover}")).union(*map(stems, said))
 
     @cached_property
     def own_period(self) -> Period | None:
@@ -47,6 +57,11 @@ class Source:
         periods = {cell.period for cell in cells if cell.period and not years_in(" ".join(cell.row))}
         dated = (period for period in (*periods, self.document.profile.period) if period and period.year)
         return max(dated, key=lambda period: period.year or 0, default=None)
+
+    @property
+    def crowding(self) -> float:
+        """From 0 for a page of text to 1 for a long report, where words overlap by chance far more often."""
+        return min(1.0, max(0.0, log10((1 + len(self.document.passages)) / FEW_PASSAGES) / 1.5))
 
     def annotated_by(self, passage: Passage) -> str:
         """The labels of the rows that a footnote belongs to."""
@@ -81,7 +96,33 @@ class Paragraph:
 
     @cached_property
     def is_item(self) -> bool:
-        return self.passage.kind == "item" or bool(LIST_MARK.match(self.text)) or self.text[:1].islower()
+        above = self.neighbour(-1)
+        follows_on = self.text[:1].islower() and bool(above and above.text.endswith(_BEFORE_AN_ITEM))
+        return self.passage.kind == "item" or bool(LIST_MARK.match(self.text)) or follows_on
+
+    @cached_property
+    def begun_in(self) -> "Paragraph | None":
+        """Its first part, if a page or a column broke it in mid-sentence."""
+        above = self._next_prose(-1)
+        return above if above and above.breaks_off and not self.is_item else None
+
+    @cached_property
+    def continued_in(self) -> "Paragraph | None":
+        below = self._next_prose(1) if self.breaks_off else None
+        return below if below and not below.is_item else None
+
+    @property
+    def breaks_off(self) -> bool:
+        cut = self.text[-1:].isalpha() or self.text.endswith(",")
+        return cut and self.passage.place.page is not None and word_count(self.text) > LONGEST_TITLE_WORDS
+
+    def _next_prose(self, step: int) -> "Paragraph | None":
+        """Past the footnotes and stray words at the edge of a page."""
+        for distance in range(1, FURTHEST_CONTINUATION):
+            found = self.neighbour(step * distance)
+            if found is None or (found.passage.kind != "footnote" and word_count(found.text) > 3):
+                return found if found and found.passage.kind != "heading" else None
+        return None
 
     @property
     def is_title(self) -> bool:
@@ -107,6 +148,13 @@ class Paragraph:
     @cached_property
     def surroundings(self) -> frozenset[str]:
         return frozenset(stems(self.text)).union(*map(stems, (self.lead_in, *self.passage.headings)))
+
+    @cached_property
+    def above(self) -> frozenset[str]:
+        """The stems of the paragraphs just before it in its section."""
+        earlier = filter(None, (self.neighbour(-1), self.neighbour(-2)))
+        texts = (each.text for each in earlier if each.passage.headings == self.passage.headings)
+        return frozenset().union(*map(stems, texts))
 
     def items(self) -> list["Paragraph"]:
         """The list that it opens."""
@@ -138,14 +186,14 @@ class Sentence:
     def previous(self) -> "Sentence | None":
         if self.place:
             return self.paragraph.sentences[self.place - 1]
-        above = self.paragraph.neighbour(-1)
+        above = self.paragraph.begun_in or self.paragraph.neighbour(-1)
         return above.sentences[-1] if above and above.sentences else None
 
     @cached_property
     def nearby(self) -> frozenset[str]:
         """The stems of what it most likely continues."""
         paragraph = self.paragraph
-        before = paragraph.sentences[self.place - 1].text if self.place else ""
+        before = self.previous.text if self.previous and (self.place or paragraph.begun_in) else ""
         return frozenset().union(*map(stems, (before, paragraph.lead_in, *paragraph.passage.headings[-1:])))
 
 
@@ -154,7 +202,7 @@ def years_in(text: str) -> set[int]:
 
 
 def sources_on(shelf: Shelf, question: str) -> list[Source]:
-    return [Source(entry.id, entry.name, shelf.document(entry.id), question) for entry in shelf.entries]
+    return [Source(entry, shelf.document(entry.id), question) for entry in shelf.entries]
 
 
 def paragraphs_of(candidates: Candidates) -> list[Paragraph]:

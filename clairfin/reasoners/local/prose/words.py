@@ -19,11 +19,13 @@ _TOKEN = re.compile(
 @dataclass(frozen=True)
 class Words:
     asking: frozenset[str]
+    loose: frozenset[str]
     verbs: frozenset[str]
     titles: frozenset[str]
     alike: dict[str, list[frozenset[str]]]
     links: dict[str, re.Pattern[str]]
     naming: re.Pattern[str]
+    causes: dict[str, re.Pattern[str]]
 
 
 @cache
@@ -34,9 +36,13 @@ def word_lists() -> Words:
         wordings = [found for found in map(stems, group) if found]
         for single in (found[0] for found in wordings if len(found) == 1):
             alike.setdefault(single, []).extend(map(frozenset, wordings))
-    links = {name: _any_of(sources) for name, sources in data["links"].items()}
-    asking, titles = (frozenset(stems(data[name])) for name in ("asking", "titles"))
-    return Words(asking, frozenset(data["verbs"].split()), titles, alike, links, _any_of(data["naming"]))
+    links, causes = (
+        {name: _any_of(each) for name, each in data[table].items()} for table in ("links", "causes")
+    )
+    asking, loose, titles = (frozenset(stems(data[name])) for name in ("asking", "loose", "titles"))
+    return Words(
+        asking, loose, frozenset(data["verbs"].split()), titles, alike, links, _any_of(data["naming"]), causes
+    )
 
 
 def _any_of(sources: list[str]) -> re.Pattern[str]:
