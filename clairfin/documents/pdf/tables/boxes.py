@@ -3,8 +3,9 @@
 from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from clairfin.documents.pdf.page import Page, Word
+from clairfin.documents.pdf.page import Page, Rect, Word
 from clairfin.documents.pdf.tables.cells import cell_of, is_wrapped_figure
 from clairfin.documents.pdf.tables.columns import Column
 from clairfin.documents.pdf.tables.frames import Box, box_of, by_row, framed_tables
@@ -23,7 +24,14 @@ MIN_WORD_ROWS = 0.3
 MIN_STUB_POINTS = 15.0
 
 
-def boxed_tables(page: Page, phrases: list[Phrase], ruling: Ruling) -> Iterator[tuple[Grid, list[Phrase]]]:
+class Boxed(NamedTuple):
+    grid: Grid
+    phrases: list[Phrase]
+    frame: Rect
+    """As wide as the rules, which it may share with a table beside it."""
+
+
+def boxed_tables(page: Page, phrases: list[Phrase], ruling: Ruling) -> Iterator[Boxed]:
     lattices = find_lattices(ruling)
     if not lattices:
         return
@@ -35,12 +43,14 @@ def boxed_tables(page: Page, phrases: list[Phrase], ruling: Ruling) -> Iterator[
             if _is_table(boxes) and not _spills(lattice, boxes, loose):
                 inside = [phrase for box in boxes for phrase in box.phrases]
                 taken.update(phrase.words[0] for phrase in inside)
-                yield _grid(page, lattice, _in_rows(lattice, boxes, ruling)), inside
+                area = bounds(inside)
+                frame = Rect(whole.xs[0], area.top, whole.xs[-1], area.bottom)
+                yield Boxed(_grid(page, lattice, _in_rows(lattice, boxes, ruling)), inside, frame)
 
 
 def _is_table(boxes: list[Box]) -> bool:
     rows, columns = {box.rows.start for box in boxes}, {box.columns.start for box in boxes}
-    if len(columns) < 2 or len(boxes) < max(3, MIN_FILLED * len(rows) * len(columns)):
+    if len(rows) < 2 or len(columns) < 2 or len(boxes) < max(3, MIN_FILLED * len(rows) * len(columns)):
         return False
     with_figures = [box for box in boxes if box.figures]
     if sum(_shared(box) for box in with_figures) > MAX_SHARED_BOXES * len(with_figures):
@@ -56,7 +66,11 @@ def _is_table(boxes: list[Box]) -> bool:
 def _shared(box: Box) -> bool:
     """Whether a figure has another, or its label, beside it in its box. The rules then miss a column."""
     return len(box.phrases) > 1 and any(
-        len(line.phrases) > 1 and line.phrases[-1].kind == "figure" and line.phrases[-1].text[0] not in "([{"
+        len(line.phrases) > 1
+        and line.phrases[-1].kind == "figure"
+        and not (
+            line.phrases[-1].text[0] in "([{" and line.phrases[-2].kind == "figure" and len(line.phrases) == 2
+        )
         for line in lines_of(box.phrases)
     )
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from clairfin.documents.pdf.page import Page, Rect, Word
-from clairfin.documents.pdf.tables.boxes import boxed_tables
+from clairfin.documents.pdf.tables.boxes import Boxed, boxed_tables
 from clairfin.documents.pdf.tables.cells import header_of, width_of
 from clairfin.documents.pdf.tables.lines import Line, gap_between, lines_of
 from clairfin.documents.pdf.tables.outline import Outline, outlines
@@ -11,6 +11,7 @@ from clairfin.documents.pdf.tables.panes import Pane, panes
 from clairfin.documents.pdf.tables.phrases import Phrase, bounds, read_phrases, upended_phrases
 from clairfin.documents.pdf.tables.readings import readings_of
 from clairfin.documents.pdf.tables.rules import Ruling
+from clairfin.documents.pdf.tables.strays import with_strays_attached
 from clairfin.documents.pdf.tables.surroundings import notes_below, titles_above
 from clairfin.documents.tables.grid import Grid
 
@@ -29,11 +30,11 @@ class FoundTable:
 def find_tables(page: Page) -> list[FoundTable]:
     """Fully ruled tables are read by their boxes, and the rest by how their figures line up."""
     ruling = Ruling(page)
-    phrases = read_phrases(page.words, ruling)
+    phrases = with_strays_attached(read_phrases(page.words, ruling), page.words)
     found = []
     upended = upended_phrases(page.words)
     if boxed := list(boxed_tables(page, phrases + upended, ruling)):
-        taken = {phrase.words[0] for _, inside in boxed for phrase in inside}
+        taken = {phrase.words[0] for table in boxed for phrase in table.phrases}
         phrases = [phrase for phrase in phrases if phrase.words[0] not in taken]
         found = _boxed(page, boxed, lines_of(phrases))
     for pane in panes(phrases, ruling):
@@ -41,17 +42,16 @@ def find_tables(page: Page) -> list[FoundTable]:
     return found
 
 
-def _boxed(page: Page, boxed: list[tuple[Grid, list[Phrase]]], lines: list[Line]) -> list[FoundTable]:
+def _boxed(page: Page, boxed: list[Boxed], lines: list[Line]) -> list[FoundTable]:
     tables: list[FoundTable] = []
-    for grid, phrases in sorted(boxed, key=lambda item: item[1][0].top):
-        area = bounds(phrases)
+    for grid, phrases, area in sorted(boxed, key=lambda table: table.frame.top):
         over = [
             t
             for t in tables
             if t.rect.bottom < area.top and t.rect.left < area.right and area.left < t.rect.right
         ]
         free = [line for line in lines if not over or line.middle > over[-1].rect.bottom]
-        table = _found(page, [grid], phrases, free)
+        table = _found(page, [grid], phrases, free, area)
         if (
             over
             and not table.readings[0].above
@@ -80,11 +80,13 @@ def _pane_tables(page: Page, pane: Pane, upended: list[Phrase], ruling: Ruling) 
     return tables
 
 
-def _found(page: Page, readings: list[Grid], phrases: list[Phrase], around: list[Line]) -> FoundTable:
+def _found(
+    page: Page, readings: list[Grid], phrases: list[Phrase], around: list[Line], frame: Rect | None = None
+) -> FoundTable:
     area = bounds(phrases)
     last = max(phrases, key=lambda phrase: phrase.bottom)
-    above = titles_above([line for line in around if line.middle < area.top], area, page.height)
-    below = notes_below([line for line in around if line.middle > area.bottom], last, area)
+    above = titles_above([line for line in around if line.middle < area.top], frame or area, page.height)
+    below = notes_below([line for line in around if line.middle > area.bottom], last, frame or area)
     words = [word for phrase in phrases for word in (*phrase.words, *phrase.marks)]
     return FoundTable([replace(grid, above=above, below=below) for grid in readings], area, words)
 

@@ -20,6 +20,7 @@ MAX_HEADER_WORDS = 12
 _TITLE = re.compile(
     r"(?:Text )?(?:Table|Annex|Appendix|Schedule|Statement|Exhibit)\W{1,3}[A-Z]?[\dIVX]", re.I
 )
+_MEASURE = re.compile(r"\d{1,3}(?:\.\d+)?%? (?:to|and|[-–]) \d.*|\d+\.\d+ \w+|[Ff]lat|[Nn]one|[Vv]arious")
 _ASIDE = re.compile(r"\(?(?:unaudited|audited|continued|concluded|contd\W*)\)?", re.IGNORECASE)
 
 
@@ -36,7 +37,7 @@ def find_header(lines: list[Line], first: int, floor: int, columns: list[Column]
     at = start - 1
     while at >= floor and end - at <= MAX_HEADER_LINES:
         line, below = lines[at], lines[at + 1]
-        if gap_between(line, below) > MAX_GAP_IN_HEADER:
+        if gap_between(line, below) > MAX_GAP_IN_HEADER * (1.6 if len(line.phrases) > 1 else 1):
             break
         if line.right <= edge:
             if start - at > 2:
@@ -81,13 +82,27 @@ def _header_end(
             continue
         if gap_between(line, lines[at + 1]) < -0.2 and at + 1 == first:
             continue
-        if band is None and len(columns) > 2 and (alone or _unit_band(line, edge)):
+        if _is_row_of_words(line, edge):
+            continue
+        if (
+            band is None
+            and (len(columns) > 2 or (is_aside(line.phrases[-1]) and alone))
+            and (alone or _unit_band(line, edge))
+        ):
             band = at
-        elif _heads(line, columns, ruling) and (band is None or not (alone or _unit_band(line, edge))):
+        elif _heads(line, columns, ruling) and (
+            band is None or len(columns) == 2 or not (alone or _unit_band(line, edge))
+        ):
             return at + 1
         elif not (alone and line.left < columns[0].right):
             break
     return band + 1 if band is not None and _heads(lines[band], columns, ruling) else None
+
+
+def _is_row_of_words(line: Line, edge: float) -> bool:
+    """A row of ranges or measures, such as "1 to 5" or "4.6 years", and not of dates."""
+    over = [phrase.text for phrase in line.phrases if phrase.right > edge]
+    return len(over) < len(line.phrases) and all(_MEASURE.fullmatch(text) for text in over)
 
 
 def _unit_band(line: Line, edge: float) -> bool:

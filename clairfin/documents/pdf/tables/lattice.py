@@ -59,6 +59,13 @@ def find_lattices(ruling: Ruling) -> list[Lattice]:
 
 def _lattice(walls: list[Rule], floors: list[Rule]) -> Lattice:
     xs = [*(wall.at for wall in walls), min(f.start for f in floors), max(f.end for f in floors)]
+    # An underline may touch one wall, but it does not reach the next.
+    edges = _distinct(xs)
+    floors = [
+        f
+        for f in floors
+        if bisect(edges, f.end + TOUCH_POINTS) - bisect(edges, f.start - 3 * TOUCH_POINTS) > 1
+    ]
     ys = [*(floor.at for floor in floors), min(w.start for w in walls), max(w.end for w in walls)]
     return Lattice(sorted(walls), floors, _distinct(xs), _distinct(ys))
 

@@ -10,6 +10,10 @@ from clairfin.documents.pdf.tables.phrases import SAME_LINE, Phrase
 _COLUMN_NUMBER = re.compile(r"[(\[]?(\d{1,2})[a-z]?[)\]]?(?: ?[=(].*)?")
 _DURATION = re.compile(r"\d+ (?:weeks?|months?|years?|days?)", re.IGNORECASE)
 _DAY = re.compile(r"\d\d?[./]\d\d?[./]\d{2,4}")
+_CODE = re.compile(r"[\d.]+\W?|\(\d\)|[-–—*]+")
+_RANGE = re.compile(
+    r"(?:\d\d?(?:\.\d+)?%? ?(?:[-–—]|to) ?)?\d\d?(?:\.\d+)?(?:%| years?)|\d\d? ?(?:[-–—]|to) ?\d\d?"
+)
 MIN_NUMBERED_COLUMNS = 3
 
 
@@ -48,30 +52,38 @@ def lines_of(phrases: list[Phrase]) -> list[Line]:
     for phrase in sorted(phrases, key=attrgetter("bottom")):
         if phrase.bottom > limit:
             groups.append([])
-            limit = phrase.bottom + 1.25 * SAME_LINE * phrase.size
+            limit = phrase.bottom + 1.35 * SAME_LINE * phrase.size
         groups[-1].append(phrase)
     return [line_of(sorted(group, key=attrgetter("left"))) for group in groups]
 
 
 def _values(phrases: list[Phrase]) -> list[Phrase]:
+    first = phrases[0]
     # A number before the first words is a code, a serial number or a year that labels the row.
-    leads = phrases[0].kind == "year" or phrases[1].kind == "text"
+    leads = first.kind == "year" or (phrases[1].kind == "text" and bool(_CODE.fullmatch(first.text)))
     rest = phrases[1:] if leads else phrases
     values = [phrase for phrase in rest if phrase.kind in ("figure", "blank")]
-    if not values or numbers_columns(phrases):
+    if not values:
+        ranged = (
+            len(phrases) <= 3 and first.kind == "text" and all(_RANGE.fullmatch(p.text) for p in phrases[1:])
+        )
+        return phrases[1:] if ranged and not _RANGE.fullmatch(first.text) else []
+    if numbers_columns(phrases):
         return []
     years = sum(phrase.kind == "year" for phrase in rest)
     if years >= 2 and years > len(values):
         return []
     if all(_DURATION.fullmatch(value.text) or _DAY.fullmatch(value.text) for value in values):
-        return []
+        return values if len(phrases) == 2 and first.kind == "text" and "year" in values[0].text else []
     return values
 
 
 def numbers_columns(phrases: list[Phrase]) -> bool:
     """Whether a line reads 1, 2, 3, 4=2+3 and so on."""
+    if len(phrases) < MIN_NUMBERED_COLUMNS or not _COLUMN_NUMBER.fullmatch(phrases[0].text):
+        return False
     matches = [_COLUMN_NUMBER.fullmatch(phrase.text) for phrase in phrases]
-    if len(matches) < MIN_NUMBERED_COLUMNS or not all(matches):
+    if not all(matches):
         return False
     numbers = [int(match[1]) for match in matches if match]
     return (

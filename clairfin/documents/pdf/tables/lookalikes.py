@@ -11,6 +11,7 @@ MIN_FILLED = 0.3
 MIN_RISING = 0.8
 MIN_CONTENTS_ROWS = 3
 MIN_TICKS = 4
+MAX_WORDS_TO_A_FIGURE = 24
 MAX_SMALL_TABLE = 3
 CHART_REACH = 5.0
 """In ems. A chart's labels lie this far from its centre."""
@@ -23,7 +24,7 @@ def is_table(
 ) -> bool:
     """`drawings` are the centres of curved and slanting shapes."""
     lines = [line for row in rows for line in row if line.values]
-    figures = [value for line in lines for value in line.values if value.kind == "figure"]
+    figures = [value for line in lines for value in line.values if value.kind != "blank"]
     if not figures and not (header and len(lines) > 1):
         return False
     if not header and all(_EQUATION_NUMBER.fullmatch(figure.text) for figure in figures):
@@ -43,7 +44,10 @@ def is_table(
             and not _is_prose([*header, *lines])
             and len(header[-1].phrases) >= len(figures) - 1
         )
-    if not any(len(column.members) > 1 for column in columns if column.numeric):
+    words = sum(
+        len(phrase.words) for row in rows for line in row for phrase in line.phrases if phrase.kind == "text"
+    )
+    if words > MAX_WORDS_TO_A_FIGURE * len(figures) or not any(len(c.members) > 1 for c in columns[1:]):
         return False
     filled = sum(len(column.members) for column in columns) / (len(columns) * len(lines))
     if filled < MIN_FILLED and not header:

@@ -10,7 +10,7 @@ from clairfin.documents.pdf.tables.columns import (
     columns_under,
     with_crowded_figures_freed,
 )
-from clairfin.documents.pdf.tables.headers import find_header, stub_edge
+from clairfin.documents.pdf.tables.headers import find_header, is_aside, stub_edge
 from clairfin.documents.pdf.tables.lines import Line, gap_between, line_of
 from clairfin.documents.pdf.tables.lookalikes import is_table
 from clairfin.documents.pdf.tables.phrases import Phrase
@@ -108,7 +108,11 @@ def _figures_head(lines: list[Line], first: int, end: int, columns: list[Column]
         return False
     if gap_between(line, lines[first + 1]) < 0 or (first and gap_between(lines[first - 1], line) < 0):
         return False
-    if len(line.values) < len(line.phrases) / 2:
+    words = [phrase for phrase in line.phrases if phrase.kind == "text"]
+    whole = all(
+        value.text[:2].isdigit() and "," not in value.text and "." not in value.text for value in line.values
+    )
+    if len(line.values) < len(line.phrases) / 2 or (words and whole and words[-1] is line.phrases[-1]):
         return True
     rates = all(value.text.endswith(("%", "bp", "bps", "points")) for value in line.values)
     ruled = ruling.across(line.values[-1].centre, line.middle, lines[first + 1].middle)
@@ -123,7 +127,7 @@ def _leading_labels(lines: list[Line], first: int, floor: int, columns: list[Col
         inside = line.right <= stub_edge(columns) and line.left > columns[0].left - 3 * line.size
         if not inside or gap_between(line, lines[start]) > MAX_TAIL_GAP / 2 or line.text.endswith("."):
             break
-        if len(line.phrases[0].words) > 7 and line.text.endswith(":"):
+        if (len(line.phrases[0].words) > 7 and line.text.endswith(":")) or is_aside(line.phrases[0]):
             break
         start -= 1
     return start

@@ -1,5 +1,6 @@
 """Parts a page where a table stands beside prose or beside another table."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,13 +12,14 @@ from clairfin.documents.pdf.tables.rules import Ruling
 
 MIN_ALIGNED = 3
 MIN_PARAGRAPH_LINES = 4
-MIN_PROSE_WORDS = 5
+MIN_PROSE_WORDS = 4
 MIN_SIDE_ROWS = 2
 MAX_DEPTH = 3
 MAX_GUTTERS_TRIED = 3
 INDENT_POINTS = (36.0, 8.0)
 EDGE_POINTS = 3.0
 MIN_PANE_POINTS = 60.0
+_MEASURED = re.compile(r"^\d+ [a-z]|\d\d")
 
 
 @dataclass(slots=True)
@@ -117,7 +119,7 @@ def _two_tables(left: list[Line], right: list[Line], x: float, ruling: Ruling) -
     labels = [row.phrases[0].text for row in right if row.phrases[0].kind == "text"]
     if len(set(labels)) < 0.7 * len(right):
         return False
-    if sum(char.isdigit() for label in labels for char in label) > 0.2 * sum(map(len, labels)):
+    if sum(bool(_MEASURED.search(label)) for label in labels) > len(labels) / 2:
         return len(set(labels) & {row.phrases[0].text for row in left}) > len(labels) / 2
     in_step = sum(any(abs(row.bottom - other.bottom) < 1 for other in left) for row in right)
     if in_step < 0.8 * max(len(left), len(right)):
@@ -133,7 +135,8 @@ def _has_paragraph(lines: list[Line]) -> bool:
     for upper, lower in pairwise(lines):
         flows = (
             not lower.values
-            and sum(len(phrase.words) for phrase in upper.phrases) >= MIN_PROSE_WORDS
+            and max(len(phrase.words) for phrase in upper.phrases) >= MIN_PROSE_WORDS
+            and not upper.phrases[0].bold
             and lower.top - upper.bottom < upper.size
             and lower.right < upper.right + 6 * upper.size
         )

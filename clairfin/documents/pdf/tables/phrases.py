@@ -22,7 +22,6 @@ THOUSANDS_GAP = 0.42
 MAX_JUSTIFIED_GAP = 2.5
 MAX_SUFFIX_GAP = 2.0
 MAX_BULLET_GAP = 5.0
-MAX_MARK_GAP = 1.6
 UPENDED_LEADING = 0.4
 
 MAX_UPENDED_NEIGHBOURS = 4
@@ -122,9 +121,6 @@ def read_phrases(words: list[Word], ruling: Ruling) -> list[Phrase]:
     for line in _word_lines([word for word in words if not word.angle and not word.raised]):
         walls = ruling.walls((line[0].top + line[0].bottom) / 2) if ruling.upright else []
         phrases += _line_phrases(line, walls)
-    for mark in words:
-        if mark.raised:
-            _attach(mark, phrases)
     return phrases
 
 
@@ -177,7 +173,7 @@ def _belongs(group: list[Word], word: Word, gaps: list[float], index: int, walle
     if gap < CELL_GAP and not walled and before.text[-1].isalpha():
         return not (word.text == "$" and index + 1 < len(gaps) and gaps[index + 1] > CELL_GAP)
     if _CURRENCY.fullmatch(before.text) and (NUMERAL.fullmatch(word.text) or word.text in ("(", "-", "--")):
-        return True
+        return gap < CELL_GAP or not word.text.endswith("%")
     if alone and word.text[0].isalpha() and len(word.text) > 1 and _is_bullet(before, index, gap):
         return not _BLANK.fullmatch(word.text)
     if walled:
@@ -238,16 +234,6 @@ def _without_leaders(line: list[Word]) -> list[Word]:
         if tail:
             kept.append(replace(word, text=tail, left=max(word.left, word.right - len(tail) * word.size / 2)))
     return kept
-
-
-def _attach(mark: Word, phrases: list[Phrase]) -> None:
-    """Gives a raised mark to the phrase that it follows, or else to the one that it leads."""
-    level = [p for p in phrases if p.top - 0.2 * p.size < mark.bottom < p.bottom + 0.1 * p.size]
-    follows = [p for p in level if p.left < mark.left < p.right + MAX_MARK_GAP * p.size]
-    leads = [p for p in level if 0 <= p.left - mark.left < 2 * MAX_MARK_GAP * p.size]
-    if follows or leads:
-        owner = follows[-1] if follows else leads[0]
-        owner.marks += (mark,)
 
 
 def upended_phrases(words: list[Word]) -> list[Phrase]:

@@ -128,12 +128,22 @@ def _bond(upper: Line, lower: Line, setting: _Setting) -> float:
         return 0
     if gap < OVERLAPPING:
         return 9 - gap
+    if first and second and _fill_one_column(upper, lower, setting):
+        return 0
     if first is None or second is None:
         return _bond_without_label(upper, lower, first, setting) - gap
     if columns_under(first, setting.columns)[0] != columns_under(second, setting.columns)[0]:
         return _bond_across_columns(upper, lower, second, setting) - gap
     strength = _label_bond(first, second, gap, bool(upper.values), setting)
     return strength - gap / 10 if strength > 0 else 0
+
+
+def _fill_one_column(upper: Line, lower: Line, setting: _Setting) -> bool:
+    """A word in place of a figure, such as "Flat", still makes its line a row."""
+    wordy, other = (lower, upper) if upper.values else (upper, lower)
+    cells = [phrase for phrase in wordy.phrases[1:] if phrase.left > setting.values_left - 2 * phrase.size]
+    places = {columns_under(phrase, setting.columns).start for phrase in cells}
+    return any(setting.columns[at].numeric for at in places) and other.right > setting.values_left
 
 
 def _bond_without_label(upper: Line, lower: Line, first: Phrase | None, setting: _Setting) -> float:

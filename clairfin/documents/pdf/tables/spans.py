@@ -6,9 +6,10 @@ from itertools import pairwise
 
 from clairfin.documents.pdf.tables.columns import Column
 from clairfin.documents.pdf.tables.headers import is_aside, stub_edge
-from clairfin.documents.pdf.tables.lines import Line
+from clairfin.documents.pdf.tables.lines import Line, gap_between
 from clairfin.documents.pdf.tables.phrases import Phrase, phrase_of
 from clairfin.documents.pdf.tables.rules import Ruling
+from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import MONTH_NAMES
 
 # In ems.
@@ -17,9 +18,11 @@ IN_LINE = 0.7
 OFF_CENTRE = 1.6
 WRAP_GAP = 0.6
 
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _MONTH = "|".join(name[:3] for name in MONTH_NAMES)
 _LEADS_YEARS = re.compile(
-    rf"\bend(?:ed|ing)\b|^(?:as )?(?:of|at)\b|^fiscal|\b(?:{_MONTH})\w*\.? \d\d?,?$|^years?$", re.I
+    rf"\bend(?:ed|ing)\b|^(?:as )?(?:of|at)\b|^fiscal(?: years?)?$|\b(?:{_MONTH})\w*\.? \d\d?,?$|^years?$",
+    re.I,
 )
 
 
@@ -48,16 +51,59 @@ class Spanner:
 
     def read(self, lines: list[Line]) -> list[Head]:
         """Works upwards, since what a header spans depends on the headers under it."""
-        for line in reversed(lines):
+        for at, line in reversed(list(enumerate(lines))):
             phrases = [piece for phrase in line.phrases for piece in self._pieces(phrase)]
             stubs = [p for p in phrases if self._over_labels(p)]
             heads = [Head([phrase], *self._reach(phrase)) for phrase in phrases if phrase not in stubs]
             self._spread(heads)
-            for head in heads:
-                self._widen(head, heads)
+            if self.heads or not self._share_out(heads, line, lines[at - 1] if at else None):
+                for head in heads:
+                    self._widen(head, heads)
             for head in [*(Head([phrase], 0, 0) for phrase in reversed(stubs)), *reversed(heads)]:
                 self._stack(head)
+        self._adopt_bare_columns()
         return self.heads
+
+    def _share_out(self, heads: list[Head], line: Line, above: Line | None) -> bool:
+        """Periods on the lowest line, one in each of as many equal groups of columns, head those groups."""
+        width, rest = divmod(len(self.columns) - self.start, max(len(heads), 1))
+        if len(heads) < 2 or width < 2 or rest or not all(find_periods(head.text) for head in heads):
+            return False
+        if above and len(above.phrases) > len(line.phrases) and gap_between(above, line) < WRAP_GAP / 2:
+            return False
+        starts = range(self.start, len(self.columns), width)
+        if not all(
+            start <= head.first and head.last < start + width
+            for head, start in zip(heads, starts, strict=True)
+        ):
+            return False
+        for head, start in zip(heads, starts, strict=True):
+            head.first, head.last = start, start + width - 1
+        return True
+
+    def _adopt_bare_columns(self) -> None:
+        """A column with no header of its own shares that of a neighbour, if it leans that way."""
+        for at in range(self.start, len(self.columns)):
+            over = self._under(at, at)
+            if not self.columns[at].numeric or any(head.first == head.last for head in over):
+                continue
+            beside = [
+                head
+                for head in self.heads
+                if head.first == head.last >= self.start and abs(head.first - at) == 1
+            ]
+            for head in sorted(beside, key=lambda head: head.first):
+                pair = sorted((at, head.first))
+                if any(not (parent.first <= pair[0] and pair[1] <= parent.last) for parent in over):
+                    continue
+                phrase, (left, right) = head.phrases[-1], self.extents[head.first]
+                off_pair = abs((self.extents[pair[0]][0] + self.extents[pair[1]][1]) / 2 - phrase.centre)
+                if (
+                    off_pair < abs((left + right) / 2 - phrase.centre)
+                    and abs(phrase.right - right) > phrase.size
+                ):
+                    head.first, head.last = pair
+                    break
 
     def _over_labels(self, phrase: Phrase) -> bool:
         if not self.start:
@@ -183,19 +229,21 @@ class Spanner:
         """Headers that repeat, as 2023 2022 2023 2022 do, fall into groups with one header over each."""
         phrase = head.phrases[0]
         lowest = self._lowest()
-        for first, last in _repeats(lowest, self.start):
-            inside = [other for other in line if first <= other.first <= last]
-            if inside == [head] and head.last <= last and not self._wraps(head, strictly=True):
-                return (
-                    (first, last)
-                    if len(line) > 1 or not self._centred_over_all(phrase)
-                    else (self.start, len(lowest) - 1)
-                )
+        everything = self.start, len(lowest) - 1
         if is_aside(phrase) and len(line) == 1:
-            return self.start, len(self.columns) - 1
-        if len(line) == 1 and _LEADS_YEARS.search(phrase.text):
-            dated = [at for at in range(self.start, len(lowest)) if re.search(r"(?:19|20)\d\d", lowest[at])]
-            if dated and dated[0] <= head.first <= dated[-1] and not self._wraps(head, strictly=True):
+            return everything
+        dated = [at for at in range(self.start, len(lowest)) if _YEAR.search(lowest[at])]
+        wraps = self._wraps(head)
+        groups = _repeats(lowest, self.start)
+        for first, last in groups:
+            if [other for other in line if first <= other.first <= last] != [head] or head.last > last:
+                continue
+            distinct = len({other.text for other in line}) == len(groups)
+            if not wraps or distinct or (head.first in dated and first in dated and first + 1 in dated):
+                return everything if len(line) == 1 and self._centred_over_all(phrase) else (first, last)
+        if len(line) == 1 and head.first in dated and _LEADS_YEARS.search(phrase.text):
+            bare = [at for at in dated if not _LEADS_YEARS.search(lowest[at][:-5].strip())]
+            if not wraps or all(at in bare for at in range(dated[0], dated[-1])):
                 return dated[0], dated[-1]
         return None
 
@@ -212,14 +260,14 @@ class Spanner:
                 texts[head.first] = head.text
         return texts
 
-    def _wraps(self, head: Head, *, strictly: bool = False) -> bool:
+    def _wraps(self, head: Head) -> bool:
         """Whether it is the first line of the header just under it, in one column."""
         phrase = head.phrases[0]
         under = self._under(head.first, head.last)
         if not under or head.first != head.last or under[-1].first != under[-1].last:
             return False
         lower = under[-1].phrases[0]
-        if lower.top - phrase.bottom > WRAP_GAP * phrase.size or (strictly and not lower.text[0].islower()):
+        if lower.top - phrase.bottom > WRAP_GAP * phrase.size:
             return False
         offsets = (lower.centre - phrase.centre, lower.right - phrase.right, lower.left - phrase.left)
         ruled = self.ruling.across(phrase.centre, phrase.middle, lower.middle)
