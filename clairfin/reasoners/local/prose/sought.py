@@ -9,7 +9,7 @@ from clairfin.documents.prose.figures import ProseFigure
 from clairfin.documents.prose.grammar import FALL, MOVEMENT, RISE, pattern
 from clairfin.documents.prose.phrases import is_share
 from clairfin.finance.periods import period_fit, shift
-from clairfin.reasoners.local.choosing import _term_of as term_of
+from clairfin.reasoners.local.choosing import term_of
 from clairfin.reasoners.local.expressions import Term
 from clairfin.reasoners.local.prose.asking import LOOKS_AHEAD
 from clairfin.reasoners.local.prose.dating import DOCUMENT, OVERLAPS, timeliness
