@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from decimal import Decimal
 
-from clairfin.audit.figure_check import check_wording, is_figure_free, labels_of
+from clairfin.audit.figure_check import check_wording, is_figure_free, labels_of, years_are_known
 from clairfin.audit.formula_check import check_formula
 from clairfin.audit.period_check import period_attacks
 from clairfin.audit.results import Unfounded, work_out
@@ -25,6 +25,8 @@ def argue(
     definitions = [question, *labels_of(cited), *map(str, standard)]
     if not is_figure_free(draft.approach.assumption, definitions):
         raise Unfounded("The assumption has a figure that code did not copy or compute.")
+    if not years_are_known(draft.approach.assumption, question, cited):
+        raise Unfounded("The assumption names a year that neither the question nor its evidence does.")
     if draft.approach.form == "words":
         check_wording(draft.wording, draft.short_wording, question, cited)
     statement, short_answer = put_into_words(Subject(question, claim, draft, ledger, results))

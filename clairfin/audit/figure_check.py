@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from clairfin.audit.period_check import asked_periods
+from clairfin.audit.period_check import asked_periods, is_about_other_years
 from clairfin.audit.results import Unfounded
 from clairfin.finance.calculator import CONSTANTS
 from clairfin.finance.figures import Figure, numbers_in
@@ -18,6 +18,51 @@ WITHHELD = "…"
 _TURNING_WORDS = re.compile(
     r"(?i)\b(?:yes|no|not|never|about|up|down|rose|fell|grew|higher|lower|highest|lowest|more|less|because"
     r"|(?:in|de)creas\w+|declin\w+|drop\w*|forecast|provisional|revised|estimate|budget|target)\b"
+)
+_THRESHOLD = re.compile(
+    r"(?i)\b(?:than|above|below|over|under|exceed\w*|within|beyond|least|most|short of|excess of|reach\w*)"
+    r"\s+(?:(?:the|roughly|about)\s+)?$"
+)
+# Stands for a result, to see whether the words around a placeholder would run into it.
+_SPECIMEN = 7_777_777
+_CONNECTIVES = frozenset(
+    [
+        "a",
+        "an",
+        "the",
+        "and",
+        "at",
+        "to",
+        "of",
+        "in",
+        "on",
+        "for",
+        "by",
+        "with",
+        "from",
+        "as",
+        "is",
+        "are",
+        "was",
+        "were",
+        "it",
+        "its",
+        "that",
+        "this",
+        "which",
+        "while",
+        "meanwhile",
+        "also",
+        "came",
+        "stood",
+        "amounted",
+        "totalled",
+        "totaled",
+        "reached",
+        "computed",
+        "calculated",
+        "based",
+    ]
 )
 
 
@@ -75,15 +120,47 @@ def check_wording(wording: str, short_wording: str, question: str, cited: Sequen
     statement, short = (PLACEHOLDER.sub(" ", text) for text in (wording, short_wording))
     quotations = [piece for piece in cited if piece.quantity is None]
     labels = labels_of(cited)
-    if _foreign(statement, [question, *labels, *(_timely_part(q, question) for q in quotations)]):
+    quoted = [_timely_part(quotation, question) for quotation in quotations]
+    if _unsourced(statement, question, [*labels, *quoted]):
         raise Unfounded("The statement has a figure that is not in its quotations for the period asked.")
-    verbatim = any(short.strip(" .").lower() in _timely_part(q, question).lower() for q in quotations)
     typed = numbers_in(short)
     leads = bool(typed) and not short[: typed[0].start].strip()
-    if not verbatim and (leads or _foreign(short, [question, *labels])):
+    # A bare whole number in a quotation may be a name, as an aircraft's is.
+    names = [text[n.start : n.end] for text in quoted for n in numbers_in(text) if _is_bare(text, n)]
+    if not any(_is_verbatim(short, text) for text in quoted) and (
+        leads or _unsourced(short, question, [*labels, *names])
+    ):
         raise Unfounded("The short answer has a figure that code did not copy or compute.")
+    if _alters_a_result(wording) or _alters_a_result(short_wording):
+        raise Unfounded("A placeholder has a sign, unit or digit attached, and code supplies those.")
     if not years_are_known(f"{statement} {short}", question, cited):
         raise Unfounded("The statement names a year that neither the question nor its evidence does.")
+
+
+def _unsourced(text: str, question: str, sources: list[str]) -> bool:
+    """An amount that only the question gives may be a threshold, but never a finding."""
+    invented = _foreign(text, [question, *sources])
+    return bool(invented) or any(
+        (number.unit.scale or number.unit.currency) and not _THRESHOLD.search(text, 0, number.start)
+        for number in _foreign(text, sources)
+    )
+
+
+def _is_bare(text: str, number: Figure) -> bool:
+    return text[number.start : number.end].isalnum() and not (number.unit.scale or number.unit.currency)
+
+
+def _is_verbatim(short: str, quotation: str) -> bool:
+    """A copy that starts or ends inside a figure would print another figure."""
+    printed = {number.value for number in numbers_in(quotation)}
+    copied = short.strip(" .").lower() in quotation.lower()
+    return copied and all(number.value in printed for number in numbers_in(short))
+
+
+def _alters_a_result(wording: str) -> bool:
+    filled = PLACEHOLDER.sub(str(_SPECIMEN), re.sub(r"[()]", " ", wording))
+    intact = [n for n in numbers_in(filled) if n.value == _SPECIMEN and not (n.unit.scale or n.unit.currency)]
+    return len(intact) != len(PLACEHOLDER.findall(wording))
 
 
 def _timely_part(quotation: Evidence, question: str) -> str:
@@ -96,6 +173,10 @@ def _timely_part(quotation: Evidence, question: str) -> str:
         and figure.period
         and all(period_fit(period, figure.period, quotation.calendar) == "different" for period in asked)
     }
+    if asked and quotation.kind == "span" and is_about_other_years(quotation, asked):
+        untimely |= {
+            number.value for number in numbers_in(quotation.quote) if not _is_bare(quotation.quote, number)
+        }
     text = quotation.quote
     for number in reversed(numbers_in(text)):
         if number.value in untimely:
@@ -104,7 +185,7 @@ def _timely_part(quotation: Evidence, question: str) -> str:
 
 
 def keeps_the_facts(reworded: str, audited: str) -> bool:
-    """Whether a sentence has the audited one's figures and periods in the same order, and the same sense."""
+    """Whether a sentence has the audited one's names, figures and periods in order, and the same sense."""
 
     def facts(text: str) -> list[object]:
         figures = [(n.start, (n.value, n.unit.scale, n.unit.currency)) for n in numbers_in(text)]
@@ -112,4 +193,8 @@ def keeps_the_facts(reworded: str, audited: str) -> bool:
         turns = [(match.start(), match[0].lower()) for match in _TURNING_WORDS.finditer(text)]
         return [fact for _, fact in sorted([*figures, *periods, *turns], key=lambda found: found[0])]
 
-    return bool(reworded.strip()) and facts(reworded) == facts(audited)
+    def names(text: str) -> list[str]:
+        words = re.findall(r"[^\W\d]+", text.lower())
+        return list(dict.fromkeys(word for word in words if word not in _CONNECTIVES))
+
+    return names(reworded) == names(audited) and facts(reworded) == facts(audited)

@@ -1,6 +1,7 @@
 """Refuses a formula that would bring a figure of its own into the answer."""
 
 import ast
+import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from decimal import Decimal
@@ -15,16 +16,32 @@ from clairfin.state.ledger import Result
 _SELECTORS = {"min", "max", "count", "rank"}
 # Below this relative change, a result has moved only by the rounding of its divisions.
 _UNMOVED = Decimal("1e-15")
+# In one product, as in 365 * ((a + b) / 2) / ((c + d) / 2).
+MOST_CONSTANTS = 3
+_TAKES_FIGURES = {"min", "max", "sum", "average", "growth"}
+_MARKS_A_UNIT = {"thousand", "lakh", "million", "crore", "billion", "trillion", "pct", "points", "bps"}
+_ASKS_TO_RESCALE = re.compile(
+    r"(?i)\b(?:annuali[sz]|average|doubl|twice|hal(?:f|ve)|run[- ]rate|daily|weekly|monthly|quarterly"
+    r"|(?:per|a|each) (?:day|week|month|quarter|year)|in (?:days|weeks|months|years))"
+)
+_LESS_THAN_NOTHING = re.compile(
+    r"(?i)\b(?:los[est]|deficit|short|negative|minus|less|lower|de(?:creas|clin|duct|preciat)|reduc|f[ae]ll|drop"
+    r"|down|contract|shr[aiu]nk|slow|narrow|use[ds]?\b|out(?:flow|lay)|spen[dt]|pa(?:y|id)|repa|cost|expen|tax"
+    r"|charge|benefit|purchas|repurchas|capex|dividend|size|magnitude|absolute)"
+)
+_HAS_A_SIGN = re.compile(r"(?i)\b(?:balance|income|profit|earnings|growth|change|margin|return|net)\b")
 
 
 def check_formula(
     result: Result, question: str, evidence: Mapping[str, Evidence], standard: Collection[Decimal]
 ) -> None:
     """`standard` holds the literals of the formula files."""
+    cited = [evidence[id] for id in result.evidence_ids]
     if result.arithmetic is None:
+        if _turns_a_sign(result, cited[0], question):
+            raise Unfounded("The formula changes the sign of a printed figure.")
         return
     asked = {abs(number.value) for number in numbers_in(question)}
-    cited = [evidence[id] for id in result.evidence_ids]
     allowed = {*asked, *standard, *CONSTANTS.values(), *_counts(cited)}
     if any(abs(literal) not in allowed for literal in literals_in(result.formula)):
         raise Unfounded("The formula has a number that is neither cited, asked about nor a known constant.")
@@ -34,6 +51,62 @@ def check_formula(
         raise Unfounded("The formula adds a constant to a cited figure.")
     if result.holds is None and not selects(result.formula) and _has_idle_operand(result.formula, operands):
         raise Unfounded("The formula's result does not depend on a figure that it cites.")
+    if result.holds is None and _builds_a_number(tree, operands, asked, _counts(cited)):
+        raise Unfounded("The formula builds a number of its own out of constants.")
+    if len(cited) == 1 and _rescales(result, cited[0], question, asked):
+        raise Unfounded("The formula alters a lone figure in a way that the question does not ask for.")
+
+
+def _turns_a_sign(result: Result, piece: Evidence, question: str) -> bool:
+    """An outflow or a loss may be given with either sign. A balance or a profit may not."""
+    if result.exact is None or piece.quantity is None or result.exact.value == piece.quantity.value:
+        return False
+    label = " ".join([*piece.row[-1:], *piece.column]) or piece.context
+    if _LESS_THAN_NOTHING.search(f"{question} {label}"):
+        return False
+    return result.exact.value < 0 or bool(_HAS_A_SIGN.search(label))
+
+
+def _rescales(result: Result, piece: Evidence, question: str, asked: set[Decimal]) -> bool:
+    """Twice a figure, or a twelfth of it, is a figure that nobody printed."""
+    if result.exact is None or piece.quantity is None or result.exact.value == piece.quantity.value:
+        return False
+    literals = set(literals_in(result.formula))
+    if literals & asked or (literals and _ASKS_TO_RESCALE.search(question)):
+        return False
+    if not literals:
+        return "count(" not in result.formula
+    # The rest of a whole, or a ratio as a percentage.
+    return not (literals <= {1, 100} and "percent" in (piece.quantity.unit.scale, result.exact.unit.scale))
+
+
+def _cites(node: ast.AST, operands: Operands) -> bool:
+    return any(isinstance(part, ast.Name) and part.id in operands for part in ast.walk(node))
+
+
+def _builds_a_number(tree: ast.AST, operands: Operands, asked: set[Decimal], counts: set[Decimal]) -> bool:
+    """Enough constants make any number, so each must stand alone, and a product takes one calendar's."""
+
+    def own(node: ast.AST) -> set[Decimal]:
+        return set() if _cites(node, operands) else set(literals_in(ast.unparse(node))) - asked - {Decimal(0)}
+
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+            if node.func.id in _TAKES_FIGURES | _MARKS_A_UNIT and any(map(own, node.args)):
+                return True
+        elif isinstance(node, ast.BinOp):
+            if own(node) - counts and not re.fullmatch(r"1 / \d+", ast.unparse(node)):
+                return True
+            constants = [own(factor) for factor in _factors(node) if own(factor)]
+            if len(constants) > MOST_CONSTANTS or sum(bool(c - counts - {100}) for c in constants) > 1:
+                return True
+    return False
+
+
+def _factors(node: ast.AST) -> list[ast.AST]:
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult | ast.Div):
+        return [*_factors(node.left), *_factors(node.right)]
+    return [node]
 
 
 def selects(formula: str) -> bool:
@@ -50,7 +123,7 @@ def _counts(cited: list[Evidence]) -> set[Decimal]:
 
 def _adds_constant(tree: ast.AST, operands: Operands, asked: set[Decimal]) -> bool:
     def cites(node: ast.AST) -> bool:
-        return any(isinstance(part, ast.Name) and part.id in operands for part in ast.walk(node))
+        return _cites(node, operands)
 
     def is_amount(node: ast.AST) -> bool:
         try:

@@ -10,7 +10,7 @@ from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period, end_date, period_fit
 from clairfin.state.claims import Claim, Operand
 from clairfin.state.evidence import Evidence
-from clairfin.state.ledger import Argument, Attack, Ledger
+from clairfin.state.ledger import Argument, Attack, Ledger, Result
 
 # "The March 2024 review" dates the document, not the figure.
 _NAMES_A_DOCUMENT = re.compile(
@@ -22,6 +22,8 @@ _YEAR_BEFORE = re.compile(
     r"\b(?:(?:prior|previous|preceding|last) (?:\w+ )?year|year (?:earlier|before|ago))"
 )
 LONGEST_LOOKBACK_YEARS = 30
+# How far back a judgement in words may look. Each of its figures is published with its period.
+TREND_YEARS = 4
 DAYS_A_MONTH = 30.4
 MONTHS_A_YEAR = 12
 
@@ -97,14 +99,22 @@ def _question_fault(question: str, claim: Claim, argument: Argument, ledger: Led
     if not asked or _is_open_ended(question):
         return ""
     cited = ledger.cited(argument.draft)
-    stray = next((piece for piece in cited if piece.quantity is None and _strays(piece, asked)), None)
+    stray = _stray_quotation(cited, asked, argument)
     figures = [piece for piece in cited if piece.quantity is not None]
     on_time = [piece for piece in figures if _on_time(piece, asked, len(figures) > 1)]
     others = [piece for piece in figures if piece not in on_time]
     stray = stray or next((p for p in others if not _is_base(p, on_time, question, claim, argument)), None)
-    if stray is None and argument.draft.approach.form == "figure" and not _YEAR_BEFORE.search(question):
+    if stray is None and not _YEAR_BEFORE.search(question):
         stray = _passed_off(argument, others)
     return _mismatch(stray, asked) if stray else ""
+
+
+def _stray_quotation(cited: list[Evidence], asked: tuple[Period, ...], argument: Argument) -> Evidence | None:
+    """A draft in its own words may cite earlier events as background, since it cannot use their figures."""
+    strays = [piece for piece in cited if piece.quantity is None and is_about_other_years(piece, asked)]
+    own_words = argument.draft.wording and argument.draft.short_wording
+    background = own_words and len(strays) < len(cited) and all(piece.kind == "span" for piece in strays)
+    return None if background else next(iter(strays), None)
 
 
 def _is_open_ended(question: str) -> bool:
@@ -142,6 +152,7 @@ def _is_base(
         return bool(siblings)
     covered = sum(any(is_for(period, piece) for piece in on_time) for period in set(asked))
     spans = [int(n.value) for n in numbers_in(question) if 1 < n.value <= LONGEST_LOOKBACK_YEARS]
+    spans += [TREND_YEARS] if argument.draft.approach.form == "words" else []
     years = [found.year or 0 for found in (*asked, *(piece.period for piece in siblings if piece.period))]
     return covered >= min(2, len(set(asked))) and min(years) - max([1, *spans]) <= year <= max(years)
 
@@ -149,7 +160,7 @@ def _is_base(
 def _passed_off(argument: Argument, others: list[Evidence]) -> Evidence | None:
     """A figure of another period that would be published as a result."""
     by_id = {piece.id: piece for piece in others}
-    for result in argument.results:
+    for result in _published(argument, set(by_id)):
         used = [by_id[id] for id in result.evidence_ids if id in by_id]
         if used and len(used) == len(result.evidence_ids):
             return used[0]
@@ -159,7 +170,21 @@ def _passed_off(argument: Argument, others: list[Evidence]) -> Evidence | None:
     return None
 
 
-def _strays(quotation: Evidence, asked: tuple[Period, ...]) -> bool:
+def _published(argument: Argument, untimely: set[str]) -> list[Result]:
+    """The results that stand as the answer. In a comparison, an earlier figure beside a timely one does not."""
+    draft = argument.draft
+    figures = [result for result in argument.results if result.quantity is not None]
+    if draft.approach.form == "figure" or all(set(r.evidence_ids) <= untimely for r in figures):
+        return figures
+    shown = draft.short_wording or draft.wording
+    formulas = [
+        each for number, each in enumerate(draft.approach.formulas, start=1) if f"{{{number}}}" in shown
+    ]
+    named = [result for result in figures if result.formula in formulas]
+    return named if all(set(result.evidence_ids) <= untimely for result in named) else []
+
+
+def is_about_other_years(quotation: Evidence, asked: tuple[Period, ...]) -> bool:
     """Whether a quotation's figures, or else its sentences, are all dated to other periods."""
     if quotation.period is not None:
         return not _on_time(quotation, asked, among_others=True)

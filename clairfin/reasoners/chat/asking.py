@@ -18,7 +18,7 @@ from clairfin.prompts import prompt
 from clairfin.reasoners.chat.cache import ReplyCache
 from clairfin.reasoners.chat.endpoint import Endpoint, on_model_loop
 from clairfin.reasoners.chat.faults import CUT_OFF
-from clairfin.reasoners.chat.quoting import fenced, plain
+from clairfin.reasoners.chat.quoting import fenced, message, plain
 from clairfin.settings import Settings
 from clairfin.state.record import Json
 
@@ -56,6 +56,12 @@ class Model:
 
     async def ask(self, request: Request[Shape, T]) -> T:
         return await asyncio.wrap_future(on_model_loop(self._ask(request)))
+
+    async def reply(self, call: str, shape: type[Shape], **data: str | list[str]) -> Shape:
+        """For a call that needs no ids. Each piece of data is quoted under its name, a list item to a line."""
+        lines = {tag: [text] if isinstance(text, str) else text for tag, text in data.items()}
+        content = message(*(fenced(tag, *map(plain, texts)) for tag, texts in lines.items()))
+        return await self.ask(Request(call, content, shape, lambda reply: reply))
 
     def ask_blocking(self, request: Request[Shape, T]) -> T:
         return on_model_loop(self._ask(request)).result()

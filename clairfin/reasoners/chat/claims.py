@@ -4,7 +4,7 @@ import keyword
 import re
 
 from clairfin.audit.results import Unfounded, looked_up, operand_names
-from clairfin.finance.period_parser import find_periods, period_of
+from clairfin.finance.period_parser import period_of
 from clairfin.finance.units import RATE_SCALES, find_unit
 from clairfin.library.shelf import Shelf
 from clairfin.reasoners.chat.asking import Unusable
@@ -39,13 +39,12 @@ def _operand(reply: OperandReply, shelf: Shelf, definitions: Definitions) -> Ope
         raise Unusable(f"The operand {reply.name!r} needs a metric, and a plain identifier as its name.")
     item = definitions.line_item(reply.metric)
     phrases = dict.fromkeys([*reply.phrases, *(item.names if item else ())])
-    # A label that is no one period binds nothing here. The question's own periods still do.
-    ranges = reply.many and len({found.period.year for found in find_periods(reply.period)} - {None}) > 1
     return Operand(
         name=reply.name,
         metric=reply.metric,
         phrases=[phrase for phrase in phrases if phrase.strip()][:MOST_PHRASES],
-        period=None if ranges else period_of([reply.period]),
+        # A label that is no one period binds nothing here. The question's own periods still do.
+        period=period_of([reply.period]),
         statement=reply.statement,
         documents=[id for id, tag in document_tags(shelf).items() if tag in reply.documents],
         many=reply.many or reply.name == QUOTE,

@@ -33,25 +33,30 @@ _FORMAT = re.compile(r"(?i)response[_ ]format|json[_ ](?:schema|object|mode)|str
 _KEY_LIKE = re.compile(r"\bsk-[\w*.-]+|(?<=Bearer )\S+")
 
 
-def status_of(error: Exception) -> int | None:
+def _said(error: Exception) -> str:
+    """The client's message leaves out the body's code."""
+    return f"{error} {getattr(error, 'code', None) or ''}"
+
+
+def _status_of(error: Exception) -> int | None:
     status = getattr(error, "status_code", None)
     return status if isinstance(status, int) else None
 
 
 def rejects_temperature(error: Exception) -> bool:
-    return status_of(error) in (400, 422) and "temperature" in str(error).lower()
+    return _status_of(error) in (400, 422) and "temperature" in _said(error).lower()
 
 
 def rejects_format(error: Exception) -> bool:
     """llama.cpp and llama-cpp-python have reported this as a server error."""
-    return status_of(error) in (400, 422, 500, 501) and bool(_FORMAT.search(str(error)))
+    return _status_of(error) in (400, 422, 500, 501) and bool(_FORMAT.search(_said(error)))
 
 
 def wait_before_retry(error: Exception, retries: int) -> float | None:
     """Seconds to wait, or None if the same request would fare no better."""
-    status = status_of(error) or 0
+    status = _status_of(error) or 0
     passing = status in (408, 409, 429) or status >= 500 or isinstance(error, langchain.ModelConnectionError)
-    if not passing or "insufficient_quota" in str(error) or _TOO_LONG.search(str(error)):
+    if not passing or "insufficient_quota" in _said(error) or _TOO_LONG.search(_said(error)):
         return None
     asked = _retry_after(error)
     if asked is None:
@@ -71,7 +76,7 @@ def _retry_after(error: Exception) -> float | None:
 
 def explained(error: Exception, model: str, key: str) -> ClairfinError:
     """A failed call's message is printed in the answer, so it holds neither the key nor any figure."""
-    status, said = status_of(error), str(error)
+    status, said = _status_of(error), _said(error)
     if status in (401, 403) or isinstance(error, langchain.ModelAuthenticationError) or _BAD_KEY.search(said):
         return ModelSetupError(BAD_KEY.format(model=model))
     if status == 404 or isinstance(error, langchain.ModelNotFoundError) or _NO_MODEL.search(said):

@@ -39,7 +39,7 @@ def attack_request(
         fenced("not_used", *(reading(piece, exhibits) for piece in others[:MOST_MEMBERS_LISTED])),
         fenced("word_matching_noticed", *(plain(attack.detail) for attack in noticed)),
     )
-    return Request("attack", content, AttackReply, lambda r: Critique(attacks=r.attacks, abstain=r.abstain))
+    return Request("attack", content, AttackReply, lambda reply: Critique(**reply.model_dump()))
 
 
 def _on_trial(case: Case, argument: Argument, exhibits: Exhibits) -> str:

@@ -4,14 +4,13 @@ import asyncio
 from typing import TYPE_CHECKING
 
 from clairfin.errors import ModelSetupError
-from clairfin.reasoners.chat.asking import Model, Request, Unusable, open_models
+from clairfin.reasoners.chat.asking import Model, Unusable, open_models
 from clairfin.reasoners.chat.choosing import choice_request
 from clairfin.reasoners.chat.definitions import Definitions
 from clairfin.reasoners.chat.drafting import FailsChecks, Move, draft_request, is_plain_lookup
 from clairfin.reasoners.chat.exhibits import UnknownId
 from clairfin.reasoners.chat.hearing import attack_request, entail_request
 from clairfin.reasoners.chat.planning import plan_request
-from clairfin.reasoners.chat.quoting import fenced, message, plain
 from clairfin.reasoners.chat.replies import ComposeReply
 from clairfin.reasoners.protocol import Brief, Candidates, Case, Reasoner
 from clairfin.settings import Settings
@@ -74,8 +73,8 @@ class ChatReasoner:
         return await self._exacting.ask(await asyncio.to_thread(entail_request, case, argument, self._size))
 
     async def compose(self, question: str, statements: list[str]) -> list[str]:
-        content = message(fenced("question", plain(question)), fenced("statements", *map(plain, statements)))
-        return await self._cheap.ask(Request("compose", content, ComposeReply, lambda r: r.statements))
+        reply = await self._cheap.reply("compose", ComposeReply, question=question, statements=statements)
+        return reply.statements
 
 
 def chat_reasoner(settings: Settings, model: "BaseChatModel | None" = None) -> Reasoner:

@@ -1,5 +1,6 @@
 """The shapes of a model's replies. A field has a default only where leaving it out can do no harm."""
 
+import unicodedata
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, model_validator
@@ -7,7 +8,7 @@ from pydantic import BaseModel, Field, model_validator
 from clairfin.documents.model import Statement
 from clairfin.state.claims import Form
 from clairfin.state.evidence import Stance
-from clairfin.state.ledger import Attack
+from clairfin.state.ledger import AttackKind
 
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -15,9 +16,21 @@ Share = Annotated[float, Field(ge=0, le=1)]
 class Reply(BaseModel):
     @model_validator(mode="before")
     @classmethod
-    def _null_is_left_out(cls, given: Any) -> Any:
+    def _tidied(cls, given: Any) -> Any:
         """A model that is not held to the schema writes null for a field that it has no use for."""
-        return {k: v for k, v in given.items() if v is not None} if isinstance(given, dict) else given
+        if not isinstance(given, dict):
+            return given
+        return {name: _legible(value) for name, value in given.items() if value is not None}
+
+
+def _legible(value: Any) -> Any:
+    """Raised or circled digits, and invisible characters between digits, would hide a figure from checks."""
+    if isinstance(value, list):
+        return [_legible(each) for each in value]
+    if not isinstance(value, str):
+        return value
+    visible = (c for c in value if c.isspace() or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
+    return "".join(str(unicodedata.digit(c)) if c.isdigit() else c for c in visible)
 
 
 class OperandReply(Reply):
@@ -77,8 +90,14 @@ class DraftReply(Reply):
     operands: list[OperandReply] = []
 
 
+class Objection(Reply):
+    kind: AttackKind
+    severity: Literal["low", "medium", "high"]
+    detail: str
+
+
 class AttackReply(Reply):
-    attacks: list[Attack]
+    attacks: list[Objection]
     abstain: bool = False
 
 

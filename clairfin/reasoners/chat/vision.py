@@ -2,12 +2,13 @@
 
 import base64
 
+from pydantic import BaseModel
+
 from clairfin.documents.scans.vision import PageReader, SeenChart, SeenPage, SeenParagraph, SeenTable
 from clairfin.errors import ModelSetupError
 from clairfin.library.disk import key_of
 from clairfin.prompts import prompt
 from clairfin.reasoners.chat.asking import Request, open_models
-from clairfin.reasoners.chat.replies import Reply
 from clairfin.reasoners.meter import metering
 from clairfin.settings import Settings
 from clairfin.state.record import Json
@@ -20,7 +21,7 @@ ATTEMPTS = (
 )
 
 
-class PageReply(Reply):
+class PageReply(BaseModel):
     paragraphs: tuple[SeenParagraph, ...]
     tables: tuple[SeenTable, ...]
     has_chart: bool = False
@@ -29,7 +30,7 @@ class PageReply(Reply):
         return SeenPage(self.paragraphs, self.tables, self.has_chart)
 
 
-class ChartsReply(Reply):
+class ChartsReply(BaseModel):
     charts: tuple[SeenChart, ...]
 
 

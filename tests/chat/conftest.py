@@ -1,0 +1,28 @@
+from uuid import uuid4
+
+import pytest
+
+import clairfin
+from tests.support.analyst import honest
+from tests.support.endpoint import Endpoint
+
+
+@pytest.fixture
+def endpoint(monkeypatch):
+    """An honest model at a local address that needs no key. Replies are not cached."""
+    with Endpoint(honest) as serving:
+        monkeypatch.setenv("OPENAI_BASE_URL", serving.url)
+        monkeypatch.setenv("CLAIRFIN_CACHE", "false")
+        monkeypatch.setattr("clairfin.reasoners.chat.faults.FIRST_WAIT_SECONDS", 0)
+        yield serving
+
+
+@pytest.fixture
+def ask(endpoint, sample_library):
+    """Each test has a model of its own, since what an endpoint rejects is remembered."""
+    model = f"model-{uuid4().hex}"
+
+    def asked(question="What was Copper in FY24?", **method):
+        return clairfin.ask(question, model=model, library=sample_library, **method)
+
+    return asked
