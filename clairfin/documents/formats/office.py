@@ -8,7 +8,17 @@ from contextlib import contextmanager
 from clairfin.errors import DocumentError
 
 # What zipfile, the XML parsers and the three libraries raise for a part that is missing or garbled.
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, SyntaxError, LookupError, ValueError, TypeError, OSError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    SyntaxError,
+    LookupError,
+    ValueError,
+    TypeError,
+    OSError,
+    AttributeError,
+)
 _MAX_MARK_LENGTH = 4
 
 

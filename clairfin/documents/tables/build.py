@@ -85,7 +85,7 @@ def build_table(
         if line.label
     ]
     stub = reading.parts[0].header.stub
-    titles = [*reversed(reading.titles), *reversed(grid.above), *grid.headings[-1:], stub]
+    titles = [*reversed(reading.titles), *reversed(grid.above), stub, *grid.headings[-1:]]
     return Table(
         id,
         grid.place,

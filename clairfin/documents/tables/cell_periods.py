@@ -42,8 +42,8 @@ def _row_parts(path: Path) -> tuple[Path, Path]:
         part
         for part in path
         if part not in pure
-        and len(find_periods(part)) == 1
         and names_year(part)
+        and len(find_periods(part)) == 1
         and (_DATES_THE_FIGURE.search(part) or (part != path[-1] and part[:2] in ("19", "20")))
         and not _DATES_THE_THING.search(part)
     )

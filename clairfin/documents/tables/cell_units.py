@@ -3,49 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Literal
 
+from clairfin.documents.tables.label_subjects import SILENT, Side, Subject, column_side, row_side, subject_of
 from clairfin.documents.tables.lines import Line
 from clairfin.documents.tables.percent_signs import implied_percents
 from clairfin.documents.tables.stated_units import (
     NO_UNIT,
     caption_unit,
     first_stated,
-    label_unit,
     magnifies,
     share_scale,
 )
 from clairfin.finance.figures import Figure
 from clairfin.finance.units import RATE_SCALES, Unit, common_currency, same_currency, unit_exceptions
 
-Subject = Literal["", "shares", "per share", "count", "years", "days", "ratio", "rate", "index"]
-
-_SUBJECTS: dict[Subject, str] = {
-    "shares": r"(?:weighted|average)\b.*\b(?:shares|stock outstanding)\b(?!.*price)"
-    r"|\bshares\b.*\b(?:outstanding|used|in issue)\b"
-    r"|(?:number|no\.) of (?:[\w-]+ ){0,3}(?:shares|options|units|awards|rsus|rights|warrants)"
-    r"|^(?:(?:total|basic|diluted|common|ordinary) )*(?:shares|options|rsus|psus)$|^denominator|dilutive",
-    "per share": r"\bper[ -](?:[\w-]+ ){0,4}(?:share|ads|unit)\b|\beps\b"
-    r"|(?:exercise|share|stock) price|average.*(?:grant.date|fair value)",
-    "years": r"\(years\)|\bin years\b|^years$"
-    r"|\b(?:useful|expected|contractual|remaining) (?:li[fv]es?|term)$",
-    "days": r"\(days\)|\bin days\b|^days\b|\bdays$|^d[spi]o$",
-    "count": r"\b(?:number|no\.) of\b|^number$|\(number\)|headcount|\bftes?\b"
-    r"|full.time (?:equivalent|employees)|^(?:total )?employees\b(?: at|$)",
-    "index": r"^index\b|\bindex(?: \(.*\))?$|=\s?100\b",
-    "ratio": r"\bratio(?: \(.*\))?$|^ratio of|\(times\)|exchange rates?(?: \(.*\))?$",
-    "rate": r"^(?!.*\b(?:at|in|of|on) )(?:.*\b(?:tax|interest|discount|growth|inflation|unemployment) rates?"
-    r"|.*\b(?:margins?|yield|volatility|inflation|growth))$|^return on|^rate of",
-}
-_SUBJECT = [(subject, re.compile(pattern, re.IGNORECASE)) for subject, pattern in _SUBJECTS.items()]
-# These name a share or a per-share figure only to describe an amount.
-_DESCRIBES_AMOUNT = re.compile(
-    r"par value|[$€£]\s?\d*\.\d|\d\s?(?:p|cents)\b|\d,\d{3}|authori[sz]ed|^numerator|^amounts?$"
-    r"|^(?:net )?(?:income|earnings|profit|loss)\b(?:(?! per ).)*\b(?:used|for)\b",
-    re.IGNORECASE,
-)
 _BASIC_OR_DILUTED = re.compile(r"\b(?:basic|diluted)\b", re.IGNORECASE)
 _LARGEST_RATE = 100
 _LARGEST_PER_SHARE = 1000
@@ -57,53 +28,16 @@ _UNSCALED_AMOUNT = 5_000_000
 """A table with larger figures is not assumed to be in the document's usual scale."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Side:
-    """What a row's or a column's labels say."""
-
-    unit: Unit
-    subject: Subject
-    inherited: bool
-    """Whether the subject is a section's, and not the label's own."""
-    outer: Unit = NO_UNIT
-    under_shares: bool = False
-
-
-@lru_cache(maxsize=32768)
-def _subject(label: str) -> Subject | None:
-    """None where the label leaves the question to its section."""
-    if _DESCRIBES_AMOUNT.search(label):
-        return ""
-    return next((subject for subject, pattern in _SUBJECT if pattern.search(label)), None)
-
-
-@lru_cache(maxsize=16384)
-def _row_side(path: tuple[str, ...]) -> _Side:
-    subjects = [_subject(part) for part in reversed(path)]
-    subject: Subject = next((one for one in subjects if one is not None), "")
-    units = [_row_unit(part) for part in reversed(path)] or [NO_UNIT]
-    inherited = bool(path) and subjects[0] is None
-    return _Side(units[0], subject, inherited, first_stated(units[1:]), "shares" in subjects[1:2])
-
-
-def _row_unit(label: str) -> Unit:
-    """A row named "Sterling" is about sterling, and need not be in it."""
-    unit = label_unit(label)
-    return NO_UNIT if unit.currency and not unit.scale and not re.search(r"[($€£¥₹]", label) else unit
-
-
-@lru_cache(maxsize=16384)
-def _column_side(path: tuple[str, ...]) -> _Side:
-    named = [part for part in path if not part.lower().startswith("base")] or path
-    subjects = [_subject(part) for part in (*named[-1:], " ".join(named), *reversed(named))]
-    units = [label_unit(part) for part in reversed(path)]
-    if path and re.search(r"(?i)\bamount\b|\$", path[-1]):
-        units = [unit for unit in units if unit.scale not in RATE_SCALES or unit is units[0]]
-    return _Side(first_stated(units), next((one for one in subjects if one is not None), ""), False)
-
-
 def _decimals(figure: Figure) -> int:
     return -int(figure.value.as_tuple().exponent)
+
+
+def _table_subject(stated: Sequence[str], amounts: list[Figure]) -> Subject:
+    """What the stub or the caption says that every figure is, where the figures bear it out."""
+    if stated and subject_of(stated[0]) == "shares" and not any(figure.unit.currency for figure in amounts):
+        return "shares"
+    per_share = any(subject_of(text) == "per share" and not unit_exceptions(text) for text in stated[:2])
+    return "per share" if per_share and all(_decimals(figure) >= 2 for figure in amounts) else ""
 
 
 class UnitReader:
@@ -121,7 +55,7 @@ class UnitReader:
             for entry in line.values
             if entry.figure and entry.figure.unit.currency and _decimals(entry.figure) < 2
         }
-        self._stub_subject = _subject(stated[0]) if stated and not signs else None
+        self._subject = _table_subject(stated, amounts)
         self._currency = currency
         largest = max((abs(figure.value) for figure in amounts), default=0)
         units = [caption_unit(text) for text in stated]
@@ -135,14 +69,31 @@ class UnitReader:
         self._percents = implied_percents(lines, scaled=magnifies(self._table.scale))
         self._band = NO_UNIT
         self._band_text = ""
+        self._plain: dict[tuple[Unit, int, int, Unit], Unit] = {}
 
     def enter_band(self, label: str) -> None:
         if (unit := caption_unit(label)) != NO_UNIT:
             self._band, self._band_text = unit, label
 
     def unit(self, figure: Figure, line: Line, index: int, column_path: tuple[str, ...]) -> Unit:
+        row, column = row_side(line.path), column_side(column_path)
+        special = (
+            line.aside
+            or self._subject
+            or _BASIC_OR_DILUTED.search(line.label)
+            or (line.index, index) in self._percents
+        )
+        if row is not SILENT or column is not SILENT or special:
+            return self._unit(figure, line, index, column_path)
+        # Most figures have labels that say nothing of units, and then only their own looks count.
+        looks = figure.unit, _decimals(figure), figure.value.adjusted(), self._band
+        if looks not in self._plain:
+            self._plain[looks] = self._unit(figure, line, index, column_path)
+        return self._plain[looks]
+
+    def _unit(self, figure: Figure, line: Line, index: int, column_path: tuple[str, ...]) -> Unit:
         own = figure.unit
-        row, column = _row_side(line.path), _column_side(column_path)
+        row, column = row_side(line.path), column_side(column_path)
         if own.scale in RATE_SCALES:
             return Unit(
                 own.scale, measure=own.measure or _rate_measure(row.unit, column.unit, row.outer, self._band)
@@ -177,7 +128,8 @@ class UnitReader:
                 (u.scale for u in (row.unit, column.unit) if not u.currency and u.scale), ""
             )
             return Unit(
-                scale if subject == "count" else "", measure=subject if subject in ("years", "days") else ""
+                scale if subject == "count" else "",
+                measure=subject if subject in ("years", "months", "days") else "",
             )
         measure = own.measure or row.unit.measure or stated.measure
         measure = (
@@ -189,7 +141,7 @@ class UnitReader:
         counted = measure and not measure.startswith("per ")
         return Unit(scale, "" if counted else self._currency_of(own, stated, priced=bool(scale)), measure)
 
-    def _rate(self, figure: Figure, line: Line, index: int, row: _Side, column: _Side) -> Unit | None:
+    def _rate(self, figure: Figure, line: Line, index: int, row: Side, column: Side) -> Unit | None:
         for unit in (column.unit, row.unit):
             if unit.scale in RATE_SCALES:
                 return Unit(unit.scale, measure=unit.measure or _rate_measure(row.unit, row.outer))
@@ -213,8 +165,8 @@ class UnitReader:
             return Unit("percent")
         return None
 
-    def _subject_of(self, figure: Figure, line: Line, row: _Side, column: _Side) -> Subject:
-        subject = column.subject or row.subject or ("shares" if self._stub_subject == "shares" else "")
+    def _subject_of(self, figure: Figure, line: Line, row: Side, column: Side) -> Subject:
+        subject = column.subject or row.subject or self._subject
         if row.subject == "per share" and not row.inherited and column.subject != "shares":
             subject = "per share"
         cents = _decimals(figure) >= 2
@@ -225,9 +177,12 @@ class UnitReader:
                 return ""
             if row.under_shares and not cents and not figure.unit.currency:
                 return "shares"
-            named = column.subject or not row.inherited or _BASIC_OR_DILUTED.search(line.label)
+            own_label = row.subject == subject and not row.inherited
+            named = (
+                own_label or (column.subject and not column.inherited) or _BASIC_OR_DILUTED.search(line.label)
+            )
             in_cents = {row.unit.scale, row.outer.scale, column.unit.scale} & {"cent", "pence"}
-            return subject if cents or in_cents or (named and (small or not row.inherited)) else ""
+            return subject if cents or in_cents or (named and (small or own_label)) else ""
         if (
             odd_cents
             and (figure.unit.currency or _BASIC_OR_DILUTED.search(line.label))

@@ -21,16 +21,13 @@ def implied_percents(lines: list[Line], *, scaled: bool) -> set[tuple[int, int]]
         if not row or not _is_percent(next(iter(row.values()))):
             continue
         (first, lead), *rest = row.items()
-        down_the_column = sum(first in other and _is_percent(other[first]) for _, other in rows) * 2 > len(
-            rows
-        )
-        if (
-            lead
-            and _is_percent(lead)
-            and not down_the_column
-            and all(_could_follow(lead, f) for _, f in rest)
-        ):
-            implied.update((line.index, column) for column, _ in rest)
+        # A column of rates beside a column of counts says nothing about the counts.
+        lead_fills_column = 2 * columns[first] > len(rows)
+        if all(_could_follow(lead, figure) for _, figure in rest):
+            fitting = [
+                column for column, _ in rest if not lead_fills_column or 2 * columns[column] > len(rows)
+            ]
+            implied.update((line.index, column) for column in fitting)
     return implied
 
 

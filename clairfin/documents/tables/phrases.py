@@ -36,6 +36,12 @@ _UNIT_WORDS = re.compile(
     r"|\b(?:in|of|and|all|amounts?|figures|values?|are|expressed|stated|shares|unaudited|data|GDP|m|s|annual|change)\b",
     re.IGNORECASE,
 )
+# Parsing periods is slow, and most labels can be ruled out at a glance.
+_PERIOD_HINT = re.compile(
+    r"\d|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|fiscal|year|quarter|qtr|half|end|as (?:of|at))",
+    re.IGNORECASE,
+)
+_DIGITS = re.compile(r"\d\d")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _MAX_PERIOD_LABEL = 80
 
@@ -49,7 +55,9 @@ def _without_periods(text: str) -> str:
 @lru_cache(maxsize=16384)
 def is_period(text: str) -> bool:
     """Whether the text names a period, or opens one ("Years ended"), and says little else."""
-    if len(text) > _MAX_PERIOD_LABEL or not (_NAMES_A_LENGTH.search(text) or find_periods(text)):
+    if len(text) > _MAX_PERIOD_LABEL or not _PERIOD_HINT.search(text):
+        return False
+    if not (_NAMES_A_LENGTH.search(text) or find_periods(text)):
         return False
     rest = _without_periods(text)
     if rest == text and re.search(r"\d", text) and not period_of([text]):
@@ -59,7 +67,7 @@ def is_period(text: str) -> bool:
 
 @lru_cache(maxsize=16384)
 def names_year(text: str) -> bool:
-    return any(mention.period.year for mention in find_periods(text))
+    return bool(_DIGITS.search(text)) and any(mention.period.year for mention in find_periods(text))
 
 
 @lru_cache(maxsize=16384)

@@ -49,7 +49,7 @@ def regular_rows(grid: Grid) -> list[Row]:
         _joined([_entry(cell, index, comma) for cell in group], comma)
         for index, (_, group) in enumerate(groupby(cells, key=lambda cell: cell.row))
     ]
-    _renumber_columns([entry for row in rows for entry in row])
+    _renumber_columns(rows)
     return rows
 
 
@@ -83,7 +83,9 @@ def _joined(row: Row, comma: bool) -> Row:
     joined: Row = []
     for entry in row:
         before = joined[-1] if joined else None
-        if before and before.text in _OPENERS and (entry.figure or entry.kind == "nil"):
+        if before and before.source.column == entry.source.column:
+            joined[-1] = _entry(before.source, before.row, comma, f"{before.text} {entry.text}")
+        elif before and before.text in _OPENERS and (entry.figure or entry.kind == "nil"):
             joined[-1] = _fused(before, entry, entry, comma)
         elif before and entry.text in _CLOSERS and _takes_closer(before, entry):
             joined[-1] = _fused(before, entry, before, comma)
@@ -106,21 +108,31 @@ def _fused(left: Entry, right: Entry, number: Entry, comma: bool) -> Entry:
     return entry
 
 
-def _renumber_columns(entries: list[Entry]) -> None:
+def _renumber_columns(rows: list[Row]) -> None:
     """Keeps the fewest columns that leave every entry one, so that spacers and sign columns go."""
-    anchors = _piercing({(e.first, e.last) for e in entries if e.kind == "figure"}, [])
-    # A header over a figure's detached sign belongs to the figure's column.
-    reach: dict[int, int] = {}
-    for first, last in {(e.first, e.last) for e in entries if e.kind == "figure" and e.first != e.last}:
+    figures = {(entry.first, entry.last) for row in rows for entry in row if entry.kind == "figure"}
+    anchors = _piercing(figures, [])
+    owners: dict[int, int] = {}
+    for first, last in figures:
         inside = anchors[bisect_left(anchors, first) : bisect_right(anchors, last)]
-        if len(inside) == 1 and inside[0] == last:
-            reach[last - 1] = last
-    for entry in entries:
-        if entry.last in reach and entry.last not in anchors:
-            entry.last = reach[entry.last]
-    anchors = _piercing({(entry.first, entry.last) for entry in entries}, anchors)
-    for entry in entries:
-        entry.first, entry.last = bisect_left(anchors, entry.first), bisect_right(anchors, entry.last) - 1
+        if len(inside) == 1 and first < last:
+            owners.update(dict.fromkeys(range(first, last + 1), inside[0]))
+    for row in rows if owners else ():
+        _join_owners(row, owners)
+    anchors = _piercing({(entry.first, entry.last) for row in rows for entry in row}, anchors)
+    for entry in (entry for row in rows for entry in row):
+        last = bisect_right(anchors, entry.last) - 1
+        # A figure stands where its digits do, and not where its sign does.
+        start = entry.source.column if entry.figure else entry.first
+        entry.first, entry.last = min(bisect_left(anchors, start), last), last
+
+
+def _join_owners(row: Row, owners: dict[int, int]) -> None:
+    """A header over only a part of a column's figures, such as their detached sign, heads that column."""
+    for entry in row:
+        anchor = owners.get(entry.last, owners.get(entry.first))
+        if anchor is not None and not any(other.first <= anchor <= other.last for other in row):
+            entry.first, entry.last = min(entry.first, anchor), max(entry.last, anchor)
 
 
 def _piercing(spans: set[tuple[int, int]], given: list[int]) -> list[int]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from clairfin.documents.tables.phrases import is_unit
+from clairfin.finance.figures import find_figures
 from clairfin.finance.units import (
     CURRENCY_PATTERN,
     RATE_SCALES,
@@ -50,7 +51,11 @@ def label_unit(label: str) -> Unit:
     ):
         return paired
     for inside in reversed(_BRACKETED.findall(label)):
-        if (stated := find_unit(inside)) and (stated.scale or (not unit.scale and is_unit(inside))):
+        stated = find_unit(inside)
+        if stated and (
+            stated.scale
+            or (not unit.scale and not find_figures(inside) and (stated.measure or is_unit(inside)))
+        ):
             return Unit(
                 stated.scale,
                 stated.currency or (unit.currency if magnifies(stated.scale) else ""),

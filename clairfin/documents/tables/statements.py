@@ -28,6 +28,8 @@ _LEAD = (
     r"(?:^|\b(?:consolidated|condensed|combined|group|interim|unaudited|inc\.?|plc|limited|subsidiaries) )"
 )
 _TITLE = {name: re.compile(rf"{_LEAD}(?:{words})", re.IGNORECASE) for name, words in _TITLES.items()}
+_STRAY_LETTER = re.compile(r"(?<=[A-Za-z]{3}) (?=[B-Zb-z]\b)")
+"""The space that an anchor in a title leaves: "Balance Shee t"."""
 _NOT_THE_STATEMENT = re.compile(
     r"\b(?:selected|summar\w+|supplement\w+|parent|guarantor|consolidating|notes? to|following"
     r"|data|information|location|classification|reconciliation|pro forma|our"
@@ -43,7 +45,7 @@ def statement_of(titles: Sequence[str], labels: Sequence[str]) -> Statement | No
     for printed in titles:
         if printed.endswith(":") and len(printed.split()) > _MAX_STUB_WORDS:
             return None  # A statement is not introduced by a sentence.
-        title = re.sub(r"\([^()]{8,}\)", "", printed).strip()
+        title = _STRAY_LETTER.sub("", re.sub(r"\([^()]{8,}\)|\bexcept\b.*", "", printed)).strip()
         for name, pattern in _TITLE.items():
             if not pattern.search(title):
                 continue

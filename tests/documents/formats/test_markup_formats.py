@@ -100,7 +100,7 @@ def test_plain_text_gives_whole_paragraphs_and_aligned_tables(tmp_path):
         "Sales grew in both of our regions, and our results for the last two\n"
         "years were as follows (in millions):\n\n"
         "                       Year ended June 30,\n"
-        "                        2024        2023\n"
+        "                      2024        2023\n"
         "                     -------     -------\n"
         "Sales:\n"
         "  Bread..........    $ 9,100     $ 8,200\n"

@@ -159,3 +159,16 @@ def test_status_comes_from_headers_letters_and_notes():
 
 def test_an_estimated_useful_life_is_no_estimate():
     assert cell(table("|Cost|Estimated", "||Useful life", "Ovens|910|12"), "12").status == "actual"
+
+
+def test_a_caption_can_make_every_figure_per_share():
+    read = table(
+        "|2024", "Reported|$ 0.69", "Charges|0.12", above=["Charges per share"], default_scale="million"
+    )
+    assert cell(read, "0.12").unit == Unit("", "$", "per share")
+
+
+def test_a_line_in_other_units_does_not_take_those_of_the_line_above():
+    read = table("|2024", "Reserves (US$bn)|14.5", "  In months of imports|2.7", "Oil (US$ per barrel)|43.3")
+    assert cell(read, "2.7").unit == Unit(measure="months")
+    assert cell(read, "43.3").unit == Unit("", "USD", "per barrel")
