@@ -21,6 +21,7 @@ _OPEN_ENDED = re.compile(r"\b(?:since|after|before|until|beyond|prior to)\s+(?:t
 _YEAR_BEFORE = re.compile(
     r"\b(?:(?:prior|previous|preceding|last) (?:\w+ )?year|year (?:earlier|before|ago))"
 )
+_COMPARES = re.compile(r"\b(?:compared|versus|than|up from|down from)\b", re.I)
 LONGEST_LOOKBACK_YEARS = 30
 # How far back a judgement in words may look. Each of its figures is published with its period.
 TREND_YEARS = 4
@@ -193,4 +194,7 @@ def is_about_other_years(quotation: Evidence, asked: tuple[Period, ...]) -> bool
         return not any(_on_time(quotation.but(period=p), asked, among_others=False) for p in dated)
     named = {found.period.year for found in find_periods(quotation.context)} - {None}
     years = {period.year for period in (*asked, *quotation.implied_periods[-1:])}
+    if _COMPARES.search(quotation.context):
+        # "Sales rose compared with 2022" is about 2023.
+        years |= {period.year - 1 for period in asked if period.year}
     return quotation.kind == "span" and bool(named) and named.isdisjoint(years)

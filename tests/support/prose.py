@@ -44,10 +44,12 @@ def listed(question, table):
 
 
 def figure_picks(metric, period, *paragraphs, question=""):
-    shelf = shelf_of(paragraphs)
+    shelf, question = shelf_of(paragraphs), question or f"What was the {metric} in {period}?"
     operand = Operand(name="a", metric=metric, period=period_of([period]))
-    claim = Claim(text=metric, operands=[operand], approaches=[Approach(type="FACT_NUMERIC", formulas=["a"])])
-    choice = _choose(question or f"What was the {metric} in {period}?", claim, shelf)
+    claim = Claim(
+        text=question, operands=[operand], approaches=[Approach(type="FACT_NUMERIC", formulas=["a"])]
+    )
+    choice = _choose(question, claim, shelf)
     return [(shelf.copy(pick.evidence), pick) for pick in choice.picks]
 
 

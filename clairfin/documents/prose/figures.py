@@ -8,7 +8,7 @@ from functools import lru_cache
 from clairfin.documents.model import Passage, Profile, Status
 from clairfin.documents.prose.grammar import FIGURE, PERIOD, Span, overwrite, pattern
 from clairfin.documents.prose.periods import Dating, period_mentions
-from clairfin.documents.prose.phrases import Phrase, Role, phrases_of
+from clairfin.documents.prose.phrases import Phrase, Role, is_share, phrases_of
 from clairfin.documents.sentences import sentence_spans
 from clairfin.finance.figures import Figure, find_figures
 from clairfin.finance.periods import Period, with_year
@@ -36,6 +36,7 @@ _AFTER_PATTERNS = {status: pattern(rf"\s*{source}") for status, source in _AFTER
 LONGEST_NAME = 24
 SHORTEST_MODEL_NUMBER = 3
 _NAME_BEFORE = re.compile(r"(?<=[\w,] )[A-Z][A-Za-z&]+ $")
+_MEASURE_AFTER = pattern(r" (years|months|weeks|hours|square (?:feet|met(?:re|er)s)|acres|hectares|miles)\b")
 _CONTINUES = pattern(
     r"(?:this|these|that|it|they|of (?:this|these|which)|the (?:in|de)crease|the (?:rise|fall))\b"
 )
@@ -76,7 +77,7 @@ def prose_figures(passage: Passage, profile: Profile) -> tuple[ProseFigure, ...]
 
 @lru_cache(maxsize=8192)
 def _figures(text: str, own: Period | None) -> tuple[ProseFigure, ...]:
-    figures = [figure for figure in find_figures(text) if not _is_part_of_a_name(text, figure)]
+    figures = [_measured(text, each) for each in find_figures(text) if not _is_part_of_a_name(text, each)]
     if not figures:
         return ()
     found: list[ProseFigure] = []
@@ -104,6 +105,14 @@ def _is_part_of_a_name(text: str, figure: Figure) -> bool:
     digits, start = text[figure.start : figure.end], max(0, figure.start - LONGEST_NAME)
     model = len(digits) >= SHORTEST_MODEL_NUMBER and text.endswith(" the ", 0, figure.start)
     return digits.isdigit() and (model or bool(_NAME_BEFORE.search(text, start, figure.start)))
+
+
+def _measured(text: str, figure: Figure) -> Figure:
+    """A bare number takes the unit of time or size that follows it."""
+    found = _MEASURE_AFTER.match(text, figure.end)
+    if found is None or figure.unit.currency or figure.unit.measure or is_share(figure):
+        return figure
+    return replace(figure, unit=replace(figure.unit, measure=found[1].lower()), end=found.end())
 
 
 def _moved(figure: Figure, by: int) -> Figure:

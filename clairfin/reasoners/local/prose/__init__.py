@@ -2,7 +2,7 @@
 
 from clairfin.library.shelf import Shelf
 from clairfin.reasoners.local.lexicon import Lexicon
-from clairfin.reasoners.local.prose.asking import Ask, read_question
+from clairfin.reasoners.local.prose.asking import Ask, Precedence, read_question
 from clairfin.reasoners.local.prose.labels import choose_labels
 from clairfin.reasoners.local.prose.quoting import choose_quotation
 from clairfin.reasoners.local.prose.sentences import paragraphs_of, sources_on
@@ -20,6 +20,11 @@ _LINKS = {
     "parts": ("consists", "includes"),
 }
 NARROW_MARGIN = 0.03
+
+
+def precedence_of_words(question: str) -> Precedence:
+    """Whether to try only words for a question, or words before or after any figure that it may ask for."""
+    return read_question(question).precedence
 
 
 def plan_in_words(question: str, shelf: Shelf) -> Claim:

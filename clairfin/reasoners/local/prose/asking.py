@@ -10,68 +10,59 @@ from clairfin.documents.prose.grammar import Span, direction_of, movements_in, o
 from clairfin.finance.figures import find_figures
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period
+from clairfin.reasoners.local.lexicon import stems
+from clairfin.reasoners.local.prose.words import word_lists
 
 Want = Literal[
     "cause", "caption", "meaning", "parts", "subject", "identity", "members", "manner", "time", "frequency",
     "duration", "person", "place", "fact", "amount", "business", "thing",
 ]  # fmt: skip
 
+Precedence = Literal["only", "first", "last"]
+
 _BE = r"(?:is|are|was|were)"
 _DO = r"(?:do|does|did)"
 _TABLE = r"(?:the|this) (?:\w+ )?(?:table|chart|graph)"
 _KINDS = r"(?:types|kinds|categories|classes|items|components|elements)"
-_MEMBERS = (
-    r"(?:segments|divisions|countries|regions|areas|markets|currencies|periods|sectors|sources|\w+ types)"
+_MEMBERS = r"(?:segments|divisions|countries|regions|areas|markets|currencies|periods|sectors|sources)"
+_CAUSES = (
+    r"(?:drove|drives?|driving|caus(?:e[sd]|ing)|le(?:d|ads?) to|explain(?:s|ed)?|result(?:ed|s) in"
+    r"|contribut(?:ed|es?) to|(?:lay|lies?|is|was) behind|prompted)"
 )
+_INDUSTRY = r"(?:(?:line|kind|type) of )?(?:industr(?:y|ies)|sector|business)"
 # The first that fits decides. What it matches outside `keep` is not part of the topic.
 _FORMS: list[tuple[Want, str]] = [
-    ("cause", r"\bwhy\b|\bhow come\b"),
-    (
-        "cause",
-        r"\b(?:what|which)(?: (?!the\b)\w+){0,3}? (?:drove|drives?|driving|caus(?:e[sd]|ing)|le(?:d|ads?) to"
-        r"|explain(?:s|ed)?|result(?:ed|s) in|contribut(?:ed|es?) to|(?:lay|lies?|is|was) behind|prompted)\b",
-    ),
+    ("cause", r"(?<!explain )\bwhy\b|^explain(?: why)?|\bhow come\b"),
+    ("amount", r"(?P<keep>\bhow (?:much|many|large|big|high|low|far|fast)\b|\bwhere .* stand\b)"),
+    ("amount", r"(?P<keep>\bwhat (?:percent|percentage|proportion|share|fraction)\b)"),
+    ("cause", rf"\b(?:what|which)(?: (?!the\b)\w+){{0,3}}? {_CAUSES}\b"),
     ("cause", r"\b(?:reasons?|causes?|drivers?|rationale|explanation)\b(?: (?:for|of|behind|that))?"),
-    (
-        "cause",
-        r"\b(?:(?:driven|caused|influenced|explained) by|(?:due|attribut\w+) to|because of)(?: what)?$",
-    ),
-    ("cause", rf"\bwhat {_DO} (?P<keep>.*) (?:attribute|put down)\b"),
-    ("cause", rf"\bwhat {_DO} (?P<keep>.*) (?:to|will|would) (?:drive|cause|lift|explain)\b"),
-    (
-        "business",
-        rf"^(?:in )?(?:what|which) (?:(?:line|kind|type) of )?(?:industr(?:y|ies)|sector|business) (?:{_BE}|{_DO})"
-        rf" (?:\S+ ){{1,5}}(?:in|operate)$|^what {_DO} (?:the company|(?-i:(?:[A-Z]\S* ?)+)) ?do$"
-        r"|^what (?:\w+ ){0,3}products\b.* (?:sells?|offers?|makes?|provides?)\b.*",
-    ),
-    ("caption", rf"\bwhat (?P<keep>(?:\w+ ){{0,2}}){_DO} {_TABLE} \w+|\bwhat {_BE} \w+ (?:in|by) {_TABLE}$"),
+    ("cause", r"\b(?:(?:driven|caused|influenced|explained) by|(?:due|attribut\w+) to)(?: what)?$"),
+    ("cause", rf"\bwhat {_DO} (?P<keep>.*) (?:attribute|(?:to|will|would) (?:drive|cause|lift|explain))\b"),
+    ("business", rf"^(?:in )?(?:what|which) {_INDUSTRY} (?:{_BE}|{_DO}) (?:\S+ ){{1,5}}(?:in|operate)$"),
+    ("business", rf"^what {_DO} (?:the company |(?-i:(?:[A-Z]\S* )+))do$"),
+    ("business", rf"^what (?:\w+ ){{0,3}}products\b.* (?:{_DO}|that) .*\b(?:sell|offer|make|provide)s?\b"),
+    ("caption", rf"\bwhat (?P<keep>(?:\w+ ){{0,2}}){_DO} {_TABLE} \w+"),
+    ("caption", rf"\bwhat {_BE} \w+ (?:in|by) {_TABLE}$"),
     ("frequency", r"\bhow (?:often|frequently)\b"),
     ("duration", r"\bhow long\b|\b(?:over|for|within) what (?:period|duration|time|term)\b"),
-    ("amount", r"\bhow (?:much|many|large|big|high|low|far|fast)\b|\bwhere .* stand\b"),
     ("time", r"(?:^|, )(?:since |by |until )?when\b|\b(?:what|which) (?:date|year|month|period|quarter)\b"),
-    (
-        "meaning",
-        r"\b(?:definition|meaning) of\b|\bmeant by\b|\bdefined?(?: as)?\b(?![ -](?:benefit|contrib))",
-    ),
+    ("meaning", r"\b(?:definition|meaning) of\b|\bmeant by\b"),
+    ("meaning", r"^(?:how (?P<keep>.*) )?defined?\b(?![ -](?:benefit|contribution))(?: as)?"),
     ("meaning", rf"\bwhat {_DO} (?P<keep>.*) (?:mean|represents?|refers? to|reflect|indicate|stand for)\b"),
     ("meaning", rf"\bwhat {_BE} considered(?: to be| as)?\b"),
-    ("parts", rf"\b{_DO} (?P<keep>.*) (?:consists?|comprises?|includes?|contain|cover)\b(?: \w+ly)?(?: of)?"),
+    ("parts", rf"\bwhat (?P<keep>.*{_DO} .*) (?:consists?|comprises?|includes?|contain|cover)\b(?: of)?"),
     ("parts", rf"\bwhat {_BE} (?P<keep>.*) (?:comprised|composed|made up) of\b"),
-    ("parts", rf"\b(?:{_BE} )included (?:in|within|under)\b|\b(?:components|composition) (?:of|in|under)\b"),
+    ("parts", rf"^what (?P<keep>(?:\w+ ){{0,2}}?){_BE} included (?:in|within|under)\b"),
+    ("parts", rf"\bwhat {_BE} the (?:\w+ )?(?:components|composition) (?:of|in|under)\b"),
     ("parts", r"\bwhat (?:makes? up|comprises?|constitutes?)\b"),
-    ("subject", r"\b(?:relate[sd]?|pertain) to$|\bassociated with$"),
-    (
-        "members",
-        rf"\b(?:what|which|name|list)(?: {_BE})?(?: the)?(?: [\w'’]+){{0,2}}? (?:{_KINDS}|{_MEMBERS})\b",
-    ),
+    ("subject", r"^what (?P<keep>.*) (?:(?:relate[sd]?|pertain) to|associated with)$"),
+    ("members", rf"\b(?:what|which|name|list)(?P<keep>(?: [\w'’]+){{0,4}}? (?:{_KINDS}|{_MEMBERS}))\b"),
     ("person", r"(?:^|, )(?:\w+ )?whom?\b"),
     ("place", r"(?:^|, )(?:from )?where\b"),
     ("manner", r"(?:^|, )how\b"),
     ("fact", rf"^(?:{_BE}|{_DO}|has|have|had|can|will)\b"),
-    (
-        "amount",
-        rf"\bwhat (?:{_BE} the )?(?!{_DO})(?:\w+ )?(?:amount|percent|percentage|proportion|average|total)\b",
-    ),
+    ("amount", rf"(?P<keep>\bwhat {_BE} the (?:\w+ )?(?:amount|percentage|proportion|average|total)\b)"),
     ("identity", rf"^what {_BE} (?!the\b|\w+ed\b)(?P<keep>(?:\S+ ){{0,4}}\S+)(?<! on)(?<! as)(?<! by)$"),
 ]
 _PATTERNS = [(want, pattern(source)) for want, source in _FORMS]
@@ -81,13 +72,20 @@ _SOURCE = pattern(
 )
 _IN_TABLE = pattern(rf"\b(?:(?:listed|shown|presented|highlighted) )?(?:in|from) {_TABLE}")
 _OF_ROWS = pattern(rf"\b(?:items|{_KINDS} (?:of \w+ )?under)\b")
-LOOKS_AHEAD = pattern(
-    r"\b(?:expect(?:s|ed)?|project(?:ed|ions?)|forecast\w*|anticipat\w+|outlook|guidance|will|set to|plans? to)\b"
-)
 _FOCUS = pattern(
-    rf"\b(?:what|which) (?!{_BE}\b|{_DO}\b)((?:[\w-]+ ){{1,3}}?)(?:{_BE}|{_DO}|ha[sd]|have|will)\b"
+    rf"^(?:\w+ )?(?:what|which) (?!{_BE}\b|{_DO}\b)((?:[\w-]+ ){{1,3}}?)(?:{_BE}|{_DO}|ha[sd]|have|will)\b"
     rf"|\b({_KINDS}|{_MEMBERS})\b"
 )
+_COMPARES = pattern(
+    r"\b(?:most|least|best|worst|more|less|than|exceed\w*|above|below|(?:high|low|larg|small|bigg|great|fast"
+    r"|slow|wid|strong|weak)(?:er|est))\b"
+)
+LOOKS_AHEAD = pattern(
+    r"\b(?:expect(?:s|ed)?|project(?:ed|ions?)|forecast\w*|anticipat\w+|outlook|guidance|will|set to"
+    r"|plans? to)\b"
+)
+_WHICH_PERIODS = pattern(r"\b(?:what|which) (?:\w+ )?(?:year|quarter|month)")
+_NEVER_A_FIGURE = ("cause", "caption", "meaning", "subject", "business", "frequency")
 
 
 @dataclass(frozen=True)
@@ -102,6 +100,24 @@ class Ask:
     periods: tuple[Period, ...]
     tabular: bool
     """Whether it speaks of a table or its rows."""
+    compares: bool
+
+    @property
+    def precedence(self) -> Precedence:
+        """Where an answer in words stands, if the question could also be read as asking for a figure."""
+        if _WHICH_PERIODS.search(self.question):
+            return "last"
+        if self.want in _NEVER_A_FIGURE:
+            return "only"
+        if self.compares:
+            return "last"
+        names_a_thing = self.focus and word_lists().measures.isdisjoint(stems(self.focus))
+        if self.want in ("parts", "members") or (self.want == "thing" and names_a_thing):
+            return "only"
+        undated = not self.periods and "'" not in self.topic.replace("’", "'")
+        return (
+            "first" if self.want in ("duration", "time") or (self.want == "identity" and undated) else "last"
+        )
 
 
 @lru_cache(maxsize=256)
@@ -124,12 +140,13 @@ def read_question(question: str) -> Ask:
         direction=directions.pop() if len(directions) == 1 else 0,
         periods=asked_periods(plain),
         tabular=bool(_IN_TABLE.search(plain) or _OF_ROWS.search(plain)),
+        compares=bool(_COMPARES.search(plain)),
     )
 
 
 def _form(question: str) -> tuple[Want, str]:
     for want, form in _PATTERNS:
         if found := form.search(question):
-            kept = found[0] if want in ("members", "amount") else found.groupdict().get("keep") or ""
+            kept = found.groupdict().get("keep") or ""
             return want, f"{question[: found.start()]} {kept} {question[found.end() :]}"
     return "thing", re.sub(r"(?i)^(?:what|which)\b", "", question)

@@ -33,7 +33,7 @@ _REFERS_BACK = pattern(
     rf"\W*(?:\w+, )?(?:(?:th(?:is|ese|at)|it|they|such)\b|the (?:[\w$.%-]+ ){{0,3}}?(?:{RISE}|{FALL}|changes?"
     r"|movement|variance|difference)\b(?! (?:in|of) [a-z]{3}))"
 )
-_ANOTHER_CLAUSE = pattern(r";|, (?:while|whereas|but|although)\b")
+_ANOTHER_CLAUSE = pattern(r";|, (?:while|whereas|but|although|which (?:was|were) (?=\d))\b|,” ")
 _OFFSET = pattern(rf",? (?:(?:which|that|and) (?:was|were) |and |but )?{OFFSET}")
 
 

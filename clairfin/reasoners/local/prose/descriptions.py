@@ -5,7 +5,9 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from clairfin.documents.prose.grammar import Span, pattern
+from clairfin.finance.figures import find_figures
 from clairfin.finance.period_parser import find_periods
+from clairfin.finance.units import Unit
 from clairfin.reasoners.local.lexicon import stems
 from clairfin.reasoners.local.prose.asking import Ask, Want
 from clairfin.reasoners.local.prose.readings import Quote, Reading, part, rest
@@ -17,6 +19,7 @@ ASKED_FOR, LIKELY, POSSIBLE, REMAINDER, NO_CUE = 1.0, 0.8, 0.7, 0.6, 0.2
 ASIDE = 0.3
 SHORT_SENTENCE_WORDS = 16
 SHORT_PHRASE_WORDS = 12
+OPENING_LETTERS = 24
 ADJACENT_WORDS = 3
 GAP_COST = 0.2
 """What each other word between two of the question's takes from a stretch, where one of its own adds 1."""
@@ -67,7 +70,9 @@ _DESCRIBES_ITSELF = pattern(
     r"|supplier|retailer|developer|operator|marketer|publisher|distributor|firm|bank|insurer)s?|compan(?:y|ies))\b"
     r"(?! (?:incorporated|organi[sz]ed|registered|limited)))|\b(?=(?:designs?|manufactures?|develops?), \w+,? and)"
 )
+_IS = pattern(r",? (?:is |was )?")
 _POST = pattern(r"\b(?:chief \w+|(?:vice|deputy) \w+)")
+_ASKS_FOR_A_VALUE = pattern(r"\bwhat (?:is|are|was|were)\b(?!.*\b(?:on|by|as|to|of|with)\W*$)")
 _WORKED_OUT = pattern(r"\b(?:calculat|comput|deriv|determin|measur)")
 _ASKS_FOR_A_DATE = pattern(r"\b(?:did|was|were|has|date|year|period|will)\b")
 _DATE_OPENING = pattern(r"\b(?:during|since|by|until) (?:the )?$")
@@ -157,7 +162,11 @@ def _person(match: _Match) -> Iterator[Reading]:
         yield from _linked(match)
         yield from _remainder(match, NO_CUE)
     elif _names_the_post(match):
-        yield from _nearest(match, people)
+        post, text = _extent(match), match.sentence.text
+        after = [
+            name for name in people if name.start >= post.end and _IS.fullmatch(text, post.end, name.start)
+        ]
+        yield from _nearest(match, after or [name for name in people if name.end <= post.start][:1])
 
 
 def _names_the_post(match: _Match) -> bool:
@@ -291,6 +300,17 @@ def _business(match: _Match) -> Iterator[Reading]:
         yield match.reading(rest(sentence, found.end()), ASKED_FOR - depth)
 
 
+def _thing(match: _Match) -> Iterator[Reading]:
+    """Words around a figure or a date do not answer "what was X": the figure would, if it were X."""
+    for reading in _remainder(match):
+        text = reading.answer[0].text
+        dated = any(found.start < OPENING_LETTERS for found in find_periods(text))
+        stated = any(figure.unit != Unit() for figure in find_figures(text))
+        if not _ASKS_FOR_A_VALUE.search(match.ask.question) or not (stated or dated):
+            yield reading
+    yield from _denial(match)
+
+
 def _members(match: _Match) -> Iterator[Reading]:
     """An answer with several members has a comma or an "and"."""
     for reading in [*_linked(match), *_remainder(match)]:
@@ -314,5 +334,5 @@ _READERS: dict[Want, Callable[[_Match], Iterator[Reading]]] = {
     "business": _business,
     "fact": _whole,
     "amount": _denial,
-    "thing": _remainder,
+    "thing": _thing,
 }

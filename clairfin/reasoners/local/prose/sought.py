@@ -6,7 +6,7 @@ from typing import Literal
 
 from clairfin.documents.model import Status
 from clairfin.documents.prose.figures import ProseFigure
-from clairfin.documents.prose.grammar import FALL, MOVEMENT, RISE, pattern
+from clairfin.documents.prose.grammar import FALL, MOVEMENT, RISE, direction_of, movements_in, pattern
 from clairfin.documents.prose.phrases import is_share
 from clairfin.finance.periods import period_fit, shift
 from clairfin.reasoners.local.choosing import term_of
@@ -116,6 +116,8 @@ class Sought:
             return 0.0
         if self.change and printed == "percent" and self.kind != "percent":
             return _KIND_FIT[""][printed]
+        if self.kind == "count" and printed == "plain" and 0 < figure.value < 1:
+            return 0.0
         return _KIND_FIT[self.kind].get(printed, 0.0)
 
     def _status_fit(self, stated: ProseFigure, sentence: Sentence) -> float:
@@ -137,13 +139,14 @@ def sought_for(operand: Operand, claim: Claim) -> Sought:
     words = claim.text if looked_up else f"{operand.metric} {term.moment.status}"
     statuses: Iterator[Status] = (name for name, cue in _STATUS_CUES.items() if pattern(cue).search(words))
     topic, kind = _CHANGE.sub(" ", operand.metric), "percent" if growth else _kind(term, words)
+    directions = set(map(direction_of, movements_in(claim.text)))
     return Sought(
         operand=operand,
         question=claim.text,
         topic=_SHARE.sub(" ", topic) if kind == "percent" else topic,
         years_back=0 if operand.period else term.moment.back,
         change=bool(change),
-        fall=bool(change and change["fall"]),
+        fall=bool(change and change["fall"]) or (looked_up and directions == {-1}),
         growth=growth,
         kind=kind,
         status=next(statuses, "actual"),
@@ -153,6 +156,6 @@ def sought_for(operand: Operand, claim: Claim) -> Sought:
 def _kind(term: Term, words: str) -> Kind:
     kinds: Iterator[Kind] = (kind for kind, cue in _KIND_CUES.items() if pattern(cue).search(words))
     kind = next(kinds, "")
-    if term.kind == "percent" and kind != "count":
-        return "percent"
-    return "amount" if term.kind and kind in ("", "percent") else kind
+    if term.kind == "count" or (term.kind == "percent" and kind != "count"):
+        return term.kind
+    return "amount" if term.kind == "amount" and kind in ("", "percent") else kind

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from clairfin.documents.prose.figures import ProseFigure, prose_figures
+from clairfin.documents.prose.grammar import pattern
 from clairfin.finance.figures import Figure, find_figures
 from clairfin.finance.period_parser import find_periods
 from clairfin.reasoners.local.lexicon import Lexicon
@@ -30,6 +31,7 @@ IN_SENTENCE, IN_ANOTHER_NAME, NEARBY, IN_PARAGRAPH, IN_IDENTITY = 0.8, 0.35, 0.6
 COVERAGE_COST, SURPLUS_COST, PERIOD_COST, BASIS_COST = 0.6, 0.22, 0.3, 0.4
 MISSING_WORD_COST, NEXT_MISSING_COST, LATER_CLAUSE_COST = 0.12, 0.3, 0.03
 MOST_SURPLUS = 1.5
+_RESTATES = pattern(r"\bequivalent to (?:approximately |about )?$")
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,7 @@ def _pick(
         + PERIOD_COST * (1 - timely)
         + BASIS_COST * (1 - basis)
         + LATER_CLAUSE_COST * all(span.start > stated.sentence.start for span in stated.name)
+        + LATER_CLAUSE_COST * bool(_RESTATES.search(paragraph.text, 0, stated.figure.start))
     )
     if confidence < LEAST_RIVAL:
         return None

@@ -22,6 +22,7 @@ class Words:
     loose: frozenset[str]
     verbs: frozenset[str]
     titles: frozenset[str]
+    measures: frozenset[str]
     alike: dict[str, list[frozenset[str]]]
     links: dict[str, re.Pattern[str]]
     naming: re.Pattern[str]
@@ -39,9 +40,14 @@ def word_lists() -> Words:
     links, causes = (
         {name: _any_of(each) for name, each in data[table].items()} for table in ("links", "causes")
     )
-    asking, loose, titles = (frozenset(stems(data[name])) for name in ("asking", "loose", "titles"))
+    stemmed = {name: frozenset(stems(data[name])) for name in ("asking", "loose", "titles", "measures")}
     return Words(
-        asking, loose, frozenset(data["verbs"].split()), titles, alike, links, _any_of(data["naming"]), causes
+        **stemmed,
+        verbs=frozenset(data["verbs"].split()),
+        alike=alike,
+        links=links,
+        naming=_any_of(data["naming"]),
+        causes=causes,
     )
 
 
