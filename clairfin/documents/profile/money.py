@@ -21,10 +21,10 @@ _SCALE_WORD = re.compile(r"illion|housand|crore|lakh|000|\b[mb]n\b", re.IGNORECA
 _FOR_EVERY_TABLE = re.compile(
     r"(?:\b(?:tabular|all) (?:\w+ ){0,2}(?:dollars|amounts|figures|values|data)\b"
     r"|\b(?:dollars|amounts|figures) in (?:the |all )?tables\b"
-    r"|\bunless (?:otherwise \w+|\w+ otherwise), (?:\w+ ){0,2}(?:dollars|amounts|figures)\b"
     r"|\b(?:statements|report) (?:is|are) (?:presented|expressed)\b)[^.;]{0,90}",
     re.IGNORECASE,
 )
+_UNLESS = re.compile(r"Unless (?:otherwise \w+|\w+ otherwise), ")
 _ONE_EXHIBIT = re.compile(r"\b(?:this|following) (?:table|chart)|\btable (?:below|above)", re.IGNORECASE)
 _OPENS_SECTION = re.compile(r"notes to (?:the )?.{0,40}statements|management[’']s discussion", re.IGNORECASE)
 _UNIT_LINE = re.compile(r"\([^()]{0,40}\bin [^()]{5,120}\)")
@@ -72,7 +72,7 @@ class DeclaredScale:
         if not _SCALE_WORD.search(text) or _ONE_EXHIBIT.search(text):
             return
         under_heading = self._lines_left > 0 and len(text) < 200 and _UNIT_LINE.search(text)
-        said = under_heading or _FOR_EVERY_TABLE.search(text)
+        said = under_heading or _FOR_EVERY_TABLE.search(_UNLESS.sub("all ", text))
         if said and (unit := find_unit(said[0])) and unit.scale and unit.scale not in RATE_SCALES:
             self.scale = unit.scale
             if not self._in_parts:

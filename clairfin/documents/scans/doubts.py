@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from clairfin.documents.model import Box, Cell, Table
+from clairfin.documents.scans.confirm import UNCONFIRMED
 from clairfin.documents.tables.grid import Grid
 from clairfin.finance.figures import parse_figure
 from clairfin.finance.period_parser import period_of
@@ -16,8 +17,11 @@ LABELLED_SHARE, FILLED_SHARE = 0.7, 0.6
 
 
 def is_chart_debris(grid: Grid) -> bool:
-    """OCR sees no bars or lines, so a chart's ticks and data labels can pass for a table, but a ragged one."""
+    """OCR sees no bars or lines, so a chart's ticks and data labels can pass for a ragged table."""
     body = [cell for cell in grid.cells if cell.row >= (grid.header_rows or 0)]
+    named = {cell.row for cell in body if cell.column == 0}
+    # A row of bracketed figures with no label belongs to the row above.
+    body = [cell for cell in body if cell.row in named or cell.text[0] not in "(["]
     figures = [cell for cell in body if cell.column and parse_figure(cell.text)]
     rows, columns = {cell.row for cell in figures}, Counter(cell.column for cell in figures)
     if not figures:
@@ -41,7 +45,8 @@ def with_doubts(table: Table, doubtful: Sequence[Box]) -> Table:
 
     def in_doubt(cell: Cell) -> bool:
         box = cell.place.box
-        if box is None or any(map(box.holds, doubtful)):
+        unread = UNCONFIRMED in " ".join([cell.text, *cell.row[-1:], *cell.column]) or not cell.row
+        if box is None or unread or any(map(box.holds, doubtful)):
             return True
         return table.origin == "ocr" and _lost_its_point(cell, table.cells)
 

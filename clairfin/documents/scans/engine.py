@@ -11,7 +11,8 @@ import rapidocr
 
 from clairfin.errors import DocumentError
 
-DETECTION_PIXELS = 1500
+DETECTION_SCALE, DETECTION_PIXELS = 1.9, 1500
+"""Finding lines takes fewer pixels, a point and in all, than reading them."""
 _PLAIN = str.maketrans({"一": "-", "。": ".", "、": ",", "·": "."})
 
 
@@ -37,9 +38,9 @@ def _engine() -> Any:
     return rapidocr.RapidOCR(params=params)
 
 
-def detect(grey: Any) -> list[tuple[int, int, int, int]]:
+def detect(grey: Any, scale: float) -> list[tuple[int, int, int, int]]:
     """The left, top, right and bottom of each stretch of text, in pixels."""
-    shrink = min(DETECTION_PIXELS / max(grey.shape), 1.0)
+    shrink = min(DETECTION_PIXELS / max(grey.shape), DETECTION_SCALE / scale, 1.0)
     small = cv2.resize(grey, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     boxes = getattr(
         _engine()(cv2.cvtColor(small, cv2.COLOR_GRAY2BGR), use_det=True, use_rec=False), "boxes", None

@@ -12,6 +12,7 @@ MAX_SKEW, MIN_SKEW, SKEW_STEP = 4.0, 0.08, 0.05
 SKEW_SAMPLE = 40_000
 THIN_PIXELS = 7
 MIN_CONTRAST = 35
+INK_LEVEL = 175
 MIN_RULE_POINTS, MIN_UPRIGHT_RULE_POINTS = 22, 26
 # In heights of the line's tallest letter.
 LINE_REACH = 0.7
@@ -82,13 +83,15 @@ def lift_rules(grey: Any, scale: float) -> tuple[Any, list[Pixels]]:
     for shape in ((1, int(MIN_RULE_POINTS * scale) | 1), (int(MIN_UPRIGHT_RULE_POINTS * scale) | 1, 1)):
         lines = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(shape, np.uint8))
         _, labels, stats, _ = cv2.connectedComponentsWithStats(lines)
-        across = np.ones((7, 1) if shape[0] == 1 else (1, 7), np.uint8)
-        # The feet of bold serif letters also run together, but have much ink beside them.
-        beside = (cv2.dilate(lines, across) > lines) & (ink > 0)
+        near, far = (
+            cv2.dilate(lines, np.ones((n, 1) if shape[0] == 1 else (1, n), np.uint8)) for n in (7, 11)
+        )
+        # The feet of bold serif letters also run together, but have stems beside them.
+        beside = (far > near) & (ink > 0)
         for label, (x, y, width, height, _) in enumerate(stats[1:].tolist(), 1):
-            around = (slice(max(y - 3, 0), y + height + 3), slice(max(x - 3, 0), x + width + 3))
-            if max(width, height) > 4 * max(shape) or beside[around].sum() < 0.7 * max(width, height):
-                line = cv2.dilate((labels[around] == label).astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
+            around = (slice(max(y - 5, 0), y + height + 5), slice(max(x - 5, 0), x + width + 5))
+            if max(width, height) > 3 * max(shape) or beside[around].sum() < 0.4 * max(width, height):
+                line = cv2.dilate((labels[around] == label).astype(np.uint8), np.ones((5, 5), np.uint8)) > 0
                 clean[around][line] = paper[around][line]
                 rules.append((x, y, x + width, y + height))
     return clean, rules
@@ -115,7 +118,7 @@ def ink_pieces(grey: Any, line: Pixels) -> list[InkPiece]:
     image = _on_white(grey[top : bottom + margin, left:right])
     if image is None:
         return []
-    ink = _own_ink(image, margin)
+    ink = _own_ink(image)
     image[cv2.dilate(ink, np.ones((5, 5), np.uint8)) == 0] = 255
     glyphs = _glyphs(ink)
     tallest = max((glyph.bottom - glyph.top for glyph in glyphs), default=0)
@@ -148,23 +151,40 @@ def _on_white(image: Any) -> Any:
     """Dark on white, whatever the colours of the text and its band."""
     if not image.size:
         return None
-    darkest, paper, lightest = np.quantile(image, (0.01, 0.5, 0.99))
-    ink = darkest if paper - darkest >= lightest - paper else lightest
-    if abs(ink - paper) < MIN_CONTRAST:
+    darkest, middle, lightest = np.quantile(image, (0.01, 0.5, 0.99))
+    if lightest - middle > middle - darkest:
+        image = 255 - image
+    # The paper is measured around each pixel, because a line's box often takes in the edge of a shaded row.
+    reach = max(image.shape[0] // 4, THIN_PIXELS) | 1
+    paper = cv2.morphologyEx(image, cv2.MORPH_CLOSE, np.ones((reach, reach), np.uint8))
+    depth = cv2.subtract(paper, image).astype(np.float32)
+    noise, strongest = np.quantile(depth, (0.5, 0.99))
+    if strongest - noise < MIN_CONTRAST:
         return None
-    return np.clip((image - ink) / (paper - ink) * 255, 0, 255).astype(np.uint8)
+    return np.clip(255 - (depth - noise) / (strongest - noise) * 255, 0, 255).astype(np.uint8)
 
 
-def _own_ink(image: Any, margin: int) -> Any:
-    """Without specks, a band's edge, and the tails of the lines above and below."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats((image < 165).astype(np.uint8))
+def _own_ink(image: Any) -> Any:
+    """Without specks, scraps of rules, and what the box takes in of the lines above and below."""
+    ink = (image < INK_LEVEL).astype(np.uint8)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(ink)
     rows = image.shape[0]
-    top, height, area = stats[:, 1], stats[:, 3], stats[:, 4]
-    middle = top + height / 2
-    own = (middle > margin) & (middle < rows - margin) & (top > 0) & (top + height < rows)
-    own &= area >= (SPECK * rows / 2.5) ** 2
-    own[0] = False
-    return own[labels].astype(np.uint8)
+    _, top, width, height, area = stats.T
+    bottom = top + height
+    inside = (top > 0) & (bottom < rows)
+    letters = inside & (height > width / 8) & (height > 4)
+    if not letters.any():
+        return inside[labels].astype(np.uint8)
+    # The line's own letters are those that cross the row with most letters on it, near the middle.
+    levels = np.arange(rows)[:, None]
+    crossing = letters & (top <= levels) & (levels < bottom)
+    own = crossing[np.argmax((crossing * area).sum(axis=1) * np.hanning(rows) ** 4)]
+    first, last = np.quantile(top[own], 0.1), np.median(bottom[own])
+    tall = last - first
+    small = (
+        (top >= first - 0.45 * tall) & (top <= last) & (bottom <= last + 0.45 * tall) & (width < 2.5 * tall)
+    )
+    return (own | (inside & small & (area >= (SPECK * tall) ** 2)))[labels].astype(np.uint8)
 
 
 def _glyphs(ink: Any) -> list[Glyph]:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from clairfin.documents.pdf.page import ASCENT, DESCENT, Page, Rect, Shape, Word
+from clairfin.documents.scans.confirm import UNCONFIRMED
 from clairfin.documents.scans.engine import detect, recognise
 from clairfin.documents.scans.ink import (
     Glyph,
@@ -21,15 +22,19 @@ from clairfin.documents.scans.ink import (
     text_lines,
 )
 
-MIN_CONFIDENCE = 0.55
+MIN_CONFIDENCE = 0.7
+MIN_UNREAD_WIDTH = 2
 SURE_FIGURE = 0.9
 UPRIGHT_CONFIDENCE = 0.97
-LINES_TO_ORIENT = 4
+ORIENTING_MARGIN = 0.05
+LINES_TO_ORIENT = 7
 CAPITAL_HEIGHT, SMALL_HEIGHT = 0.72, 0.52
 SAME_SIZE = 0.16
 BOLD_STROKE = 1.3
 
 _DIGIT = re.compile(r"\d")
+_IDEOGRAPH = re.compile("[\u2e80-\u9fff]")
+"""What the model, which also knows Chinese, makes of a smudge."""
 _TALL = re.compile(r"[A-Z0-9bdfhiklt(]")
 _DASHES = str.maketrans("–—−", "---")
 _POINT_THOUSANDS, _COMMA_THOUSANDS = re.compile(r"\d\.\d{3}(?!\d)"), re.compile(r"\d,\d{3}(?!\d)")
@@ -46,10 +51,10 @@ def read_scan(image: Any, scale: float, number: int) -> Recognised:
     """A whole page's Pillow image at `scale` pixels a point. It may lie sideways or askew."""
     grey = np.asarray(image.convert("L"))
     level, skew = straightened(grey)
-    boxes = detect(level)
+    boxes = detect(level, scale)
     if turn := _turn(level, boxes):
         level, skew = straightened(np.ascontiguousarray(np.rot90(grey, -turn // 90)))
-        boxes = detect(level)
+        boxes = detect(level, scale)
     found = _read(level, boxes, scale, number)
     found.page.turn, found.page.skew = turn, skew
     return found
@@ -58,15 +63,17 @@ def read_scan(image: Any, scale: float, number: int) -> Recognised:
 def read_picture(image: Any, rect: Rect, number: int) -> Recognised:
     """The image of a part of a page, with its words where they lie on that page."""
     grey = np.asarray(image.convert("L"))
-    return _read(grey, detect(grey), grey.shape[1] / (rect.right - rect.left), number, rect[:2])
+    scale = grey.shape[1] / (rect.right - rect.left)
+    return _read(grey, detect(grey, scale), scale, number, rect[:2])
 
 
 def _turn(grey: Any, boxes: list[Pixels]) -> int:
     """Degrees clockwise. Text that is upside down is read with little confidence."""
-    longest = sorted(boxes, key=lambda b: -abs(b[2] - b[0] - b[3] + b[1]))[:LINES_TO_ORIENT]
+    sideways = 2 * sum(bottom - top > right - left for left, top, right, bottom in boxes) > len(boxes)
+    lengthwise = [b for b in boxes if (b[3] - b[1] > b[2] - b[0]) == sideways and b[0] < b[2] and b[1] < b[3]]
+    longest = sorted(lengthwise, key=lambda b: -abs(b[2] - b[0] - b[3] + b[1]))[:LINES_TO_ORIENT]
     if not longest:
         return 0
-    sideways = sum(b[3] - b[1] for b in boxes) > sum(b[2] - b[0] for b in boxes)
 
     def confidence(turn: int) -> float:
         lines = [np.rot90(grey[top:bottom, left:right], -turn // 90) for left, top, right, bottom in longest]
@@ -75,7 +82,8 @@ def _turn(grey: Any, boxes: list[Pixels]) -> int:
     first = 90 if sideways else 0
     return (
         first
-        if (sure := confidence(first)) > UPRIGHT_CONFIDENCE or sure >= confidence(first + 180)
+        if (sure := confidence(first)) > UPRIGHT_CONFIDENCE
+        or sure + ORIENTING_MARGIN >= confidence(first + 180)
         else first + 180
     )
 
@@ -89,8 +97,8 @@ def _read(
     doubtful, strokes = [], {}
     x, y = origin
     for piece in (piece for line in text_lines(level) for piece in ink_pieces(clean, line)):
-        text, confidence = _text_of(piece)
-        if confidence < MIN_CONFIDENCE:
+        text = _text_of(piece)
+        if not text:
             continue
         size = piece.height / scale / (CAPITAL_HEIGHT if _TALL.search(text) else SMALL_HEIGHT)
         base = y + piece.baseline / scale
@@ -107,12 +115,15 @@ def _read(
     return Recognised(page, [*doubtful, *_odd_separators(words)])
 
 
-def _text_of(piece: InkPiece) -> tuple[str, float]:
+def _text_of(piece: InkPiece) -> str:
+    """An unread label keeps its place, or its figures would be taken for those of the row above."""
     first, last = piece.glyphs[0], piece.glyphs[-1]
     if all(glyph.bottom - glyph.top < piece.height / 3 for glyph in piece.glyphs):
-        dash = first is last and last.right - first.left > 2 * (first.bottom - first.top)
-        return ("–", 1.0) if dash else ("", 0.0)
-    return recognise(piece.crop(first.left, last.right, 0.22))
+        return "–" if first is last and last.right - first.left > 2 * (first.bottom - first.top) else ""
+    text, confidence = recognise(piece.crop(first.left, last.right, 0.22))
+    if text and confidence >= MIN_CONFIDENCE and not _IDEOGRAPH.search(text):
+        return text
+    return UNCONFIRMED if last.right - first.left > MIN_UNREAD_WIDTH * piece.height else ""
 
 
 def _overlaps(word: Word, words: list[Word]) -> bool:

@@ -1,7 +1,7 @@
 import pytest
 
 from clairfin.documents.reading import read_document
-from tests.support.pdfs import HEIGHT, WIDTH, drawn
+from tests.support.pdfs import HEIGHT, SALES, WIDTH, drawn
 
 LEFT = (
     "Exports rose in every quarter of the year, as the new port opened and demand for copper recovered. " * 2
@@ -58,14 +58,14 @@ def test_a_line_end_hyphen_goes_only_where_the_word_has_none(pdf):
             [
                 "The bank expects that its infla-",
                 "tion target and the goal for long-",
-                "term rates of 4.5 will both hold.",
+                "term rates of 4.5 will hold.",
             ],
         )
         sheet.text(72, 300, "Both inflation and long-term rates fell.")
     first = read_document(pdf).passages[0]
     assert (
         first.text
-        == "The bank expects that its inflation target and the goal for long-term rates of 4.5 will both hold."
+        == "The bank expects that its inflation target and the goal for long-term rates of 4.5 will hold."
     )
     assert "4.5" in [first.text[run.start : run.end] for run in first.runs]
 
@@ -168,7 +168,7 @@ def test_a_scale_declared_once_applies_to_later_tables(pdf):
         sheet.text(72, 150, "Unless otherwise stated, all amounts are in thousands of euros.")
         sheet.showPage()
         sheet.text(72, 150, "Sales by product", 12, bold=True)
-        sheet.table(72, 180)
+        sheet.table(72, 180, (SALES[0], ("Coffee", "€1,250.5", "€1,104.0"), *SALES[2:]))
     [table] = read_document(pdf).tables
     assert {(cell.unit.scale, cell.unit.currency) for cell in table.cells} == {("thousand", "EUR")}
     assert table.headings == ("Sales by product",)
