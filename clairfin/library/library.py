@@ -108,7 +108,10 @@ class Library:
         return self._store.original(self._listing().record(id))
 
     def route(self, question: str) -> list[Entry]:
-        """The few documents that fit a question, best first. Empty if it names an issuer that is not here."""
+        """The few documents that fit a question, best first.
+
+        Empty if it names an issuer that is not here, or names none and fits several companies alike.
+        """
         return self._router().route(question)
 
     def issuers_named(self, question: str) -> list[str]:

@@ -22,7 +22,7 @@ MOST_DOCUMENTS = 4
 """For each issuer named, or in all when none is."""
 _CLOSE_FIT = 0.85
 _CLOSE_PERIOD = 0.11
-_PERIOD_WEIGHT = 0.25
+_PERIOD_WEIGHT = 0.15
 _UNDATED = 0.55
 _COMMON_SHARE = 0.5
 _PASSING_SHARE = 0.1
@@ -57,14 +57,21 @@ class Router:
         subjects = set().union(*(self._knowing(question, span) for span in others))
         if not held:
             pool = sorted(subjects) if others else range(len(self._entries))
-            return [self._entries[at] for at in self._among_issuers(pool, asked, fit)]
+            places = self._among_issuers(pool, asked, fit)
+            return [] if self._could_be_any_company(places) else [self._entries[at] for at in places]
         chosen = []
         for ids in dict.fromkeys(mention.ids for mention in held):
             own = sorted(self._places[id] for id in ids)
             # An institution reports on many subjects, and a company's filings all have the same one.
-            on_subject = [at for at in own if at in subjects or self._filings[at]]
-            chosen.append(self._among_issuers(on_subject or own, asked, fit))
+            if subjects.intersection(own) and not self._filings[own].any():
+                own = [at for at in own if at in subjects]
+            chosen.append(self._among_issuers(own, asked, fit))
         return [self._entries[at] for at in _in_turn(chosen)]
+
+    def _could_be_any_company(self, places: Sequence[int]) -> bool:
+        """Every company has a revenue, so to choose among their filings would be a guess."""
+        companies = {self._issuers.issuer[self._entries[at].id] for at in places if self._filings[at]}
+        return len(companies) > 1 and bool(self._filings[places[0]])
 
     def _held(self, question: str) -> list[Mention]:
         """The library's issuers that the question names. An ordinary word counts only when used as a name."""

@@ -1,31 +1,41 @@
-"""A few kilobytes for each document that say which words it uses, so that routing loads no document."""
+"""Some kilobytes for each document that say which words it uses, so that routing loads no document."""
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from clairfin.documents.model import Document
-from clairfin.library.postings import term_hash
+from clairfin.library.postings import pairs, term_hash
 from clairfin.library.terms import terms
 
-MAX_TERMS = 5000
+MAX_TERMS = 4000
+"""Of words, and as many again of pairs of words."""
 LABEL_WEIGHT = 8
 """A word in a heading, a table's labels or a chart counts as this many uses in prose."""
 
-_HALF_SATURATION = 2.0
-_PAIR = np.dtype([("term", "<u4"), ("count", "u1")])
+_HALF_SATURATION = 4.0
+_LENGTH_WEIGHT = 0.6
+_MOST_USES = 255
+_COUNT = np.dtype([("term", "<u4"), ("count", "u1")])
 
 
 def summarise(document: Document) -> bytes:
-    counts = Counter(terms("\n".join(passage.text for passage in document.passages)))
-    for label in set(_labels(document)):
-        counts.update(dict.fromkeys(terms(label), LABEL_WEIGHT))
+    prose = terms("\n".join(passage.text for passage in document.passages))
+    words, phrases = Counter(prose), Counter(pairs(prose))
+    for label in map(terms, set(_labels(document))):
+        words.update(dict.fromkeys(label, LABEL_WEIGHT))
+        phrases.update(dict.fromkeys(pairs(label), LABEL_WEIGHT))
+    kept = _commonest(words) + _commonest(phrases)
+    return np.array([(term_hash(term), min(count, _MOST_USES)) for term, count in kept], _COUNT).tobytes()
+
+
+def _commonest(counts: Counter[str]) -> list[tuple[str, int]]:
+    """Figures are left out, but for years."""
     named = [(term, count) for term, count in counts.items() if not term[-1].isdigit() or len(term) == 4]
-    kept = sorted(named, key=lambda pair: (-pair[1], pair[0]))[:MAX_TERMS]
-    return np.array([(term_hash(term), min(count, 255)) for term, count in kept], _PAIR).tobytes()
+    return sorted(named, key=lambda each: (-each[1], each[0]))[:MAX_TERMS]
 
 
 def _labels(document: Document) -> Iterator[str]:
@@ -46,26 +56,29 @@ class Summaries:
     """The summaries of a whole library, searchable by term."""
 
     def __init__(self, summaries: Sequence[bytes]) -> None:
-        self._sizes = np.array([len(summary) // _PAIR.itemsize for summary in summaries], dtype=np.intp)
-        pairs = np.frombuffer(b"".join(summaries), _PAIR)
-        self._terms = np.ascontiguousarray(pairs["term"])
-        self._counts = pairs["count"]
-        self._ends = np.cumsum(self._sizes)
+        sizes = np.array([len(summary) // _COUNT.itemsize for summary in summaries], np.intp)
+        stored = np.frombuffer(b"".join(summaries), _COUNT)
+        # Document, term and count make one sorted key, so that a look-up is one binary search a document.
+        self._documents = np.arange(len(sizes), dtype=np.int64) << 40
+        keys = np.repeat(self._documents, sizes) | stored["term"].astype(np.int64) << 8 | stored["count"]
+        self._keys = np.append(np.sort(keys), np.iinfo(np.int64).max)
+        # A long document uses every word a few times, so it needs more uses to count as much.
+        length = sizes * len(sizes) / max(len(stored), 1)
+        self._half = _HALF_SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * length)
 
     def counts(self, term: str) -> NDArray[np.float64]:
         """How much each document uses a term."""
-        found = np.flatnonzero(self._terms == term_hash(term))
-        counts = np.zeros(len(self._sizes))
-        counts[np.searchsorted(self._ends, found, side="right")] = self._counts[found]
-        return counts
+        wanted = self._documents | term_hash(term) << 8
+        past = self._keys[self._keys.searchsorted(wanted)] - wanted
+        return np.where(past <= _MOST_USES, past, 0).astype(np.float64)
 
-    def fit(self, wanted: Iterable[str]) -> NDArray[np.float64]:
+    def fit(self, wanted: Sequence[str]) -> NDArray[np.float64]:
         """From 0 to 1 for each document: how much it uses the terms, the rare ones above all."""
-        scores, most = np.zeros(len(self._sizes)), 0.0
-        for term in sorted(set(wanted)):
+        scores, most = np.zeros(len(self._documents)), 0.0
+        for term in sorted({*wanted, *pairs(wanted)}):
             counts = self.counts(term)
             if users := np.count_nonzero(counts):
-                rarity = math.log(1 + len(counts) / users)
-                scores += rarity * counts / (counts + _HALF_SATURATION)
+                rarity = math.log((len(counts) + 1) / (users + 0.5))
+                scores += rarity * counts / (counts + self._half)
                 most += rarity
         return scores / (most or 1)

@@ -76,6 +76,10 @@ def test_an_issuer_that_the_library_lacks_gets_nobody_elses_document(held, quest
     assert held.route(question) == []
 
 
+def test_a_question_that_fits_every_company_alike_is_not_guessed_at(held):
+    assert held.route("What was revenue in 2023?") == []
+
+
 def test_issuers_are_given_as_the_question_spells_them(held):
     question = "Was HLI's EBITDA above Northgate's, or that of Marlow & Finch, for FY2023?"
     assert held.issuers_named(question) == ["HLI", "Northgate", "Marlow & Finch"]
@@ -92,6 +96,13 @@ def test_an_institutions_report_on_the_subject_beats_its_later_one_on_another(li
     for name, country, year in (("a.pdf", "Tarsia", "2022"), ("b.pdf", "Veloria", "2023")):
         library.add_document(document_of(f"{country} grew.", issuer="Orbis Fund", period=year), name)
     assert library.route("What does Orbis Fund expect of Tarsia's growth in 2023?") == [library.resolve("a")]
+
+
+def test_a_companys_filing_without_statements_is_found_by_its_date(library):
+    income = table_of(0, ["Revenue"], statement="income")
+    library.add_document(document_of(FILING, tables=[income], issuer="Acme", period="2022"), "year.pdf")
+    notice = library.add_document(document_of("A loan.", issuer="Acme", period="July 1, 2022"), "notice.pdf")
+    assert library.route("What did Acme announce on 1 July 2022?")[0] == notice
 
 
 def test_routing_loads_no_document(library, reopen, monkeypatch):
