@@ -11,6 +11,7 @@ from clairfin.documents.pdf.tables.columns import Column
 from clairfin.documents.pdf.tables.frames import Box, box_of, by_row, framed_tables
 from clairfin.documents.pdf.tables.lattice import Lattice, find_lattices
 from clairfin.documents.pdf.tables.lines import Line, lines_of, numbers_columns
+from clairfin.documents.pdf.tables.lookalikes import PAGE_HEADER
 from clairfin.documents.pdf.tables.phrases import Phrase, bounds
 from clairfin.documents.pdf.tables.rows import join_rows
 from clairfin.documents.pdf.tables.rules import Ruling
@@ -51,6 +52,8 @@ def boxed_tables(page: Page, phrases: list[Phrase], ruling: Ruling) -> Iterator[
 def _is_table(boxes: list[Box]) -> bool:
     rows, columns = {box.rows.start for box in boxes}, {box.columns.start for box in boxes}
     if len(rows) < 2 or len(columns) < 2 or len(boxes) < max(3, MIN_FILLED * len(rows) * len(columns)):
+        return False
+    if PAGE_HEADER.search(by_row(boxes)[0][-1].phrases[0].text) and len(columns) <= 3:
         return False
     with_figures = [box for box in boxes if box.figures]
     if sum(_shared(box) for box in with_figures) > MAX_SHARED_BOXES * len(with_figures):
@@ -93,7 +96,8 @@ def _spills(lattice: Lattice, boxes: list[Box], loose: list[Line]) -> bool:
         elif top - reach < line.bottom and line.top < bottom + reach:
             over = [phrase for phrase in line.phrases if left < phrase.centre < right]
             if len(over) > 1 and (
-                any(p in line.values for p in over) or (headless and line.top < top and len(over) > 2)
+                any(p in line.values for p in over)
+                or (headless and line.top < top and (len(over) > 2 or top - line.bottom < line.size))
             ):
                 return True
     return False
@@ -135,7 +139,7 @@ def _is_one_cell(tall: Box, boxes: list[Box]) -> bool:
     if tall.numeric:
         return len(tall.phrases) == 1
     beside = [box for box in boxes if box.rows.start in tall.rows and box.columns.start == tall.columns.stop]
-    rows = sum(len(box.figures) for box in beside if box.numeric)
+    rows = sum(figure.text[:2] not in ("(+", "(-") for box in beside if box.numeric for figure in box.figures)
     return rows < 2 or len(tall.phrases) < rows
 
 
@@ -165,32 +169,33 @@ def _stacks_figures(box: Box) -> bool:
 
 def _grid(page: Page, lattice: Lattice, boxes: list[Box]) -> Grid:
     # An empty first column is kept, since on the page before it may hold a label that goes on here.
-    stub = [0] if lattice.xs[1] - lattice.xs[0] > MIN_STUB_POINTS and _starts_with_figures(boxes) else []
+    continued = any(box.numeric for box in boxes if box.rows.start == 0)
+    stub = [0] if continued and lattice.xs[1] - lattice.xs[0] > MIN_STUB_POINTS else []
     starts = sorted({*stub, *(box.columns.start for box in boxes)})
-    margins: dict[range, float] = {}
-    for box in boxes:
-        margins[box.columns] = min(margins.get(box.columns, lattice.xs[-1]), *(p.left for p in box.phrases))
+    margins = _margins(lattice, boxes)
     cells = []
     for box in sorted(boxes, key=lambda box: (box.rows.start, box.columns.start)):
-        phrases = (
-            box.phrases
-            if len(box.phrases) == 1
-            else [p for line in lines_of(box.phrases) for p in line.phrases]
-        )
+        phrases = box.phrases
+        if len(phrases) > 1:
+            phrases = [phrase for line in lines_of(phrases) for phrase in line.phrases]
         columns = range(starts.index(box.columns.start), bisect(starts, box.columns.stop - 1))
-        left, right = lattice.xs[box.columns.start], lattice.xs[box.columns.stop]
-        centred = abs(phrases[0].centre - (left + right) / 2) < phrases[0].size / 3
-        cells.append(
-            cell_of(
-                page, phrases, box.rows, columns, None if centred or box.numeric else margins[box.columns]
-            )
-        )
+        cells.append(cell_of(page, phrases, box.rows, columns, margins.get(box.columns)))
     area = bounds(phrase for box in boxes for phrase in box.phrases)
     return Grid(tuple(cells), page.place(area), _header_rows(boxes), origin=page.origin)
 
 
-def _starts_with_figures(boxes: list[Box]) -> bool:
-    return any(box.numeric for box in boxes if box.rows.start == 0)
+def _margins(lattice: Lattice, boxes: list[Box]) -> dict[range, float]:
+    """The left edge of each column of labels. Centred labels have no indents."""
+    columns: dict[range, list[Box]] = {}
+    for box in boxes:
+        columns.setdefault(box.columns, []).append(box)
+    margins = {}
+    for span, members in columns.items():
+        centre = (lattice.xs[span.start] + lattice.xs[span.stop]) / 2
+        labels = [box.phrases[0] for box in members if not box.numeric]
+        if 2 * sum(abs(label.centre - centre) > label.size / 2 for label in labels) > len(members):
+            margins[span] = min(label.left for label in labels)
+    return margins
 
 
 def _header_rows(boxes: list[Box]) -> int | None:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from itertools import pairwise
 
 from clairfin.documents.pdf.page import Page
-from clairfin.documents.pdf.tables.columns import Column, columns_under
+from clairfin.documents.pdf.tables.columns import Column, columns_under, is_band
 from clairfin.documents.pdf.tables.lines import Line
 from clairfin.documents.pdf.tables.phrases import Phrase, bounds
 from clairfin.documents.pdf.tables.spans import Head
@@ -103,7 +103,7 @@ def _placed(row: list[Line], columns: list[Column]) -> dict[range, list[Phrase]]
         return spans
     # Words alone among the figures, such as a unit or a year, are a band across them all.
     phrases = cells[amid[0]]
-    if len(cells) == 1 or phrases[0].text[0] == "(" or len(columns_under(phrases[0], columns)) > 1:
+    if phrases[0].text[0] == "(" if len(cells) > 1 else is_band(phrases[0], columns):
         first = max([index + 1 for index in cells if index < amid[0]], default=1)
         first = next(at for at in range(first, len(columns)) if columns[at].numeric)
         if max(cells) == amid[0]:

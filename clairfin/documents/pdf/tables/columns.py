@@ -146,6 +146,19 @@ def columns_under(phrase: Phrase, columns: list[Column]) -> range:
     return range(nearest, nearest + 1)
 
 
+def is_band(phrase: Phrase, columns: list[Column]) -> bool:
+    """Whether words alone among the figures speak for all the columns, and not for the one they are set in."""
+    numeric = [column for column in columns[1:] if column.numeric] or columns[-1:]
+    centres = [(first.outer_left + columns[-1].right) / 2 for first in (numeric[0], columns[0])]
+    if (
+        len(columns_under(phrase, columns)) > 1
+        or min(abs(phrase.centre - x) for x in centres) < 3 * phrase.size
+    ):
+        return True
+    column = columns[columns_under(phrase, columns).start]
+    return column.overlap(phrase.left, phrase.right) < 0 or column is numeric[0]
+
+
 def with_crowded_figures_freed(line: Line, columns: list[Column]) -> Line:
     """Cuts a figure from the label that runs up to it, where it ends in line with a column of figures."""
     for index, phrase in enumerate(line.phrases):

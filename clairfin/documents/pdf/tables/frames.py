@@ -1,6 +1,7 @@
 """Sorts a lattice's phrases into its boxes, and cuts it into the tables that it frames."""
 
 from bisect import bisect
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
@@ -88,7 +89,10 @@ def _stacked(boxes: list[Box]) -> list[list[list[Box]]]:
     """A whole new header, of more than one row, starts a new table."""
     rows = by_row(boxes)
     numeric = [at for at, row in enumerate(rows) if any(box.numeric for box in row[len(row) > 1 :])]
-    figure_columns = {box.columns.start for box in boxes if box.numeric}
+    balance = Counter[int]()
+    for box in boxes:
+        balance[box.columns.start] += 1 if box.numeric else -1
+    figure_columns = {column for column, lead in balance.items() if column and lead >= 0}
     cuts = [0]
     for before, after in pairwise(numeric):
         between = rows[before + 1 : after]

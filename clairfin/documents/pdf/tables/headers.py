@@ -2,7 +2,7 @@
 
 import re
 
-from clairfin.documents.pdf.tables.columns import Column
+from clairfin.documents.pdf.tables.columns import Column, is_band
 from clairfin.documents.pdf.tables.lines import Line, gap_between
 from clairfin.documents.pdf.tables.phrases import Phrase
 from clairfin.documents.pdf.tables.rules import Ruling
@@ -20,7 +20,9 @@ MAX_HEADER_WORDS = 12
 _TITLE = re.compile(
     r"(?:Text )?(?:Table|Annex|Appendix|Schedule|Statement|Exhibit)\W{1,3}[A-Z]?[\dIVX]", re.I
 )
-_MEASURE = re.compile(r"\d{1,3}(?:\.\d+)?%? (?:to|and|[-–]) \d.*|\d+\.\d+ \w+|[Ff]lat|[Nn]one|[Vv]arious")
+_MEASURE = re.compile(
+    r"\d{1,3}(?:\.\d+)?%? (?:to|and|[-–]) \d.*|\d+\.\d+ \w+|[$€£]\s?[1-9].*(?:llion|bn)|[Ff]lat|[Nn]one|[Vv]arious"
+)
 _ASIDE = re.compile(r"\(?(?:unaudited|audited|continued|concluded|contd\W*)\)?", re.IGNORECASE)
 
 
@@ -85,6 +87,13 @@ def _header_end(
         if _is_row_of_words(line, edge):
             continue
         if (
+            alone
+            and is_aside(line.phrases[0])
+            and not is_band(line.phrases[0], columns)
+            and _under_header(lines, at, floor)
+        ):
+            return at + 1
+        if (
             band is None
             and (len(columns) > 2 or (is_aside(line.phrases[-1]) and alone))
             and (alone or _unit_band(line, edge))
@@ -105,6 +114,14 @@ def _is_row_of_words(line: Line, edge: float) -> bool:
     return len(over) < len(line.phrases) and all(_MEASURE.fullmatch(text) for text in over)
 
 
+def _under_header(lines: list[Line], at: int, floor: int) -> bool:
+    return (
+        at > floor
+        and len(lines[at - 1].phrases) > 1
+        and gap_between(lines[at - 1], lines[at]) < MAX_GAP_IN_HEADER
+    )
+
+
 def _unit_band(line: Line, edge: float) -> bool:
     """A section's label with its unit printed across the columns."""
     return len(line.phrases) == 2 and line.phrases[0].right <= edge and line.phrases[1].text[0] == "("
@@ -114,6 +131,8 @@ def _heads(line: Line, columns: list[Column], ruling: Ruling) -> bool:
     edge = stub_edge(columns)
     first = line.phrases[0]
     over = [phrase for phrase in line.phrases if phrase.right > edge]
+    if not over or (first.kind == "figure" and len(line.phrases) == 1):
+        return False
     if (
         _TITLE.match(first.text)
         or _TITLE.match(line.phrases[-1].text)

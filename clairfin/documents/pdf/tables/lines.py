@@ -10,11 +10,14 @@ from clairfin.documents.pdf.tables.phrases import SAME_LINE, Phrase
 _COLUMN_NUMBER = re.compile(r"[(\[]?(\d{1,2})[a-z]?[)\]]?(?: ?[=(].*)?")
 _DURATION = re.compile(r"\d+ (?:weeks?|months?|years?|days?)", re.IGNORECASE)
 _DAY = re.compile(r"\d\d?[./]\d\d?[./]\d{2,4}")
-_CODE = re.compile(r"[\d.]+\W?|\(\d\)|[-–—*]+")
+_CODE = re.compile(r"\(?\d+\.\d+\)?\W{1,2}|[\d.]+\W?|\(\d\d?\)|[-–—*]+")
 _RANGE = re.compile(
     r"(?:\d\d?(?:\.\d+)?%? ?(?:[-–—]|to) ?)?\d\d?(?:\.\d+)?(?:%| years?)|\d\d? ?(?:[-–—]|to) ?\d\d?"
 )
 MIN_NUMBERED_COLUMNS = 3
+MAX_YEAR_STEP = 10
+MAX_CODE_GAP = 6.0
+"""In ems."""
 
 
 @dataclass(slots=True, eq=False)
@@ -58,10 +61,13 @@ def lines_of(phrases: list[Phrase]) -> list[Line]:
 
 
 def _values(phrases: list[Phrase]) -> list[Phrase]:
-    first = phrases[0]
+    first, second = phrases[:2]
     # A number before the first words is a code, a serial number or a year that labels the row.
-    leads = first.kind == "year" or (phrases[1].kind == "text" and bool(_CODE.fullmatch(first.text)))
+    leads = first.kind == "year" or (
+        second.kind == "text" and (len(second.words) > 3 or _is_code(first, second))
+    )
     rest = phrases[1:] if leads else phrases
+    _tell_amounts_from_years(first, rest)
     values = [phrase for phrase in rest if phrase.kind in ("figure", "blank")]
     if not values:
         ranged = (
@@ -76,6 +82,22 @@ def _values(phrases: list[Phrase]) -> list[Phrase]:
     if all(_DURATION.fullmatch(value.text) or _DAY.fullmatch(value.text) for value in values):
         return values if len(phrases) == 2 and first.kind == "text" and "year" in values[0].text else []
     return values
+
+
+def _tell_amounts_from_years(first: Phrase, rest: list[Phrase]) -> None:
+    """Amounts printed with no separator may look like years, but they do not come in sequence."""
+    years = [phrase for phrase in rest if phrase.kind == "year"]
+    if len(years) > 1 and (first.kind == "year" or any(phrase.kind == "figure" for phrase in rest)):
+        numbers = [int(phrase.text[:4]) for phrase in years]
+        if min(abs(after - before) for before, after in pairwise(numbers)) > MAX_YEAR_STEP:
+            for phrase in years:
+                phrase.kind = "figure"
+
+
+def _is_code(first: Phrase, label: Phrase) -> bool:
+    """A number in brackets may be an amount, but not when words follow it closely."""
+    close = first.text[0] != "(" or label.left - first.right < MAX_CODE_GAP * first.size
+    return close and bool(_CODE.fullmatch(first.text))
 
 
 def numbers_columns(phrases: list[Phrase]) -> bool:

@@ -16,7 +16,7 @@ MAX_SMALL_TABLE = 3
 CHART_REACH = 5.0
 """In ems. A chart's labels lie this far from its centre."""
 _EQUATION_NUMBER = re.compile(r"\(\d\d?\)")
-_PAGE_HEADER = re.compile(r"\b(?:pages?|page no\.?|contents)$", re.IGNORECASE)
+PAGE_HEADER = re.compile(r"\b(?:pages?|page no\.?|contents)$", re.IGNORECASE)
 
 
 def is_table(
@@ -64,7 +64,7 @@ def _is_contents(header: list[Line], lines: list[Line], columns: list[Column]) -
     pages = [int(text) for text in texts if text.isdecimal() and len(text) <= 3]
     if len(pages) < MIN_RISING * len(texts):
         return False
-    if any(_PAGE_HEADER.search(line.text) for line in header):
+    if any(PAGE_HEADER.search(line.text) for line in header):
         return True
     rising = sum(before <= after for before, after in pairwise(pages))
     headed = bool(header) and header[-1].right > columns[-1].left and header[-1].left > columns[0].left - 1

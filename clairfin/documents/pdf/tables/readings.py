@@ -1,7 +1,5 @@
 """A table whose columns are in doubt is read again by other methods."""
 
-from collections import Counter
-
 from clairfin.documents.pdf.page import Page
 from clairfin.documents.pdf.tables.cells import body_cells, header_cells
 from clairfin.documents.pdf.tables.columns import Column, columns_under, projected_columns, walled_columns
@@ -32,7 +30,7 @@ def _misfits(lines: list[Line], columns: list[Column]) -> int:
     count = 0
     for line in lines:
         spans = [columns_under(value, columns) for value in line.values]
-        count += max(Counter(at for span in spans for at in span).values()) > 1
+        count += len({at for span in spans for at in span}) != len(spans)
     return count
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from clairfin.documents.pdf.tables.columns import Column
+from clairfin.documents.pdf.tables.columns import Column, is_band
 from clairfin.documents.pdf.tables.headers import is_aside, stub_edge
 from clairfin.documents.pdf.tables.lines import Line, gap_between
 from clairfin.documents.pdf.tables.phrases import Phrase, phrase_of
@@ -48,9 +48,11 @@ class Spanner:
         self.extents = [(column.outer_left, column.right) for column in columns]
         self.centres = [(column.left + column.right) / 2 for column in columns]
         self.heads: list[Head] = []
+        self.phrases: list[Phrase] = []
 
     def read(self, lines: list[Line]) -> list[Head]:
         """Works upwards, since what a header spans depends on the headers under it."""
+        self.phrases = [phrase for line in lines for phrase in line.phrases]
         for at, line in reversed(list(enumerate(lines))):
             phrases = [piece for phrase in line.phrases for piece in self._pieces(phrase)]
             stubs = [p for p in phrases if self._over_labels(p)]
@@ -218,7 +220,10 @@ class Spanner:
         floor = min((lower.phrases[0].middle for lower in under), default=phrase.bottom + phrase.size)
         for rule in self.ruling.across(phrase.centre, phrase.middle, floor)[:1]:
             shared = any(
-                rule.start < other.phrases[0].centre < rule.end for other in line if other is not head
+                rule.start < other.centre < rule.end
+                and phrase.top - phrase.size / 2 < other.bottom - other.size / 4 < rule.at
+                and (other.right < phrase.left or phrase.right < other.left)
+                for other in (*self.phrases, *(other.phrases[0] for other in line))
             )
             underline = rule.end - rule.start < phrase.right - phrase.left + 2
             if not shared and not underline and rule.start > self.columns[0].left + phrase.size * self.start:
@@ -230,7 +235,7 @@ class Spanner:
         phrase = head.phrases[0]
         lowest = self._lowest()
         everything = self.start, len(lowest) - 1
-        if is_aside(phrase) and len(line) == 1:
+        if is_aside(phrase) and len(line) == 1 and (self.heads or is_band(phrase, self.columns)):
             return everything
         dated = [at for at in range(self.start, len(lowest)) if _YEAR.search(lowest[at])]
         wraps = self._wraps(head)

@@ -44,7 +44,7 @@ def titles_above(lines: list[Line], area: Rect, page_height: float) -> tuple[str
         if (
             len(text.split()) >= MIN_PROSE_WORDS
             and text[-1] in ".:"
-            and not bold
+            and not text.isupper()
             and not _NUMBERED.match(text)
         ):
             if not titles or text[-1] == ":" or (len(titles) == 1 and titles[0][0] == "("):

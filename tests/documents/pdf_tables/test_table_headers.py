@@ -1,0 +1,114 @@
+from tests.support.typeset import Sheet, body, headers
+
+EDGES = (300, 370, 450, 520)
+
+
+def figures(sheet, y, edges=EDGES):
+    values = ["1,200.5"] * len(edges)
+    sheet.rows(y, [["Sales", *values], ["Costs", *values]], edges)
+
+
+def test_a_header_spans_the_rule_under_it():
+    sheet = Sheet()
+    sheet.text(250, 88, "Actual")
+    sheet.rule(250, 91, 455)
+    sheet.text(520, 88, "Forecast", "right")
+    sheet.rule(470, 91, 525)
+    sheet.row(102, "", ["2022", "2023", "2024", "2025"], EDGES)
+    figures(sheet, 116)
+    assert headers(sheet.grid()) == ["Actual > 2022", "Actual > 2023", "Actual > 2024", "Forecast > 2025"]
+
+
+def test_a_centred_header_spans_the_columns_that_it_is_centred_on():
+    sheet = Sheet()
+    sheet.text(360, 86, "Goods", "centre")
+    sheet.text(520, 91, "Services", "right")
+    sheet.row(102, "", ["Food", "Fuel", "Other", "Net"], EDGES)
+    figures(sheet, 116)
+    assert headers(sheet.grid()) == ["Goods > Food", "Goods > Fuel", "Goods > Other", "Services Net"]
+
+
+def test_headers_over_repeated_dates_take_one_group_each():
+    sheet = Sheet()
+    sheet.text(370, 88, "Three months", "right")
+    sheet.text(520, 88, "Twelve months", "right")
+    sheet.row(100, "", ["2024", "2023"] * 2, EDGES)
+    figures(sheet, 116)
+    assert headers(sheet.grid()) == [
+        f"{span} months > {year}" for span in ("Three", "Twelve") for year in (2024, 2023)
+    ]
+
+
+def test_the_lines_of_a_wrapped_header_are_one_cell():
+    sheet = Sheet()
+    sheet.row(80, "", ["", "Additional"], EDGES)
+    sheet.row(90, "", ["Common", "paid-in", "Retained"], EDGES)
+    sheet.row(100, "", ["stock", "capital", "earnings", "Total"], EDGES)
+    figures(sheet, 116)
+    assert headers(sheet.grid()) == [
+        "Common stock",
+        "Additional paid-in capital",
+        "Retained earnings",
+        "Total",
+    ]
+
+
+def test_a_year_under_the_last_column_of_a_group_dates_the_group():
+    sheet = Sheet()
+    sheet.row(84, "", ["Shares", "Amount"] * 2, EDGES)
+    sheet.row(102, "", ["", "2024", "", "2023"], EDGES)
+    figures(sheet, 116)
+    assert headers(sheet.grid()) == ["Shares > 2024", "Amount > 2024", "Shares > 2023", "Amount > 2023"]
+
+
+def test_headers_that_all_but_touch_are_parted():
+    sheet = Sheet()
+    edges = (300, 359, 418)
+    sheet.row(100, "", ["30 June 2022", "30 June 2023", "30 June 2024"], edges)
+    figures(sheet, 116, edges)
+    assert headers(sheet.grid()) == ["30 June 2022", "30 June 2023", "30 June 2024"]
+
+
+def test_a_header_that_reads_upwards_heads_its_column():
+    sheet = Sheet()
+    sheet.row(100, "", ["Loans", "", "Bills", "Bonds"], EDGES)
+    sheet.text(350, 100, "Spread")
+    word = sheet.page.words[-1]
+    word.angle, word.right, word.top = 90, 359, 70
+    figures(sheet, 116)
+    assert headers(sheet.grid()) == ["Loans", "Spread", "Bills", "Bonds"]
+
+
+def test_a_band_between_header_and_figures_spans_the_columns():
+    sheet = Sheet()
+    sheet.row(100, "", ["2021", "2022", "2023", "2024"], EDGES)
+    sheet.text(395, 115, "(Percent of GDP)", "centre")
+    figures(sheet, 130)
+    grid = sheet.grid()
+    assert headers(grid) == ["2021", "2022", "2023", "2024"]
+    assert [(c.column, c.column_span) for c in grid.cells if "GDP" in c.text] == [(1, 4)]
+
+
+def test_title_and_notes_are_kept_but_not_the_running_header_or_other_prose():
+    sheet = Sheet()
+    sheet.text(520, 50, "Monthly Bulletin, June 2025", "right")
+    sheet.text(300, 70, "Table 2. Trade", "centre", bold=True)
+    sheet.text(300, 82, "(In millions of euros)", "centre")
+    sheet.row(100, "", ["2021", "2022", "2023", "2024"], EDGES)
+    figures(sheet, 116)
+    sheet.text(50, 144, "Source: Customs.", size=7)
+    sheet.text(50, 153, "1/ Excludes ships.", size=7)
+    sheet.prose(50, 175, 470, 3)
+    grid = sheet.grid()
+    assert grid.above == ("Table 2. Trade", "(In millions of euros)")
+    assert grid.below == ("Source: Customs.", "1/ Excludes ships.")
+    assert len(body(grid)) == 2
+
+
+def test_only_the_sentence_that_introduces_a_table_is_its_title():
+    sheet = Sheet()
+    sheet.prose(50, 100, 470, 2)
+    sheet.text(50, 122.6, "in the period. Sales were as follows (in thousands):")
+    sheet.row(145, "", ["2021", "2022", "2023", "2024"], EDGES)
+    figures(sheet, 160)
+    assert sheet.grid().above == ("Sales were as follows (in thousands):",)
