@@ -1,6 +1,7 @@
 """Value axes: a column of evenly stepped numbers, calibrated on the ticks and gridlines beside it."""
 
 import math
+from bisect import bisect
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -73,6 +74,8 @@ class Axis:
         return self.factor * (10**value if self.log else value)
 
     def error_at(self, place: float) -> float:
+        if not self.log:
+            return abs(self.factor * self.error / self.slope)
         return max(abs(self.value_at(place + way * self.error) - self.value_at(place)) for way in (-1, 1))
 
     def calibrate(self, guides: list[float]) -> None:
@@ -104,13 +107,14 @@ class Axis:
 
 def find_axes(labels: list[Label], rules: list[Rule], sideways: bool) -> list[Axis]:
     """Every column of numbers that could be an axis, longest first. No label is in two."""
+    ticks = sorted(rules)
     numbers = [label for label in labels if label.figure or label.text in ("-", "–")]
     found = []
     for edge in _ALIGNMENTS:
         for column in clusters(numbers, edge, 1.2):
             for alike in clusters(column, lambda label: label.size, 0.3) if len(column) > 1 else ():
                 alike.sort(key=lambda label: centre_y(label.rect))
-                found += _axes_in(alike, sideways) + _ticked_pairs(alike, rules, sideways)
+                found += _axes_in(alike, sideways) + _ticked_pairs(alike, ticks, sideways)
     axes: list[Axis] = []
     taken: set[Label] = set()
     for axis in sorted(found, key=lambda axis: -len(axis.ticks)):
@@ -142,9 +146,8 @@ def _ticked_pairs(column: list[Label], rules: list[Rule], sideways: bool) -> lis
         for label in column
         if label.figure and len(str(abs(label.figure.value)).replace(".", "").strip("0")) <= 2
         if any(
-            abs(at - centre_y(label.rect)) < 0.3 * label.size
-            and min(abs(start - label.rect.right), abs(label.rect.left - end)) < label.size
-            for at, start, end in rules
+            min(abs(start - label.rect.right), abs(label.rect.left - end)) < label.size
+            for _, start, end in _level_with(label, rules)
         )
     ]
     pairs = [
@@ -157,6 +160,12 @@ def _ticked_pairs(column: list[Label], rules: list[Rule], sideways: bool) -> lis
         for pair in pairs
         if not _are_years(pair) and (axis := _axis_of(pair, sideways)) and axis.slope < 0
     ]
+
+
+def _level_with(label: Label, rules: list[Rule]) -> list[Rule]:
+    """`rules` are sorted."""
+    first, last = (bisect(rules, (centre_y(label.rect) + way * 0.3 * label.size,)) for way in (-1, 1))
+    return rules[first:last]
 
 
 def _are_years(ticks: list[Label]) -> bool:

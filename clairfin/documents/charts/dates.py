@@ -3,8 +3,10 @@
 import cmath
 import math
 import re
+from bisect import bisect
 from collections import Counter
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -190,7 +192,8 @@ def samples_of(
 ) -> list[Sample]:
     places = [category.x for category in categories]
     pitch, step = pitch_of(places), _step(trace)
-    nearest = [min(range(len(places)), key=lambda index: abs(places[index] - mark.x)) for mark in trace.marks]
+    borders = [(before + after) / 2 for before, after in pairwise(places)]
+    nearest = [bisect(borders, mark.x) for mark in trace.marks]
     misses = [abs(places[index] - mark.x) for index, mark in zip(nearest, trace.marks, strict=True)]
     slack = (0.47 if trace.kind in ("bar", "marker") else 0.2) * pitch
     one_each = len(set(nearest)) == len(nearest) and max(misses) <= slack
@@ -243,6 +246,10 @@ def _is_spline(trace: Trace, step: float, pitch: float, timeline: Timeline) -> b
 
 
 def _at(trace: Trace, x: float) -> Mark:
+    """The line at a category: its own point if it has one there, since labels are centred only roughly."""
+    nearest = min(trace.marks, key=lambda mark: abs(mark.x - x))
+    if abs(nearest.x - x) < 0.5:
+        return nearest
     end = height_at(trace.marks, x)
     feet = [replace(mark, end=mark.start) for mark in trace.marks if mark.start is not None]
     return Mark(x, end, grown(spot(x, end), POINT_RADIUS), height_at(feet, x) if feet else None)
@@ -282,6 +289,7 @@ def _on_timeline(trace: Trace, timeline: Timeline, step: float) -> list[Sample]:
     return list(samples.values())
 
 
+@lru_cache(maxsize=4096)
 def _stepped(first: Period, steps: int, months: int) -> Period:
     """The period of that many months that is some steps after the first one in a label's period."""
     if months == _length(first) and not first.day:

@@ -22,6 +22,7 @@ from clairfin.documents.charts.panels import Panel, find_frames, find_plots, may
 from clairfin.documents.charts.pies import Pie, find_pies, label_wedges, pie_series
 from clairfin.documents.charts.printed import numbers_near, tie_by_axes
 from clairfin.documents.charts.series import axis_title, choose_axes, series_of
+from clairfin.documents.charts.shares import LabelledPie, labelled_pie, possible_pies
 from clairfin.documents.charts.traces import Plot, Trace
 from clairfin.documents.model import Chart, Series
 from clairfin.documents.pdf.page import Page, Rect, Word
@@ -44,18 +45,41 @@ class _UnreadableError(Exception):
 
 def find_charts(page: Page) -> list[FoundChart]:
     ink = sort_ink(page.shapes)
-    if not may_hold_a_chart(ink):
+    drawn, clumps = may_hold_a_chart(ink), possible_pies(page, ink)
+    if not drawn and not clumps:
         return []
     labels = read_labels(page.words)
     pies = find_pies(ink)
-    panels = find_plots(ink, labels, [pie.area for pie in pies]) + [Panel(pie, PIE_TEXT_SIZE) for pie in pies]
-    if not panels:
-        return []
-    find_frames(panels, ink)
-    _gather_text(panels, ink, labels)
-    free = _free(labels, panels)
-    found = [_read(page, panel, ink, free, [p.column for p in panels if p is not panel]) for panel in panels]
-    return sorted(filter(None, found), key=lambda one: (round(one.rect.bottom / 60), one.rect.left))
+    panels = find_plots(ink, labels, [pie.area for pie in pies]) if drawn else []
+    panels += [Panel(pie, PIE_TEXT_SIZE) for pie in pies]
+    if panels:
+        find_frames(panels, ink)
+        _gather_text(panels, ink, labels)
+    free, columns = _free(labels, panels), [panel.column for panel in panels]
+    read = (
+        _read(page, panel, ink, free, columns[:at] + columns[at + 1 :]) for at, panel in enumerate(panels)
+    )
+    found = list(filter(None, read))
+    for clump in clumps:
+        if not any(holds_centre(one.rect, clump) for one in found) and (pie := labelled_pie(clump, free)):
+            found.append(_read_labelled(page, pie, without(free, pie.labels), columns))
+    return sorted(found, key=lambda one: (round(one.rect.bottom / 60), one.rect.left))
+
+
+def _read_labelled(page: Page, pie: LabelledPie, free: list[Label], others: list[Rect]) -> FoundChart:
+    body, size = union([pie.area, *(label.rect for label in pie.labels)]), pie.labels[0].size
+    inside = [
+        x
+        for x in free
+        if holds_centre(pie.area, x.rect) and x.rect.bottom < min(y.rect.top for y in pie.labels)
+    ]
+    heading = read_heading(body, size, free, others, slide=page.width > page.height)
+    titles = [*heading.texts, *(label.text for label in inside)]
+    notes = read_notes(body, size, free, others)
+    chart = Chart(
+        "", page.place(body), " | ".join(titles), (pie.series(page, titles),), (), notes, "", page.origin
+    )
+    return FoundChart(chart, body, [word for label in pie.labels for word in label.words])
 
 
 def _free(labels: list[Label], panels: list[Panel]) -> list[Label]:
@@ -109,6 +133,8 @@ def _read(page: Page, panel: Panel, ink: Ink, free: list[Label], others: list[Re
         panel.labels += [mark.printed for trace in axes for mark in trace.marks if mark.printed]
         remarks = without(inside, panel.labels)
         if _is_table(remarks):
+            if all(trace.kind == "bar" for trace in drawing.traces) and not panel.categories.categories:
+                return None
             remarks = []
         panel.labels += remarks
     rest = without(free, panel.labels)
@@ -123,7 +149,8 @@ def _read(page: Page, panel: Panel, ink: Ink, free: list[Label], others: list[Re
             raise _UnreadableError("its printed values disagree with its axis")
         series, reason = _series(page, panel, ink, axes, titles), ""
     except _UnreadableError as error:
-        if isinstance(drawing, Pie) and not panel.labels:
+        # With no axis and no reading, too little shows that it is a chart. Its words stay on the page.
+        if not (drawing.axes if isinstance(drawing, Plot) else panel.labels):
             return None
         series, reason = [], str(error)
     said = " ".join(x.text for x in without(remarks, overlaid) if len(x.text) > 2 and not x.figure)

@@ -1,6 +1,7 @@
 """A page's shapes, sorted into the kinds that charts are made of."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
@@ -17,6 +18,9 @@ SMALL_MARK = 12.0
 """The largest side of a marker or a letter drawn as an outline."""
 MIN_CELL_SIDE = 6.0
 MIN_CELL_PAIR = 40.0
+SHADING_SHARE = 0.4
+MAX_BAR_GAP = 8
+"""In bar widths."""
 FULL_BLOCK = 0.9
 """A shape with round corners that fills this share of its bounds is a block."""
 
@@ -40,6 +44,16 @@ class Ink:
     """Open paths."""
     patches: list[Shape] = field(default_factory=list)
     """Closed paths other than rectangles."""
+
+    @property
+    def solids(self) -> list[Rect]:
+        """The blocks that could be bars."""
+        return [
+            rect
+            for block in self.blocks
+            if block.fill not in (None, WHITE)
+            and (rect := block.rect).right - rect.left > RULE_THICKNESS < rect.bottom - rect.top
+        ]
 
     def turned(self) -> "Ink":
         """Only bars are read sideways, so other marks are left out."""
@@ -102,7 +116,15 @@ def _without_cells(blocks: list[Shape]) -> list[Shape]:
                 uneven = abs(width(before.rect) - width(after.rect)) > 1
                 if uneven or height(before.rect) < width(before.rect):
                     cells.update((before, after))
-    return [block for block in blocks if block not in cells]
+    # Once a colour is mostly cells, the rest of it is shading too.
+    shaded = Counter(block.fill for block in cells)
+    every = Counter(block.fill for row in rows.values() for block in row)
+    shading = {fill for fill, count in shaded.items() if count > max(3, SHADING_SHARE * every[fill])} - {
+        None,
+        0,
+        WHITE,
+    }
+    return [block for block in blocks if block not in cells and block.fill not in shading]
 
 
 def _is_flat(shape: Shape) -> bool:
@@ -187,19 +209,23 @@ def is_slanted(shape: Shape) -> bool:
     return width(shape.rect) > 0.5 and height(shape.rect) > 0.5
 
 
-def bar_rows(blocks: list[Shape]) -> list[list[Rect]]:
-    """Sets of blocks of one width and several heights that stand on, or hang from, one line."""
+def bar_rows(rects: Iterable[Rect]) -> list[list[Rect]]:
+    """Sets of blocks of one width and various heights that stand on, or hang from, one line."""
     rows: dict[tuple[int, int], list[Rect]] = defaultdict(list)
-    for block in blocks:
-        rect = block.rect
-        if block.fill not in (None, WHITE) and width(rect) > RULE_THICKNESS and height(rect) > RULE_THICKNESS:
-            breadth = round(width(rect) / 2)
-            rows[round(rect.bottom), breadth].append(rect)
-            rows[round(rect.top), breadth].append(rect)
-    return [
-        row
-        for row in rows.values()
-        if len(row) > 1
-        and max(map(height, row)) - min(map(height, row)) > 1
-        and max(rect.left for rect in row) >= min(rect.right for rect in row) - LEVEL
-    ]
+    for rect in rects:
+        breadth = round((rect.right - rect.left) / 2)
+        rows[round(rect.bottom), breadth].append(rect)
+        rows[round(rect.top), breadth].append(rect)
+    return [row for row in rows.values() if len(row) > 1 and _are_bars(sorted(row))]
+
+
+def _are_bars(row: list[Rect]) -> bool:
+    """The bands of a table come in few lengths."""
+    lengths = {round(height(rect), 1) for rect in row}
+    gap = min(after.left - before.right for before, after in pairwise(row))
+    apart = row[-1].left >= row[0].right - LEVEL and gap < MAX_BAR_GAP * width(row[0])
+    return (
+        apart
+        and max(lengths) - min(lengths) > 1
+        and len(lengths) > min(len(row) / 2, 2 if gap > width(row[0]) / 5 else 5)
+    )

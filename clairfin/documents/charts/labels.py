@@ -3,9 +3,17 @@
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from clairfin.documents.charts.geometry import centre_x, centre_y, clusters, distance, turned, union
+from clairfin.documents.charts.geometry import (
+    centre_x,
+    centre_y,
+    clusters,
+    distance,
+    turned,
+    turned_back,
+    union,
+)
 from clairfin.documents.pdf.page import Rect, Word
 from clairfin.finance.figures import Figure, parse_figure
 
@@ -28,6 +36,7 @@ class Label:
     words: list[Word]
     figure: Figure | None = None
     """Set when the whole label is one number."""
+    sideways: bool = False
 
     @property
     def size(self) -> float:
@@ -54,10 +63,10 @@ class Label:
     @property
     def printed_at(self) -> Rect:
         """Its place on the page, even if `rect` is turned."""
-        return union(map(rect_of, self.words))
+        return turned_back(self.rect) if self.sideways else self.rect
 
     def turned(self) -> "Label":
-        return replace(self, rect=turned(self.rect))
+        return Label(self.text, turned(self.rect), self.words, self.figure, sideways=True)
 
 
 def rect_of(word: Word) -> Rect:

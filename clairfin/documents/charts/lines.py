@@ -14,13 +14,12 @@ from clairfin.documents.charts.geometry import (
     height,
     holds,
     holds_centre,
-    spot,
     union,
     width,
 )
 from clairfin.documents.charts.ink import SMALL_MARK, WHITE, Ink, is_grey, is_slanted
 from clairfin.documents.charts.traces import Mark, Plot, Style, Trace, style_of
-from clairfin.documents.pdf.page import Shape
+from clairfin.documents.pdf.page import Rect, Shape
 
 JOIN = 0.3
 """In points. A piece of line that starts this close to another's end continues it."""
@@ -48,7 +47,7 @@ def read_lines(plot: Plot, ink: Ink) -> list[Trace]:
 
 
 def _point(x: float, y: float, start: float | None = None) -> Mark:
-    return Mark(x, y, grown(spot(x, y), POINT_RADIUS), start)
+    return Mark(x, y, Rect(x - POINT_RADIUS, y - POINT_RADIUS, x + POINT_RADIUS, y + POINT_RADIUS), start)
 
 
 def _chained(shapes: list[Shape]) -> list[tuple[list[XY], list[Shape]]]:

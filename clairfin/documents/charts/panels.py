@@ -12,10 +12,11 @@ from clairfin.documents.charts.geometry import (
     holds_centre,
     overlap_x,
     overlap_y,
+    turned,
     union,
     width,
 )
-from clairfin.documents.charts.ink import Ink, bar_rows, is_slanted
+from clairfin.documents.charts.ink import RULE_THICKNESS, Ink, bar_rows, is_slanted
 from clairfin.documents.charts.labels import Label, without
 from clairfin.documents.charts.legends import find_legends
 from clairfin.documents.charts.lines import is_marker, read_areas, read_lines
@@ -66,17 +67,18 @@ def may_hold_a_chart(ink: Ink) -> bool:
         any(width(s.rect) > 5 and is_slanted(s) for s in ink.strokes)
         or any(width(patch.rect) > 15 and height(patch.rect) > 5 for patch in ink.patches)
         or sum(map(is_marker, ink.patches)) >= MIN_LOOSE_MARKS
-        or bool(bar_rows(ink.blocks) or bar_rows(ink.turned().blocks))
+        or bool(bar_rows(solids := ink.solids) or bar_rows(map(turned, solids)))
     )
 
 
 def find_plots(ink: Ink, labels: list[Label], taken: list[Rect]) -> list[Panel]:
     """Plots with a value axis come first. Other bars and lines count only if labels give their values."""
-    turned = ink.turned()
-    views = [(ink, False)] + [(turned, True)] * bool(bar_rows(turned.blocks))
+    views = [(ink, False)] + ([(ink.turned(), True)] if bar_rows(map(turned, ink.solids)) else [])
     candidates = []
     for view, sideways in views:
-        for plot in plots_with_axes(view, [x.turned() for x in labels] if sideways else labels, sideways):
+        for plot in plots_with_axes(
+            view, [x.turned() for x in labels if x.figure] if sideways else labels, sideways
+        ):
             _read_marks(plot, view)
             if _draws_data(plot, ink) and _text_cover(plot, labels) < MAX_TEXT_COVER:
                 candidates.append(plot)
@@ -91,7 +93,10 @@ def find_plots(ink: Ink, labels: list[Label], taken: list[Rect]) -> list[Panel]:
         panel.labels += panel.categories.labels
         free = without(free, panel.labels)
     for view, sideways in views:
-        plots = plots_of_bars(view, [x.turned() for x in free] if sideways else free, sideways)
+        areas = [panel.drawing.area for panel in panels]
+        plots = plots_of_bars(
+            view, [x.turned() for x in free if x.figure] if sideways else free, areas, sideways
+        )
         for plot in plots + ([] if sideways else plots_of_lines(ink, free)):
             clear = not _overlaps(plot.area, taken + [panel.drawing.area for panel in panels])
             if clear and (found := _labelled_panel(plot, view, ink, free)):
@@ -132,11 +137,11 @@ def _draws_data(plot: Plot, ink: Ink) -> bool:
         return True
     if plot.axes[0].slope > 0 and abs(plot.axes[0].values[1] - plot.axes[0].values[0]) == 1:
         return False  # Numbers that count downwards by one are those of a table's rows.
-    lengths = {round(mark.end) for trace in plot.traces for mark in trace.marks}
+    lengths = {round(m.end) for trace in plot.traces for m in trace.marks if height(m.rect) > RULE_THICKNESS}
     if len(lengths) > 1 or plot.sideways:
         return len(lengths) > 1
     inside = [s for s in (*ink.patches, *ink.strokes) if holds_centre(plot.rect, s.rect) and is_slanted(s)]
-    return len(inside) >= MIN_LOOSE_MARKS or any(
+    return (len(plot.axes[0].ticks) > 2 and len(inside) >= MIN_LOOSE_MARKS) or any(
         len(shape.points) > 8 for shape in inside if width(shape.rect) > 30
     )
 
@@ -180,7 +185,10 @@ def _labelled_panel(plot: Plot, view: Ink, ink: Ink, labels: list[Label]) -> Pan
     printed = [mark.printed for trace in plot.traces for mark in trace.marks if mark.printed]
     if len({label.text for label in printed}) < 2:
         return None
-    categories = read_categories(plot, _unkeyed(plot, ink, without(labels, printed)))
+    rest = without(labels, printed)
+    if sum(bool(x.figure) and not x.is_year and holds_centre(plot.area, x.rect) for x in rest) > len(printed):
+        return None
+    categories = read_categories(plot, _unkeyed(plot, ink, rest))
     marks = sum(len(trace.marks) for trace in plot.traces if not trace.total)
     if (not categories.categories and len(printed) < max(3, marks)) or _text_cover(
         plot, labels

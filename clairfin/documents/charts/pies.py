@@ -157,7 +157,7 @@ def label_wedges(pie: Pie, labels: list[Label]) -> list[Label]:
         for x in labels
         if x.angle == 0 and distance(x.rect, middle) < LABEL_REACH * radius and x.size < radius / 2
     ]
-    parts = {label: _name_and_numbers(label) for label in near}
+    parts = {label: name_and_numbers(label) for label in near}
     numbers = [number for _, own in parts.values() for number in own]
     _tie_numbers(pie, numbers)
     used = [wedge.printed for wedge in pie.wedges if wedge.printed]
@@ -181,7 +181,7 @@ def label_wedges(pie: Pie, labels: list[Label]) -> list[Label]:
     return used + [x for x in numbers if any(distance(x.rect, other.rect) < x.size / 2 for other in used)]
 
 
-def _name_and_numbers(label: Label) -> tuple[Label | None, list[Label]]:
+def name_and_numbers(label: Label) -> tuple[Label | None, list[Label]]:
     """ "Banks, 12.8%" holds a name and a number."""
     if label.figure and not label.is_year:
         return None, [label]

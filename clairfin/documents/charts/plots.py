@@ -11,9 +11,11 @@ from clairfin.documents.charts.geometry import (
     clusters,
     grown,
     height,
+    holds,
     holds_centre,
     overlap_x,
     overlap_y,
+    turned,
     union,
     width,
 )
@@ -26,6 +28,7 @@ MIN_PLOT_WIDTH = 30.0
 AXIS_REACH = 3.0
 """In ems. The widest gap between an axis's labels and its plot."""
 TOUCH = 0.8
+MAX_ROWS = 24
 
 
 def plots_with_axes(ink: Ink, labels: list[Label], sideways: bool) -> list[Plot]:
@@ -127,9 +130,7 @@ def _calibrated_rect(axis: Axis, span: tuple[float, float], ink: Ink, rules: lis
     spine_ends = [place for rule in spines for place in rule[1:]]
     feet = [
         row[0].bottom
-        for row in bar_rows(
-            [b for b in ink.blocks if start <= b.rect.left <= end and high <= b.rect.bottom <= low]
-        )
+        for row in bar_rows(r for r in ink.solids if start <= r.left <= end and high <= r.bottom <= low)
         if abs(row[0].bottom - row[1].bottom) < TOUCH
     ]
     # The ends of a spine and the feet of bars stand in for ticks only where there are none.
@@ -143,20 +144,24 @@ def _calibrated_rect(axis: Axis, span: tuple[float, float], ink: Ink, rules: lis
     return Rect(start, places[0], end, min(floors, default=places[-1]))
 
 
-def plots_of_bars(ink: Ink, labels: list[Label], sideways: bool) -> list[Plot]:
+def plots_of_bars(ink: Ink, labels: list[Label], taken: list[Rect], sideways: bool) -> list[Plot]:
     """Rows of bars with no value axis, the fullest first. They may overlap: not every row is a baseline."""
     numbers = [label for label in labels if label.figure]
+    areas = [grown(turned(area) if sideways else area, 2, 20) for area in taken]
+    solids = [rect for rect in ink.solids if not any(holds(area, rect) for area in areas)]
+    rows = bar_rows(solids) if len(numbers) > 1 else []
     plots = []
-    for row in sorted(bar_rows(ink.blocks), key=lambda row: (-len(row), -row[0].bottom)):
+    for row in sorted(rows, key=lambda row: (-len(row), -row[0].bottom))[:MAX_ROWS]:
         first, second = row[0], row[1]
         base = min(first[1::2], key=lambda y: min(abs(y - second.top), abs(y - second.bottom)))
         alike = [block.rect for block in ink.blocks if abs(width(block.rect) - width(first)) < 1.5]
         standing = sorted(r for r in alike if min(abs(r.top - base), abs(r.bottom - base)) < TOUCH)
-        rules = [rule for rule in _long_rules(ink.level) if abs(rule.at - base) < 2]
+        rules = _long_rules([rule for rule in ink.level if abs(rule.at - base) < 2])
         for group in _panels(standing, rules):
             rect = _with_stacks(union(group), group, alike)
             near = [label for label in numbers if holds_centre(grown(rect, 0, 3 * label.size), label.rect)]
-            if len(group) > 1 and len(near) > 1:
+            # A table has many more numbers than shaded blocks.
+            if len(group) > 1 and 1 < len(near) <= 2 + 3 * sum(holds(rect, other) for other in alike):
                 size = median(label.size for label in near)
                 plots.append(Plot(grown(rect, width(first) / 4, 0), size, sideways, baseline=base))
     return plots

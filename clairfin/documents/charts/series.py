@@ -4,6 +4,7 @@ import math
 import re
 from dataclasses import replace
 from decimal import Decimal
+from functools import lru_cache
 
 from clairfin.documents.charts.axes import Axis
 from clairfin.documents.charts.dates import Sample, period_in
@@ -126,6 +127,7 @@ def _stated_axis(trace: Trace, left: Axis, right: Axis) -> Axis | None:
     return next((left if on_left else right for on_left, on_right in tests if on_left != on_right), None)
 
 
+@lru_cache(maxsize=256)
 def without_side(name: str) -> str:
     """ "Real wage (right scale)" is the series "Real wage"."""
     name = _LEFT.sub("", _RIGHT.sub("", name))
@@ -195,11 +197,14 @@ def title_period(titles: list[str]) -> Period | None:
     )
 
 
+@lru_cache(maxsize=4096)
+def _status_in(text: str) -> Status | None:
+    return next((status for status, pattern in _STATUSES.items() if pattern.search(text)), None)
+
+
 def status_of(period: Period | None, *texts: str) -> Status:
-    for status, pattern in _STATUSES.items():
-        if (period and period.mark == status) or any(pattern.search(text) for text in texts):
-            return status
-    return "actual"
+    marked = (status for status in _STATUSES if period and period.mark == status)
+    return next(marked, None) or next(filter(None, map(_status_in, texts)), "actual")
 
 
 def _point(
