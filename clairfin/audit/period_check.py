@@ -172,7 +172,7 @@ def _passed_off(argument: Argument, others: list[Evidence]) -> Evidence | None:
 
 
 def _published(argument: Argument, untimely: set[str]) -> list[Result]:
-    """The results that stand as the answer. In a comparison, an earlier figure beside a timely one does not."""
+    """The results that stand as the answer. An earlier figure compared with a timely one does not."""
     draft = argument.draft
     figures = [result for result in argument.results if result.quantity is not None]
     if draft.approach.form == "figure" or all(set(r.evidence_ids) <= untimely for r in figures):

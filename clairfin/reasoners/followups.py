@@ -38,7 +38,8 @@ _WHY = re.compile(
 )
 _HOW_MUCH = re.compile(r"(?i)(?:by )?how much|(?P<rate>by what percent(?:age)?|in percent(?:age terms)?)")
 _PRONOUN = re.compile(
-    rf"(?:(?:it(?! (?:true|the case|\w+ (?:that|to)) )|they)\b|that(?= {_MOVES}| {_PREPOSITION} | as a | compare|$)|this(?= {_MOVES}|$))"
+    rf"(?:(?:it(?! (?:true|the case|\w+ (?:that|to)) )|they)\b"
+    rf"|that(?= {_MOVES}| {_PREPOSITION} | as a | compare|$)|this(?= {_MOVES}|$))"
 )
 _POSSESSIVE = re.compile(r"(?i)\b(?:its|their)\b")
 

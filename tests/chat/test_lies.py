@@ -1,4 +1,4 @@
-"""An endpoint that lies at every step gets no figure into an answer. The same endpoint, honest, is answered."""
+"""An endpoint that lies at every step gets no figure into an answer. An honest one is answered."""
 
 import random
 import re
@@ -48,7 +48,7 @@ def numbers(text):
 
 @dataclass
 class Liar:
-    """Each lie is drawn from the seed and the request, so that the order of parallel calls does not matter."""
+    """Each lie is drawn from the seed and the request, so the order of calls does not matter."""
 
     seed: int
     row: str

@@ -58,7 +58,7 @@ class Model:
         return await asyncio.wrap_future(on_model_loop(self._ask(request)))
 
     async def reply(self, call: str, shape: type[Shape], **data: str | list[str]) -> Shape:
-        """For a call that needs no ids. Each piece of data is quoted under its name, a list item to a line."""
+        """For a call that needs no ids. Each piece of data is quoted under its name."""
         lines = {tag: [text] if isinstance(text, str) else text for tag, text in data.items()}
         content = message(*(fenced(tag, *map(plain, texts)) for tag, texts in lines.items()))
         return await self.ask(Request(call, content, shape, lambda reply: reply))
