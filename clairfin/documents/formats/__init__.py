@@ -4,6 +4,7 @@ from importlib import import_module
 from pathlib import Path
 
 from clairfin.documents.model import Document
+from clairfin.errors import DocumentError
 
 # Each reader's module is imported on first use, since the libraries behind them are slow to load.
 _READERS = {
@@ -23,4 +24,8 @@ def read_flowing(path: Path, suffix: str, name: str | None = None) -> Document:
     from clairfin.documents.formats.flow import assemble
 
     reader = import_module(f"{__name__}.{_READERS[suffix]}")
-    return assemble(reader.read(path, name or path.name))
+    name = name or path.name
+    document = assemble(reader.read(path, name))
+    if not (document.passages or document.tables or document.charts or document.problems):
+        raise DocumentError(f"{name} holds no text. If it holds only pictures, save it as PDF.")
+    return document

@@ -1,10 +1,14 @@
 """The text of a file."""
 
+import logging
 from pathlib import Path
 
 from bs4 import UnicodeDammit
 
 from clairfin.errors import DocumentError
+
+# It warns of each byte that it replaces, and the replacement shows in the text anyway.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def text_of(path: Path, name: str) -> str:

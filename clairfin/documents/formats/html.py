@@ -24,6 +24,9 @@ _WRAPPERS = frozenset({"form", "figure", "figcaption", "details", "summary", "dl
 _TABLE_PARTS = ("caption", "thead", "tbody", "tfoot", "tr", "td", "th")
 _LIST_MARK = re.compile(r"[^\w\s$€£]{1,3}|[(\[]?\w{1,3}[.)\]]|\d\d?|o|(?i:item|note|part) \w{1,3}\.?")
 _MAX_HEADING_LENGTH = 150
+_MAX_DEPTH = 250
+_MAX_UNCLOSED = 2000
+"""lxml stops reading a little past this depth, so such a file is already incomplete."""
 
 
 def read(path: Path, name: str) -> Flow:
@@ -36,6 +39,7 @@ def read_markup(markup: str, name: str) -> Flow:
         root = lxml.html.document_fromstring(markup.encode(), parser)
     except etree.ParserError as error:
         raise DocumentError(f"{name} holds no text. Download or export it again.") from error
+    _limit_depth(root, name)
     title = " ".join((root.findtext(".//title") or "").split())
     _drop_unseen(root)
     grids = _take_tables(root)
@@ -43,6 +47,16 @@ def read_markup(markup: str, name: str) -> Flow:
     elements = partitioned(partition_html, text=lxml.html.tostring(root, encoding="unicode"))
     # EDGAR's titles are file names, which say nothing.
     return Flow(list(flow_items(elements, grids)), title=title if " " in title else "")
+
+
+def _limit_depth(root: HtmlElement, name: str) -> None:
+    """Old filings never close their font tags, and the parsers drop what lies too deep without a word."""
+    if root.xpath("/*" * _MAX_DEPTH) and not root.xpath("/*" * _MAX_UNCLOSED):
+        etree.strip_tags(root, "font")
+    if root.xpath("/*" * _MAX_DEPTH):
+        raise DocumentError(
+            f"{name} nests its tags more than {_MAX_DEPTH} deep. Print it to PDF and add that."
+        )
 
 
 def _drop_unseen(root: HtmlElement) -> None:

@@ -40,7 +40,8 @@ def read(path: Path, name: str) -> Flow:
                 shape.element.getparent().remove(shape.element)
         deck.save(prose)
         elements = partitioned(partition_pptx, file=prose)
-    return Flow(list(flow_items(elements, apart, page_name="slide")), title=deck.core_properties.title or "")
+        title = deck.core_properties.title or ""
+    return Flow(list(flow_items(elements, apart, page_name="slide")), title=title)
 
 
 def _frames(shapes: Any) -> Iterator[Any]:

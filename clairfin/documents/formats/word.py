@@ -42,7 +42,8 @@ def read(path: Path, name: str) -> Flow:
                 run.text = "".join(f" ({mark}) " for mark in marks)
         document.save(prose)
         elements = partitioned(partition_docx, file=prose)
-    return Flow(list(flow_items(elements, grids)), title=document.core_properties.title or "")
+        title = document.core_properties.title or ""
+    return Flow(list(flow_items(elements, grids)), title=title)
 
 
 def _accept_changes(body: Any) -> None:

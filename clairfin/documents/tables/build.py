@@ -102,12 +102,6 @@ def build_table(
     )
 
 
-def totals_hold(grid: Grid) -> bool | None:
-    """True if some rows add up to another, False if none does although one says "Total", else None."""
-    rows = regular_rows(grid)
-    return _totals_hold(_read(grid, rows)) if rows and width_of(rows) > 1 else None
-
-
 def _read(grid: Grid, rows: list[Row]) -> _Reading:
     end = len(rows)
     while end > 2 and len(rows[end - 1]) == 1 and _is_note(rows[end - 1]):
@@ -217,6 +211,7 @@ def _glued_letter(text: str) -> tuple[str, ...]:
 
 
 def _totals_hold(reading: _Reading) -> bool | None:
+    """True if some rows add up to another, False if none does although one says "Total", else None."""
     if any(line.parts for line in reading.lines()):
         return True
     return False if any(line.values and TOTAL.search(line.label) for line in reading.lines()) else None

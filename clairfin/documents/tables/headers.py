@@ -151,10 +151,17 @@ def _reach(
         right = len([column for column in free if column > entry.last and dated[column]])
         fitting = {column for column in free if dated[column] and column >= own - right}
         fitting = fitting if status == "forecast" and entry is level[-1] else set()
-    elif is_period(entry.label) or CHANGE.search(entry.label) or _GROUPS_COLUMNS.search(entry.label):
+    elif (
+        is_period(entry.label)
+        or (len(level) == 1 and names_year(entry.label) and not dated[own])
+        or CHANGE.search(entry.label)
+        or _GROUPS_COLUMNS.search(entry.label)
+    ):
         fitting = {column for column in free if dated[column] == dated[own]}
         if is_period(entry.label) and not repeated[own]:
             fitting -= {column for column in free if CHANGE.search(below[column][0]) and not repeated[column]}
+        if len(level) == 1 and names_year(entry.label):
+            fitting |= {column for column in free if below[column] == ("Total",)}
         if dated[own] and repeated[own]:
             fitting |= {column for column in free if repeated[column]}
     elif repeated[own]:

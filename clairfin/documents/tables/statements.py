@@ -12,15 +12,16 @@ _OF = r"statements? of (?:consolidated )?(?:condensed )?"
 _TITLES: dict[Statement, str] = {
     "cash_flow": rf"{_OF}cash ?flows?|cash ?flows? statements?",
     "balance": rf"balance sheets?|{_OF}financial (?:position|condition)",
-    "equity": rf"{_OF}(?:changes in )?(?:\S+ ){{0,2}}(?:equity|deficit)|equity statements?",
+    "equity": rf"{_OF}(?:changes in )?(?:\S+ ){{0,2}}(?:equity|deficit)"
+    r"|(?:\S+holders\W* )?equity statements?",
     "income": rf"{_OF}(?:\(?loss\)? )?(?:income|operations|earnings|loss|profit (?:or|and) loss)"
     r"|(?<!comprehensive )(?:income|earnings) statements?|profit and loss (?:account|statement)",
     "comprehensive_income": rf"{_OF}(?:other )?comprehensive|comprehensive income statements?",
 }
 _LINES: dict[Statement, str] = {
-    "cash_flow": r"(?:operating|investing|financing) activities",
+    "cash_flow": r"(?:operating|investing|financing) activities|net cash",
     "balance": r"total (?:\w+ )?(?:assets|liabilities|equity)|net assets",
-    "equity": r"balances?\b|\b(?:at|as of) \w+ \w+",
+    "equity": r"balances?\b|\b(?:at|as of) \w+ \w+|\d, \d{4}",
     "income": r"(?:net|operating) \(?(?:income|loss|earnings|profit)|profit\b|per share",
     "comprehensive_income": r"comprehensive",
 }

@@ -122,3 +122,16 @@ def test_plain_text_gives_whole_paragraphs_and_aligned_tables(tmp_path):
 def test_a_file_that_is_not_what_its_name_says_is_refused_by_name(tmp_path, name):
     with pytest.raises(DocumentError, match=name):
         read(tmp_path, name, "PK\x03\x04\0\0\0 garbage")
+
+
+def test_font_tags_that_never_close_lose_no_text(tmp_path):
+    document = read(tmp_path, "a.html", "<font size=2>Sales rose.<br><br>" * 400 + "<p>The last line.</p>")
+    assert document.passages[-1].text == "The last line."
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("<div>" * 3000 + "Sales rose.", "deep"), ("<p> </p>", "no text")]
+)
+def test_a_page_that_would_be_read_as_nothing_is_refused(tmp_path, text, cause):
+    with pytest.raises(DocumentError, match=cause):
+        read(tmp_path, "a.html", text)

@@ -183,3 +183,8 @@ def test_agreement_needs_the_same_shape_and_four_cells_in_five(other, agreed):
 def test_only_a_primary_statement_is_tagged(title, statement):
     rows = ["|2024", "Cash|1", "Stock|2", "Plant|4", "Total assets|7", "Debt|3"]
     assert table(*rows, above=[title]).statement == statement
+
+
+def test_the_total_of_a_years_quarters_is_that_years():
+    read = table("||2024||", "|Q1|Q2|Q3|Q4|Total", "Sales|11|12|13|14|50")
+    assert (cell(read, "50").period.year, cell(read, "50").period.months) == (2024, 12)
