@@ -147,7 +147,7 @@ def columns_under(phrase: Phrase, columns: list[Column]) -> range:
 
 
 def is_band(phrase: Phrase, columns: list[Column]) -> bool:
-    """Whether words alone among the figures speak for all the columns, and not for the one they are set in."""
+    """Whether words alone among the figures speak for all the columns, or only for their own."""
     numeric = [column for column in columns[1:] if column.numeric] or columns[-1:]
     centres = [(first.outer_left + columns[-1].right) / 2 for first in (numeric[0], columns[0])]
     if (

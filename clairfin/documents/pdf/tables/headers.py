@@ -21,7 +21,8 @@ _TITLE = re.compile(
     r"(?:Text )?(?:Table|Annex|Appendix|Schedule|Statement|Exhibit)\W{1,3}[A-Z]?[\dIVX]", re.I
 )
 _MEASURE = re.compile(
-    r"\d{1,3}(?:\.\d+)?%? (?:to|and|[-–]) \d.*|\d+\.\d+ \w+|[$€£]\s?[1-9].*(?:llion|bn)|[Ff]lat|[Nn]one|[Vv]arious"
+    r"\d{1,3}(?:\.\d+)?%? (?:to|and|[-–]) \d.*|\d+\.\d+ \w+|"
+    r"[$€£]\s?[1-9].*(?:llion|bn)|[Ff]lat|[Nn]one|[Vv]arious"
 )
 _ASIDE = re.compile(r"\(?(?:unaudited|audited|continued|concluded|contd\W*)\)?", re.IGNORECASE)
 

@@ -104,6 +104,11 @@ def _figures_head(lines: list[Line], first: int, end: int, columns: list[Column]
     """Figures such as "+1%" and "-1%" may head columns. They have no label, and a rule or bold type."""
     line = lines[first]
     later = [other for other in lines[first + 1 : end] if other.values]
+    worded = [
+        p for p in line.phrases[1:] if p.kind == "text" and columns[columns_under(p, columns)[0]].numeric
+    ]
+    if later and len(worded) > len(line.values) and not any(p.text[0].isdigit() for p in worded):
+        return True
     if not later or columns[0].numeric or line.left < columns[0].right:
         return False
     if gap_between(line, lines[first + 1]) < 0 or (first and gap_between(lines[first - 1], line) < 0):
@@ -139,7 +144,7 @@ def _tail(lines: list[Line], body: Body, ceiling: int, columns: list[Column], ru
     while end < ceiling:
         above, line = lines[end - 1], lines[end]
         gap = gap_between(above, line)
-        if gap > MAX_TAIL_GAP or starts_note(line) or line.left < columns[0].left - line.size:
+        if gap > MAX_TAIL_GAP or line.values or starts_note(line) or line.left < columns[0].left - line.size:
             break
         spans = [columns_under(phrase, columns) for phrase in line.phrases]
         if any(len(span) > 1 for span in spans) or heads_columns(body, line, gap > MAX_TAIL_GAP / 2):

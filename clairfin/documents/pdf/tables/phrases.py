@@ -1,11 +1,11 @@
 """Words become phrases: the stretches of a printed line that can each be one cell."""
 
-import itertools
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 from operator import attrgetter
 from typing import Literal, Protocol
 
@@ -39,6 +39,8 @@ _YEAR = re.compile(r"(?:19[5-9]|20[0-6])\d(?: ?(?:\*+|\(\w\)|\d/|[A-Za-z]))*")
 _THOUSANDS = re.compile(r"\W{0,3}[A-Z]{0,3}\W{0,2}000s?\)?")
 _BULLET = re.compile(r"[-–•·▪■●○◦�o]|\(?(?:\d{1,2}|[A-Za-z]|[ivx]{2,4}|[IVX]{2,4})[.)]")
 _LEADER = re.compile(r"(?:\.{4,}|…{2,}|[.…]{4,}|_{4,}|-{5,}|={4,})[.…]*")
+_TOUCHING_SIGN = re.compile(r"[\d)%—-]\$$")
+_UNTIDY = re.compile(r"\. ?\. ?\.|……|____|-----|====|[\d)%—-]\$(?: |$)")
 _DIGIT = re.compile(r"\d")
 _GROUP_START = re.compile(r"[(\-−–+]?\d{1,3}")
 _GROUP = re.compile(r"\d{3}(?:[.,]\d+)?\)?")
@@ -139,24 +141,36 @@ def _word_lines(words: list[Word]) -> list[list[Word]]:
 
 
 def _line_phrases(line: list[Word], walls: list[float]) -> list[Phrase]:
-    if any(word.text[-1] in ".…_-=" and (len(word.text) == 1 or word.text[-2] in ".…_-=") for word in line):
-        line = _without_leaders(line)
+    if _UNTIDY.search(" ".join([word.text for word in line])):
+        line = _with_signs_freed(_without_leaders(line))
         if not line:
             return []
     em = _em(line)
-    gaps = [(after.left - before.right) / em for before, after in itertools.pairwise(line)]
+    gaps = [(after.left - before.right) / em for before, after in pairwise(line)]
     walls = [wall for wall in walls if line[0].right - 1 < wall < line[-1].left + 1]
     if not gaps or (max(gaps) < CELL_GAP and not walls and not NUMERAL.fullmatch(line[-1].text)):
         return [phrase_of(line)]
     groups = [[line[0]]]
     for index, word in enumerate(line[1:]):
         before = line[index]
-        walled = bool(walls) and bisect_left(walls, before.right - 1) != bisect_left(walls, word.left + 1)
+        walled = bool(walls) and bisect_left(walls, before.right - 1) < bisect_left(walls, word.left + 1)
         if _belongs(groups[-1], word, gaps, index, walled):
             groups[-1].append(word)
         else:
             groups.append([word])
     return [phrase_of(group) for group in groups]
+
+
+def _with_signs_freed(line: list[Word]) -> list[Word]:
+    """In a crowded table, a figure may touch the currency sign of the next column."""
+    freed = []
+    for word in line:
+        if _TOUCHING_SIGN.search(word.text):
+            edge = word.right - word.size / 2
+            freed += [replace(word, text=word.text[:-1], right=edge), replace(word, text="$", left=edge)]
+        else:
+            freed.append(word)
+    return freed
 
 
 def _em(line: list[Word]) -> float:
@@ -195,6 +209,8 @@ def _is_bullet(word: Word, index: int, gap: float) -> bool:
 def _one_figure(group: list[Word], word: Word) -> bool:
     """Whether a numeral a mere space after another goes on with it: "1 204", "12.4 (1)", "- 4.2" or prose."""
     before = group[-1].text
+    if _CURRENCY.fullmatch(word.text):
+        return before in "-–" and len(group) > 1 and group[-2].text[-1].isdigit()
     if _GROUP_START.fullmatch(before) and _GROUP.fullmatch(word.text):
         return True
     if before in "-–" or word.text in "-–" or re.fullmatch(r"\(\d\)", word.text):

@@ -21,8 +21,9 @@ _GOES_ON = re.compile(
     r"(?:OF|AND|FOR|TO|&) |\((?![a-z]{1,3}\) |\d|[Ll]oss|[Ii]ncrease|[Dd]ecrease|[A-Za-z]+\)[ /]\w)"
 )
 _UNFINISHED = re.compile(
-    r"(?:[,&/(–-]|\b(?:and|or|of|to|for|in|on|by|from|with|the|at|a|an|per|under|before|after|as|not))$",
+    r"(?:[,;&/(–-]|\b(?:and|or|of|to|for|in|on|by|from|with|the|at|a|an|per|under|before|after|as|not))$",
 )
+_FIGURE_IN_LABEL = re.compile(r"\$ ?\d|(?!19|20)\d[\d,.]* (?:shares|million|and)\b")
 _OWN_ROW = re.compile(r"(?:of which|o/w|\(?[a-z]{1,3}[.)] |[-–•] |\(?\d{1,2}[.)] |Total\b)")
 
 
@@ -167,6 +168,8 @@ def _bond_across_columns(upper: Line, lower: Line, second: Phrase, setting: _Set
 
 def _label_bond(first: Phrase, second: Phrase, gap: float, figures_first: bool, setting: _Setting) -> float:
     """By the wording of two lines of labels."""
+    if not figures_first and len(first.words) > 6 and _FIGURE_IN_LABEL.match(second.text):
+        return 5
     if first.text.endswith(":") or _OWN_ROW.match(second.text):
         return 0
     unfinished = bool(_UNFINISHED.search(first.text)) and not first.text.endswith((" -", "–"))

@@ -18,6 +18,7 @@ IN_LINE = 0.7
 OFF_CENTRE = 1.6
 WRAP_GAP = 0.6
 
+_LINKS = frozenset(("vs.", "vs", "to", "of", "and", "over", "in", "-", "–"))
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _MONTH = "|".join(name[:3] for name in MONTH_NAMES)
 _LEADS_YEARS = re.compile(
@@ -131,7 +132,7 @@ class Spanner:
         before, after = phrase.words[at - 1], phrase.words[at]
         em = phrase.size
         left, right = self._touched(phrase.left, before.right), self._touched(after.left, phrase.right)
-        if not left or not right or left[-1] >= right[0]:
+        if not left or not right or left[-1] >= right[0] or after.text in _LINKS or before.text in _LINKS:
             return False
         gaps = [second.left - first.right for first, second in pairwise(phrase.words)]
         gap = after.left - before.right

@@ -35,11 +35,13 @@ _RUNNING_LINK = re.compile(r"table of contents|\d{1,3}|\d{1,3} [A-Z].{30,}", re.
 def titles_above(lines: list[Line], area: Rect, page_height: float) -> tuple[str, ...]:
     """From the lines over a table: its title, subtitle and unit line, or the sentence that leads to it."""
     titles: list[str] = []
+    top, under_bold = area.top, False
     for block in reversed(_blocks(_near(lines, area), area)):
         text = " ".join(line.text for line in block)
         bold = block[0].phrases[0].bold
         in_margin = block[-1].bottom < HEAD_MARGIN * page_height and not _names_statement(text)
-        if in_margin and ((titles and not bold) or _RUNNING_HEAD.search(text)):
+        apart = bool(titles) and not bold and (under_bold or top - block[-1].bottom > 1.5 * block[-1].size)
+        if in_margin and (apart or _RUNNING_HEAD.search(text)):
             break
         if (
             len(text.split()) >= MIN_PROSE_WORDS
@@ -51,6 +53,7 @@ def titles_above(lines: list[Line], area: Rect, page_height: float) -> tuple[str
                 titles.insert(0, _introduction(text))
             break
         titles.insert(0, text)
+        top, under_bold = block[0].top, bold
         if _NUMBERED.match(text) and text[-1] != ".":
             break
     return tuple(titles[-MAX_TITLES:])
