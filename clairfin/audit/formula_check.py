@@ -18,6 +18,7 @@ _SELECTORS = {"min", "max", "count", "rank"}
 _UNMOVED = Decimal("1e-15")
 # In one product, as in 365 * ((a + b) / 2) / ((c + d) / 2).
 MOST_CONSTANTS = 3
+MOST_NILS = 2
 _TAKES_FIGURES = {"min", "max", "sum", "average", "growth"}
 _MARKS_A_UNIT = {"thousand", "lakh", "million", "crore", "billion", "trillion", "pct", "points", "bps"}
 _ASKS_TO_RESCALE = re.compile(
@@ -42,18 +43,25 @@ def check_formula(
             raise Unfounded("The formula changes the sign of a printed figure.")
         return
     asked = {abs(number.value) for number in numbers_in(question)}
-    allowed = {*asked, *standard, *CONSTANTS.values(), *_counts(cited)}
+    counts = _counts(cited, question)
+    allowed = {*asked, *standard, *CONSTANTS.values(), *counts}
     if any(abs(literal) not in allowed for literal in literals_in(result.formula)):
         raise Unfounded("The formula has a number that is neither cited, asked about nor a known constant.")
     tree = ast.parse(result.formula.strip(), mode="eval")
     operands = bound_operands(result.bindings, evidence)
     if result.holds is None and _adds_constant(tree, operands, asked):
         raise Unfounded("The formula adds a constant to a cited figure.")
-    if result.holds is None and not selects(result.formula) and _has_idle_operand(result.formula, operands):
+    idle = (
+        []
+        if result.holds is not None or selects(result.formula)
+        else _idle_operands(result.formula, operands)
+    )
+    if idle and not _lie_between(idle, result, evidence):
         raise Unfounded("The formula's result does not depend on a figure that it cites.")
-    if result.holds is None and _builds_a_number(tree, operands, asked, _counts(cited)):
+    given = asked | set(standard).difference(CONSTANTS.values())
+    if result.holds is None and _builds_a_number(tree, operands, given, counts):
         raise Unfounded("The formula builds a number of its own out of constants.")
-    if len(cited) == 1 and _rescales(result, cited[0], question, asked):
+    if len(cited) == 1 and _rescales(result, cited[0], question, given):
         raise Unfounded("The formula alters a lone figure in a way that the question does not ask for.")
 
 
@@ -115,10 +123,12 @@ def selects(formula: str) -> bool:
     return not _SELECTORS.isdisjoint(names)
 
 
-def _counts(cited: list[Evidence]) -> set[Decimal]:
+def _counts(cited: list[Evidence], question: str) -> set[Decimal]:
     """What an average divides by, and the years that a growth rate compounds over."""
     years = [piece.period.year for piece in cited if piece.period and piece.period.year]
-    return {Decimal(n) for n in range(len(cited) + 1)} | {Decimal(abs(a - b)) for a in years for b in years}
+    # An average over years counts those in which a table prints a dash.
+    members = len(cited) + (MOST_NILS if "average" in question.lower() else 0)
+    return {Decimal(n) for n in range(members + 1)} | {Decimal(abs(a - b)) for a in years for b in years}
 
 
 def _adds_constant(tree: ast.AST, operands: Operands, asked: set[Decimal]) -> bool:
@@ -145,7 +155,18 @@ def _adds_constant(tree: ast.AST, operands: Operands, asked: set[Decimal]) -> bo
     return False
 
 
-def _has_idle_operand(formula: str, operands: Operands) -> bool:
+def _lie_between(idle: list[str], result: Result, evidence: Mapping[str, Evidence]) -> bool:
+    """The middle year cancels out of a change in two-year averages."""
+
+    def years(ids: list[str]) -> list[int]:
+        return [period.year or 0 if (period := evidence[id].period) else 0 for id in ids]
+
+    others = years([id for name, ids in result.bindings.items() if name not in idle for id in ids])
+    cancelled = years([id for name in idle for id in result.bindings[name]])
+    return bool(others) and all(0 < min(others) < year < max(others) for year in cancelled)
+
+
+def _idle_operands(formula: str, operands: Operands) -> list[str]:
     """Tried on made-up values, since a real zero can make an honest operand idle."""
 
     def value_with(moved: str | None) -> Decimal | None:
@@ -159,9 +180,10 @@ def _has_idle_operand(formula: str, operands: Operands) -> bool:
             return None
         return value.value if isinstance(value, Quantity) else None
 
-    base = value_with(None)
-    moves = (value_with(name) for name in operands)
-    return base is not None and any(v is not None and abs(v - base) <= abs(base) * _UNMOVED for v in moves)
+    if (base := value_with(None)) is None:
+        return []
+    moves = {name: value_with(name) for name in operands}
+    return [name for name, v in moves.items() if v is not None and abs(v - base) <= abs(base) * _UNMOVED]
 
 
 def _revalued(operand: Quantity | Collection[Quantity], value: Decimal) -> Quantity | list[Quantity]:

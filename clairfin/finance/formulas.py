@@ -1,5 +1,7 @@
 """Standard formulas, written in words as an analyst would define them in a question."""
 
+import re
+from decimal import Decimal
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -27,3 +29,9 @@ def load_formulas(extra_folder: Path | None = None) -> tuple[Formula, ...]:
     """The formulas of any `formulas*.toml` in the user's folder, then the built-in ones."""
     files = read_data(_FormulaFile, "formulas*.toml", extra_folder)
     return tuple(formula for file in files for formula in file.formula)
+
+
+def standard_literals(extra_folder: Path | None = None) -> frozenset[Decimal]:
+    """The numbers in the formula files, which any formula may use."""
+    definitions = (text for formula in load_formulas(extra_folder) for text in formula.definitions)
+    return frozenset(Decimal(found) for text in definitions for found in re.findall(r"\d+(?:\.\d+)?", text))

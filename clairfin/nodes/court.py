@@ -1,12 +1,11 @@
 """What the agents work with: the library, a reasoner and the method's settings."""
 
-import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from clairfin.audit.risk import RiskModel, load_risk_model
-from clairfin.finance.formulas import load_formulas
+from clairfin.finance.formulas import standard_literals
 from clairfin.library import Library
 from clairfin.library.shelf import Shelf
 from clairfin.reasoners.protocol import Reasoner
@@ -17,8 +16,6 @@ from clairfin.state.method import Method
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
-
-_LITERAL = re.compile(r"\d+(?:\.\d+)?")
 
 
 @dataclass(frozen=True)
@@ -44,10 +41,9 @@ class Court(Resources):
 
 def open_resources(settings: Settings, model: "BaseChatModel | None" = None) -> Resources:
     reasoner = open_reasoner(settings, model)
-    definitions = (text for formula in load_formulas(settings.vocabulary) for text in formula.definitions)
     return Resources(
         library=open_library(settings),
         reasoner=reasoner,
         risk_model=load_risk_model(reasoner.name, settings.risk_model),
-        standard=frozenset(Decimal(literal) for text in definitions for literal in _LITERAL.findall(text)),
+        standard=standard_literals(settings.vocabulary),
     )

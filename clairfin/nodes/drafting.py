@@ -43,7 +43,7 @@ async def _search_again(case: Case, wanted: Claim, court: Court) -> Trial:
     meanings = {(operand.name, operand.metric, operand.period) for operand in claim.operands}
     kept = {o.name for o in trial.claim.operands if (o.name, o.metric, o.period) in meanings}
     ledger = trial.ledger.but(picks=[pick for pick in trial.ledger.picks if pick.operand in kept], remarks=[])
-    trial = trial.but(claim=claim, ledger=ledger, searched=True)
+    trial = trial.but(claim=claim, ledger=ledger, draft=None, searched=True)
     findings = await asyncio.gather(*(find(with_trial(case, trial), each, court) for each in MODALITIES))
     return admit(trial, findings, court.method)
 

@@ -84,14 +84,9 @@ def test_the_drafter_can_rebind_to_another_row(endpoint, ask, key):
 def test_an_attack_can_be_met_with_one_more_search(endpoint, ask):
     def draft(call):
         if not call.quoted("objections") or "search has been used" in call.text:
-            return {"action": "keep" if not call.quoted("objections") else "write", **rebound(call)}
+            return {"action": "keep"}
         wanted = [operand("new", "Workers' remittances", "FY24")]
         return {"action": "search", "operands": wanted, "approach": {"form": "figure", "formulas": ["new"]}}
-
-    def rebound(call):
-        ids = filter(None, [cell(call, "Workers' remittances", "FY24")])
-        approach = {"form": "figure", "formulas": ["new"]}
-        return {"approach": approach, "bindings": [{"operand": "new", "ids": [*ids]}]}
 
     def attack(call):
         wrong = "Coffee" in call.quoted("draft")
@@ -156,3 +151,24 @@ def test_a_follow_up_is_planned_with_the_earlier_turn_and_cites_afresh(endpoint,
         == "USD 1,265 million"
     )
     assert [call.kind for call in endpoint.calls if call.quoted("earlier_turns")] == ["plan"]
+
+
+@pytest.mark.parametrize(
+    ("question", "formula", "short"),
+    [
+        (
+            "What was the change in average copper from FY23 to FY24?",
+            "(c + b) / 2 - (b + a) / 2",
+            "USD -92.5 million",
+        ),
+        ("What was the compound growth of copper from FY22 to FY24?", "cagr(a, c, 2)", "-3.57%"),
+        ("What were average monthly copper exports in FY24?", "c / 12", "USD 204.58 million"),
+        ("What would copper be in FY24 if it were 10% higher?", "c * (1 + pct(10))", "USD 2,700.5"),
+    ],
+)
+def test_honest_arithmetic_passes_the_checks_on_formulas(endpoint, ask, question, formula, short):
+    operands = [
+        operand(name, "Copper", year) for name, year in {"a": "FY22", "b": "FY23", "c": "FY24"}.items()
+    ]
+    endpoint.respond = but(plan={"claims": [claim("Copper", operands, "figure", formula)]})
+    assert ask(question).short_answer.startswith(short)

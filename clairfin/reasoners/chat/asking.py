@@ -35,8 +35,8 @@ _DROPPED = {"title", "default", "description", "minimum", "maximum", "minItems"}
 class Unusable(ModelCallError):
     """A reply that cannot be used. The complaint is for the model, and is never printed."""
 
-    def __init__(self, complaint: str) -> None:
-        super().__init__(UNUSABLE)
+    def __init__(self, complaint: str, message: str = UNUSABLE) -> None:
+        super().__init__(message)
         self.complaint = complaint
 
 
@@ -74,15 +74,12 @@ class Model:
         schema = strict_schema(request.shape)
         text = await self._endpoint.send(request.call, messages, schema)
         try:
-            if text is not None:
-                return await asyncio.to_thread(self._accept, request, key, text)
-            complaint = BE_BRIEF
+            return await asyncio.to_thread(self._accept, request, key, text)
         except Unusable as fault:
             complaint = fault.complaint
         problem = fenced("problem", plain(complaint[:LONGEST_COMPLAINT]))
         messages += [AIMessage(text or "…"), HumanMessage(f"{problem}\nCorrect this, and reply in full.")]
-        if (text := await self._endpoint.send(request.call, messages, schema)) is None:
-            raise ModelCallError(CUT_OFF)
+        text = await self._endpoint.send(request.call, messages, schema)
         return await asyncio.to_thread(self._accept, request, key, text)
 
     def _recall(self, request: Request[Shape, T]) -> tuple[str, str, list[T]]:
@@ -95,7 +92,9 @@ class Model:
         except Unusable:
             return system, key, []
 
-    def _accept(self, request: Request[Shape, T], key: str, text: str) -> T:
+    def _accept(self, request: Request[Shape, T], key: str, text: str | None) -> T:
+        if text is None:
+            raise Unusable(BE_BRIEF, CUT_OFF)
         reply = parsed(text, request.shape)
         outcome = request.read(reply)
         if self._replies:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from clairfin.finance.formulas import Formula, load_formulas
+from clairfin.finance.formulas import Formula, load_formulas, standard_literals
 from clairfin.finance.vocabulary import LineItem, load_vocabulary
 from clairfin.library.terms import terms
 
@@ -18,6 +18,7 @@ def _mentions(text: str, names: Iterable[str]) -> bool:
 class Definitions:
     def __init__(self, folder: Path | None) -> None:
         self._formulas = load_formulas(folder)
+        self.literals = standard_literals(folder)
         items = reversed(load_vocabulary(folder).item)
         self._items = {tuple(terms(name)): item for item in items for name in item.names}
 

@@ -47,22 +47,21 @@ def draft_request(
 ) -> Request[DraftReply, Move]:
     trial, ledger = case.trial, case.trial.ledger
     current = trial.draft or ledger.leading
-    if trial.draft and not all(map(trial.claim.operand, trial.draft.bindings)):
-        current = ledger.leading
     exhibits = Exhibits(case.shelf, int(size * CONTEXT_SHARE), years_sought(trial.claim))
     exhibits.add_context(ledger.cited(current) if current else [], needed=True)
     exhibits.add_context([ledger.evidence[p.evidence] for p in (*ledger.picks, *ledger.rivals)], needed=False)
     drafter = _Drafter(case, current, exhibits, definitions)
+    used = ledger.picks_behind(current) if current else []
     content = message(
         documents_block(case.shelf),
         exhibits.block(),
         fenced("standard_definitions", *map(plain, definitions.offered(case.question))),
         fenced("question", plain(case.question)),
         claim_block(trial.claim, case.shelf),
-        fenced("picks", *drafter.listed(ledger.picks)),
+        fenced("current_reading", *drafter.current_reading()),
+        fenced("unused_picks", *drafter.listed([pick for pick in ledger.picks if pick not in used])),
         fenced("rivals", *drafter.listed(ledger.rivals)),
         fenced("remarks", *map(plain, ledger.remarks)),
-        fenced("current_reading", *drafter.current_reading()),
         fenced("objections", *(plain(attack.detail) for attack in objections)),
         "The one search has been used." if trial.searched else "",
     )
@@ -89,7 +88,9 @@ class _Drafter:
             return
         yield from draft_lines(self.current, trial.ledger, self.exhibits)
         try:
-            argument = argue(self.case.question, trial.claim, self.current, trial.ledger)
+            argument = argue(
+                self.case.question, trial.claim, self.current, trial.ledger, self.definitions.literals
+            )
             if self.current.wording or self.current.approach.form != "words":
                 yield from outcome_lines(argument)
             attacks = binding_attacks(self.case.question, trial.claim, argument, trial.ledger)
@@ -183,7 +184,7 @@ class _Drafter:
         question, claim, ledger = self.case.question, self.case.trial.claim, self.case.trial.ledger
         ledger = ledger.but(evidence=ledger.evidence | self._copies(draft.bindings), conflicts=[])
         try:
-            argument = argue(question, claim, draft, ledger)
+            argument = argue(question, claim, draft, ledger, self.definitions.literals)
         except Unfounded as fault:
             return str(fault)
         return " ".join(attack.detail for attack in binding_attacks(question, claim, argument, ledger))

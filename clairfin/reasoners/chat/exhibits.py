@@ -14,6 +14,7 @@ from clairfin.state.evidence import Evidence
 # No table takes more than this share of a request, so that it cannot crowd out the rest.
 TABLE_SHARE = 0.3
 LONGEST_HEADINGS = 160
+HEADER_COST = 40
 _ROW = re.compile(r"/(?:cell|label)/(\d+)")
 
 
@@ -56,7 +57,7 @@ class Exhibits:
         self._shelf, self._years = shelf, years
         self._room, self._table_room = size, int(size * TABLE_SHARE)
         self._tags = document_tags(shelf)
-        self._shown: dict[tuple[str, str], str] = {}
+        self._shown: dict[tuple[str, str], tuple[str, str, str]] = {}
         self._evidence: dict[str, list[str]] = {}
         self._short: dict[str, str] = {}
 
@@ -92,11 +93,11 @@ class Exhibits:
         (item,) = self._shelf.items(Hit(document, (id,), 0))
         layout = self._lay_out(document, item, rows, cited)
         name = f"{self._tags[document]}.{id}" if len(self._tags) > 1 else id
-        text = "\n".join([f"# {name} ({whereabouts(item)})".removesuffix(" ()"), *filter(None, layout.lines)])
+        text = "\n".join(filter(None, layout.lines))
         if len(text) > self._room and self._shown and not needed:
             return
-        self._room -= len(text)
-        self._shown[document, id] = text
+        self._room -= len(text) + HEADER_COST
+        self._shown[document, id] = name, whereabouts(item), text
         self._evidence |= {f"{name}.{part}": ids for part, ids in layout.ids.items()}
         self._short |= {ids[0]: f"{name}.{part}" for part, ids in layout.ids.items() if len(ids) == 1}
 
@@ -112,7 +113,12 @@ class Exhibits:
     def block(self) -> str:
         """In the documents' own order, so that a list follows the sentence that introduces it."""
         order = sorted(self._shown, key=lambda key: (self._tags[key[0]], key[1][0], int(key[1][1:])))
-        return fenced("exhibits", *(self._shown[key] for key in order))
+        texts, last = [], ""
+        for key in order:
+            name, where, body = self._shown[key]
+            texts.append(f"# {name} ({where})\n{body}" if where not in ("", last) else f"# {name}\n{body}")
+            last = where
+        return fenced("exhibits", *texts)
 
     def short(self, evidence_id: str) -> str:
         """Empty for evidence that is not shown."""

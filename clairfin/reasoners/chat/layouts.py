@@ -69,11 +69,11 @@ def lay_out_table(document: str, table: Table, wanted: Sequence[int], room: int)
             # A table may change its headers part of the way down.
             firsts = {c.column_index: c for row in reversed(kept) if row >= at for c in rows[row]}
             headers = {index: cell.column for index, cell in firsts.items()}
-            named = (f"{columns[i]} {_header(firsts[i], units.get(i))}" for i in sorted(firsts))
+            named = (f"{columns[i]} {_header(firsts[i], table, units.get(i))}" for i in sorted(firsts))
             layout.lines.append(" | ".join([f"columns: {plain(table.stub)}".strip(), *named]))
         above, label = paths[at][:-1], paths[at][-1] if paths[at] else ""
-        if above != section:
-            layout.lines.append(f"under: {plain(' > '.join(above)) or '(no section)'}")
+        if above != section and (above or rows[at]):
+            layout.lines.append(f"under: {plain(' > '.join(above[-2:])) or '(no section)'}")
         section = above if rows[at] else paths[at]
         if at in labels:
             layout.ids[str(at)] = [label_id(document, table.id, at)]
@@ -104,12 +104,14 @@ def _column_units(table: Table) -> dict[int, Unit]:
     return {column: unit for (column, unit), _ in reversed(counts.most_common())}
 
 
-def _header(cell: Cell, unit: Unit | None) -> str:
+def _header(cell: Cell, table: Table, unit: Unit | None) -> str:
+    """As printed, with what was read of it. A period or a status that varies by row is left to the rows."""
     printed = " / ".join(cell.column)
-    dated = cell.period and cell.period.label not in " ".join([*cell.column, *cell.row])
+    under = [c for c in table.cells if (c.column_index, c.column) == (cell.column_index, cell.column)]
+    dated = cell.period and cell.period.label not in printed and len({c.period for c in under}) == 1
     read = [
         cell.period.label if cell.period and dated else "",
-        cell.status if cell.status != "actual" else "",
+        cell.status if cell.status != "actual" and len({c.status for c in under}) == 1 else "",
         unit_name(unit) if unit and unit != Unit() else "",
     ]
     return plain(f"{printed} [{', '.join(filter(None, read))}]" if any(read) else printed)
