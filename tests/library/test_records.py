@@ -1,5 +1,6 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -176,6 +177,15 @@ def test_ingesting_again_restores_lost_layers(library, reopen, root, tmp_path):
         best_passage(reopen(), "report.pdf")
     reopen().add(path)
     assert best_passage(reopen(), "report.pdf") == ROSE
+
+
+def test_a_library_written_by_the_first_release_opens(reopen, root, tmp_path):
+    shutil.copytree(Path(__file__).parent / "released" / "format-1", root)
+    library = reopen()
+    assert library.route("What were exports?") == [library.resolve("report.pdf")]
+    assert best_passage(library, "report.pdf") == ROSE
+    library.add(write_report(tmp_path / "later.pdf", FELL))
+    assert names(reopen()) == ["later.pdf", "report.pdf"]
 
 
 def test_a_newer_format_is_refused_and_left_alone(library, reopen, root, tmp_path):
