@@ -5,6 +5,7 @@ They are plain subprocesses: multiprocessing would import the caller's script ag
 
 import atexit
 import faulthandler
+import gc
 import os
 import pickle
 import signal
@@ -23,9 +24,11 @@ Result = TypeVar("Result")
 
 MAX_WORKERS = 8
 IDLE_SECONDS = 60.0
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 # The package's own __init__ is left unrun: it loads the settings, which no child needs.
+# NumPy would start a thread for each core in every child.
 _START = (
-    "import sys, importlib.util as u; sys.path[:] = sys.argv[1:]; "
+    "import os, sys, importlib.util as u; sys.path[:] = sys.argv[1:]; os.putenv('OPENBLAS_NUM_THREADS', '1'); "
     "sys.modules['clairfin'] = u.module_from_spec(u.find_spec('clairfin')); "
     f"from {__name__} import serve; serve()"
 )
@@ -132,6 +135,7 @@ def in_child(steps: Callable[..., Iterator[Result]], *arguments: Any, seconds: f
 
 def serve() -> None:
     """The child's loop. It ends when the parent closes the pipe."""
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not land among the replies.

@@ -69,6 +69,7 @@ class Glyphs:
         self._handle = handle = ctypes.cast(text_page.raw, _AT).value
         self._display = display
         self._styles: dict[int, Style] = {}
+        self._sizes: dict[tuple[float, ...], tuple[float, int]] = {}
         self._bold_fonts: dict[int, bool] = {}
         self._floats, self._ints = (ctypes.c_float * 6)(), (ctypes.c_uint * 4)()
         self._floats_at = ctypes.addressof(self._floats)
@@ -104,27 +105,31 @@ class Glyphs:
             return Style(0, 0.0, 0, False, 0, False, True)
         handle = self._handle
         _matrix(handle, index, self._floats_at)
-        a, b, c, d = self._floats[:4]
-        p, q, r, s = self._display[:4]
-        nominal, stretch = _font_size(handle, index), math.hypot(a, b)
-        # The height across the baseline, which slanting and condensing leave as it is.
-        size = abs(nominal * (a * d - b * c)) / stretch if stretch else 0.0
-        if not math.isfinite(size):
-            return Style(item, 0.0, 0, False, 0, False, True)
-        angle = math.degrees(math.atan2(-(a * q + b * s) * nominal, (a * p + b * r) * nominal))
+        drawn_as = (_font_size(handle, index), *self._floats[:4])
+        size, angle = self._sizes.get(drawn_as) or self._sizes.setdefault(drawn_as, self._measure(*drawn_as))
         mode = _render_mode(item)
         (_stroke if mode == pdfium.FPDF_TEXTRENDERMODE_STROKE else _fill)(handle, index, *self._ints_at)
         red, green, blue, alpha = self._ints[:]
         style = self._styles[item] = Style(
             item,
-            round(size, 2),
-            round(angle) % 360,
+            size,
+            angle,
             mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE or self._is_bold(_font(item)),
             red << 16 | green << 8 | blue,
             alpha > 0 and mode not in _UNPAINTED,
             _map_error(handle, index) != 1,
         )
         return style
+
+    def _measure(self, nominal: float, a: float, b: float, c: float, d: float) -> tuple[float, int]:
+        """The size, which is the height across the baseline whatever the slant, and the angle."""
+        p, q, r, s = self._display[:4]
+        stretch = math.hypot(a, b)
+        size = abs(nominal * (a * d - b * c)) / stretch if stretch else 0.0
+        if not math.isfinite(size):
+            return 0.0, 0
+        angle = math.degrees(math.atan2(-(a * q + b * s) * nominal, (a * p + b * r) * nominal))
+        return round(size, 2), round(angle) % 360
 
     def _is_bold(self, font: int) -> bool:
         if font not in self._bold_fonts:

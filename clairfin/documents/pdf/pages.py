@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -56,9 +57,10 @@ def _read_page(document: Any, number: int) -> PageContents:
         return PageContents(number, scan=scan)
     contents = contents_of(page)
     measured = [item_box(item) for item in contents.items if isinstance(item, Chart) and item.series]
-    for rect in unread_pictures(document, page):
-        if not any(box.holds(page.box(rect)) for box in measured):
-            contents.unread[rect] = page.box(rect)
+    pictures = [rect for rect in page.pictures if not any(box.holds(page.box(rect)) for box in measured)]
+    contents.unread = {
+        rect: page.box(rect) for rect in unread_pictures(document, replace(page, pictures=pictures))
+    }
     return contents
 
 

@@ -70,7 +70,9 @@ def _pieces(glyphs: Glyphs) -> list[Drawn]:
     pieces: list[Drawn] = []
     for token in _TOKEN.finditer(glyphs.text):
         start, end = token.span()
-        style, last = style_at(start), style_at(end - 1)
+        style = style_at(start)
+        # Where each letter is an object of its own, a style is dear, and a plain word's first one will do.
+        last = style if token[0].isalpha() else style_at(end - 1)
         if (
             jumps[start] != jumps[end - 1]
             or style.angle

@@ -57,6 +57,7 @@ def read_text_layer(path: Path, number: int) -> Iterator[list[Line]]:
 
 def read_pictures(path: Path, number: int, pictures: list[Rect]) -> Iterator[Recovered]:
     """The page again, with the words of its pictures among its own, so that a table keeps its caption."""
+    from clairfin.documents.charts.pictures import chart_from_labels
     from clairfin.documents.scans.ocr import Recognised, read_picture
 
     with opened(path, path.name) as document:
@@ -64,12 +65,18 @@ def read_pictures(path: Path, number: int, pictures: list[Rect]) -> Iterator[Rec
         image = _image(document[number - 1]).rotate(-page.turn, expand=True)
     scale = image.width / page.width
     whole, seen = Recognised(replace(page, words=list(page.words), shapes=list(page.shapes)), []), []
-    with_figures = []
+    charts, with_figures = [], []
     for rect in pictures:
         part = image.crop([round(edge * scale) for edge in rect])
         found = read_picture(part, rect, number)
         words = [word for word in found.page.words if not any(holds(own, word) for own in page.words)]
         seen += words
+        sure = [word for word in words if word not in found.doubtful and word.text != UNCONFIRMED]
+        chart = chart_from_labels(replace(page, words=[*page.words, *sure], origin="ocr"), rect, part)
+        if chart:
+            charts.append(replace(chart, origin="ocr"))
+            with_figures += [] if chart.series else [rect]
+            continue
         whole.page.words += words
         whole.page.shapes += found.page.shapes
         whole.page.pictures = [
@@ -79,7 +86,11 @@ def read_pictures(path: Path, number: int, pictures: list[Rect]) -> Iterator[Rec
         with_figures += [rect] * (sum(word.text[-1].isdigit() for word in words) >= MIN_FIGURES)
     contents = _with_doubts(contents_of(whole.page), whole)
     _mark_pictured(contents, [page.box(rect) for rect in pictures])
-    exhibits = [item_box(item) for item in contents.items if not isinstance(item, Block)]
+    for chart in charts:
+        put_in_place(contents, item_box(chart), [chart])
+    exhibits = [
+        item_box(i) for i in contents.items if isinstance(i, list) or (isinstance(i, Chart) and i.series)
+    ]
     if any(not any(page.box(rect).holds(box) for box in exhibits) for rect in with_figures):
         contents.problems.append(
             "a picture with figures could not be read by OCR. Set CLAIRFIN_VISION_MODEL."
@@ -90,7 +101,7 @@ def read_pictures(path: Path, number: int, pictures: list[Rect]) -> Iterator[Rec
 def put_in_place(contents: PageContents, area: Box, items: list[Item]) -> None:
     """Puts what was read from a picture where the picture is, instead of a chart known only by its title."""
     for old in [item for item in contents.items if isinstance(item, Chart) and not item.series]:
-        if items and item_box(old).holds(area):
+        if items and (item_box(old).holds(area) or area.holds(item_box(old))):
             contents.items = [item for item in contents.items if item is not old]
             items = [_titled(item, old) if isinstance(item, Chart) else item for item in items]
     below = (index for index, item in enumerate(contents.items) if item_box(item).top >= area.top)

@@ -19,6 +19,7 @@ MAX_STAMP_WORDS, MAX_STAMP_SIZE = 15, 14.0
 MIN_OUTLINED_LETTERS = 200
 MIN_PICTURE_SHARE, MIN_PICTURE_POINTS = 0.04, 60.0
 MAX_WORDS_OVER_PICTURE = 25
+BLEED_SHARE, BANNER_SHARE, MIN_WORDS_ON_ARTWORK = 0.015, 0.15, 3
 MAX_TILES = 400
 PREVIEW_PIXELS = 700
 FLAT_SHARE, FLAT_TOLERANCE = 0.45, 14
@@ -45,9 +46,18 @@ def unread_pictures(pdfium_document: Any, page: Page) -> list[Rect]:
         for rect in _joined(page.pictures[:MAX_TILES])
         if _area(rect) > MIN_PICTURE_SHARE * page.width * page.height
         and min(rect.right - rect.left, rect.bottom - rect.top) > MIN_PICTURE_POINTS
+        and not _is_decoration(rect, page)
         and sum(holds(rect, word) for word in page.words) <= MAX_WORDS_OVER_PICTURE
     ]
     return _printed(pdfium_document, page, large) if large else []
+
+
+def _is_decoration(rect: Rect, page: Page) -> bool:
+    """A banner or a cover's artwork runs off the page. A slide's screenshot may too, but is bare."""
+    if min(rect.left, page.width - rect.right) > BLEED_SHARE * page.width:
+        return False
+    banner = rect.bottom - rect.top < BANNER_SHARE * page.height
+    return banner or sum(holds(rect, word) for word in page.words) >= MIN_WORDS_ON_ARTWORK
 
 
 def holds(rect: Rect | Word, word: Word) -> bool:
