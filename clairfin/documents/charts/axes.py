@@ -49,6 +49,8 @@ class Axis:
     titles: list[Label] = field(default_factory=list)
     factor: float = 1.0
     """A multiplier printed at the axis's end, such as 1e6."""
+    uneven: list[Label] = field(default_factory=list)
+    """More ticks in the same column whose numbers break the scale, as badly rounded ones do."""
 
     @property
     def rect(self) -> Rect:
@@ -120,7 +122,7 @@ def find_axes(labels: list[Label], rules: list[Rule], sideways: bool) -> list[Ax
     for axis in sorted(found, key=lambda axis: -len(axis.ticks)):
         if taken.isdisjoint(axis.ticks):
             axes.append(axis)
-            taken.update(axis.ticks)
+            taken.update(axis.ticks, axis.uneven)
     return axes
 
 
@@ -135,7 +137,10 @@ def _axes_in(column: list[Label], sideways: bool) -> list[Axis]:
             axis = next(filter(None, fits))
         if axis and not _are_years(axis.ticks):
             axes.append(axis)
-        start = column.index(axis.ticks[-1]) + 1 if axis else start + 1
+            values = [float(label.figure.value) for label in run if label.figure]
+            if len(run) > len(axis.ticks) + 1 and all(after < before for before, after in pairwise(values)):
+                axis.uneven = run[len(axis.ticks) :]
+        start = column.index((axis.uneven or axis.ticks)[-1]) + 1 if axis else start + 1
     return axes
 
 

@@ -190,7 +190,14 @@ def _without_prose(lines: list[Label], body: Rect) -> list[Label]:
 def _caption(body: Rect, size: float, above: list[Label], others: list[Rect]) -> list[Label]:
     """The nearest "Figure 3" over a panel or its neighbours, with only panels in between."""
     span = union([body, *(other for other in others if overlap_y(other, body) > 0)])
-    rows = rows_of(x for x in above if overlap_x(x.rect, span) > 0 and x.rect.bottom < body.top + size)
+    # A bare number at the right margin belongs to the title on its line, however far that is.
+    over = [
+        x
+        for x in above
+        if overlap_x(x.rect, span) > 0 or (x.rect.left > span.right and CAPTION.fullmatch(x.text))
+    ]
+    rows = rows_of(x for x in over if x.rect.bottom < body.top + size)
+    rows = [row for row in rows if overlap_x(row[0].rect, span) > 0]
     tops = [rect.top for rect in (body, *others) if overlap_x(rect, span) > 0]
     for index in range(len(rows) - 1, -1, -1):
         row = rows[index]
@@ -246,19 +253,24 @@ def _caption_under(body: Rect, size: float, labels: list[Label]) -> list[Label]:
 
 
 def read_notes(body: Rect, size: float, labels: list[Label], others: list[Rect]) -> tuple[str, ...]:
-    """The source and notes under a chart, or under the panels that it is one of."""
+    """The source and notes under a chart or its figure, with the small print that leads down to them."""
     span = union([body, *(other for other in others if overlap_y(other, body) > 0)])
     feet = [rect.bottom for rect in (body, *others) if overlap_x(rect, span) > 0]
+    under = [x for x in labels if x.rect.top > body.bottom - size and overlap_x(x.rect, span) > 0]
     notes: list[Label] = []
-    for row in rows_of(x for x in labels if x.rect.top > body.bottom - size and overlap_x(x.rect, span) > 0):
-        line = joined([label for label in row if overlap_x(label.rect, body) > 0] or row)
-        if notes:
-            gap = line.rect.top - notes[-1].rect.bottom
-            if gap > 0.9 * line.size or line.size > notes[0].size + 0.3 or len(notes) >= MAX_NOTE_LINES:
-                break
-        elif CAPTION.match(line.text) or min(abs(line.rect.top - foot) for foot in feet) > 9 * size:
+    found = False
+    for row in rows_of(under):
+        own = [label for label in row if overlap_x(label.rect, body) > 0]
+        line = joined(own if own and any(_NOTE.match(label.text) for label in own) else row)
+        gap = line.rect.top - notes[-1].rect.bottom if notes else float("inf")
+        follows = gap < 1.3 * line.size and line.size < notes[0].size + 0.3
+        near = min(abs(line.rect.top - foot) for foot in feet) < 9 * size
+        if CAPTION.match(line.text) or len(notes) >= MAX_NOTE_LINES or not (follows or (near and not found)):
             break
-        if notes or _NOTE.match(line.text):
+        found = found or bool(_NOTE.match(line.text))
+        if not follows:
+            notes = []
+        if _NOTE.match(line.text) or follows or (line.size < 1.1 * size and len(line.words) > 3):
             notes.append(line)
-    text = " ".join(note.text for note in notes)
+    text = " ".join(note.text for note in notes) if found else ""
     return tuple(part.strip() for part in re.split(r" (?=(?i:sources?|notes?):|\d/ )", text) if part)

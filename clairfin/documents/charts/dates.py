@@ -227,6 +227,9 @@ def _step(trace: Trace) -> float:
     """The usual distance between points, taken over the whole series to even out rounding."""
     places = [group[0].x for group in clusters(trace.marks, lambda mark: mark.x, 0.01)]
     usual = pitch_of(places)
+    overall = (places[-1] - places[0]) / max(1, len(places) - 1)
+    if usual < 1 and all(after - before < overall + 0.3 for before, after in pairwise(places)):
+        return overall
     steady = [b - a for a, b in pairwise(places) if abs(b - a - usual) < 0.3 * usual]
     return sum(steady) / len(steady) if steady else usual
 

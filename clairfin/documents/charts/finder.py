@@ -1,6 +1,6 @@
 """Finds the charts of a page and reads their series."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from clairfin.documents.charts.axes import Axis
 from clairfin.documents.charts.captions import (
@@ -12,6 +12,7 @@ from clairfin.documents.charts.captions import (
     title_axes,
 )
 from clairfin.documents.charts.dates import periods_of, samples_of, timeline_of
+from clairfin.documents.charts.found import TITLE_BREAK, FoundChart, with_multiples_joined
 from clairfin.documents.charts.geometry import grown, height, holds, holds_centre, overlap_x, union
 from clairfin.documents.charts.ink import Ink, sort_ink
 from clairfin.documents.charts.labels import Label, joined, read_labels, rows_of, without
@@ -25,18 +26,9 @@ from clairfin.documents.charts.series import axis_title, choose_axes, series_of
 from clairfin.documents.charts.shares import LabelledPie, labelled_pie, possible_pies
 from clairfin.documents.charts.traces import Plot, Trace
 from clairfin.documents.model import Chart, Series
-from clairfin.documents.pdf.page import Page, Rect, Word
+from clairfin.documents.pdf.page import Page, Rect
 
 PIE_TEXT_SIZE = 9.0
-
-
-@dataclass(frozen=True, slots=True)
-class FoundChart:
-    chart: Chart
-    """Its id is left for the caller to give."""
-    rect: Rect
-    words: list[Word]
-    """Its ticks, labels, legend and own title. Captions and notes are copied, and stay on the page."""
 
 
 class _UnreadableError(Exception):
@@ -63,7 +55,8 @@ def find_charts(page: Page) -> list[FoundChart]:
     for clump in clumps:
         if not any(holds_centre(one.rect, clump) for one in found) and (pie := labelled_pie(clump, free)):
             found.append(_read_labelled(page, pie, without(free, pie.labels), columns))
-    return sorted(found, key=lambda one: (round(one.rect.bottom / 60), one.rect.left))
+    found.sort(key=lambda one: (round(one.rect.bottom / 60), one.rect.left))
+    return with_multiples_joined(page, found)
 
 
 def _read_labelled(page: Page, pie: LabelledPie, free: list[Label], others: list[Rect]) -> FoundChart:
@@ -77,7 +70,14 @@ def _read_labelled(page: Page, pie: LabelledPie, free: list[Label], others: list
     titles = [*heading.texts, *(label.text for label in inside)]
     notes = read_notes(body, size, free, others)
     chart = Chart(
-        "", page.place(body), " | ".join(titles), (pie.series(page, titles),), (), notes, "", page.origin
+        "",
+        page.place(body),
+        TITLE_BREAK.join(titles),
+        (pie.series(page, titles),),
+        (),
+        notes,
+        "",
+        page.origin,
     )
     return FoundChart(chart, body, [word for label in pie.labels for word in label.words])
 
@@ -169,9 +169,9 @@ def _is_table(labels: list[Label]) -> bool:
 
 def _own_lines(heading: Heading, panel: Panel) -> list[Label]:
     """The title lines that are surely inside the drawing, and so are no heading or prose of the page."""
+    room = grown(panel.body, 2 * panel.size, 8 * panel.size)
     if any(CAPTION.match(label.text) for label in heading.lines):
-        return []
-    room = grown(panel.body, 2 * panel.size, 6 * panel.size)
+        return heading.lines if all(holds(room, label.rect) for label in heading.lines) else []
     return [
         x for x in heading.lines if holds(room, x.rect) and x.size < 1.6 * panel.size and len(x.words) < 12
     ]
@@ -181,7 +181,7 @@ def _title(heading: Heading, under: list[Label], drawing: Plot | Pie) -> str:
     parts = [*heading.texts, *(label.text for label in under)]
     if isinstance(drawing, Plot):
         parts += map(axis_title, drawing.axes)
-    return " | ".join(dict.fromkeys(filter(None, parts)))
+    return TITLE_BREAK.join(dict.fromkeys(filter(None, parts)))
 
 
 def _series(page: Page, panel: Panel, ink: Ink, axes: dict[Trace, Axis], titles: list[str]) -> list[Series]:
@@ -191,6 +191,8 @@ def _series(page: Page, panel: Panel, ink: Ink, axes: dict[Trace, Axis], titles:
             return series
         raise _UnreadableError("its slices could not be tied to their names")
     categories = panel.categories.categories
+    if any(axis.uneven for axis in plot.axes):
+        raise _UnreadableError("the numbers on its axis do not follow one scale")
     if not plot.traces:
         raise _UnreadableError("it draws no bars, lines or areas that can be measured")
     if not categories:

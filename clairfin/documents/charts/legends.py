@@ -27,6 +27,7 @@ COLUMN_GAP = 11.0
 MAX_SWATCH_WIDTH = 5.0
 MAX_KEYS = 80
 MAX_NAME_WORDS = 14
+_WORD = re.compile(r"[a-z]{4}")
 _WORDING = re.compile(r"[^\W_]")
 
 
@@ -67,7 +68,7 @@ def find_legends(ink: Ink, labels: list[Label], data: set[Shape]) -> list[list[E
         for x in labels
         if x.angle == 0
         and len(x.words) <= MAX_NAME_WORDS
-        and (x.is_year or (not x.figure and _WORDING.search(x.text)))
+        and (x.is_year or (_WORD if x.figure else _WORDING).search(x.text))
     ]
     entries = []
     for label in level:
@@ -323,7 +324,7 @@ def _name_in_order(traces: list[Trace], legend: list[Entry], tied: list[tuple[Tr
     """Look-alike series follow the legend's order, if the series that were told apart show which way."""
     alike = [trace for trace in traces if any(trace is other for other, _ in tied)]
     entries = [entry for entry in legend if any(entry is other for _, other in tied)]
-    kin = [trace for trace in traces if trace.kind == alike[0].kind and not trace.total]
+    kin = [t for t in traces if t.kind == alike[0].kind and any(fit(t, entry) for entry in legend)]
     listed = [entry for entry in legend if any(fit(trace, entry) > 1 for trace in kin)]
     if len(kin) == len(listed) and len(alike) == len(entries):
         orders = [

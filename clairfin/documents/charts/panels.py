@@ -85,7 +85,9 @@ def find_plots(ink: Ink, labels: list[Label], taken: list[Rect]) -> list[Panel]:
     panels: list[Panel] = []
     for plot in sorted(candidates, key=lambda plot: -_weight(plot)):
         if not _overlaps(plot.area, taken + [panel.drawing.area for panel in panels]):
-            panels.append(Panel(plot, plot.size, [tick for axis in plot.axes for tick in axis.ticks]))
+            panels.append(
+                Panel(plot, plot.size, [tick for axis in plot.axes for tick in axis.ticks + axis.uneven])
+            )
     free = without(labels, (label for panel in panels for label in panel.labels))
     plots = [panel.drawing for panel in panels if isinstance(panel.drawing, Plot)]
     for panel, plot in zip(panels, plots, strict=True):

@@ -3,6 +3,8 @@
 from functools import cached_property
 
 from clairfin.documents.model import Chart
+from clairfin.finance.period_parser import find_periods
+from clairfin.finance.periods import Period
 from clairfin.finance.quantities import Quantity
 from clairfin.reasoners.local.sheets import Fact, Label, Line, Setting, Sheet, has_room, label_of
 from clairfin.state.evidence import point_id
@@ -20,6 +22,17 @@ class ChartSheet(Sheet):
         headings = (*chart.headings, *chart.notes)
         super().__init__(setting, chart.id, chart.place.page, chart.title, headings, labels)
         self._chart = chart
+
+    @cached_property
+    def implied_periods(self) -> list[Period]:
+        """A chart of categories often leaves its date to a footnote."""
+        for text in (
+            self.title,
+            " ".join(n for n in self._chart.notes if not n.lower().startswith("source")),
+        ):
+            if named := [mention.period for mention in find_periods(text) if mention.period.year]:
+                return named
+        return super().implied_periods
 
     @cached_property
     def lines(self) -> list[Line]:  # type: ignore[override]
