@@ -28,7 +28,14 @@ class LineItem(Entry):
     """Whether it is asked for as a positive amount even where it is printed in brackets."""
 
 
+class Category(Entry):
+    names: tuple[str, ...] = Field(min_length=1)
+    members: tuple[str, ...] = ()
+    """Words that show a table's rows or columns to be of this kind."""
+
+
 class Vocabulary(Entry):
+    category: tuple[Category, ...] = ()
     item: tuple[LineItem, ...] = ()
     synonyms: tuple[tuple[str, ...], ...] = ()
     related: tuple[tuple[str, ...], ...] = ()
@@ -39,6 +46,8 @@ class Vocabulary(Entry):
     """Words that make a label another metric than the one asked for without them."""
     fillers: tuple[str, ...] = ()
     """Words of a question that a report need not print."""
+    idle_words: tuple[str, ...] = ()
+    """The same, but only as spelled. A final "*" adds a verb's forms in -s, -d and -ed."""
     flows: tuple[str, ...] = ()
     not_flows: tuple[str, ...] = ()
     """Words of metrics that add up over periods, and words that say that one does not after all."""

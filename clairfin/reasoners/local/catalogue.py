@@ -7,16 +7,19 @@ from functools import cached_property
 from clairfin.documents.model import Document
 from clairfin.library import Entry
 from clairfin.library.shelf import Shelf
+from clairfin.reasoners.local.aliases import StandIns, abbreviated, abbreviations_in, respelled
 from clairfin.reasoners.local.charts import ChartSheet
-from clairfin.reasoners.local.lexicon import stems
+from clairfin.reasoners.local.lexicon import Stems, stems
 from clairfin.reasoners.local.sheets import Setting, Sheet, TableSheet
 
 CATALOGUES_KEPT = 24
+PAGES_BETWEEN_STATEMENTS = 3
+FULL_SET = 4
 
 
 class Catalogue:
     def __init__(self, entry: Entry, document: Document) -> None:
-        self.document = document
+        self.id, self.document = entry.id, document
         profile = document.profile
         periods = (cell.period for table in document.tables for cell in table.cells if cell.period)
         period = profile.period or max(
@@ -34,6 +37,8 @@ class Catalogue:
             *(TableSheet(setting, table) for table in document.tables if table.agreed),
             *(ChartSheet(setting, chart) for chart in document.charts if chart.series),
         ]
+        for sheet in _main_statements(self.sheets):
+            sheet.primary = True
         self._nearby: dict[int | None, frozenset[str]] = {}
 
     @cached_property
@@ -43,11 +48,42 @@ class Catalogue:
             pages.setdefault(passage.place.page, []).append(passage.text)
         return pages
 
+    @cached_property
+    def _abbreviations(self) -> dict[str, Stems]:
+        return abbreviations_in(passage.text for passage in self.document.passages)
+
+    @cached_property
+    def _printed(self) -> frozenset[str]:
+        return frozenset().union(*(sheet.all_stems for sheet in self.sheets))
+
+    @cached_property
+    def _prose(self) -> str:
+        return " ".join(passage.text for passage in self.document.passages).lower()
+
+    def stand_ins(self, metric: str) -> StandIns:
+        """What this document prints for words of a metric."""
+        asked = stems(metric)
+        unknown = [stem for stem in asked if stem not in self._printed and stem not in self._prose]
+        return respelled(unknown, self._printed) | abbreviated(asked, self._abbreviations)
+
     def nearby(self, sheet: Sheet) -> frozenset[str]:
         """The stems of the prose on a sheet's page."""
         if sheet.page not in self._nearby:
             self._nearby[sheet.page] = frozenset(stems(" ".join(self._pages.get(sheet.page, ()))))
         return self._nearby[sheet.page]
+
+
+def _main_statements(sheets: list[Sheet]) -> list[Sheet]:
+    """The first of the fullest runs of statements. A subsidiary's or a guarantor's stand apart from it."""
+    runs: list[list[Sheet]] = []
+    for sheet in (sheet for sheet in sheets if sheet.statement):
+        if runs and (sheet.page or 0) - (runs[-1][-1].page or 0) <= PAGES_BETWEEN_STATEMENTS:
+            runs[-1].append(sheet)
+        else:
+            runs.append([sheet])
+    main = max(runs, key=lambda run: min(len({sheet.statement for sheet in run}), FULL_SET), default=[])
+    kinds = {sheet.statement for sheet in main}
+    return main + [sheet for sheet in sheets if sheet.statement and sheet.statement not in kinds]
 
 
 _kept: OrderedDict[str, Catalogue] = OrderedDict()

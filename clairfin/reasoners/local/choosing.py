@@ -39,10 +39,8 @@ def choose_figures(candidates: Candidates, lexicon: Lexicon) -> Choice:
     claim, shelf = candidates.claim, candidates.shelf
     shown = {(hit.document, item) for hit in candidates.hits for item in hit.items}
     catalogues = [catalogue_of(shelf, entry) for entry in shelf.entries]
-    sheets = [
-        (c, sheet) for c in catalogues for sheet in c.sheets if (sheet.setting.document, sheet.id) in shown
-    ]
-    grounder = Grounder(lexicon, sheets)
+    sheets = {each: [sheet for sheet in each.sheets if (each.id, sheet.id) in shown] for each in catalogues}
+    grounder = Grounder(lexicon, {each: found for each, found in sheets.items() if found})
     terms = {operand.name: term_of(operand, claim) for operand in claim.operands if operand.name != QUOTE}
     bindings: dict[str, Binding] = {}
     for approach in claim.approaches:

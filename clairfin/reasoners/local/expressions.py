@@ -9,7 +9,7 @@ from clairfin.state.claims import Form
 
 Kind = Literal["", "amount", "percent", "count", "level"]
 """What a figure must be. A level is rather an amount than a rate, but may be either."""
-Spread = Literal["", "periods", "members"]
+Spread = Literal["", "periods", "members", "parts"]
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Binds a reading's terms to figures: each to its best line, and together to one table where they can be."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from clairfin.finance.quantities import Quantity, agree
@@ -8,7 +8,7 @@ from clairfin.reasoners.local.catalogue import Catalogue
 from clairfin.reasoners.local.expressions import Moment, Term
 from clairfin.reasoners.local.lexicon import Lexicon
 from clairfin.reasoners.local.matching import Match, Matcher
-from clairfin.reasoners.local.members import Group, groups_in
+from clairfin.reasoners.local.members import Group, category_fit, groups_in, untotalled_sections
 from clairfin.reasoners.local.sheets import Fact, Line, Sheet
 from clairfin.reasoners.local.timing import Timed, fact_at, facts_within
 
@@ -22,7 +22,7 @@ LINES_KEPT = 60
 ANCHORS_TRIED = 4
 SAME_SHEET, ALIGNED, CORROBORATED = 0.05, 0.03, 0.015
 SEPARATE_LINES = 0.04
-CATEGORY_NAMED = 0.1
+CATEGORY_NAMED = 0.2
 MEASURED = 0.03
 BETTER_LINE_ALLOWANCE = 0.08
 """How much better a line without the period may match before the one with it is a near miss."""
@@ -79,7 +79,7 @@ Wants = dict[Term, tuple[Moment, ...]]
 class Grounder:
     """Looks for terms in some sheets, and remembers what it has scored."""
 
-    def __init__(self, lexicon: Lexicon, sheets: Sequence[tuple[Catalogue, Sheet]]) -> None:
+    def __init__(self, lexicon: Lexicon, sheets: Mapping[Catalogue, Sequence[Sheet]]) -> None:
         self._lexicon, self._sheets = lexicon, sheets
         self._matches: dict[Term, list[tuple[Match, Group | None]]] = {}
 
@@ -131,46 +131,40 @@ class Grounder:
 
     def _scored(self, subject: Term) -> list[tuple[Match, Group | None]]:
         if subject not in self._matches:
-            matcher = Matcher(subject, self._lexicon)
-            allowed = [
-                s for s in self._sheets if not subject.documents or s[1].setting.document in subject.documents
-            ]
-            documents = len({sheet.setting.document for _, sheet in allowed})
-            likely = sorted(allowed, key=lambda pair: -matcher.promise(pair[1]))[: SHEETS_SCORED * documents]
             found = [
-                each for catalogue, sheet in likely for each in self._in_sheet(matcher, catalogue, sheet)
+                each
+                for catalogue, sheets in self._sheets.items()
+                if not subject.documents or catalogue.id in subject.documents
+                for each in self._in_sheets(Matcher(subject, self._lexicon, catalogue), sheets)
             ]
-            found.sort(key=lambda pair: -pair[0].score)
-            self._matches[subject] = found[: LINES_KEPT * documents]
+            self._matches[subject] = sorted(found, key=lambda pair: -pair[0].score)
         return self._matches[subject]
 
-    def _in_sheet(
-        self, matcher: Matcher, catalogue: Catalogue, sheet: Sheet
-    ) -> list[tuple[Match, Group | None]]:
-        around = matcher.surroundings(sheet, catalogue)
-        found: list[tuple[Match | None, Group | None]]
-        if matcher.term.spread == "members":
-            found = [
-                (self._as_group(matcher, group, around), group) for group in groups_in(sheet, self._lexicon)
-            ]
-        elif matcher.term.category == "periods":
-            found = [(matcher.match_sheet(sheet, around), None)]
-        else:
-            found = [(matcher.match(line, around), None) for line in sheet.lines]
-        return [(match, group) for match, group in found if match and match.score >= CONSIDERED]
+    def _in_sheets(self, matcher: Matcher, sheets: Sequence[Sheet]) -> list[tuple[Match, Group | None]]:
+        found: list[tuple[Match | None, Group | None]] = []
+        for sheet in sorted(sheets, key=matcher.promise, reverse=True)[:SHEETS_SCORED]:
+            around = matcher.surroundings(sheet)
+            if matcher.term.spread == "members":
+                groups = groups_in(sheet, self._lexicon)
+                found += [(self._as_group(matcher, group, around), group) for group in groups]
+            elif matcher.term.spread == "parts":
+                parts = untotalled_sections(sheet) if sheet.primary else []
+                found += [(matcher.match(group.whole, around), group) for group in parts]
+            elif matcher.term.category == "periods":
+                found.append((matcher.match_sheet(sheet, around), None))
+            else:
+                found += [(matcher.match(line, around), None) for line in sheet.lines]
+        likely = [(match, group) for match, group in found if match and match.score >= CONSIDERED]
+        return sorted(likely, key=lambda pair: -pair[0].score)[:LINES_KEPT]
 
     def _as_group(self, matcher: Matcher, group: Group, around: list[float]) -> Match | None:
         match = matcher.match(group.whole, around)
         if match is None:
             return None
-        category, sheet = self._lexicon.wanted(matcher.term.category), group.whole.sheet
-        named = max(
-            category.coverage(group.names | group.whole.stems),
-            0.7 * category.coverage(sheet.title_stems),
-        )
+        named = category_fit(matcher.term.category, group, self._lexicon)
         # Of two sets that fit alike, the rows and the fuller one are more often meant.
         likelier = 0.02 * (not group.across) + 0.004 * min(len(group.members), 10)
-        score = match.score + CATEGORY_NAMED * (named - 0.5) + likelier
+        score = match.score + CATEGORY_NAMED * (named - 0.7) + likelier
         return replace(match, score=score, features=match.features | {"category_fit": named})
 
 
@@ -199,7 +193,7 @@ def _of_latest_period(rows: list[list[Timed]]) -> list[list[Timed]]:
 
 
 def _share_a_name(options: list[Option]) -> bool:
-    """Lines stand for one metric only if they are labelled alike, or are each a statement's own line for it."""
+    """Lines stand for one metric only if they are labelled alike, or each says just what was asked."""
     alike = len({(option.line.row.main, option.line.is_rate) for option in options}) == 1
     return alike or all(option.match.features["label_coverage"] > 0.9 for option in options)
 

@@ -1,13 +1,13 @@
 """The vocabulary in stems: what a question's words want, and how well a text supplies them."""
 
-from collections.abc import Iterable, Sequence, Set
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 
 from clairfin.finance.formulas import Formula, load_formulas
-from clairfin.finance.vocabulary import LineItem, Vocabulary, load_vocabulary
-from clairfin.library.terms import terms
+from clairfin.finance.vocabulary import Category, LineItem, Vocabulary, load_vocabulary
+from clairfin.library.terms import terms, words
 
 Stems = tuple[str, ...]
 
@@ -47,6 +47,14 @@ class Wanted:
 
     words: tuple[Word, ...]
 
+    def widened(self, others: Mapping[str, Sequence[tuple[frozenset[str], float]]]) -> "Wanted":
+        """The same words, with more stand-ins for some of their stems."""
+        return Wanted(
+            tuple(
+                replace(word, stand_ins=(*word.stand_ins, *others.get(word.stem, ()))) for word in self.words
+            )
+        )
+
     def coverage(self, found: Set[str]) -> float:
         """The weighted share of the words that `found` has, itself or in other words."""
         weight = sum(word.weight for word in self.words)
@@ -66,7 +74,10 @@ class Wanted:
 class Lexicon:
     def __init__(self, vocabulary: Vocabulary, formulas: Sequence[Formula]) -> None:
         self.vocabulary = vocabulary
-        self.fillers = frozenset(_each_stem(vocabulary.fillers))
+        self._idle = frozenset(form for word in vocabulary.idle_words for form in _forms(word))
+        self._fillers = frozenset(_each_stem(vocabulary.fillers))
+        self.fillers = self._fillers | frozenset(_each_stem(self._idle))
+        self._categories = {stems(name): each for each in vocabulary.category for name in each.names}
         self.qualifiers = frozenset(_each_stem(vocabulary.qualifiers))
         self._items = {stems(name): item for item in reversed(vocabulary.item) for name in item.names}
         self._formulas = {stems(name): formula for formula in reversed(formulas) for name in formula.names}
@@ -76,7 +87,7 @@ class Lexicon:
                 for phrase in group:
                     others = {other: credit for other in group if stems(other) not in ((), stems(phrase))}
                     self._others.setdefault(stems(phrase), {}).update(others)
-        self._light = self.fillers | frozenset(_each_stem(vocabulary.unit_words))
+        self._light = self._fillers | frozenset(_each_stem(vocabulary.unit_words))
         self._flows = frozenset(_each_stem(vocabulary.flows))
         self._stocks = frozenset(_each_stem(vocabulary.not_flows))
         self.wanted = lru_cache(maxsize=4096)(self._wanted)
@@ -95,6 +106,9 @@ class Lexicon:
         item, found = self.item(metric), set(stems(metric))
         flows = item.statement in ("income", "cash_flow") if item else not self._flows.isdisjoint(found)
         return flows and self._stocks.isdisjoint(found)
+
+    def category(self, noun: str) -> Category | None:
+        return self._categories.get(stems(noun)[-1:])
 
     def is_called_total(self, metric: str) -> bool:
         """Whether "total" before a metric makes the usual name of a line item."""
@@ -132,11 +146,15 @@ class Lexicon:
     def _keys(self, metric: str) -> list[Stems]:
         """A metric's stems, then the same with fewer and fewer of the fillers at its ends."""
         found = stems(metric)
-        content = [index for index, stem in enumerate(found) if stem not in self.fillers]
+        idle = self._idle_in(metric)
+        content = [index for index, stem in enumerate(found) if stem not in idle]
         if not content:
             return []
         starts, ends = range(content[0] + 1), range(len(found), content[-1], -1)
         return sorted((found[start:end] for start in starts for end in ends), key=len, reverse=True)
+
+    def _idle_in(self, metric: str) -> frozenset[str]:
+        return self._fillers.union(_each_stem(word for word in words(metric) if word in self._idle))
 
     def _known_spans(self, found: Stems) -> list[tuple[int, int]]:
         return [
@@ -147,7 +165,7 @@ class Lexicon:
         ]
 
     def _wanted(self, metric: str) -> Wanted:
-        found = stems(metric)
+        found, idle = stems(metric), self._idle_in(metric)
         stand_ins: dict[str, dict[frozenset[str], float]] = {stem: {} for stem in found}
         for start, end in self._known_spans(found):
             for phrase, credit in self._others[found[start:end]].items():
@@ -158,12 +176,17 @@ class Lexicon:
             tuple(
                 Word(
                     stem,
-                    FILLER_WEIGHT if stem in self.fillers else 1.0,
+                    FILLER_WEIGHT if stem in idle else 1.0,
                     tuple(sorted(others.items(), key=lambda other: -other[1])),
                 )
                 for stem, others in stand_ins.items()
             )
         )
+
+
+def _forms(word: str) -> list[str]:
+    root = word.removesuffix("*")
+    return [root] if root == word else [root, f"{root}s", f"{root}es", f"{root.removesuffix('e')}ed"]
 
 
 def _each_stem(phrases: Iterable[str]) -> Iterable[str]:

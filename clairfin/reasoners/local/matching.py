@@ -29,7 +29,7 @@ OTHER_STATEMENT = 0.1
 LATER_NAME = 0.004
 
 # What is added.
-RIGHT_STATEMENT = 0.08
+RIGHT_STATEMENT = 0.12
 ANY_STATEMENT = 0.02
 HINT = 0.025
 SAME_ORDER = 0.02
@@ -39,6 +39,7 @@ LIGHT_WEIGHT = 0.12
 _RATE_WORDS = frozenset(
     stems("rate margin ratio yield growth inflation percent percentage share proportion return")
 )
+_MOVEMENTS = frozenset(stems("growth change"))
 _NAME = re.compile(r"(?<![\w&])[A-Z][\w&]*")
 
 
@@ -53,9 +54,10 @@ class Match:
 class Matcher:
     """One term's metric, ready to be scored against many lines."""
 
-    def __init__(self, term: Term, lexicon: Lexicon) -> None:
-        self.term, self._lexicon = term, lexicon
-        self._wanted, self._hints = lexicon.wanted(term.metric), lexicon.wanted(term.hints)
+    def __init__(self, term: Term, lexicon: Lexicon, catalogue: Catalogue) -> None:
+        self.term, self._lexicon, self._catalogue = term, lexicon, catalogue
+        self._wanted = lexicon.wanted(term.metric).widened(catalogue.stand_ins(term.metric))
+        self._hints = lexicon.wanted(term.hints)
         words = self._wanted.words
         # A question about a table's rows or periods need not name any line of it.
         ranges = bool(term.category)
@@ -73,7 +75,7 @@ class Matcher:
 
     def promise(self, sheet: Sheet) -> float:
         """A quick measure of whether a sheet has the words at all."""
-        if self.item and sheet.statement and sheet.statement == self.item.statement:
+        if self.item and sheet.primary and sheet.statement == self.item.statement:
             return 2.0
         if not self.words:
             return 1.0
@@ -84,9 +86,9 @@ class Matcher:
             sheet.title_stems
         )
 
-    def surroundings(self, sheet: Sheet, catalogue: Catalogue) -> list[float]:
+    def surroundings(self, sheet: Sheet) -> list[float]:
         """Each word's credit from outside a line's own labels."""
-        nearby = catalogue.nearby(sheet)
+        nearby = self._catalogue.nearby(sheet)
         return [
             max(
                 IN_TITLE * word.credit(sheet.title_stems | sheet.setting.ambient),
@@ -110,8 +112,10 @@ class Matcher:
         known = self._known(line) | (set(name.main) | set(line.row.main) if rank is not None else set())
         coverage = sum(credits) / len(credits) if credits else IN_HEADING
         label_coverage = self._explained(name.main, known)
-        column_coverage = 1.0 if name is line.column else self._explained(line.column.main, known)
-        section_coverage = self._explained([stem for label in others for stem in label.main], known)
+        plain_column = name is line.column or (sheet.primary and sheet.one_column)
+        column_coverage = 1.0 if plain_column else self._explained(line.column.main, known)
+        sections = [] if rank is not None and sheet.primary else [s for label in others for s in label.main]
+        section_coverage = self._explained(sections, known)
         score = (
             coverage
             - self._absences(line, credits, rank is not None)
@@ -129,7 +133,7 @@ class Matcher:
             "section_coverage": section_coverage,
             "weakest_word": min(credits, default=0.0),
             "own_coverage": 1.0 if rank is not None else sum(own) / len(own) if own else 0.0,
-            "statement_item": float(rank is not None and sheet.statement is not None),
+            "statement_item": float(rank is not None and sheet.primary),
         }
         return Match(line, score, features, tuple(word.stem for word in missing))
 
@@ -167,7 +171,7 @@ class Matcher:
             return None
         issuer = line.sheet.setting.issuer
         section = line.sections[-1].main if line.sections else ()
-        spellings = [name.main, (*line.row.main, *section), (*section, *line.row.main)]
+        spellings = [name.main, name.head, (*line.row.main, *section), (*section, *line.row.main)]
         ranks = (self._item_ranks.get(self._lexicon.item_key(each, issuer)) for each in spellings)
         return min((rank for rank in ranks if rank is not None), default=None)
 
@@ -196,6 +200,8 @@ class Matcher:
         unasked = self._lexicon.qualifiers.intersection((*name.main, *line.column.main)) - known
         cost = UNASKED_QUALIFIER * min(len(unasked), 2)
         cost += UNEXPLAINED_ASIDE * any(s not in known and not self._lexicon.is_light(s) for s in name.aside)
+        if line.is_rate and not self._rate_like and not self.term.kind == "percent":
+            cost += UNASKED_QUALIFIER * (not _MOVEMENTS.isdisjoint(line.sheet.title_stems - self._mentioned))
         # A share of GDP is not a share of anything else.
         measure = stems(line.facts[0].quantity.unit.measure) if line.is_rate else ()
         cost += UNASKED_QUALIFIER * (self.term.kind == "percent" and not self._mentioned.issuperset(measure))
@@ -230,11 +236,13 @@ class Matcher:
             standing -= UNNAMED_LINE
         if rank is not None:
             standing -= LATER_NAME * rank
-        if sheet.statement and self.item and self.item.statement:
+        if sheet.primary and self.item and self.item.statement and not self.term.category:
             return standing + (
                 RIGHT_STATEMENT if sheet.statement == self.item.statement else -OTHER_STATEMENT
             )
-        return standing + ANY_STATEMENT * (sheet.statement in ("income", "balance"))
+        return standing + ANY_STATEMENT * (
+            sheet.primary and sheet.statement != "equity" and not self.term.category
+        )
 
 
 def _runs_through(label: Stems, asked: Stems) -> bool:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from clairfin.reasoners.local.lexicon import Lexicon
+from clairfin.reasoners.local.lexicon import Lexicon, stems
 from clairfin.reasoners.local.sheets import Label, Line, Sheet
 
 _TOTALS = frozenset({"total", "consolid", "subtot", "worldwid", "overal"})
@@ -38,6 +38,37 @@ def groups_in(sheet: Sheet, lexicon: Lexicon) -> list[Group]:
           for (outer, row, column, _), lines in sections.items()),
     ]  # fmt: skip
     return [group for group in groups if len(group.members) > 1]
+
+
+def untotalled_sections(sheet: Sheet) -> list[Group]:
+    """Headings that have no figure of their own and no total below them, each with its rows."""
+    sections = defaultdict(list)
+    for line in sheet.lines:
+        sections[line.sections, line.column].append(line)
+    printed = {line.row.main for line in sheet.lines}
+    return [
+        _group(lines, path[:-1], path[-1], column, [line.row for line in lines])
+        for (path, column), lines in sections.items()
+        if len(path) > 1
+        and len(lines) > 1
+        and path[-1].main not in printed
+        and not any(m.total for m in lines)
+    ]
+
+
+def category_fit(noun: str, group: Group, lexicon: Lexicon) -> float:
+    """How surely a group's members are what a question calls them. Below zero, they are something else."""
+    wanted, category, sheet = lexicon.wanted(noun), lexicon.category(noun), group.whole.sheet
+    named = max(
+        wanted.coverage(group.names | group.whole.stems),
+        0.7 * wanted.coverage(sheet.title_stems),
+        0.5 * wanted.coverage(sheet.heading_stems),
+    )
+    if category is None or not category.members:
+        return named
+    signs = {stem for member in category.members for stem in stems(member)}
+    shown = sum(not signs.isdisjoint(member.stems - group.whole.stems) for member in group.members)
+    return 1.0 if 2 * shown >= len(group.members) else named if shown or named > 0.5 else -1.5
 
 
 def _of_rows(lines: list[Line]) -> Group:

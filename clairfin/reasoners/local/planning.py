@@ -28,7 +28,7 @@ from clairfin.reasoners.local.parsing.grammar import Grammar
 from clairfin.reasoners.local.parsing.instructions import Request, read_request, without_sources
 from clairfin.reasoners.local.parsing.marking import Marks, metric_in
 from clairfin.reasoners.local.parsing.operations import operate
-from clairfin.reasoners.local.prose import plan_in_words
+from clairfin.reasoners.local.prose import plan_in_words, precedence_of_words
 from clairfin.state.claims import Approach, Claim, ClaimType, Operand
 
 LONGEST_PART = 600
@@ -63,7 +63,7 @@ class Trial:
 def plan_claims(question: str, shelf: Shelf, lexicon: Lexicon) -> list[Claim]:
     request = read_request(question)
     catalogues = [catalogue_of(shelf, entry) for entry in shelf.entries]
-    grounder = Grounder(lexicon, [(each, sheet) for each in catalogues for sheet in each.sheets])
+    grounder = Grounder(lexicon, {each: each.sheets for each in catalogues})
     alone = len(request.parts) == 1
     return [
         _Part(part, question if alone else part, request, shelf, lexicon).claim(grounder)
@@ -89,29 +89,30 @@ class _Part:
     def claim(self, grounder: Grounder) -> Claim:
         if len(self._text) > LONGEST_PART:
             return Claim(text=self._text[:80], approaches=[Approach(type="FACT_NUMERIC")], declined=TOO_LONG)
+        precedence = precedence_of_words(self._text)
+        if precedence == "only":
+            return plan_in_words(self._wording, self._shelf)
         parse = self._parse()
         readings = [reading for reading in parse.readings if 0 < len(reading.terms()) <= MOST_TERMS]
         trials = _kept([Trial(reading, grounder.bind(reading.terms())) for reading in readings])
-        sure = bool(trials) and trials[0].sound and (trials[0].merit >= SURE or trials[0].reading.computed)
-        in_words = (
-            plan_in_words(self._wording, self._shelf)
-            if not trials or (parse.may_be_words and not sure)
-            else None
-        )
         if not trials:
-            assert in_words is not None
-            return in_words
-        approaches = [self._approach(trial, parse) for trial in trials]
-        notes: dict[str, JsonValue] = {"terms": {name: noted(term) for term, name in self._names.items()}}
-        return Claim(
-            text=self._text,
-            operands=[
-                *(self._operand(term) for term in self._names),
-                *(in_words.operands if in_words else ()),
-            ],
-            approaches=[*approaches, *(in_words.approaches if in_words else ())],
-            notes=notes | {"kind": {name: term.kind for term, name in self._names.items() if term.kind}},
+            return plan_in_words(self._wording, self._shelf)
+        claim = self._in_figures(trials, parse)
+        sure = trials[0].sound and (trials[0].merit >= SURE or trials[0].reading.computed)
+        instructed = self._request.definitions or self._request.decimals is not None
+        if precedence != "first" and (sure or instructed or not parse.may_be_words):
+            return claim
+        words = plan_in_words(self._wording, self._shelf)
+        first, last = (words, claim) if precedence == "first" else (claim, words)
+        return claim.but(
+            operands=claim.operands + words.operands, approaches=first.approaches + last.approaches
         )
+
+    def _in_figures(self, trials: list[Trial], parse: Parse) -> Claim:
+        approaches = [self._approach(trial, parse) for trial in trials]
+        terms: JsonValue = {name: noted(term) for term, name in self._names.items()}
+        operands = [self._operand(term) for term in self._names]
+        return Claim(text=self._text, operands=operands, approaches=approaches, notes={"terms": terms})
 
     def _parse(self) -> Parse:
         request, marks = self._request, self._marks
@@ -164,7 +165,7 @@ class _Part:
         """An outflow of a statement or a formula is asked for as a positive amount, and so is a deficit."""
         item, line = self._lexicon.item(term.metric), trial.bindings[term].option.line
         in_formula = len({each.subject for each in trial.reading.terms()}) > 1 and trial.reading.computed
-        outflow = item is not None and item.outflow and (in_formula or line.sheet.statement is not None)
+        outflow = item is not None and item.outflow and (in_formula or line.sheet.primary)
         return outflow or ("deficit" in term.metric.lower() and "deficit" not in line.stems)
 
     def _name(self, term: Term) -> str:
@@ -204,11 +205,14 @@ def _kept(trials: list[Trial]) -> list[Trial]:
     plain = [trial for trial in plain if trial.reading.cost <= plain[0].reading.cost + FALLBACK_COST]
     if sound and sound[0].merit >= SURE:
         # A printed figure and a computed one corroborate each other.
-        plain = [
-            t for t in plain if t.reading.computed != sound[0].reading.computed and not t.reading.computed
-        ]
+        found = sound[0].reading
+        plain = [t for t in plain if found.computed and not t.reading.computed and _as_many(t.reading, found)]
     fallbacks = [trial for trial in plain if not sound or trial is not sound[0]]
     return [*sound[:1], *fallbacks[:FALLBACKS]] or trials[:1]
+
+
+def _as_many(first: Reading, second: Reading) -> bool:
+    return len(first.results) == len(second.results)
 
 
 def _type_of(reading: Reading) -> ClaimType:

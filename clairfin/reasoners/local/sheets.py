@@ -17,9 +17,11 @@ _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _LIST_MARK = re.compile(
     r"^\s*(?:\(?(?:[a-zA-Z]|[ivxIVX]{1,4}|\d{1,2}(?:\.\d+)*)[.)]\s+|(?i:less|add|of which)\b:?)"
 )
+_TAIL = re.compile(r"(?i)(?<=\w)(?:\W+net of|, (?:less|at|including|includes)|\s[-–—]+ (?:less|net))\b.*")
 _WHEN_WORDS = re.compile(
     r"(?i)\b(?:(?:(?:three|six|nine|twelve|\d+)[ -])?(?:fiscal |financial )?"
-    r"(?:years?|quarters?|months?|weeks?|periods?) end(?:ed|ing)|as (?:of|at)|fiscal(?: years?)?|(?:un)?audited)\b"
+    r"(?:years?|quarters?|months?|weeks?|periods?) end(?:ed|ing)"
+    r"|as (?:of|at)|fiscal(?: years?)?|(?:un)?audited)\b"
 )
 _STATUS_WORDS = re.compile(
     r"(?i)\b(?:actuals?|budget(?:ed)?|revised|provisional|prel(?:im(?:inary)?)?|est(?:imates?)?"
@@ -35,6 +37,8 @@ class Label:
     aside: Stems = ()
     """What it says in brackets."""
     text: str = ""
+    head: Stems = ()
+    """What it says before a tail such as ", net of allowances"."""
 
     def __bool__(self) -> bool:
         return bool(self.main or self.aside)
@@ -54,7 +58,8 @@ def label_of(parts: tuple[str, ...], dated: bool = True, basis: bool = False) ->
             text = f"{text[: mention.start]} {day} {text[mention.end :]}"
     text = _WHEN_WORDS.sub(" ", _STATUS_WORDS.sub(" ", text) if basis else text)
     aside = " ".join(_ASIDE.findall(text))
-    return Label(stems(_ASIDE.sub(" ", text)), stems(aside), " ".join(text.split()))
+    bare = _ASIDE.sub(" ", text)
+    return Label(stems(bare), stems(aside), " ".join(text.split()), stems(_TAIL.sub("", bare)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +127,8 @@ class Sheet:
 
     modality: Modality
     statement: Statement | None = None
+    primary = False
+    """Whether it is one of the issuer's own main financial statements."""
     lines: Sequence[Line]
 
     def __init__(
@@ -138,6 +145,11 @@ class Sheet:
         self.heading_stems = frozenset(stem for heading in headings for stem in stems(heading))
         self.label_stems = frozenset(stem for label in labels for stem in stems(label))
         self.all_stems = self.title_stems | self.heading_stems | self.label_stems
+
+    @cached_property
+    def one_column(self) -> bool:
+        """Whether its columns differ only in their period."""
+        return len({line.column.main for line in self.lines}) == 1
 
     @cached_property
     def implied_periods(self) -> list[Period]:

@@ -108,7 +108,8 @@ def what_share(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) 
         return Parse([*grammar.under(phrase, scope), *(reading.doubted(GUESS) for reading in parts)], phrase)
     rates = scope.of_kind("percent")
     worded = " ".join(reversed(splits[0])) if splits else rest
-    readings = [grammar.looked_up(f"share of {metric_in(worded)}", rates)]
+    printed = grammar.looked_up(f"share of {metric_in(worded)}", rates)
+    readings = [printed] if len(printed.results) == 1 or "respective" in rest else []
     for whole, part in splits:
         readings += grammar.quotients(part, whole, scope, percent=True)
     return Parse(readings, f"the share of {rest}")

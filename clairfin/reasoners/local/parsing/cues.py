@@ -19,7 +19,8 @@ SEQUENTIAL = words(r"(?:quarter|month)[- ]o(?:n|ver)[- ](?:quarter|month)|[qm]-?
 
 RISE = (
     r"ris(?:e|es|en|ing)|rose|increas(?:e|es|ed|ing)|gr[oe]w(?:s|n|ing)?|(?:go(?:ne|ing)?|went) up"
-    r"|expand(?:ed|ing)?|widen(?:ed|ing)?|climb(?:ed)?|jump(?:ed)?|accelerated?|strengthen(?:ed)?|pick(?:ed)? up"
+    r"|expand(?:ed|ing)?|widen(?:ed|ing)?|climb(?:ed)?|jump(?:ed)?|accelerated?|strengthen(?:ed)?"
+    r"|pick(?:ed)? up"
 )
 FALL = (
     r"f[ae]ll(?:s|en|ing)?(?! due| short)|decreas(?:e|es|ed|ing)|declin(?:e|es|ed|ing)|drop(?:ped)?"

@@ -145,7 +145,9 @@ class Grammar:
                 lists = sorted(
                     (joined(*each) for each in islice(product(*choices), 27)), key=lambda r: r.cost
                 )
-                yield from (replace(each, cost=each.cost + cost) for each in lists[:4])
+                yield from (
+                    replace(each, cost=each.cost + cost - 0.005 * (len(way) - 1)) for each in lists[:4]
+                )
 
     def _completed(self, parts: list[str]) -> list[str]:
         """Gives each part the words that only the last spells out: "domestic [rates] and foreign rates"."""
@@ -159,7 +161,7 @@ class Grammar:
     def paired(
         self, first: str, second: str, scope: Scope, template: str, kind: Kind = ""
     ) -> Iterator[Reading]:
-        """A formula over two phrases, figure by figure. One that is only a period repeats the other's words."""
+        """A formula over two phrases, figure by figure. A lone period repeats the other's words."""
         if re.search(MARK, second) and not self.lexicon.says_something(stems(metric_in(second))):
             second = second if "total" in second else f"{metric_in(first)} {second}"
         elif not metric_in(first):

@@ -96,9 +96,8 @@ class Marks:
         return re.sub(MARK, lambda mark: self._words[mark[0]], text)
 
     def scope_of(self, text: str, hints: str) -> Scope:
-        names = [self._words[mark] for mark in re.findall(ISSUER, text)]
         status = _status_in(text) or ("actual" if _PAST.search(text) else "")
-        return self.within(text, Scope(status=status, hints=" ".join([hints, *names]).strip()))
+        return self.within(text, Scope(status=status, hints=hints))
 
     def within(self, phrase: str, outer: Scope) -> Scope:
         """A phrase's own periods and issuers take the place of those around it."""

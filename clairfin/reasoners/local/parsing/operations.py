@@ -56,6 +56,7 @@ def operate(grammar: Grammar, phrase: str, scope: Scope) -> Iterator[Reading]:
         yield from _sum(grammar, without(phrase, adds), adds, scope)
     yield from _from_other_periods(grammar, phrase, scope)
     if grammar.is_a_name(phrase):
+        yield from _from_parts(grammar, phrase, scope)
         return
     share = _AS_SHARE.search(phrase)
     found = [(match, rule) for pattern, rule in _RULES if (match := pattern.search(phrase))]
@@ -92,10 +93,19 @@ def _infixed(grammar: Grammar, phrase: str, scope: Scope) -> Iterator[Reading]:
 def _for_each(grammar: Grammar, phrase: str, scope: Scope) -> Iterator[Reading]:
     """ "Revenue by segment", or "in each quarter"."""
     metric = metric_in(phrase)
-    if (each := _EACH.search(metric)) and not scope.spread:
-        in_time = re.search(r"(?:quarter|month|year|period)s?$", each["each"])
+    each = None if scope.spread else _EACH.search(metric)
+    in_time = each and re.search(r"(?:quarter|month|year|period)s?$", each["each"])
+    if each and (in_time or grammar.lexicon.category(each["each"])):
         spread = scope.spread_over("periods") if in_time else scope.spread_over("members", each["each"])
         yield grammar.looked_up(metric_in(metric[: each.start()]), spread).doubted(0.0 if in_time else GUESS)
+
+
+def _from_parts(grammar: Grammar, phrase: str, scope: Scope) -> Iterator[Reading]:
+    """A balance sheet may list a line item's parts under its name, and print no total for them."""
+    item = grammar.lexicon.item(metric_in(phrase))
+    if item and item.statement == "balance" and not scope.spread:
+        parts = grammar.looked_up(metric_in(phrase), scope.spread_over("parts"))
+        yield parts.giving(*(call("sum", each) for each in parts.results)).doubted(GUESS)
 
 
 def _from_other_periods(grammar: Grammar, phrase: str, scope: Scope) -> Iterator[Reading]:
@@ -139,7 +149,12 @@ def _ratio(grammar: Grammar, inner: str, match: re.Match[str], scope: Scope) -> 
 
 def _sum(grammar: Grammar, inner: str, match: re.Match[str], scope: Scope) -> Iterator[Reading]:
     """A plain "total" over several periods adds them up, unless it is part of the metric's name."""
-    if LISTING.search(inner) or scope.spread or (match["plain"] and _CHANGE.search(inner)):
+    if (
+        LISTING.search(inner)
+        or scope.spread
+        or (match["plain"] and _CHANGE.search(inner))
+        or _AVERAGE.search(inner)
+    ):
         return
     adding = not match["plain"] or scope.ranged or _ADDING.search(inner)
     named = grammar.lexicon.is_called_total(metric_in(inner))

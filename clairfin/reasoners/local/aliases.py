@@ -1,0 +1,60 @@
+"""A document's own ways of saying a question's words: its abbreviations, and near spellings."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Set
+from difflib import get_close_matches
+
+from clairfin.reasoners.local.lexicon import SYNONYM_CREDIT, Stems, stems
+
+StandIns = dict[str, list[tuple[frozenset[str], float]]]
+
+MISSPELLING_CREDIT = 0.9
+NEAR_SPELLING = 0.86
+SHORTEST_MISSPELLING = 6
+_ABBREVIATED = re.compile(r"\([“\"]?([A-Z][A-Za-z&]{1,6})[”\"]?\)")
+_LONGEST_NAME = 90
+
+
+def abbreviations_in(texts: Iterable[str]) -> dict[str, Stems]:
+    """What each short form stands for, where a text gives it as in "fast payment system (FPS)"."""
+    found = {}
+    for text in texts:
+        for match in _ABBREVIATED.finditer(text):
+            letters = re.sub(r"[^A-Z]", "", match[1])
+            before = stems(text[max(match.start() - _LONGEST_NAME, 0) : match.start()])[-len(letters) :]
+            if (
+                len(letters) > 1
+                and "".join(stem[0] for stem in before) == letters.lower()
+                and stems(match[1])
+            ):
+                found[stems(match[1])[0]] = before
+    return found
+
+
+def abbreviated(asked: Stems, abbreviations: dict[str, Stems]) -> StandIns:
+    """A short form for the words that it stands for, or for the first two of them, and the other way round."""
+    stand_ins: StandIns = defaultdict(list)
+    for short, name in abbreviations.items():
+        if short in asked:
+            stand_ins[short].append((frozenset(name), SYNONYM_CREDIT))
+        elif any(asked[at : at + 2] == name[:2] for at in range(len(asked))):
+            said = [stem for stem in name if stem in asked]
+            for stem in said if len(name) - len(said) <= 1 else ():
+                stand_ins[stem].append((frozenset([short]), SYNONYM_CREDIT))
+    return stand_ins
+
+
+def respelled(unknown: Iterable[str], printed: Set[str]) -> StandIns:
+    """The printed word that each unknown one is a slip of the keys away from."""
+    stand_ins: StandIns = {}
+    for stem in unknown:
+        if len(stem) >= SHORTEST_MISSPELLING and stem.isalpha():
+            # Words that differ in their opening, as "secured" and "unsecured" do, are different words.
+            alike = [other for other in printed if other[0] == stem[0] and abs(len(other) - len(stem)) <= 2]
+            alike = [
+                other for other in alike if other[:2] not in ("un", "in", "no", "de") or other[:3] == stem[:3]
+            ]
+            for other in get_close_matches(stem, alike, n=1, cutoff=NEAR_SPELLING):
+                stand_ins[stem] = [(frozenset([other]), MISSPELLING_CREDIT)]
+    return stand_ins
