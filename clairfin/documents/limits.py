@@ -8,6 +8,8 @@ from clairfin.errors import DocumentError
 MEGABYTE = 1_000_000
 MAX_FILE_BYTES = 500 * MEGABYTE
 MAX_UNPACKED_BYTES = 1_000 * MEGABYTE
+MAX_READER_BYTES = 4_000 * MEGABYTE
+"""The memory of one child process, on Linux: a small page can inflate to any size."""
 MAX_PAGES = 5_000
 MAX_PAGE_OBJECTS = 500_000
 MAX_SHEET_CELLS = 500_000

@@ -28,7 +28,8 @@ OBJECTS_BETWEEN_COLLECTIONS = 50_000
 # The package's own __init__ is left unrun: it loads the settings, which no child needs.
 # NumPy would start a thread for each core in every child.
 _START = (
-    "import os, sys, importlib.util as u; sys.path[:] = sys.argv[1:]; os.putenv('OPENBLAS_NUM_THREADS', '1'); "
+    "import os, sys, importlib.util as u; sys.path[:] = sys.argv[1:]; "
+    "os.putenv('OPENBLAS_NUM_THREADS', '1'); "
     "sys.modules['clairfin'] = u.module_from_spec(u.find_spec('clairfin')); "
     f"from {__name__} import serve; serve()"
 )
@@ -136,6 +137,12 @@ def in_child(steps: Callable[..., Iterator[Result]], *arguments: Any, seconds: f
 def serve() -> None:
     """The child's loop. It ends when the parent closes the pipe."""
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    if sys.platform == "linux":
+        import resource
+
+        allowed = resource.getrlimit(resource.RLIMIT_DATA)
+        if allowed[0] == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_DATA, (limits.MAX_READER_BYTES, allowed[1]))
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not land among the replies.
@@ -153,6 +160,8 @@ def serve() -> None:
             for result in steps(*arguments):
                 reply("step", result)
                 faulthandler.dump_traceback_later(seconds, exit=True)
+        except MemoryError:
+            return
         except Exception as error:  # noqa: BLE001 - raised again in the parent
             error.add_note(traceback.format_exc())
             reply("error", error)

@@ -97,8 +97,10 @@ def outcome(source: Path, seed: int, folder: Path) -> str:
     path = folder / f"damaged{source.suffix}"
     path.write_bytes(corrupted(source.read_bytes(), random.Random(seed)))
     try:
-        read_document(path, options=ReadOptions(ocr=False))
+        problems = read_document(path, options=ReadOptions(ocr=False)).problems
     except DocumentError as error:
         assert path.name in str(error) and "\n" not in str(error), str(error)
+        assert "Please report" not in str(error), str(error)
         return "refused"
+    assert not any("Please report" in problem.message for problem in problems), problems
     return "read"

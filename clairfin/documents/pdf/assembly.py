@@ -15,7 +15,7 @@ from clairfin.documents.model import (
     Table,
     enclosing,
 )
-from clairfin.documents.pdf.contents import PageContents, item_box
+from clairfin.documents.pdf.contents import PageContents, item_box, stumble
 from clairfin.documents.pdf.layout import Block
 from clairfin.documents.pdf.outline import Outline
 from clairfin.documents.pdf.running import drop_running
@@ -116,7 +116,10 @@ class _Parts:
             elif isinstance(item, Chart):
                 self.charts.append(replace(item, id=f"c{len(self.charts)}", headings=self.outline.headings))
             else:
-                self._add_table(item, page)
+                try:
+                    self._add_table(item, page)
+                except (ArithmeticError, LookupError, ValueError) as error:
+                    page.problems.append(f"a table was not read: {stumble(error)}")
 
     def _add_passage(self, block: Block, number: int) -> None:
         passage = _passage(block, number, self.outline, f"p{len(self.passages)}")

@@ -41,6 +41,11 @@ def contents_of(page: Page) -> PageContents:
     return PageContents(page.number, [exhibits[item] if isinstance(item, int) else item for item in order])
 
 
+def stumble(error: Exception) -> str:
+    """Geometry that the finders did not foresee costs its page or its table, and is named."""
+    return f"its layout is one that clairfin fails on ({error!r}). Please report it."
+
+
 def item_box(item: Item) -> Box:
     box = item.box if isinstance(item, Block) else (item[0] if isinstance(item, list) else item).place.box
     return box or Box(0.0, 0.0, 1.0, 1.0)

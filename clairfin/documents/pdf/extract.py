@@ -31,9 +31,9 @@ def extract_page(pdfium_document: Any, number: int) -> Page:
 
 def _read(pdfium_page: Any, number: int) -> Page:
     painting = Painting(pdfium_page)
-    words = visible_words(pdfium_page, read_words(pdfium_page, painting.display), painting)
+    words, origin = visible_words(pdfium_page, read_words(pdfium_page, painting.display), painting)
     _, _, width, height = painting.area
-    return Page(number, width, height, with_raised_marks(words), painting.shapes, painting.pictures)
+    return Page(number, width, height, with_raised_marks(words), painting.shapes, painting.pictures, origin)
 
 
 def _text_direction(words: list[Word]) -> int:

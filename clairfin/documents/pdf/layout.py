@@ -22,6 +22,7 @@ MAX_FOOTER_LETTERS = 90
 MIN_WRAPPED_WORDS = 6
 MIN_FLOWING_LETTERS = 40
 LOOK_BACK = 12
+FULL_LINE_WORDS = 12
 # In ems.
 MARGIN_GAP = 0.8
 APART = 4.0
@@ -29,7 +30,7 @@ SIZE_CHANGE = 0.09
 EXTRA_LEADING = 0.25
 MAX_PITCH = 2.3
 INDENT = 0.7
-MAX_FLOW_PITCH = 1.8
+USUAL_PITCH, MAX_FLOW_PITCH = 1.3, 1.8
 
 BULLET = re.compile(r"[•●○◦▪■□◆♦◼►▶➢➤✓✔·‣]|[-–—o§\ufffd]$")
 NUMBERING = re.compile(r"\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]$")
@@ -164,7 +165,8 @@ def _flows_into(above: Block, below: Block) -> bool:
     if above.size != below.size or _SENTENCE_END.search(above.text) or len(above.text) < MIN_FLOWING_LETTERS:
         return False
     opening = below.text.partition(" ")[0]
-    runs_on = opening[0].islower() or (_DANGLING.search(above.text[-12:]) and not below.marked)
+    unfinished = _DANGLING.search(above.text[-12:]) or (above.lines > 2 and not above.bold and not below.bold)
+    runs_on = opening[0].islower() or (unfinished and not below.marked)
     beneath = (
         above.box.left - 0.05 < first.left < above.box.right or below.box.right > above.box.right > first.left
     )
@@ -190,8 +192,10 @@ def _paragraphs(lines: list[_Line]) -> list[list[_Line]]:
     paragraphs = [[lines[0]]]
     for index, line in enumerate(lines[1:], 1):
         usual = pitches.get(round(line.size))
-        pitch = usual.most_common(1)[0][0] if usual else 1.3 * line.size
-        near = lines if line.bold and lines[index - 1].bold else lines[max(index - 3, 0) : index + 2]
+        above = lines[index - 1]
+        full = len(above.words) >= FULL_LINE_WORDS and not _SENTENCE_END.search(above.words[-1].text)
+        pitch = usual.most_common(1)[0][0] if usual else (MAX_FLOW_PITCH if full else USUAL_PITCH) * line.size
+        near = lines if line.bold and above.bold else lines[max(index - 3, 0) : index + 2]
         right = max(other.right for other in near)
         if _opens_paragraph(paragraphs[-1], line, pitch, right):
             paragraphs.append([])
@@ -214,7 +218,8 @@ def _opens_paragraph(paragraph: list[_Line], line: _Line, pitch: float, right: f
         return False
     had_room = right - above.right > first.right - first.left + 2 * size
     if above.bold != line.bold or above.colour != line.colour:
-        return had_room or ended or (above.bold and len(paragraph) == 1 and len(above.words) < 8)
+        # A bold sentence that fills its line leads the paragraph. A heading has no full stop.
+        return had_room or (ended if line.bold else above.bold and not ended)
     if NUMBERING.match(first.text) or _NOTE_MARK.match(first.text):
         return ended or had_room
     centred = abs(above.left + above.right - line.left - line.right) < 2 * size

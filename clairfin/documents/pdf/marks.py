@@ -47,7 +47,7 @@ def _marks_and_owners(words: list[Word]) -> list[tuple[Word, Word]]:
     left, right, base, size = np.array([(w.left, w.right, w.baseline, w.size) for w in words]).T
     firsts = np.searchsorted(base, base + MIN_RISE * size).tolist()
     lasts = np.searchsorted(base, base + 1.1 * size).tolist()
-    pairs = []
+    pairs: list[tuple[Word, Word]] = []
     for mark, first, last in zip(words, firsts, lasts, strict=True):
         if first == last or not _MARK.fullmatch(mark.text):
             continue

@@ -10,7 +10,7 @@ from typing import Any
 import pypdfium2
 
 from clairfin.documents.model import Box, Chart
-from clairfin.documents.pdf.contents import PageContents, contents_of, item_box
+from clairfin.documents.pdf.contents import PageContents, contents_of, item_box, stumble
 from clairfin.documents.pdf.extract import extract_page
 from clairfin.documents.scans.triage import scan_kind, unread_pictures
 from clairfin.errors import DocumentError
@@ -49,6 +49,8 @@ def read_pages(path: Path, name: str, numbers: Sequence[int]) -> Iterator[PageCo
                 yield PageContents(number, failure="it is damaged. Download or export the file again.")
             except DocumentError as error:
                 yield PageContents(number, failure=str(error))
+            except (ArithmeticError, LookupError, ValueError) as error:
+                yield PageContents(number, failure=stumble(error))
 
 
 def _read_page(document: Any, number: int) -> PageContents:

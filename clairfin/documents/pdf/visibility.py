@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pypdfium2.raw as pdfium
 
+from clairfin.documents.model import Origin
 from clairfin.documents.pdf.page import Rect, Shape, Word
 from clairfin.documents.pdf.shapes import Painting
 from clairfin.documents.pdf.words import Drawn
@@ -21,7 +22,7 @@ PAIRS_AT_ONCE = 2_000_000
 WHITE = 0xFFFFFF
 
 
-def visible_words(pdfium_page: Any, drawn: list[Drawn], painting: Painting) -> list[Word]:
+def visible_words(pdfium_page: Any, drawn: list[Drawn], painting: Painting) -> tuple[list[Word], Origin]:
     drawn = _unclipped(drawn, painting)
     painted = [piece for piece in drawn if piece.style.painted]
     hidden = _unseen(pdfium_page, painted, painting)
@@ -29,8 +30,8 @@ def visible_words(pdfium_page: Any, drawn: list[Drawn], painting: Painting) -> l
     page_area = painting.area.right * painting.area.bottom
     scanned = sum((r.right - r.left) * (r.bottom - r.top) for r in painting.pictures) > SCAN_SHARE * page_area
     if scanned and len(shown) < len(drawn) / 2:
-        shown = [piece.word for piece in drawn]
-    return _without_doubles(shown)
+        return _without_doubles([piece.word for piece in drawn]), "ocr"
+    return _without_doubles(shown), "native"
 
 
 def _unclipped(drawn: list[Drawn], painting: Painting) -> list[Drawn]:

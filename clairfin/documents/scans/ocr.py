@@ -138,7 +138,7 @@ def _overlaps(word: Word, words: list[Word]) -> bool:
 
 def _placed(parts: list[str], glyphs: list[Glyph]) -> list[tuple[str, list[Glyph]]]:
     """Each word's ink. A word ends at the widest gap near where its share of the letters puts it."""
-    placed = []
+    placed: list[tuple[str, list[Glyph]]] = []
     for index, part in enumerate(parts):
         rest = " ".join(parts[index:])
         if index + 1 == len(parts) or len(glyphs) == 1:

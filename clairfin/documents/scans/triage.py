@@ -49,7 +49,7 @@ def unread_pictures(pdfium_document: Any, page: Page) -> list[Rect]:
         and not _is_decoration(rect, page)
         and sum(holds(rect, word) for word in page.words) <= MAX_WORDS_OVER_PICTURE
     ]
-    return _printed(pdfium_document, page, large) if large else []
+    return _printed(pdfium_document, page, large) if large and page.origin == "native" else []
 
 
 def _is_decoration(rect: Rect, page: Page) -> bool:

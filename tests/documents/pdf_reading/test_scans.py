@@ -86,6 +86,14 @@ def test_a_pictured_table_takes_the_caption_printed_above_it(report, tmp_path):
     assert (document.tables[0].origin, document.tables[0].cells[0].unit.scale) == ("ocr", "billion")
 
 
+def test_a_scans_own_ocr_layer_is_used_and_said_to_be_one(report, tmp_path):
+    with drawn(tmp_path / "layered.pdf") as sheet:
+        sheet.table(72, 145)
+        sheet.drawImage(ImageReader(page_image(report, 72)), 0, 0, 612, HEIGHT)
+    document = read_document(tmp_path / "layered.pdf", options=ReadOptions(ocr=False))
+    assert (evidence(document), document.tables[0].origin, document.problems) == (PRINTED, "ocr", ())
+
+
 def test_without_ocr_or_vision_a_scan_is_a_named_problem(scan):
     document = read_document(scan, options=ReadOptions(ocr=False))
     assert not document.passages
