@@ -22,6 +22,8 @@ MAX_SPILL_GAP = 2.5
 MIN_FILLED = 0.35
 MAX_SHARED_BOXES = 0.1
 MIN_WORD_ROWS = 0.3
+MIN_LONE_ROW = 4
+"""A single row of boxes may end a table from the page before, if it has this many."""
 MIN_STUB_POINTS = 15.0
 
 
@@ -51,7 +53,11 @@ def boxed_tables(page: Page, phrases: list[Phrase], ruling: Ruling) -> Iterator[
 
 def _is_table(boxes: list[Box]) -> bool:
     rows, columns = {box.rows.start for box in boxes}, {box.columns.start for box in boxes}
-    if len(rows) < 2 or len(columns) < 2 or len(boxes) < max(3, MIN_FILLED * len(rows) * len(columns)):
+    if (
+        (len(rows) < 2 and len(columns) < MIN_LONE_ROW)
+        or len(columns) < 2
+        or len(boxes) < max(3, MIN_FILLED * len(rows) * len(columns))
+    ):
         return False
     if PAGE_HEADER.search(by_row(boxes)[0][-1].phrases[0].text) and len(columns) <= 3:
         return False

@@ -46,7 +46,7 @@ def find_tables(page: Page) -> list[FoundTable]:
 
 
 def _has_lone_figures(words: list[Word]) -> bool:
-    """A quick look, in drawing order, that spares pages of prose the rest. A page number is one such figure."""
+    """A quick look, in drawing order, that spares pages of prose the rest. It allows for a page number."""
     count = 0
     for at, word in enumerate(words):
         if word.text[0] in _FIGURE_STARTS or word.text[-1].isdigit():

@@ -15,7 +15,7 @@ MAX_GAP_IN_HEADER = 1.7
 CENTRED = 1.5
 
 MAX_LEADING_SECTIONS = 6
-MAX_HEADER_LINES = 10
+MAX_HEADER_LINES = 14
 MAX_HEADER_WORDS = 12
 _TITLE = re.compile(
     r"(?:Text )?(?:Table|Annex|Appendix|Schedule|Statement|Exhibit)\W{1,3}[A-Z]?[\dIVX]", re.I
@@ -47,7 +47,9 @@ def find_header(lines: list[Line], first: int, floor: int, columns: list[Column]
                 break
             if gap_between(line, below) < 0 or _boxed_with(line, lines[start], ruling):
                 start = at
-        elif _heads(line, columns, ruling) and not _over_top_rule(line, lines[start], columns, ruling):
+        elif (_heads(line, columns, ruling) or _begins_header(line, below, edge)) and not _over_top_rule(
+            line, lines[start], columns, ruling
+        ):
             start = at
         else:
             break
@@ -57,6 +59,15 @@ def find_header(lines: list[Line], first: int, floor: int, columns: list[Column]
     ):
         end += 1
     return range(start, end)
+
+
+def _begins_header(line: Line, below: Line, edge: float) -> bool:
+    """A few words set just over one column's header, though they may also be centred like a title."""
+    phrase = line.phrases[0]
+    if len(line.phrases) > 1 or len(phrase.words) > 3 or phrase.centre < edge or is_aside(phrase):
+        return False
+    over = [p for p in below.phrases if abs(p.centre - phrase.centre) < p.size / 2 and p.kind == "text"]
+    return bool(over) and over[0].bold == phrase.bold and gap_between(line, below) < 0.4
 
 
 def stub_edge(columns: list[Column]) -> float:

@@ -42,7 +42,7 @@ def is_table(
             bool(header)
             and wide
             and not _is_prose([*header, *lines])
-            and len(header[-1].phrases) >= len(figures) - 1
+            and 2 * max(len(line.phrases) for line in header) >= len(figures)
         )
     words = sum(
         len(phrase.words) for row in rows for line in row for phrase in line.phrases if phrase.kind == "text"

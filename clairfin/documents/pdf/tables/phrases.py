@@ -36,7 +36,9 @@ _BLANK = re.compile(
     r"[$€£¥]? ?\(?(?:[-–—−_‒―]{1,3}|\.{2,4}|…\.?|n\.? ?[/.]?[amd]\.?|nil|\*{1,2})\)? ?%?", re.I
 )
 _YEAR = re.compile(r"(?:19[5-9]|20[0-6])\d(?: ?(?:\*+|\(\w\)|\d/|[A-Za-z]))*")
-_THOUSANDS = re.compile(r"\W{0,3}[A-Z]{0,3}\W{0,2}000s?\)?")
+_BOUNDED = re.compile(r"[-−]?\d{1,2}\.\d+%? ?(?:[-–]|to) ?[-−]?\d{1,2}\.\d+%?|[<>] ?-?\d+\.\d+%?")
+_HEADING = re.compile(r"\W{0,3}[A-Z]{0,3}\W{0,2}(?<![.,])000s?\)?|(?:[369]|12)M|[23]\d[AEF]")
+"""Units and periods that would parse as figures."""
 _BULLET = re.compile(r"[-–•·▪■●○◦�o]|\(?(?:\d{1,2}|[A-Za-z]|[ivx]{2,4}|[IVX]{2,4})[.)]")
 _LEADER = re.compile(r"(?:\.{4,}|…{2,}|[.…]{4,}|_{4,}|-{5,}|={4,})[.…]*")
 _TOUCHING_SIGN = re.compile(r"[\d)%—-]\$$")
@@ -107,8 +109,12 @@ def _classified(text: str) -> tuple[str, Kind]:
         return text, "blank" if _BLANK.fullmatch(text) else "text"
     if _YEAR.fullmatch(text):
         return text, "year"
+    if _HEADING.fullmatch(text):
+        return text, "text"
+    if _BOUNDED.fullmatch(text):
+        return text, "figure"
     closed = text.replace("( ", "(").replace(" )", ")").replace(" %", "%")
-    if _THOUSANDS.fullmatch(text) or parse_figure(closed.strip("[]{}")) is None:
+    if parse_figure(closed.strip("[]{}")) is None:
         return text, "figure" if NUMERAL.fullmatch(text) and text.count(".") < 2 else "text"
     return closed, "figure"
 

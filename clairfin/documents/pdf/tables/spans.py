@@ -192,7 +192,12 @@ class Spanner:
         high = max(line[at + 1].first - 1 if at + 1 < len(line) else len(self.columns) - 1, head.last)
         if low == high:
             return
-        span = self._by_walls(head) or self._by_rule(head, line) or self._by_pattern(head, line)
+        span = (
+            self._by_walls(head)
+            or self._by_rule(head, line)
+            or self._by_line_below(head)
+            or self._by_pattern(head, line)
+        )
         first, last = span or self._by_centring(head, low, high)
         if max(first, low) <= min(last, high):
             head.first, head.last = max(first, low), min(last, high)
@@ -222,7 +227,9 @@ class Spanner:
         for rule in self.ruling.across(phrase.centre, phrase.middle, floor)[:1]:
             shared = any(
                 rule.start < other.centre < rule.end
-                and phrase.top - phrase.size / 2 < other.bottom - other.size / 4 < rule.at
+                and phrase.top - phrase.size * (0.25 if under else 1.5)
+                < other.bottom
+                < rule.at + other.size / 4
                 and (other.right < phrase.left or phrase.right < other.left)
                 for other in (*self.phrases, *(other.phrases[0] for other in line))
             )
@@ -230,6 +237,25 @@ class Spanner:
             if not shared and not underline and rule.start > self.columns[0].left + phrase.size * self.start:
                 return self._within(rule.start, rule.end)
         return None
+
+    def _by_line_below(self, head: Head) -> tuple[int, int] | None:
+        """The first line of a wrapped header spans what the rest of it does."""
+        phrase, under = head.phrases[0], self._under(head.first, head.last)
+        if not under or not self._set_over(phrase, under[-1].phrases[0]):
+            return None
+        lower = under[-1]
+        unfinished = phrase.words[-1].text in _LINKS or lower.text[0].islower()
+        spanning = lower.first < lower.last and lower.first <= head.first and head.last <= lower.last
+        return (
+            (lower.first, lower.last) if unfinished or (spanning and not find_periods(lower.text)) else None
+        )
+
+    def _set_over(self, phrase: Phrase, lower: Phrase) -> bool:
+        """Whether two phrases are close and in line, with no rule between them."""
+        offsets = (lower.centre - phrase.centre, lower.right - phrase.right, lower.left - phrase.left)
+        close = lower.top - phrase.bottom <= WRAP_GAP * phrase.size
+        in_line = min(map(abs, offsets)) < IN_LINE * phrase.size
+        return close and in_line and not self.ruling.across(phrase.centre, phrase.middle, lower.middle)
 
     def _by_pattern(self, head: Head, line: list[Head]) -> tuple[int, int] | None:
         """Headers that repeat, as 2023 2022 2023 2022 do, fall into groups with one header over each."""
@@ -245,7 +271,12 @@ class Spanner:
             if [other for other in line if first <= other.first <= last] != [head] or head.last > last:
                 continue
             distinct = len({other.text for other in line}) == len(groups)
-            if not wraps or distinct or (head.first in dated and first in dated and first + 1 in dated):
+            crowded = len(line) > len(groups)
+            if (
+                (not wraps and not crowded)
+                or distinct
+                or (head.first in dated and first in dated and first + 1 in dated)
+            ):
                 return everything if len(line) == 1 and self._centred_over_all(phrase) else (first, last)
         if len(line) == 1 and head.first in dated and _LEADS_YEARS.search(phrase.text):
             bare = [at for at in dated if not _LEADS_YEARS.search(lowest[at][:-5].strip())]
@@ -267,17 +298,11 @@ class Spanner:
         return texts
 
     def _wraps(self, head: Head) -> bool:
-        """Whether it is the first line of the header just under it, in one column."""
-        phrase = head.phrases[0]
+        """Whether it seems the first line of the header just under it, in one column."""
         under = self._under(head.first, head.last)
         if not under or head.first != head.last or under[-1].first != under[-1].last:
             return False
-        lower = under[-1].phrases[0]
-        if lower.top - phrase.bottom > WRAP_GAP * phrase.size:
-            return False
-        offsets = (lower.centre - phrase.centre, lower.right - phrase.right, lower.left - phrase.left)
-        ruled = self.ruling.across(phrase.centre, phrase.middle, lower.middle)
-        return min(map(abs, offsets)) < 0.4 * phrase.size and not ruled
+        return self._set_over(head.phrases[0], under[-1].phrases[0])
 
     def _centre(self, first: int, last: int) -> float:
         edges = [self.extents[first][0], self.extents[last][1]]

@@ -58,6 +58,8 @@ def _attach_mark(mark: Word, phrases: list[Phrase]) -> bool:
 
 def _attach_sign(sign: Word, phrases: list[Phrase]) -> bool:
     after = [p for p in phrases if p.kind != "text" and 0 < p.left - sign.left < MAX_SIGN_GAP * p.size]
+    if any(p.kind == "figure" and p.left < sign.right and sign.left < p.right for p in phrases):
+        return False  # It heads the column of figures under it.
     figure = min(after, key=lambda p: (abs(p.bottom - sign.bottom) // (p.size / 1.5), p.left), default=None)
     if figure is None or figure.text[0] in _SIGNS or figure.text.endswith("%"):
         return False
