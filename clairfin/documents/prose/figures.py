@@ -53,6 +53,8 @@ class ProseFigure:
     role: Role
     direction: int
     """1 or -1 where its clause says that something rose or fell."""
+    restated: bool
+    """Whether it only gives the figure before it in other terms."""
     sentence: Span
     name: tuple[Span, ...]
     """The words that say what it measures."""
@@ -131,6 +133,7 @@ def _placed(
         status=status,
         role="change" if phrase.earlier_change else phrase.role,
         direction=phrase.direction,
+        restated=phrase.restates,
         sentence=sentence,
         name=moved(phrase.name),
         foreign=moved(phrase.foreign),

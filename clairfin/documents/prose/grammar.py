@@ -74,6 +74,9 @@ CLAUSE_BREAK = pattern(
 )
 
 
+_ASIDE = pattern(rf"\([^(){FIGURE}]*\)")
+
+
 def direction_of(movement: re.Match[str]) -> int:
     return 1 if movement["rise"] else -1
 
@@ -86,5 +89,6 @@ def movements_in(text: str) -> list[re.Match[str]]:
 
 def clause_spans(sentence: str) -> list[Span]:
     """Each clause starts with the word that joins it on."""
-    starts = sorted({0, *(found.start() for found in CLAUSE_BREAK.finditer(sentence))})
+    plain = overwrite(sentence, [Span(*found.span()) for found in _ASIDE.finditer(sentence)], " ")
+    starts = sorted({0, *(found.start() for found in CLAUSE_BREAK.finditer(plain))})
     return [Span(start, end) for start, end in zip(starts, [*starts[1:], len(sentence)], strict=True)]

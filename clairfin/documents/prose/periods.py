@@ -30,6 +30,7 @@ _NAME_AFTER = pattern(
     r"\s+(?:(?-i:[A-Z])\w+\s+){0,4}(?-i:Plans?|Notes|Act|Program|Facility|Agreement|Bonds)\b"
 )
 _AUTHOR_BEFORE = re.compile(r"(?:\bet al\.?,? \(?|\([A-Z][\w &]+(?: \(|, ))$")
+_COLON = pattern(r"\s*:")
 _ONWARDS = pattern(r" onwards?\b")
 _LIST_GAP = pattern(rf"\s*(?:,|,? ?(?:and|&))\s*{_SPACER}")
 _OF_YEAR = pattern(r"\s+(?:of\s+)?")
@@ -83,6 +84,7 @@ def _completed(sentence: str, mentions: list[Mention]) -> list[Mention]:
         before = sentence[max(0, mention.span.start - 60) : mention.span.start]
         base = _BASE_BEFORE.search(before) or _BETWEEN_BEFORE.search(before)
         base = base or (_OVER_BEFORE.search(before) if mention.relative or last else None)
+        base = base or (_COLON.match(sentence, mention.span.end) if before.endswith("(") else None)
         base = None if _ONWARDS.match(sentence, mention.span.end) else base
         term = _TERM_BEFORE.search(before) or _NAME_AFTER.match(sentence, mention.span.end)
         term = term or (_AUTHOR_BEFORE.search(before) if mention.span.of(sentence).isdigit() else None)
@@ -180,7 +182,8 @@ class Dating:
             return next(iter(after or before[-1:]), None)
         after = [m for m in after if not m.base and not _is_earlier(m, before)]
         before = [m for m in before if not m.base]
-        if before and after and not self._adjoins(phrase, after[0]):
+        aside = self._masked.startswith(", which", phrase.lead.start)
+        if before and after and not aside and not self._adjoins(phrase, after[0]):
             return before[-1]
         return next(iter(after or before[-1:]), None)
 
@@ -195,7 +198,8 @@ class Dating:
         kin = [each for each in self._phrases if each.root is phrase.root and each.role != "base"]
         later = [each for each in kin if each.figure.start > phrase.figure.start]
         earlier = [each for each in reversed(kin) if each.figure.start < phrase.figure.start]
-        for each in [*later, *earlier] if phrase.role == "change" else [*earlier, *later]:
+        restated = bool(later) and later[0].restates
+        for each in [*later, *earlier] if restated or phrase.role == "change" else [*earlier, *later]:
             if mention := self._own(each):
                 return mention
         taken = {self._own(each) for each in self._phrases if each.role == "base"}

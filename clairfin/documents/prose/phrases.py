@@ -23,6 +23,7 @@ from clairfin.finance.figures import Figure
 Role = Literal["level", "change", "base", "bound"]
 """A base is the earlier level that another is compared with. A bound is one end of a range."""
 
+OWN_NAME_WORDS = 3
 _LIST_GAP = pattern(rf"\s*(?:,|,? ?(?:and|&))\s*{ROUGHLY}")
 # Where one figure's words end and the next one's begin, surest first.
 _CUTS = [
@@ -30,6 +31,7 @@ _CUTS = [
     for source in (
         rf"\b(?:as )?(?:{COMPARISON})(?![^{PERIOD}]*{PERIOD}+\s*,)(?=.{{0,45}}$)",
         r", and\b|\((?=[^)]*$)(?!\W*$)",
+        rf", or {ROUGHLY}$",
         rf",(?=[^,]*$)(?!\s*{ROUGHLY}$)",
         r"\band\b(?!.*\band\b)",
         rf"\b(?:from|to|by|or)\s+{ROUGHLY}$",
@@ -66,7 +68,8 @@ _CHANGE_AFTER = pattern(
 )
 _CHANGE_BEFORE = pattern(rf"\b(?:(?P<rise>{RISE})|(?P<fall>{FALL})) (?:of|by) {ROUGHLY}$")
 _UP_FROM = pattern(rf"\b(?:up|down|slowing|easing|accelerating) from {ROUGHLY}$")
-_RESTATED = pattern(rf"\s*[,(]?\s*(?:or|equivalent to)\s+(?:by )?{ROUGHLY}|\s*\(\s*")
+_RESTATED = pattern(rf"\s*[,(]?\s*(?:or|(?:is )?equivalent to)\s+(?:by )?{ROUGHLY}|\s*\(\s*")
+_OR = pattern(rf", or {ROUGHLY}")
 _MEMBER_EDGE = pattern(
     rf"[,;:(){FIGURE}{PERIOD}]|\b(?:of|in|on|for|to|from|at|by|with|the|its|our|was|were|is|are|ha[sd]|have"
     rf"|and|{RISE}|{FALL})\b"
@@ -94,6 +97,8 @@ class Phrase:
     name: list[Span] = field(default_factory=list)
     foreign: list[Span] = field(default_factory=list)
     """Words inside its name that belong to another figure of its list."""
+    restates: bool = False
+    """Whether it gives the figure before it in other terms, as the Y of "X, or Y" does."""
     earlier_change: bool = False
     """Whether it is a base that is itself a change, as the Y of "grew by X, against Y a year ago" is."""
 
@@ -150,6 +155,13 @@ def _has_name(words: str) -> bool:
     return bool(_WORD.search(_FILLER.sub("", words)))
 
 
+def _names_its_own(lead: str) -> bool:
+    """As in "compared with a book value before write-downs of X", which is no earlier level."""
+    compared = _COMPARED.search(lead)
+    words = _WORD.findall(_FILLER.sub("", compared[0])) if compared else []
+    return len(words) >= OWN_NAME_WORDS and PERIOD not in lead and " when " not in lead
+
+
 def _find_role(masked: str, phrase: Phrase, earlier: list[Phrase]) -> None:
     lead, after = phrase.lead.of(masked), masked[phrase.tail.start :]
     previous = earlier[-1] if earlier else None
@@ -157,13 +169,15 @@ def _find_role(masked: str, phrase: Phrase, earlier: list[Phrase]) -> None:
     movement = movements[-1] if movements else None
     phrase.direction = direction_of(movement) if movement else 0
     opens_range = (gap := _RANGE_GAP.match(after)) and after[gap.end() :].startswith(FIGURE)
-    if previous and _RESTATED.fullmatch(masked, previous.figure.end, phrase.figure.start):
-        phrase.role = previous.role
+    if previous and (
+        _RESTATED.fullmatch(masked, previous.figure.end, phrase.figure.start) or _OR.fullmatch(lead)
+    ):
+        phrase.role, phrase.restates = previous.role, True
     elif _RANGE_START.search(lead) or (previous and previous.role == "bound" and _RANGE_GAP.fullmatch(lead)):
         phrase.role = "bound"
     elif (
         (_FROM.search(lead) and (movement or opens_range))
-        or _COMPARED.search(lead)
+        or (_COMPARED.search(lead) and not _names_its_own(lead))
         or (previous and _BRACKETED_PERIOD.search(lead))
     ):
         phrase.role = "base"

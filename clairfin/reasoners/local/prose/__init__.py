@@ -57,7 +57,9 @@ def choose_in_prose(candidates: Candidates, lexicon: Lexicon) -> Choice:
     choice = Choice()
     for operand in candidates.claim.operands:
         if operand.name == QUOTE:
-            found = choose_quotation(read_question(candidates.claim.text), candidates, paragraphs, lexicon)
+            found = choose_quotation(
+                read_question(candidates.claim.text), candidates.shelf, paragraphs, lexicon
+            )
         else:
             found = choose_stated(operand, candidates.claim, paragraphs, lexicon)
         # Where figures were sought first, what they lacked says more.

@@ -74,7 +74,7 @@ _IN_TABLE = pattern(rf"\b(?:(?:listed|shown|presented|highlighted) )?(?:in|from)
 _OF_ROWS = pattern(rf"\b(?:items|{_KINDS} (?:of \w+ )?under)\b")
 _FOCUS = pattern(
     rf"^(?:\w+ )?(?:what|which) (?!{_BE}\b|{_DO}\b)((?:[\w-]+ ){{1,3}}?)(?:{_BE}|{_DO}|ha[sd]|have|will)\b"
-    rf"|\b({_KINDS}|{_MEMBERS})\b"
+    rf"|\b({_KINDS}|{_MEMBERS})\b|^(?:\w+ )?which (?!{_BE}\b|{_DO}\b|of\b)(\w+)"
 )
 _COMPARES = pattern(
     r"\b(?:most|least|best|worst|more|less|than|exceed\w*|above|below|(?:high|low|larg|small|bigg|great|fast"
@@ -136,7 +136,7 @@ def read_question(question: str) -> Ask:
         question=question,
         want=want,
         topic=" ".join(topic.split()),
-        focus=(focus[1] or focus[2]).strip() if focus else "",
+        focus=(focus[1] or focus[2] or focus[3]).strip() if focus else "",
         direction=directions.pop() if len(directions) == 1 else 0,
         periods=asked_periods(plain),
         tabular=bool(_IN_TABLE.search(plain) or _OF_ROWS.search(plain)),

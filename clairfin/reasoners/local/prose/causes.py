@@ -14,7 +14,7 @@ from clairfin.documents.prose.grammar import (
 )
 from clairfin.reasoners.local.prose.readings import Quote, Reading, part, rest
 from clairfin.reasoners.local.prose.sentences import Sentence
-from clairfin.reasoners.local.prose.words import word_count, word_lists
+from clairfin.reasoners.local.prose.words import Token, word_count, word_lists
 
 STATED, IMPLIED = 1.0, 0.7
 LONGEST_CAUSE_WORDS = 70
@@ -24,16 +24,22 @@ _STATED = pattern(rf"\b(?:{DEGREE} )?(?:{CAUSE})\b|\b{DEGREE} (?:from|relat(?:ed
 _AS_A_CAUSE = pattern(
     r"\b(?:as|since|after)(?! of| at| well| compared| a | per| part| shown| \w+ed\b)"
     r"(?= (?:we|it|they|there)\b| (?:[\w’'-]+ ){1,8}"
-    rf"(?:is|are|was|were|ha[sd]|have|\w+ed|{RISE}|{FALL})\b)"
+    rf"(?:is|are|was|were|ha[sd]|have|would|will|\w+ed|{RISE}|{FALL})\b)"
 )
 _PRONOUN = pattern(r"(?:this|these|that|it|they)(?:,? [\w-]+){0,2}")
 _CLAUSE_END = pattern(r"(?:[,;]|\band) [\w ]{0,18}$")
+_THING_MOVED = pattern(
+    r"(?<!ed) (?:in|of) (?!fiscal|the (?:\w+ )?(?:year|quarter|half))[a-z][^,;]*"
+    r"|(?<=er) (?!in|than)[a-z][^,;]*"
+)
+_ADVERBIAL = pattern(r"\W*(?:as an?|excluding|including|on an?|in|for|during|compared|despite)\b[^,]*,")
 _FRONTED = pattern(r"\W*(?:(?:however|but|while|for example|in addition|also|moreover|in particular)\W*)?")
 _REFERS_BACK = pattern(
     rf"\W*(?:\w+, )?(?:(?:th(?:is|ese|at)|it|they|such)\b|the (?:[\w$.%-]+ ){{0,3}}?(?:{RISE}|{FALL}|changes?"
     r"|movement|variance|difference)\b(?! (?:in|of) [a-z]{3}))"
 )
 _ANOTHER_CLAUSE = pattern(r";|, (?:while|whereas|but|although|which (?:was|were) (?=\d))\b|,” ")
+_SECOND_MOVEMENT = pattern(r",? (?:and|but) (?:(?:in|de)creased|rose|fell|grew|declined) (?=by|to|in|[$\d])")
 _OFFSET = pattern(rf",? (?:(?:which|that|and) (?:was|were) |and |but )?{OFFSET}")
 
 
@@ -47,11 +53,11 @@ def cause_readings(sentence: Sentence) -> Iterator[Reading]:
     )
     for cue, strength in before_a_cause:
         for found in cue.finditer(text):
-            opening = _clause_start(text, found.start())
-            if _FRONTED.fullmatch(text, opening, found.start()):
+            if _FRONTED.fullmatch(text, _clause_start(text, found.start()), found.start()):
                 yield from _fronted(sentence, found.start(), strength)
             elif cause := rest(sentence, found.start(), _cause_end(text, found.end())):
-                yield Reading(sentence, _effect(sentence, opening, found.start()), cause, strength)
+                for effect in _effects(sentence, found.start()):
+                    yield Reading(sentence, effect, cause, strength)
     for found in cues["named"].finditer(text):
         if cause := rest(sentence, found.end()):
             yield Reading(sentence, (part(sentence, found.start(), found.end()),), cause, STATED)
@@ -81,15 +87,36 @@ def _fronted(sentence: Sentence, start: int, strength: float) -> Iterator[Readin
 
 def _cause_end(text: str, start: int) -> int | None:
     """What offsets a cause is part of the explanation, unless that makes it long."""
-    other = _ANOTHER_CLAUSE.search(text, start)
+    other = _SECOND_MOVEMENT.search(text, start) or _ANOTHER_CLAUSE.search(text, start)
     if other and other[0] != ";":
         return other.start()
     offset = _OFFSET.search(text, start)
     return offset.start() if offset and word_count(text[start:]) > LONGEST_CAUSE_WORDS else None
 
 
-def _effect(sentence: Sentence, start: int, end: int) -> tuple[Quote, ...]:
-    """The words before a cue, and the sentence that "this increase" refers to."""
+def _effects(sentence: Sentence, cue: int) -> Iterator[tuple[Quote, ...]]:
+    """What a cue explains: the words back to any earlier cue, once for each of "rose in A and fell in B"."""
+    text, clause = sentence.text, _clause_start(sentence.text, cue)
+    earlier = [found.end() for each in (_STATED, _OFFSET) for found in each.finditer(text, clause, cue)]
+    start = max(earlier, default=clause)
+    joints = [found.start() for found in _SECOND_MOVEMENT.finditer(text, start, cue)]
+    first = next(iter(movements_in(text[clause:cue])), None)
+    subject = part(sentence, clause, clause + first.start() if first else clause)
+    if not (earlier and joints):
+        yield _with_antecedents(sentence, start, joints[0] if joints else cue)
+    for joint, end in zip(joints, [*joints[1:], cue], strict=False):
+        yield part(sentence, joint, end), subject
+
+
+def statements_in(sentence: Sentence) -> Iterator[Reading]:
+    """What a sentence says happened, with or without a cause."""
+    cue = _STATED.search(sentence.text)
+    for effect in _effects(sentence, cue.start() if cue else len(sentence.text)):
+        yield Reading(sentence, effect, (part(sentence),), STATED)
+
+
+def _with_antecedents(sentence: Sentence, start: int, end: int) -> tuple[Quote, ...]:
+    """Some words, and the sentence that "this increase" refers to."""
     quotes, current = [part(sentence, start, end)], sentence
     for _ in range(FURTHEST_ANTECEDENT):
         previous = current.previous
@@ -105,3 +132,19 @@ def direction_in(effect: tuple[Quote, ...]) -> set[int]:
     """The ways in which the nearest words that say so have something move."""
     found = ({direction_of(each) for each in movements_in(quote.text)} for quote in effect)
     return next(filter(None, found), set())
+
+
+def movers_in(effect: tuple[Quote, ...]) -> list[Token]:
+    """The words for what rose or fell: "rent" in "As a share of sales, rent fell" and "the fall in rent"."""
+    movers: list[Token] = []
+    for quote in effect:
+        text, start = quote.text, 0
+        for moved in movements_in(text):
+            if thing := _THING_MOVED.match(text, moved.end()):
+                span = thing.span()
+            else:
+                opening = _ADVERBIAL.match(text, start, moved.start())
+                span = (opening.end() if opening else start, moved.start())
+            movers += [t for t in quote.tokens if span[0] <= t.start - quote.span.start < span[1]]
+            start = moved.end()
+    return movers

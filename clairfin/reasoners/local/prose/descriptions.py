@@ -71,6 +71,8 @@ _DESCRIBES_ITSELF = pattern(
     r"(?! (?:incorporated|organi[sz]ed|registered|limited)))|\b(?=(?:designs?|manufactures?|develops?), \w+,? and)"
 )
 _IS = pattern(r",? (?:is |was )?")
+_PROPER_PHRASE = re.compile(r"\b[A-Z][\w&-]+(?: (?:[A-Z][\w&-]*|\d[\w.]*\b))+")
+_PAST_POST = pattern(r"\b(?:previously|formerly|former)\b")
 _POST = pattern(r"\b(?:chief \w+|(?:vice|deputy) \w+)")
 _ASKS_FOR_A_VALUE = pattern(r"\bwhat (?:is|are|was|were)\b(?!.*\b(?:on|by|as|to|of|with)\W*$)")
 _WORKED_OUT = pattern(r"\b(?:calculat|comput|deriv|determin|measur)")
@@ -172,7 +174,8 @@ def _person(match: _Match) -> Iterator[Reading]:
 def _names_the_post(match: _Match) -> bool:
     """An executive who is chief financial officer is not the chief executive officer."""
     post = _POST.search(match.ask.topic)
-    return post is None or post[0].lower() in match.sentence.text.lower()
+    text = match.sentence.text
+    return (post is None or post[0].lower() in text.lower()) and not _PAST_POST.search(text)
 
 
 def _time(match: _Match) -> Iterator[Reading]:
@@ -300,8 +303,16 @@ def _business(match: _Match) -> Iterator[Reading]:
         yield match.reading(rest(sentence, found.end()), ASKED_FOR - depth)
 
 
+def _instance(match: _Match) -> Iterator[Reading]:
+    """The name that has the kind of thing asked for in it, as "Article 160" has for "which article"."""
+    text, kind = match.sentence.text, stems(match.ask.focus)[-1:]
+    names = (Span(*found.span()) for found in _PROPER_PHRASE.finditer(text))
+    return _nearest(match, [name for name in names if kind and kind[0] in stems(name.of(text))])
+
+
 def _thing(match: _Match) -> Iterator[Reading]:
     """Words around a figure or a date do not answer "what was X": the figure would, if it were X."""
+    yield from _instance(match)
     for reading in _remainder(match):
         text = reading.answer[0].text
         dated = any(found.start < OPENING_LETTERS for found in find_periods(text))

@@ -5,8 +5,11 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from clairfin.finance.period_parser import find_periods
+from clairfin.finance.units import find_unit
 from clairfin.reasoners.local.lexicon import FILLER_WEIGHT, RELATED_CREDIT, Lexicon, Wanted, Word, stems
-from clairfin.reasoners.local.prose.words import Token, word_lists
+from clairfin.reasoners.local.prose.sentences import Sentence
+from clairfin.reasoners.local.prose.words import Token, stems_of, word_lists
 
 Layer = tuple[Set[str], float]
 """Stems, and the credit for finding a word among them."""
@@ -15,6 +18,9 @@ MINOR_WEIGHT = 0.3
 _NAME = re.compile(r"\b[A-Z][\w&]+")
 # Qualifiers of a row label that a sentence says in other ways.
 _MEASURES = frozenset(stems("change increase decrease growth margin ratio cost gain average per"))
+_NO_ONE_ELSE = frozenset(stems("company group"))
+MARK_WIDTH = 4
+"""A sentence's first word, after any list mark, starts within this many letters."""
 _COMPLEMENTS = frozenset({"of", "for", "from", "on", "in", "to"})
 _DETERMINERS = frozenset({"the", "our", "its", "their", "a", "an"})
 # What a neighbouring word that the question lacks costs, by how surely it makes another metric.
@@ -72,6 +78,24 @@ def fit(topic: Topic, layers: Sequence[Layer]) -> Fit:
     )
 
 
+def names_another(topic: Topic, name: Sequence[Token], sentence: Sentence) -> bool:
+    """Whether words lack a proper name that was asked for, and have another."""
+    found, text = stems_of(name), sentence.paragraph.text
+    if all(word.credit(found) for word in topic.words if word.stem in topic.names):
+        return False
+    known = {*topic.explained(found), *sentence.paragraph.source.identity, *_NO_ONE_ELSE}
+    for token in name:
+        printed = text[token.start : token.end]
+        proper = printed.isupper() or (printed.istitle() and token.start > sentence.span.start + MARK_WIDTH)
+        if proper and token.nominal and known.isdisjoint(token.stems) and not _is_unit_or_date(printed):
+            return True
+    return False
+
+
+def _is_unit_or_date(word: str) -> bool:
+    return bool(find_periods(word) or find_unit(word))
+
+
 def surplus(name: Sequence[Token], explained: Set[str], lexicon: Lexicon, identity: Set[str]) -> float:
     """How much the noun phrases that hold the question's words say beyond them.
 
@@ -96,6 +120,19 @@ def surplus(name: Sequence[Token], explained: Set[str], lexicon: Lexicon, identi
             qualified = cost == MODIFIER_COST and not lexicon.qualifiers.isdisjoint(extra)
             costs[" ".join(extra)] = QUALIFIER_COST if qualified else cost
     return sum(costs.values())
+
+
+def interposed(name: Sequence[Token], position: int, explained: Set[str], lexicon: Lexicon) -> float:
+    """How much stands between a figure and the nearest of the question's words, and so may be what it measures."""
+    telling = explained - lexicon.fillers
+    hits = [token.start for token in name if not telling.isdisjoint(token.stems)]
+    others = [
+        phrase[0].start
+        for phrase in _noun_phrases(name)
+        if all(explained.isdisjoint(t.stems) for t in phrase) and not lexicon.fillers >= stems_of(phrase)
+    ]
+    between = (sum(min(hit, position) < at < max(hit, position) for at in others) for hit in hits)
+    return COMPLEMENT_COST * min(between, default=0)
 
 
 def _noun_phrases(name: Sequence[Token]) -> list[list[Token]]:

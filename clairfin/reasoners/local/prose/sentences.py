@@ -1,6 +1,7 @@
 """The sentences that a search found, each with the surroundings that say what it is about."""
 
 import re
+from collections.abc import Set
 from dataclasses import dataclass
 from functools import cached_property
 from math import log10
@@ -18,6 +19,8 @@ from clairfin.reasoners.local.prose.words import word_count
 from clairfin.reasoners.protocol import Candidates
 
 LIST_MARK = re.compile(r"\s*(?:[•▪◦●■*†–-]+|\(\w{1,3}\)|\d{1,2}[.)]?(?=\s+[A-Z]))\s*")
+_GLOSS = re.compile(r"((?:[A-Z][\w&-]* (?:(?:of|and|for) )?){2,6})\([“\"]?([A-Z][A-Z&]+s?)[”\"]?\)")
+_CENTRAL_BANK = re.compile(r"\bcentral bank\b", re.IGNORECASE)
 _PROPER_NAME = re.compile(r"(?<= )[A-Z]\w+")
 LONGEST_TITLE_WORDS = 10
 _BEFORE_AN_ITEM = (":", ";", "; and", "; or")
@@ -46,7 +49,8 @@ class Source:
         cover = f"{profile.title} {self.entry.name}" if self.document.pages else ""
         proper = frozenset(stems(" ".join(_PROPER_NAME.findall(self.question))))
         said = (self.question[each.start : each.end] for each in find_issuers(self.question, [self.entry]))
-        return proper.intersection(stems(f"{profile.issuer} {cover}")).union(*map(stems, said))
+        role = _CENTRAL_BANK.findall(self.question) if {"bank", "reserv"} & set(stems(profile.issuer)) else []
+        return proper.intersection(stems(f"{profile.issuer} {cover}")).union(*map(stems, (*said, *role)))
 
     @cached_property
     def own_period(self) -> Period | None:
@@ -152,7 +156,7 @@ class Paragraph:
     @cached_property
     def above(self) -> frozenset[str]:
         """The stems of the paragraphs just before it in its section."""
-        earlier = filter(None, (self.neighbour(-1), self.neighbour(-2)))
+        earlier = filter(None, (self.neighbour(-step) for step in range(1, FURTHEST_CONTINUATION)))
         texts = (each.text for each in earlier if each.passage.headings == self.passage.headings)
         return frozenset().union(*map(stems, texts))
 
@@ -188,6 +192,20 @@ class Sentence:
             return self.paragraph.sentences[self.place - 1]
         above = self.paragraph.begun_in or self.paragraph.neighbour(-1)
         return above.sentences[-1] if above and above.sentences else None
+
+    @cached_property
+    def before(self) -> frozenset[str]:
+        """The stems of all that leads up to it in its paragraph, and of what that stands under."""
+        paragraph = self.paragraph
+        texts = (paragraph.text[: self.span.start], paragraph.lead_in, *paragraph.passage.headings)
+        return frozenset().union(*map(stems, texts))
+
+    def spelled_out(self, asked: Set[str]) -> set[str]:
+        """The stems of the long form of each abbreviation asked about, as in "Gulf Cooperation Council (GCC)"."""
+        glosses = _GLOSS.findall(self.text)
+        return {
+            stem for name, short in glosses if not set(stems(short)).isdisjoint(asked) for stem in stems(name)
+        }
 
     @cached_property
     def nearby(self) -> frozenset[str]:

@@ -27,15 +27,16 @@ _CHANGE = pattern(
 _SHARE = pattern(r"(?<!market )(?<!per )\b(?:share|proportion|weight)\b(?![ -](?:price|based|repurchase))")
 _STATUS_CUES: dict[Status, str] = {
     "budget": r"\bbudgeted\b|\bbudget (?:for|estimate)",
-    "target": r"\b(?:target(?:ed)?|goal|objective)\b(?! did)",
+    "target": r"(?<!of its )(?<!of the )\b(?:target(?:ed)?|goal|objective)\b",
     "forecast": LOOKS_AHEAD.pattern,
     "estimate": r"\bestimat",
 }
 _KIND_CUES: dict[Kind, str] = {
     "percent": r"%|\bper ?cent|\b(?:rate|margin|proportion|inflation|yield|ownership|stake|weight)\b"
-    r"|\bwhat (?:was the )?share\b|\bshare of\b|\bhow fast\b",
+    r"|\bwhat (?:was the )?share\b|(?<!per )\bshare of\b|\bhow fast\b",
     "duration": r"\bhow long\b|\b(?:duration|useful li[fv]es?|(?:what|remaining|amortization) period)\b",
-    "count": r"\bhow many\b(?! (?:dollars|euros|pounds|[mb]illions?|thousands?|times))|\bnumber of\b",
+    "count": r"\bhow many\b(?! (?:dollars|euros|pounds|[mb]illions?|thousands?|times))"
+    r"|(?:^|\b(?:is|was|are|were) the (?:\w+ ){0,2})number of\b",
     "": r"\b(?:ratio|index|multiple)\b",
     "money": r"\b(?:amount|expenses?|costs?|revenues?|sales|income|value|cash|price|dollars|spend|invest)\b",
 }

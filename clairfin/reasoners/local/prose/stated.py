@@ -4,11 +4,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from clairfin.documents.prose.figures import ProseFigure, prose_figures
-from clairfin.documents.prose.grammar import pattern
 from clairfin.finance.figures import Figure, find_figures
-from clairfin.finance.period_parser import find_periods
 from clairfin.reasoners.local.lexicon import Lexicon
-from clairfin.reasoners.local.prose.matching import Fit, Topic, fit, surplus, topic_of
+from clairfin.reasoners.local.prose.matching import (
+    Fit,
+    Topic,
+    fit,
+    interposed,
+    names_another,
+    surplus,
+    topic_of,
+)
 from clairfin.reasoners.local.prose.sentences import Paragraph, Sentence
 from clairfin.reasoners.local.prose.sought import AHEAD, Sought, sought_for
 from clairfin.reasoners.local.prose.words import Token, stems_of, tokens_in
@@ -31,7 +37,6 @@ IN_SENTENCE, IN_ANOTHER_NAME, NEARBY, IN_PARAGRAPH, IN_IDENTITY = 0.8, 0.35, 0.6
 COVERAGE_COST, SURPLUS_COST, PERIOD_COST, BASIS_COST = 0.6, 0.22, 0.3, 0.4
 MISSING_WORD_COST, NEXT_MISSING_COST, LATER_CLAUSE_COST = 0.12, 0.3, 0.03
 MOST_SURPLUS = 1.5
-_RESTATES = pattern(r"\bequivalent to (?:approximately |about )?$")
 
 
 @dataclass(frozen=True)
@@ -98,7 +103,9 @@ def _pick(
     if found is None:
         return None
     asked = lexicon.wanted(sought.question).explained(named) | topic.explained(named)
+    asked |= sentence.spelled_out(asked)
     extra = surplus(name, asked, lexicon, paragraph.source.identity)
+    extra += interposed(name, stated.figure.start, asked, lexicon)
     # The fewer words a metric has, the likelier that one more makes it another.
     vague = sum(word.weight == 1 for word in topic.words) <= 1
     confidence = BEST_CONFIDENCE - (
@@ -108,7 +115,7 @@ def _pick(
         + PERIOD_COST * (1 - timely)
         + BASIS_COST * (1 - basis)
         + LATER_CLAUSE_COST * all(span.start > stated.sentence.start for span in stated.name)
-        + LATER_CLAUSE_COST * bool(_RESTATES.search(paragraph.text, 0, stated.figure.start))
+        + LATER_CLAUSE_COST * stated.restated
     )
     if confidence < LEAST_RIVAL:
         return None
@@ -136,7 +143,8 @@ def _name_fit(
 ) -> Fit | None:
     """None if the figure's own words are about something else, or a name asked for is another figure's."""
     paragraph, named = sentence.paragraph, stems_of(name)
-    if topic.coverage(named) < LEAST_NAMED and any(token.nominal for token in name):
+    known = topic.explained(named)
+    if topic.coverage(named) < LEAST_NAMED and any(t.nominal and known.isdisjoint(t.stems) for t in name):
         return None
     theirs = [span for other in others if _stands_apart(other, stated, paragraph.text) for span in other.name]
     free = tokens_in(paragraph.text, [sentence.span], [*theirs, *stated.foreign])
@@ -146,34 +154,18 @@ def _name_fit(
         (named | stems_of([*free, *opening]), IN_SENTENCE),
         (sentence.stems, IN_ANOTHER_NAME),
         (sentence.nearby - sentence.stems, NEARBY),
-        (paragraph.surroundings - sentence.stems, IN_PARAGRAPH),
+        (sentence.before - sentence.stems, IN_PARAGRAPH),
+        (paragraph.surroundings, IN_ANOTHER_NAME / 2),
         (paragraph.source.identity, IN_IDENTITY),
         (paragraph.above & topic.names - sentence.stems, IN_PARAGRAPH),
     ]
     found = fit(topic, layers)
-    unnamed = any(word.stem in topic.names and not word.credit(named) for word in topic.words)
-    if unnamed and any(_is_anothers_name(token, topic, stated, paragraph) for token in name):
-        return None
-    return found if found.weakest_name > IN_ANOTHER_NAME else None
+    another = names_another(topic, name, sentence)
+    return found if found.weakest_name > IN_ANOTHER_NAME and not another else None
 
 
 def _stands_apart(other: ProseFigure, stated: ProseFigure, text: str) -> bool:
     """A figure that only describes a noun, as in "under the $2 billion programme", keeps no words to itself."""
     return other.family != stated.family and not text.endswith(
         (" the ", " our ", " its "), 0, other.figure.start
-    )
-
-
-def _is_anothers_name(token: Token, topic: Topic, stated: ProseFigure, paragraph: Paragraph) -> bool:
-    proper = (
-        token.nominal
-        and token.start > stated.sentence.start
-        and paragraph.text[token.start : token.end].istitle()
-    )
-    known = topic.explained(set(token.stems)) or paragraph.source.identity.intersection(token.stems)
-    return (
-        proper
-        and not known
-        and token.word not in ("company", "group")
-        and not find_periods(token.word.title())
     )
