@@ -36,6 +36,7 @@ class Settings(BaseSettings):
     vocabulary: Path | None = Field(None, description="A folder of extra synonyms and formulas.")
     risk_model: Path | None = Field(None, description="A risk model fitted on your own questions.")
     token: SecretStr | None = Field(None, description="When set, every server route needs it.")
+    upload_megabytes: int = Field(200, ge=1, description="The largest file that the workbench accepts.")
 
     openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
     openai_base_url: str | None = Field(None, validation_alias="OPENAI_BASE_URL")

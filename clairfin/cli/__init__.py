@@ -9,6 +9,7 @@ from clairfin.cli.batch import batch
 from clairfin.cli.evaluate import evaluate, fit_risk
 from clairfin.cli.library import ingest, list_documents, remove
 from clairfin.cli.read import read
+from clairfin.cli.serve import serve
 from clairfin.cli.terminal import FAILED, complain
 from clairfin.errors import ClairfinError
 
@@ -25,6 +26,7 @@ app.command("list")(list_documents)
 app.command()(remove)
 app.command()(read)
 app.command()(batch)
+app.command()(serve)
 app.command("eval")(evaluate)
 app.command("fit-risk")(fit_risk)
 

@@ -1,6 +1,7 @@
 """The `ask` command."""
 
 import asyncio
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -16,6 +17,7 @@ from clairfin.cli.options import (
 )
 from clairfin.cli.terminal import add_with_progress, progress, say
 from clairfin.errors import ModelCallError
+from clairfin.settings import load_settings
 
 
 def ask(
@@ -23,6 +25,9 @@ def ask(
     documents: Documents = None,
     as_json: AsJson = False,
     explain: Annotated[bool, typer.Option("--explain", help="Also print the ledger and the debate.")] = False,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE.html", help="Also write a self-contained audit file.")
+    ] = None,
     model: Model = None,
     max_risk: MaxRisk = None,
     settings: MethodSettings = None,
@@ -31,10 +36,13 @@ def ask(
     """Answer a question, with a source for every figure. Files that are new join the library."""
     from clairfin.api.documents import entries_for
     from clairfin.api.questions import open_desk
+    from clairfin.exports.saving import check_destination, save
     from clairfin.exports.text import answer_text
     from clairfin.nodes.turns import checked_question
 
     method, question = chosen_method(max_risk, settings), checked_question(question)
+    if report:
+        check_destination(report, (".html", ".htm"), documents or [])
     desk = open_desk(model, library)
     entries = entries_for(documents or [], desk.library, lambda file: add_with_progress(desk.library, file))
     with progress() as show:
@@ -49,5 +57,9 @@ def ask(
         typer.echo(answer.model_dump_json(indent=2))
     else:
         say(answer_text(answer, explain))
+    if report:
+        from clairfin.exports.audit_file import audit_html
+
+        save(report, audit_html(answer, desk.library, load_settings(model=model).model).encode())
     if answer.failure:
         raise ModelCallError(answer.failure)

@@ -1,0 +1,52 @@
+"""The `serve` command."""
+
+import socket
+from typing import Annotated
+
+import typer
+
+from clairfin.cli.options import LibraryFolder, MaxRisk, MethodSettings, Model, chosen_method
+from clairfin.cli.terminal import say
+from clairfin.errors import InputError
+
+SECONDS_TO_STOP = 3
+
+
+def serve(
+    host: Annotated[
+        str, typer.Option(metavar="ADDRESS", help="Any but a loopback address needs CLAIRFIN_TOKEN.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+    model: Model = None,
+    max_risk: MaxRisk = None,
+    settings: MethodSettings = None,
+    library: LibraryFolder = None,
+) -> None:
+    """Open the workbench: a web page to ask, see each figure on its page, check a draft and fill a grid."""
+    import uvicorn
+
+    from clairfin.web.access import is_loopback
+    from clairfin.web.app import PREFIX, create_app
+    from clairfin.web.office import Office
+
+    office = Office(model, library, chosen_method(max_risk, settings))
+    if office.settings.token is None and not is_loopback(host):
+        raise InputError(
+            f"Listening on {host} opens the library to other machines. Set CLAIRFIN_TOKEN first."
+        )
+    office.desk.library.entries()  # A library that cannot be used stops the command, not the first request.
+    listener = _listen(host, port)
+    address = f"[{host}]" if ":" in host else host
+    say(f"The workbench is at http://{address}:{listener.getsockname()[1]}{PREFIX}/ (Ctrl-C stops it)")
+    config = uvicorn.Config(
+        create_app(office), log_level="warning", ws="none", timeout_graceful_shutdown=SECONDS_TO_STOP
+    )
+    uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        cause = (error.strerror or "").partition(" (")[0]
+        raise InputError(f"Port {port} of {host} cannot be used: {cause}. Choose another --port.") from error

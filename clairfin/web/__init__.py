@@ -1,0 +1,1 @@
+"""The workbench: a web page and the JSON routes behind it."""

@@ -1,0 +1,48 @@
+"""The workbench as an ASGI app. `app` takes its settings from the environment, at its first request."""
+
+from pathlib import Path
+
+from fastapi import FastAPI, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import RedirectResponse
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from clairfin.errors import ClairfinError
+from clairfin.web import answer_routes, document_routes
+from clairfin.web.guard import Guard
+from clairfin.web.office import Office
+from clairfin.web.replies import failure
+
+PREFIX = "/workbench"
+STATIC = Path(__file__).with_name("static")
+MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+
+def create_app(office: Office) -> FastAPI:
+    """The workbench is mounted, because LangGraph's server applies an app's own middleware to every route."""
+    workbench = FastAPI(openapi_url=None)
+    workbench.state.office = office
+    workbench.add_middleware(Guard, office=office)
+    for error in (ClairfinError, HTTPException, RequestValidationError, ClientDisconnect):
+        workbench.add_exception_handler(error, failure)
+    for routes in (document_routes, answer_routes):
+        workbench.include_router(routes.router)
+    workbench.get("/")(lambda: _asset("index.html"))
+    workbench.get("/static/{name}")(_asset)
+
+    outer = FastAPI(openapi_url=None)
+    for path in ("/", PREFIX):
+        outer.get(path, include_in_schema=False)(lambda: RedirectResponse(f".{PREFIX}/"))
+    outer.mount(PREFIX, workbench)
+    return outer
+
+
+def _asset(name: str) -> Response:
+    for path in STATIC.iterdir():
+        if path.name == name and path.suffix in MEDIA_TYPES:
+            return Response(path.read_bytes(), media_type=MEDIA_TYPES[path.suffix])
+    raise HTTPException(404)
+
+
+app = create_app(Office())

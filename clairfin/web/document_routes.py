@@ -1,0 +1,73 @@
+"""Routes for the library: list, upload, remove, and draw a page."""
+
+from pathlib import Path
+
+from fastapi import APIRouter, Request, Response
+
+from clairfin.documents.pdf.render import render_page
+from clairfin.documents.reading import SUFFIXES
+from clairfin.errors import InputError
+from clairfin.library import Entry
+from clairfin.state.record import Json
+from clairfin.web.office import Opened
+from clairfin.web.replies import Report, reply
+from clairfin.web.uploads import FileName, receive
+
+PIXELS_A_POINT = 2.5
+
+router = APIRouter(prefix="/api/documents")
+
+
+def _described(entry: Entry) -> Json:
+    profile = entry.profile
+    return {
+        "id": entry.id,
+        "name": entry.name,
+        "sha256": entry.sha256,
+        "pages": entry.pages,
+        "issuer": profile.issuer,
+        "period": profile.period.label if profile.period else None,
+        "problems": [{"page": problem.page, "message": problem.message} for problem in entry.problems],
+    }
+
+
+@router.get("")
+def list_documents(office: Opened) -> Json:
+    return {
+        "documents": [_described(entry) for entry in office.desk.library.entries()],
+        "model": office.settings.model,
+        "suffixes": SUFFIXES,
+        "upload_megabytes": office.settings.upload_megabytes,
+    }
+
+
+@router.post("")
+async def upload(request: Request, name: FileName, office: Opened) -> Response:
+    received = await receive(request, name)
+
+    async def work(report: Report) -> Json:
+        def add(path: Path, name: str) -> Entry:
+            return office.desk.library.add(
+                path,
+                name=name,
+                progress=lambda stage, done, of: report({"stage": stage, "done": done, "of": of}),
+            )
+
+        return _described(await received.read(add, office.readers))
+
+    return await reply(request, work)
+
+
+@router.delete("/{id}")
+def remove(id: str, office: Opened) -> Json:
+    return _described(office.desk.library.remove(id))
+
+
+@router.get("/{id}/pages/{number}")
+def page(id: str, number: int, office: Opened) -> Response:
+    library = office.desk.library
+    entry = library.resolve(id)
+    if entry.pages is None:
+        raise InputError(f"{entry.name} has no pages. Use a citation's locator.")
+    png = render_page(library.original(entry.id), number, scale=PIXELS_A_POINT)
+    return Response(png, media_type="image/png")

@@ -1,0 +1,99 @@
+"""What every request to the workbench passes through: the checks on its sender, and the limit on its size."""
+
+import asyncio
+import re
+
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from clairfin.documents.limits import MEGABYTE
+from clairfin.errors import ClairfinError
+from clairfin.settings import Settings
+from clairfin.web.access import is_authorised, is_loopback
+from clairfin.web.office import Office
+from clairfin.web.replies import failure
+
+JSON_MEGABYTES = 1
+HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+    ),
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+_PAGE = re.compile(r"/(?:static/[^/]+)?")
+_UPLOADS = ("/api/documents", "/api/questions", "/api/verify")
+_HOST = re.compile(r"(?:\[(.+)\]|([^:]+))(?::\d+)?")
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, office: Office) -> None:
+        self._app, self._office = app, office
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(HEADERS)
+            await send(message)
+
+        if scope["type"] != "http":
+            return
+        request, path = Request(scope), scope["path"].removeprefix(scope.get("root_path", ""))
+        try:
+            settings = await asyncio.to_thread(lambda: self._office.settings)
+            _check_sender(request, settings, has_data=not _PAGE.fullmatch(path))
+            receive = _limited(request, receive, settings.upload_megabytes if path in _UPLOADS else None)
+        except (HTTPException, ClairfinError) as error:
+            await failure(request, error)(scope, receive, send_with_headers)
+        else:
+            await self._app(scope, receive, send_with_headers)
+
+
+def _check_sender(request: Request, settings: Settings, has_data: bool) -> None:
+    if settings.token is None and not _is_local(request):
+        raise HTTPException(403, "This server answers only on localhost. Set CLAIRFIN_TOKEN to go beyond it.")
+    if has_data and _is_from_another_site(request):
+        raise HTTPException(403, "Another site may not use this server. Open the workbench itself.")
+    if has_data and not is_authorised(request.headers.get("authorization"), settings):
+        remedy = "This server needs its token. Send it as: Authorization: Bearer TOKEN"
+        raise HTTPException(401, remedy, {"WWW-Authenticate": "Bearer"})
+
+
+def _is_local(request: Request) -> bool:
+    """The Host header gives away DNS rebinding, and the peer's address a forged Host header."""
+    host = _HOST.fullmatch(request.headers.get("host", ""))
+    named_here = host is not None and is_loopback(host[1] or host[2])
+    return named_here and (request.client is None or is_loopback(request.client.host))
+
+
+def _is_from_another_site(request: Request) -> bool:
+    if site := request.headers.get("sec-fetch-site"):
+        return site not in ("same-origin", "none")
+    origin = request.headers.get("origin")
+    return origin is not None and origin.partition("://")[2] != request.headers.get("host")
+
+
+def _limited(request: Request, receive: Receive, upload_megabytes: int | None) -> Receive:
+    """A body may not declare its length, or may lie, so it is also counted as it arrives."""
+    megabytes = upload_megabytes or JSON_MEGABYTES
+    remedy = "Split the file, or raise CLAIRFIN_UPLOAD_MEGABYTES." if upload_megabytes else "Send less."
+    too_large = HTTPException(413, f"This is larger than the limit of {megabytes:,} MB. {remedy}")
+    left = megabytes * MEGABYTE
+    declared = request.headers.get("content-length", "")
+    if declared.isdecimal() and int(declared) > left:
+        raise too_large
+
+    async def counted() -> Message:
+        nonlocal left
+        message = await receive()
+        left -= len(message.get("body", b""))
+        if left < 0:
+            raise too_large
+        return message
+
+    return counted

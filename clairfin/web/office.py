@@ -1,0 +1,52 @@
+"""What the routes work with. Nothing is opened until a request needs it."""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from clairfin.api.batch import FILES_READ_AT_ONCE
+from clairfin.api.desk import Desk
+from clairfin.api.questions import open_desk
+from clairfin.library import Entry
+from clairfin.settings import Settings, load_settings
+from clairfin.state.method import Method
+from clairfin.web.conversations import Conversations
+
+
+class Office:
+    """Its properties and methods read the disk, so they are never first used on the event loop."""
+
+    def __init__(self, model: str | None = None, library: Path | None = None, method: Method | None = None):
+        self._model, self._library = model, library
+        self.method = method or Method()
+        # Its own threads, so that a queue of uploads never holds up a question.
+        self.readers = ThreadPoolExecutor(FILES_READ_AT_ONCE, thread_name_prefix="clairfin-upload")
+
+    @cached_property
+    def settings(self) -> Settings:
+        return load_settings(model=self._model, library=self._library)
+
+    @cached_property
+    def desk(self) -> Desk:
+        return open_desk(self._model, self._library)
+
+    @cached_property
+    def conversations(self) -> Conversations:
+        return Conversations(self.settings.library.expanduser() / "conversations")
+
+    def entries(self, names: list[str]) -> list[Entry]:
+        """A caller names library entries, never paths."""
+        return list({entry.id: entry for entry in map(self.desk.library.resolve, names)}.values())
+
+
+def _opened(request: Request) -> Office:
+    """FastAPI runs this in a thread."""
+    office: Office = request.app.state.office
+    office.desk, office.conversations  # noqa: B018
+    return office
+
+
+Opened = Annotated[Office, Depends(_opened)]

@@ -1,0 +1,63 @@
+"""Receives a file that is sent as a request's body. Its name is a label, and never part of a path."""
+
+import asyncio
+import errno
+from collections.abc import Callable
+from concurrent.futures import Executor
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import Annotated, TypeVar
+
+from fastapi import Query, Request
+
+from clairfin.documents.reading import SUFFIXES
+from clairfin.errors import DocumentError, LibraryError
+
+Read = TypeVar("Read")
+FileName = Annotated[str, Query(min_length=1, max_length=255)]
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    path: Path
+    folder: TemporaryDirectory[str]
+
+    async def read(self, reader: Callable[[Path, str], Read], threads: Executor | None = None) -> Read:
+        """Reads it once, to the end even if the client leaves, and then deletes it."""
+
+        def read_and_delete() -> Read:
+            with self.folder:
+                return reader(self.path, self.name)
+
+        return await asyncio.shield(asyncio.get_running_loop().run_in_executor(threads, read_and_delete))
+
+
+async def receive(request: Request, name: str) -> Upload:
+    label = PurePosixPath(name.replace("\\", "/"))
+    suffix = label.suffix.lower()
+    if suffix not in SUFFIXES:
+        raise DocumentError(
+            f"{label.name} is not in a format that is read. Save it as one of {', '.join(SUFFIXES)}."
+        )
+    if request.headers.get("content-type", "").startswith("multipart/"):
+        raise DocumentError(f"{label.name} was sent as a form. Send the file's bytes as the body.")
+    folder = await asyncio.to_thread(TemporaryDirectory, prefix="clairfin-upload-")
+    upload = Upload(label.name, Path(folder.name, f"upload{suffix}"), folder)
+    try:
+        async for chunk in request.stream():
+            await asyncio.to_thread(_append, upload.path, chunk)
+    except BaseException:
+        await asyncio.to_thread(folder.cleanup)
+        raise
+    return upload
+
+
+def _append(path: Path, chunk: bytes) -> None:
+    try:
+        with path.open("ab") as file:
+            file.write(chunk)
+    except OSError as error:
+        remedy = "Free some space" if error.errno == errno.ENOSPC else "Check its temporary folder"
+        raise LibraryError(f"The server cannot hold the upload: {error.strerror}. {remedy}.") from error
