@@ -78,7 +78,8 @@ def kills(start: Path, report: Path, count: int, chance: random.Random) -> Itera
     began = time.monotonic()
     Trial(start, report).ingest().communicate()
     seconds = time.monotonic() - began
-    for number in range(count):
+    number = 0
+    while number < count:
         trial = Trial(start, report)
         process, aimed = trial.ingest(), number % 2
         while aimed and process.poll() is None and len(list(trial.root.glob("contents/*"))) == 2:
@@ -86,6 +87,10 @@ def kills(start: Path, report: Path, count: int, chance: random.Random) -> Itera
         time.sleep(delay := chance.uniform(0, LONGEST_COMMIT_SECONDS if aimed else seconds))
         process.kill()
         process.communicate()
+        if process.returncode < 0:
+            number += 1
+        elif not aimed:
+            seconds = delay
         outcome = "killed" if process.returncode < 0 else "ended before the kill"
         moment = f"{delay:.3f} s after the {'first write' if aimed else 'start'}"
         yield f"{outcome} {moment}: holds the {trial.check('first', 'restated')} edition"

@@ -17,7 +17,7 @@ from clairfin.library.postings import Postings, pairs
 from clairfin.library.terms import terms
 from clairfin.library.units import MODALITIES, Modality, Unit, units_of
 
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 """Raise it when units, terms or the stored arrays change. Vectors of unchanged texts are kept."""
 
 MOST_EMBEDDED_LINES = 5000

@@ -24,6 +24,8 @@ _REWRITES = (
     (re.compile(r"\bnon(?=[a-z]{4})(?!etheless)"), "non "),
 )
 _BRITISH_ENDING = re.compile(r"(?<=[a-z]{2}[lntr])is(?=(?:e[ds]?|ing|ations?)$)")
+# Their stems are those of "compared", "organ", "internal" and "provision", which mean other things.
+_KEPT_WHOLE = re.compile(r"comparable|organic|international|provisional")
 
 _stemmer = Stemmer.Stemmer("english")
 _stemmer_lock = threading.Lock()
@@ -44,5 +46,7 @@ def terms(text: str) -> list[str]:
 
 @lru_cache(maxsize=200_000)
 def _stem(word: str) -> str:
+    if whole := _KEPT_WHOLE.match(word):
+        return whole[0]
     with _stemmer_lock:  # A stemmer keeps state between calls.
         return str(_stemmer.stemWord(_BRITISH_ENDING.sub("iz", word)))

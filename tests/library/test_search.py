@@ -133,3 +133,11 @@ def test_chunks_end_with_sentences_overlap_by_two_and_stay_on_their_page():
 )
 def test_spellings_of_one_thing_give_the_same_terms(one, other):
     assert terms(one) == terms(other)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("comparable", "compared"), ("international", "internal"), ("provisional", "provisions")],
+)
+def test_a_qualifier_keeps_apart_from_the_word_that_it_resembles(one, other):
+    assert terms(one) != terms(other)
