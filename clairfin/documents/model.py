@@ -51,7 +51,7 @@ class Run(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """One paragraph, heading, list item or footnote, within one column of one page."""
+    """One paragraph, heading, list item or footnote, on one page. Its runs say where each part lies."""
 
     id: str
     text: str

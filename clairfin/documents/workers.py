@@ -67,7 +67,8 @@ class _Pool:
         self.reset()
 
     def reset(self) -> None:
-        self.places = threading.BoundedSemaphore(worker_count())
+        # One more than a file takes, so that drawing a page need not wait for a long ingestion.
+        self.places = threading.BoundedSemaphore(worker_count() + 1)
         self._lock = threading.Lock()
         self._idle: list[_Worker] = []
         self._timer: threading.Timer | None = None

@@ -74,7 +74,7 @@ def test_a_release_reports_on_its_results_and_not_its_outlook():
             "Reserve Bank of Ostrava",
             2024,
         ),
-        (("#Budget in Brief 2025-26", "Ministry of Finance, Kestria"), "Ministry of Finance", 2026),
+        (("#Budget in Brief 2025-26", "Ministry of Finance, Kestria"), "Ministry of Finance, Kestria", 2026),
         (("#Kestrel Earnings Presentation Q3 2024",), "Kestrel", 2024),
         (
             ("#Annual Report 2022", "© 2023 Nordvik Shipping ASA. All rights reserved."),

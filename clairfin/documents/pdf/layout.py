@@ -143,7 +143,7 @@ def _column_items(page: Page, column: list[Piece]) -> list[Block | int]:
 
 
 def _rejoined(items: list[Block | int]) -> list[Block | int]:
-    """A paragraph that flows around a chart falls in two regions, and its sentences must stay whole."""
+    """A paragraph that flows around a chart or into the next column must keep its sentences whole."""
     kept: list[Block | int] = []
     for item in items:
         earlier = (block for block in reversed(kept[-LOOK_BACK:]) if isinstance(block, Block))
@@ -159,18 +159,18 @@ def _rejoined(items: list[Block | int]) -> list[Block | int]:
 
 
 def _flows_into(above: Block, below: Block) -> bool:
-    last, first = above.runs[-1].box, below.runs[0].box
-    if not 0.5 < (first.bottom - last.bottom) / max(last.bottom - last.top, 1e-6) < MAX_FLOW_PITCH:
-        return False
     if above.size != below.size or _SENTENCE_END.search(above.text) or len(above.text) < MIN_FLOWING_LETTERS:
         return False
     opening = below.text.partition(" ")[0]
+    if NUMBERING.match(opening) or BULLET.match(opening) or below.marked:
+        return False
+    last, first = above.runs[-1].box, below.runs[0].box
+    if first.bottom < last.top and first.left > above.box.right:
+        return opening[0].islower() and above.lines > 1
+    pitch = (first.bottom - last.bottom) / max(last.bottom - last.top, 1e-6)
+    beneath = first.left < above.box.right and below.box.right > above.box.left
     unfinished = _DANGLING.search(above.text[-12:]) or (above.lines > 2 and not above.bold and not below.bold)
-    runs_on = opening[0].islower() or (unfinished and not below.marked)
-    beneath = (
-        above.box.left - 0.05 < first.left < above.box.right or below.box.right > above.box.right > first.left
-    )
-    return bool(runs_on and beneath and not NUMBERING.match(opening) and not BULLET.match(opening))
+    return bool(0.5 < pitch < MAX_FLOW_PITCH and beneath and (opening[0].islower() or unfinished))
 
 
 def _lines(pieces: list[Piece]) -> list[_Line]:

@@ -17,6 +17,7 @@ _ALONE = re.compile(_LABEL)
 _AT_EITHER_END = (re.compile(rf"^{_LABEL}(?: [|·•]? ?)"), re.compile(rf"(?: [|·•]? ?){_LABEL}$"))
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 _UNIT = re.compile(r"\bin (?:thousands|millions|billions)\b", re.IGNORECASE)
+_NUMBERED_TITLE = re.compile(r"(?:table|figure|chart|graph|note|exhibit|annex|box|schedule) \S+", re.I)
 _NOTE = re.compile(r"(?:sources?|notes?)\s*:", re.IGNORECASE)
 
 
@@ -40,7 +41,11 @@ def drop_running(pages: Sequence[PageContents]) -> tuple[dict[int, str], list[st
             texts[text] += len(found)
             # The first of a run at the top may be the title of what follows.
             titled = edge == "top" and id(found[0][1]) not in rests and len(found) < len(pages) / 2
-            kept = titled or found[0][0] == 1 or _UNIT.search(text) is not None
+            kept = (
+                titled
+                or (found[0][0] == 1 and id(found[0][1]) not in rests)
+                or _UNIT.search(text) is not None
+            )
             dropped.update(id(block) for _, block in found[kept:])
     for page in pages:
         page.items = [item for item in page.items if id(item) not in dropped]
@@ -56,6 +61,8 @@ def _page_numbers(margins: list[tuple[int, Block]]) -> tuple[dict[int, str], dic
     """The labels, and what is left of each block that held one. A page number keeps step with the page."""
     candidates = []
     for number, block in margins:
+        if _NUMBERED_TITLE.fullmatch(block.text):
+            continue
         alone = _ALONE.fullmatch(block.text)
         for match in [alone] if alone else (pattern.search(block.text) for pattern in _AT_EITHER_END):
             if match:

@@ -77,7 +77,13 @@ def issuer_of(
         if name.casefold() in scores or (rank == 0 and count >= MIN_MENTIONS and not scores):
             scores[name.casefold()] += min(count, MAX_MENTIONS)
             spellings.setdefault(name.casefold(), name)
-    return spellings[scores.most_common(1)[0][0]] if scores else ""
+    return _with_country(spellings[scores.most_common(1)[0][0]], lines) if scores else ""
+
+
+def _with_country(name: str, lines: Sequence[str]) -> str:
+    """Every country has a Ministry of Finance."""
+    placed = re.compile(rf"{re.escape(name)}, {_WORD}(?: {_WORD})?$")
+    return next((m[0] for m in map(placed.search, lines) if m and "ministry" in name.lower()), name)
 
 
 def _registrant(front: Sequence[str]) -> str:

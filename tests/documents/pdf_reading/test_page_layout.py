@@ -35,6 +35,14 @@ def test_two_columns_are_read_one_after_the_other_between_full_width_text(pdf):
     ]
 
 
+def test_a_sentence_that_runs_into_the_next_column_stays_whole(pdf):
+    with drawn(pdf) as sheet:
+        sheet.paragraph(72, 200, LEFT + "Sales then grew by 4.5", 215)
+        sheet.paragraph(320, 200, "percent. " + RIGHT, 215)
+    [text] = texts(pdf)
+    assert "Sales then grew by 4.5 percent. Imports fell" in text
+
+
 def test_a_sidebar_stays_out_of_the_sentences_beside_it(pdf):
     with drawn(pdf) as sheet:
         sheet.paragraph(72, 200, "Copper is now the largest single export", 90)
