@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from clairfin.documents.pdf.page import Page, Rect, Word
-from clairfin.documents.pdf.tables.cells import cell_of, is_wrapped_figure
+from clairfin.documents.pdf.tables.cells import cell_of, is_wrapped_figure, one_to_a_place
 from clairfin.documents.pdf.tables.columns import Column
 from clairfin.documents.pdf.tables.frames import Box, box_of, by_row, framed_tables
 from clairfin.documents.pdf.tables.lattice import Lattice, find_lattices
@@ -187,7 +187,7 @@ def _grid(page: Page, lattice: Lattice, boxes: list[Box]) -> Grid:
         columns = range(starts.index(box.columns.start), bisect(starts, box.columns.stop - 1))
         cells.append(cell_of(page, phrases, box.rows, columns, margins.get(box.columns)))
     area = bounds(phrase for box in boxes for phrase in box.phrases)
-    return Grid(tuple(cells), page.place(area), _header_rows(boxes), origin=page.origin)
+    return Grid(one_to_a_place(cells), page.place(area), _header_rows(boxes), origin=page.origin)
 
 
 def _margins(lattice: Lattice, boxes: list[Box]) -> dict[range, float]:

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from itertools import pairwise
 
 from clairfin.documents.pdf.page import Page
@@ -63,7 +64,7 @@ def header_cells(page: Page, heads: list[Head]) -> tuple[list[GridCell], int]:
         cell_of(page, head.phrases, range(depth - level - 1, depth - level), range(head.first, head.last + 1))
         for head, level in levels.items()
     ]
-    return sorted(cells, key=lambda cell: (cell.row, cell.column)), depth
+    return cells, depth
 
 
 def body_cells(
@@ -89,7 +90,7 @@ def body_cells(
             cells.append(
                 cell_of(page, tall.phrases, range(beside[0], beside[-1] + 1), range(column, column + 1))
             )
-    return sorted(cells, key=lambda cell: (cell.row, cell.column))
+    return cells
 
 
 def _placed(row: list[Line], columns: list[Column]) -> dict[range, list[Phrase]]:
@@ -133,3 +134,12 @@ def header_of(grid: Grid) -> list[GridCell]:
 
 def width_of(grid: Grid) -> int:
     return max(cell.column + cell.column_span for cell in grid.cells)
+
+
+def one_to_a_place(cells: list[GridCell]) -> tuple[GridCell, ...]:
+    """In reading order. Cells that ragged rules put in one place are run together."""
+    places: dict[tuple[int, int], GridCell] = {}
+    for cell in cells:
+        other = places.get((cell.row, cell.column))
+        places[cell.row, cell.column] = replace(other, text=f"{other.text}; {cell.text}") if other else cell
+    return tuple(places[place] for place in sorted(places))

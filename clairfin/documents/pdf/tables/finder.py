@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 from clairfin.documents.pdf.page import Page, Rect, Word
 from clairfin.documents.pdf.tables.boxes import Boxed, boxed_tables
 from clairfin.documents.pdf.tables.cells import header_of, width_of
+from clairfin.documents.pdf.tables.glance import may_hold_table
 from clairfin.documents.pdf.tables.lines import Line, gap_between, lines_of
 from clairfin.documents.pdf.tables.outline import Outline, outlines
 from clairfin.documents.pdf.tables.panes import Pane, panes
-from clairfin.documents.pdf.tables.phrases import CELL_GAP, Phrase, bounds, read_phrases, upended_phrases
+from clairfin.documents.pdf.tables.phrases import Phrase, bounds, read_phrases, upended_phrases
 from clairfin.documents.pdf.tables.readings import readings_of
-from clairfin.documents.pdf.tables.rules import MAX_THICKNESS, MIN_LENGTH, Ruling
+from clairfin.documents.pdf.tables.rules import Ruling
 from clairfin.documents.pdf.tables.strays import with_strays_attached
 from clairfin.documents.pdf.tables.surroundings import notes_below, titles_above
 from clairfin.documents.tables.grid import Grid
 
 MAX_STACKED_GAP = 5.0
 """In ems. Parts of one exhibit are no further apart than this."""
-_FIGURE_STARTS = frozenset("0123456789$€£(-−–—")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +30,7 @@ class FoundTable:
 
 def find_tables(page: Page) -> list[FoundTable]:
     """Fully ruled tables are read by their boxes, and the rest by how their figures line up."""
-    if not _has_lone_figures(page.words) and not _has_uprights(page):
+    if not may_hold_table(page):
         return []
     ruling = Ruling(page)
     phrases = with_strays_attached(read_phrases(page.words, ruling), page.words)
@@ -39,38 +39,26 @@ def find_tables(page: Page) -> list[FoundTable]:
     if boxed := list(boxed_tables(page, phrases + upended, ruling)):
         taken = {phrase.words[0] for table in boxed for phrase in table.phrases}
         phrases = [phrase for phrase in phrases if phrase.words[0] not in taken]
+        upended = [phrase for phrase in upended if phrase.words[0] not in taken]
         found = _boxed(page, boxed, lines_of(phrases))
     for pane in panes(phrases, ruling):
         found += _pane_tables(page, pane, upended, ruling)
+    _claim_leftovers(page, found, {word for phrase in phrases for word in phrase.words})
     return found
 
 
-def _has_lone_figures(words: list[Word]) -> bool:
-    """A quick look, in drawing order, that spares pages of prose the rest. It allows for a page number."""
-    count = 0
-    for at, word in enumerate(words):
-        if word.text[0] in _FIGURE_STARTS or word.text[-1].isdigit():
-            before, after = words[at - 1], words[(at + 1) % len(words)]
-            opens = not _adjoins(before, word)
-            count += opens and (abs(before.bottom - word.bottom) < word.size / 2 or not _adjoins(word, after))
-            count += (
-                (word.text[0] in "$€£" and opens) or before.text.endswith(("..", "…")) or before.text == "."
-            )
-            if count > 1:
-                return True
-    return False
-
-
-def _adjoins(before: Word, after: Word) -> bool:
-    return (
-        abs(before.bottom - after.bottom) < after.size / 2
-        and -1 < (after.left - before.right) / after.size < CELL_GAP
-    )
-
-
-def _has_uprights(page: Page) -> bool:
-    tall = (shape for shape in page.shapes if shape.rect[3] - shape.rect[1] > MIN_LENGTH)
-    return any(shape.stroke is not None or shape.rect[2] - shape.rect[0] < MAX_THICKNESS for shape in tall)
+def _claim_leftovers(page: Page, tables: list[FoundTable], in_phrases: set[Word]) -> None:
+    """Leaders, and the words that they were cut from, are in no phrase but must leave with their table."""
+    if not tables:
+        return
+    known = in_phrases.union(*(table.words for table in tables))
+    for word in page.words:
+        if word not in known and not word.angle:
+            for table in tables:
+                left, top, right, bottom = table.rect
+                if top < word.baseline < bottom and left - 1 < word.left < right:
+                    table.words.append(word)
+                    break
 
 
 def _boxed(page: Page, boxed: list[Boxed], lines: list[Line]) -> list[FoundTable]:
@@ -99,7 +87,9 @@ def _pane_tables(page: Page, pane: Pane, upended: list[Phrase], ruling: Ruling) 
     earlier: Outline | None = None
     for outline in outlines(lines, ruling):
         phrases = [phrase for line in lines[outline.start : outline.end] for phrase in line.phrases]
-        phrases += outline.take_headers(upended)
+        taken = outline.take_headers(upended)
+        phrases += taken
+        upended[:] = [phrase for phrase in upended if phrase not in taken]
         free = lines[earlier.end :] if earlier else [*overhead, *lines]
         table = _found(page, readings_of(page, outline, ruling), phrases, free)
         if earlier and earlier.end == outline.start:
@@ -118,15 +108,7 @@ def _found(
     last = max(phrases, key=lambda phrase: phrase.bottom)
     above = titles_above([line for line in around if line.middle < area.top], frame or area, page.height)
     below = notes_below([line for line in around if line.middle > area.bottom], last, frame or area)
-    marks = [mark for phrase in phrases for mark in phrase.marks]
-    words = [word for phrase in phrases for word in phrase.words] + marks
-    known = set(words)
-    # Leaders, and the words that they were cut from, are in no phrase.
-    words += [
-        w
-        for w in page.words
-        if area.top < w.bottom - 1 < area.bottom and w not in known and area.left - 1 < w.left < area.right
-    ]
+    words = [word for phrase in phrases for word in (*phrase.words, *phrase.marks)]
     return FoundTable([replace(grid, above=above, below=below) for grid in readings], area, words)
 
 

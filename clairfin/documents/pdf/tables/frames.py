@@ -97,7 +97,11 @@ def _stacked(boxes: list[Box]) -> list[list[list[Box]]]:
     for before, after in pairwise(numeric):
         between = rows[before + 1 : after]
         headers = [row for row in between if sum(box.columns.start in figure_columns for box in row) > 1]
-        titled = bool(headers) and len(between[0]) == 1
+        # Labels under a column of figures also show that a new table has begun.
+        titled = bool(headers) and (
+            len(between[0]) == 1
+            or (rows[before][0].numeric and not rows[before][0].columns.start and not rows[after][0].numeric)
+        )
         unspanned = all(box.rows.stop <= rows[before + 1][0].rows.start for box in rows[before])
         if (
             unspanned

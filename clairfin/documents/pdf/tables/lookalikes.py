@@ -15,6 +15,8 @@ MAX_WORDS_TO_A_FIGURE = 24
 MAX_SMALL_TABLE = 3
 CHART_REACH = 5.0
 """In ems. A chart's labels lie this far from its centre."""
+_CAPTIONED = re.compile(r"[a-z]{3}\.? \d+\.\d+%|\w@\w")
+"""A pie's label or an address, which no header holds."""
 _EQUATION_NUMBER = re.compile(r"\(\d\d?\)")
 PAGE_HEADER = re.compile(r"\b(?:pages?|page no\.?|contents)$", re.IGNORECASE)
 
@@ -36,6 +38,11 @@ def is_table(
             area.left < x < area.right and area.top - reach < y < area.bottom + reach for x, y in drawings
         ):
             return False
+    if (
+        len(lines) <= MAX_SMALL_TABLE
+        and sum(bool(_CAPTIONED.search(p.text)) for line in header for p in line.phrases) > 1
+    ):
+        return False
     if len(lines) == 1:
         wide = len(figures) > 1 or any(not figure.text.isdigit() for figure in figures)
         return (

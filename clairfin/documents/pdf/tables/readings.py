@@ -1,7 +1,7 @@
 """A table whose columns are in doubt is read again by other methods."""
 
 from clairfin.documents.pdf.page import Page
-from clairfin.documents.pdf.tables.cells import body_cells, header_cells
+from clairfin.documents.pdf.tables.cells import body_cells, header_cells, one_to_a_place
 from clairfin.documents.pdf.tables.columns import Column, columns_under, projected_columns, walled_columns
 from clairfin.documents.pdf.tables.lines import Line
 from clairfin.documents.pdf.tables.outline import Outline
@@ -39,4 +39,4 @@ def _grid(page: Page, outline: Outline, columns: list[Column], ruling: Ruling) -
     cells += body_cells(page, outline.rows, outline.tall_cells, columns, depth)
     lines = [*outline.header, *(line for row in outline.rows for line in row)]
     area = bounds([*lines, *(phrase for cell in outline.tall_cells for phrase in cell.phrases)])
-    return Grid(tuple(cells), page.place(area), depth, origin=page.origin)
+    return Grid(one_to_a_place(cells), page.place(area), depth, origin=page.origin)

@@ -5,20 +5,18 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from clairfin.documents.pdf.tables.columns import Column, is_band
+from clairfin.documents.pdf.tables.header_pieces import IN_LINE, LINKS, header_pieces
 from clairfin.documents.pdf.tables.headers import is_aside, stub_edge
 from clairfin.documents.pdf.tables.lines import Line, gap_between
-from clairfin.documents.pdf.tables.phrases import Phrase, phrase_of
+from clairfin.documents.pdf.tables.phrases import Phrase
 from clairfin.documents.pdf.tables.rules import Ruling
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import MONTH_NAMES
 
 # In ems.
-WIDER_THAN_A_SPACE = 0.42
-IN_LINE = 0.7
 OFF_CENTRE = 1.6
 WRAP_GAP = 0.6
 
-_LINKS = frozenset(("vs.", "vs", "to", "of", "and", "over", "in", "-", "–"))
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _MONTH = "|".join(name[:3] for name in MONTH_NAMES)
 _LEADS_YEARS = re.compile(
@@ -55,7 +53,11 @@ class Spanner:
         """Works upwards, since what a header spans depends on the headers under it."""
         self.phrases = [phrase for line in lines for phrase in line.phrases]
         for at, line in reversed(list(enumerate(lines))):
-            phrases = [piece for phrase in line.phrases for piece in self._pieces(phrase)]
+            phrases = [
+                piece
+                for phrase in line.phrases
+                for piece in header_pieces(phrase, self.columns, self.ruling, self._headed())
+            ]
             stubs = [p for p in phrases if self._over_labels(p)]
             heads = [Head([phrase], *self._reach(phrase)) for phrase in phrases if phrase not in stubs]
             self._spread(heads)
@@ -116,41 +118,8 @@ class Spanner:
             phrase.centre < (right + self.edge) / 2 and phrase.right < self.edge
         )
 
-    def _pieces(self, phrase: Phrase) -> list[Phrase]:
-        """Cuts apart the headers of neighbouring columns that all but touch."""
-        words = phrase.words
-        if len(words) < 2 or self._touched(phrase.left, phrase.right)[1:] == []:
-            return [phrase]
-        cuts = [at for at in range(1, len(words)) if self._parts_at(phrase, at)]
-        if not cuts:
-            return [phrase]
-        pieces = [phrase_of(words[start:end]) for start, end in pairwise([0, *cuts, len(words)])]
-        pieces[-1].marks = phrase.marks
-        return pieces
-
-    def _parts_at(self, phrase: Phrase, at: int) -> bool:
-        before, after = phrase.words[at - 1], phrase.words[at]
-        em = phrase.size
-        left, right = self._touched(phrase.left, before.right), self._touched(after.left, phrase.right)
-        if not left or not right or left[-1] >= right[0] or after.text in _LINKS or before.text in _LINKS:
-            return False
-        gaps = [second.left - first.right for first, second in pairwise(phrase.words)]
-        gap = after.left - before.right
-        if gap > WIDER_THAN_A_SPACE * em and (
-            len(gaps) == 1 or gap > 1.4 * min(gaps) or min(gaps) > 0.55 * em
-        ):
-            return True
-        rules = self.ruling.between(phrase.middle, phrase.bottom + 0.6 * em)
-        if any(before.right - em < rule.end < after.left + 1 for rule in rules):
-            return True
-        if any(head.first <= left[-1] <= head.last for head in self.heads):
-            return (
-                after.text == phrase.words[0].text and abs(before.right - self.columns[left[-1]].right) < em
-            )
-        return abs(before.right - self.columns[left[-1]].right) < IN_LINE * em
-
-    def _touched(self, left: float, right: float) -> list[int]:
-        return [at for at, column in enumerate(self.columns) if column.left < right and left < column.right]
+    def _headed(self) -> set[int]:
+        return {at for head in self.heads for at in range(head.first, head.last + 1)}
 
     def _reach(self, phrase: Phrase) -> tuple[int, int]:
         """The columns that the phrase itself stands over."""
@@ -244,7 +213,7 @@ class Spanner:
         if not under or not self._set_over(phrase, under[-1].phrases[0]):
             return None
         lower = under[-1]
-        unfinished = phrase.words[-1].text in _LINKS or lower.text[0].islower()
+        unfinished = phrase.words[-1].text in LINKS or lower.text[0].islower()
         spanning = lower.first < lower.last and lower.first <= head.first and head.last <= lower.last
         return (
             (lower.first, lower.last) if unfinished or (spanning and not find_periods(lower.text)) else None

@@ -64,5 +64,5 @@ def _attach_sign(sign: Word, phrases: list[Phrase]) -> bool:
     if figure is None or figure.text[0] in _SIGNS or figure.text.endswith("%"):
         return False
     signed = phrase_of([sign, *figure.words])
-    figure.words, figure.text, figure.left = signed.words, signed.text, signed.left
+    figure.words, figure.text, figure.left, figure.kind = signed.words, signed.text, signed.left, signed.kind
     return True
