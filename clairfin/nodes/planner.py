@@ -17,7 +17,9 @@ from clairfin.state.method import Method
 from clairfin.state.record import Json
 
 CALLS_TO_COMPOSE = 1
-NO_FITTING_DOCUMENT = "No document in the library is from the issuer that the question names."
+NO_ISSUER = "The question fits several issuers in the library. Name the issuer or the document."
+UNKNOWN_ISSUER = "No document in the library is from the issuer that the question names."
+NO_ISSUER_NAMED = "The question fits several issuers in the library. Name the issuer or the document."
 TOO_MANY_PARTS = "The question has more parts than one answer takes. Ask this part on its own."
 
 
@@ -30,7 +32,8 @@ async def planner(state: QuestionState, court: Court) -> Json:
             preview = await asyncio.to_thread(_preview, shelf, question, method)
             claims = await court.reasoner.plan(Brief(question, shelf, preview, history, method.max_claims))
         else:
-            claims = [_declined(question, NO_FITTING_DOCUMENT)]
+            named = await asyncio.to_thread(court.library.issuers_named, question)
+            claims = [_declined(question, UNKNOWN_ISSUER if named else NO_ISSUER)]
     plan = _numbered(claims, question, method.max_claims)
     composing = CALLS_TO_COMPOSE if len(plan) > 1 else 0
     inquiry = Inquiry(
