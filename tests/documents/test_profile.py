@@ -119,6 +119,7 @@ def test_a_default_currency_must_be_stated_or_dominant(text, currency):
     ("texts", "scale"),
     [
         (("Unless otherwise stated, amounts are in thousands of euros.",), "thousand"),
+        (("All amounts are rounded to the nearest cent, and rates to one thousandth.",), ""),
         (("Tabular dollars are in millions, except per share amounts.",), "million"),
         (("#Item 8. Statements", "#Notes to the Financial Statements", "(Dollars in thousands)"), "thousand"),
         (

@@ -37,6 +37,7 @@ NUMBERING = re.compile(r"\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]$")
 _NOTE_MARK = re.compile(r"(?:\d{1,2}/|\[\d{1,2}\])$|[*†‡]")
 _SENTENCE_END = re.compile(r"[.:;!?][\"”’)]?$")
 _DANGLING = re.compile(r" (?:a|an|the|of|to|in|by|at|from|for|and|or|than|with|was|were|about)$")
+_TYPED_RULE = re.compile(r"[_=.-]{5,}")
 _DIGIT = re.compile(r"\d")
 
 
@@ -72,7 +73,7 @@ class _Line:
 
 def lay_out(page: Page, words: Sequence[Word], exhibits: Sequence[Rect] = ()) -> list[Block | int]:
     """Paragraphs, and the index of each table or chart in `exhibits`, in reading order."""
-    pieces = pieces_of([word for word in words if not word.angle])
+    pieces = pieces_of([word for word in words if not word.angle and not _TYPED_RULE.fullmatch(word.text)])
     strips = strips_of([*pieces, *(exhibit_piece(index, rect) for index, rect in enumerate(exhibits))])
     head = _margin_rows(page, strips, "top")
     foot = _margin_rows(page, strips[head:][::-1], "bottom")
@@ -98,9 +99,16 @@ def _margin_rows(page: Page, strips: list[list[Piece]], edge: Edge) -> int:
         if index + 1 == len(strips):
             break
         pair = (strip, strips[index + 1]) if edge == "top" else (strips[index + 1], strip)
-        if gap_between(*pair) > MARGIN_GAP:
+        if gap_between(*pair) > MARGIN_GAP or (index == 0 and _is_centred_number(page, strip)):
             count = index + 1
     return count
+
+
+def _is_centred_number(page: Page, strip: list[Piece]) -> bool:
+    [first, *others] = [word for piece in strip for word in piece.words]
+    return (
+        not others and first.text.isdigit() and abs(first.left + first.right - page.width) < 0.1 * page.width
+    )
 
 
 def _margin_blocks(page: Page, strips: list[list[Piece]], edge: Edge) -> list[Block]:

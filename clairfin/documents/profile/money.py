@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from clairfin.documents.model import Passage
-from clairfin.finance.units import CURRENCY_PATTERN, RATE_SCALES, currency_named, find_unit, same_currency
+from clairfin.finance.units import CURRENCY_PATTERN, SCALE_FACTORS, currency_named, find_unit, same_currency
 
 SEARCHED_LETTERS = 60_000
 DOMINANT_SHARE = 0.75
@@ -73,7 +73,7 @@ class DeclaredScale:
             return
         under_heading = self._lines_left > 0 and len(text) < 200 and _UNIT_LINE.search(text)
         said = under_heading or _FOR_EVERY_TABLE.search(_UNLESS.sub("all ", text))
-        if said and (unit := find_unit(said[0])) and unit.scale and unit.scale not in RATE_SCALES:
+        if said and (unit := find_unit(said[0])) and SCALE_FACTORS[unit.scale] > 1:
             self.scale = unit.scale
             if not self._in_parts:
                 self._for_whole_document = unit.scale

@@ -135,6 +135,12 @@ def test_running_headers_leave_and_printed_page_numbers_are_kept(pdf):
     assert document.page_labels == {2: "41", 3: "42", 4: "43"}
 
 
+def test_a_page_number_close_under_the_text_is_no_part_of_it(pdf):
+    with drawn(pdf) as sheet:
+        sheet.text(300, sheet.paragraph(72, 300, LEFT + RIGHT + LEFT[:60] + " and sales rose by"), "1")
+    assert texts(pdf)[0].endswith("sales rose by")
+
+
 def test_text_that_a_reader_cannot_see_is_not_read(pdf):
     with drawn(pdf) as sheet:
         sheet.text(72, 300, "Covered 111")
