@@ -36,7 +36,7 @@ class Example(Record):
 
 
 def read_examples(runs: Sequence[Path]) -> list[Example]:
-    examples = []
+    examples: list[Example] = []
     for run in runs:
         try:
             examples += map(Example.model_validate_json, text_of(run / EXAMPLES_FILE).splitlines())

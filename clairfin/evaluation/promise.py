@@ -18,10 +18,23 @@ from clairfin.state.evidence import Citation
 # Readers differ on where a letter's box begins and ends.
 POINTS_OF_SLACK = 2.0
 _OPERATIONS: dict[object, Callable[..., Any]] = {
-    **{ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv},
-    **{ast.Pow: operator.pow, ast.USub: operator.neg, "abs": abs, "min": min, "max": max},
-    **{ast.Gt: operator.gt, ast.GtE: operator.ge, ast.Lt: operator.lt, ast.LtE: operator.le},
-    **{ast.Eq: math.isclose, ast.NotEq: operator.ne, ast.And: all, ast.Or: any},
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: operator.pow,
+    ast.USub: operator.neg,
+    "abs": abs,
+    "min": min,
+    "max": max,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Eq: math.isclose,
+    ast.NotEq: operator.ne,
+    ast.And: all,
+    ast.Or: any,
 }
 
 
@@ -59,7 +72,7 @@ def audit_quotes(claims: Iterable[ClaimResult], original: Callable[[str], Path])
 
 def _is_in_box(citation: Citation, page: Any) -> bool:
     x0, y0, x1, y1 = page.cropbox
-    left, top, right, bottom = citation.bbox or ()
+    left, top, right, bottom = citation.bbox or (0, 0, 1, 1)
     across = (x0 + left * (x1 - x0) - POINTS_OF_SLACK, x0 + right * (x1 - x0) + POINTS_OF_SLACK)
     down = (y0 + top * (y1 - y0) - POINTS_OF_SLACK, y0 + bottom * (y1 - y0) + POINTS_OF_SLACK)
     inside = [

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from clairfin.documents.model import Document, Passage, Place
+from clairfin.documents.model import Chart, Document, Passage, Place, Table
 from clairfin.documents.prose.figures import prose_figures
 from clairfin.documents.sentences import sentence_spans
 from clairfin.finance.period_parser import find_periods
@@ -26,6 +26,10 @@ _ID = re.compile(
 def item_at(items: Sequence[Item], id: str) -> Item:
     """Passages, tables and charts are numbered by their position."""
     return items[int(id[1:])]
+
+
+def items_of_kind(document: Document, id: str) -> Sequence[Passage | Table | Chart]:
+    return document.tables if id[0] == "t" else document.charts if id[0] == "c" else document.passages
 
 
 @dataclass(frozen=True)
@@ -66,7 +70,7 @@ def copy_evidence(id: str, source: str, document: Document) -> Evidence | None:
     if not _ID.fullmatch(id):
         return None
     document_id, item, kind, position = id.split("/", 3)
-    items = {"t": document.tables, "p": document.passages, "c": document.charts}[item[0]]
+    items = items_of_kind(document, item)
     if int(item[1:]) >= len(items):
         return None
     return _COPIERS[kind](_Pointer(id, source, document, document_id, item, position))

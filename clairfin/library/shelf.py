@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from clairfin.documents.model import Chart, Document, Passage, Table
 from clairfin.library import Entry, Hit, Library
-from clairfin.library.copying import copy_evidence, item_at
+from clairfin.library.copying import copy_evidence, item_at, items_of_kind
 from clairfin.state.evidence import Evidence
 
 
@@ -31,8 +31,8 @@ class Shelf:
         return item_at(self.document(document).charts, id)
 
     def items(self, hit: Hit) -> list[Passage | Table | Chart]:
-        finders = {"p": self.passage, "t": self.table, "c": self.chart}
-        return [finders[id[0]](hit.document, id) for id in hit.items]
+        held = self.document(hit.document)
+        return [item_at(items_of_kind(held, id), id) for id in hit.items]
 
     def copy(self, evidence_id: str) -> Evidence | None:
         """What an id points at. None if it points at nothing, or at something that is never evidence."""
