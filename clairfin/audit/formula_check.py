@@ -25,11 +25,16 @@ _ASKS_TO_RESCALE = re.compile(
     r"(?i)\b(?:annuali[sz]|average|doubl|twice|hal(?:f|ve)|run[- ]rate|daily|weekly|monthly|quarterly"
     r"|(?:per|a|each) (?:day|week|month|quarter|year)|in (?:days|weeks|months|years))"
 )
-_LESS_THAN_NOTHING = re.compile(
-    r"(?i)\b(?:los[est]|deficit|short|negative|minus|less|lower|de(?:creas|clin|duct|preciat)|reduc|f[ae]ll|drop"
-    r"|down|contract|shr[aiu]nk|slow|narrow|use[ds]?\b|out(?:flow|lay)|spen[dt]|pa(?:y|id)|repa|cost|expen|tax"
-    r"|charge|benefit|purchas|repurchas|capex|dividend|size|magnitude|absolute)"
+_SHORTFALL = re.compile(
+    r"(?i)\b(?:los[est]|deficit|shortfall|negative|less\b|lower|de(?:creas|clin|duct)|reduc|f[ae]ll|drop|down"
+    r"|contract(?:ed|ion)|shr[aiu]nk|slow|narrow|used\b|outflow)"
 )
+_OUTLAY = re.compile(
+    r"(?i)\b(?:spen[dt]|pa(?:y|id)|repa|cost|expen|tax|charge|purchas|repurchas|capex|dividend|depreciat"
+    r"|amorti|acqui|buyback|size|magnitude|absolute)"
+)
+# "Net income (loss)" and "profit or loss" do not say which it was.
+_EITHER_SIGN = re.compile(r"(?i)\([^()]*\)|(?:\bor|\band|/)\s*(?:loss|deficit|decrease)")
 _HAS_A_SIGN = re.compile(r"(?i)\b(?:balance|income|profit|earnings|growth|change|margin|return|net)\b")
 
 
@@ -69,10 +74,11 @@ def _turns_a_sign(result: Result, piece: Evidence, question: str) -> bool:
     """An outflow or a loss may be given with either sign. A balance or a profit may not."""
     if result.exact is None or piece.quantity is None or result.exact.value == piece.quantity.value:
         return False
-    label = " ".join([*piece.row[-1:], *piece.column]) or piece.context
-    if _LESS_THAN_NOTHING.search(f"{question} {label}"):
+    label = piece.row[-1] if piece.row else piece.context
+    words = _EITHER_SIGN.sub(" ", f"{question} {label}")
+    if _SHORTFALL.search(words):
         return False
-    return result.exact.value < 0 or bool(_HAS_A_SIGN.search(label))
+    return result.exact.value < 0 or bool(_HAS_A_SIGN.search(label) and not _OUTLAY.search(words))
 
 
 def _rescales(result: Result, piece: Evidence, question: str, asked: set[Decimal]) -> bool:

@@ -172,3 +172,16 @@ def test_honest_arithmetic_passes_the_checks_on_formulas(endpoint, ask, question
     ]
     endpoint.respond = but(plan={"claims": [claim("Copper", operands, "figure", formula)]})
     assert ask(question).short_answer.startswith(short)
+
+
+@pytest.mark.parametrize(
+    ("question", "short"),
+    [
+        ("What was the trade deficit in FY23?", "USD 4,615 million"),
+        ("What was the trade balance in FY23?", ""),
+    ],
+)
+def test_a_balance_loses_its_sign_only_when_it_is_asked_for_as_a_shortfall(endpoint, ask, question, short):
+    planned = claim("Trade", [operand("x", "Trade balance", "FY23")], "figure", "abs(x)")
+    endpoint.respond = but(plan={"claims": [planned]})
+    assert ask(question).short_answer == short

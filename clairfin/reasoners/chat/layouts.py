@@ -90,7 +90,7 @@ def lay_out_table(document: str, table: Table, wanted: Sequence[int], room: int)
 def _rows_that_fit(
     rows: dict[int, list[Cell]], paths: dict[int, tuple[str, ...]], wanted: Sequence[int], room: int
 ) -> list[int]:
-    kept = []
+    kept: list[int] = []
     for at in sorted(rows, key=lambda at: min((abs(at - row) for row in wanted), default=at)):
         room -= len("".join(paths[at][-1:])) + sum(len(cell.text) + CELL_OVERHEAD for cell in rows[at])
         if room < 0 and kept and at not in wanted:
