@@ -156,11 +156,13 @@ def timeline_of(
         if miss < 1 and abs(slope * _length(first) / pitch_of(ticks) - 1) < 0.1:
             return Timeline(first, last, slope, origin, spans=True)
     slope, origin, miss = straight_fit(list(zip(months, places, strict=True)))
-    return (
-        Timeline(first, last, slope, origin, spans=False)
-        if slope > 0 and miss <= max(1.5, 0.3 * slope)
-        else None
-    )
+    if slope <= 0 or miss > max(1.5, 0.3 * slope):
+        return None
+    # Where ticks are years apart, a label may stand half its period from one.
+    half = slope * _length(first) / 2
+    gaps = [min(abs(tick - x) for tick in ticks) for x in places] if ticks else []
+    spans = sum(abs(gap - half) < 0.2 * half + 0.1 for gap in gaps) > 0.7 * len(places)
+    return Timeline(first, last, slope, origin, spans)
 
 
 def _between_ticks(places: list[float], ticks: list[float]) -> list[float]:
@@ -177,14 +179,30 @@ def _between_ticks(places: list[float], ticks: list[float]) -> list[float]:
 def _ticks(plot: Plot, ink: Ink) -> list[float]:
     """The longest ticks along the plot's foot, from left to right."""
     rect = plot.rect
+    # Thin bars stand on the same line as ticks.
+    bars = {
+        round(mark.x, 1)
+        for trace in plot.traces
+        if trace.kind == "bar"
+        for mark in trace.marks
+        if mark.rect.right - mark.rect.left < 1.5
+    }
     ticks = [
         rule
         for rule in ink.upright
+        if round(rule.at, 1) not in bars
         if rect.left + 1 < rule.at < rect.right - 1 and 1 < rule.end - rule.start < 4 * plot.size
         if rule.start - 1 <= rect.bottom <= rule.end + 1
     ]
-    sets = [group for group in clusters(ticks, lambda rule: rule.end - rule.start, 0.5) if len(group) > 1]
-    return [group[0] for group in clusters((rule.at for rule in sets[-1]), float, 0.3)] if sets else []
+    for alike in clusters(ticks, lambda rule: rule.end - rule.start, 0.3)[::-1]:
+        places = [group[0] for group in clusters((rule.at for rule in alike), float, 0.3)]
+        pitch = pitch_of(places)
+        even = all(
+            abs(math.remainder(after - before, pitch)) < 0.1 * pitch for before, after in pairwise(places)
+        )
+        if len(places) > 1 and even and places[-1] - places[0] > (rect.right - rect.left) / 2 - pitch:
+            return places
+    return []
 
 
 def samples_of(

@@ -19,7 +19,7 @@ SMALL_MARK = 12.0
 MIN_CELL_SIDE = 6.0
 MIN_CELL_PAIR = 40.0
 SHADING_SHARE = 0.4
-MAX_BAR_GAP = 8
+MAX_BAR_GAP = 14
 """In bar widths."""
 FULL_BLOCK = 0.9
 """A shape with round corners that fills this share of its bounds is a block."""

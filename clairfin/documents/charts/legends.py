@@ -99,7 +99,7 @@ def find_legends(ink: Ink, labels: list[Label], data: set[Shape]) -> list[list[E
 def _row(entry: Entry, spare: list[Shape], free: list[Label], labels: list[Label]) -> list[Entry]:
     """A legend may be a grid: several swatches before one name, under headings that tell them apart."""
     own, size = union(shape.rect for shape in entry.shapes), entry.label.size
-    band = Rect(own.left - 9 * size, own.top, own.left - 0.5 * size, own.bottom)
+    band = Rect(own.left - 6.5 * size, own.top, own.left - 0.5 * size, own.bottom)
     more = [
         shape
         for shape in spare

@@ -19,7 +19,7 @@ from clairfin.documents.charts.geometry import (
 )
 from clairfin.documents.charts.ink import Ink
 from clairfin.documents.charts.labels import Label, without
-from clairfin.documents.charts.legends import Entry, fit, name_by_legend
+from clairfin.documents.charts.legends import SWATCH_GAP, Entry, fit, name_by_legend
 from clairfin.documents.charts.panels import Panel
 from clairfin.documents.charts.series import axis_title
 from clairfin.documents.charts.traces import Plot, Trace
@@ -36,12 +36,17 @@ def name_series(panels: list[Panel], legends: list[list[Entry]], labels: list[La
     owned: dict[Panel, list[Entry]] = {panel: [] for panel in panels}
     for legend in legends:
         for entry, panel in _owners(legend, panels).items():
-            owned[panel].append(entry)
+            apart = entry.label.rect.left - entry.shapes[0].rect.right > SWATCH_GAP * entry.label.size
+            if not (apart and _is_under_another(entry.label, panel, panels)):
+                owned[panel].append(entry)
+            if entry.heading and _is_under_another(entry.heading, panel, panels):
+                entry.heading = None
     for panel, entries in owned.items():
         name_by_legend(panel.traces, entries)
         panel.labels += [label for entry in entries for label in entry.labels]
         panel.legend += [entry.rect for entry in entries]
     free = without(labels, (label for panel in panels for label in panel.labels))
+    loose = [entry for legend in legends if not _owners(legend, panels) for entry in legend]
     captions = [
         label.rect for label in labels if CAPTION.match(label.text) or re.match(r"\d\d?\.( |$)", label.text)
     ]
@@ -49,9 +54,18 @@ def name_series(panels: list[Panel], legends: list[list[Entry]], labels: list[La
         continued = _continuations(panel.traces)
         if isinstance(panel.drawing, Plot) and not panel.drawing.sideways:
             panel.labels += name_in_place(panel.drawing, free, ink)
-        _borrow(panel, owned[panel], [entry for legend in legends for entry in legend], captions)
+        _borrow(
+            panel, owned[panel], [entry for entries in owned.values() for entry in entries] + loose, captions
+        )
         for dashed, solid in continued.items():
             dashed.name, dashed.side = dashed.name or solid.name, solid.side
+
+
+def _is_under_another(text: Label, panel: Panel, panels: list[Panel]) -> bool:
+    """Text under one panel does not head or name the swatches under the next."""
+    area = panel.drawing.area
+    row = [other.drawing.area for other in panels if overlap_y(other.drawing.area, area) > 0]
+    return overlap_x(text.rect, area) <= 0 and any(overlap_x(text.rect, other) > 0 for other in row)
 
 
 def _continuations(traces: list[Trace]) -> dict[Trace, Trace]:

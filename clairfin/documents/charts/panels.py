@@ -137,6 +137,8 @@ def _draws_data(plot: Plot, ink: Ink) -> bool:
     """Marks that are not read, such as a scatter's, still show that this is a chart."""
     if any(trace.kind != "bar" for trace in plot.traces):
         return True
+    if plot.axes[0].uneven:
+        return bool(bar_rows(rect for rect in ink.solids if holds_centre(plot.area, rect)))
     if plot.axes[0].slope > 0 and abs(plot.axes[0].values[1] - plot.axes[0].values[0]) == 1:
         return False  # Numbers that count downwards by one are those of a table's rows.
     lengths = {round(m.end) for trace in plot.traces for m in trace.marks if height(m.rect) > RULE_THICKNESS}

@@ -51,7 +51,7 @@ def plots_with_axes(ink: Ink, labels: list[Label], sideways: bool) -> list[Plot]
             plot.right = axis
         else:
             continue
-        plot.rect = union([plot.rect, rect])
+        plot.rect = union([plot.rect, rect, *(rect._replace(bottom=centre_y(x.rect)) for x in axis.uneven)])
     return plots
 
 
@@ -195,6 +195,14 @@ def _with_stacks(rect: Rect, standing: list[Rect], alike: list[Rect]) -> Rect:
             if overlap_y(bar, other) > -2 * TOUCH:
                 bar = union([bar, other])
         rect = union([rect, bar])
+    # Each step of a waterfall starts level with an end of the block before it.
+    level = standing[0]
+    for step in sorted(other for other in alike if level.right < centre_x(other) < rect.right):
+        if (
+            step.left > level.right - TOUCH
+            and min(abs(a - b) for a in step[1::2] for b in level[1::2]) < TOUCH
+        ):
+            rect, level = union([rect, step]), step
     return rect
 
 

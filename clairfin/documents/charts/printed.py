@@ -145,7 +145,10 @@ def _tie_on_one_scale(plot: Plot, traces: list[Trace], labels: list[Label]) -> N
     first = {mark: mark.printed for mark in marks if mark.printed}
     for mark in marks:
         mark.printed = None
-    pairs = [(signed(mark, label), length(mark)) for mark, label in first.items()]
+    # What is printed over a stack need not be its total.
+    totals = {mark for trace in traces if trace.total for mark in trace.marks}
+    parts = {mark: label for mark, label in first.items() if mark not in totals} or first
+    pairs = [(signed(mark, label), length(mark)) for mark, label in parts.items()]
     ratios = [size / value for value, size in pairs if value]
     if len(ratios) < 2:
         return

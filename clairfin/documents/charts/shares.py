@@ -15,8 +15,8 @@ from clairfin.finance.units import Unit
 
 MIN_SHARES = 3
 MIN_SIDE = 40.0
-REACH = 0.45
-"""How far its labels may be from a pie, as a share of its width."""
+REACHES = (0.2, 0.3, 0.45, 0.7)
+"""How far its labels may be from a pie, as shares of its width. The least that takes them all in is used."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,13 +62,18 @@ def possible_pies(page: Page, ink: Ink) -> list[Rect]:
 
 
 def labelled_pie(area: Rect, labels: list[Label]) -> LabelledPie | None:
+    level = [label for label in labels if label.angle == 0]
+    return next(filter(None, (_pie_within(area, level, reach * width(area)) for reach in REACHES)), None)
+
+
+def _pie_within(area: Rect, labels: list[Label], reach: float) -> LabelledPie | None:
     """The shares must stand all round the pie, each must have a name, and they must add up to 100."""
-    near = [x for x in labels if x.angle == 0 and distance(x.rect, area) < REACH * width(area)]
+    near = [x for x in labels if distance(x.rect, area) < reach + 4 * x.size]
     shares = []
     for index, label in enumerate(near):
         name, numbers = name_and_numbers(label)
         share = next((x for x in numbers if x.figure and x.figure.unit.scale == "percent"), None)
-        if share:
+        if share and distance(label.rect, area) < reach:
             lines = [*_lines_over(label, near[:index]), *filter(None, [name])]
             if not lines:
                 return None
