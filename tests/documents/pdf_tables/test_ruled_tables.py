@@ -117,3 +117,12 @@ def test_a_frame_round_prose_is_no_table():
     sheet.prose(50, 100, 240, 10)
     sheet.prose(310, 100, 240, 10)
     assert sheet.grids() == []
+
+
+def test_a_table_of_words_may_be_ruled_only_between_its_rows():
+    sheet = Sheet()
+    rows = [["Risk", "Level", "Trend"], ["Credit", "High", "Rising"], ["Market", "Low", "Stable"]]
+    sheet.rows(100, rows, (200, 300), align="left", pitch=18)
+    for y in (88, 106, 124, 142):
+        sheet.rule(48, y, 400)
+    assert body(sheet.grid()) == rows

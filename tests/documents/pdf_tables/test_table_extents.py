@@ -144,3 +144,14 @@ def test_a_table_with_its_own_title_inherits_nothing():
     assert two_pages(lambda sheet: table(sheet, 50, 100, OTHER, "Table 4. Staff")).above == (
         "Table 4. Staff",
     )
+
+
+@pytest.mark.parametrize("title", ["Table 4. Spending", ""])
+def test_two_columns_of_prose_over_a_wide_table_are_not_its_header(title):
+    sheet = Sheet()
+    sheet.prose(50, 100, 240, 5)
+    sheet.prose(310, 100, 240, 6)
+    sheet.text(50, 165, title, bold=True)
+    sheet.row(178, "Item", ["2024", "2023"], (440, 540))
+    sheet.rows(191, ROWS, (440, 540))
+    assert (headers(sheet.grid()), body(sheet.grid())) == (["2024", "2023"], ROWS)

@@ -112,3 +112,20 @@ def test_only_the_sentence_that_introduces_a_table_is_its_title():
     sheet.row(145, "", ["2021", "2022", "2023", "2024"], EDGES)
     figures(sheet, 160)
     assert sheet.grid().above == ("Sales were as follows (in thousands):",)
+
+
+def test_headers_centred_in_the_height_of_their_row_keep_their_columns():
+    sheet = Sheet()
+    sheet.row(95, "", ["", "Longer", "", "Longer"], EDGES)
+    sheet.row(100, "", ["2025", "", "2025", ""], EDGES)
+    sheet.row(105, "", ["", "run", "", "run"], EDGES)
+    figures(sheet, 120)
+    assert headers(sheet.grid()) == ["2025", "Longer run", "2025", "Longer run"]
+
+
+def test_column_numbers_are_a_header_row_of_their_own():
+    sheet = Sheet()
+    sheet.row(90, "Item", ["Budget", "Revised", "Actual", "Gap"], EDGES)
+    sheet.row(101, "(1)", ["(2)", "(3)", "(4)", "(5)"], EDGES)
+    figures(sheet, 116)
+    assert headers(sheet.grid()) == ["Budget > (2)", "Revised > (3)", "Actual > (4)", "Gap > (5)"]

@@ -9,6 +9,7 @@ from clairfin.documents.pdf.page import Page, Rect, Word
 from clairfin.documents.pdf.tables.cells import cell_of, is_wrapped_figure, one_to_a_place
 from clairfin.documents.pdf.tables.columns import Column
 from clairfin.documents.pdf.tables.frames import Box, box_of, by_row, framed_tables
+from clairfin.documents.pdf.tables.ladders import find_ladders
 from clairfin.documents.pdf.tables.lattice import Lattice, find_lattices
 from clairfin.documents.pdf.tables.lines import Line, lines_of, numbers_columns
 from clairfin.documents.pdf.tables.lookalikes import PAGE_HEADER
@@ -35,7 +36,7 @@ class Boxed(NamedTuple):
 
 
 def boxed_tables(page: Page, phrases: list[Phrase], ruling: Ruling) -> Iterator[Boxed]:
-    lattices = find_lattices(ruling)
+    lattices = find_lattices(ruling) or find_ladders(phrases, ruling)
     if not lattices:
         return
     loose = lines_of([p for p in phrases if not any(lattice.holds(p) for lattice in lattices)])

@@ -1,6 +1,7 @@
 """A quick look that spares pages of prose the search for tables."""
 
 from clairfin.documents.pdf.page import Page, Word
+from clairfin.documents.pdf.tables.ladders import MIN_RUNG_POINTS, MIN_RUNGS
 from clairfin.documents.pdf.tables.phrases import CELL_GAP
 from clairfin.documents.pdf.tables.rules import MAX_THICKNESS, MIN_LENGTH
 
@@ -8,7 +9,7 @@ _FIGURE_STARTS = frozenset("0123456789$€£(-−–—")
 
 
 def may_hold_table(page: Page) -> bool:
-    return _has_lone_figures(page.words) or _has_uprights(page)
+    return _has_lone_figures(page.words) or _has_uprights(page) or _has_rungs(page)
 
 
 def _has_lone_figures(words: list[Word]) -> bool:
@@ -37,3 +38,8 @@ def _adjoins(before: Word, after: Word) -> bool:
 def _has_uprights(page: Page) -> bool:
     tall = (shape for shape in page.shapes if shape.rect[3] - shape.rect[1] > MIN_LENGTH)
     return any(shape.stroke is not None or shape.rect[2] - shape.rect[0] < MAX_THICKNESS for shape in tall)
+
+
+def _has_rungs(page: Page) -> bool:
+    level = (shape.rect for shape in page.shapes if shape.rect[3] - shape.rect[1] < MAX_THICKNESS)
+    return sum(right - left for left, _, right, _ in level) > MIN_RUNGS * MIN_RUNG_POINTS

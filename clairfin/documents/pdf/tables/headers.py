@@ -17,11 +17,13 @@ CENTRED = 1.5
 MAX_LEADING_SECTIONS = 6
 MAX_HEADER_LINES = 14
 MAX_HEADER_WORDS = 12
+MIN_PROSE_WORDS = 8
+_SENTENCE_END = re.compile(r"(?:[a-z]{5}|\d\d| [a-z]+ \w{4,})\.$")
 _TITLE = re.compile(
     r"(?:Text )?(?:Table|Annex|Appendix|Schedule|Statement|Exhibit)\W{1,3}[A-Z]?[\dIVX]", re.I
 )
 _MEASURE = re.compile(
-    r"\d{1,3}(?:\.\d+)?%? (?:to|and|[-–]) \d.*|\d+\.\d+ \w+|"
+    r"\d{1,3}(?:\.\d+)?%? (?:to|and|[-–]) \d.*|\d+\.\d+(?: \w+|% /.*)|"
     r"[$€£]\s?[1-9].*(?:llion|bn)|[Ff]lat|[Nn]one|[Vv]arious"
 )
 _ASIDE = re.compile(r"\(?(?:unaudited|audited|continued|concluded|contd\W*)\)?", re.IGNORECASE)
@@ -42,8 +44,10 @@ def find_header(lines: list[Line], first: int, floor: int, columns: list[Column]
         line, below = lines[at], lines[at + 1]
         if gap_between(line, below) > MAX_GAP_IN_HEADER * (1.6 if len(line.phrases) > 1 else 1):
             break
+        if _TITLE.match(line.phrases[0].text) or _is_prose(line):
+            break
         if line.right <= edge:
-            if start - at > 2:
+            if start - at > 2 or gap_between(line, lines[start]) > MAX_GAP_IN_HEADER / 2:
                 break
             if gap_between(line, below) < 0 or _boxed_with(line, lines[start], ruling):
                 start = at
@@ -59,6 +63,16 @@ def find_header(lines: list[Line], first: int, floor: int, columns: list[Column]
     ):
         end += 1
     return range(start, end)
+
+
+def _is_prose(line: Line) -> bool:
+    """A line of running text, which in two columns has a gap as a header does."""
+    return any(
+        (len(phrase.words) > 1 and _SENTENCE_END.search(phrase.text))
+        or (sum(word.text.islower() for word in phrase.words) >= MIN_PROSE_WORDS and phrase.text[0] != "(")
+        for phrase in line.phrases
+        if not phrase.bold and not is_aside(phrase)
+    )
 
 
 def _begins_header(line: Line, below: Line, edge: float) -> bool:
@@ -143,7 +157,7 @@ def _heads(line: Line, columns: list[Column], ruling: Ruling) -> bool:
     edge = stub_edge(columns)
     first = line.phrases[0]
     over = [phrase for phrase in line.phrases if phrase.right > edge]
-    if not over or (first.kind == "figure" and len(line.phrases) == 1):
+    if not over or _is_prose(line) or (first.kind == "figure" and len(line.phrases) == 1):
         return False
     if (
         _TITLE.match(first.text)

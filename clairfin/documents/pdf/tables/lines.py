@@ -87,11 +87,13 @@ def _values(phrases: list[Phrase]) -> list[Phrase]:
 def _tell_amounts_from_years(first: Phrase, rest: list[Phrase]) -> None:
     """Amounts printed with no separator may look like years, but they do not come in sequence."""
     years = [phrase for phrase in rest if phrase.kind == "year"]
-    if len(years) > 1 and (first.kind == "year" or any(phrase.kind == "figure" for phrase in rest)):
-        numbers = [int(phrase.text[:4]) for phrase in years]
-        if min(abs(after - before) for before, after in pairwise(numbers)) > MAX_YEAR_STEP:
-            for phrase in years:
-                phrase.kind = "figure"
+    steps = [int(after.text[:4]) - int(before.text[:4]) for before, after in pairwise(years)]
+    if not steps or min(map(abs, steps)) <= MAX_YEAR_STEP:
+        return
+    wanders = min(steps) < 0 < max(steps) and len({phrase.text for phrase in years}) == len(years)
+    if wanders or first.kind == "year" or any(phrase.kind == "figure" for phrase in rest):
+        for phrase in years:
+            phrase.kind = "figure"
 
 
 def _is_code(first: Phrase, label: Phrase) -> bool:

@@ -38,9 +38,8 @@ def is_table(
             area.left < x < area.right and area.top - reach < y < area.bottom + reach for x, y in drawings
         ):
             return False
-    if (
-        len(lines) <= MAX_SMALL_TABLE
-        and sum(bool(_CAPTIONED.search(p.text)) for line in header for p in line.phrases) > 1
+    if len(lines) <= MAX_SMALL_TABLE and any(
+        _CAPTIONED.search(p.text) for x in header for p in x.phrases[:1]
     ):
         return False
     if len(lines) == 1:

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from clairfin.documents.pdf.tables.columns import Column, is_band
+from clairfin.documents.pdf.tables.columns import Column, columns_under, is_band
 from clairfin.documents.pdf.tables.header_pieces import IN_LINE, LINKS, header_pieces
 from clairfin.documents.pdf.tables.headers import is_aside, stub_edge
-from clairfin.documents.pdf.tables.lines import Line, gap_between
+from clairfin.documents.pdf.tables.lines import Line, gap_between, line_of, numbers_columns
 from clairfin.documents.pdf.tables.phrases import Phrase
 from clairfin.documents.pdf.tables.rules import Ruling
 from clairfin.finance.period_parser import find_periods
@@ -16,6 +16,7 @@ from clairfin.finance.periods import MONTH_NAMES
 # In ems.
 OFF_CENTRE = 1.6
 WRAP_GAP = 0.6
+HALF_LINE = 0.85
 
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _MONTH = "|".join(name[:3] for name in MONTH_NAMES)
@@ -51,23 +52,28 @@ class Spanner:
 
     def read(self, lines: list[Line]) -> list[Head]:
         """Works upwards, since what a header spans depends on the headers under it."""
+        numbering = [line for line in lines if numbers_columns(line.phrases)]
+        lines = _levelled([line for line in lines if line not in numbering])
         self.phrases = [phrase for line in lines for phrase in line.phrases]
-        for at, line in reversed(list(enumerate(lines))):
-            phrases = [
-                piece
-                for phrase in line.phrases
-                for piece in header_pieces(phrase, self.columns, self.ruling, self._headed())
-            ]
-            stubs = [p for p in phrases if self._over_labels(p)]
-            heads = [Head([phrase], *self._reach(phrase)) for phrase in phrases if phrase not in stubs]
-            self._spread(heads)
-            if self.heads or not self._share_out(heads, line, lines[at - 1] if at else None):
-                for head in heads:
-                    self._widen(head, heads)
-            for head in [*(Head([phrase], 0, 0) for phrase in reversed(stubs)), *reversed(heads)]:
-                self._stack(head)
+        for at in reversed(range(len(lines))):
+            self._read_line(lines[at], lines[at - 1] if at else None)
         self._adopt_bare_columns()
-        return self.heads
+        numbers = [(p, columns_under(p, self.columns).start) for line in numbering for p in line.phrases]
+        return [*(Head([phrase], column, column) for phrase, column in numbers), *self.heads]
+
+    def _read_line(self, line: Line, above: Line | None) -> None:
+        headed = {at for head in self.heads for at in range(head.first, head.last + 1)}
+        phrases = [
+            p for phrase in line.phrases for p in header_pieces(phrase, self.columns, self.ruling, headed)
+        ]
+        stubs = [phrase for phrase in phrases if self._over_labels(phrase)]
+        heads = [Head([phrase], *self._reach(phrase)) for phrase in phrases if phrase not in stubs]
+        self._spread(heads)
+        if self.heads or not self._share_out(heads, line, above):
+            for head in heads:
+                self._widen(head, heads)
+        for head in [*(Head([phrase], 0, 0) for phrase in reversed(stubs)), *reversed(heads)]:
+            self._stack(head)
 
     def _share_out(self, heads: list[Head], line: Line, above: Line | None) -> bool:
         """Periods on the lowest line, one in each of as many equal groups of columns, head those groups."""
@@ -118,9 +124,6 @@ class Spanner:
             phrase.centre < (right + self.edge) / 2 and phrase.right < self.edge
         )
 
-    def _headed(self) -> set[int]:
-        return {at for head in self.heads for at in range(head.first, head.last + 1)}
-
     def _reach(self, phrase: Phrase) -> tuple[int, int]:
         """The columns that the phrase itself stands over."""
         indexes = range(self.start, len(self.columns))
@@ -162,9 +165,9 @@ class Spanner:
         if low == high:
             return
         span = (
-            self._by_walls(head)
+            self._by_line_below(head, line)
+            or self._by_walls(head)
             or self._by_rule(head, line)
-            or self._by_line_below(head)
             or self._by_pattern(head, line)
         )
         first, last = span or self._by_centring(head, low, high)
@@ -184,7 +187,10 @@ class Spanner:
         right = min((wall for wall in walls if wall > phrase.centre), default=float("inf"))
         span = self._within(left, right)
         # Walls round a group of columns say nothing of the headers inside the group.
-        return span if span and (span[0] == span[1] or self._under(*span)) else None
+        if span is None or span[0] == span[1]:
+            return span
+        off_centre = abs(self._centre(*span) - phrase.centre) > OFF_CENTRE * phrase.size
+        return span if self._under(*span) and not (off_centre and self._wraps(head)) else None
 
     def _under(self, first: int, last: int) -> list[Head]:
         return [head for head in self.heads if head.first <= last and first <= head.last]
@@ -207,16 +213,19 @@ class Spanner:
                 return self._within(rule.start, rule.end)
         return None
 
-    def _by_line_below(self, head: Head) -> tuple[int, int] | None:
+    def _by_line_below(self, head: Head, line: list[Head]) -> tuple[int, int] | None:
         """The first line of a wrapped header spans what the rest of it does."""
         phrase, under = head.phrases[0], self._under(head.first, head.last)
         if not under or not self._set_over(phrase, under[-1].phrases[0]):
             return None
         lower = under[-1]
         unfinished = phrase.words[-1].text in LINKS or lower.text[0].islower()
+        repeated = sum(other.text == head.text for other in line) > 1 and head.first == head.last
         spanning = lower.first < lower.last and lower.first <= head.first and head.last <= lower.last
         return (
-            (lower.first, lower.last) if unfinished or (spanning and not find_periods(lower.text)) else None
+            (lower.first, lower.last)
+            if unfinished or ((spanning or repeated) and not find_periods(lower.text))
+            else None
         )
 
     def _set_over(self, phrase: Phrase, lower: Phrase) -> bool:
@@ -340,3 +349,18 @@ def _repeats(texts: list[str], start: int) -> list[tuple[int, int]]:
             ends = [*starts[1:], min(starts[-1] + widths[-1], len(keys))]
             return [(begin, end - 1) for begin, end in zip(starts, ends, strict=True)]
     return []
+
+
+def _levelled(lines: list[Line]) -> list[Line]:
+    """Headers centred in the height of their row sit half a line above their neighbours' last lines."""
+    levelled: list[Line] = []
+    for line in reversed(lines):
+        lower = levelled[-1] if levelled else None
+        clear = lower and not any(
+            a.left < b.right and b.left < a.right for a in line.phrases for b in lower.phrases
+        )
+        if lower and clear and lower.bottom - line.bottom < HALF_LINE * line.size:
+            levelled[-1] = line_of(sorted(line.phrases + lower.phrases, key=lambda phrase: phrase.left))
+        else:
+            levelled.append(line)
+    return levelled[::-1]
