@@ -7,6 +7,7 @@ import typer
 from clairfin.cli.ask import ask
 from clairfin.cli.batch import batch
 from clairfin.cli.evaluate import evaluate, fit_risk
+from clairfin.cli.grid import grid
 from clairfin.cli.library import ingest, list_documents, remove
 from clairfin.cli.read import read
 from clairfin.cli.serve import serve
@@ -26,6 +27,7 @@ app.command("list")(list_documents)
 app.command()(remove)
 app.command()(read)
 app.command()(batch)
+app.command()(grid)
 app.command()(serve)
 app.command("eval")(evaluate)
 app.command("fit-risk")(fit_risk)

@@ -117,13 +117,13 @@ def write_tables(tables: Iterable[Table], folder: Path, stem: str) -> list[Path]
             rows = [[table.caption]] * bool(table.caption) + table_rows(table)
             # The byte order mark makes Excel read the file as UTF-8.
             with written[-1].open("w", encoding="utf-8-sig", newline="") as file:
-                csv.writer(file).writerows([_inert(text) for text in row] for row in rows)
+                csv.writer(file).writerows([inert(text) for text in row] for row in rows)
     except OSError as error:
         raise InputError(f"{folder} cannot be written: {error.strerror}. Choose another folder.") from error
     return written
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """A spreadsheet would run text that starts like a formula. A negative figure or a dash is safe."""
     lead = text.lstrip()[:1]
     signed = lead in ("+", "-") and (not text.strip(" -") or parse_figure(text) is not None)

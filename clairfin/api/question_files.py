@@ -1,0 +1,150 @@
+"""Reads a list of questions from a text, CSV or XLSX file, as people save them."""
+
+import csv
+import io
+import re
+from itertools import islice
+from pathlib import Path
+from xml.etree.ElementTree import ParseError
+from zipfile import BadZipFile
+
+from clairfin.documents.formats.decoding import text_of
+from clairfin.documents.limits import MEGABYTE, check_size
+from clairfin.errors import InputError
+
+Rows = list[list[str]]
+
+LARGEST_FILE = 5 * MEGABYTE
+MOST_ROWS = 10_000
+MOST_COLUMNS = 50
+SEPARATORS = "\t;|,"
+_HEADERS = [
+    re.compile(rf"(?i)\W*(?:{words})\W*")
+    for words in (r"questions?(?:[ _]text)?|quer(?:y|ies)|prompts?", r"metrics?|kpis?|(?:line[ _])?items?")
+]
+_LIST_MARK = re.compile(r"(?i)(?:[-*•–]|\(?q?\d{1,3}[.):])\s+")
+_NOT_A_QUESTION = re.compile(r"#|sep=.$")
+_WORD = re.compile(r"[^\W\d_]{3}")
+
+
+def read_questions(path: Path, name: str | None = None) -> list[str]:
+    name, suffix = name or str(path), path.suffix.lower()
+    try:
+        check_size(path.expanduser(), name, suffix)
+        sheets = _sheets(path.expanduser(), name, suffix)
+    except OSError as error:
+        raise InputError(f"{name} cannot be opened: {error.strerror}. Name a file of questions.") from error
+    headed = [found for rows in sheets if (found := _under_header(rows))]
+    filled = [rows for rows in sheets if any(map(any, rows))]
+    lines = headed[0] if headed else _without_title(_only_column(filled[0], name)) if filled else []
+    questions = [_unmarked(line) for line in lines if line and not _NOT_A_QUESTION.match(line)]
+    if not questions:
+        raise InputError(f"{name} holds no questions. Write one on each line or row.")
+    return questions
+
+
+def _sheets(path: Path, name: str, suffix: str) -> list[Rows]:
+    if suffix not in (".xlsx", ".xlsm", ".csv", ".tsv", ".txt", ".md", ""):
+        raise InputError(f"{name} is not a list of questions. Give a text, CSV or XLSX file first.")
+    if path.stat().st_size > LARGEST_FILE:
+        raise InputError(f"{name} is over {LARGEST_FILE // MEGABYTE} MB. Save the questions on their own.")
+    if suffix in (".xlsx", ".xlsm"):
+        sheets = _worksheets(path, name)
+    elif suffix in (".csv", ".tsv"):
+        sheets = [_delimited(text_of(path, name), name)]
+    else:
+        sheets = [[[line] for line in text_of(path, name).splitlines()]]
+    if any(any(map(any, rows[MOST_ROWS:])) for rows in sheets):
+        raise InputError(f"{name} has more than {MOST_ROWS:,} rows. Save the questions on their own.")
+    return [[[" ".join(field.split()) for field in row] for row in rows] for rows in sheets]
+
+
+def _worksheets(path: Path, name: str) -> list[Rows]:
+    from openpyxl import load_workbook
+
+    try:
+        book = load_workbook(io.BytesIO(path.read_bytes()), read_only=True, data_only=True)
+        return [
+            [
+                ["" if value is None else str(value) for value in row]
+                for row in islice(sheet.iter_rows(max_col=MOST_COLUMNS, values_only=True), MOST_ROWS + 1)
+            ]
+            for sheet in book.worksheets
+            if sheet.sheet_state == "visible"
+        ]
+    except (BadZipFile, KeyError, ValueError, ParseError) as error:
+        raise InputError(f"{name} is damaged or locked. Save it again as XLSX, with no password.") from error
+
+
+def _delimited(text: str, name: str) -> Rows:
+    """A file of one column often has bare commas in its questions, and those must not cut them."""
+    try:
+        readings = {
+            separator: list(
+                csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+            )
+            for separator in SEPARATORS
+        }
+    except csv.Error as error:
+        raise InputError(f"{name} is not a valid CSV file: {error}. Export it again.") from error
+    for separator, rows in readings.items():
+        if (header := _header(rows)) and len(rows[header[0]]) > 1:
+            return _uncut(rows, header[0], name)
+        widths = {len(row) for row in rows if any(row)}
+        if widths and min(widths) > 1 and (separator != "," or not _commas_are_prose(text)):
+            return rows
+    return [[",".join(row)] for row in csv.reader(io.StringIO(text, newline=""))]
+
+
+def _commas_are_prose(text: str) -> bool:
+    return not re.search(r",(?! |\d{3}\b)|^\d+,", text, re.MULTILINE)
+
+
+def _uncut(rows: Rows, header: int, name: str) -> Rows:
+    for number, row in enumerate(rows[header:], start=header + 1):
+        if any(row[len(rows[header]) :]):
+            raise InputError(
+                f"{name} has more fields in row {number} than in its header. Put its question in quotes."
+            )
+    return rows
+
+
+def _header(rows: Rows) -> tuple[int, int] | None:
+    """The row and column of the header. A title may be the same word, so the last of them counts."""
+    for pattern in _HEADERS:
+        found = [
+            (r, c) for r, row in enumerate(rows) for c, field in enumerate(row) if pattern.fullmatch(field)
+        ]
+        if found:
+            return max(found, key=lambda at: (sum(map(bool, rows[at[0]])), -at[0]))
+    return None
+
+
+def _under_header(rows: Rows) -> list[str]:
+    if (header := _header(rows)) is None:
+        return []
+    at, column = header
+    fields = [row[column] for row in rows[at + 1 :] if len(row) > column]
+    return [field for field in fields if not any(pattern.fullmatch(field) for pattern in _HEADERS)]
+
+
+def _only_column(rows: Rows, name: str) -> list[str]:
+    """With no header, the one column that has question marks, or else the one that has words."""
+    columns = [[row[at] if at < len(row) else "" for row in rows] for at in range(max(map(len, rows)))]
+    worded = [column for column in columns if any(map(_WORD.search, column))]
+    asking = [column for column in worded if any("?" in field for field in column)]
+    if len(asking or worded) > 1:
+        raise InputError(f"Several columns of {name} could hold the questions. Head the right one Question.")
+    return next(iter(asking or worded), [])
+
+
+def _without_title(lines: list[str]) -> list[str]:
+    """Opening lines that ask nothing, set apart by an empty one from a list in which every line asks."""
+    first = next((at for at, line in enumerate(lines) if "?" in line), 0)
+    set_apart = first and (not lines[first - 1] or lines[first - 1].endswith(":"))
+    return lines[first:] if set_apart and all("?" in line for line in lines[first:] if line) else lines
+
+
+def _unmarked(line: str) -> str:
+    mark = _LIST_MARK.match(line)
+    return line[mark.end() :] if mark else line

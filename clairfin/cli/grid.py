@@ -1,0 +1,48 @@
+"""The `grid` command."""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from clairfin.cli.options import Documents, LibraryFolder, MaxRisk, MethodSettings, Model, chosen_method
+from clairfin.cli.terminal import add_with_progress, progress, say
+from clairfin.errors import ModelCallError
+
+
+def grid(
+    questions: Annotated[Path, typer.Argument(help="A text, CSV or XLSX file of questions.")],
+    out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="The XLSX or CSV file to write.")],
+    documents: Documents = None,
+    model: Model = None,
+    max_risk: MaxRisk = None,
+    settings: MethodSettings = None,
+    library: LibraryFolder = None,
+) -> None:
+    """Fill a spreadsheet: questions down, documents across, each figure linked to its source."""
+    from clairfin.api.documents import entries_for
+    from clairfin.api.grid import fill_grid
+    from clairfin.api.question_files import read_questions
+    from clairfin.api.questions import open_desk
+    from clairfin.exports.grid import SUFFIXES
+    from clairfin.exports.saving import check_destination
+    from clairfin.nodes.turns import checked_question
+
+    check_destination(out, SUFFIXES, [questions, *(documents or [])])
+    method, asked = chosen_method(max_risk, settings), list(map(checked_question, read_questions(questions)))
+    desk = open_desk(model, library)
+    entries = entries_for(documents or [], desk.library, lambda file: add_with_progress(desk.library, file))
+    with progress() as show:
+        filled = asyncio.run(
+            fill_grid(desk, asked, entries, method, lambda done, of: show(f"{done} of {of} cells"))
+        )
+    filled.save(out)
+    cells = [cell for row in filled.rows for cell in row.cells]
+    say(f"{out}: {sum(not cell.reason for cell in cells)} of {len(cells)} cells filled.")
+    if flagged := sum(bool(row.flags) for row in filled.rows):
+        say(
+            f"{flagged} of {len(filled.rows)} rows mix period ends, currencies or scales. See the Flags column."
+        )
+    if failure := next((cell.answer.failure for cell in cells if cell.answer.failure), None):
+        raise ModelCallError(failure)

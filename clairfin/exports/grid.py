@@ -1,0 +1,137 @@
+"""A grid of answers: questions down, documents across."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from datetime import date
+from os import PathLike
+from pathlib import Path
+
+from clairfin.finance.quantities import Quantity, convert, format_quantity, unit_name
+from clairfin.finance.units import RATE_SCALES
+from clairfin.state.answer import Answer
+from clairfin.state.evidence import Citation
+from clairfin.state.ledger import Result
+
+SUFFIXES = (".xlsx", ".csv")
+# A year counted in weeks ends a few days from the month's end, and is the same period.
+SAME_END_DAYS = 7
+_COINS = ("cent", "pence")
+
+
+@dataclass(frozen=True)
+class GridCell:
+    answer: Answer
+    reason: str = ""
+    """Why the cell is empty."""
+    quantity: Quantity | None = None
+    """Its one figure, in the scale of its row. None for an answer in words or with several figures."""
+
+    @classmethod
+    def of(cls, answer: Answer) -> "GridCell":
+        if answer.abstained:
+            return cls(answer, " ".join(claim.reason or "" for claim in answer.claims))
+        result = cls(answer).result
+        return cls(answer, quantity=result.quantity if result else None)
+
+    @property
+    def result(self) -> Result | None:
+        claim, *other_claims = self.answer.claims
+        argument = claim.trial.argument
+        if self.reason or other_claims or argument is None or argument.draft.approach.form != "figure":
+            return None
+        return argument.results[0] if len(argument.results) == 1 else None
+
+    @property
+    def value(self) -> float | None:
+        return float(self.quantity.value) if self.quantity else None
+
+    @property
+    def unit(self) -> str:
+        return unit_name(self.quantity.unit).removeprefix("no unit") if self.quantity else ""
+
+    @property
+    def currency(self) -> str:
+        return self.quantity.unit.currency if self.quantity else ""
+
+    @property
+    def text(self) -> str:
+        if self.reason:
+            return ""
+        return format_quantity(self.quantity) if self.quantity else self.answer.short_answer
+
+    @property
+    def citations(self) -> list[Citation]:
+        claims = [] if self.reason else self.answer.claims
+        return list({each.id: each for claim in claims for each in claim.citations}.values())
+
+    @property
+    def period_end(self) -> date | None:
+        return max((each.period_end for each in self.citations if each.period_end), default=None)
+
+    @property
+    def note(self) -> str:
+        """Why it is empty, or whatever a reader of the bare figure would miss."""
+        if self.reason:
+            return self.reason
+        quantity = self.quantity
+        notes = dict.fromkeys(each.status for each in self.citations if each.status != "actual")
+        measured = [f"measured on a chart, ±{quantity.error:.2g}"] if quantity and quantity.error else []
+        disputed = [
+            f"{other.where} gives {format_quantity(other.quantity)}"
+            for claim in self.answer.claims
+            for other in claim.conflicts
+            if other.quantity
+        ]
+        arguments = (claim.trial.argument for claim in self.answer.claims if claim.passed)
+        assumed = [argument.draft.approach.assumption for argument in arguments if argument]
+        return "; ".join(filter(None, [*notes, *measured, *disputed, *assumed]))
+
+
+@dataclass(frozen=True)
+class GridRow:
+    question: str
+    cells: list[GridCell]
+
+    @classmethod
+    def of(cls, question: str, cells: list[GridCell]) -> "GridRow":
+        """Amounts are put in the row's commonest scale, so that its numbers can be compared."""
+        scales = Counter(cell.quantity.unit.scale for cell in cells if cell.quantity and _is_amount(cell))
+        scale = max(scales, key=scales.__getitem__, default="")
+        return cls(question, [_in_scale(cell, scale) for cell in cells])
+
+    @property
+    def flags(self) -> list[str]:
+        currencies = sorted({cell.currency for cell in self.cells} - {""})
+        ends = sorted(cell.period_end for cell in self.cells if cell.period_end)
+        units = sorted({cell.quantity.unit.scale or "none" for cell in self.cells if cell.quantity})
+        flags = [f"Mixed currencies: {', '.join(currencies)}"] if currencies[1:] else []
+        if ends and (ends[-1] - ends[0]).days > SAME_END_DAYS:
+            flags.append(f"Mixed period ends: {ends[0]} to {ends[-1]}")
+        return flags + ([f"Mixed scales: {', '.join(units)}"] if units[1:] else [])
+
+
+def _is_amount(cell: GridCell) -> bool:
+    """A figure with no scale may be a ratio, or have one that its page does not state."""
+    return cell.quantity is not None and cell.quantity.unit.scale not in ("", *RATE_SCALES, *_COINS)
+
+
+def _in_scale(cell: GridCell, scale: str) -> GridCell:
+    return (
+        replace(cell, quantity=convert(cell.quantity, scale)) if cell.quantity and _is_amount(cell) else cell
+    )
+
+
+@dataclass(frozen=True)
+class Grid:
+    documents: list[str]
+    rows: list[GridRow]
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """As XLSX or CSV, by the name's ending."""
+        from clairfin.exports.grid_csv import grid_csv
+        from clairfin.exports.grid_xlsx import grid_xlsx
+        from clairfin.exports.saving import check_destination, save
+
+        file = Path(path).expanduser()
+        check_destination(file, SUFFIXES)
+        save(file, grid_csv(self) if file.suffix.lower() == ".csv" else grid_xlsx(self))

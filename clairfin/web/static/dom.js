@@ -1,0 +1,55 @@
+// Builds elements. Strings only ever become text nodes, so no document or question can add markup.
+
+export const byId = (id) => document.getElementById(id);
+
+const present = (children) => children.flat(Infinity).filter((child) => child);
+
+/** el("button.plain", { onclick }, "Text"). The attributes are optional, and empty children are left out. */
+export function el(spec, ...children) {
+  const [tag, ...classes] = spec.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes);
+  const attributes = children[0]?.constructor === Object ? children.shift() : {};
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...present(children));
+  return element;
+}
+
+export const fill = (element, ...children) => element.replaceChildren(...present(children));
+
+export const joined = (...parts) => present(parts).join(" · ");
+
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+export const problem = (error) => el("p.error", { role: "alert" }, error.message);
+
+/** Wraps an action that has no place of its own to show a failure. */
+export function noticed(action) {
+  return async (...given) => {
+    const notice = byId("notice");
+    try {
+      await action(...given);
+    } catch (error) {
+      fill(notice, el("p", error.message), el("button.plain", { onclick: () => fill(notice) }, "Dismiss"));
+    }
+  };
+}
+
+/** A button that opens a file input, and hands over the files chosen. */
+export function onFiles(button, input, take) {
+  button.addEventListener("click", () => input.click());
+  input.addEventListener("change", () => {
+    const files = [...input.files];
+    input.value = "";
+    if (files.length) take(files);
+  });
+}
+
+export function download(name, blob) {
+  const link = el("a", { href: URL.createObjectURL(blob), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}

@@ -1,0 +1,81 @@
+// The list of reports, and which of them are ticked.
+
+import { call } from "./api.js";
+import { byId, counted, el, fill, joined, noticed } from "./dom.js";
+
+const FILTER_FROM = 9;
+const ticked = new Set();
+let library = { documents: [] };
+
+export const limits = () => library;
+export const documentOf = (id) => library.documents.find((entry) => entry.id === id);
+export const tickedIds = () => [...ticked].filter(documentOf);
+
+export function tickOnly(ids) {
+  ticked.clear();
+  ids.forEach((id) => ticked.add(id));
+  draw();
+}
+
+export async function refreshLibrary() {
+  library = await call("documents");
+  byId("files").accept = library.suffixes.join(",");
+  byId("reasoner").textContent = library.model ? `Model: ${library.model}` : "Local reasoner";
+  draw();
+}
+
+export function startLibrary() {
+  byId("filter").addEventListener("input", draw);
+}
+
+function draw() {
+  const { documents } = library;
+  const filter = byId("filter");
+  filter.hidden = documents.length < FILTER_FROM;
+  const wanted = filter.hidden ? "" : filter.value.trim().toLowerCase();
+  const shown = documents.filter((each) => joined(each.name, each.issuer).toLowerCase().includes(wanted));
+  const none = documents.length ? "No report matches." : "None yet. Drop files anywhere on the page.";
+  fill(byId("documents"), shown.length ? shown.map(row) : el("li.quiet", none));
+  byId("first-report").hidden = documents.length > 0;
+  describeScope();
+}
+
+function describeScope() {
+  const ids = tickedIds();
+  const within = ids.length === 1 ? documentOf(ids[0]).name : `the ${ids.length} ticked reports`;
+  for (const scope of document.querySelectorAll(".scope")) {
+    const all = scope.dataset.all ?? "In whichever reports fit. Tick some to narrow it.";
+    const clear = el("button.plain", { type: "button", onclick: () => tickOnly([]) }, "Untick");
+    fill(scope, ids.length ? [`In ${within}. `, clear] : library.documents.length ? all : "Add a report first.");
+  }
+}
+
+function row(entry) {
+  const onchange = ({ target }) => {
+    target.checked ? ticked.add(entry.id) : ticked.delete(entry.id);
+    describeScope();
+  };
+  const about = joined(entry.issuer, entry.period, entry.pages && counted(entry.pages, "page"));
+  return el(
+    "li",
+    el(
+      "label",
+      el("input", { type: "checkbox", checked: ticked.has(entry.id), onchange }),
+      el("span", el("span.name", { title: entry.name }, entry.name), el("span.quiet", { title: about }, about)),
+    ),
+    el("button.remove", { "aria-label": `Remove ${entry.name}`, onclick: () => remove(entry) }, "×"),
+    entry.problems.length && unread(entry.problems),
+  );
+}
+
+function unread(problems) {
+  const lines = problems.map(({ page, message }) => el("p", page ? `Page ${page}: ${message}` : message));
+  return el("details.unread", el("summary", `${counted(problems.length, "part")} not read`), lines);
+}
+
+const remove = noticed(async (entry) => {
+  if (!confirm(`Remove ${entry.name} from the library?`)) return;
+  await call(`documents/${entry.id}`, { method: "DELETE" });
+  await refreshLibrary();
+  byId("add").focus();
+});

@@ -1,0 +1,15 @@
+import { startAsking } from "./ask.js";
+import { refreshConversations, startConversations } from "./conversations.js";
+import { noticed } from "./dom.js";
+import { startGrid } from "./grid.js";
+import { refreshLibrary, startLibrary } from "./library.js";
+import { startTasks } from "./tasks.js";
+import { startUploads } from "./uploads.js";
+
+startTasks();
+startLibrary();
+startUploads();
+startAsking(refreshConversations);
+startGrid();
+await noticed(refreshLibrary)();
+await startConversations();

@@ -1,0 +1,26 @@
+// A citation as a card that opens its page.
+
+import { el, joined } from "./dom.js";
+import { openViewer } from "./viewer.js";
+
+const LONGEST_QUOTE = 140;
+
+const clipped = (text) => (text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE).replace(/\S*$/, "")}…` : text);
+
+export const opens = (citations, others) => (event) => openViewer(event.currentTarget, citations, others);
+
+/** `tag` says what part it plays, and `choose` offers it in place of the evidence in use. */
+export function sourceCard(citation, { others, tag, choose } = {}) {
+  const about = citation.labels || (citation.figure && clipped(citation.context));
+  return el(
+    "div.card",
+    el(
+      "button.source",
+      { onclick: opens([citation], others) },
+      el("span.what", citation.figure ? el("strong", citation.figure) : `“${clipped(citation.quote)}”`, tag),
+      about && el("span", about),
+      el("span.quiet", joined(citation.source, citation.place, citation.basis)),
+    ),
+    choose && el("button.choose", { onclick: choose, "aria-label": `Use ${citation.figure ?? "this quotation"}` }, "Use this"),
+  );
+}
