@@ -39,7 +39,8 @@ FALL = (
     r"decreas(?:e[ds]?|ing)|f[ae]ll(?:en|s|ing)?|declin(?:e[ds]?|ing)|down|lower(?:ed)?|drop(?:ped|s|ping)?"
     r"|reduc(?:e[ds]?|ing|tions?)|shr[aiu]nk(?:ing)?"
     r"|contracted|contraction|compression|contract(?= in\b)|narrow(?:ed|s|ing)?|cut"
-    r"|slow(?:ed|s|ing|down)?|eas(?:e[ds]|ing)|moderat(?:e[ds]|ing|ion)|decelerat(?:e[ds]?|ing|ion)"
+    r"|slow(?:ed|s|ing|down)?|(?:eas|moderat)(?:e[ds]|ing|ion|e(?= in\b| further| so|\W*$))"
+    r"|soften(?:ed|ing)?|decelerat(?:e[ds]?|ing|ion)"
     r"|depreciated|weaken(?:ed|ing)?|plunged?|slipped|dipped|slid|deteriorat(?:e[ds]?|ion)"
 )
 MOVEMENT = pattern(rf"(?<![\w-])(?:(?P<rise>{RISE})|(?P<fall>{FALL}))(?![\w-])")

@@ -95,7 +95,10 @@ class Ask:
     topic: str
     """What it is about, without its periods and figures, or the movement that a cause must explain."""
     focus: str
-    """The kind of thing asked for, which an answer need not name: "countries" in "which countries"."""
+    """The kind of thing asked for, which an answer need not name: "countries" in "which countries".
+
+    For a cause, it is what the effect is compared with.
+    """
     direction: int
     periods: tuple[Period, ...]
     tabular: bool
@@ -132,11 +135,12 @@ def read_question(question: str) -> Ask:
         topic = overwrite(topic, [*figures, *(Span(*found.span()) for found in movements)], " ")
     directions = {direction_of(found) for found in movements}
     focus = _FOCUS.search(plain) if want in ("thing", "members", "parts", "caption") else None
+    yardstick = topic.partition(" than ")[2] if want == "cause" else ""
     return Ask(
         question=question,
         want=want,
         topic=" ".join(topic.split()),
-        focus=(focus[1] or focus[2] or focus[3]).strip() if focus else "",
+        focus=(focus[1] or focus[2] or focus[3]).strip() if focus else yardstick,
         direction=directions.pop() if len(directions) == 1 else 0,
         periods=asked_periods(plain),
         tabular=bool(_IN_TABLE.search(plain) or _OF_ROWS.search(plain)),

@@ -44,14 +44,14 @@ _OFFSET = pattern(rf",? (?:(?:which|that|and) (?:was|were) |and |but )?{OFFSET}"
 
 
 def cause_readings(sentence: Sentence) -> Iterator[Reading]:
+    yield from _effect_first(sentence)
+    yield from _cause_first(sentence)
+
+
+def _effect_first(sentence: Sentence) -> Iterator[Reading]:
     text, cues = sentence.text, word_lists().causes
-    before_a_cause = (
-        (_STATED, STATED),
-        (cues["stated"], STATED),
-        (_AS_A_CAUSE, IMPLIED),
-        (cues["implied"], IMPLIED),
-    )
-    for cue, strength in before_a_cause:
+    strengths = {_STATED: STATED, cues["stated"]: STATED, _AS_A_CAUSE: IMPLIED, cues["implied"]: IMPLIED}
+    for cue, strength in strengths.items():
         for found in cue.finditer(text):
             if _FRONTED.fullmatch(text, _clause_start(text, found.start()), found.start()):
                 yield from _fronted(sentence, found.start(), strength)
@@ -61,6 +61,10 @@ def cause_readings(sentence: Sentence) -> Iterator[Reading]:
     for found in cues["named"].finditer(text):
         if cause := rest(sentence, found.end()):
             yield Reading(sentence, (part(sentence, found.start(), found.end()),), cause, STATED)
+
+
+def _cause_first(sentence: Sentence) -> Iterator[Reading]:
+    text, cues = sentence.text, word_lists().causes
     for found in cues["effect"].finditer(text):
         subject = part(sentence, _clause_start(text, found.start()), found.start())
         if sentence.previous and _PRONOUN.fullmatch(subject.text):

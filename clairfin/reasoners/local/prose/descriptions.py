@@ -5,9 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from clairfin.documents.prose.grammar import Span, pattern
-from clairfin.finance.figures import find_figures
 from clairfin.finance.period_parser import find_periods
-from clairfin.finance.units import Unit
 from clairfin.reasoners.local.lexicon import stems
 from clairfin.reasoners.local.prose.asking import Ask, Want
 from clairfin.reasoners.local.prose.readings import Quote, Reading, part, rest
@@ -19,7 +17,7 @@ ASKED_FOR, LIKELY, POSSIBLE, REMAINDER, NO_CUE = 1.0, 0.8, 0.7, 0.6, 0.2
 ASIDE = 0.3
 SHORT_SENTENCE_WORDS = 16
 SHORT_PHRASE_WORDS = 12
-OPENING_LETTERS = 24
+HEAD_WORDS = 3
 ADJACENT_WORDS = 3
 GAP_COST = 0.2
 """What each other word between two of the question's takes from a stretch, where one of its own adds 1."""
@@ -72,7 +70,11 @@ _DESCRIBES_ITSELF = pattern(
 )
 _IS = pattern(r",? (?:is |was )?")
 _PROPER_PHRASE = re.compile(r"\b[A-Z][\w&-]+(?: (?:[A-Z][\w&-]*|\d[\w.]*\b))+")
-_PAST_POST = pattern(r"\b(?:previously|formerly|former)\b")
+_PAST_POINTS_ELSEWHERE = pattern(r"^\W*see\b|\brefer to\b|\bfollowing table\b|\btable below\b")
+_STRANDED = pattern(r" (in|on|by|as|to|of|with|from|for|into)\W*$")
+_POST = pattern(r"\b(?:previously|formerly|former)\b")
+_POINTS_ELSEWHERE = pattern(r"^\W*see\b|\brefer to\b|\bfollowing table\b|\btable below\b")
+_STRANDED = pattern(r" (in|on|by|as|to|of|with|from|for|into)\W*$")
 _POST = pattern(r"\b(?:chief \w+|(?:vice|deputy) \w+)")
 _ASKS_FOR_A_VALUE = pattern(r"\bwhat (?:is|are|was|were)\b(?!.*\b(?:on|by|as|to|of|with)\W*$)")
 _WORKED_OUT = pattern(r"\b(?:calculat|comput|deriv|determin|measur)")
@@ -113,6 +115,7 @@ def _linked(match: _Match) -> Iterator[Reading]:
     cues = [
         (found, ASKED_FOR if want in (name, "identity") else LIKELY)
         for name, link in word_lists().links.items()
+        if want != "members" or name == "parts"
         for found in link.finditer(text)
     ]
     copula = LIKELY + 0.1 if want in ("identity", "meaning", "person") else REMAINDER
@@ -162,7 +165,6 @@ def _person(match: _Match) -> Iterator[Reading]:
     asks_for_a_name = not titles.isdisjoint(stems(match.ask.topic))
     if not asks_for_a_name:
         yield from _linked(match)
-        yield from _remainder(match, NO_CUE)
     elif _names_the_post(match):
         post, text = _extent(match), match.sentence.text
         after = [
@@ -271,6 +273,9 @@ def _remainder(match: _Match, cue: float = REMAINDER) -> Iterator[Reading]:
     sentence, (start, end) = match.sentence, _extent(match)
     if sentence.text.endswith(":") and not rest(sentence, end):
         return
+    stranded = _STRANDED.search(match.ask.question)
+    if stranded and sentence.text.startswith(f" {stranded[1]} ", end) and rest(sentence, end):
+        yield match.reading(rest(sentence, end), LIKELY)
     after, before, among = rest(sentence, end), (part(sentence, 0, start),), (part(sentence, start, end),)
     if match.news(after) >= max(1, match.news(before) / 2, match.news(among)):
         yield match.reading(_or_whole(sentence, after), cue)
@@ -311,15 +316,15 @@ def _instance(match: _Match) -> Iterator[Reading]:
 
 
 def _thing(match: _Match) -> Iterator[Reading]:
-    """Words around a figure or a date do not answer "what was X": the figure would, if it were X."""
-    yield from _instance(match)
-    for reading in _remainder(match):
-        text = reading.answer[0].text
-        dated = any(found.start < OPENING_LETTERS for found in find_periods(text))
-        stated = any(figure.unit != Unit() for figure in find_figures(text))
-        if not _ASKS_FOR_A_VALUE.search(match.ask.question) or not (stated or dated):
-            yield reading
-    yield from _denial(match)
+    """Words do not answer "what was the cost", unless to say that there was none."""
+    question = match.ask.question
+    if _ASKS_FOR_A_VALUE.search(question) and not word_lists().measures.isdisjoint(
+        stems(match.ask.topic)[:HEAD_WORDS]
+    ):
+        yield from _denial(match)
+    elif not _POINTS_ELSEWHERE.search(match.sentence.text):
+        yield from _instance(match)
+        yield from _remainder(match)
 
 
 def _members(match: _Match) -> Iterator[Reading]:

@@ -17,7 +17,7 @@ from clairfin.reasoners.local.prose.words import word_lists
 from clairfin.state.claims import QUOTE
 from clairfin.state.evidence import Choice, Pick, span_id
 
-LEAST_CONFIDENCE = 0.55
+LEAST_CONFIDENCE, CROWDED_MARGIN = 0.55, 0.05
 LEAST_COVERAGE = 0.4
 MOST_EMBEDDED = 4
 MOST_RIVALS = 2
@@ -33,7 +33,7 @@ def choose_quotation(ask: Ask, shelf: Shelf, paragraphs: list[Paragraph], lexico
     ranked = sorted(filter(None, found), key=lambda each: -each.score)[:MOST_EMBEDDED]
     ranked = _with_similarity(ask, ranked, shelf)
     rivals = [_picks(each)[0] for each in ranked]
-    best = ranked[0] if ranked and ranked[0].score >= LEAST_CONFIDENCE else None
+    best = ranked[0] if ranked and _is_sure(ranked[0]) else None
     if contrary := _contrary(ask, best, sentences, lexicon):
         return Choice(rivals=_picks(contrary), remark="The report says that it moved the other way.")
     if best is None:
@@ -42,6 +42,12 @@ def choose_quotation(ask: Ask, shelf: Shelf, paragraphs: list[Paragraph], lexico
     others = [each.score for each in ranked if each.reading.sentence.text != best.reading.sentence.text]
     best = replace(best, features=best.features | {"margin": best.score - max(others, default=0.0)})
     return Choice(picks=_picks(best), rivals=rivals[1 : 1 + MOST_RIVALS])
+
+
+def _is_sure(scored: Scored) -> bool:
+    return (
+        scored.score >= LEAST_CONFIDENCE + CROWDED_MARGIN * scored.reading.sentence.paragraph.source.crowding
+    )
 
 
 def _picks(scored: Scored) -> list[Pick]:

@@ -8,7 +8,7 @@ from clairfin.reasoners.local.prose.asking import LOOKS_AHEAD, Ask
 from clairfin.reasoners.local.prose.causes import direction_in, movers_in
 from clairfin.reasoners.local.prose.dating import timeliness
 from clairfin.reasoners.local.prose.matching import MODIFIER_COST, Fit, Topic, fit, names_another, surplus
-from clairfin.reasoners.local.prose.readings import Reading
+from clairfin.reasoners.local.prose.readings import Reading, part
 from clairfin.reasoners.local.prose.words import Token, stems_of
 
 BEST_CONFIDENCE = 0.95
@@ -25,7 +25,9 @@ UNSTATED_DIRECTION, BOTH_DIRECTIONS, OTHER_TENSE = 0.3, 0.8, 0.6
 
 NEEDS_NO_TOPIC = ("caption", "business")
 _NAMES_A_SUBJECT = ("cause", "meaning", "parts", "subject", "identity", "members")
-_SUPPOSES = pattern(r"\b(?:could|(?-i:may)|might)\b")
+_SUPPOSES = pattern(
+    r"\b(?:could|(?-i:may)|might)\b(?! (?:\w+ly )?(?:be (?:\w+ly )?(?:attrib|due|expl)|reflect))"
+)
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,8 @@ def score_reading(ask: Ask, topic: Topic, reading: Reading, lexicon: Lexicon) ->
     named = stems_of(about)
     explained = topic.explained(named)
     explained |= reading.sentence.spelled_out(explained)
-    extra = surplus(about, explained, lexicon, source.identity) if has_subject else 0.0
+    apart = has_subject and reading.about[0] != part(reading.sentence)
+    extra = surplus(about, explained, lexicon, source.identity) if apart else 0.0
     # "Tax rate" for "tax expense" lacks one word and has another in its place.
     lacking = any(word.weight == 1 and not word.credit(named) for word in topic.words)
     aboutness = BEST_CONFIDENCE - (
@@ -137,8 +140,7 @@ def _tense_fit(ask: Ask, reading: Reading) -> float:
     foreseen = LOOKS_AHEAD.search(reading.about[0].text)
     if LOOKS_AHEAD.search(ask.question):
         return 1.0 if foreseen else OTHER_TENSE
-    supposed = _SUPPOSES.search(
-        reading.sentence.paragraph.text, reading.sentence.span.start, reading.about[0].span.end
-    )
+    modal = _SUPPOSES.search(reading.sentence.paragraph.text, *reading.sentence.span)
+    supposed = modal and modal.start() < reading.about[0].span.end
     happened = (ask.periods or ask.direction) and not _SUPPOSES.search(ask.question)
     return 0.0 if happened and (foreseen or supposed) else 1.0

@@ -39,6 +39,7 @@ _KIND_CUES: dict[Kind, str] = {
     r"|(?:^|\b(?:is|was|are|were) the (?:\w+ ){0,2})number of\b",
     "": r"\b(?:ratio|index|multiple)\b",
     "money": r"\b(?:amount|expenses?|costs?|revenues?|sales|income|value|cash|price|dollars|spend|invest)\b",
+    "amount": r"^how much (?:was|were|is|are)\b",
 }
 # How well a printed figure answers for each kind. One that is left out cannot.
 _KIND_FIT: dict[Kind, dict[Printed, float]] = {
@@ -49,6 +50,7 @@ _KIND_FIT: dict[Kind, dict[Printed, float]] = {
     "count": {"scaled": 1.0, "plain": 1.0, "duration": 0.4},
     "duration": {"duration": 1.0},
 }
+_PAST = pattern(r"\b(?:was|were|did|had|actual(?:ly)?)\b")
 _DURATION = pattern(r"[ -](?:year|month|week|day)s?\b")
 SMALL_COUNT = 20
 
@@ -60,6 +62,8 @@ class Sought:
     topic: str
     years_back: int
     """For an operand with no period, how far before the document's own it lies."""
+    over_time: bool
+    """Whether it is wanted for every period that is given."""
     change: bool
     fall: bool
     """Whether the size of a fall is asked for, which is then positive."""
@@ -74,6 +78,8 @@ class Sought:
             if own is None or found is None:
                 return 0.0
             asked = shift(own, years=-self.years_back)
+        if self.over_time and asked is None:
+            return 1.0 if found else 0.0
         if asked is None:
             earlier = bool(found and found.year and own and own.year and found.year < own.year)
             return 0.5 if stated.role == "base" else 0.8 if earlier else 1.0
@@ -125,7 +131,9 @@ class Sought:
         if self.status == stated.status:
             return 1.0
         if self.status == "actual":
-            return 0.95 if stated.status not in AHEAD or self.kind == "duration" else 0.0
+            # An undated "will" may state a standing rule or estimate.
+            standing = stated.status == "forecast" and not stated.period and not _PAST.search(self.question)
+            return 0.95 if stated.status not in AHEAD or self.kind == "duration" else 0.7 if standing else 0.0
         if pattern(_STATUS_CUES[self.status]).search(sentence.text) and stated.role != "base":
             return 0.85
         return 0.7 if stated.status in AHEAD | {"estimate"} and self.status != "target" else 0.0
@@ -146,6 +154,7 @@ def sought_for(operand: Operand, claim: Claim) -> Sought:
         question=claim.text,
         topic=_SHARE.sub(" ", topic) if kind == "percent" else topic,
         years_back=0 if operand.period else term.moment.back,
+        over_time=term.spread == "periods",
         change=bool(change),
         fall=bool(change and change["fall"]) or (looked_up and directions == {-1}),
         growth=growth,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from clairfin.documents.prose.figures import ProseFigure, prose_figures
 from clairfin.finance.figures import Figure, find_figures
+from clairfin.finance.periods import time_order
 from clairfin.reasoners.local.lexicon import Lexicon
 from clairfin.reasoners.local.prose.matching import (
     Fit,
@@ -21,14 +22,15 @@ from clairfin.reasoners.local.prose.words import Token, stems_of, tokens_in
 from clairfin.state.claims import Claim, Operand
 from clairfin.state.evidence import Choice, Pick, change_id, figure_id
 
-# A sentence never names a metric as exactly as a row label does.
-BEST_CONFIDENCE = 0.92
+# By the number of a metric's content words. The fewer it has, the likelier that a sentence means another.
+BEST_CONFIDENCE = (0.9, 0.92, 0.92, 0.95)
+MOST_SURPLUS = (1.5, 1.5, 0.75, 0.5)
 LEAST_CONFIDENCE = 0.6
 LEAST_RIVAL = 0.3
 LEAST_COVERAGE = 0.5
 LEAST_NAMED = 0.15
 MOST_PICKS = 3
-TIE = 0.02
+TIE, SAME_METRIC = 0.02, 0.05
 # "Rural inflation" and "urban inflation" both fit "inflation", and neither is it.
 TIE_OF_PARTS, NAMES_A_PART = 0.06, 0.65
 # The credit for a word of the metric, by where it stands.
@@ -36,13 +38,17 @@ IN_SENTENCE, IN_ANOTHER_NAME, NEARBY, IN_PARAGRAPH, IN_IDENTITY = 0.8, 0.35, 0.6
 # What each doubt takes off the confidence.
 COVERAGE_COST, SURPLUS_COST, PERIOD_COST, BASIS_COST = 0.6, 0.22, 0.3, 0.4
 MISSING_WORD_COST, NEXT_MISSING_COST, LATER_CLAUSE_COST = 0.12, 0.3, 0.03
-MOST_SURPLUS = 1.5
 
 
 @dataclass(frozen=True)
 class _Match:
     pick: Pick
-    figure: Figure
+    stated: ProseFigure
+    sentence: Sentence
+
+    @property
+    def figure(self) -> Figure:
+        return self.stated.figure
 
 
 def choose_stated(operand: Operand, claim: Claim, paragraphs: list[Paragraph], lexicon: Lexicon) -> Choice:
@@ -53,17 +59,30 @@ def choose_stated(operand: Operand, claim: Claim, paragraphs: list[Paragraph], l
     if not matches:
         return Choice()
     best = matches[0]
+    if operand.many:
+        return Choice(picks=_series(best, matches) if sought.over_time else [])
     same = [match.pick for match in matches if _same_figure(match.figure, best.figure)]
     others = [match.pick for match in matches if not _same_figure(match.figure, best.figure)]
     margin = best.pick.confidence - (others[0].confidence if others else 0.0)
     tie = TIE_OF_PARTS if best.pick.features["label_coverage"] < NAMES_A_PART else TIE
-    if best.pick.confidence < LEAST_CONFIDENCE or margin < tie or operand.many:
+    if best.pick.confidence < LEAST_CONFIDENCE or margin < tie:
         return Choice(rivals=[match.pick for match in matches[:MOST_PICKS]])
     picks = [pick for pick in same if pick.confidence >= LEAST_CONFIDENCE][:MOST_PICKS]
     return Choice(
         picks=[pick.but(features=pick.features | {"margin": margin}) for pick in picks],
         rivals=others[:MOST_PICKS],
     )
+
+
+def _series(best: _Match, matches: list[_Match]) -> list[Pick]:
+    """The figures that one sentence gives for the metric in different periods."""
+    floor = max(LEAST_CONFIDENCE, best.pick.confidence - SAME_METRIC)
+    members = [each for each in matches if each.sentence is best.sentence and each.pick.confidence >= floor]
+    periods = {each.stated.period: each for each in members if each.stated.period}
+    if len(periods) < 2 or len(periods) != len(members):
+        return []
+    calendar = best.sentence.paragraph.source.document.profile.calendar
+    return [periods[period].pick for period in sorted(periods, key=lambda each: time_order(each, calendar))]
 
 
 def _same_figure(first: Figure, second: Figure) -> bool:
@@ -82,7 +101,7 @@ def _matches(sought: Sought, paragraph: Paragraph, lexicon: Lexicon) -> Iterator
             if not any(_same_figure(each.figure, figure) for figure in given):
                 pick = _pick(sought, topic, each, figures, sentence, lexicon)
                 if pick:
-                    yield _Match(pick, each.figure)
+                    yield _Match(pick, each, sentence)
 
 
 def _pick(
@@ -106,12 +125,11 @@ def _pick(
     asked |= sentence.spelled_out(asked)
     extra = surplus(name, asked, lexicon, paragraph.source.identity)
     extra += interposed(name, stated.figure.start, asked, lexicon)
-    # The fewer words a metric has, the likelier that one more makes it another.
-    vague = sum(word.weight == 1 for word in topic.words) <= 1
-    confidence = BEST_CONFIDENCE - (
+    length = min(sum(word.weight == 1 for word in topic.words), len(MOST_SURPLUS) - 1)
+    confidence = BEST_CONFIDENCE[length] - (
         COVERAGE_COST * (1 - found.coverage)
         + (MISSING_WORD_COST + NEXT_MISSING_COST * (found.missing - 1) if found.missing else 0.0)
-        + SURPLUS_COST * min(extra, MOST_SURPLUS if vague else MOST_SURPLUS / 2)
+        + SURPLUS_COST * min(extra, MOST_SURPLUS[length])
         + PERIOD_COST * (1 - timely)
         + BASIS_COST * (1 - basis)
         + LATER_CLAUSE_COST * all(span.start > stated.sentence.start for span in stated.name)
