@@ -9,14 +9,20 @@ from clairfin.settings import silence_telemetry
 if TYPE_CHECKING:
     from clairfin.api.grid import grid
     from clairfin.api.questions import ask
+    from clairfin.api.verification import verify
     from clairfin.state.answer import Answer
 
 silence_telemetry()
 
-__all__ = ["Answer", "ClairfinError", "ask", "grid"]
+__all__ = ["Answer", "ClairfinError", "ask", "grid", "verify"]
 
 # Loaded on first use, since LangGraph takes over a second to import and many commands never need it.
-_HOMES = {"ask": "clairfin.api.questions", "grid": "clairfin.api.grid", "Answer": "clairfin.state.answer"}
+_HOMES = {
+    "ask": "clairfin.api.questions",
+    "grid": "clairfin.api.grid",
+    "verify": "clairfin.api.verification",
+    "Answer": "clairfin.state.answer",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -12,6 +12,7 @@ from clairfin.cli.library import ingest, list_documents, remove
 from clairfin.cli.read import read
 from clairfin.cli.serve import serve
 from clairfin.cli.terminal import FAILED, complain
+from clairfin.cli.verify import verify
 from clairfin.errors import ClairfinError
 
 app = typer.Typer(
@@ -27,6 +28,7 @@ app.command("list")(list_documents)
 app.command()(remove)
 app.command()(read)
 app.command()(batch)
+app.command()(verify)
 app.command()(grid)
 app.command()(serve)
 app.command("eval")(evaluate)

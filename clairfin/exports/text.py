@@ -14,7 +14,7 @@ LONGEST_QUOTE = 120
 def answer_text(answer: Answer, explain: bool = False) -> str:
     numbers = numbered_citations(answer.claims)
     lines = [answer.short_answer, ""] if answer.short_answer else []
-    lines.append(_wrapped(answer.answer, indent=0, hang=0))
+    lines.append(wrapped(answer.answer, indent=0, hang=0))
     for claim in answer.claims:
         lines += ["", *_claim(claim, numbers), *(_trial(claim.trial) if explain else ())]
     usage = answer.usage
@@ -23,7 +23,7 @@ def answer_text(answer: Answer, explain: bool = False) -> str:
     return "\n".join(lines)
 
 
-def _wrapped(text: str, indent: int = 2, hang: int = 4) -> str:
+def wrapped(text: str, indent: int = 2, hang: int = 4) -> str:
     return textwrap.fill(
         text,
         WIDTH,
@@ -35,21 +35,21 @@ def _wrapped(text: str, indent: int = 2, hang: int = 4) -> str:
 
 
 def _claim(claim: ClaimResult, numbers: dict[str, int]) -> Iterator[str]:
-    yield _wrapped(claim.text, indent=0)
+    yield wrapped(claim.text, indent=0)
     if not claim.passed:
-        yield _wrapped(f"{claim.verdict}. {claim.reason}", hang=0)
+        yield wrapped(f"{claim.verdict}. {claim.reason}", hang=0)
         return
-    yield _wrapped(f"{claim.verdict}, risk {claim.risk:.2f}")
+    yield wrapped(f"{claim.verdict}, risk {claim.risk:.2f}")
     if claim.formula:
-        yield _wrapped(f"Formula: {claim.formula}")
+        yield wrapped(f"Formula: {claim.formula}")
     for citation in claim.citations:
-        yield _wrapped(f"[{numbers[citation.id]}] {_source(citation)}")
-        yield from (_wrapped(f"Note: {note}", indent=6, hang=0) for note in citation.footnotes)
+        yield wrapped(f"[{numbers[citation.id]}] {source_line(citation)}")
+        yield from (wrapped(f"Note: {note}", indent=6, hang=0) for note in citation.footnotes)
     for citation in claim.conflicts:
-        yield _wrapped(f"[{numbers[citation.id]}] Disagrees: {_source(citation)}")
+        yield wrapped(f"[{numbers[citation.id]}] Disagrees: {source_line(citation)}")
 
 
-def _source(citation: Citation) -> str:
+def source_line(citation: Citation) -> str:
     quote = citation.quote
     if len(quote) > LONGEST_QUOTE:
         quote = quote[:LONGEST_QUOTE].rpartition(" ")[0] + " …"
@@ -60,24 +60,24 @@ def _source(citation: Citation) -> str:
 
 def _trial(trial: Trial) -> Iterator[str]:
     route = "escalated to debate" if trial.escalated else "fast path"
-    yield _wrapped(f"Ledger: coverage {trial.coverage:g}, {route}")
+    yield wrapped(f"Ledger: coverage {trial.coverage:g}, {route}")
     names = {node.id: f"{node.kind} “{node.label[:LONGEST_QUOTE]}”" for node in trial.ledger.nodes}
     names[trial.claim.id] = "the claim"
     for edge in trial.ledger.edges:
         confidence = "" if edge.confidence is None else f" ({edge.confidence:.2f})"
         source, target = (names.get(id, id) for id in (edge.source, edge.target))
-        yield _wrapped(f"{source} {edge.kind} {target}{confidence}", indent=4)
+        yield wrapped(f"{source} {edge.kind} {target}{confidence}", indent=4)
     for number, exchange in enumerate(trial.debate):
-        yield _wrapped(f"{f'Rebuttal {number}' if number else 'Opening draft'}: {exchange.statement}")
+        yield wrapped(f"{f'Rebuttal {number}' if number else 'Opening draft'}: {exchange.statement}")
         attacks = [f"{each.severity} {each.kind} attack: {each.detail}" for each in exchange.critique.attacks]
         attacks += ["The adversary recommends abstention."] if exchange.critique.abstain else []
-        yield from (_wrapped(attack, indent=4) for attack in attacks or ["No attack."])
+        yield from (wrapped(attack, indent=4) for attack in attacks or ["No attack."])
     for check in trial.custody:
         verdict = (
             f", {check.entailment.label} ({check.entailment.confidence:.2f})" if check.entailment else ""
         )
         outcome = "grounded" if check.grounded else "not grounded"
-        yield _wrapped(f"Custody, {check.stage}: {outcome}{verdict}. {check.fault}")
+        yield wrapped(f"Custody, {check.stage}: {outcome}{verdict}. {check.fault}")
     if entry := trial.docket:
         support = f"{entry.winner} wins with support {entry.support:.2f}"
-        yield _wrapped(f"Docket: {support}; under equal weights, {entry.equal_weights_winner}")
+        yield wrapped(f"Docket: {support}; under equal weights, {entry.equal_weights_winner}")

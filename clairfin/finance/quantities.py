@@ -75,14 +75,15 @@ def agree(first: Quantity, second: Quantity) -> bool:
         if (first.unit.scale == "percent") != (second.unit.scale == "percent"):
             return False
         second = convert(second, first.unit.scale)
-    return abs(first.value - second.value) < _leeway(first) + _leeway(second)
+    return abs(first.value - second.value) < leeway(first) + leeway(second)
 
 
 def _decimals(value: Decimal) -> int:
     return -int(value.as_tuple().exponent)
 
 
-def _leeway(quantity: Quantity) -> Decimal:
+def leeway(quantity: Quantity) -> Decimal:
+    """How far the true value may lie from it, either way."""
     return Decimal("0.5").scaleb(-_decimals(quantity.value)) + quantity.error
 
 

@@ -1,7 +1,11 @@
-"""The LangGraph graph. `graph` takes its settings from the environment, and langgraph.json serves it."""
+"""The LangGraph graphs. They take their settings from the environment, and langgraph.json serves them."""
 
-from clairfin.graph.wiring import build_graph
+from clairfin.graph.verifying import verification_graph
+from clairfin.graph.wiring import build_graph, provider, question_graph
 
-graph = build_graph()
+_resources = provider()
 
-__all__ = ["build_graph", "graph"]
+graph = question_graph(_resources)
+verify_graph = verification_graph(_resources)
+
+__all__ = ["build_graph", "graph", "verify_graph"]

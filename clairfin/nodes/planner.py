@@ -4,7 +4,7 @@ import asyncio
 
 from clairfin.audit.figure_check import without_figures
 from clairfin.errors import InputError
-from clairfin.library import Hit, Library, Query
+from clairfin.library import Entry, Hit, Library, Query
 from clairfin.library.shelf import Shelf
 from clairfin.nodes.court import Court
 from clairfin.nodes.turns import asked_by_message, this_turn
@@ -52,11 +52,15 @@ async def planner(state: QuestionState, court: Court) -> Json:
     }
 
 
-def _shelf(library: Library, question: str, names: list[str]) -> Shelf:
+def named_entries(library: Library, names: list[str]) -> list[Entry]:
     if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
         raise InputError('`documents` is not a list of names. Give one, such as ["report.pdf"].')
-    if names:
-        return Shelf(library, list({entry.id: entry for entry in map(library.resolve, names)}.values()))
+    return list({entry.id: entry for entry in map(library.resolve, names)}.values())
+
+
+def _shelf(library: Library, question: str, names: list[str]) -> Shelf:
+    if named := named_entries(library, names):
+        return Shelf(library, named)
     fitting = library.route(question)
     if not fitting and not library.entries():
         raise InputError("The library is empty. Name a file after the question, or run: clairfin ingest FILE")

@@ -1,0 +1,57 @@
+"""The `verify` command."""
+
+import asyncio
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from clairfin.cli.options import (
+    AsJson,
+    Documents,
+    LibraryFolder,
+    MaxRisk,
+    MethodSettings,
+    Model,
+    chosen_method,
+)
+from clairfin.cli.terminal import add_with_progress, progress, say
+from clairfin.errors import DocumentError
+
+REJECTED = 1
+
+
+def verify(
+    draft: Annotated[Path, typer.Argument(help="The draft: Markdown, text, DOCX or PDF.")],
+    documents: Documents = None,
+    as_json: AsJson = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Also exit 1 if a statement is not found.")
+    ] = False,
+    model: Model = None,
+    max_risk: MaxRisk = None,
+    settings: MethodSettings = None,
+    library: LibraryFolder = None,
+) -> None:
+    """Check a draft's figures against reports. A contradiction exits 1."""
+    from clairfin.api.documents import entries_for
+    from clairfin.api.questions import open_desk
+    from clairfin.api.verification import check_draft
+    from clairfin.exports.verdicts import verification_text
+
+    method = chosen_method(max_risk, settings)
+    if not draft.is_file():
+        raise DocumentError(f"There is no file {draft}. Name the draft first, then the reports.")
+    desk = open_desk(model, library)
+    entries = entries_for(documents or [], desk.library, lambda file: add_with_progress(desk.library, file))
+    with progress() as show:
+        checking = check_draft(
+            desk, draft, entries, method, on_progress=lambda done, of: show(f"Checking: {done} of {of}")
+        )
+        verification = asyncio.run(checking)
+    if as_json:
+        typer.echo(verification.model_dump_json(indent=2))
+    else:
+        say(verification_text(verification))
+    if verification.count("contradicted") or (strict and verification.count("not_found")):
+        raise typer.Exit(REJECTED)

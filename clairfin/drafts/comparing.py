@@ -1,0 +1,159 @@
+"""Sets what a draft states against what was established, at the draft's precision."""
+
+from dataclasses import replace
+from decimal import Decimal
+from typing import NamedTuple
+
+from clairfin.drafts import signs
+from clairfin.finance.quantities import Quantity, leeway, same_kind
+from clairfin.finance.units import RATE_SCALES, SCALE_FACTORS, Unit
+from clairfin.state.verification import Check, Hedge, Measure, Outcome, Reading
+
+ABOUT = Decimal("0.02")
+NEARLY = Decimal("0.05")
+ROUNDEST = Decimal("0.1")
+"""How far off, as a share of it, a hedged figure may be: as a rule, from below, and if it ends in zeros."""
+LOOSEST_BOUND = 2
+""""More than X" is not taken to vouch for over twice X."""
+
+OTHER_UNIT = "That is in another unit."
+NO_SCALE = "The source states no scale."
+SIGN_IN_DOUBT = "The source's sign may be a convention of its table."
+LOOSE_BOUND = "That is far from the bound stated."
+TOO_CLOSE = "The figures are too close to tell."
+
+
+class Ruling(NamedTuple):
+    outcome: Outcome
+    doubt: str = ""
+
+
+SUPPORTED, CONTRADICTED = Ruling("supported"), Ruling("contradicted")
+
+
+def answers(check: Check, reading: Reading) -> bool:
+    """Whether a reading is the kind of thing that the check needs. The stated value plays no part."""
+    if check.kind == "comparison":
+        return reading.holds is not None
+    if check.quantity is None:
+        return len(reading.measures) in (1, 2)
+    return len(reading.measures) == 1 and comparable(check.quantity.unit, reading.measures[0].quantity.unit)
+
+
+def comparable(stated: Unit, found: Unit) -> bool:
+    if stated.scale in RATE_SCALES and found.scale in RATE_SCALES:
+        points = stated.scale != "percent" or bool(stated.measure and found.scale != "percent")
+        return points == (found.scale != "percent") and same_kind(replace(stated, scale=found.scale), found)
+    if found.scale in RATE_SCALES or (stated.scale in RATE_SCALES and found != Unit()):
+        return False
+    return same_kind(stated, found)
+
+
+def ruling(check: Check, reading: Reading) -> Ruling:
+    if check.kind == "comparison":
+        return SUPPORTED if reading.holds == (check.direction > 0) else CONTRADICTED
+    if check.quantity is None:
+        return _direction(check, reading.measures)
+    return against(check, check.quantity, reading.measures[0])
+
+
+def against(check: Check, stated: Quantity, found: Measure) -> Ruling:
+    size = _size(stated, check.hedge, found)
+    if size != SUPPORTED:
+        return size
+    if found.low <= 0 <= found.high and (check.hedge == "under" or abs(stated.value) <= leeway(stated)):
+        return SUPPORTED
+    return _sign_of_change(check, found) if check.kind == "change" else _sign_of_level(check, stated, found)
+
+
+def _size(stated: Quantity, hedge: Hedge, found: Measure) -> Ruling:
+    unit = found.quantity.unit
+    as_digits = stated.unit == Unit() or (unit == Unit() and stated.unit.scale in RATE_SCALES)
+    factor = 1 if as_digits else SCALE_FACTORS[unit.scale] / SCALE_FACTORS[stated.unit.scale]
+    ends = [abs(found.low) * factor, abs(found.high) * factor]
+    low, high = (Decimal(0) if found.low < 0 < found.high else min(ends)), max(ends)
+    if not found.computed and not found.quantity.error and leeway(found.quantity) * factor <= leeway(stated):
+        low = high = abs(found.quantity.value) * factor
+    least, most = _allowed(stated, hedge)
+    if low <= most and least <= high:
+        return SUPPORTED
+    if (hedge == "over" and low > most) or (hedge == "under" and high < least):
+        return Ruling("not_found", LOOSE_BOUND)
+    if not unit.scale and SCALE_FACTORS[stated.unit.scale] != 1 and not unit.measure.startswith("per "):
+        return Ruling("not_found", NO_SCALE)
+    return CONTRADICTED
+
+
+def _allowed(stated: Quantity, hedge: Hedge) -> tuple[Decimal, Decimal]:
+    """The sizes that an honest writer could have put this way."""
+    size, half = abs(stated.value), leeway(stated)
+    if hedge == "over":
+        return size, size * LOOSEST_BOUND
+    if hedge == "under":
+        return (Decimal(0) if stated.unit.scale in RATE_SCALES else size / LOOSEST_BOUND), size
+    if size and half == Decimal("0.5"):
+        zeros = int(size.normalize().as_tuple().exponent)
+        if hedge:
+            half = max(half, min(half.scaleb(zeros), size * ROUNDEST))
+        elif stated.unit.scale != "percent":
+            # Zeros may be rounding, but two digits are always meant.
+            half = half.scaleb(max(0, min(zeros, size.adjusted() - 1)))
+    if hedge == "nearly":
+        return size - max(half, size * NEARLY), size + max(leeway(stated), size * ABOUT / 2)
+    half = max(half, size * ABOUT) if hedge else half
+    return size - half, size + half
+
+
+def _sign(value: Decimal) -> int:
+    return (value > 0) - (value < 0)
+
+
+def _sign_of_level(check: Check, stated: Quantity, found: Measure) -> Ruling:
+    printed, subject = _sign(found.quantity.value), check.subject
+    said = -1 if stated.value < 0 or signs.worded_sign(subject) < 0 else 1
+    if signs.counts_downwards(found.label) or (not found.label and signs.is_negative(subject)):
+        return (
+            SUPPORTED
+            if said < 0 or signs.is_negative(subject)
+            else CONTRADICTED
+            if printed > 0
+            else _doubted()
+        )
+    if said == printed or (signs.is_payment(subject) and signs.is_payment(found.label or subject)):
+        return SUPPORTED
+    if found.by_size and (found.computed or not signs.worded_sign(subject)):
+        return SUPPORTED if stated.value > 0 else _doubted()
+    is_rate = stated.unit.scale in RATE_SCALES
+    return CONTRADICTED if is_rate or said < 0 or signs.has_a_sign(subject) else _doubted()
+
+
+def _doubted() -> Ruling:
+    return Ruling("not_found", SIGN_IN_DOUBT)
+
+
+def _counted_by_size(check: Check, figures: list[Quantity]) -> bool:
+    """A deficit or a payment that is printed below zero grows as it falls."""
+    sized = signs.is_negative(check.subject) or signs.is_payment(check.subject)
+    return sized and all(figure.value < 0 for figure in figures)
+
+
+def _sign_of_change(check: Check, found: Measure) -> Ruling:
+    moved = _sign(found.quantity.value)
+    if found.computed and not found.by_size and _counted_by_size(check, found.operands):
+        moved = -moved
+    return SUPPORTED if check.direction in (0, moved) else CONTRADICTED
+
+
+def _direction(check: Check, measures: list[Measure]) -> Ruling:
+    if len(measures) == 1:
+        return (
+            _sign_of_change(check, measures[0])
+            if measures[0].quantity.value
+            else Ruling("not_found", TOO_CLOSE)
+        )
+    first, last = (each.quantity for each in measures)
+    step = last.value * SCALE_FACTORS[last.unit.scale] - first.value * SCALE_FACTORS[first.unit.scale]
+    if abs(step) <= (first.error + last.error) * SCALE_FACTORS[last.unit.scale]:
+        return Ruling("not_found", TOO_CLOSE)
+    moved = -_sign(step) if _counted_by_size(check, [first, last]) else _sign(step)
+    return SUPPORTED if moved == check.direction else CONTRADICTED

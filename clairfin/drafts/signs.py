@@ -1,0 +1,58 @@
+"""Signs that are put in words: a loss, a deficit, or a payment that a report prints in brackets."""
+
+import re
+
+from clairfin.documents.prose.grammar import pattern
+
+_NEGATIVE = pattern(
+    r"\b(?:loss(?:es)?|lost|deficits?|shortfall|outflows?|used?|burn(?:ed|t)?|contraction|deflation)\b"
+)
+_POSITIVE = pattern(
+    r"\b(?:profits?|income(?! tax)|earnings|earned|gains?|surplus(?:es)?|inflows?|provided|generated"
+    r"|balance)\b"
+)
+_PAYMENT = pattern(
+    r"\b(?:expens\w+|costs?|spend\w*|expenditures?|capex|pa(?:id|y\w*)|purchas\w+|repurchas\w+|buy\w*|bought"
+    r"|dividends?|repa\w+|depreciation|amorti[sz]ation|impairments?|charges?|provisions?|allowances?"
+    r"|tax(?:es)?|imports?|acquisitions?|additions|invest(?:ed|ments?)|treasury|interest|outlays?"
+    r"|distributions?|transfers?)\b"
+)
+_SIGNED = pattern(
+    r"\b(?:net|growth|change|margin|rate|inflation|return|EPS|equity|cash flows?|activities|capital"
+    r"|account)\b"
+)
+_BRACKETED = re.compile(r"\(([^()]*)\)")
+_JUDGED = pattern(r"improv|deteriorat")
+_LOWER_IS_BETTER = pattern(r"\b(?:inflation|unemployment|debt|leverage|non-?performing)\b")
+
+
+def worded_sign(words: str) -> int:
+    """-1 for "net loss", 1 for "net income", and 0 where the words allow either or say neither."""
+    return bool(_POSITIVE.search(words)) - bool(_NEGATIVE.search(words))
+
+
+def is_negative(words: str) -> bool:
+    return bool(_NEGATIVE.search(words))
+
+
+def is_payment(words: str) -> bool:
+    """Whether a report may print it with either sign, and mean the same."""
+    return bool(_PAYMENT.search(words)) and not worded_sign(words) > 0
+
+
+def has_a_sign(words: str) -> bool:
+    """Whether it can truly be above or below zero."""
+    return bool(_SIGNED.search(words) or _POSITIVE.search(words) or _NEGATIVE.search(words))
+
+
+def counts_downwards(label: str) -> bool:
+    """Whether a positive figure under this label is a loss: "Net loss", "Deficit (surplus)"."""
+    inside = " ".join(_BRACKETED.findall(label))
+    outside = _BRACKETED.sub(" ", label)
+    return worded_sign(outside) < 0 and not is_negative(inside)
+
+
+def moving_as_worded(direction: int, verb: str, subject: str) -> int:
+    """A deficit that improves gets smaller."""
+    lower_is_better = is_negative(subject) or is_payment(subject) or _LOWER_IS_BETTER.search(subject)
+    return -direction if _JUDGED.match(verb) and lower_is_better else direction

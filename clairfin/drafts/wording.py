@@ -1,0 +1,101 @@
+"""A memo's ways of putting things, turned into the plain ones that the prose parser knows."""
+
+import re
+
+from clairfin.documents.prose.grammar import pattern
+from clairfin.state.verification import Hedge
+
+_CITATION_MARK = re.compile(
+    r"\s*(?:\[\^?\d+(?:\s*[,–-]\s*\d+)*\]|【[^】]*】|\((?:see |source: ?)?(?:pp?\.|pages?|table|chart|note) ?\d[^()]*\))",
+    re.IGNORECASE,
+)
+_FRACTIONS = {
+    "half": "50",
+    "third": "33",
+    "two thirds": "67",
+    "quarter": "25",
+    "three quarters": "75",
+    "fifth": "20",
+    "two fifths": "40",
+    "three fifths": "60",
+    "four fifths": "80",
+    "tenth": "10",
+}
+_FRACTION = pattern(
+    r"(?<!first )(?<!second )(?<!the )\b(?:(?:a|one)[ -](?P<part>third|quarter|fifth|tenth|half)"
+    r"|(?P<parts>half|two[ -]thirds|three[ -]quarters|(?:two|three|four)[ -]fifths))"
+    r"(?= of (?!a |(?:FY|fiscal )?\d)| (?:higher|lower|more|less)\b)"
+    r"|(?<=by )(?:a|one)[ -](?P<step>third|quarter|fifth|tenth)\b(?! (?:of a |point|per))"
+)
+_MULTIPLES = {
+    "doubled": ("rose", 100),
+    "tripled": ("rose", 200),
+    "quadrupled": ("rose", 300),
+    "halved": ("fell", 50),
+}
+_MULTIPLE = pattern(
+    rf"\b(?P<hedge>more than |nearly |almost |roughly |about )?(?P<verb>{'|'.join(_MULTIPLES)})\b"
+)
+_AMOUNT = r"(?:%|\d|cent|points?|bps|illion|bn|crore)"
+_PLAINER = [
+    (pattern(source), plain)
+    for source, plain in (
+        (r"’", "'"),
+        (r"\s+[–—]\s+|—", ", "),
+        (r"\b(?:went|gone|moved|edged|ticked|inched|crept|shot|stepped|drifted) (?:up|higher)\b", "rose"),
+        (r"\b(?:went|gone|came|come|moved|edged|ticked|inched|drifted|fell) (?:down|lower|back)\b", "fell"),
+        (r"\b(?:leapt|leaped|swelled|ballooned|spiked|rocketed|quickened|sped up|firmed|deepened)\b", "rose"),
+        (r"\b(?:lifted|boosted|recovered)(?! by [a-z]{6})\b", "increased"),
+        (r"\b(?:slumped|tumbled|sank|sunk|collapsed|plummeted|cooled|retreated|receded|dwindled)\b", "fell"),
+        (r"\b(?:trimmed|slashed|pared|scaled back|cut back|compressed|eroded)\b", "reduced"),
+        (r"\bworsened\b", "deteriorated"),
+        (r"\bto (?:climb|expand|jump|widen|accelerate|pick up)\b", "to rise"),
+        (r"\bto (?:contract|ease|moderate|slip|dip|narrow|slow|shrink)\b", "to fall"),
+        (r"(?<=%) gain\b", " increase"),
+        (r"\ba (?:gain|jump|surge) of\b", "an increase of"),
+        (r"\ba (?:dip|slide|slump) of\b", "a decrease of"),
+        (rf"({_AMOUNT}) (?:above|ahead of|up on|(?:larger|bigger|greater|wider) than)\b", r"\1 higher than"),
+        (rf"({_AMOUNT}) (?:below|short of|down on|(?:smaller|narrower|fewer) than)\b", r"\1 lower than"),
+        (rf"({_AMOUNT}) (?:larger|bigger|greater|wider)\b", r"\1 higher"),
+        (rf"({_AMOUNT}) (?:smaller|narrower|fewer)\b", r"\1 lower"),
+        (r"\b(?:topped|exceeded|surpassed|passed|crossed)(?= (?:\S{1,3} ?)?\d(?!\d{3}\b))", "was more than"),
+        (r"\b(?:north of|in excess of|upwards of)\b", "more than"),
+        (r"\b(?:just )?shy of\b", "nearly"),
+        (r"\b(?:circa|approx\.) |~ ?", "about "),
+        (r"\ba (?:little|bit|touch|shade) (?=over|under|more|less|above|below)", "just "),
+        (r"\bslightly (?=(?:over|under|more than|less than|above|below) \S{0,4} ?\d)", "just "),
+        (r", (?:after|following) (?=(?:\S{1,3} ?)?\d)", ", compared with "),
+        (r"\bthe (?:previous|prior|preceding) year's\b", "a year earlier's"),
+    )
+]
+_HEDGES: dict[Hedge, str] = {
+    "nearly": r"nearly|almost|close to|just (?:under|below|less than)|approaching",
+    "about": r"about|approximately|around|roughly|some|near|just (?:over|above|more than)",
+    "under": r"less than|fewer than|under|below|at most|no more than",
+    "over": r"more than|over|above|at least",
+}
+_HEDGE = pattern(
+    r"\b(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _HEDGES.items()) + r")\s+(?:an? )?$"
+)
+
+
+def plainly(sentence: str) -> str:
+    sentence = _CITATION_MARK.sub("", " ".join(sentence.split()))
+    for idiom, plain in _PLAINER:
+        sentence = idiom.sub(plain, sentence)
+    return _FRACTION.sub(lambda found: _as_percent(sentence, found), _MULTIPLE.sub(_as_change, sentence))
+
+
+def _as_percent(sentence: str, found: re.Match[str]) -> str:
+    name = (found["part"] or found["parts"] or found["step"]).lower().replace("-", " ")
+    return f"{'' if hedge_before(sentence, found.start()) else 'about '}{_FRACTIONS[name]}%"
+
+
+def _as_change(found: re.Match[str]) -> str:
+    verb, percent = _MULTIPLES[found["verb"].lower()]
+    return f"{verb} by {found['hedge'] or 'about '}{percent}%"
+
+
+def hedge_before(sentence: str, position: int) -> Hedge:
+    found = _HEDGE.search(sentence, 0, position)
+    return next((hedge for hedge in _HEDGES if found and found[hedge]), "")
