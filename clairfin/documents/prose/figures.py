@@ -35,7 +35,7 @@ _AFTER: dict[Status, str] = {
 _AFTER_PATTERNS = {status: pattern(rf"\s*{source}") for status, source in _AFTER.items()}
 LONGEST_NAME = 24
 SHORTEST_MODEL_NUMBER = 3
-_NAME_BEFORE = re.compile(r"(?<=[\w,] )[A-Z][A-Za-z&]+ $")
+_NAME_BEFORE = re.compile(r"(?:(?<=[\w,] )[A-Z][a-z]+|\b[A-Z][A-Z&]+) $")
 _MEASURE_AFTER = pattern(r" (years|months|weeks|hours|square (?:feet|met(?:re|er)s)|acres|hectares|miles)\b")
 _CONTINUES = pattern(
     r"(?:this|these|that|it|they|of (?:this|these|which)|the (?:in|de)crease|the (?:rise|fall))\b"

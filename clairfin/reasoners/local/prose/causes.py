@@ -40,6 +40,8 @@ _REFERS_BACK = pattern(
 )
 _ANOTHER_CLAUSE = pattern(r";|, (?:while|whereas|but|although|which (?:was|were) (?=\d))\b|,” ")
 _SECOND_MOVEMENT = pattern(r",? (?:and|but) (?:(?:in|de)creased|rose|fell|grew|declined) (?=by|to|in|[$\d])")
+_COUNTED_CAUSES = pattern(r"\s*(?:\w+ ){1,3}(?:factors|reasons|forces|developments)\.")
+_ORDINAL = pattern(r"(?:the )?(?:first|second|third|fourth|finally|one|another)(?:ly)?\b")
 _OFFSET = pattern(rf",? (?:(?:which|that|and) (?:was|were) |and |but )?{OFFSET}")
 
 
@@ -55,7 +57,9 @@ def _effect_first(sentence: Sentence) -> Iterator[Reading]:
         for found in cue.finditer(text):
             if _FRONTED.fullmatch(text, _clause_start(text, found.start()), found.start()):
                 yield from _fronted(sentence, found.start(), strength)
-            elif cause := rest(sentence, found.start(), _cause_end(text, found.end())):
+            elif cause := _spelled_out(sentence, found.end()) or rest(
+                sentence, found.start(), _cause_end(text, found.end())
+            ):
                 for effect in _effects(sentence, found.start()):
                     yield Reading(sentence, effect, cause, strength)
     for found in cues["named"].finditer(text):
@@ -76,6 +80,15 @@ def _cause_first(sentence: Sentence) -> Iterator[Reading]:
             yield Reading(sentence, (part(sentence, consequence.end()),), (before,), IMPLIED)
         elif sentence.place and sentence.previous:
             yield Reading(sentence, (part(sentence),), (part(sentence.previous),), IMPLIED)
+
+
+def _spelled_out(sentence: Sentence, start: int) -> tuple[Quote, ...]:
+    """After "due to three factors", the sentences that count them off."""
+    if not _COUNTED_CAUSES.fullmatch(sentence.text, start):
+        return ()
+    following = sentence.paragraph.sentences[sentence.place + 1 :]
+    counted = [each for each in following if _ORDINAL.match(each.text)]
+    return tuple(part(each) for each in counted or following[:1])
 
 
 def _clause_start(text: str, before: int) -> int:

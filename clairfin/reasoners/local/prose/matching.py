@@ -123,7 +123,7 @@ def surplus(name: Sequence[Token], explained: Set[str], lexicon: Lexicon, identi
 
 
 def interposed(name: Sequence[Token], position: int, explained: Set[str], lexicon: Lexicon) -> float:
-    """How much stands between a figure and the nearest of the question's words, and so may be what it measures."""
+    """What stands between a figure and the nearest of the question's words may be what it measures."""
     telling = explained - lexicon.fillers
     hits = [token.start for token in name if not telling.isdisjoint(token.stems)]
     others = [

@@ -9,6 +9,7 @@ from clairfin.reasoners.local.lexicon import Lexicon
 from clairfin.reasoners.local.prose.asking import Ask
 from clairfin.reasoners.local.prose.causes import cause_readings, direction_in, statements_in
 from clairfin.reasoners.local.prose.descriptions import description_readings
+from clairfin.reasoners.local.prose.echoes import Echo
 from clairfin.reasoners.local.prose.matching import Topic, topic_of
 from clairfin.reasoners.local.prose.readings import Reading
 from clairfin.reasoners.local.prose.scoring import BEST_CONFIDENCE, NEEDS_NO_TOPIC, Scored, score_reading
@@ -81,7 +82,8 @@ def _is_promising(ask: Ask, sentence: Sentence, lexicon: Lexicon) -> bool:
 def _readings(ask: Ask, sentence: Sentence, lexicon: Lexicon) -> Iterable[Reading]:
     if ask.want == "cause":
         return cause_readings(sentence)
-    return description_readings(ask, sentence, _accounted_for(_topic(ask, sentence, lexicon), sentence.stems))
+    asked = _accounted_for(_topic(ask, sentence, lexicon), sentence.stems)
+    return description_readings(Echo(ask, sentence, asked))
 
 
 def _accounted_for(topic: Topic, found: frozenset[str]) -> dict[str, str]:

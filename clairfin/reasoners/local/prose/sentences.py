@@ -90,8 +90,12 @@ class Paragraph:
     def text(self) -> str:
         return self.passage.text
 
+    @property
+    def position(self) -> int:
+        return int(self.passage.id[1:])
+
     def neighbour(self, step: int) -> "Paragraph | None":
-        index, passages = int(self.passage.id[1:]) + step, self.source.document.passages
+        index, passages = self.position + step, self.source.document.passages
         return Paragraph(self.source, passages[index], self.rank) if 0 <= index < len(passages) else None
 
     @cached_property
@@ -201,7 +205,7 @@ class Sentence:
         return frozenset().union(*map(stems, texts))
 
     def spelled_out(self, asked: Set[str]) -> set[str]:
-        """The stems of the long form of each abbreviation asked about, as in "Gulf Cooperation Council (GCC)"."""
+        """The long form of each abbreviation asked about, as in "Gulf Cooperation Council (GCC)"."""
         glosses = _GLOSS.findall(self.text)
         return {
             stem for name, short in glosses if not set(stems(short)).isdisjoint(asked) for stem in stems(name)

@@ -183,7 +183,7 @@ def _name_fit(
 
 
 def _stands_apart(other: ProseFigure, stated: ProseFigure, text: str) -> bool:
-    """A figure that only describes a noun, as in "under the $2 billion programme", keeps no words to itself."""
+    """A figure that describes a noun, as in "under the $2 billion programme", keeps no words to itself."""
     return other.family != stated.family and not text.endswith(
         (" the ", " our ", " its "), 0, other.figure.start
     )
