@@ -1,5 +1,6 @@
 import pytest
 
+from clairfin.documents.pdf.page import Rect, Shape
 from clairfin.documents.pdf.tables.continued import carry_over
 from tests.support.typeset import Sheet, body, headers
 
@@ -141,9 +142,7 @@ def test_a_table_with_other_columns_inherits_nothing():
 
 
 def test_a_table_with_its_own_title_inherits_nothing():
-    assert two_pages(lambda sheet: table(sheet, 50, 100, OTHER, "Table 4. Staff")).above == (
-        "Table 4. Staff",
-    )
+    assert two_pages(lambda sheet: table(sheet, 50, 100, OTHER, "Staff costs")).above == ("Staff costs",)
 
 
 @pytest.mark.parametrize("title", ["Table 4. Spending", ""])
@@ -155,3 +154,16 @@ def test_two_columns_of_prose_over_a_wide_table_are_not_its_header(title):
     sheet.row(178, "Item", ["2024", "2023"], (440, 540))
     sheet.rows(191, ROWS, (440, 540))
     assert (headers(sheet.grid()), body(sheet.grid())) == (["2024", "2023"], ROWS)
+
+
+def test_stripes_that_run_through_a_column_of_words_hold_a_table_together():
+    sheet = Sheet()
+    rows = [
+        ["Ann Lee", "59", "Chief executive", "6"],
+        ["Bo Diaz", "44", "Treasurer", "19"],
+        ["Cy Oke", "55", "Counsel", "5"],
+    ]
+    sheet.rows(113, rows, (200, 260, 480), align="left")
+    corners = [(48, 117), (500, 117), (500, 130), (48, 130)]
+    sheet.page.shapes.append(Shape(corners, Rect(48, 117, 500, 130), 0xCCEEFF, None))
+    assert body(sheet.grid()) == rows

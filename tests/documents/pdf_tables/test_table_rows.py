@@ -190,3 +190,12 @@ def test_a_table_whose_figures_fit_no_columns_is_read_again():
     sheet.rows(141, [["Tax", "1,234,567,890,123,456.00"], ["Duty", "1,234,567,890,123,456.00"]], [480])
     (table,) = find_tables(sheet.page)
     assert len(table.readings) == 2
+
+
+def test_a_dollar_sign_that_ocr_took_for_a_digit_is_no_figure():
+    sheet = statement()
+    sheet.page.origin = "ocr"
+    sheet.rows(115, ROWS[:2], EDGES)
+    sheet.text(340, 115, "$")
+    sheet.text(420, 115, "9")
+    assert body(sheet.grid()) == [["Sales", "$ 1,200", "1,100"], ROWS[1]]

@@ -3,18 +3,17 @@
 import re
 from dataclasses import replace
 
-from clairfin.documents.pdf.tables.cells import header_of
+from clairfin.documents.pdf.tables.cells import header_of, width_of
 from clairfin.documents.tables.grid import Grid, GridCell
+from clairfin.finance.units import find_unit
 
 # In fractions of the page.
 MIN_END = 0.6
 MAX_START = 0.3
 SAME_COLUMN = 0.03
 
+MAX_UNIT_WORDS = 8
 _CONTINUED = re.compile(r"\b(?:continued|concluded|cont(?:'|’)?d)\b", re.IGNORECASE)
-_TITLE = re.compile(
-    r"(?:table|annex|schedule|note)\W{1,3}\w?\d|.*:$|.*\b(?:statements?|sheets?)\b", re.IGNORECASE
-)
 
 
 def carry_over(tables_by_page: list[list[list[Grid]]]) -> list[list[list[Grid]]]:
@@ -29,28 +28,34 @@ def carry_over(tables_by_page: list[list[list[Grid]]]) -> list[list[list[Grid]]]
 
 
 def _continuing(earlier: Grid, grid: Grid) -> Grid:
-    before, after = earlier.place, grid.place
-    if not before.box or not after.box or not before.page or after.page != before.page + 1:
-        return grid
-    announced = any(_CONTINUED.search(text) for text in (*grid.above, *earlier.below))
-    adjoining = before.box.bottom > MIN_END and after.box.top < MAX_START
-    if not announced and (not adjoining or any(_TITLE.match(text) for text in grid.above)):
+    if not _runs_on(earlier, grid) or grid.header_rows is None:
         return grid
     above = (*(text for text in earlier.above if text not in grid.above), *grid.above)
     header = header_of(earlier)
-    if grid.header_rows is None:
-        return grid
     if grid.header_rows:
         repeated = [cell.text for cell in header] == [cell.text for cell in header_of(grid)]
-        return replace(grid, above=above) if repeated and (announced or len(grid.above) < 2) else grid
+        return replace(grid, above=above) if repeated else grid
     if not _same_columns(earlier, grid):
         return grid
     depth = earlier.header_rows or 0
-    cells = (
-        *header,
-        *(replace(cell, row=cell.row + depth) for cell in (*_open_label(earlier, grid), *grid.cells)),
-    )
-    return replace(grid, cells=cells, header_rows=depth, above=above)
+    body = (replace(cell, row=cell.row + depth) for cell in (*_open_label(earlier, grid), *grid.cells))
+    return replace(grid, cells=(*header, *body), header_rows=depth, above=above)
+
+
+def _runs_on(earlier: Grid, grid: Grid) -> bool:
+    """Whether it opens the next page with no title of its own, or says that it is continued."""
+    before, after = earlier.place, grid.place
+    if not before.box or not after.box or not before.page or after.page != before.page + 1:
+        return False
+    if any(_is_own_title(text, earlier) for text in grid.above):
+        return False
+    announced = any(_CONTINUED.search(text) for text in (*grid.above, *earlier.below))
+    return announced or (before.box.bottom > MIN_END and after.box.top < MAX_START)
+
+
+def _is_own_title(text: str, earlier: Grid) -> bool:
+    unit = text[-1] != ":" and len(text.split()) <= MAX_UNIT_WORDS and find_unit(text) is not None
+    return not (unit or _CONTINUED.search(text) or text in earlier.above)
 
 
 def _open_label(earlier: Grid, grid: Grid) -> list[GridCell]:
@@ -66,15 +71,17 @@ def _open_label(earlier: Grid, grid: Grid) -> list[GridCell]:
 def _same_columns(earlier: Grid, grid: Grid) -> bool:
     """Facing pages may shift a table sideways, so only the distances between its columns must agree."""
     before, after = _right_edges(earlier), _right_edges(grid)
-    if before.keys() != after.keys() or not before:
+    if width_of(earlier) != width_of(grid) or not before.keys() & after.keys():
         return False
-    shifts = [after[column] - before[column] for column in before]
+    shifts = [after[column] - before[column] for column in before.keys() & after.keys()]
     return max(shifts) - min(shifts) < 2 * SAME_COLUMN and min(map(abs, shifts)) < 3 * SAME_COLUMN
 
 
 def _right_edges(grid: Grid) -> dict[int, float]:
+    """Of the columns of figures. Labels end anywhere."""
     edges: dict[int, float] = {}
     for cell in grid.cells:
-        if cell.column and cell.column_span == 1 and cell.row >= (grid.header_rows or 0) and cell.place.box:
+        in_body = cell.column and cell.column_span == 1 and cell.row >= (grid.header_rows or 0)
+        if in_body and cell.place.box and not any(map(str.isalpha, cell.text)):
             edges[cell.column] = max(edges.get(cell.column, 0.0), cell.place.box.right)
     return edges

@@ -12,7 +12,7 @@ from clairfin.documents.pdf.tables.panes import Pane, panes
 from clairfin.documents.pdf.tables.phrases import Phrase, bounds, read_phrases, upended_phrases
 from clairfin.documents.pdf.tables.readings import readings_of
 from clairfin.documents.pdf.tables.rules import Ruling
-from clairfin.documents.pdf.tables.strays import with_strays_attached
+from clairfin.documents.pdf.tables.strays import with_strays_attached, without_misread_signs
 from clairfin.documents.pdf.tables.surroundings import notes_below, titles_above
 from clairfin.documents.tables.grid import Grid
 
@@ -34,6 +34,8 @@ def find_tables(page: Page) -> list[FoundTable]:
         return []
     ruling = Ruling(page)
     phrases = with_strays_attached(read_phrases(page.words, ruling), page.words)
+    if page.origin == "ocr":
+        phrases = without_misread_signs(phrases)
     found = []
     upended = upended_phrases(page.words)
     if boxed := list(boxed_tables(page, phrases + upended, ruling)):

@@ -124,6 +124,8 @@ def _two_tables(left: list[Line], right: list[Line], x: float, ruling: Ruling) -
     in_step = sum(any(abs(row.bottom - other.bottom) < 1 for other in left) for row in right)
     if in_step < 0.8 * max(len(left), len(right)):
         return True
+    if len({ruling.shade(x, row.middle)[1] for row in left}) > 1:
+        return False  # Its stripes run on through the gap.
     alike = Counter(len(row.values) for row in left).most_common(1)[0][0] == len(right[0].values)
     area = bounds(phrase for row in left for phrase in row.phrases)
     ruled = bool(ruling.across(area.right - 1, area.top - 2 * left[0].size, area.bottom + left[0].size))

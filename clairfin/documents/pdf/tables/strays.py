@@ -14,6 +14,7 @@ MAX_SIGN_DROP = 1.4
 
 MAX_MARK_SIZE = 0.82
 _SIGNS = frozenset("$€£¥₹")
+_LIKE_A_DOLLAR = frozenset("3589Ss§")
 _MARK = re.compile(r"\((?:\d\d?|[a-z])\)|[A-Z]\d?")
 
 
@@ -66,3 +67,23 @@ def _attach_sign(sign: Word, phrases: list[Phrase]) -> bool:
     signed = phrase_of([sign, *figure.words])
     figure.words, figure.text, figure.left, figure.kind = signed.words, signed.text, signed.left, signed.kind
     return True
+
+
+def without_misread_signs(phrases: list[Phrase]) -> list[Phrase]:
+    """OCR may take a lone "$" for a digit, in a row of dollar amounts and where no other row has a figure."""
+    figures = [phrase for phrase in phrases if phrase.kind == "figure" and len(phrase.text) > 1]
+
+    def misread(phrase: Phrase) -> bool:
+        beside = [other for other in figures if abs(other.middle - phrase.middle) < other.size / 2]
+        in_column = any(other.start < phrase.right and phrase.left < other.right for other in figures)
+        after = min(
+            (other for other in beside if other.left > phrase.right), key=lambda p: p.left, default=None
+        )
+        return (
+            not in_column
+            and after is not None
+            and after.text[0] != "$"
+            and any(p.text[0] == "$" for p in beside)
+        )
+
+    return [phrase for phrase in phrases if phrase.text not in _LIKE_A_DOLLAR or not misread(phrase)]
