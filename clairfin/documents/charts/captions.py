@@ -64,7 +64,8 @@ def title_axes(plot: Plot, labels: list[Label], others: list[Rect]) -> None:
 
 
 def _along(plot: Plot, axis: Axis, labels: list[Label], others: list[Rect]) -> list[Label]:
-    edge, lines = axis.rect, []
+    edge = axis.rect
+    lines: list[Label] = []
     way = -1 if axis is plot.left else 1
     upright = [
         x

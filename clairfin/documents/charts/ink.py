@@ -158,7 +158,7 @@ def area_of(points: list[XY]) -> float:
 def _fills_bounds(shape: Shape, square: bool) -> bool:
     if not (square or shape.curved) or len(shape.points) > 60:
         return False
-    xs, ys = zip(*shape.points, strict=True)
+    xs, ys = [x for x, _ in shape.points], [y for _, y in shape.points]
     across, down = max(xs) - min(xs), max(ys) - min(ys)
     if square:
         return area_of(shape.points) >= 0.995 * across * down

@@ -39,8 +39,13 @@ class Label:
     sideways: bool = False
 
     @property
+    def lead(self) -> Word:
+        """Its first word, after any footnote mark."""
+        return self.words[self.words[0].raised and len(self.words) > 1]
+
+    @property
     def size(self) -> float:
-        return self.words[0].size
+        return self.lead.size
 
     @property
     def angle(self) -> int:
@@ -120,7 +125,7 @@ def rows_of(labels: Iterable[Label]) -> list[list[Label]]:
     if not level:
         return []
     gap = 0.35 * min(label.size for label in level)
-    rows = clusters(level, lambda label: label.words[0].baseline, gap)
+    rows = clusters(level, lambda label: label.lead.baseline, gap)
     return [sorted(row, key=lambda label: label.rect.left) for row in rows]
 
 

@@ -70,7 +70,7 @@ def find_legends(ink: Ink, labels: list[Label], data: set[Shape]) -> list[list[E
         and len(x.words) <= MAX_NAME_WORDS
         and (x.is_year or (_WORD if x.figure else _WORDING).search(x.text))
     ]
-    entries = []
+    entries: list[Entry] = []
     for label in level:
         middle, size = centre_y(label.rect), label.size
         bands = range(int((middle - size) // 8), int((middle + size) // 8) + 1)

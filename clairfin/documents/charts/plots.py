@@ -85,7 +85,7 @@ def _ruled_span(axis: Axis, rules: list[Rule]) -> tuple[float, float] | None:
             continue
         on_left = centre_x(column) < (start + end) / 2
         gap = start - column.right if on_left else column.left - end
-        inside = gap < -size
+        inside = gap < -min(size, 0.8 * width(column))
         if not -width(column) - 0.7 * size <= gap <= AXIS_REACH * size:
             continue
         on_tick = any(-0.4 * size <= at - place <= (0.9 if inside else 0.4) * size for place in places)

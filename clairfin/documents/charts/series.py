@@ -203,8 +203,10 @@ def _status_in(text: str) -> Status | None:
 
 
 def status_of(period: Period | None, *texts: str) -> Status:
-    marked = (status for status in _STATUSES if period and period.mark == status)
-    return next(marked, None) or next(filter(None, map(_status_in, texts)), "actual")
+    for status in _STATUSES:
+        if period and period.mark == status:
+            return status
+    return next(filter(None, map(_status_in, texts)), "actual")
 
 
 def _point(

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from clairfin.documents.charts.captions import CAPTION
 from clairfin.documents.model import Chart
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period
@@ -21,6 +22,7 @@ class ChartSheet(Sheet):
         }
         headings = (*chart.headings, *chart.notes)
         super().__init__(setting, chart.id, chart.place.page, chart.title, headings, labels)
+        self.subject = frozenset(label_of((CAPTION.sub("", chart.title),)).main) - setting.ambient
         self._chart = chart
 
     @cached_property
@@ -37,18 +39,27 @@ class ChartSheet(Sheet):
     @cached_property
     def lines(self) -> list[Line]:  # type: ignore[override]
         namesakes: dict[object, list[Line]] = {}
+        classed = _colours_are_classes(self._chart)
         for series_index, series in enumerate(self._chart.series):
             for point_index, point in enumerate(series.points):
                 id = point_id(self.setting.document, self.id, series_index, point_index)
                 fact = Fact(id, Quantity(point.value, series.unit, point.error), point.period, point.status)
                 dated = point.period is not None
                 row, column = label_of((series.name,), dated), label_of((point.label,), dated)
-                if not row:
+                sections = (row,) if classed and row else ()
+                if classed or not row:
                     row, column = column, Label()
-                lines = namesakes.setdefault((row.main, row.aside, column.main, series.unit), [])
+                lines = namesakes.setdefault((sections, row.main, row.aside, column.main, series.unit), [])
                 line = next((line for line in lines if has_room(line, fact)), None)
                 if line is None:
-                    line = Line(self, (), row, column, total="total" in row.main)
+                    line = Line(self, sections, row, column, total="total" in row.main)
                     lines.append(line)
                 line.facts.append(fact)
         return [line for lines in namesakes.values() for line in lines]
+
+
+def _colours_are_classes(chart: Chart) -> bool:
+    """Where no two series share a category, the legend only sorts the categories, as countries by region."""
+    labels = [point.label for series in chart.series for point in series.points]
+    periods = {point.period for series in chart.series for point in series.points}
+    return len(chart.series) > 1 and len(set(labels)) == len(labels) and len(periods) == 1

@@ -4,8 +4,10 @@ import re
 from collections.abc import Set
 from dataclasses import dataclass
 
+from clairfin.reasoners.local.aliases import StandIns
 from clairfin.reasoners.local.catalogue import Catalogue
 from clairfin.reasoners.local.expressions import Term
+from clairfin.reasoners.local.kinds import misfit
 from clairfin.reasoners.local.lexicon import Lexicon, Stems, Word, stems
 from clairfin.reasoners.local.sheets import Label, Line, Sheet
 
@@ -17,14 +19,15 @@ ABSENT_BELOW = 0.5
 ABSENT_WORD = 0.2
 ABSENT_NAME = 0.45
 """A proper name or a qualifier that the line lacks makes it another metric."""
-DISTANT_NAME = 0.12
+DISTANT_NAME, DISTANT_OWNER = 0.12, 0.3
 ABSENT_FILLER = 0.02
 UNEXPLAINED_NAME, UNEXPLAINED_COLUMN, UNEXPLAINED_SECTION, UNEXPLAINED_TITLE = 0.36, 0.16, 0.07, 0.03
-UNEXPLAINED_ASIDE = 0.01
+UNASKED_SUBJECT = 0.02
+UNEXPLAINED_ASIDE = 0.05
 UNASKED_QUALIFIER = 0.15
 OPPOSITE_QUALIFIER = 0.45
 UNNAMED_LINE = 0.06
-OTHER_KIND, UNLIKELY_KIND = 0.5, 0.08
+IN_SECTION = 0.013
 OTHER_STATEMENT = 0.1
 LATER_NAME = 0.004
 
@@ -36,10 +39,10 @@ SAME_ORDER = 0.02
 IS_TOTAL = 0.02
 
 LIGHT_WEIGHT = 0.12
-_RATE_WORDS = frozenset(
-    stems("rate margin ratio yield growth inflation percent percentage share proportion return")
-)
-_MOVEMENTS = frozenset(stems("growth change"))
+# A word that says how a figure is worked out counts only where a label or title prints it.
+_OPERATIONS = frozenset(stems("margin ratio growth change increase decrease average"))
+_SPENDING, _REVENUE = stems("spend revenue")
+_COSTS = frozenset(stems("cost expense expenditure spending"))
 _NAME = re.compile(r"(?<![\w&])[A-Z][\w&]*")
 
 
@@ -49,14 +52,15 @@ class Match:
     score: float
     features: dict[str, float]
     missing: tuple[str, ...] = ()
+    """The stems of ordinary words of the metric that its table lacks."""
 
 
 class Matcher:
     """One term's metric, ready to be scored against many lines."""
 
-    def __init__(self, term: Term, lexicon: Lexicon, catalogue: Catalogue) -> None:
+    def __init__(self, term: Term, lexicon: Lexicon, catalogue: Catalogue, stand_ins: StandIns) -> None:
         self.term, self._lexicon, self._catalogue = term, lexicon, catalogue
-        self._wanted = lexicon.wanted(term.metric).widened(catalogue.stand_ins(term.metric))
+        self._wanted = lexicon.wanted(term.metric).widened(stand_ins)
         self._hints = lexicon.wanted(term.hints)
         words = self._wanted.words
         # A question about a table's rows or periods need not name any line of it.
@@ -71,7 +75,6 @@ class Matcher:
         }
         self.item = lexicon.item(term.metric)
         self._item_ranks = lexicon.ranks(self.item) if self.item else {}
-        self._rate_like = not _RATE_WORDS.isdisjoint(self._sequence)
 
     def promise(self, sheet: Sheet) -> float:
         """A quick measure of whether a sheet has the words at all."""
@@ -88,16 +91,17 @@ class Matcher:
 
     def surroundings(self, sheet: Sheet) -> list[float]:
         """Each word's credit from outside a line's own labels."""
-        nearby = self._catalogue.nearby(sheet)
-        return [
-            max(
-                IN_TITLE * word.credit(sheet.title_stems | sheet.setting.ambient),
-                IN_HEADING * word.credit(sheet.heading_stems),
-                IN_OTHER_LABEL * word.credit(sheet.label_stems)
-                or (IN_TITLE if word.stem in self._owners else IN_PROSE) * word.credit(nearby),
-            )
-            for word in self.words
-        ]
+        return [self._around(word, sheet) for word in self.words]
+
+    def _around(self, word: Word, sheet: Sheet) -> float:
+        titled = IN_TITLE * word.credit(sheet.title_stems | sheet.setting.ambient)
+        if word.stem in _OPERATIONS:
+            return max(titled, IN_HEADING * word.credit(sheet.heading_stems) / 2)
+        # Where a document does not name its issuer, an owner that its prose names is taken to be that.
+        in_prose = IN_TITLE if word.stem in self._owners and not sheet.setting.issuer else IN_PROSE
+        elsewhere = IN_OTHER_LABEL * word.credit(sheet.label_stems)
+        nearby = elsewhere or in_prose * word.credit(self._catalogue.nearby(sheet))
+        return max(titled, IN_HEADING * word.credit(sheet.heading_stems), nearby)
 
     def match(self, line: Line, surroundings: list[float]) -> Match | None:
         """None for a line that has nothing of the metric."""
@@ -105,10 +109,14 @@ class Matcher:
         name, others = self._name_and_sections(line)
         rank = self._item_rank(line, name)
         own = [word.credit(line.described) for word in self.words]
-        if rank is None and name and self.words and not any(own):
+        if rank is None and name and self.words and not any(own) and not self._in_title(line):
             return None
         credits = [1.0] * len(own) if rank is not None else self._credits(line, own, surroundings)
-        missing = [word for word, credit in zip(self.words, credits, strict=True) if credit < ABSENT_BELOW]
+        missing = [
+            w
+            for w, credit in zip(self.words, credits, strict=True)
+            if credit <= IN_PROSE and not self._decisive(w)
+        ]
         known = self._known(line) | (set(name.main) | set(line.row.main) if rank is not None else set())
         coverage = sum(credits) / len(credits) if credits else IN_HEADING
         label_coverage = self._explained(name.main, known)
@@ -123,7 +131,7 @@ class Matcher:
             - UNEXPLAINED_COLUMN * (1 - column_coverage)
             - UNEXPLAINED_SECTION * (1 - section_coverage)
             - self._qualifiers(line, name, known, rank is not None)
-            - self._other_kind(line)
+            - misfit(self.term, line)
             + self._standing(line, name, rank)
         )
         features = {
@@ -146,6 +154,10 @@ class Matcher:
         coverage = sum(credits) / len(credits) if credits else IN_HEADING
         absences = sum(self._absence(word, credit) for word, credit in zip(self.words, credits, strict=True))
         return Match(line, 0.3 + 0.7 * coverage - absences / 2, {"coverage": coverage}) if line else None
+
+    def _in_title(self, line: Line) -> bool:
+        """Whether it is the total of a table whose title names the metric."""
+        return line.total and all(word.credit(line.sheet.title_stems) for word in self.words)
 
     def _credits(self, line: Line, own: list[float], surroundings: list[float]) -> list[float]:
         titled, family = line.described | line.sheet.title_stems, set(line.family.main)
@@ -190,59 +202,49 @@ class Matcher:
         fillers = sum(1 - word.credit(line.stems) for word in self._fillers)
         return cost + ABSENT_FILLER * min(fillers, 3) * (0.4 if is_item else 1)
 
+    def _decisive(self, word: Word) -> bool:
+        return word.stem in self._names or word.stem in self._lexicon.qualifiers
+
     def _absence(self, word: Word, credit: float) -> float:
-        decisive = word.stem in self._names or word.stem in self._lexicon.qualifiers
+        decisive = self._decisive(word)
         if credit < ABSENT_BELOW:
             return ABSENT_NAME if decisive else ABSENT_WORD
-        return DISTANT_NAME if decisive and credit <= IN_PROSE else 0.0
+        distant = DISTANT_OWNER if word.stem in self._owners else DISTANT_NAME
+        return distant if decisive and credit <= IN_PROSE else 0.0
 
     def _qualifiers(self, line: Line, name: Label, known: Set[str], is_item: bool) -> float:
         unasked = self._lexicon.qualifiers.intersection((*name.main, *line.column.main)) - known
         cost = UNASKED_QUALIFIER * min(len(unasked), 2)
-        cost += UNEXPLAINED_ASIDE * any(s not in known and not self._lexicon.is_light(s) for s in name.aside)
-        if line.is_rate and not self._rate_like and not self.term.kind == "percent":
-            cost += UNASKED_QUALIFIER * (not _MOVEMENTS.isdisjoint(line.sheet.title_stems - self._mentioned))
-        # A share of GDP is not a share of anything else.
-        measure = stems(line.facts[0].quantity.unit.measure) if line.is_rate else ()
-        cost += UNASKED_QUALIFIER * (self.term.kind == "percent" and not self._mentioned.issuperset(measure))
+        cost += (UNEXPLAINED_ASIDE / 4 if is_item else UNEXPLAINED_ASIDE) * (
+            1 - self._explained(name.aside, known)
+        )
         if not is_item and self._lexicon.clash(self.term.metric, line.text):
             cost += OPPOSITE_QUALIFIER
+        around = {*line.family.main, *line.stems}
+        if _SPENDING in self._sequence and _REVENUE in around and not is_item and _COSTS.isdisjoint(around):
+            cost += UNASKED_QUALIFIER * 2
         return cost
-
-    def _other_kind(self, line: Line) -> float:
-        unit = line.facts[0].quantity.unit
-        is_amount = not line.is_rate and bool(unit.scale or unit.currency)
-        if self.term.kind == "percent":
-            return 0.0 if line.is_rate else UNLIKELY_KIND if "percent" in line.stems else OTHER_KIND
-        if self.term.kind == "count":
-            return OTHER_KIND * bool(line.is_rate or unit.currency)
-        if self.term.kind == "level" and not self._rate_like:
-            return UNLIKELY_KIND * 1.5 * line.is_rate
-        if self.term.kind == "amount":
-            return OTHER_KIND if line.is_rate else 0.0
-        if self._rate_like:
-            return UNLIKELY_KIND * (is_amount and _RATE_WORDS.isdisjoint(line.stems))
-        return UNLIKELY_KIND / 2 * line.is_rate
 
     def _standing(self, line: Line, name: Label, rank: int | None) -> float:
         """What separates lines that match the words equally well."""
-        sheet = line.sheet
-        standing = IS_TOTAL * (line.total and not self._lexicon.says_something(line.row.main))
-        standing += HINT * min(3, sum(w.credit(line.stems) for w in self._hints.words if not w.filler))
-        standing += HINT / 2 * self._hints.coverage(sheet.title_stems)
-        standing += SAME_ORDER * _runs_through(line.row.main, self._sequence)
-        standing -= UNEXPLAINED_TITLE * (1 - self._explained(list(sheet.title_stems), set(self._sequence)))
-        if not name:
-            standing -= UNNAMED_LINE
-        if rank is not None:
-            standing -= LATER_NAME * rank
-        if sheet.primary and self.item and self.item.statement and not self.term.category:
+        sheet, row = line.sheet, {*line.row.main, *name.main, *line.column.main}
+        from_sections = sum(word.credit(line.stems) > word.credit(row) for word in self.words)
+        standing = (
+            IS_TOTAL * (line.total and not self._lexicon.says_something(line.row.main))
+            + HINT * min(3, sum(word.credit(line.stems) for word in self._hints.words if not word.filler))
+            + HINT / 2 * self._hints.coverage(sheet.title_stems)
+            + SAME_ORDER * _runs_through(line.row.main, self._sequence)
+            - UNEXPLAINED_TITLE * (1 - self._explained(list(sheet.title_stems), self._mentioned))
+            - UNNAMED_LINE * (not name)
+            - (IN_SECTION * min(from_sections, 3) if rank is None else LATER_NAME * rank)
+        )
+        if not sheet.primary or self.term.category:
+            return standing
+        if self.item and self.item.statement:
             return standing + (
                 RIGHT_STATEMENT if sheet.statement == self.item.statement else -OTHER_STATEMENT
             )
-        return standing + ANY_STATEMENT * (
-            sheet.primary and sheet.statement != "equity" and not self.term.category
-        )
+        return standing + ANY_STATEMENT * (sheet.statement != "equity")
 
 
 def _runs_through(label: Stems, asked: Stems) -> bool:

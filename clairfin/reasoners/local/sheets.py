@@ -97,7 +97,7 @@ class Line:
     def described(self) -> frozenset[str]:
         """Its stems, with those of its unit and of its row's cells that hold words."""
         measure = self.facts[0].quantity.unit.measure
-        return self.stems.union(stems(measure), self.remarks)
+        return self.stems.union(stems(measure), self.remarks, ["percent"] * self.is_rate)
 
     @cached_property
     def text(self) -> str:
@@ -129,6 +129,8 @@ class Sheet:
     statement: Statement | None = None
     primary = False
     """Whether it is one of the issuer's own main financial statements."""
+    subject: frozenset[str] = frozenset()
+    """The stems of a title that is part of every line's name, as a chart's is."""
     lines: Sequence[Line]
 
     def __init__(
@@ -164,7 +166,8 @@ class TableSheet(Sheet):
     def __init__(self, setting: Setting, table: Table) -> None:
         labels = {part for path in {p for c in table.cells for p in (c.row, c.column)} for part in path}
         labels |= {cell.text for cell in table.cells if cell.value is None and len(cell.text) > 2}
-        title = f"{table.caption} {table.stub}".strip()
+        self._banner = _banner(table.cells)
+        title = " ".join(filter(None, [table.caption, table.stub, self._banner]))
         super().__init__(setting, table.id, table.place.page, title, (*table.headings, *table.notes), labels)
         self.statement = table.statement
         self._table = table
@@ -172,7 +175,7 @@ class TableSheet(Sheet):
     @cached_property
     def lines(self) -> list[Line]:  # type: ignore[override]
         cells = [cell for cell in self._table.cells if cell.value is not None and not cell.disputed]
-        closing, remarks = _closing_totals(cells), _remarks(self._table.cells)
+        closing, remarks, banner = _closing_totals(cells), _remarks(self._table.cells), self._banner
         namesakes: dict[object, list[Line]] = {}
         for cell in cells:
             assert cell.value is not None
@@ -180,7 +183,7 @@ class TableSheet(Sheet):
             fact = Fact(cell_id(self.setting.document, self.id, cell), quantity, cell.period, cell.status)
             dated, basis = cell.period is not None, cell.status != "actual"
             *sections, row = [label_of((part,), dated) for part in cell.row] or [Label()]
-            column = label_of(cell.column, dated, basis or _is_called_actual(cell.column))
+            column = label_of(_below(cell.column, banner), dated, basis or _is_called_actual(cell.column))
             sections = list(filter(None, sections))
             key = (
                 *(label.main + label.aside for label in (*sections, row, column)),
@@ -206,6 +209,18 @@ class TableSheet(Sheet):
         return [line for lines in namesakes.values() for line in lines]
 
 
+def _banner(cells: Sequence[Cell]) -> str:
+    """A header over all the columns, which is a title and tells no column from another."""
+    columns = {cell.column for cell in cells}
+    tops = {column[0] if len(column) > 1 else "" for column in columns}
+    top = tops.pop() if len(tops) == 1 and len(columns) > 1 else ""
+    return "" if find_periods(top) else top
+
+
+def _below(column: tuple[str, ...], banner: str) -> tuple[str, ...]:
+    return column[1:] if banner else column
+
+
 def has_room(line: Line, fact: Fact) -> bool:
     """A label that comes again for the same period starts another line."""
     return not any(other.period == fact.period and other.status == fact.status for other in line.facts)
@@ -224,11 +239,12 @@ def _is_called_actual(column: tuple[str, ...]) -> bool:
 
 
 def _closing_totals(cells: Sequence[Cell]) -> dict[int, tuple[int, Label]]:
-    """For each row, the index and label of the first total below it."""
-    closing, below = {}, None
+    """For each row, the index and label of the first total below it, in its section or one around that."""
+    closing: dict[int, tuple[int, Label]] = {}
+    totals: list[Cell] = []
     for index, cell in sorted({cell.row_index: cell for cell in cells}.items(), reverse=True):
-        if below:
-            closing[index] = below
-        if cell.total:
-            below = (index, label_of(cell.row[-1:]))
+        above = (total for total in reversed(totals) if cell.row[: len(total.row) - 1] == total.row[:-1])
+        if total := next(above, None):
+            closing[index] = (total.row_index, label_of(total.row[-1:]))
+        totals += [cell] * cell.total
     return closing

@@ -86,7 +86,7 @@ def test_years_printed_between_ticks_span_their_quarters():
         axes.tick_params(which="minor", length=0)
 
     values = values_of(chart_of(draw))
-    assert (list(values)[0], list(values)[-1]) == ("Q1 2018", "Q4 2022")
+    assert list(values)[::19] == ["Q1 2018", "Q4 2022"]
     assert values["Q2 2019"] == pytest.approx(1, abs=0.02)
 
 
