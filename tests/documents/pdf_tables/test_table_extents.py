@@ -167,3 +167,17 @@ def test_stripes_that_run_through_a_column_of_words_hold_a_table_together():
     corners = [(48, 117), (500, 117), (500, 130), (48, 130)]
     sheet.page.shapes.append(Shape(corners, Rect(48, 117, 500, 130), 0xCCEEFF, None))
     assert body(sheet.grid()) == rows
+
+
+@pytest.mark.parametrize(
+    ("ending", "above"),
+    [
+        ("Costs rose. They were as follows (in millions):", ("They were as follows (in millions):",)),
+        ("Table 5. Costs (in millions)", ("Table 5. Costs (in millions)",)),
+        ("Costs rose by 4 million.", ()),
+    ],
+)
+def test_a_table_that_opens_a_page_takes_the_title_left_on_the_page_before(ending, above):
+    sheet = Sheet(2)
+    table(sheet, 50, 80)
+    assert carry_over([[], [[sheet.grid()]]], [ending, ""])[1][0][0].above == above

@@ -1,9 +1,11 @@
 """A table that runs on to the next page keeps its header and its title."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from clairfin.documents.pdf.tables.cells import header_of, width_of
+from clairfin.documents.pdf.tables.surroundings import stranded_title
 from clairfin.documents.tables.grid import Grid, GridCell
 from clairfin.finance.units import find_unit
 
@@ -16,15 +18,30 @@ MAX_UNIT_WORDS = 8
 _CONTINUED = re.compile(r"\b(?:continued|concluded|cont(?:'|’)?d)\b", re.IGNORECASE)
 
 
-def carry_over(tables_by_page: list[list[list[Grid]]]) -> list[list[list[Grid]]]:
-    """Each page's tables, each as its readings. A continued table stays on its own page."""
+def carry_over(tables_by_page: list[list[list[Grid]]], endings: Sequence[str] = ()) -> list[list[list[Grid]]]:
+    """Each page's tables, each as its readings. A continued table stays on its own page.
+
+    `endings` has the paragraph that ends each page, or "". It may introduce a table that opens the next.
+    """
     result: list[list[list[Grid]]] = []
-    for tables in tables_by_page:
-        if tables and result and result[-1]:
-            earlier = result[-1][-1][0]
-            tables = [[_continuing(earlier, grid) for grid in tables[0]], *tables[1:]]
+    for index, tables in enumerate(tables_by_page):
+        if tables and index:
+            title = stranded_title(endings[index - 1]) if endings else ""
+            first = [_titled(grid, title) for grid in tables[0]]
+            if result[-1]:
+                first = [_continuing(result[-1][-1][0], grid) for grid in first]
+            tables = [first, *tables[1:]]
         result.append(tables)
     return result
+
+
+def _titled(grid: Grid, title: str) -> Grid:
+    opens_page = grid.place.box is not None and grid.place.box.top < MAX_START
+    return (
+        replace(grid, above=(title, *grid.above))
+        if title and opens_page and all(map(_is_unit, grid.above))
+        else grid
+    )
 
 
 def _continuing(earlier: Grid, grid: Grid) -> Grid:
@@ -54,8 +71,12 @@ def _runs_on(earlier: Grid, grid: Grid) -> bool:
 
 
 def _is_own_title(text: str, earlier: Grid) -> bool:
-    unit = text[-1] != ":" and len(text.split()) <= MAX_UNIT_WORDS and find_unit(text) is not None
-    return not (unit or _CONTINUED.search(text) or text in earlier.above)
+    return not (_is_unit(text) or _CONTINUED.search(text) or text in earlier.above)
+
+
+def _is_unit(text: str) -> bool:
+    short = len(text.split()) <= MAX_UNIT_WORDS
+    return short and not text.endswith(":") and not stranded_title(text) and find_unit(text) is not None
 
 
 def _open_label(earlier: Grid, grid: Grid) -> list[GridCell]:

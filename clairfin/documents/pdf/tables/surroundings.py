@@ -27,6 +27,7 @@ _NUMBERED = re.compile(
     r"(?:Text )?(?:Table|Figure|Exhibit|Schedule)\W{1,3}[A-Z]{0,3}\W{0,2}\d", re.IGNORECASE
 )
 _RUNNING_HEAD = re.compile(r"^\d{1,3} |\b(?:report|review|bulletin|update)\b", re.IGNORECASE)
+_ANNOUNCED = re.compile(r"\bfollowing tables?\b|\btables? below\b", re.IGNORECASE)
 _STATEMENT = re.compile(r"\b(?:statements?|sheets?|ended|continued|as at)\b", re.IGNORECASE)
 _SENTENCE_END = re.compile(r"(?<=[a-z)\d][.])\s+(?=[A-Z])")
 _RUNNING_LINK = re.compile(r"table of contents|\d{1,3}|\d{1,3} [A-Z].{30,}", re.IGNORECASE)
@@ -87,6 +88,13 @@ def _near(lines: list[Line], area: Rect) -> list[Line]:
         near.insert(0, line)
         top = line.top
     return near
+
+
+def stranded_title(paragraph: str) -> str:
+    """What a paragraph at the foot of a page says of a table that is still to come."""
+    if _NUMBERED.match(paragraph) and len(paragraph) <= MAX_INTRODUCTION:
+        return paragraph
+    return _introduction(paragraph) if paragraph.endswith(":") or _ANNOUNCED.search(paragraph) else ""
 
 
 def _introduction(paragraph: str) -> str:
