@@ -129,3 +129,13 @@ def test_column_numbers_are_a_header_row_of_their_own():
     sheet.row(101, "(1)", ["(2)", "(3)", "(4)", "(5)"], EDGES)
     figures(sheet, 116)
     assert headers(sheet.grid()) == ["Budget > (2)", "Revised > (3)", "Actual > (4)", "Gap > (5)"]
+
+
+def test_a_title_with_the_issuer_beside_it_is_no_header():
+    sheet = Sheet()
+    sheet.row(80, "Consolidated Balance Sheets", ["Acme Holdings and Subsidiaries"], [520], bold=True)
+    sheet.row(102, "", ["2021", "2022", "2023", "2024"], EDGES)
+    figures(sheet, 116)
+    grid = sheet.grid()
+    assert grid.above == ("Consolidated Balance Sheets Acme Holdings and Subsidiaries",)
+    assert headers(grid) == ["2021", "2022", "2023", "2024"]

@@ -13,6 +13,7 @@ from clairfin.finance.units import find_unit
 MAX_GAP_TO_BODY = 3.5
 MAX_GAP_IN_HEADER = 1.7
 CENTRED = 1.5
+MASTHEAD_GAP = 0.9
 
 MAX_LEADING_SECTIONS = 6
 MAX_HEADER_LINES = 14
@@ -44,7 +45,7 @@ def find_header(lines: list[Line], first: int, floor: int, columns: list[Column]
         line, below = lines[at], lines[at + 1]
         if gap_between(line, below) > MAX_GAP_IN_HEADER * (1.6 if len(line.phrases) > 1 else 1):
             break
-        if _TITLE.match(line.phrases[0].text) or _is_prose(line):
+        if _TITLE.match(line.phrases[0].text) or _is_prose(line) or _is_masthead(line, below, edge):
             break
         if line.right <= edge:
             if start - at > 2 or gap_between(line, lines[start]) > MAX_GAP_IN_HEADER / 2:
@@ -63,6 +64,13 @@ def find_header(lines: list[Line], first: int, floor: int, columns: list[Column]
     ):
         end += 1
     return range(start, end)
+
+
+def _is_masthead(line: Line, below: Line, edge: float) -> bool:
+    """A title at the left and the issuer's name at the right, set apart from the header."""
+    if len(line.phrases) != 2 or line.phrases[0].right > edge or gap_between(line, below) < MASTHEAD_GAP:
+        return False
+    return all(len(p.words) > 2 and not find_periods(p.text) and not is_aside(p) for p in line.phrases)
 
 
 def _is_prose(line: Line) -> bool:

@@ -18,7 +18,7 @@ CHART_REACH = 5.0
 _CAPTIONED = re.compile(r"[a-z]{3}\.? \d+\.\d+%|\w@\w")
 """A pie's label or an address, which no header holds."""
 _EQUATION_NUMBER = re.compile(r"\(\d\d?\)")
-PAGE_HEADER = re.compile(r"\b(?:pages?|page no\.?|contents)$", re.IGNORECASE)
+PAGE_HEADER = re.compile(r"\b(?:pages?|page no\.?)$", re.IGNORECASE)
 
 
 def is_table(
@@ -66,12 +66,12 @@ def is_table(
 def _is_contents(header: list[Line], lines: list[Line], columns: list[Column]) -> bool:
     if any(column.numeric for column in columns[1:-1]) and len(columns[-2].members) > len(lines) / 2:
         return False
+    if any(PAGE_HEADER.search(line.text) for line in header):
+        return True
     texts = [line.values[-1].text for line in lines]
     pages = [int(text) for text in texts if text.isdecimal() and len(text) <= 3]
     if len(pages) < MIN_RISING * len(texts):
         return False
-    if any(PAGE_HEADER.search(line.text) for line in header):
-        return True
     rising = sum(before <= after for before, after in pairwise(pages))
     headed = bool(header) and header[-1].right > columns[-1].left and header[-1].left > columns[0].left - 1
     return not headed and rising >= MIN_RISING * (len(pages) - 1) and len(pages) >= MIN_CONTENTS_ROWS - 1
