@@ -12,8 +12,7 @@ from clairfin.api.question_files import read_questions
 from clairfin.api.questions import open_desk
 from clairfin.audit.period_check import asked_periods
 from clairfin.errors import InputError
-from clairfin.exports.grid import SAME_END_DAYS, Grid, GridCell, GridRow
-from clairfin.finance.periods import end_date
+from clairfin.exports.grid import Grid, GridCell, GridRow
 from clairfin.graph.adapter import run_to_completion
 from clairfin.library import Entry
 from clairfin.nodes.turns import checked_question
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
 
 MOST_CELLS = 5000
 CELLS_AT_ONCE = 4
-DAYS_A_YEAR = 365
 
 Progress = Callable[[int, int], None]
 
@@ -89,19 +87,12 @@ def _size(questions: Sequence[str], entries: Sequence[Entry]) -> int:
 
 
 async def _cell(desk: Desk, question: str, entry: Entry, method: Method) -> GridCell:
-    """A question that names no period is about the document's own.
-
-    It is asked as it stands first, since a bulletin's own period is the month that it came out.
-    """
-    cell = GridCell.of(await desk.answer(question, [entry], method))
+    """A question that names no period is about the document's own."""
     own = entry.profile.period
-    own_end = end_date(own, entry.profile.calendar) if own else None
-    if asked_periods(question) or own is None or own_end is None or cell.period_end is None:
-        return cell
-    days_early = (own_end - cell.period_end).days
-    if abs(days_early) <= SAME_END_DAYS:
-        return cell
-    dated = GridCell.of(await desk.answer(f"For {own.label}: {question}", [entry], method))
-    if not dated.reason or days_early >= DAYS_A_YEAR - SAME_END_DAYS:
-        return dated
+    if own is None or asked_periods(question):
+        return GridCell.of(await desk.answer(question, [entry], method))
+    cell = GridCell.of(await desk.answer(f"For {own.label}: {question}", [entry], method))
+    # A bulletin is dated the day or month that it came out, and its figures are the latest before that.
+    if cell.reason and own.month and (own.months or 0) <= 1:
+        return GridCell.of(await desk.answer(question, [entry], method))
     return cell

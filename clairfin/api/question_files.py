@@ -50,10 +50,13 @@ def _sheets(path: Path, name: str, suffix: str) -> list[Rows]:
         raise InputError(f"{name} is over {LARGEST_FILE // MEGABYTE} MB. Save the questions on their own.")
     if suffix in (".xlsx", ".xlsm"):
         sheets = _worksheets(path, name)
-    elif suffix in (".csv", ".tsv"):
-        sheets = [_delimited(text_of(path, name), name)]
     else:
-        sheets = [[[line] for line in text_of(path, name).splitlines()]]
+        text = text_of(path, name)
+        tabular = suffix in (".csv", ".tsv")
+        # A spreadsheet saved as text has tabs between its columns.
+        sheets = [
+            _delimited(text, name) if tabular else [line.strip().split("\t") for line in text.splitlines()]
+        ]
     if any(any(map(any, rows[MOST_ROWS:])) for rows in sheets):
         raise InputError(f"{name} has more than {MOST_ROWS:,} rows. Save the questions on their own.")
     return [[[" ".join(field.split()) for field in row] for row in rows] for rows in sheets]

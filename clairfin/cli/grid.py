@@ -41,8 +41,6 @@ def grid(
     cells = [cell for row in filled.rows for cell in row.cells]
     say(f"{out}: {sum(not cell.reason for cell in cells)} of {len(cells)} cells filled.")
     if flagged := sum(bool(row.flags) for row in filled.rows):
-        say(
-            f"{flagged} of {len(filled.rows)} rows mix period ends, currencies or scales. See the Flags column."
-        )
+        say(f"{flagged} of {len(filled.rows)} rows mix period ends, currencies or scales: see Flags.")
     if failure := next((cell.answer.failure for cell in cells if cell.answer.failure), None):
         raise ModelCallError(failure)

@@ -43,7 +43,7 @@ def _current(exchange: Exchange, office: Office) -> Answer:
 def _shown(exchange: Exchange, office: Office) -> Json:
     return {
         **exchange.model_dump(exclude={"answer"}),
-        "choosable": {claim.id: list(choosable(claim)) for claim in exchange.answer.claims},
+        "choosable": {claim.id: choosable(claim) for claim in exchange.answer.claims},
         "answer": answer_view(_current(exchange, office)),
     }
 

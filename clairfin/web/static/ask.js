@@ -47,7 +47,7 @@ function settle(id) {
 
 async function ask(input) {
   const question = input.value.trim();
-  const live = liveTrial();
+  const live = liveTrial(question);
   const stop = el("button.plain", { onclick: () => running.abort() }, "Stop");
   const article = el("article", { "aria-busy": "true" }, el("h2", question), live.element, stop);
   input.value = "";

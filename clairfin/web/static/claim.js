@@ -10,9 +10,10 @@ const VERDICTS = { StronglySupported: "Strongly supported", Supported: "Supporte
 export function claimView(claim, answer, choosing) {
   const others = [...claim.citations, ...claim.conflicts];
   const card = (citation, tag) => {
-    const free = choosing?.offered.includes(citation.id) && !claim.citations.includes(citation);
+    const operand = !claim.citations.includes(citation) && choosing?.offered[citation.id];
     const mine = choosing?.chosen.includes(citation.id) && claim.citations.includes(citation);
-    const choose = free && (() => choosing.choose(citation.id));
+    const label = claim.workings.length ? `Use for ${operand}` : "Use this";
+    const choose = operand && { label, onclick: () => choosing.choose(citation.id) };
     return sourceCard(citation, { others, choose, tag: [tag, mine && el("span.tag.mine", "Your choice")] });
   };
   const operands = claim.workings.flatMap((working) => Object.values(working.operands).flat());
@@ -21,7 +22,7 @@ export function claimView(claim, answer, choosing) {
   const workings = el("div.workings", { tabindex: -1 }, claim.workings.map((each) => working(each, claim, card)));
   return el(
     "section.claim",
-    (answer.claims.length > 1 || !claim.passed) && el("h3", claim.text),
+    answer.claims.length > 1 && el("h3", claim.text),
     el("p.statement", claim.passed ? statement(claim, others, workings) : claim.cause),
     el("p.ruling", ruling(claim, answer), claim.reviewed && choosing && undo(choosing)),
     claim.workings.length && workings,

@@ -15,6 +15,7 @@ export function tickOnly(ids) {
   ticked.clear();
   ids.forEach((id) => ticked.add(id));
   draw();
+  byId("documents").querySelector(":checked")?.closest("li").scrollIntoView({ block: "nearest" });
 }
 
 export async function refreshLibrary() {
@@ -55,7 +56,7 @@ function row(entry) {
     target.checked ? ticked.add(entry.id) : ticked.delete(entry.id);
     describeScope();
   };
-  const about = joined(entry.issuer, entry.period, entry.pages && counted(entry.pages, "page"));
+  const about = joined(entry.period, entry.issuer, entry.pages && counted(entry.pages, "page"));
   return el(
     "li",
     el(

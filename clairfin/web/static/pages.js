@@ -4,6 +4,8 @@ import { request } from "./api.js";
 import { el, fill, problem } from "./dom.js";
 
 const PAGES_KEPT = 24;
+const LEGIBLE_PIXELS = 8;
+const MARGIN_PIXELS = 24;
 const kept = new Map();
 
 /** Fetched and not linked, because an image's own request cannot carry the token. */
@@ -38,15 +40,19 @@ export function pageFrame(citation, page, others = []) {
   const highlight = here(citation) && box("div.highlight", citation.bbox);
   const draw = (image) => {
     fill(frame, el("div.paper", image, faint.map((each) => box("div.outline", each.bbox)), highlight));
+    frame.classList.toggle("small-print", highlight && highlight.offsetHeight < LEGIBLE_PIXELS);
     centre(frame);
   };
   pageImage(citation.document, page).then(draw, (error) => fill(frame, problem(error)));
   return frame;
 }
 
+/** Across the page it moves no further from the middle than it must, to keep the row's label in view. */
 export function centre(frame) {
   const mark = frame.querySelector(".highlight");
   if (!mark) return;
   frame.scrollTop = mark.offsetTop + (mark.offsetHeight - frame.clientHeight) / 2;
-  frame.scrollLeft = mark.offsetLeft + (mark.offsetWidth - frame.clientWidth) / 2;
+  const middle = (frame.scrollWidth - frame.clientWidth) / 2;
+  const least = mark.offsetLeft + mark.offsetWidth + 2 * MARGIN_PIXELS - frame.clientWidth;
+  frame.scrollLeft = Math.min(Math.max(middle, least), mark.offsetLeft - MARGIN_PIXELS);
 }

@@ -19,8 +19,9 @@ export function sourceCard(citation, { others, tag, choose } = {}) {
       { onclick: opens([citation], others) },
       el("span.what", citation.figure ? el("strong", citation.figure) : `“${clipped(citation.quote)}”`, tag),
       about && el("span", about),
-      el("span.quiet", joined(citation.source, citation.place, citation.basis)),
+      el("span.quiet", citation.basis),
+      el("span.quiet", joined(citation.source, citation.place)),
     ),
-    choose && el("button.choose", { onclick: choose, "aria-label": `Use ${citation.figure ?? "this quotation"}` }, "Use this"),
+    choose && el("button.choose", { onclick: choose.onclick, "aria-label": `${choose.label}: ${citation.figure ?? citation.quote}` }, choose.label),
   );
 }

@@ -16,7 +16,7 @@ const AGENTS = {
 };
 
 /** An element that follows the graph's steps, and the function to give each step to. */
-export function liveTrial() {
+export function liveTrial(question) {
   const element = el("div.live", el("p.quiet.working", "Planning"));
   const claims = new Map();
   const onStep = ({ agent, claim, text }) => {
@@ -24,7 +24,7 @@ export function liveTrial() {
     if (!claims.size) element.replaceChildren();
     if (!claims.has(claim)) {
       const parts = { steps: STAGES.map((name) => el("li", name)), doing: el("span.quiet") };
-      element.append(el("p", text), el("div.line", el("ol.stages", parts.steps), parts.doing));
+      element.append(el("p", text !== question && text), el("div.line", el("ol.stages", parts.steps), parts.doing));
       claims.set(claim, parts);
     }
     const { steps, doing } = claims.get(claim);

@@ -1,0 +1,127 @@
+"""The page, in headless Chromium."""
+
+import shutil
+
+import openpyxl
+import pdfplumber
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.workbench import serving
+
+pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
+PATIENCE_MS = 90_000
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def page(browser):
+    """Fails a test whose page throws, breaks its content policy, or reaches for another server."""
+    page, faults = browser.new_page(viewport={"width": 1400, "height": 850}), []
+    page.set_default_timeout(PATIENCE_MS)
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
+    page.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
+    yield page
+    page.close()
+    assert faults == []
+
+
+def ask(page, question):
+    page.get_by_role("textbox", name="Question", exact=True).fill(question)
+    page.keyboard.press("Enter")
+    return page.locator("article").last
+
+
+def highlighted_text(page, pdf, number):
+    """What another PDF reader finds under the highlight, as it lies on the screen."""
+    mark = page.locator(".highlight")
+    expect(mark).to_be_in_viewport(ratio=1)
+    box, paper = mark.bounding_box(), page.get_by_alt_text(f"Page {number}").bounding_box()
+    with pdfplumber.open(pdf) as document:
+        printed = document.pages[number - 1]
+        points = printed.width / paper["width"]
+        left, top = (box["x"] - paper["x"]) * points, (box["y"] - paper["y"]) * points
+        return printed.crop(
+            (left, top, left + box["width"] * points, top + box["height"] * points)
+        ).extract_text()
+
+
+def test_upload_ask_and_see_the_figure_on_its_page(page, sample, tmp_path):
+    with serving(tmp_path / "empty") as address:
+        page.goto(address)
+        with page.expect_file_chooser() as chooser:
+            page.get_by_role("button", name="Add a report").click()
+        chooser.value.set_files(sample)
+        expect(page.get_by_role("checkbox", name="sample-report.pdf")).to_be_checked()
+
+        answer = ask(page, "By what percentage did total exports grow in FY25?")
+        expect(answer.locator(".formula")).to_contain_text("(11612 / 10530 - 1) * 100 = 10.28%")
+        figure = answer.get_by_role("button", name="USD 10,530 million", exact=True)
+        figure.press("Enter")
+        assert highlighted_text(page, sample, 4) == "10,530"
+        page.keyboard.press("Escape")
+        expect(figure).to_be_focused()
+
+        page.set_viewport_size({"width": 390, "height": 700})
+        answer = ask(page, "What were workers' remittances in FY25?")
+        answer.get_by_role("button", name="USD 2,314 million", exact=True).click()
+        assert highlighted_text(page, sample, 5) == "2,314"
+        page.keyboard.press("Escape")
+        answer.locator(".conflict").get_by_role("button", name="Use this").click()
+        expect(answer.locator(".short")).to_have_text("USD 2,341 million (your choice)")
+        page.reload()
+        expect(page.locator(".short")).to_have_text(["10.28%", "USD 2,341 million (your choice)"])
+
+
+def test_a_token_opens_the_page_and_markup_stays_text(page, library, monkeypatch):
+    monkeypatch.setenv("CLAIRFIN_TOKEN", "s3cret")
+    table = f"{MARKUP} in USD million\nItem,2023,2024\nRevenue,410,455\nCosts,300,320\n"
+    with serving(library) as address:
+        page.goto(address)
+        page.locator("#token").fill("wrong")
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("That token was not accepted.")).to_be_visible()
+        page.locator("#token").fill("s3cret")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("checkbox")).to_have_count(1)
+        page.set_input_files(
+            "#files", {"name": f"{MARKUP}.csv", "mimeType": "text/csv", "buffer": table.encode()}
+        )
+        expect(page.get_by_role("checkbox", name=MARKUP)).to_be_checked()
+
+        ask(page, "What was revenue in 2024?").locator(".figure").click()
+        expect(page.locator("#viewer mark")).to_have_text("455")
+        expect(page.locator("#viewer")).to_contain_text("row 3, column 3")
+        expect(page.locator("#viewer caption")).to_contain_text(MARKUP)
+        answer = ask(page, MARKUP)
+        expect(answer.locator(".short")).to_have_text("Not established")
+        expect(answer.locator("h2")).to_have_text(MARKUP)
+        expect(page.locator("img")).to_have_count(0)
+
+
+def test_fill_a_grid_and_download_it(page, library, sample, tmp_path):
+    questions = b"No;Question\n1;What were total exports?\n2;What were tea exports?\n"
+    with serving(library) as address:
+        page.goto(address)
+        expect(page.get_by_role("checkbox")).to_have_count(1)
+        page.get_by_role("button", name="Fill a grid").click()
+        page.set_input_files(
+            "#questions-file", {"name": "q.csv", "mimeType": "text/csv", "buffer": questions}
+        )
+        expect(page.locator("#questions")).to_have_value("What were total exports?\nWhat were tea exports?")
+        page.get_by_role("button", name="Fill", exact=True).click()
+        page.locator(".cell", has_text="USD 11,612 million").first.click()
+        assert highlighted_text(page, sample, 4) == "11,612"
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download XLSX").click()
+        download.value.save_as(tmp_path / "grid.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "grid.xlsx", data_only=True)["Grid"]
+    assert [sheet["B2"].value, sheet["C2"].value, sheet["B3"].value] == [11612, "2025-06-30", None]
