@@ -135,7 +135,7 @@ def _axes_in(column: list[Label], sideways: bool) -> list[Axis]:
         if len(run) >= MIN_TICKS and _axis_of(run[:MIN_TICKS], sideways):
             fits = (_axis_of(run[:count], sideways) for count in range(len(run), MIN_TICKS - 1, -1))
             axis = next(filter(None, fits))
-        if axis and not _are_years(axis.ticks):
+        if axis and not _are_years(axis.ticks, sideways):
             axes.append(axis)
             values = [float(label.figure.value) for label in run if label.figure]
             if len(run) > len(axis.ticks) + 1 and all(after < before for before, after in pairwise(values)):
@@ -163,7 +163,7 @@ def _ticked_pairs(column: list[Label], rules: list[Rule], sideways: bool) -> lis
     return [
         axis
         for pair in pairs
-        if not _are_years(pair) and (axis := _axis_of(pair, sideways)) and axis.slope < 0
+        if not _are_years(pair, sideways=True) and (axis := _axis_of(pair, sideways)) and axis.slope < 0
     ]
 
 
@@ -173,8 +173,11 @@ def _level_with(label: Label, rules: list[Rule]) -> list[Rule]:
     return rules[first:last]
 
 
-def _are_years(ticks: list[Label]) -> bool:
-    return all(tick.is_year for tick in ticks) and abs(int(ticks[0].text) - int(ticks[1].text)) <= 10
+def _are_years(ticks: list[Label], sideways: bool) -> bool:
+    """Years run along the foot of a chart in steps of up to ten, but down its side only one by one."""
+    return all(tick.is_year for tick in ticks) and abs(int(ticks[0].text) - int(ticks[1].text)) <= (
+        10 if sideways else 4
+    )
 
 
 def _evenly_spaced(column: list[Label], start: int) -> list[Label]:

@@ -56,6 +56,10 @@ def read_categories(plot: Plot, labels: list[Label]) -> CategoryAxis:
     wide = [x for x in labels if x.rect.right > rect.left - size and x.rect.left < rect.right + size]
     reach = REACH if plot.axes else 2.5 * REACH
     found = _under(plot, wide, rect.bottom, reach)
+    if not found.categories and plot.axes:
+        # With no frame, the plot's foot may be up to a tick's step below its last gridline.
+        lower = _under(plot, wide, rect.bottom, reach + plot.axes[0].pitch / size)
+        found = lower if len(lower.categories) == len(slots_of(plot)) > 2 else found
     for zero in [axis.place_of(0) for axis in plot.axes if not axis.log] or [plot.baseline or rect.bottom]:
         if rect.top - 1 < zero < rect.bottom - size:
             inside = _under(plot, [x for x in wide if not x.figure or x.is_year], zero, 1.3)

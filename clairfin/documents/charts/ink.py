@@ -220,12 +220,9 @@ def bar_rows(rects: Iterable[Rect]) -> list[list[Rect]]:
 
 
 def _are_bars(row: list[Rect]) -> bool:
-    """The bands of a table come in few lengths."""
+    """The bands of a table come in few lengths, and lie close."""
     lengths = {round(height(rect), 1) for rect in row}
-    gap = min(after.left - before.right for before, after in pairwise(row))
-    apart = row[-1].left >= row[0].right - LEVEL and gap < MAX_BAR_GAP * width(row[0])
-    return (
-        apart
-        and max(lengths) - min(lengths) > 1
-        and len(lengths) > min(len(row) / 2, 2 if gap > width(row[0]) / 5 else 5)
-    )
+    breadth, gap = width(row[0]), min(after.left - before.right for before, after in pairwise(row))
+    apart = row[-1].left >= row[0].right - LEVEL and gap < MAX_BAR_GAP * breadth
+    few = 5 if gap <= breadth / 5 else 1 if gap < breadth / 2 else 2
+    return apart and max(lengths) - min(lengths) > 1 and len(lengths) > min(len(row) / 2, few)

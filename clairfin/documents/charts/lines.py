@@ -1,7 +1,7 @@
 """The lines, areas and markers of a plot."""
 
 import math
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections import defaultdict
 from itertools import pairwise
 
@@ -165,6 +165,16 @@ def _edges(patch: Shape) -> list[tuple[float, float, float]]:
     return [(x, top, foot) for x, (top, foot) in zip(places, heights, strict=True)] if len(places) > 2 else []
 
 
+def _restore_points(line: Trace, markers: list[Mark]) -> None:
+    """A program may leave out a point that is in line with its neighbours. Its marker is still drawn."""
+    for marker in markers if len(line.marks) < len(markers) else ():
+        if (
+            all(abs(mark.x - marker.x) > 1 for mark in line.marks)
+            and abs(height_at(line.marks, marker.x) - marker.end) < 1
+        ):
+            insort(line.marks, marker, key=lambda mark: mark.x)
+
+
 def is_marker(shape: Shape) -> bool:
     across, down = width(shape.rect), height(shape.rect)
     return 1.2 < across < SMALL_MARK and 0.7 < down / across < 1.4 and (shape.closed or is_slanted(shape))
@@ -195,6 +205,7 @@ def read_markers(plot: Plot, ink: Ink, swatches: set[Shape]) -> list[Trace]:
         ]
         if lines:
             lines[0].marker = lines[0].marker or style
+            _restore_points(lines[0], marks)
         elif len(marks) > 1 + (style.stroke is None and is_grey(style.fill or 0)) and all(
             after.x - before.x > 1 for before, after in pairwise(marks)
         ):

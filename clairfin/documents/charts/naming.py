@@ -20,6 +20,7 @@ from clairfin.documents.charts.geometry import (
 from clairfin.documents.charts.ink import Ink
 from clairfin.documents.charts.labels import Label, without
 from clairfin.documents.charts.legends import SWATCH_GAP, Entry, fit, name_by_legend
+from clairfin.documents.charts.lines import height_at
 from clairfin.documents.charts.panels import Panel
 from clairfin.documents.charts.series import axis_title
 from clairfin.documents.charts.traces import Plot, Trace
@@ -141,7 +142,7 @@ def _borrow(panel: Panel, own: list[Entry], entries: list[Entry], captions: list
 
 def settle_unnamed(plot: Plot, axes: dict[Trace, Axis]) -> list[Trace]:
     """The traces that can be told apart. One with no name is kept only if it is the chart's whole subject."""
-    traces = _recoloured_as_one(plot.traces, axes)
+    traces = _recoloured_as_one(_without_outlines(plot.traces), axes)
     drawn = [trace for trace in traces if not trace.total and not trace.projected]
     for trace in drawn:
         alone = trace in axes and [axes.get(other) for other in drawn].count(axes[trace]) == 1
@@ -157,6 +158,18 @@ def settle_unnamed(plot: Plot, axes: dict[Trace, Axis]) -> list[Trace]:
         if trace.name
     )
     return [trace for trace in traces if (trace.name or subject) and (trace in axes or not plot.axes)]
+
+
+def _without_outlines(traces: list[Trace]) -> list[Trace]:
+    """An area and the line along its top are one series. Whichever has a name stands for both."""
+    doubles = {
+        area if line.name and not area.name and area.marks[0].start is None else line
+        for area in traces
+        for line in traces
+        if (area.kind, line.kind) == ("area", "line") and not (area.name and line.name)
+        if all(abs(height_at(area.marks, mark.x) - mark.end) < 0.5 for mark in line.marks)
+    }
+    return [trace for trace in traces if trace not in doubles or trace.name]
 
 
 def _recoloured_as_one(traces: list[Trace], axes: dict[Trace, Axis]) -> list[Trace]:

@@ -29,6 +29,7 @@ from clairfin.documents.pdf.page import Rect
 MAX_TEXT_COVER = 0.3
 """A plot with more of its area under text than this is a table or a paragraph."""
 MIN_LOOSE_MARKS = 5
+MAX_LABELLED_SERIES = 14
 
 
 @dataclass(slots=True, eq=False)
@@ -123,6 +124,9 @@ def _read_marks(plot: Plot, ink: Ink) -> None:
     plot.traces = read_bars(plot, ink) if plot.axes or plot.baseline is not None else []
     plot.traces += read_areas(plot, ink)
     plot.traces += read_lines(plot, ink)
+    # With no frame, a line may pass the last gridline.
+    ends = [mark.end for trace in plot.traces for mark in trace.marks]
+    plot.rect = plot.rect._replace(top=min([plot.rect.top, *ends]), bottom=max([plot.rect.bottom, *ends]))
     # Ticks that point inwards look like the swatches of a legend.
     places = [place for axis in plot.axes for place in axis.places]
     plot.shapes.update(
@@ -183,9 +187,13 @@ def _unkeyed(plot: Plot, ink: Ink, labels: list[Label]) -> list[Label]:
 def _labelled_panel(plot: Plot, view: Ink, ink: Ink, labels: list[Label]) -> Panel | None:
     plot.rect = grown(plot.rect, 0, 0.01)
     _read_marks(plot, view)
-    if not plot.traces:
+    numbers = [label for label in numbers_near(plot, labels) if not _is_category(label, plot)]
+    drawn = [mark for trace in plot.traces for mark in trace.marks]
+    hairlines = sum(height(mark.rect) <= RULE_THICKNESS for mark in drawn)
+    # A table's rules and bands pass for many series of thin bars.
+    if not 0 < len(plot.traces) <= MAX_LABELLED_SERIES or 2 * hairlines > len(drawn):
         return None
-    tie_by_fit(plot, [label for label in numbers_near(plot, labels) if not _is_category(label, plot)])
+    tie_by_fit(plot, numbers)
     printed = [mark.printed for trace in plot.traces for mark in trace.marks if mark.printed]
     if len({label.text for label in printed}) < 2:
         return None
