@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 
 from clairfin.audit.naming import basis_of, subject_of
+from clairfin.audit.period_check import suits
+from clairfin.finance.quantities import agree
 from clairfin.finance.vocabulary import load_vocabulary
 from clairfin.state.claims import Claim, Operand
 from clairfin.state.evidence import Evidence
@@ -65,26 +67,31 @@ def _other_issuers(claim: Claim, draft: Draft, ledger: Ledger) -> Iterator[Attac
     """Figures of different issuers go together only where the plan sought each in its own documents."""
     issuers = {piece.issuer.casefold() for piece in ledger.cited(draft) if piece.issuer}
     operands = [operand for name in draft.bindings if (operand := claim.operand(name))]
-    if len(issuers) > 1 and not all(operand.documents or operand.many for operand in operands):
+    if len(issuers) > 1 and not all(operand.documents for operand in operands):
         yield _high("The figures found are from different issuers. Name the issuer in the question.")
 
 
 def _passed_over(operand: Operand, evidence: Evidence, ledger: Ledger) -> Iterator[Attack]:
-    """A part taken for the whole, or any other line that was rated well above the one used."""
-    used = [
-        pick.confidence
-        for pick in ledger.picks
-        if (pick.operand, pick.evidence) == (operand.name, evidence.id)
-    ]
-    for pick in (*ledger.picks, *ledger.rivals):
+    """A part taken for the whole, or a poor match taken because better ones could not be told apart."""
+    picks = (pick for pick in ledger.picks if (pick.operand, pick.evidence) == (operand.name, evidence.id))
+    confidence = max((pick.confidence for pick in picks), default=1.0)
+    for pick in ledger.rivals:
         rival = ledger.evidence[pick.evidence]
-        comparable = rival.container == evidence.container and rival.period == evidence.period
-        if pick.operand != operand.name or not comparable or rival.quantity == evidence.quantity:
+        if pick.operand != operand.name or not suits(operand, rival) or not _differ(rival, evidence):
             continue
-        is_its_total = rival.total and not evidence.total and rival.row[:-1] == evidence.row[:-1]
-        if is_its_total and _ASKS_FOR_WHOLE.match(operand.metric) and used and pick.confidence >= used[0]:
+        its_total = (
+            rival.total and rival.container == evidence.container and rival.row[:-1] == evidence.row[:-1]
+        )
+        if (
+            its_total
+            and not evidence.total
+            and _ASKS_FOR_WHOLE.match(operand.metric)
+            and pick.confidence > confidence
+        ):
             yield _high(f"The question asks for a total, and “{subject_of(evidence)}” is a part of one.")
-        elif used and pick.confidence > used[0] + CLOSER_RIVAL:
-            yield Attack(
-                kind="scope", severity="medium", detail=f"“{subject_of(rival)}” fits the question better."
-            )
+        elif rival.modality != "text" and pick.confidence > confidence + CLOSER_RIVAL:
+            yield _high(f"“{subject_of(rival)}” fits the question better than the figure found.")
+
+
+def _differ(first: Evidence, second: Evidence) -> bool:
+    return bool(first.quantity and second.quantity and not agree(first.quantity, second.quantity))

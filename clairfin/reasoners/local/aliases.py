@@ -1,15 +1,23 @@
-"""A document's own ways of saying a question's words: its abbreviations, and near spellings."""
+"""A document's own ways of saying a question's words: its abbreviations, near spellings and near meanings."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from difflib import get_close_matches
+from typing import TYPE_CHECKING
 
-from clairfin.reasoners.local.lexicon import SYNONYM_CREDIT, Stems, stems
+from clairfin.library.terms import words
+from clairfin.reasoners.local.lexicon import RELATED_CREDIT, SYNONYM_CREDIT, Stems, stems
+
+if TYPE_CHECKING:
+    import numpy as np
 
 StandIns = dict[str, list[tuple[frozenset[str], float]]]
 
 MISSPELLING_CREDIT = 0.9
+NEAR_MEANING = 0.68
+"""Below this, the embedder finds opposites such as imports and exports as near as it finds synonyms."""
+MOST_WORDS_COMPARED = 12
 NEAR_SPELLING = 0.86
 SHORTEST_MISSPELLING = 6
 _ABBREVIATED = re.compile(r"\([“\"]?([A-Z][A-Za-z&]{1,6})[”\"]?\)")
@@ -43,6 +51,26 @@ def abbreviated(asked: Stems, abbreviations: dict[str, Stems]) -> StandIns:
             for stem in said if len(name) - len(said) <= 1 else ():
                 stand_ins[stem].append((frozenset([short]), SYNONYM_CREDIT))
     return stand_ins
+
+
+def near_in_meaning(
+    metric: str, missing: Set[str], labels: Iterable[str], embed: Callable[[Sequence[str]], "np.ndarray"]
+) -> StandIns:
+    """For each missing word, the labels' word that the embedder finds nearest, if it is near enough."""
+    asked = set(stems(metric))
+    lacking = [word for word in dict.fromkeys(words(metric)) if word.isalpha() and missing & set(stems(word))]
+    spare = dict.fromkeys(
+        word for label in labels for word in words(label) if len(word) > 3 and word.isalpha()
+    )
+    printed = [word for word in spare if stems(word) and asked.isdisjoint(stems(word))][:MOST_WORDS_COMPARED]
+    if not lacking or not printed:
+        return {}
+    likeness = embed(lacking) @ embed(printed).T
+    return {
+        stems(word)[0]: [(frozenset(stems(printed[int(row.argmax())])), RELATED_CREDIT)]
+        for word, row in zip(lacking, likeness, strict=True)
+        if row.max() >= NEAR_MEANING
+    }
 
 
 def respelled(unknown: Iterable[str], printed: Set[str]) -> StandIns:

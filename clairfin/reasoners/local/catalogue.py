@@ -33,6 +33,7 @@ class Catalogue:
             issuer,
             issuer | set(stems(f"{profile.title} {entry.name.replace('_', ' ')}")),
         )
+        self.setting = setting
         self.sheets: list[Sheet] = [
             *(TableSheet(setting, table) for table in document.tables if table.agreed),
             *(ChartSheet(setting, chart) for chart in document.charts if chart.series),

@@ -1,22 +1,28 @@
 """Points at the cells or chart points for a claim's operands, among those that retrieval found."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from pydantic import JsonValue, TypeAdapter
 
+from clairfin.library.shelf import Shelf
 from clairfin.reasoners.local.catalogue import catalogue_of
 from clairfin.reasoners.local.expressions import Moment, Term
-from clairfin.reasoners.local.grounding import ACCEPTED, Binding, Grounder, Option
+from clairfin.reasoners.local.grounding import Grounder
 from clairfin.reasoners.local.lexicon import Lexicon
+from clairfin.reasoners.local.options import ACCEPTED, Binding, Option
+from clairfin.reasoners.local.parsing.issuers import issuers_of
 from clairfin.reasoners.protocol import Candidates
 from clairfin.state.claims import QUOTE, Claim, Operand
 from clairfin.state.evidence import Choice, Pick
 
 HIGHEST_CONFIDENCE = 0.98
 RIVALS_KEPT = 2
-SECOND_READING = 0.06
+SECOND_READING = 0.1
 """How near the best another document's line must score to be taken for the same metric."""
+OTHER_ISSUER = 0.2
+"""The same, for another issuer's line to make a question that names no issuer ambiguous."""
 _TERM = TypeAdapter(Term)
 
 
@@ -31,8 +37,8 @@ def term_of(operand: Operand, claim: Claim) -> Term:
     notes: Any = claim.notes.get("terms") or {}
     if operand.name in notes:
         return _TERM.validate_python(notes[operand.name])
-    spread = "periods" if operand.many else ""
-    return Term(operand.metric, Moment(operand.period), tuple(operand.documents), spread=spread)  # type: ignore[arg-type]
+    term = Term(operand.metric, Moment(operand.period), tuple(operand.documents))
+    return replace(term, spread="periods") if operand.many else term
 
 
 def choose_figures(candidates: Candidates, lexicon: Lexicon) -> Choice:
@@ -40,7 +46,7 @@ def choose_figures(candidates: Candidates, lexicon: Lexicon) -> Choice:
     shown = {(hit.document, item) for hit in candidates.hits for item in hit.items}
     catalogues = [catalogue_of(shelf, entry) for entry in shelf.entries]
     sheets = {each: [sheet for sheet in each.sheets if (each.id, sheet.id) in shown] for each in catalogues}
-    grounder = Grounder(lexicon, {each: found for each, found in sheets.items() if found})
+    grounder = Grounder(lexicon, {each: found for each, found in sheets.items() if found}, shelf)
     terms = {operand.name: term_of(operand, claim) for operand in claim.operands if operand.name != QUOTE}
     bindings: dict[str, Binding] = {}
     for approach in claim.approaches:
@@ -49,20 +55,38 @@ def choose_figures(candidates: Candidates, lexicon: Lexicon) -> Choice:
         ]
         found = grounder.bind(terms[name] for name in names)
         bindings = {name: found[terms[name]] for name in names if terms[name] in found} | bindings
-    picks, rivals, remarks = [], [], []
-    for name, term in terms.items():
-        binding = bindings.get(name)
-        if binding and binding.sound:
-            for option in (binding.option, *_second_readings(binding, term)):
-                picks += _picks(name, term, option, binding.margin)
-            rivals += _rivals(name, term, [o for o in binding.others if not o.agrees_with(binding.option)])
-        elif binding and binding.option.score >= ACCEPTED:
-            rivals += _rivals(name, term, [binding.option, *binding.others])
-            remarks.append(f"More than one line could be {term.metric}, and their figures differ.")
-        else:
-            rivals += [Pick(operand=name, evidence=fact.id, confidence=0) for fact in grounder.nearest(term)]
-            rivals += _rivals(name, term, [binding.option] if binding else [])
-    return Choice(picks=picks, rivals=rivals, remark=next(iter(remarks), ""))
+    choices = [_choice(name, term, bindings.get(name), grounder, shelf) for name, term in terms.items()]
+    return Choice(
+        picks=[pick for choice in choices for pick in choice.picks],
+        rivals=[rival for choice in choices for rival in choice.rivals],
+        remark=next((choice.remark for choice in choices if choice.remark), ""),
+    )
+
+
+def _choice(name: str, term: Term, binding: Binding | None, grounder: Grounder, shelf: Shelf) -> Choice:
+    if binding is None or binding.option.score < ACCEPTED:
+        nearest = [Pick(operand=name, evidence=fact.id, confidence=0) for fact in grounder.nearest(term)]
+        return Choice(rivals=nearest + _rivals(name, term, [binding.option] if binding else []))
+    best = binding.option
+    disagreeing = [option for option in binding.others if not option.agrees_with(best)]
+    if stranger := _from_another_issuer(binding, shelf):
+        remark = f"More than one issuer gives {term.metric}. Name the issuer in the question."
+        return Choice(rivals=_rivals(name, term, [best, stranger]), remark=remark)
+    if binding.tied:
+        remark = f"More than one line could be {term.metric}, and their figures differ."
+        return Choice(rivals=_rivals(name, term, [best, *disagreeing]), remark=remark)
+    asked, found = shelf.library.embed([term.metric, best.line.text or best.line.sheet.title])
+    features = {"margin": binding.margin, "similarity": float(asked @ found)}
+    options = (best, *_second_readings(binding, term))
+    picks = [pick for option in options for pick in _picks(name, term, option, features)]
+    return Choice(picks=picks, rivals=_rivals(name, term, disagreeing))
+
+
+def _from_another_issuer(binding: Binding, shelf: Shelf) -> Option | None:
+    issuer = issuers_of(shelf.entries).issuer
+    ours = issuer[binding.option.line.sheet.setting.document]
+    close = (o for o in binding.others if o.score >= max(ACCEPTED, binding.option.score - OTHER_ISSUER))
+    return next((option for option in close if issuer[option.line.sheet.setting.document] != ours), None)
 
 
 def _second_readings(binding: Binding, term: Term) -> list[Option]:
@@ -76,13 +100,16 @@ def _second_readings(binding: Binding, term: Term) -> list[Option]:
     return list(best.values())[1:]
 
 
-def _picks(name: str, term: Term, option: Option, margin: float) -> list[Pick]:
-    features = option.match.features | {
-        "match": option.score,
-        "margin": margin,
-        "period_fit": option.fit,
-        "period_named": float(term.moment.period is not None or bool(term.spread)),
-    }
+def _picks(name: str, term: Term, option: Option, features: dict[str, float]) -> list[Pick]:
+    features = (
+        option.match.features
+        | features
+        | {
+            "match": option.score,
+            "period_fit": option.fit,
+            "period_named": float(term.moment.period is not None or bool(term.spread)),
+        }
+    )
     confidence = max(0.0, min(option.score, HIGHEST_CONFIDENCE))
     return [
         Pick(operand=name, evidence=fact.id, confidence=confidence, features=features)
@@ -91,4 +118,4 @@ def _picks(name: str, term: Term, option: Option, margin: float) -> list[Pick]:
 
 
 def _rivals(name: str, term: Term, options: list[Option]) -> list[Pick]:
-    return [_picks(name, term, option, 0.0)[0] for option in options[:RIVALS_KEPT]]
+    return [_picks(name, term, option, {})[0] for option in options[:RIVALS_KEPT]]

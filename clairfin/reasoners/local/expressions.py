@@ -36,6 +36,7 @@ class Term:
     spread: Spread = ""
     category: str = ""
     """What the members of a spread are, such as "region"."""
+    currency: str = ""
 
     @property
     def subject(self) -> "Term":

@@ -1,87 +1,44 @@
 """Binds a reading's terms to figures: each to its best line, and together to one table where they can be."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from clairfin.finance.quantities import Quantity, agree
+from clairfin.finance.periods import time_order
+from clairfin.library.shelf import Shelf
+from clairfin.reasoners.local.aliases import near_in_meaning
 from clairfin.reasoners.local.catalogue import Catalogue
 from clairfin.reasoners.local.expressions import Moment, Term
 from clairfin.reasoners.local.lexicon import Lexicon
 from clairfin.reasoners.local.matching import Match, Matcher
 from clairfin.reasoners.local.members import Group, category_fit, groups_in, untotalled_sections
+from clairfin.reasoners.local.options import ACCEPTED, Binding, Option, chosen_together
 from clairfin.reasoners.local.sheets import Fact, Line, Sheet
 from clairfin.reasoners.local.timing import Timed, fact_at, facts_within
 
-ACCEPTED = 0.55
-"""The least score at which a line is taken for the metric."""
 CONSIDERED = 0.2
-TIED = 0.012
-"""Lines that score this close, with different figures, cannot be told apart."""
 SHEETS_SCORED = 14
 LINES_KEPT = 60
-ANCHORS_TRIED = 4
-SAME_SHEET, ALIGNED, CORROBORATED = 0.05, 0.03, 0.015
+LINES_REREAD = 4
+"""How many of the best lines are looked at again for words that are near in meaning to missing ones."""
 SEPARATE_LINES = 0.04
 CATEGORY_NAMED = 0.2
 MEASURED = 0.03
+OLDER_DOCUMENT = 0.02
 BETTER_LINE_ALLOWANCE = 0.08
 """How much better a line without the period may match before the one with it is a near miss."""
 
-
-@dataclass(frozen=True)
-class Option:
-    """A line, or a group of them, with its figures for each moment wanted."""
-
-    match: Match
-    facts: dict[Moment, tuple[Fact, ...]]
-    fit: float
-    score: float
-
-    @property
-    def line(self) -> Line:
-        return self.match.line
-
-    def figures(self) -> list[Fact]:
-        return [fact for facts in self.facts.values() for fact in facts]
-
-    def agrees_with(self, other: "Option") -> bool:
-        ours, theirs = self.figures(), other.figures()
-        return len(ours) == len(theirs) and all(
-            _same_figure(a.quantity, b.quantity) for a, b in zip(ours, theirs, strict=True)
-        )
-
-
-def _same_figure(first: Quantity, second: Quantity) -> bool:
-    """One table may print in brackets, or with no scale, what another does not."""
-    first, second = (replace(each, value=abs(each.value)) for each in (first, second))
-    return first.value == second.value or agree(first, second)
-
-
-@dataclass(frozen=True)
-class Binding:
-    option: Option
-    margin: float
-    """Its lead over the best line with another figure."""
-    others: tuple[Option, ...]
-
-    @property
-    def tied(self) -> bool:
-        return self.margin < TIED
-
-    @property
-    def sound(self) -> bool:
-        return self.option.score >= ACCEPTED and not self.tied
-
-
+Scored = list[tuple[Match, Group | None]]
 Wants = dict[Term, tuple[Moment, ...]]
 
 
 class Grounder:
     """Looks for terms in some sheets, and remembers what it has scored."""
 
-    def __init__(self, lexicon: Lexicon, sheets: Mapping[Catalogue, Sequence[Sheet]]) -> None:
-        self._lexicon, self._sheets = lexicon, sheets
-        self._matches: dict[Term, list[tuple[Match, Group | None]]] = {}
+    def __init__(self, lexicon: Lexicon, sheets: Mapping[Catalogue, Sequence[Sheet]], shelf: Shelf) -> None:
+        self._lexicon, self._sheets, self._shelf = lexicon, sheets, shelf
+        dates = sorted({_reported(catalogue) for catalogue in sheets}, reverse=True)
+        self._ages = {catalogue.id: min(dates.index(_reported(catalogue)), 3) for catalogue in sheets}
+        self._matches: dict[Term, Scored] = {}
 
     def bind(self, terms: Iterable[Term]) -> dict[Term, Binding]:
         """A binding for each term that any line comes near."""
@@ -90,7 +47,7 @@ class Grounder:
             wants[term.subject] = (*wants.get(term.subject, ()), term.moment)
         slots = [slot for subject, moments in wants.items() for slot in self._slots(subject, moments)]
         slots = [(subject, options) for subject, options in slots if options]
-        chosen = _chosen_together([options for _, options in slots])
+        chosen = chosen_together([options for _, options in slots])
         return {
             replace(subject, moment=moment): binding
             for (subject, _), binding in zip(slots, chosen, strict=True)
@@ -126,21 +83,35 @@ class Grounder:
                 facts = {m: tuple(t.fact for t in each) for m, each in zip(moments, found, strict=True)}
                 shortfall = max(0.0, scored[0][0].score - match.score - BETTER_LINE_ALLOWANCE)
                 measured = MEASURED * any(each[0].fact.quantity.error > 0 for each in found)
-                options.append(Option(match, facts, fit, match.score - (1 - fit) - shortfall / 2 - measured))
+                age = OLDER_DOCUMENT * self._ages[match.line.sheet.setting.document]
+                doubts = 1 - fit + shortfall / 2 + measured + age
+                options.append(Option(match, facts, fit, match.score - doubts))
         return sorted(options, key=lambda option: -option.score)
 
-    def _scored(self, subject: Term) -> list[tuple[Match, Group | None]]:
+    def _scored(self, subject: Term) -> Scored:
         if subject not in self._matches:
             found = [
                 each
                 for catalogue, sheets in self._sheets.items()
                 if not subject.documents or catalogue.id in subject.documents
-                for each in self._in_sheets(Matcher(subject, self._lexicon, catalogue), sheets)
+                for each in self._in_document(subject, catalogue, sheets)
             ]
             self._matches[subject] = sorted(found, key=lambda pair: -pair[0].score)
         return self._matches[subject]
 
-    def _in_sheets(self, matcher: Matcher, sheets: Sequence[Sheet]) -> list[tuple[Match, Group | None]]:
+    def _in_document(self, subject: Term, catalogue: Catalogue, sheets: Sequence[Sheet]) -> Scored:
+        stand_ins = catalogue.stand_ins(subject.metric)
+        scored = self._in_sheets(Matcher(subject, self._lexicon, catalogue, stand_ins), sheets)
+        nearest = [match for match, _ in scored[:LINES_REREAD]]
+        if not nearest or not nearest[0].missing:
+            return scored
+        missing = {stem for match in nearest for stem in match.missing}
+        labels = [match.line.text for match in nearest]
+        if near := near_in_meaning(subject.metric, missing, labels, self._shelf.library.embed):
+            return self._in_sheets(Matcher(subject, self._lexicon, catalogue, near | stand_ins), sheets)
+        return scored
+
+    def _in_sheets(self, matcher: Matcher, sheets: Sequence[Sheet]) -> Scored:
         found: list[tuple[Match | None, Group | None]] = []
         for sheet in sorted(sheets, key=matcher.promise, reverse=True)[:SHEETS_SCORED]:
             around = matcher.surroundings(sheet)
@@ -198,61 +169,6 @@ def _share_a_name(options: list[Option]) -> bool:
     return alike or all(option.match.features["label_coverage"] > 0.9 for option in options)
 
 
-def _chosen_together(slots: list[list[Option]]) -> list[Binding | None]:
-    if not slots:
-        return []
-    trials = [_completed(anchor, slots[1:]) for anchor in slots[0][:ANCHORS_TRIED]]
-    best = max(trials, key=lambda trial: sum(_among(o, _without(trial, i)) for i, o in enumerate(trial) if o))
-    return [
-        _binding(options, _without(best, index)) if best[index] else None
-        for index, options in enumerate(slots)
-    ]
-
-
-def _without(trial: list[Option | None], index: int) -> list[Option]:
-    return [option for other, option in enumerate(trial) if option and other != index]
-
-
-def _completed(anchor: Option, slots: list[list[Option]]) -> list[Option | None]:
-    trial: list[Option | None] = [anchor]
-    for options in slots:
-        chosen = [option for option in trial if option]
-        trial.append(max(_unused(options, chosen), key=lambda option: _among(option, chosen), default=None))
-    return trial
-
-
-def _unused(options: list[Option], chosen: list[Option]) -> list[Option]:
-    used = {
-        fact.id for other in chosen if len(other.figures()) == len(other.facts) for fact in other.figures()
-    }
-    return [option for option in options if not used.issuperset(fact.id for fact in option.figures())]
-
-
-def _among(option: Option, chosen: list[Option]) -> float:
-    """An option's score, raised if it stands in the same table and row or column as the others chosen."""
-    line = option.line
-    neighbours = [other.line for other in chosen if other.line.sheet is line.sheet]
-    aligned = any(
-        (other.column == line.column and other.is_rate == line.is_rate)
-        or (other.row == line.row and other.sections == line.sections)
-        for other in neighbours
-    )
-    same_section = any(other.sections == line.sections for other in neighbours)
-    return option.score + SAME_SHEET * bool(neighbours) + ALIGNED * aligned + ALIGNED / 2 * same_section
-
-
-def _binding(options: list[Option], chosen: list[Option]) -> Binding:
-    free = _unused(options, chosen)[:12]
-
-    def standing(option: Option) -> float:
-        echoes = {o.line.sheet for o in free if o.score >= ACCEPTED and o.agrees_with(option)} - {
-            option.line.sheet
-        }
-        return _among(option, chosen) + CORROBORATED * min(len(echoes), 2)
-
-    standings = [(standing(option), option) for option in free]
-    (top, best), *rest = sorted(standings, key=lambda pair: -pair[0])
-    document = best.line.sheet.setting.document
-    # Another document's figure is a second reading, which the ledger weighs, and not a rival line.
-    rivals = (s for s, o in rest if o.line.sheet.setting.document == document and not o.agrees_with(best))
-    return Binding(best, min(top - next(rivals, 0.0), 0.5), tuple(option for _, option in rest))
+def _reported(catalogue: Catalogue) -> tuple[int, int, int]:
+    setting = catalogue.setting
+    return time_order(setting.period, setting.calendar) if setting.period else (0, 0, 0)

@@ -133,6 +133,20 @@ class Lexicon:
     def formula(self, metric: str) -> Formula | None:
         return next((self._formulas[key] for key in self._keys(metric) if key in self._formulas), None)
 
+    def formula_within(self, metric: str) -> tuple[Formula, str] | None:
+        """A formula named at either end of a metric, with the proper name that makes up the rest."""
+        said = metric.split()
+        for cut in range(1, len(said)):
+            head, tail = " ".join(said[:cut]), " ".join(said[cut:])
+            for name, rest in ((head, tail), (tail, head)):
+                if (formula := self.formula(name)) and not rest.islower() and self._is_only_a_name(rest):
+                    return formula, rest
+        return None
+
+    def _is_only_a_name(self, text: str) -> bool:
+        plain = " ".join(word for word in text.split() if word.islower())
+        return not self.says_something(stems(plain)) and self.qualifiers.isdisjoint(stems(text))
+
     def phrases(self, metric: str) -> list[str]:
         """Other wordings of a metric, or of parts of it, to search for."""
         if item := self.item(metric):

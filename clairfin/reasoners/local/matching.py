@@ -119,7 +119,9 @@ class Matcher:
         ]
         known = self._known(line) | (set(name.main) | set(line.row.main) if rank is not None else set())
         coverage = sum(credits) / len(credits) if credits else IN_HEADING
-        label_coverage = self._explained(name.main, known)
+        # Brackets that answer the question are part of the name: "Grain (rice and wheat)" is not rice.
+        in_aside = any(word.credit(set(name.aside)) > word.credit(set(name.main)) for word in self.words)
+        label_coverage = self._explained(name.main + name.aside * (in_aside and rank is None), known)
         plain_column = name is line.column or (sheet.primary and sheet.one_column)
         column_coverage = 1.0 if plain_column else self._explained(line.column.main, known)
         sections = [] if rank is not None and sheet.primary else [s for label in others for s in label.main]
@@ -236,7 +238,7 @@ class Matcher:
             + SAME_ORDER * _runs_through(line.row.main, self._sequence)
             - UNEXPLAINED_TITLE * (1 - self._explained(list(sheet.title_stems), self._mentioned))
             - UNNAMED_LINE * (not name)
-            - (IN_SECTION * min(from_sections, 3) if rank is None else LATER_NAME * rank)
+            - (IN_SECTION * min(from_sections, 5) if rank is None else LATER_NAME * rank)
         )
         if not sheet.primary or self.term.category:
             return standing

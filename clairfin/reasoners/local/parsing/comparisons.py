@@ -26,11 +26,11 @@ _THAN = words(
     r"than(?! \d| one| two| three| five)",
 )
 _LINK = re.compile(
-    rf" (?:{cues.AUXILIARY}|c[ao]mes? from|go(?:es)? to|went to|\w+ed (?:from|to|in|by)|consists? of) "
+    rf" (?:{cues.AUXILIARY}|c[ao]mes? from|go(?:es)? (?:to|on)|went (?:to|on)|\w+ed (?:from|to|in|by)|consists? of) "
 )
 _MAKES_UP = words(
     r"ma[dk]es? up(?: of)?|account(?:s|ed)? for|forms?(?: a part of)?|represents?|constitutes?"
-    r"|attribut\w+ to|spen[dt] on|go(?:es|ne)? to|c[ao]me from|contributed?"
+    r"|attribut\w+ to|spen[dt] on|go(?:es|ne)? (?:to|on)|c[ao]me from|contributed?"
 )
 _STEADY = words(r"(?:historically )?(?:consistent|stable|steady)")
 _ANY = re.compile(
@@ -75,7 +75,8 @@ def how_many_times(grammar: Grammar, rest: str, match: re.Match[str], scope: Sco
 
 def by_how_much(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) -> Parse | None:
     unit = (match["unit"] or "").lower()
-    scale = "basis point" if "basis" in unit else "percentage point" if "point" in unit else None
+    in_points = "point" in unit or unit == "pp"
+    scale = "basis point" if unit.startswith("b") else "percentage point" if in_points else None
     relative = bool(match["fast"] or unit or scope.kind == "percent") and not scale
     if measure := re.match(r"of (GDP|\w+ \w+) ", rest) if scale else None:
         rest, scope = rest[measure.end() :], scope.hinted(measure[1])
@@ -89,6 +90,7 @@ def by_how_much(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope)
     if not moves or re.match(r"of |(?:was|is) the [\w /()]*?(?:change|crease)", rest):
         return None
     subject = re.sub(r"\bby\b", "", without_auxiliary(without(rest, moves[-1])))
+    relative = relative or (moves[-1][0].startswith("gr") and not scale and not scope.currency)
     noun = "percentage point change" if scale else "percentage change" if relative else "change"
     readings = grammar.under(f"{noun} in {subject}", scope.of_kind(""))
     if not scale and len(scope.moments) < 2:
@@ -112,6 +114,8 @@ def what_share(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) 
     readings = [printed] if len(printed.results) == 1 or "respective" in rest else []
     for whole, part in splits:
         readings += grammar.quotients(part, whole, scope, percent=True)
+        printed = grammar.looked_up(f"{metric_in(part)} as a percent of {metric_in(whole)}", rates)
+        readings += [printed.doubted(0.0)] * (len(printed.results) == 1)
     return Parse(readings, f"the share of {rest}")
 
 

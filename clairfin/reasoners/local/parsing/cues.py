@@ -28,7 +28,7 @@ FALL = (
     r"|contract(?:ed)?(?= (?:in|between|from|by|or)\b)|weaken(?:ed)?|reduced?|moderated?"
 )
 BETTER, WORSE = r"improv(?:e|ed|ing|ement)", r"worsen(?:ed|ing)?|deteriorat(?:e|ed|ing)"
-MOVE = r"chang(?:e|ed)|mov(?:e|ed)|evolved?|trend(?:ed)?|develop(?:ed)?|var(?:y|ied)"
+MOVE = r"chang(?:e|ed)|mov(?:e|ed)|evolved?|trend(?:ed)?|develop(?:ed)?|var(?:y|ied)|differ"
 MOVEMENT = words(
     f"(?P<rise>{RISE})", f"(?P<fall>{FALL})", f"(?P<better>{BETTER})", f"(?P<worse>{WORSE})", MOVE
 )

@@ -45,7 +45,7 @@ def _what(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) -> Pa
     return Parse(readings, phrase, may_be_words=not plainly_a_figure)
 
 
-_POINTS = rf"(?:{PERCENT}|basis) points?"
+_POINTS = rf"(?:(?:{PERCENT}|basis) )?points?|pp|bps"
 _OPENINGS: tuple[tuple[str, Rule], ...] = (
     (
         rf"(?:(?:in|for|during|at) )?(?:which|what) (?:of the |are the (?:\d )?)?(?P<times>{TIMES})'?(?! end)",

@@ -13,7 +13,7 @@ from clairfin.finance.formulas import Formula
 from clairfin.finance.periods import shift
 from clairfin.reasoners.local.expressions import Expression, Kind, Moment, Reading, Term, calc, call, joined
 from clairfin.reasoners.local.lexicon import Lexicon, stems
-from clairfin.reasoners.local.parsing.cues import SEQUENTIAL, words
+from clairfin.reasoners.local.parsing.cues import PERCENT, SEQUENTIAL, words
 from clairfin.reasoners.local.parsing.definitions import arithmetic
 from clairfin.reasoners.local.parsing.marking import MARK, PERIOD, Marks, Scope, metric_in, undated
 
@@ -24,6 +24,7 @@ SPLIT, COMPUTED_NOT_PRINTED, LATER_DEFINITION, GUESS = 0.03, 0.02, 0.025, 0.05
 
 LISTING = words(r"respective(?:ly)?", "each")
 _AND = re.compile(r",? (?:and|or|versus|vs\.?|(?:as )?compared (?:to|with)|as well as) |, ", re.I)
+_IN_PERCENT = words(rf"(?<!\d )(?:{PERCENT}|proportion)(?! points?)", "as a share")
 _OPERATES = re.compile(r"(?:the )?(?:average|change in)\b", re.I)
 
 Operation = Callable[["Grammar", str, Scope], Iterator[Reading]]
@@ -72,9 +73,11 @@ class Grammar:
             formula = self.lexicon.formula(metric)
             yield from (_as_result(reading, formula) for reading in self.defined(body, scope))
             return
-        yield self.looked_up(metric, scope)
+        yield self.looked_up(metric, scope.of_kind("percent") if _IN_PERCENT.search(metric) else scope)
         if formula := self.lexicon.formula(metric):
             yield from self._standard(formula, scope)
+        elif within := self.lexicon.formula_within(metric):
+            yield from self._for_a_part(*within, scope)
         yield from self._operation(self, phrase, scope)
 
     def is_a_name(self, phrase: str) -> bool:
@@ -89,6 +92,7 @@ class Grammar:
 
     def looked_up(self, metric: str, scope: Scope) -> Reading:
         term = Term(metric, hints=scope.hints, kind=scope.kind, spread=scope.spread, category=scope.category)
+        term = replace(term, currency=scope.currency)
         return Reading(
             tuple(
                 replace(term, moment=replace(moment, status=moment.status or scope.status), documents=issuer)
@@ -124,6 +128,13 @@ class Grammar:
                 cost = COMPUTED_NOT_PRINTED + LATER_DEFINITION * index
                 yield _as_result(reading.giving(*reading.results, cost=cost, assuming=said), formula)
 
+    def _for_a_part(self, formula: Formula, part: str, scope: Scope) -> Iterator[Reading]:
+        """A standard formula over the figures of one segment, say."""
+        for reading in self._standard(formula, scope):
+            yield reading.with_terms(lambda term: replace(term, metric=f"{part} {term.metric}")).doubted(
+                SPLIT
+            )
+
     def listed(self, phrase: str, scope: Scope) -> Iterator[Reading]:
         """The phrase as a list, such as "federal and state tax"."""
         cuts = [
@@ -131,6 +142,8 @@ class Grammar:
             for c in _AND.finditer(phrase)
             if metric_in(phrase[: c.start()]) and metric_in(phrase[c.end() :])
         ]
+        if all(cut[0] == ", " for cut in cuts):
+            return
         ways = [[cut] for cut in cuts[:3] if cut[0] != ", "] + ([cuts[:6]] if len(cuts) > 1 else [])
         for way in ways:
             starts, ends = [0, *(cut.end() for cut in way)], [*(cut.start() for cut in way), len(phrase)]

@@ -16,12 +16,21 @@ def issuers_of(entries: Sequence[Entry]) -> Issuers:
     )
 
 
+def each_issuer(entries: Sequence[Entry]) -> tuple[tuple[str, ...], ...]:
+    """The documents' ids, issuer by issuer."""
+    issuer = issuers_of(entries).issuer
+    return tuple(
+        tuple(e.id for e in entries if issuer[e.id] == each) for each in dict.fromkeys(issuer.values())
+    )
+
+
 def find_issuers(text: str, entries: Sequence[Entry]) -> list[Mention]:
     """The runs of words that name an issuer, left to right."""
     found = [
         mention
         for mention in issuers_of(entries).mentions(text)
         if mention.capital
+        or text[1:].islower()
         or is_possessive(text, mention.end)
         or (mention.whole and " " in text[mention.start : mention.end])
     ]

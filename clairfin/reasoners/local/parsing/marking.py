@@ -9,7 +9,7 @@ from clairfin.finance.period_parser import find_periods, resolve_relative
 from clairfin.finance.periods import FiscalCalendar, Period, periods_between, shift, time_order
 from clairfin.library import Entry
 from clairfin.reasoners.local.expressions import Kind, Moment, Spread
-from clairfin.reasoners.local.parsing.issuers import find_issuers
+from clairfin.reasoners.local.parsing.issuers import each_issuer, find_issuers
 
 _FIRST_PERIOD, _FIRST_ISSUER, _MOST_MARKS = 0xE000, 0xE100, 0x100
 PERIOD, ISSUER, MARK = "[\ue000-\ue0ff]", "[\ue100-\ue1ff]", "[\ue000-\ue1ff]"
@@ -19,7 +19,7 @@ _STATUSES = {
     "revised": r"revised",
     "target": r"target(?:s|ed|ing)?",
     "budget": r"budget(?:ed|s)?(?! (?:deficit|surplus|balance))",
-    "forecast": r"forecasts?|forecast(?:ed|ing)|project(?:ed|ions?)|guidance",
+    "forecast": r"forecasts?|forecast(?:ed|ing)|project(?:ed|ions?)|projects?(?= (?:for|in)\b)|guidance",
     "provisional": r"provisional",
     "estimate": r"estimate[ds]?|expect(?:s|ed)?",
     "outturn": r"actual(?:ly)?|outturn",
@@ -45,6 +45,10 @@ _RELATIVE = re.compile(
     re.I,
 )
 _COMPARING = re.compile(r"\b(?:over|from|than|with|to|versus|vs\.?|against|on|since|and) (?:in )?$", re.I)
+_EVERY_ISSUER = re.compile(
+    r"\b(?:which|each|every|both|all|the two) (?:of )?(?:the |these )?(?:compan(?:y|ies)|issuers?|firms?)\b",
+    re.I,
+)
 _OWNING = re.compile(r"(?:,? (?:Inc|Corp|Corporation|Company|Co|Ltd|plc)\b\.?)?(?:'s?(?!\w))?")
 
 
@@ -63,6 +67,7 @@ class Scope:
     kind: Kind = ""
     spread: Spread = ""
     category: str = ""
+    currency: str = ""
 
     def at(self, *moments: Moment) -> "Scope":
         return replace(self, moments=moments, ranged=False, since=False)
@@ -91,13 +96,27 @@ class Marks:
         text = self._mark_periods(self._mark_issuers(re.sub(MARK, " ", text)))
         return _FIRST_BUDGET.sub(self._mark_budget, _RELATIVE.sub(self._mark_relative, text))
 
+    def issuer_in(self, text: str) -> str:
+        """The first issuer that a text names, as it names it."""
+        return next((text[each.start : each.end] for each in find_issuers(text, self._entries)), "")
+
     def spelled(self, text: str) -> str:
         """A marked text in the question's own words again."""
         return re.sub(MARK, lambda mark: self._words[mark[0]], text)
 
     def scope_of(self, text: str, hints: str) -> Scope:
         status = _status_in(text) or ("actual" if _PAST.search(text) else "")
-        return self.within(text, Scope(status=status, hints=hints))
+        scope = self.within(text, Scope(status=status, hints=hints))
+        if len(scope.moments) > 1 and any(moment.status == status for moment in scope.moments):
+            # The word belongs to one of the periods, and says nothing of the others.
+            scope = replace(scope, status="")
+        if (
+            _EVERY_ISSUER.search(text)
+            and scope.issuers == ((),)
+            and len(every := each_issuer(self._entries)) > 1
+        ):
+            return replace(scope, issuers=every)
+        return scope
 
     def within(self, phrase: str, outer: Scope) -> Scope:
         """A phrase's own periods and issuers take the place of those around it."""
@@ -197,7 +216,7 @@ _TIME_PHRASE = re.compile(
     re.I,
 )
 _PADDING = re.compile(
-    r"\b(?:respective(?:ly)?|altogether|in total|(?:the )?(?:company|group)'s|its|their|our|roughly"
+    r"\b(?:respective(?:ly)?|altogether|in total|(?:the )?(?:company|group|country|firm)'s|(?:for |of )?(?:each|both|all|the two) compan(?:y|ies)(?:'s?)?|its|their|our|roughly"
     r"|in chronological order)\b|[\"“”?]|(?<!\w)'|(?<!s)'(?!\w)",
     re.I,
 )

@@ -34,7 +34,9 @@ _RATIO = words(
     rf"(?<!as a )(?<!as )(?<!in )(?:(?P<ratio>ratio)|{SHARE}(?: (?:of )?(?:constitution|contribution))?)"
     r"(?= of\b| between\b)"
 )
-_AS_SHARE = re.compile(rf"(?:,? expressed)?,? (?:as (?:an? |the )?|in ){SHARE} (?:of|to)\b", re.I)
+_AS_SHARE = re.compile(
+    rf"(?:,? expressed)?,? (?:(?:as (?:an? |the )?|in ){SHARE} (?:of|to)|relative to(?= GDP))\b", re.I
+)
 _NAMED_RATIO = re.compile(r"(?P<top>.+?)[- ]to[- ](?P<bottom>.+?) ratio\b(?P<rest>.*)", re.I)
 _MARGIN = re.compile(rf"(?: {PERCENT})? margins?\b", re.I)
 _WORDED_OPERATOR = re.compile(r" (?:less(?! than)|minus|plus|divided by|[+/-]) ")
@@ -76,9 +78,12 @@ def _infixed(grammar: Grammar, phrase: str, scope: Scope) -> Iterator[Reading]:
     if share := _AS_SHARE.search(phrase):
         top, bottom = phrase[: share.start()], phrase[share.end() :]
         yield from grammar.quotients(top, bottom, scope, percent=True)
+        yield grammar.looked_up(
+            f"{metric_in(top)} as a percent of {metric_in(bottom)}", scope.of_kind("percent")
+        )
     elif named := _NAMED_RATIO.fullmatch(phrase):
         yield from grammar.quotients(named["top"], named["bottom"] + named["rest"], scope, percent=False)
-    elif margin := _MARGIN.search(phrase):
+    elif (margin := _MARGIN.search(phrase)) and _has_a_margin(grammar, without(phrase, margin)):
         top = without(phrase, margin)
         said = f"The margin is taken as {metric_in(top)} / revenue."
         for reading in grammar.quotients(top, "revenue", scope, percent=True):
@@ -88,6 +93,10 @@ def _infixed(grammar: Grammar, phrase: str, scope: Scope) -> Iterator[Reading]:
     elif (per := re.search(r" per (?!share|cent)", phrase)) and not scope.spread:
         ratios = grammar.quotients(phrase[: per.start()], phrase[per.end() :], scope, percent=False)
         yield from (reading.doubted(GUESS) for reading in ratios)
+
+
+def _has_a_margin(grammar: Grammar, phrase: str) -> bool:
+    return grammar.is_a_name(re.sub(r"(?i)\b(?:adjusted|underlying|non-GAAP)\b", "", phrase))
 
 
 def _for_each(grammar: Grammar, phrase: str, scope: Scope) -> Iterator[Reading]:

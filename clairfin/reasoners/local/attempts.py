@@ -1,0 +1,117 @@
+"""Tries a question's readings on the tables and charts, and keeps those worth gathering evidence for."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from statistics import fmean
+
+from clairfin.finance.calculator import CalculationError, evaluate
+from clairfin.reasoners.local.expressions import Calc, Expression, Reading, Term, call, spelled, terms_in
+from clairfin.reasoners.local.grounding import Grounder
+from clairfin.reasoners.local.lexicon import Lexicon
+from clairfin.reasoners.local.options import Binding
+
+MOST_TERMS = 40
+FALLBACKS = 2
+"""How many readings that no table bears out are left for the prose to bear out."""
+FALLBACK_COST = 0.08
+SURE = 0.85
+BEST_SCORE = 1.05
+WEAKEST_TERM_WEIGHT = 0.75
+UNWORKABLE = 0.3
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A reading, with what the tables and charts have for it."""
+
+    reading: Reading
+    bindings: dict[Term, Binding]
+    lexicon: Lexicon
+
+    @cached_property
+    def sound(self) -> bool:
+        return all(term in self.bindings and self.bindings[term].sound for term in self.reading.terms())
+
+    @cached_property
+    def merit(self) -> float:
+        found = (self.bindings.get(term) for term in self.reading.terms())
+        scores = [min(binding.option.score, BEST_SCORE) if binding else 0.0 for binding in found]
+        match = WEAKEST_TERM_WEIGHT * min(scores) + (1 - WEAKEST_TERM_WEIGHT) * fmean(scores)
+        return match - self.reading.cost - (UNWORKABLE if self.sound and not self._works() else 0)
+
+    @property
+    def sure(self) -> bool:
+        return self.sound and self.merit >= SURE
+
+    @cached_property
+    def results(self) -> list[Expression]:
+        """The reading's results, with the signs that the figures found call for."""
+        return [self._signed(result) for result in self.reading.results]
+
+    def _works(self) -> bool:
+        """Whether the figures found have units that go together. A series is left for the audit to try."""
+        terms = self.reading.terms()
+        if any(term.spread for term in terms):
+            return True
+        names = {term: f"x{index}" for index, term in enumerate(terms)}
+        figures = {names[t]: self.bindings[t].option.facts[t.moment][0].quantity for t in terms}
+        try:
+            for result in self.results:
+                evaluate(spelled(result, names.__getitem__), figures)
+        except CalculationError:
+            return False
+        return True
+
+    def _signed(self, expression: Expression, by_size: bool = False) -> Expression:
+        """What is printed in brackets throughout counts by its size where it grows."""
+        if isinstance(expression, Calc):
+            grows = expression.template.startswith(("growth", "cagr")) and self._negative(
+                terms_in(expression)
+            )
+            return replace(
+                expression, parts=tuple(self._signed(p, by_size or grows) for p in expression.parts)
+            )
+        alike = [term for term in self.reading.terms() if term.subject == expression.subject]
+        sized = self._negative(alike) and (by_size or self._is_a_size(expression))
+        return call("abs", expression) if sized else expression
+
+    def _is_a_size(self, term: Term) -> bool:
+        """An outflow of a statement or a formula is asked for as a positive amount, and so is a deficit."""
+        item, line = self.lexicon.item(term.metric), self.bindings[term].option.line
+        in_formula = self.reading.computed and len({each.subject for each in self.reading.terms()}) > 1
+        outflow = item is not None and item.outflow and (in_formula or line.sheet.primary)
+        return outflow or ("deficit" in term.metric.lower() and "deficit" not in line.stems)
+
+    def _negative(self, terms: Iterable[Term]) -> bool:
+        return all(
+            term in self.bindings
+            and all(fact.quantity.value < 0 for fact in self.bindings[term].option.facts[term.moment])
+            for term in terms
+        )
+
+
+def attempts_at(readings: Iterable[Reading], grounder: Grounder, lexicon: Lexicon) -> list[Attempt]:
+    """The reading that the tables bear out best, then the plainest ones, which prose may bear out."""
+    feasible = (reading for reading in readings if 0 < len(reading.terms()) <= MOST_TERMS)
+    attempts: list[Attempt] = []
+    best: Attempt | None = None
+    for reading in sorted(feasible, key=lambda reading: reading.cost):
+        # A reading that could not win even with perfect matches is not looked for.
+        hopeless = best is not None and best.merit >= BEST_SCORE - reading.cost
+        attempts.append(
+            attempt := Attempt(reading, {} if hopeless else grounder.bind(reading.terms()), lexicon)
+        )
+        if attempt.sound and (best is None or attempt.merit > best.merit):
+            best = attempt
+    plain = [attempt for attempt in attempts if not attempt.reading.speculative]
+    plain = [a for a in plain if a is not best and a.reading.cost <= plain[0].reading.cost + FALLBACK_COST]
+    if best is None:
+        return plain[: FALLBACKS + 1] or attempts[:1]
+    if best.sure:
+        plain = [attempt for attempt in plain if _would_corroborate(attempt.reading, best.reading)]
+    return [best, *plain[:FALLBACKS]]
+
+
+def _would_corroborate(printed: Reading, computed: Reading) -> bool:
+    return computed.computed and not printed.computed and len(printed.results) == len(computed.results)

@@ -1,0 +1,42 @@
+"""Whether a line's unit is that of the figure asked for: an amount, a rate or a count."""
+
+from clairfin.finance.units import same_currency
+from clairfin.reasoners.local.expressions import Term
+from clairfin.reasoners.local.lexicon import stems
+from clairfin.reasoners.local.sheets import Line
+
+# What is taken off a score of 1.
+OTHER_KIND, DOUBTFUL_KIND, UNLIKELY_KIND, UNASKED_RATE = 0.5, 0.25, 0.12, 0.04
+
+_RATES = frozenset(stems("rate margin ratio yield growth inflation return"))
+_SHARES = frozenset(stems("percent percentage share proportion"))
+_MOVEMENTS = frozenset(stems("growth change"))
+
+
+def misfit(term: Term, line: Line) -> float:
+    unit, asked = line.facts[0].quantity.unit, set(stems(term.metric))
+    if line.is_rate:
+        return _as_rate(term, line, asked)
+    if term.kind == "percent":
+        return UNLIKELY_KIND if "percent" in line.stems else OTHER_KIND
+    if term.kind == "count":
+        return DOUBTFUL_KIND * bool(unit.currency)
+    if not same_currency(term.currency, unit.currency):
+        return OTHER_KIND
+    if unit.currency and unit.scale and not _RATES.isdisjoint(asked) and _RATES.isdisjoint(line.stems):
+        return UNLIKELY_KIND
+    return UNASKED_RATE * (term.kind == "level" and unit.measure == "shares" and "share" not in asked)
+
+
+def _as_rate(term: Term, line: Line, asked: set[str]) -> float:
+    mentioned = asked.union(stems(term.hints))
+    # A share of GDP is not a share of anything else, and a table of growth rates holds no levels.
+    other_base = not mentioned.issuperset(stems(line.facts[0].quantity.unit.measure))
+    if term.kind == "percent":
+        return UNLIKELY_KIND * other_base
+    if term.kind in ("amount", "count"):
+        return OTHER_KIND
+    if asked & (_RATES | _SHARES):
+        return UNASKED_RATE * other_base
+    grows = not _MOVEMENTS.isdisjoint(line.sheet.title_stems - mentioned)
+    return (UNLIKELY_KIND if term.kind == "level" else UNASKED_RATE) + UNLIKELY_KIND * grows
