@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 import pytest
 
 from clairfin.documents.model import Passage, Place, Profile
@@ -138,3 +140,21 @@ def test_respectively_pairs_names_with_figures():
     federal, state = names("We had federal and state tax credits of $4 million and $8 million, respectively.")
     assert "federal" in federal and "state" not in federal and "tax credits" in federal
     assert "state" in state and "federal" not in state
+
+
+def test_a_number_in_a_name_is_not_a_figure():
+    assert [each.figure.value for each in read("The FTSE 100 rose 4% as the 787 programme resumed.")] == [4]
+
+
+def test_an_earlier_growth_rate_is_a_change_like_the_one_that_it_is_compared_with():
+    _, earlier = read("Output fell by 1.4 percent in 2023, compared with a rise of 6.9 percent in 2022.")
+    assert (earlier.role, earlier.signed_value, earlier.period.year) == ("change", Decimal("6.9"), 2022)
+
+
+def test_a_length_of_time_keeps_its_unit():
+    [life] = read("The remaining life is 14.3 years.")
+    assert life.figure.unit.measure == "years"
+
+
+def test_the_year_of_a_citation_dates_nothing():
+    assert years("The fee is 0.2% of the fare (Olsen et al (2022)).") == [None]

@@ -3,6 +3,7 @@ from decimal import Decimal
 import pytest
 
 from clairfin.documents.model import Cell, Place, RowLabel, Table
+from clairfin.reasoners.local.prose import precedence_of_words
 from tests.support.prose import listed, quoted
 
 REVIEW = (
@@ -130,3 +131,64 @@ def test_components_are_the_rows_of_their_section_without_its_total():
 def test_a_caption_names_a_tables_outermost_rows():
     table = table_of(("Norway",), ("Denmark",), ("Total",), caption="Ticket sales by country")
     assert listed("Which countries are ticket sales split into?", table) == ["Norway", "Denmark"]
+
+
+RESULTS = (
+    "Revenue rose by $8 million in 2023 compared with 2022, driven by higher fares.",
+    "Catering revenue fell in 2023 due to the closure of two kiosks.",
+    "Interest expense decreased by $2 million in 2023 due to repayments and increased by $5 million in 2022 "
+    "as a result of new loans.",
+    "As a percentage of revenue, wages decreased in 2023, mainly due to automation.",
+    "A strike could result in a decline in bookings.",
+    "Insurance costs rose for two reasons. First, premiums went up. Second, the fleet grew.",
+)
+
+
+@pytest.mark.parametrize(
+    ("question", "cause"),
+    [
+        ("Why did interest expense fall in 2023?", ["due to repayments"]),
+        ("Why did interest expense rise in 2022?", ["as a result of new loans"]),
+        ("Why did insurance costs rise?", ["First, premiums went up", "Second, the fleet grew"]),
+        ("Why did interest expense rise in 2023?", []),
+        ("Why did revenue fall in 2023?", []),
+        ("Why did bookings decline in 2023?", []),
+    ],
+)
+def test_a_cause_belongs_to_one_movement_that_took_place(question, cause):
+    assert quoted(question, *RESULTS) == cause
+
+
+def test_a_cause_is_followed_across_a_page_break():
+    broken = "Over the year as a whole, ticket revenue rose sharply in 2023, mainly due to the opening of"
+    assert quoted("Why did ticket revenue rise?", broken, "a second route to Bergen. Costs were flat.") == [
+        "mainly due to the opening of",
+        "a second route to Bergen",
+    ]
+
+
+def test_a_date_that_the_question_gives_is_not_its_answer():
+    text = "The minutes of the March meeting were released on 9 April."
+    assert quoted("When were the minutes of the March meeting released?", text) == ["9 April"]
+
+
+def test_an_issuer_says_what_business_it_is_in():
+    text = ("We are a leading operator of car ferries in the North Sea.", "The industry is seasonal.")
+    answer = quoted("What industry does Norland Ferries operate in?", *text)
+    assert answer == ["a leading operator of car ferries in the North Sea"]
+
+
+@pytest.mark.parametrize(
+    ("question", "precedence"),
+    [
+        ("What is included in port charges?", "only"),
+        ("What was the rise in rent driven by?", "only"),
+        ("What are port charges?", "first"),
+        ("What were port charges in 2023?", "last"),
+        ("How many drivers were employed?", "last"),
+        ("Which segments grew fastest?", "last"),
+        ("Which years does the table cover?", "last"),
+    ],
+)
+def test_words_displace_a_figure_only_where_the_question_asks_for_them(question, precedence):
+    assert precedence_of_words(question) == precedence

@@ -62,3 +62,18 @@ def test_a_count_is_not_answered_with_money():
 def test_a_figure_that_the_question_gives_is_not_its_answer():
     text, question = "Of the 50 ships ordered in 2023, 42 were delivered.", "Of the 50 ships, how many came?"
     assert stated("ships delivered", "2023", text, question=question) == 42
+
+
+@pytest.mark.parametrize(("country", "value"), [("Norway", 7.5), ("Sweden", 2.5), ("Finland", None)])
+def test_each_name_in_a_list_keeps_its_own_figure(country, value):
+    text = "The largest sources of passengers in 2023 were Norway (7.5 million) and Sweden (2.5 million)."
+    assert stated(f"passengers from {country}", "2023", text) == value
+
+
+def test_an_undated_figure_takes_the_period_that_its_paragraph_is_about():
+    text = "Revenue rose in 2022 compared with 2021. Rent was $2 million."
+    assert (stated("rent", "2022", text), stated("rent", "2023", text)) == (2, None)
+
+
+def test_a_run_of_figures_too_long_to_be_a_sentence_is_not_read_as_one():
+    assert stated("rent", "2023", " ".join(f"rent ${amount} million" for amount in range(1, 200))) is None

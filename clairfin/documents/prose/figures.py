@@ -33,6 +33,7 @@ _AFTER: dict[Status, str] = {
     "forecast": r"(?:(?:is|was) )?(?:projected|forecast|expected (?:in|for|by))\b",
 }
 _AFTER_PATTERNS = {status: pattern(rf"\s*{source}") for status, source in _AFTER.items()}
+LONGEST_SENTENCE, MOST_FIGURES = 1500, 30
 LONGEST_NAME = 24
 SHORTEST_MODEL_NUMBER = 3
 _NAME_BEFORE = re.compile(r"(?:(?<=[\w,] )[A-Z][a-z]+|\b[A-Z][A-Z&]+) $")
@@ -88,6 +89,9 @@ def _figures(text: str, own: Period | None) -> tuple[ProseFigure, ...]:
     for sentence in map(Span._make, sentence_spans(text)):
         words = sentence.of(text)
         inside = [_moved(figure, -sentence.start) for figure in figures if sentence.holds(figure.start)]
+        if len(words) > LONGEST_SENTENCE or len(inside) > MOST_FIGURES:
+            found += [_unread(_moved(figure, sentence.start), sentence) for figure in inside]
+            continue
         masked = overwrite(words, [Span(figure.start, figure.end) for figure in inside], FIGURE)
         mentions = period_mentions(masked, own)
         masked = overwrite(masked, [mention.span for mention in mentions], PERIOD)
@@ -115,6 +119,12 @@ def _measured(text: str, figure: Figure) -> Figure:
     if found is None or figure.unit.currency or figure.unit.measure or is_share(figure):
         return figure
     return replace(figure, unit=replace(figure.unit, measure=found[1].lower()), end=found.end())
+
+
+def _unread(figure: Figure, sentence: Span) -> ProseFigure:
+    """A figure in a run of text too long to be a sentence, such as a table that was not found."""
+    nothing = Span(figure.start, figure.start)
+    return ProseFigure(figure, None, "actual", "level", 0, False, sentence, (), (), nothing, figure.start)
 
 
 def _moved(figure: Figure, by: int) -> Figure:

@@ -63,7 +63,8 @@ _RIGHT_AFTER_MOVEMENT = pattern(rf"\s*(?:\w+ly\s+)?(?:of\s+)?{ROUGHLY}")
 _CHANGE_AS_SUBJECT = pattern(rf"\s+(?:in|of)\b[^,]*\b(?:of|was|were|is)\s+{ROUGHLY}")
 _CHANGE_AFTER = pattern(
     r"\s*(?:\([^)]*\)\s*|,? or §+,? |year[- ]o\w+[- ]year |net )?(?:(?P<rise>increase|rise|growth|higher|more"
-    r"|improvement|appreciation|jump|above(?= its| their))|(?P<fall>decrease|decline|fall|drop|reduction|lower|less|contraction"
+    r"|improvement|appreciation|jump|above(?= its| their))"
+    r"|(?P<fall>decrease|decline|fall|drop|reduction|lower|less|contraction"
     r"|below(?= its| their)|depreciation(?= against| of the| vis)))\b"
 )
 _CHANGE_BEFORE = pattern(rf"\b(?:(?P<rise>{RISE})|(?P<fall>{FALL})) (?:of|by) {ROUGHLY}$")

@@ -85,6 +85,7 @@ LOOKS_AHEAD = pattern(
     r"|plans? to)\b"
 )
 _WHICH_PERIODS = pattern(r"\b(?:what|which) (?:\w+ )?(?:year|quarter|month)")
+_DESCRIBED = pattern(r"\b\w+ed (?:in|on|as|with)\W*$")
 _NEVER_A_FIGURE = ("cause", "caption", "meaning", "subject", "business", "frequency")
 
 
@@ -118,9 +119,8 @@ class Ask:
         if self.want in ("parts", "members") or (self.want == "thing" and names_a_thing):
             return "only"
         undated = not self.periods and "'" not in self.topic.replace("’", "'")
-        return (
-            "first" if self.want in ("duration", "time") or (self.want == "identity" and undated) else "last"
-        )
+        described = (self.want == "identity" and undated) or _DESCRIBED.search(self.question)
+        return "first" if described or self.want in ("duration", "time") else "last"
 
 
 @lru_cache(maxsize=256)

@@ -86,7 +86,11 @@ def names_another(topic: Topic, name: Sequence[Token], sentence: Sentence) -> bo
     known = {*topic.explained(found), *sentence.paragraph.source.identity, *_NO_ONE_ELSE}
     for token in name:
         printed = text[token.start : token.end]
-        proper = printed.isupper() or (printed.istitle() and token.start > sentence.span.start + MARK_WIDTH)
+        # A sentence's first word is a name only if it has a capital elsewhere too.
+        inside = token.start > sentence.span.start + MARK_WIDTH or re.search(
+            rf"[a-z,] {re.escape(printed)}\b", text
+        )
+        proper = printed.isupper() or (printed.istitle() and inside)
         if proper and token.nominal and known.isdisjoint(token.stems) and not _is_unit_or_date(printed):
             return True
     return False

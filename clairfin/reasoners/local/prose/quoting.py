@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from clairfin.documents.prose.figures import LONGEST_SENTENCE
 from clairfin.documents.prose.grammar import pattern
 from clairfin.library.shelf import Shelf
 from clairfin.reasoners.local.lexicon import Lexicon
@@ -69,6 +70,8 @@ def _topic(ask: Ask, sentence: Sentence, lexicon: Lexicon) -> Topic:
 
 
 def _is_promising(ask: Ask, sentence: Sentence, lexicon: Lexicon) -> bool:
+    if len(sentence.text) > LONGEST_SENTENCE:
+        return False
     if ask.want in NEEDS_NO_TOPIC:
         return True
     if ask.want != "cause" and _SUPERLATIVE.search(ask.topic) and not _SUPERLATIVE.search(sentence.text):

@@ -166,6 +166,6 @@ def sought_for(operand: Operand, claim: Claim) -> Sought:
 def _kind(term: Term, words: str) -> Kind:
     kinds: Iterator[Kind] = (kind for kind, cue in _KIND_CUES.items() if pattern(cue).search(words))
     kind = next(kinds, "")
-    if term.kind == "count" or (term.kind == "percent" and kind != "count"):
-        return term.kind
+    if term.kind in ("count", "percent"):
+        return "count" if "count" in (term.kind, kind) else "percent"
     return "amount" if term.kind == "amount" and kind in ("", "percent") else kind

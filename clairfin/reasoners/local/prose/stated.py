@@ -96,7 +96,7 @@ def _matches(sought: Sought, paragraph: Paragraph, lexicon: Lexicon) -> Iterator
         return
     stated, given = prose_figures(paragraph.passage, source.document.profile), find_figures(sought.question)
     for sentence in paragraph.sentences:
-        figures = [each for each in stated if each.sentence == sentence.span]
+        figures = [each for each in stated if each.sentence == sentence.span and each.name]
         for each in figures:
             if not any(_same_figure(each.figure, figure) for figure in given):
                 pick = _pick(sought, topic, each, figures, sentence, lexicon)
