@@ -93,6 +93,16 @@ def _owners(legend: list[Entry], panels: list[Panel]) -> dict[Entry, Panel]:
     framed = {e: p for e in legend for p in panels if p.frame and holds_centre(p.frame, e.shapes[0].rect)}
     if len(framed) == len(legend):
         return framed
+    plotted = {
+        e: p
+        for e in legend
+        for p in panels
+        if holds_centre(grown(p.drawing.area, 0, 2 * p.size), e.shapes[0].rect)
+    }
+    if len(plotted) == len(legend) and all(
+        holds_centre(p.drawing.area, e.rect) or len(set(plotted.values())) > 1 for e, p in plotted.items()
+    ):
+        return plotted
     near = [panel for panel in panels if holds_centre(panel.drawing.area, area)] or [
         panel for panel in panels if distance(panel.body, area) < LEGEND_REACH * panel.size
     ]

@@ -36,7 +36,7 @@ def plots_with_axes(ink: Ink, labels: list[Label], sideways: bool) -> list[Plot]
     rules = _long_rules(ink.level) if axes else []
     plots: list[Plot] = []
     for axis in axes:
-        span = _ruled_span(axis, rules) or _marked_span(axis, axes, ink)
+        span = _ruled_span(axis, _on_spine_side(axis, rules, ink)) or _marked_span(axis, axes, ink)
         if span is None:
             continue
         rect = _calibrated_rect(axis, span, ink, rules)
@@ -75,6 +75,28 @@ def _long_rules(rules: list[Rule]) -> list[Rule]:
     return [rule for rule in whole if rule.end - rule.start >= MIN_PLOT_WIDTH]
 
 
+def _on_spine_side(axis: Axis, rules: list[Rule], ink: Ink) -> list[Rule]:
+    """Labels between two plots are for the one whose spine they stand beside."""
+    column, reach = axis.rect, 1.5 * axis.size
+    spines = [
+        rule.at
+        for rule in ink.upright
+        if rule.start < column.top + axis.size and rule.end > column.bottom - axis.size
+        if column.left - reach < rule.at < column.right + reach
+        and rule.end - rule.start < height(column) + 2 * axis.pitch
+    ]
+    # A chart's outer border is no spine: it has no ticks.
+    ticks = [
+        rule for rule in ink.level if column.top < rule.at < column.bottom and rule.end - rule.start < reach
+    ]
+    spines = [at for at in spines if sum(tick.start - TOUCH <= at <= tick.end + TOUCH for tick in ticks) > 1]
+    if spines and all(at > column.right for at in spines):
+        return [rule for rule in rules if rule.end > column.left]
+    if spines and all(at < column.left for at in spines):
+        return [rule for rule in rules if rule.start < column.right]
+    return rules
+
+
 def _ruled_span(axis: Axis, rules: list[Rule]) -> tuple[float, float] | None:
     """The ends of the gridlines, baseline or frame that run from the axis."""
     column, size, places, pitch = axis.rect, axis.size, axis.places, axis.pitch
@@ -109,7 +131,7 @@ def _marked_span(axis: Axis, axes: list[Axis], ink: Ink) -> tuple[float, float] 
     marks = sorted(r for r in marks if r.left >= band.left and r.right <= limit and holds_centre(band, r))
     end = column.right
     for rect in marks:
-        if rect.left - end > max(6 * axis.size, 2 * width(rect)):
+        if rect.left - end > max(8 * axis.size, 4 * width(rect)):
             break
         end = max(end, rect.right)
     return (column.right + 1, end + 1) if end - column.right >= MIN_PLOT_WIDTH else None
