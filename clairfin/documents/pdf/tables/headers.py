@@ -27,6 +27,7 @@ _MEASURE = re.compile(
     r"\d{1,3}(?:\.\d+)?%? (?:to|and|[-–]) \d.*|\d+\.\d+(?: \w+|% /.*)|"
     r"[$€£]\s?[1-9].*(?:llion|bn)|[Ff]lat|[Nn]one|[Vv]arious"
 )
+_ENDED = re.compile(r"\bend(?:ed|ing)\b", re.IGNORECASE)
 _ASIDE = re.compile(r"\(?(?:unaudited|audited|continued|concluded|contd\W*)\)?", re.IGNORECASE)
 
 
@@ -227,4 +228,6 @@ def _over_top_rule(line: Line, top: Line, columns: list[Column], ruling: Ruling)
     if not any(rule.end > columns[-1].left for rule in rules):
         return False
     inside = ruling.across(line.phrases[0].centre, line.top - 1.2 * line.size, line.middle)
-    return not inside and not (line.left > columns[0].right and find_periods(line.text))
+    return not inside and not (
+        line.left > columns[0].right and (find_periods(line.text) or _ENDED.search(line.text))
+    )

@@ -18,7 +18,7 @@ CHART_REACH = 5.0
 _CAPTIONED = re.compile(r"[a-z]{3}\.? \d+\.\d+%|\w@\w")
 """A pie's label or an address, which no header holds."""
 _EQUATION_NUMBER = re.compile(r"\(\d\d?\)")
-PAGE_HEADER = re.compile(r"\b(?:pages?|page no\.?)$", re.IGNORECASE)
+PAGE_HEADER = re.compile(r"\b(?:pages?|page no\.?|contents)$", re.IGNORECASE)
 
 
 def is_table(

@@ -228,10 +228,10 @@ class Spanner:
             else None
         )
 
-    def _set_over(self, phrase: Phrase, lower: Phrase) -> bool:
+    def _set_over(self, phrase: Phrase, lower: Phrase, leading: float = WRAP_GAP) -> bool:
         """Whether two phrases are close and in line, with no rule between them."""
         offsets = (lower.centre - phrase.centre, lower.right - phrase.right, lower.left - phrase.left)
-        close = lower.top - phrase.bottom <= WRAP_GAP * phrase.size
+        close = lower.top - phrase.bottom <= leading * phrase.size
         in_line = min(map(abs, offsets)) < IN_LINE * phrase.size
         return close and in_line and not self.ruling.across(phrase.centre, phrase.middle, lower.middle)
 
@@ -280,7 +280,9 @@ class Spanner:
         under = self._under(head.first, head.last)
         if not under or head.first != head.last or under[-1].first != under[-1].last:
             return False
-        return self._set_over(head.phrases[0], under[-1].phrases[0])
+        # Over a header that already wraps, a lone word may stand a little higher.
+        loose = len(under[-1].phrases) > 2 and len(head.phrases[0].words) == 1
+        return self._set_over(head.phrases[0], under[-1].phrases[0], WRAP_GAP * (1.5 if loose else 1))
 
     def _centre(self, first: int, last: int) -> float:
         edges = [self.extents[first][0], self.extents[last][1]]
