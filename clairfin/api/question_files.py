@@ -23,7 +23,7 @@ _HEADERS = [
     for words in (r"questions?(?:[ _]text)?|quer(?:y|ies)|prompts?", r"metrics?|kpis?|(?:line[ _])?items?")
 ]
 _LIST_MARK = re.compile(r"(?i)(?:[-*•–]|\(?q?\d{1,3}[.):])\s+")
-_NOT_A_QUESTION = re.compile(r"#|sep=.$")
+_NOT_A_QUESTION = re.compile(r"#|```|sep=.$|\W*$")
 _WORD = re.compile(r"[^\W\d_]{3}")
 
 
@@ -37,7 +37,7 @@ def read_questions(path: Path, name: str | None = None) -> list[str]:
     headed = [found for rows in sheets if (found := _under_header(rows))]
     filled = [rows for rows in sheets if any(map(any, rows))]
     lines = headed[0] if headed else _without_title(_only_column(filled[0], name)) if filled else []
-    questions = [_unmarked(line) for line in lines if line and not _NOT_A_QUESTION.match(line)]
+    questions = [_unmarked(line) for line in lines if not _NOT_A_QUESTION.match(line)]
     if not questions:
         raise InputError(f"{name} holds no questions. Write one on each line or row.")
     return questions
@@ -96,11 +96,11 @@ def _delimited(text: str, name: str) -> Rows:
         widths = {len(row) for row in rows if any(row)}
         if widths and min(widths) > 1 and (separator != "," or not _commas_are_prose(text)):
             return rows
-    return [[",".join(row)] for row in csv.reader(io.StringIO(text, newline=""))]
+    return [[",".join(row).strip(",")] for row in csv.reader(io.StringIO(text, newline=""))]
 
 
 def _commas_are_prose(text: str) -> bool:
-    return not re.search(r",(?! |\d{3}\b)|^\d+,", text, re.MULTILINE)
+    return not re.search(r",(?! |\d{3}\b|,*\r?$)|^\d+,", text, re.MULTILINE)
 
 
 def _uncut(rows: Rows, header: int, name: str) -> Rows:

@@ -95,6 +95,8 @@ class GridRow:
     @classmethod
     def of(cls, question: str, cells: list[GridCell]) -> "GridRow":
         """Amounts are put in the row's commonest scale, so that its numbers can be compared."""
+        if 2 * sum(cell.quantity is not None for cell in cells) > sum(not cell.reason for cell in cells):
+            cells = [_without_words(cell) for cell in cells]
         scales = Counter(cell.quantity.unit.scale for cell in cells if cell.quantity and _is_amount(cell))
         scale = max(scales, key=scales.__getitem__, default="")
         return cls(question, [_in_scale(cell, scale) for cell in cells])
@@ -108,6 +110,14 @@ class GridRow:
         if ends and (ends[-1] - ends[0]).days > SAME_END_DAYS:
             flags.append(f"Mixed period ends: {ends[0]} to {ends[-1]}")
         return flags + ([f"Mixed scales: {', '.join(units)}"] if units[1:] else [])
+
+
+def _without_words(cell: GridCell) -> GridCell:
+    """Where most documents give a figure, a quotation is no answer."""
+    arguments = [claim.trial.argument for claim in cell.answer.claims if claim.passed]
+    if cell.reason or any(argument and argument.results for argument in arguments):
+        return cell
+    return replace(cell, reason=f"No figure was established. {cell.answer.answer}")
 
 
 def _is_amount(cell: GridCell) -> bool:

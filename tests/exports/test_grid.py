@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 
 import clairfin
+from clairfin.exports.grid import GridCell, GridRow
 
 ACME = """# Acme Corp annual report 2024
 
@@ -84,6 +85,13 @@ def test_each_document_answers_for_its_own_period_in_the_scale_of_the_row(grid, 
 
 def test_a_figure_of_an_earlier_year_does_not_stand_in_but_is_named(grid):
     assert "USD 41 million" in grid.rows[4].cells[0].reason
+
+
+def test_a_quotation_fills_a_cell_but_not_in_a_row_of_figures(grid, sample_library):
+    cause = GridCell.of(clairfin.ask("Why did coffee exports fall in FY25?", library=sample_library))
+    assert GridRow.of("Why?", [cause]).cells[0].text == cause.answer.short_answer != ""
+    among_figures = GridRow.of("How much?", [*grid.rows[0].cells, cause]).cells[-1]
+    assert (among_figures.text, among_figures.reason.startswith("No figure")) == ("", True)
 
 
 def test_a_row_that_mixes_currencies_or_period_ends_is_flagged(grid):

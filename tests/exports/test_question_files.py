@@ -18,6 +18,7 @@ A, B = "What was revenue, net of returns?", "Was the café's profit over €1,00
         ("q.csv", f'Questions,,\n,,\nNo,QUESTION,Owner\n1,"{A}",Ann\n,,\n2,"{B}",Bob\n', "utf-8"),
         ("Q.CSV", f"sep=;\nmetric;question\nSales;{A}\nProfit;{B}\n", "utf-8"),
         ("q.csv", f'1,"{A}"\n2,"{B}"\n', "utf-8"),
+        ("q.csv", f"Board pack,\n,\n{A},\n{B},\n,,\n", "utf-8"),
         ("q.tsv", f"Sales\t{A}\nProfit\t{B}\n", "utf-8"),
         ("q.txt", f"Question\tOwner\n{A}\tAnn\n{B}\tBob\n", "utf-16"),
     ],

@@ -125,3 +125,16 @@ def test_fill_a_grid_and_download_it(page, library, sample, tmp_path):
         download.value.save_as(tmp_path / "grid.xlsx")
     sheet = openpyxl.load_workbook(tmp_path / "grid.xlsx", data_only=True)["Grid"]
     assert [sheet["B2"].value, sheet["C2"].value, sheet["B3"].value] == [11612, "2025-06-30", None]
+
+
+def test_check_a_draft_and_see_what_contradicts_it(page, library, sample):
+    draft = "Total exports were USD 11.6 billion in FY25. Total exports were USD 10,350 million in FY24."
+    with serving(library) as address:
+        page.goto(address)
+        page.get_by_role("checkbox").check()
+        page.get_by_role("button", name="Check a draft").click()
+        page.locator("#draft").fill(draft)
+        page.keyboard.press("Control+Enter")
+        expect(page.locator(".checked > p > .tag")).to_have_text(["Supported", "Contradicted"])
+        page.locator(".checked").last.get_by_role("button", name="USD 10,530 million").click()
+        assert highlighted_text(page, sample, 4) == "10,530"

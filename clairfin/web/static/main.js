@@ -5,11 +5,13 @@ import { startGrid } from "./grid.js";
 import { refreshLibrary, startLibrary } from "./library.js";
 import { startTasks } from "./tasks.js";
 import { startUploads } from "./uploads.js";
+import { startVerify } from "./verify.js";
 
 startTasks();
 startLibrary();
 startUploads();
 startAsking(refreshConversations);
+startVerify();
 startGrid();
 await noticed(refreshLibrary)();
 await startConversations();

@@ -1,0 +1,47 @@
+"""The route that checks a draft. Pasted text is sent as a Markdown file."""
+
+import asyncio
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from clairfin.api.verification import check_draft
+from clairfin.exports.views import citation_view
+from clairfin.state.record import Json
+from clairfin.state.verification import StatementResult
+from clairfin.web.office import Opened
+from clairfin.web.replies import Report, reply
+from clairfin.web.uploads import FileName, receive
+
+router = APIRouter(prefix="/api")
+
+
+@router.post("/verify")
+async def verify(
+    request: Request, name: FileName, office: Opened, documents: Annotated[list[str] | None, Query()] = None
+) -> Response:
+    entries = await asyncio.to_thread(office.entries, documents or [])
+    draft = await receive(request, name)
+
+    async def work(report: Report) -> Json:
+        try:
+            verification = await check_draft(
+                office.desk,
+                draft.path,
+                entries,
+                office.method,
+                name=draft.name,
+                on_progress=lambda done, of: report({"done": done, "of": of}),
+            )
+        finally:
+            await asyncio.to_thread(draft.folder.cleanup)
+        return verification.to_json() | {"statements": list(map(_shown, verification.statements))}
+
+    return await reply(request, work)
+
+
+def _shown(statement: StatementResult) -> Json:
+    return statement.to_json() | {
+        "citations": [citation_view(each) for each in statement.citations],
+        "conflicts": [citation_view(each) for each in statement.conflicts],
+    }
