@@ -11,9 +11,9 @@ from clairfin.api.documents import Named, entries_for
 from clairfin.api.question_files import read_questions
 from clairfin.api.questions import open_desk
 from clairfin.audit.period_check import asked_periods
+from clairfin.background import run_to_completion
 from clairfin.errors import InputError
 from clairfin.exports.grid import Grid, GridCell, GridRow
-from clairfin.graph.adapter import run_to_completion
 from clairfin.library import Entry
 from clairfin.nodes.turns import checked_question
 from clairfin.state.method import Method

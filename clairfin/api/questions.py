@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from clairfin.api.desk import Desk, method_from
 from clairfin.api.documents import Named, entries_for
-from clairfin.graph.adapter import run_to_completion
+from clairfin.background import run_to_completion
 from clairfin.nodes.court import open_resources
 from clairfin.nodes.turns import checked_question
 from clairfin.settings import Settings, load_settings
@@ -43,5 +43,4 @@ def ask(
     """
     method, question = method_from(settings), checked_question(question)
     desk = open_desk(model, library)
-    answer: Answer = run_to_completion(desk.answer(question, entries_for(documents, desk.library), method))
-    return answer
+    return run_to_completion(desk.answer(question, entries_for(documents, desk.library), method))

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from clairfin.api.desk import Desk, method_from
 from clairfin.api.documents import Named, entries_for
 from clairfin.api.questions import open_desk
+from clairfin.background import run_to_completion
 from clairfin.documents.reading import SUFFIXES
-from clairfin.graph.adapter import run_to_completion
 from clairfin.graph.verifying import verification_graph
 from clairfin.library import Entry
 from clairfin.nodes.verifying import read_draft

@@ -42,7 +42,7 @@ class Place:
 
 
 class Run(NamedTuple):
-    """A stretch of a passage's text on one printed line. A word with a digit is a run of its own."""
+    """A stretch of a passage's text on one printed line. Each word of a figure is a run of its own."""
 
     start: int
     end: int

@@ -59,7 +59,8 @@ def _is_cover(page: PageContents) -> bool:
 
 
 def _continue_tables(pages: Sequence[PageContents]) -> None:
-    by_page = carry_over([[item for item in page.items if isinstance(item, list)] for page in pages])
+    endings = [p.items[-1].text if p.items and isinstance(p.items[-1], Block) else "" for p in pages]
+    by_page = carry_over([[item for item in page.items if isinstance(item, list)] for page in pages], endings)
     for page, tables in zip(pages, by_page, strict=True):
         carried = iter(tables)
         page.items = [next(carried) if isinstance(item, list) else item for item in page.items]

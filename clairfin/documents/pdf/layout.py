@@ -21,6 +21,7 @@ MAX_MARGIN_ROWS = 3
 MAX_FOOTER_LETTERS = 90
 MIN_WRAPPED_WORDS = 6
 MIN_FLOWING_LETTERS = 40
+AROUND_A_NUMBER = range(-1, 4)
 LOOK_BACK = 12
 FULL_LINE_WORDS = 12
 # In ems.
@@ -266,10 +267,13 @@ def _block(page: Page, lines: list[_Line], edge: Edge = "") -> Block:
 
 
 def _run_groups(words: list[Word]) -> list[list[Word]]:
+    """The words around a number may be its currency and scale, so each has a box of its own."""
+    numbers = [index for index, word in enumerate(words) if _DIGIT.search(word.text)]
+    near = {index + step for index in numbers for step in AROUND_A_NUMBER}
     groups: list[list[Word]] = []
     alone = True
-    for word in words:
-        figure = bool(_DIGIT.search(word.text))
+    for index, word in enumerate(words):
+        figure = index in near
         if alone or figure or groups[-1][-1].text[-1] == ".":
             groups.append([word])
         else:

@@ -12,11 +12,12 @@ from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 from pydantic import BaseModel, ValidationError
 
+from clairfin.background import in_background
 from clairfin.errors import ModelCallError
 from clairfin.library.disk import key_of
 from clairfin.prompts import prompt
 from clairfin.reasoners.chat.cache import ReplyCache
-from clairfin.reasoners.chat.endpoint import Endpoint, on_model_loop
+from clairfin.reasoners.chat.endpoint import Endpoint
 from clairfin.reasoners.chat.faults import CUT_OFF
 from clairfin.reasoners.chat.quoting import fenced, message, plain
 from clairfin.settings import Settings
@@ -55,7 +56,7 @@ class Model:
         self._endpoint, self._replies = endpoint, replies
 
     async def ask(self, request: Request[Shape, T]) -> T:
-        return await asyncio.wrap_future(on_model_loop(self._ask(request)))
+        return await asyncio.wrap_future(in_background(self._ask(request)))
 
     async def reply(self, call: str, shape: type[Shape], **data: str | list[str]) -> Shape:
         """For a call that needs no ids. Each piece of data is quoted under its name."""
@@ -64,7 +65,7 @@ class Model:
         return await self.ask(Request(call, content, shape, lambda reply: reply))
 
     def ask_blocking(self, request: Request[Shape, T]) -> T:
-        return on_model_loop(self._ask(request)).result()
+        return in_background(self._ask(request)).result()
 
     async def _ask(self, request: Request[Shape, T]) -> T:
         system, key, remembered = await asyncio.to_thread(self._recall, request)

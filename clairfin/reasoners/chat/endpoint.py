@@ -2,11 +2,7 @@
 
 import asyncio
 import json
-import threading
-from collections.abc import Coroutine
-from concurrent.futures import Future
-from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, SystemMessage
@@ -20,8 +16,6 @@ from clairfin.reasoners.meter import current_meter
 from clairfin.settings import Settings
 from clairfin.state.record import Json
 
-T = TypeVar("T")
-
 RETRIES = 3
 NO_KEY = "A model is named, but not where it runs. Set OPENAI_API_KEY, or OPENAI_BASE_URL for a local server."
 BAD_URL = "OPENAI_BASE_URL is not a web address. Give one such as http://localhost:11434/v1."
@@ -29,28 +23,9 @@ UNSENDABLE_KEY = "OPENAI_API_KEY has characters that no key has. Copy it again."
 # Ways to ask for JSON, best first. With the last two, the schema goes in the prompt.
 _FORMATS = ("json_schema", "json_object", "text")
 
-_starting = threading.Lock()
-
-
-@cache
-def _model_loop() -> asyncio.AbstractEventLoop:
-    loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="clairfin-models", daemon=True).start()
-    return loop
-
-
-def on_model_loop(work: Coroutine[Any, Any, T]) -> Future[T]:
-    """HTTP clients and semaphores belong to one event loop, and a process runs the graph on several.
-
-    The work keeps its caller's context, and so its meter and its parent in a trace.
-    """
-    with _starting:
-        loop = _model_loop()
-    return asyncio.run_coroutine_threadsafe(work, loop)
-
 
 class Endpoint:
-    """Used on the model loop only."""
+    """Used on the background loop only."""
 
     def __init__(self, model: str | BaseChatModel, settings: Settings, slots: asyncio.Semaphore) -> None:
         self._settings, self._slots = settings, slots
