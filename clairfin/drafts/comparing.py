@@ -18,7 +18,6 @@ LOOSEST_BOUND = 2
 
 OTHER_UNIT = "That is in another unit."
 NO_SCALE = "The source states no scale."
-SIGN_IN_DOUBT = "The source's sign may be a convention of its table."
 LOOSE_BOUND = "That is far from the bound stated."
 TOO_CLOSE = "The figures are too close to tell."
 
@@ -29,6 +28,7 @@ class Ruling(NamedTuple):
 
 
 SUPPORTED, CONTRADICTED = Ruling("supported"), Ruling("contradicted")
+IN_DOUBT = Ruling("not_found", "The source's sign may be a convention of its table.")
 
 
 def answers(check: Check, reading: Reading) -> bool:
@@ -37,7 +37,15 @@ def answers(check: Check, reading: Reading) -> bool:
         return reading.holds is not None
     if check.quantity is None:
         return len(reading.measures) in (1, 2)
-    return len(reading.measures) == 1 and comparable(check.quantity.unit, reading.measures[0].quantity.unit)
+    if len(reading.measures) != 1 or _is_growth_of_a_rate(check, reading.measures[0]):
+        return False
+    return comparable(check.quantity.unit, reading.measures[0].quantity.unit)
+
+
+def _is_growth_of_a_rate(check: Check, found: Measure) -> bool:
+    """Sales that "rose 5%" after 4% did not rise by a quarter."""
+    rates = [operand.unit.scale == "percent" for operand in found.operands]
+    return check.kind == "change" and found.quantity.unit.scale == "percent" and bool(rates) and all(rates)
 
 
 def comparable(stated: Unit, found: Unit) -> bool:
@@ -53,7 +61,7 @@ def ruling(check: Check, reading: Reading) -> Ruling:
     if check.kind == "comparison":
         return SUPPORTED if reading.holds == (check.direction > 0) else CONTRADICTED
     if check.quantity is None:
-        return _direction(check, reading.measures)
+        return direction(check, reading.measures)
     return against(check, check.quantity, reading.measures[0])
 
 
@@ -109,26 +117,18 @@ def _sign(value: Decimal) -> int:
 
 
 def _sign_of_level(check: Check, stated: Quantity, found: Measure) -> Ruling:
-    printed, subject = _sign(found.quantity.value), check.subject
+    subject, label = check.subject, found.label
     said = -1 if stated.value < 0 or signs.worded_sign(subject) < 0 else 1
-    if signs.counts_downwards(found.label) or (not found.label and signs.is_negative(subject)):
-        return (
-            SUPPORTED
-            if said < 0 or signs.is_negative(subject)
-            else CONTRADICTED
-            if printed > 0
-            else _doubted()
-        )
-    if said == printed or (signs.is_payment(subject) and signs.is_payment(found.label or subject)):
+    meant = -1 if signs.counts_downwards(label) else _sign(found.quantity.value)
+    if said == meant or (signs.is_payment(subject) and signs.is_payment(label or subject)):
         return SUPPORTED
-    if found.by_size and (found.computed or not signs.worded_sign(subject)):
-        return SUPPORTED if stated.value > 0 else _doubted()
+    if said < 0 and stated.value > 0 and not signs.worded_sign(label) > 0 and not signs.has_a_sign(label):
+        # Nothing beside the figure signs it, so it is the size of the loss that was asked for.
+        return SUPPORTED if found.by_size or not label else IN_DOUBT
+    if said > 0 and not signs.worded_sign(subject) and (found.by_size or signs.is_negative(subject)):
+        return SUPPORTED
     is_rate = stated.unit.scale in RATE_SCALES
-    return CONTRADICTED if is_rate or said < 0 or signs.has_a_sign(subject) else _doubted()
-
-
-def _doubted() -> Ruling:
-    return Ruling("not_found", SIGN_IN_DOUBT)
+    return CONTRADICTED if is_rate or said < 0 or signs.has_a_sign(subject) else IN_DOUBT
 
 
 def _counted_by_size(check: Check, figures: list[Quantity]) -> bool:
@@ -144,7 +144,7 @@ def _sign_of_change(check: Check, found: Measure) -> Ruling:
     return SUPPORTED if check.direction in (0, moved) else CONTRADICTED
 
 
-def _direction(check: Check, measures: list[Measure]) -> Ruling:
+def direction(check: Check, measures: list[Measure]) -> Ruling:
     if len(measures) == 1:
         return (
             _sign_of_change(check, measures[0])
@@ -152,6 +152,8 @@ def _direction(check: Check, measures: list[Measure]) -> Ruling:
             else Ruling("not_found", TOO_CLOSE)
         )
     first, last = (each.quantity for each in measures)
+    if signs.counts_downwards(measures[0].label) != signs.counts_downwards(measures[1].label):
+        return IN_DOUBT
     step = last.value * SCALE_FACTORS[last.unit.scale] - first.value * SCALE_FACTORS[first.unit.scale]
     if abs(step) <= (first.error + last.error) * SCALE_FACTORS[last.unit.scale]:
         return Ruling("not_found", TOO_CLOSE)

@@ -1,11 +1,10 @@
 """Words the questions that establish a figure. None holds the stated value, its scale or its direction."""
 
-import re
 from dataclasses import dataclass
 
 from clairfin.documents.model import Status
 from clairfin.documents.prose.grammar import pattern
-from clairfin.finance.periods import Period
+from clairfin.finance.periods import FiscalCalendar, Period, period_fit, shift
 from clairfin.finance.units import RATE_SCALES, Unit
 
 _BASES: dict[Status, str] = {
@@ -22,10 +21,13 @@ _OTHER_NAMES = [
         (r"\bdeficit\b", ("balance", "surplus")),
         (r"\bsurplus\b", ("balance", "deficit")),
         (r"\bloss\b", ("income",)),
-        (r"\bprofit\b", ("income",)),
+        (r"\bprofit\b", ("income", "loss")),
     )
 ]
+# Words that a writer adds for the sentence's sake, and that a table's label often lacks.
+_OPTIONAL = pattern(r"(?<=\w) (?:receipts|collections?|inflows?|figure|bill|outlays?|allocation|segment)\b")
 _GROWTH = pattern(r"\s*\bgrowth(?: rate)?(?: (?:in|of))?\b")
+_OPENING = pattern(r"(?:as (?:of|at)|at|on|in) ")
 
 
 @dataclass(frozen=True)
@@ -43,12 +45,18 @@ class Topic:
         owner = f"{self.issuer}'s " if self.issuer else ""
         basis = _BASES.get(self.status, "")
         basis = f"{basis} " if basis and basis not in self.subject.lower() else ""
-        return [f"{owner}{basis}{name}" for name in dict.fromkeys([self.subject, *others]) if name]
+        names = dict.fromkeys([self.subject, *others, _OPTIONAL.sub("", self.subject)])
+        return [f"{owner}{basis}{name}" for name in names if name]
 
     def when(self, base: Period | None = None) -> str:
         if self.period is None:
-            return f" since {base.label}" if base else ""
-        return f" from {base.label} to {self.period.label}" if base else f" in {self.period.label}"
+            return f" since {_label(base)}" if base else ""
+        return f" from {_label(base)} to {_label(self.period)}" if base else f" in {_label(self.period)}"
+
+
+def _label(period: Period) -> str:
+    opening = _OPENING.match(period.label)
+    return period.label[opening.end() :] if opening else period.label
 
 
 def level_questions(topic: Topic, unit: Unit) -> list[str]:
@@ -56,12 +64,13 @@ def level_questions(topic: Topic, unit: Unit) -> list[str]:
         return share_questions(topic, "GDP")
     if unit.scale in RATE_SCALES:
         asked = [f"What was {name}{topic.when()}, in percent?" for name in topic.names()]
-        grown = [_GROWTH.sub("", name) for name in topic.names() if _GROWTH.search(name)]
-        return asked + [f"By what percentage did {name} change{topic.when()}?" for name in grown]
-    measure = unit.measure if unit.measure.startswith("per ") or unit.measure == "shares" else ""
-    names = [name if measure in name else f"{name} {measure}" for name in topic.names()]
-    opening = "How much was" if unit.currency else "What was"
-    return [f"{opening} {name}{topic.when()}?" for name in names]
+        return asked + (change_questions(topic, unit, None)[:1] if _GROWTH.search(topic.subject) else [])
+    measure = "" if unit.measure == "times" else unit.measure
+    measure = measure if measure.startswith("per ") or not measure else f"in {measure}"
+    names = [name if unit.measure in name else f"{name} {measure}".strip() for name in topic.names()]
+    if not unit.currency:
+        return [f"What was {name}{topic.when()}?" for name in names]
+    return [f"How much was {name}{topic.when()}, in {unit.currency}?" for name in names]
 
 
 def share_questions(topic: Topic, whole: str) -> list[str]:
@@ -70,15 +79,28 @@ def share_questions(topic: Topic, whole: str) -> list[str]:
 
 
 def change_questions(topic: Topic, unit: Unit, base: Period | None) -> list[str]:
-    how = "how much"
-    if unit.scale in RATE_SCALES:
-        how = (
-            "what percentage"
-            if unit.scale == "percent" and not unit.measure
-            else "how many percentage points"
-        )
-    names = [re.sub(_GROWTH, "", name) if how == "what percentage" else name for name in topic.names()]
-    return [f"By {how} did {name} change{topic.when(base)}?" for name in names]
+    if base and topic.period and _a_year_apart(base, topic.period):
+        # A report that prints the change gives it for one period.
+        base = None
+    when = topic.when(base)
+    if unit.scale not in RATE_SCALES:
+        return [f"By how much did {name} change{when}?" for name in topic.names()]
+    if unit.scale != "percent" or unit.measure:
+        share = f" as a percentage {unit.measure}" if unit.measure else ""
+        return [f"By how many percentage points did {name}{share} change{when}?" for name in topic.names()]
+    names = [_GROWTH.sub("", name) for name in topic.names()]
+    printed = [f"What was the growth of {name}{topic.when()}, in percent?" for name in names[:1] if not base]
+    return [f"By what percentage did {name} change{when}?" for name in names] + printed
+
+
+def _a_year_apart(base: Period, period: Period) -> bool:
+    return period_fit(shift(period, years=-1), base, FiscalCalendar()) == "exact" and period.months != 1
+
+
+def compound_questions(topic: Topic, base: Period | None) -> list[str]:
+    return [
+        f"What was the compound annual growth rate of {name}{topic.when(base)}?" for name in topic.names()
+    ]
 
 
 def direction_questions(topic: Topic, base: Period | None) -> list[str]:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 from itertools import product
 
+from clairfin.drafts.signs import sign_words_near
 from clairfin.finance.calculator import CalculationError, evaluate
 from clairfin.finance.quantities import Quantity, leeway
 from clairfin.state.answer import ClaimResult
@@ -40,7 +41,7 @@ def reading_of(claims: list[ClaimResult]) -> Reading:
 
 
 def copied(citation: Citation, quantity: Quantity) -> Measure:
-    label = citation.row[-1] if citation.row else ""
+    label = citation.row[-1] if citation.row else sign_words_near(citation.context, citation.quote)
     slack = leeway(quantity)
     return Measure(quantity=quantity, low=quantity.value - slack, high=quantity.value + slack, label=label)
 

@@ -21,6 +21,8 @@ _SIGNED = pattern(
     r"\b(?:net|growth|change|margin|rate|inflation|return|EPS|equity|cash flows?|activities|capital"
     r"|account)\b"
 )
+SIGN_NOUN = pattern(r"\b(?:loss|deficit|outflow|profit|gain|surplus|inflow)(?:e?s)?\b")
+_EITHER = pattern(r"[(/]|\b(?:or|and|before|after|excluding|net of)\b")
 _BRACKETED = re.compile(r"\(([^()]*)\)")
 _JUDGED = pattern(r"improv|deteriorat")
 _LOWER_IS_BETTER = pattern(r"\b(?:inflation|unemployment|debt|leverage|non-?performing)\b")
@@ -28,7 +30,10 @@ _LOWER_IS_BETTER = pattern(r"\b(?:inflation|unemployment|debt|leverage|non-?perf
 
 def worded_sign(words: str) -> int:
     """-1 for "net loss", 1 for "net income", and 0 where the words allow either or say neither."""
-    return bool(_POSITIVE.search(words)) - bool(_NEGATIVE.search(words))
+    positive, negative = _POSITIVE.search(words), _NEGATIVE.search(words)
+    if positive and negative:
+        return 0 if _EITHER.search(words) else -1
+    return bool(positive) - bool(negative)
 
 
 def is_negative(words: str) -> bool:
@@ -50,6 +55,13 @@ def counts_downwards(label: str) -> bool:
     inside = " ".join(_BRACKETED.findall(label))
     outside = _BRACKETED.sub(" ", label)
     return worded_sign(outside) < 0 and not is_negative(inside)
+
+
+def sign_words_near(sentence: str, figure: str) -> str:
+    """The word that signs a figure in prose, as "deficit" does in "a deficit of 5"."""
+    before, _, after = sentence.partition(figure) if figure else (sentence, "", "")
+    words = SIGN_NOUN.findall(" ".join(after.split()[:2])) or SIGN_NOUN.findall(before)[-1:]
+    return str(words[0]) if words else ""
 
 
 def moving_as_worded(direction: int, verb: str, subject: str) -> int:

@@ -7,6 +7,7 @@ from clairfin.documents.model import Cell, Document, Place, Table
 from clairfin.documents.prose.grammar import PERIOD, Span, overwrite, pattern
 from clairfin.documents.sentences import sentence_spans
 from clairfin.drafts import questions
+from clairfin.drafts.checks import checks_of
 from clairfin.drafts.questions import Topic
 from clairfin.drafts.sentences import Context, Sentence
 from clairfin.drafts.subjects import subject_in
@@ -43,13 +44,13 @@ def _sentences(draft: Document, issuers: Issuers) -> Iterator[Statement]:
                 )
                 continue
             named = issuers(text)
-            sentence = Sentence(text, replace(context, issuer="") if named else context)
-            checks = sentence.checks()
+            sentence = Sentence(text, replace(context, issuer="") if named else context, named)
+            checks = checks_of(sentence)
             if passage.kind == "heading":
                 checks = [check for check in checks if check.quantity is not None]
             if checks:
                 yield Statement(text=text, place=_where(passage.place), checks=checks)
-            context = replace(sentence.context(), issuer=named[0] if named else context.issuer)
+            context = replace(sentence.handed_on(), issuer=named[0] if named else context.issuer)
 
 
 def _under(headings: tuple[str, ...], before: Context, issuers: Issuers) -> Context:

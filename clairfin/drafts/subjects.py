@@ -6,54 +6,90 @@ from clairfin.documents.prose.grammar import COMPARISON, FALL, FIGURE, PERIOD, R
 
 _REPORTING = (
     r"is|are|was|were|be|been|being|ha[sd]|have|having|will|would|should|did|does|st(?:ood|ands?)|s[ai]ts?"
-    r"|c[ao]mes?(?: in| out)?|coming in|amount(?:ed|s|ing)(?= to)|total(?:l?ed|l?ing|s)|reach(?:ed|es|ing)?"
+    r"|c[ao]mes?(?: in| out)?|coming in|amount(?:ed|s|ing)?(?= to)|total(?:l?ed|l?ing|s)|reach(?:ed|es|ing)?"
     r"|hits?|r[au]ns?|running|post(?:ed|s|ing)|report(?:ed|s|ing)|record(?:ed|s|ing)|book(?:ed|s|ing)"
     r"|register(?:ed|s)|logged|show(?:ed|s|ing)|s(?:aw|ees?|een)|h[eo]lds?|carri(?:ed|es)|deliver(?:ed|s)"
-    r"|achiev(?:ed|es)|(?:ended|closed|finished)(?: out)?|generat(?:ed|es|ing)|produced"
-    r"|br(?:ought|ings?)(?: in)?|bringing|t(?:ook|akes?)(?: in| up)?|taking|incur(?:red|s)|recogni[sz]ed"
-    r"|contribut(?:ed|es|ing)|ma(?:de|kes?)(?: up)?|account(?:ed|s|ing) for|represent(?:ed|s|ing)"
-    r"|constituted|equal(?:l?ed|s)?|equivalent|worth|valued|remain(?:ed|s)|stayed|settled|landed|clocked"
-    r"|printed|peaked|bottomed|measured|averaged|yielded|supplied|puts?|sets?(?: aside)?|gets?|got"
+    r"|achiev(?:ed|es)|rang up|(?:ended|closed|finished)(?: out)?|generat(?:ed?|es|ing)|produced"
+    r"|br(?:ought|ings?)(?: in)?|bringing|t(?:ook|akes?)(?: in)?|taking|incur(?:red|s)|recogni[sz]ed"
+    r"|contribut(?:ed|es?|ing)|ma(?:de|kes?|king)|account(?:ed|s|ing)? for|represent(?:ed|s|ing)?"
+    r"|constitute[ds]?|equal(?:l?ed|s|l?ing)?|equivalent|worth|valued|remain(?:ed|s)?|stay(?:ed|s)?|settled"
+    r"|landed|clocked|printed|peaked|bottomed|measured|averag(?:ed|es|ing)|puts?|sets?(?: aside)?|gets?|got"
     r"|receiv(?:ed|es?)|allocat(?:ed|es)|earmark(?:ed|s)|provides|pencill?(?:ed|s) in|expect(?:ed|s)?"
-    r"|project(?:ed|s(?= \w))|forecasts?|estimate[ds]|budget(?:ed|s)|target(?:ed|s)|plan(?:ned|s(?= to))"
-    r"|anticipate[ds]|envisage[ds]|aims|says?|said|swung|turned|worked out|went|goes|go|leaving|left|owed"
-    r"|operated|spen(?:t|ds)|absorb(?:ed|s)|consumed|added up|changed|moved|flat|unchanged|steady|stable"
-    r"|giving"
+    r"|project(?:ed|s(?= \w))|forecasts?|estimate[ds]?|budget(?:ed|s)|target(?:ed|s|ing)|planned"
+    r"|anticipate[ds]|envisage[ds]|assume[ds]|aims|says?|said|swung|turned|worked out|went|goes|go|leaving"
+    r"|left|absorb(?:ed|s)|consume[ds]|changed|moved|flat|unchanged|steady|stable|giving|sent(?: home)?|drew"
+    r"|kept|likely|implies|implying|marking|revised|(?:due|plans?|poised|on track|slated)(?= to)"
 )
 _PADDING = (
     r"about|approximately|around|roughly|nearly|almost|some|just|only|still|already|again|also|even|then|now"
-    r"|alone|(?:more|less|fewer) than|close to|at least|well|mere(?:ly)?|further|another|respectively"
-    r"|meanwhile|however|overall(?=,)|in (?:total|all)|altogether|by contrast|sharply|slightly|modestly"
-    r"|marginally|strongly|steeply|significantly|substantially|steadily|markedly|considerably|notably"
-    r"|a record|hefty|healthy|solid|strong|modest|year[- ]o(?:n|ver)[- ]year|y-?o-?y|y/y|on the year|a year"
+    r"|alone|(?:more|less|fewer) than|close to|at least|well|mere|further|another|meanwhile|however|after"
+    r"|before(?= \0)|overall(?=,)|in (?:total|all)|a total of|altogether|by contrast|in contrast|as a whole"
+    r"|a record|on average|(?!(?:month|quarter|week|dai|year|fami|supp|ita|ju|assemb|ear|whol|ful|part"
+    r"|monopo|ral)ly)[a-z]{2,}ly|hefty|healthy|solid|strong|modest|sizeable|robust|sharp|slight|steep"
+    r"|whopping|respectable|original|year[- ]o(?:n|ver)[- ]year|y-?o-?y|y/y|on the year|a (?:year|month)"
     r"|full[- ]year|(?:the )?(?:same|corresponding) period"
     r"|(?:the |this |that )(?:company|group|firm|business|retailer|country|report"
-    r"|filing)(?:'s)?(?! [a-z]+ segment)|it|its|they|their|we|our|this|that|these|which|there|while|whereas"
-    r"|but|although|though|when|management|(?:on|in) (?:the|its) (?:books|balance sheet)|the figure"
-    r"|levels?(?! \d)|earlier"
+    r"|filing)(?:'s)?(?! [a-z]+ segment)|its own|it|its|they|their|we|our|this|that|these|which|there|while"
+    r"|whereas|but|although|though|when|(?:on|in) (?:the|its) (?:books|balance sheet)|the figure"
+    r"|levels?(?! \d)|earlier|pile|tally|on hand|basis|larger|smaller|bigger|greater|wider|narrower|faster"
+    r"|slower|times"
 )
 _LINK = (
     r"(?:the|an?|of|in|for|at|on|to|from|by|between|and|or|as|with|during|over|under|above|below|than|since"
-    rf"|through|into|{COMPARISON}|fiscal|financial(?= year)|calendar|year(?:[- ]end)?|end|close|period"
-    r"|including)"
+    rf"|through|into|within|{COMPARISON}|including)"
 )
+_TIME = r"(?:fiscal|financial|calendar|year(?:[- ]end)?|end|close|period|quarter|ended|ending)"
 _DATING = pattern(
-    rf"(?:(?<![\w-]){_LINK}[\s-]+)*{PERIOD}+(?:'s)?(?: (?:year[- ]end|period|budget(?! [ds])))?"
+    rf"(?:(?<![\w-])(?:{_LINK}|{_TIME})[\s-]+)*{PERIOD}+(?:'s)?(?: (?:year[- ]end|period|quarter"
+    r"|budget(?! [ds])))?|\b(?:for|in|during|over) the (?:full |fiscal )?(?:year|quarter|period"
+    r"|month)\b(?![\w-])"
 )
+_CUT = "\0"
 _DROPPED = pattern(rf"(?<![\w-])(?:{_REPORTING}|{_PADDING})(?![\w-])|{FIGURE}+")
-_MOVES = re.compile(rf"(?<![\w-])(?!growth)(?:{RISE}|{FALL}|more|less)(?![\w-])", re.IGNORECASE)
-_LOOSE_ENDS = pattern(rf"^(?:{_LINK}(?![\w&'-])|[\s,:;.()-])+|(?:(?<![\w&-]){_LINK}|[\s,:;.(-])+$")
+_MOVES = pattern(rf"(?<![\w-])(?!growth)(?:{RISE}|{FALL}|more|less)(?![\w-])")
+_LOOSE_ENDS = pattern(rf"^(?:{_LINK}(?![\w&'-])|[\s,:;.)-])+|(?:(?<![\w&-]){_LINK}|[\s,:;.(-])+$")
 _SOURCE = pattern(
     r"\b(?:according to|as per|per the)\b[^,]*,?|^[^,]*?\b(?:says|said|notes|noted|shows|states"
-    r"|reports) that\b|\b(?:the )?(?:IMF|Fund|staff|BIS|government|authorities|ministry|central bank"
-    r"|budget)(?: staff)?(?= (?:expect|project|forecast|estimate|see|put|allocate|set|earmark|plan|target"
-    r"|provide|budget|aim|pencil)s?\b)"
+    r"|reports) that\b|\b(?:the )?(?:IMF|Fund|staff|BIS|government|authorities|ministry|central bank|budget"
+    r"|management)(?: staff)?(?= (?:is )?(?:expect|project|forecast|estimate|see|put|allocate|set|earmark"
+    r"|plan|target|provide|budget|aim|pencil|assume)(?:s|ing)?\b)|\bthe (?:IMF|Fund|report)'s|, an? [^,]+,"
 )
 _COMMENT = pattern(
     r"[;:]|,(?! [\w-]+(?: [\w-]+)?(?:,| and| &) )|, (?:an?|the|its|up|down|or|and|\w+ing|well|just)\b"
     r"|\b(?:as (?!an? |of |at )|after|despite|amid|when|because|than)\b"
 )
-_CUT = "\0"
+# A verb that says what was done with the money is part of the metric. Any other only leads up to the figure.
+_DEALINGS = (
+    r"paid|repaid|used|provided|issued|raised|acquired|purchased|repurchased|borrowed|invested|disbursed"
+    r"|declared|exported|imported|employed|earned|burned|opened|added|distributed|collected|impaired|granted"
+    r"|redeemed|owed"
+)
+_LEADING_VERB = re.compile(
+    rf"(?<=\w )(?!(?:{_DEALINGS})\b)(?:[a-z]{{2,}}[^e\W]ed(?: (?:in|out))?"
+    r"|cost(?: the \w+)?(?= *$))(?=(?: (?:to|at|an?|about|around|roughly|nearly|almost|some|over|just"
+    r"|more than))* *$)|\b(?:(?<=to )|(?<=will )|(?<=should ))(?:average|total|cost|yield|raise|fetch"
+    r"|produce|provide|post|record)\b"
+)
+_DILUTION = pattern(r"\b(?:diluted|basic)\b")
+_AS_NOUNS = [
+    (pattern(source), noun)
+    for source, noun in (
+        (r"\b(?:spent|spends?|invested) (?=property|plant|equipment|PP&E|fixed assets)", "purchases of "),
+        (r"\b(?:spent|spends?) (?=\w)", "spending on "),
+        (r"\b(?:bought back|repurchased) (?:common )?(?:stock|shares)$", "share repurchases"),
+        (r"\bearned (?=(?:an? )?(?:return|margin|net|operating|gross|interest|revenue|profit))(?:an? )?", ""),
+        (r"\bearned (?:operations|operating)$", "operating income"),
+        (r"\blost (?:operations|operating)$", "operating loss"),
+        (r"\bearned(?= (?:diluted|basic)$|$)", "net income"),
+        (r"\blost(?= (?:diluted|basic)$|$)", "net loss"),
+        (r"\bemployed(?: people| staff| workers)?$", "number of employees"),
+        (r"\bexported\b", "exports of"),
+        (r"\bimported\b", "imports of"),
+        (r"\bborrowed(?: a net)?\b", "borrowing"),
+        (r"\bburned cash\b", "cash used"),
+        (r"\bowed\b ?", ""),
+    )
+]
 
 
 def subject_in(words: str) -> str:
@@ -64,7 +100,26 @@ def subject_in(words: str) -> str:
     return subject if subject.count("(") == subject.count(")") else re.sub(r"[()]", "", subject)
 
 
+def without_verb(lead: str) -> str:
+    """The words before a figure, without the verb that brings it in."""
+    return _LEADING_VERB.sub(_CUT, lead)
+
+
 def without_comment(tail: str) -> str:
     """The words after a figure, up to where the writer starts to remark on it."""
     comment = _COMMENT.search(tail)
     return tail[: comment.start()] if comment else tail
+
+
+def per_share(subject: str, printed: str) -> str:
+    """The name of a figure that is printed as "$2 per diluted share"."""
+    dilution = _DILUTION.findall(f"{subject} {printed}")[:1]
+    name = _DILUTION.sub("", subject).replace("net income", "earnings").replace("per share", "")
+    return " ".join([*dilution, *name.split(), "per share"])
+
+
+def as_a_metric(subject: str) -> str:
+    """What a company earned is its net income, and what it spent on plant is its purchases of it."""
+    for verb, noun in _AS_NOUNS:
+        subject = verb.sub(noun, subject)
+    return subject.strip().removesuffix(" of")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from clairfin.drafts.comparing import OTHER_UNIT, SUPPORTED, against, answers, comparable, ruling
+from clairfin.drafts.comparing import OTHER_UNIT, SUPPORTED, against, answers, comparable, direction, ruling
 from clairfin.drafts.readings import copied
 from clairfin.finance.quantities import format_quantity
 from clairfin.state.evidence import Citation
@@ -10,18 +10,19 @@ from clairfin.state.verification import Check, CheckResult, Outcome, Reading, St
 
 Readings = Mapping[str, Reading]
 
+SURE_ENOUGH = 0.7
+"""The least confidence that the evidence is the draft's metric, for a difference to be a contradiction."""
+
 NOT_ASKED = "What this refers to could not be made out."
+NO_ENDS = "The figures that it compares were not both established."
 TWO_MEANINGS = "The draft does not say what it compares with, and the answer depends on that."
+OTHER_METRIC = "That may not be what the draft means."
 
 
 def open_questions(statements: Iterable[Statement], readings: Readings) -> list[str]:
-    wordings = (ways for statement in statements for check in statement.checks for ways in _ways(check))
-    asked = (_in_force(check, ways, readings) for check, ways in wordings)
+    checks = (check for statement in statements for check in statement.checks)
+    asked = (_in_force(check, ways, readings) for check in checks for ways in check.questions)
     return list(dict.fromkeys(question for question in asked if question and question not in readings))
-
-
-def _ways(check: Check) -> list[tuple[Check, list[str]]]:
-    return [(check, ways) for ways in check.questions]
 
 
 def _in_force(check: Check, ways: list[str], readings: Readings) -> str | None:
@@ -30,7 +31,10 @@ def _in_force(check: Check, ways: list[str], readings: Readings) -> str | None:
 
 
 def verdict_on(statement: Statement, readings: Readings) -> StatementResult:
-    checks = [_result(check, readings) for check in statement.checks]
+    checks: list[CheckResult] = []
+    for check in statement.checks:
+        ends = [checks[place] for place in check.between or ()]
+        checks.append(_between(check, ends, readings) if ends else _result(check, readings))
     outcomes = {check.status for check in checks}
     status: Outcome = "supported"
     if outcomes != {"supported"}:
@@ -53,14 +57,29 @@ def _distinct(citations: Iterable[Citation]) -> list[Citation]:
     return list({citation.id: citation for citation in citations}.values())
 
 
+def _between(check: Check, ends: list[CheckResult], readings: Readings) -> CheckResult:
+    """The direction from one established figure to the other."""
+    if any(end.status == "not_found" for end in ends):
+        return CheckResult(kind=check.kind, stated=check.stated, status="not_found", note=NO_ENDS)
+    outcome, doubt = direction(check, [readings[end.question].measures[0] for end in ends])
+    return CheckResult(
+        kind=check.kind,
+        stated=check.stated,
+        status=outcome,
+        found=f"From {ends[0].found} to {ends[1].found}",
+        note=" ".join([*(end.note for end in ends), doubt]).strip(),
+        citations=[citation for end in ends for citation in end.citations],
+    )
+
+
 def _result(check: Check, readings: Readings) -> CheckResult:
     answered = filter(None, (_in_force(check, ways, readings) for ways in check.questions))
     results = [_ruled(check, question, readings[question]) for question in answered]
     if not results:
         return _unanswered(check, readings)
-    if {"supported", "contradicted"} <= {result.status for result in results}:
+    if len({result.status for result in results}) > 1:
         return results[0].but(status="not_found", note=f"{results[0].note} {TWO_MEANINGS}")
-    return next((result for result in results if result.status != "not_found"), results[0])
+    return results[0]
 
 
 def _unanswered(check: Check, readings: Readings) -> CheckResult:
@@ -95,7 +114,7 @@ def _second_thoughts(check: Check, reading: Reading) -> str:
         return f"The report gives two figures, and the draft has the one in {matching.where}."
     if (matching := _matching(check, reading.rivals)) and matching.quantity:
         return f"The draft may mean the {format_quantity(matching.quantity)} in {matching.where}."
-    return ""
+    return OTHER_METRIC if reading.confidence < SURE_ENOUGH else ""
 
 
 def _matching(check: Check, citations: list[Citation]) -> Citation | None:

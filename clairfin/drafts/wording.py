@@ -3,11 +3,12 @@
 import re
 
 from clairfin.documents.prose.grammar import pattern
+from clairfin.finance.periods import MONTH_NAMES
 from clairfin.state.verification import Hedge
 
-_CITATION_MARK = re.compile(
-    r"\s*(?:\[\^?\d+(?:\s*[,–-]\s*\d+)*\]|【[^】]*】|\((?:see |source: ?)?(?:pp?\.|pages?|table|chart|note) ?\d[^()]*\))",
-    re.IGNORECASE,
+_CITATION_MARK = pattern(
+    r"\s*(?:\[\^?\d+(?:\s*[,–-]\s*\d+)*\]|【[^】]*】"
+    r"|\((?:see |source: ?)?(?:pp?\.|pages?|table|chart|note) ?\d[^()]*\))"
 )
 _FRACTIONS = {
     "half": "50",
@@ -23,9 +24,11 @@ _FRACTIONS = {
 }
 _FRACTION = pattern(
     r"(?<!first )(?<!second )(?<!the )\b(?:(?:a|one)[ -](?P<part>third|quarter|fifth|tenth|half)"
-    r"|(?P<parts>half|two[ -]thirds|three[ -]quarters|(?:two|three|four)[ -]fifths))"
-    r"(?= of (?!a |(?:FY|fiscal )?\d)| (?:higher|lower|more|less)\b)"
-    r"|(?<=by )(?:a|one)[ -](?P<step>third|quarter|fifth|tenth)\b(?! (?:of a |point|per))"
+    r"|(?P<parts>half|two[ -]thirds|three[ -]quarters|(?:two|three|four)[ -]fifths))(?= of (?!a "
+    r"|(?:FY|fiscal )?\d)| (?:higher|lower|more|less)\b)"
+    r"|(?:(?<=by )|(?<=than )|(?<=almost )|(?<=nearly )|(?<=about )|(?<=roughly )|(?<=over )|(?<=up )"
+    r"|(?<=down ))(?:(?:a|one)[ -](?P<step>third|quarter|fifth|tenth)"
+    r"|(?P<steps>half|two[ -]thirds))\b(?! (?:of a |an? |point|per|earlier|ago|before))"
 )
 _MULTIPLES = {
     "doubled": ("rose", 100),
@@ -37,6 +40,9 @@ _MULTIPLE = pattern(
     rf"\b(?P<hedge>more than |nearly |almost |roughly |about )?(?P<verb>{'|'.join(_MULTIPLES)})\b"
 )
 _AMOUNT = r"(?:%|\d|cent|points?|bps|illion|bn|crore)"
+_MONTH = "|".join(MONTH_NAMES)
+_YEAR_TO = r"(?:in|over) the (?:year|(?:12|twelve) months) (?:to|through|ending(?: in)?)"
+_FIGURE = r"(?:[A-Z]{2,3} )?\S*\d(?: [mb]illion| crore)?"
 _PLAINER = [
     (pattern(source), plain)
     for source, plain in (
@@ -45,11 +51,32 @@ _PLAINER = [
         (r"\b(?:went|gone|moved|edged|ticked|inched|crept|shot|stepped|drifted) (?:up|higher)\b", "rose"),
         (r"\b(?:went|gone|came|come|moved|edged|ticked|inched|drifted|fell) (?:down|lower|back)\b", "fell"),
         (r"\b(?:leapt|leaped|swelled|ballooned|spiked|rocketed|quickened|sped up|firmed|deepened)\b", "rose"),
-        (r"\b(?:lifted|boosted|recovered)(?! by [a-z]{6})\b", "increased"),
+        (r"\b(?:lifted|boosted|recovered|rallied)(?! by [a-z]{6})\b", "increased"),
         (r"\b(?:slumped|tumbled|sank|sunk|collapsed|plummeted|cooled|retreated|receded|dwindled)\b", "fell"),
         (r"\b(?:trimmed|slashed|pared|scaled back|cut back|compressed|eroded)\b", "reduced"),
+        (r"\b(?:ma(?:de|kes?|king)|t(?:ook|akes?|aking)|rang|eats?|ate|add(?:s|ed)|racked) up\b", "was"),
+        (r"\b(trade|budget|fiscal) gap\b", r"\1 deficit"),
+        (r"\blost(?= (?:about |nearly )?[\d.]+ ?(?:%|per ?cent)(?! of))", "fell"),
+        (rf", ({_FIGURE}) (?:more|higher) than\b", r", up \1 from"),
+        (rf", ({_FIGURE}) (?:less|lower) than\b", r", down \1 from"),
+        (
+            r"\brais(?:e[ds]?|ing)(?= (?:about |some |nearly |over )?(?:[$€£₹]|(?-i:[A-Z]\w{1,2}) ?\d))",
+            "brought in",
+        ),
+        (r"\bcompares? with\b", "compared with"),
+        (
+            r",? after (?:rising|growing|increasing|expanding|climbing)(?: by)?(?= \S*\d)",
+            ", compared with an increase of",
+        ),
+        (
+            r",? after (?:falling|declining|shrinking|contracting|dropping)(?: by)?(?= \S*\d)",
+            ", compared with a decrease of",
+        ),
+        (r"\b(?:12|twelve) months (?=earlier|ago|before)", "a year "),
+        (rf"({_AMOUNT}) {_YEAR_TO} (?=(?:{_MONTH}) \d{{4}})", r"\1 year on year in "),
+        (r"(?<=[a-z]) \((?=[^()a-z]*\d[^()]*\))(\S+(?: [mb]illion| per ?cent)?)\)(?<=[%nt]\))", r" of \1"),
         (r"\bworsened\b", "deteriorated"),
-        (r"\bto (?:climb|expand|jump|widen|accelerate|pick up)\b", "to rise"),
+        (r"\b(?:expanding|(?<=to )(?:climb|expand|jump|widen|accelerate|pick up))\b", "rise"),
         (r"\bto (?:contract|ease|moderate|slip|dip|narrow|slow|shrink)\b", "to fall"),
         (r"(?<=%) gain\b", " increase"),
         (r"\ba (?:gain|jump|surge) of\b", "an increase of"),
@@ -87,7 +114,7 @@ def plainly(sentence: str) -> str:
 
 
 def _as_percent(sentence: str, found: re.Match[str]) -> str:
-    name = (found["part"] or found["parts"] or found["step"]).lower().replace("-", " ")
+    name = (found["part"] or found["parts"] or found["step"] or found["steps"]).lower().replace("-", " ")
     return f"{'' if hedge_before(sentence, found.start()) else 'about '}{_FRACTIONS[name]}%"
 
 

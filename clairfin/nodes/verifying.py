@@ -57,10 +57,11 @@ def _check_length(characters: int) -> None:
 
 
 def _issuers(library: Library, entries: list[Entry], words: str) -> list[str]:
-    """Among one issuer's documents, there is no need to say whose a figure is."""
-    if len({entry.profile.issuer for entry in entries}) == 1:
-        return []
-    return [name for name in library.issuers_named(words) if library.route(name)]
+    """Those of the documents' issuers that these words name, where it matters who is meant."""
+    held = {entry.id: entry.profile.issuer for entry in entries or library.entries()}
+    named = [name for name in library.issuers_named(words) if any(e.id in held for e in library.route(name))]
+    # With one issuer it matters only that a name such as 3M is no figure.
+    return named if len(set(held.values())) > 1 else [name for name in named if name[0].isdigit()]
 
 
 def _statements(state: DraftState) -> list[Statement]:
