@@ -9,7 +9,7 @@ from clairfin.audit.authority import precedence
 from clairfin.audit.ledger_graph import with_graph
 from clairfin.audit.period_check import is_for, suits
 from clairfin.audit.results import Unfounded, operand_names, work_out
-from clairfin.finance.quantities import agree, same_kind
+from clairfin.finance.quantities import agree, in_units, same_kind
 from clairfin.finance.units import Unit
 from clairfin.state.claims import QUOTE, Approach, Claim, Operand
 from clairfin.state.evidence import Authority, Evidence, Pick
@@ -18,6 +18,8 @@ from clairfin.state.method import Method, Weights
 
 # Picks this close to the most confident one are taken to be readings of the same metric.
 SAME_METRIC_MARGIN = 0.1
+# A sentence's figure this many times smaller than a statement's line is a part of it, not another reading.
+PART_OF_A_LINE = 3
 _RESTATED = {"actual", "provisional", "revised"}
 
 
@@ -163,6 +165,8 @@ def _contradicts(ours: Evidence, theirs: Evidence) -> bool:
     if ours.period and theirs.period and not is_for(ours.period, theirs):
         return False
     a, b = ours.quantity, theirs.quantity
+    if ours.statement and theirs.kind == "figure" and abs(in_units(b)) * PART_OF_A_LINE < abs(in_units(a)):
+        return False
     same_digits = abs(a.value) == abs(b.value) and not (a.unit.scale and b.unit.scale)
     return _alike(a.unit, b.unit) and not same_digits and not agree(a, replace(b, value=-b.value))
 

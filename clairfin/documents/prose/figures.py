@@ -38,6 +38,7 @@ LONGEST_NAME = 24
 SHORTEST_MODEL_NUMBER = 3
 _NAME_BEFORE = re.compile(r"(?:(?<=[\w,] )[A-Z][a-z]+|\b[A-Z][A-Z&]+) $")
 _MEASURE_AFTER = pattern(r" (years|months|weeks|hours|square (?:feet|met(?:re|er)s)|acres|hectares|miles)\b")
+_CODE_NAME = re.compile(r"\d[A-Z]")
 _CONTINUES = pattern(
     r"(?:this|these|that|it|they|of (?:this|these|which)|the (?:in|de)crease|the (?:rise|fall))\b"
 )
@@ -107,9 +108,11 @@ def _figures(text: str, own: Period | None) -> tuple[ProseFigure, ...]:
 
 
 def _is_part_of_a_name(text: str, figure: Figure) -> bool:
-    """As in "the CSI 300", "Article 160" and "the 787 programme"."""
+    """As in "the CSI 300", "Article 160", "the 787 programme" and "4K"."""
     digits, start = text[figure.start : figure.end], max(0, figure.start - LONGEST_NAME)
     model = len(digits) >= SHORTEST_MODEL_NUMBER and text.endswith(" the ", 0, figure.start)
+    if _CODE_NAME.fullmatch(digits):
+        return True
     return digits.isdigit() and (model or bool(_NAME_BEFORE.search(text, start, figure.start)))
 
 

@@ -63,6 +63,7 @@ _FORMS: list[tuple[Want, str]] = [
     ("manner", r"(?:^|, )how\b"),
     ("fact", rf"^(?:{_BE}|{_DO}|has|have|had|can|will)\b"),
     ("amount", rf"(?P<keep>\bwhat {_BE} the (?:\w+ )?(?:amount|percentage|proportion|average|total)\b)"),
+    ("amount", r"^what (?:was|were) (?!the\b|\w+ed\b)(?P<keep>(?:\S+ ){0,4}\S+)(?<! on)(?<! as)(?<! by)$"),
     ("identity", rf"^what {_BE} (?!the\b|\w+ed\b)(?P<keep>(?:\S+ ){{0,4}}\S+)(?<! on)(?<! as)(?<! by)$"),
 ]
 _PATTERNS = [(want, pattern(source)) for want, source in _FORMS]
@@ -118,8 +119,8 @@ class Ask:
         names_a_thing = self.focus and word_lists().measures.isdisjoint(stems(self.focus))
         if self.want in ("parts", "members") or (self.want == "thing" and names_a_thing):
             return "only"
-        undated = not self.periods and "'" not in self.topic.replace("’", "'")
-        described = (self.want == "identity" and undated) or _DESCRIBED.search(self.question)
+        owned = "'" in self.topic.replace("’", "'")
+        described = (self.want == "identity" and not owned) or _DESCRIBED.search(self.question)
         return "first" if described or self.want in ("duration", "time") else "last"
 
 
@@ -127,6 +128,7 @@ class Ask:
 def read_question(question: str) -> Ask:
     plain = " ".join(_SOURCE.sub(" ", question).split()).strip(" ?.")
     want, topic = _form(plain)
+    want = "amount" if want == "identity" and find_periods(plain) else want
     topic = "" if want == "business" else _IN_TABLE.sub(" ", topic)
     topic = overwrite(topic, [Span(found.start, found.end) for found in find_periods(topic)], " ")
     movements = movements_in(topic) if want == "cause" else []

@@ -15,6 +15,7 @@ Layer = tuple[Set[str], float]
 """Stems, and the credit for finding a word among them."""
 
 MINOR_WEIGHT = 0.3
+INITIALS_CREDIT, ABBREVIATED_WORDS = 0.9, (3, 4, 5)
 _NAME = re.compile(r"\b[A-Z][\w&]+")
 # Qualifiers of a row label that a sentence says in other ways.
 _MEASURES = frozenset(stems("change increase decrease growth margin ratio cost gain average per"))
@@ -50,6 +51,7 @@ def topic_of(words: str, lexicon: Lexicon, identity: frozenset[str], focus: str 
     """Prose rewords more freely than a table does, and seldom names its own issuer."""
     lists = word_lists()
     compounded = {stem for word in words.split() if "-" in word for stem in stems(word)[1:]}
+    initials = _initials(stems(words))
     minor = identity | lists.loose | set(stems(focus))
 
     def loosened(word: Word) -> Word:
@@ -57,6 +59,7 @@ def topic_of(words: str, lexicon: Lexicon, identity: frozenset[str], focus: str 
         weight = 1.0 if word.stem in compounded and not word.stand_ins else weight
         weight = min(weight, MINOR_WEIGHT) if word.stem in minor else weight
         others = tuple((other, RELATED_CREDIT) for other in lists.alike.get(word.stem, ()))
+        others += tuple((frozenset([each]), INITIALS_CREDIT) for each in initials.get(word.stem, ()))
         return replace(word, weight=weight, stand_ins=word.stand_ins + others)
 
     found = tuple(map(loosened, lexicon.wanted(words).words))
@@ -64,6 +67,17 @@ def topic_of(words: str, lexicon: Lexicon, identity: frozenset[str], focus: str 
     return Topic(
         found, telling.intersection(stems(" ".join(_NAME.findall(words)))), telling & lexicon.qualifiers
     )
+
+
+def _initials(found: Sequence[str]) -> dict[str, list[str]]:
+    """For each stem, the abbreviations that a report may have coined for a run of words with it."""
+    coined: dict[str, list[str]] = {}
+    for length in ABBREVIATED_WORDS:
+        for run in (found[start : start + length] for start in range(len(found) - length + 1)):
+            letters = "".join(stem[0] for stem in run)
+            for stem in run:
+                coined.setdefault(stem, []).extend(stems(f"{letters} {letters}s"))
+    return coined
 
 
 def fit(topic: Topic, layers: Sequence[Layer]) -> Fit:

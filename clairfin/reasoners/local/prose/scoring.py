@@ -21,6 +21,8 @@ COVERAGE_COST, MISSING_COST, SURPLUS_COST, SUBSTITUTION_COST, NAME_COST = 0.6, 0
 PERIOD_COST, BASIS_COST, CLASH_COST, TABULAR_COST = 0.25, 0.35, 0.15, 0.15
 CUE_COST, CROWDED_CUE_COST = 0.3, 0.35
 MOST_SURPLUS = 2
+SPECIFIC_WORDS = 3
+"""With this many of its words all in place, a subject is the one asked about whatever else it says."""
 UNSTATED_DIRECTION, BOTH_DIRECTIONS, OTHER_TENSE = 0.3, 0.8, 0.6
 
 NEEDS_NO_TOPIC = ("caption", "business")
@@ -56,11 +58,12 @@ def score_reading(ask: Ask, topic: Topic, reading: Reading, lexicon: Lexicon) ->
     extra = surplus(about, explained, lexicon, source.identity) if apart else 0.0
     # "Tax rate" for "tax expense" lacks one word and has another in its place.
     lacking = any(word.weight == 1 and not word.credit(named) for word in topic.words)
+    brief = sum(word.weight == 1 for word in topic.words) < SPECIFIC_WORDS
     aboutness = BEST_CONFIDENCE - (
         COVERAGE_COST * (1 - found.coverage)
         + MISSING_COST * (1 + source.crowding) * found.missing
         + NAME_COST * source.crowding * (not found.weakest_name)
-        + SURPLUS_COST * min(extra, MOST_SURPLUS)
+        + SURPLUS_COST * min(extra, MOST_SURPLUS if lacking or brief else MOST_SURPLUS / 2)
         + SUBSTITUTION_COST * (lacking and extra >= MODIFIER_COST)
         + PERIOD_COST * (1 - timely)
         + CLASH_COST * clash

@@ -25,6 +25,7 @@ _PROPER_NAME = re.compile(r"(?<= )[A-Z]\w+")
 LONGEST_TITLE_WORDS = 10
 _BEFORE_AN_ITEM = (":", ";", "; and", "; or")
 FURTHEST_CONTINUATION = 6
+SHORTEST_ROOT = 5
 FEW_PASSAGES = 15
 LONGEST_LIST = 12
 FOOTNOTE_OPENING = 40
@@ -50,7 +51,11 @@ class Source:
         proper = frozenset(stems(" ".join(_PROPER_NAME.findall(self.question))))
         said = (self.question[each.start : each.end] for each in find_issuers(self.question, [self.entry]))
         role = _CENTRAL_BANK.findall(self.question) if {"bank", "reserv"} & set(stems(profile.issuer)) else []
-        return proper.intersection(stems(f"{profile.issuer} {cover}")).union(*map(stems, (*said, *role)))
+        # "Qatari" names the country of a report on Qatar.
+        known = stems(f"{profile.issuer} {cover}")
+        roots = tuple(stem for stem in known if len(stem) >= SHORTEST_ROOT)
+        named = frozenset(stem for stem in proper if stem in known or stem.startswith(roots))
+        return named.union(*map(stems, (*said, *role)))
 
     @cached_property
     def own_period(self) -> Period | None:

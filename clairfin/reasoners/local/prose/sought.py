@@ -121,6 +121,8 @@ class Sought:
             printed = "duration"
         elif printed == "plain" and self.kind != "count" and figure.value in range(SMALL_COUNT):
             return 0.0
+        if printed == "percent" and self.kind != "percent" and text.startswith(" of ", figure.end):
+            return 0.0
         if self.change and printed == "percent" and self.kind != "percent":
             return _KIND_FIT[""][printed]
         if self.kind == "count" and printed == "plain" and 0 < figure.value < 1:

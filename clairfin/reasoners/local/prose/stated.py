@@ -25,6 +25,7 @@ from clairfin.state.evidence import Choice, Pick, change_id, figure_id
 # By the number of a metric's content words. The fewer it has, the likelier that a sentence means another.
 BEST_CONFIDENCE = (0.9, 0.92, 0.92, 0.95)
 MOST_SURPLUS = (1.5, 1.5, 0.75, 0.5)
+ROUNDABOUT_COST = (0.09, 0.09, 0.06, 0.0)
 LEAST_CONFIDENCE = 0.6
 LEAST_RIVAL = 0.3
 LEAST_COVERAGE = 0.5
@@ -38,6 +39,8 @@ IN_SENTENCE, IN_ANOTHER_NAME, NEARBY, IN_PARAGRAPH, IN_IDENTITY = 0.8, 0.35, 0.6
 # What each doubt takes off the confidence.
 COVERAGE_COST, SURPLUS_COST, PERIOD_COST, BASIS_COST = 0.6, 0.22, 0.3, 0.4
 MISSING_WORD_COST, NEXT_MISSING_COST, LATER_CLAUSE_COST = 0.12, 0.3, 0.03
+NEAR = 8
+_OBLIQUE = frozenset({"of", "on", "to", "for", "and"})
 
 
 @dataclass(frozen=True)
@@ -97,6 +100,8 @@ def _matches(sought: Sought, paragraph: Paragraph, lexicon: Lexicon) -> Iterator
     stated, given = prose_figures(paragraph.passage, source.document.profile), find_figures(sought.question)
     for sentence in paragraph.sentences:
         figures = [each for each in stated if each.sentence == sentence.span and each.name]
+        if not figures or topic.coverage(sentence.stems | sentence.nearby) < LEAST_NAMED:
+            continue
         for each in figures:
             if not any(_same_figure(each.figure, figure) for figure in given):
                 pick = _pick(sought, topic, each, figures, sentence, lexicon)
@@ -130,6 +135,7 @@ def _pick(
         COVERAGE_COST * (1 - found.coverage)
         + (MISSING_WORD_COST + NEXT_MISSING_COST * (found.missing - 1) if found.missing else 0.0)
         + SURPLUS_COST * min(extra, MOST_SURPLUS[length])
+        + ROUNDABOUT_COST[length] * _roundabout(stated, name, topic, sentence)
         + PERIOD_COST * (1 - timely)
         + BASIS_COST * (1 - basis)
         + LATER_CLAUSE_COST * all(span.start > stated.sentence.start for span in stated.name)
@@ -154,6 +160,15 @@ def _pick(
             "in_prose": 1.0,
         },
     )
+
+
+def _roundabout(stated: ProseFigure, name: list[Token], topic: Topic, sentence: Sentence) -> bool:
+    """A whole is stated as "X was N". In "N of X was ..." or "the effect on X was N", N is seldom all of X."""
+    known = topic.explained(sentence.stems)
+    hits = [token.start for token in name if token.start < stated.figure.start and known & set(token.stems)]
+    if not hits:
+        return True
+    return any(token.word in _OBLIQUE for token in name if hits[0] - NEAR < token.start < hits[0])
 
 
 def _name_fit(
