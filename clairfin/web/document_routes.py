@@ -7,7 +7,9 @@ from fastapi import APIRouter, Request, Response
 from clairfin.documents.pdf.render import render_page
 from clairfin.documents.reading import SUFFIXES
 from clairfin.errors import InputError
+from clairfin.finance.periods import end_date
 from clairfin.library import Entry
+from clairfin.library.sources import UPLOADS
 from clairfin.state.record import Json
 from clairfin.web.office import Opened
 from clairfin.web.replies import Report, reply
@@ -20,13 +22,16 @@ router = APIRouter(prefix="/api/documents")
 
 def _described(entry: Entry) -> Json:
     profile = entry.profile
+    end = end_date(profile.period, profile.calendar) if profile.period else None
     return {
         "id": entry.id,
         "name": entry.name,
+        "uploaded_as": entry.source.removeprefix(f"{UPLOADS}/") if entry.source.startswith(UPLOADS) else None,
         "sha256": entry.sha256,
         "pages": entry.pages,
         "issuer": profile.issuer,
         "period": profile.period.label if profile.period else None,
+        "period_end": end and end.isoformat(),
         "problems": [{"page": problem.page, "message": problem.message} for problem in entry.problems],
     }
 

@@ -10,6 +10,7 @@ from fastapi import Depends, Request
 from clairfin.api.batch import FILES_READ_AT_ONCE
 from clairfin.api.desk import Desk
 from clairfin.api.questions import open_desk
+from clairfin.errors import InputError
 from clairfin.library import Entry
 from clairfin.settings import Settings, load_settings
 from clairfin.state.method import Method
@@ -39,6 +40,8 @@ class Office:
 
     def entries(self, names: list[str]) -> list[Entry]:
         """A caller names library entries, never paths."""
+        if not self.desk.library.entries():
+            raise InputError("There are no reports yet. Add one, then try again.")
         return list({entry.id: entry for entry in map(self.desk.library.resolve, names)}.values())
 
 

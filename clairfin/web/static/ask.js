@@ -87,14 +87,17 @@ function drawn(article, exchange) {
     article,
     el("h2", typed),
     answer.question !== typed && el("p.quiet", `Taken as: ${answer.question}`),
-    headline(answer),
+    headline(answer, article),
     answer.claims.map((claim) => claimView(claim, answer, choosing(claim))),
     el("button.plain.audit", { onclick: audit }, "Download the audit file"),
   );
   return article;
 }
 
-function headline({ short_answer: text, abstained }) {
+/** A headline that is one figure does what that figure does in the statement. */
+function headline({ short_answer: text, abstained, claims }, article) {
+  const linked = claims.length === 1 && claims[0].pieces.some((piece) => piece.text === text);
+  const onclick = () => linked && [...article.querySelectorAll(".figure")].find((each) => each.textContent === text)?.click();
   const kind = abstained ? ".none" : text.length > LONGEST_HEADLINE ? ".long" : "";
-  return el(`p.short${kind}`, { tabindex: -1 }, text || "Not established");
+  return el(`p.short${kind}${linked ? ".linked" : ""}`, { tabindex: -1, onclick }, text || "Not established");
 }

@@ -53,5 +53,6 @@ function cellButton({ text, period_end: end, note, answer }, title, detail) {
     closeViewer();
     detail.scrollIntoView({ block: "nearest" });
   };
-  return el("button.cell", { onclick, title: note }, text ? el("strong", text) : "—", el("span.quiet", joined(end, note)));
+  const figure = text ? el("strong", text) : el("span", "Not established");
+  return el("button.cell", { onclick, title: note }, figure, el("span.quiet", end), el("span.quiet.note", note));
 }

@@ -4,10 +4,12 @@ import { call } from "./api.js";
 import { byId, counted, el, fill, joined, noticed } from "./dom.js";
 
 const FILTER_FROM = 9;
+const MONTH = new Intl.DateTimeFormat("en", { month: "short", year: "numeric", timeZone: "UTC" });
 const ticked = new Set();
 let library = { documents: [] };
 
-export const limits = () => library;
+export const uploadMegabytes = () => library.upload_megabytes;
+export const wasUploaded = (name) => library.documents.some((entry) => entry.uploaded_as === name);
 export const documentOf = (id) => library.documents.find((entry) => entry.id === id);
 export const tickedIds = () => [...ticked].filter(documentOf);
 
@@ -57,12 +59,13 @@ function row(entry) {
     describeScope();
   };
   const about = joined(entry.period, entry.issuer, entry.pages && counted(entry.pages, "page"));
+  const brief = joined(entry.period_end ? MONTH.format(new Date(entry.period_end)) : entry.period, entry.issuer);
   return el(
     "li",
     el(
       "label",
       el("input", { type: "checkbox", checked: ticked.has(entry.id), onchange }),
-      el("span", el("span.name", { title: entry.name }, entry.name), el("span.quiet", { title: about }, about)),
+      el("span", el("span.name", { title: entry.name }, entry.name), el("span.quiet", { title: about }, brief)),
     ),
     el("button.remove", { "aria-label": `Remove ${entry.name}`, onclick: () => remove(entry) }, "×"),
     entry.problems.length && unread(entry.problems),

@@ -17,6 +17,7 @@ export function showTask(name) {
 }
 
 export function showSide(open) {
+  if (open) closeViewer();
   document.body.classList.toggle("side-open", open);
   byId("menu").setAttribute("aria-expanded", open);
 }

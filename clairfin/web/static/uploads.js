@@ -2,7 +2,7 @@
 
 import { follow } from "./api.js";
 import { byId, el, fill, onFiles, problem } from "./dom.js";
-import { limits, refreshLibrary, tickedIds, tickOnly } from "./library.js";
+import { refreshLibrary, tickedIds, tickOnly, uploadMegabytes, wasUploaded } from "./library.js";
 import { showSide } from "./tasks.js";
 
 const STAGES = { reading: "Reading", embedding: "Indexing" };
@@ -30,7 +30,7 @@ export function startUploads() {
 
 /** A browser reports a refusal in mid-upload as a lost connection, so the size is checked here too. */
 export function checkSize(file) {
-  const most = limits().upload_megabytes;
+  const most = uploadMegabytes();
   if (file.size > most * 1e6) throw new Error(`${file.name} is over the limit of ${most} MB. Split it.`);
 }
 
@@ -48,6 +48,7 @@ function add(files) {
 
 async function upload(file, status, bar) {
   checkSize(file);
+  if (wasUploaded(file.name) && !confirm(`Replace the ${file.name} that was uploaded before? To keep both, rename this one.`)) return;
   status.textContent = "Opening";
   const entry = await follow(`documents?${new URLSearchParams({ name: file.name })}`, { file }, (step) => {
     status.textContent = `${STAGES[step.stage] ?? step.stage}, ${step.done} of ${step.of}`;
