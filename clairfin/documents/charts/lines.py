@@ -25,6 +25,8 @@ JOIN = 0.3
 """In points. A piece of line that starts this close to another's end continues it."""
 MIN_SHARE = 0.08
 """A series spans at least this share of its plot."""
+MAX_ALIKE = 40
+"""More lines of one style than this are a fan or a hatching."""
 POINT_RADIUS = 2.0
 
 
@@ -97,6 +99,8 @@ def _gaps_bridged(paths: list[tuple[list[XY], list[Shape]]]) -> list[tuple[list[
             path[1].extend(parts)
         elif all(points != other for other, _ in whole):
             whole.append((points, parts))
+        if len(whole) > MAX_ALIKE:
+            return []
     return whole
 
 

@@ -157,13 +157,13 @@ def label_wedges(pie: Pie, labels: list[Label]) -> list[Label]:
         for x in labels
         if x.angle == 0 and distance(x.rect, middle) < LABEL_REACH * radius and x.size < radius / 2
     ]
-    parts = {label: name_and_numbers(label) for label in near}
-    numbers = [number for _, own in parts.values() for number in own]
+    parts = [name_and_numbers(label) for label in near]
+    numbers = [number for _, own in parts for number in own]
     _tie_numbers(pie, numbers)
     used = [wedge.printed for wedge in pie.wedges if wedge.printed]
-    names = {name: label for label, (name, _) in parts.items() if name}
+    names = [name for name, _ in parts if name]
     unnamed = [wedge for wedge in pie.wedges if not wedge.trace.name]
-    blocks = _blocks(list(names), used)
+    blocks = _blocks(names, used)
     costs = sorted(
         (
             (cost, index, at)
