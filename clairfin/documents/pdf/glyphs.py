@@ -20,7 +20,8 @@ LINE_END_HYPHEN = "\x02"
 """PDFium's stand-in for a hyphen that ends a line. No line break follows it."""
 BOLD_NAME = re.compile(rb"bold|black|heavy|demi|[-_ ]bd|-medi$|cmbx", re.IGNORECASE)
 PLAIN_NAME = re.compile(rb"regular|roman|light|book|arial|times|helvetica|calibri", re.IGNORECASE)
-BOLD_WEIGHT = 600
+BOLD_WEIGHTS = range(600, 1001)
+"""Some printer drivers give every font a weight of several thousand."""
 _SURROGATES = re.compile("[\ud800-\udbff][\udc00-\udfff]|[\ud800-\udfff]")
 FORCE_BOLD_FLAG = 1 << 18
 
@@ -136,7 +137,7 @@ class Glyphs:
             name = ctypes.create_string_buffer(256)
             _font_name(font, ctypes.addressof(name), len(name))
             # The weight is derived from a stem width that many writers get wrong, so the name comes first.
-            heavy = _font_weight(font) >= BOLD_WEIGHT or max(_font_flags(font), 0) & FORCE_BOLD_FLAG
+            heavy = _font_weight(font) in BOLD_WEIGHTS or max(_font_flags(font), 0) & FORCE_BOLD_FLAG
             named = BOLD_NAME.search(name.value)
             self._bold_fonts[font] = bool(named or (heavy and not PLAIN_NAME.search(name.value)))
         return self._bold_fonts[font]

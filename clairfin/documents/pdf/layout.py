@@ -23,6 +23,7 @@ MIN_WRAPPED_WORDS = 6
 MIN_FLOWING_LETTERS = 40
 AROUND_A_NUMBER = range(-1, 4)
 LOOK_BACK = 12
+UNIT_WORDS = 2
 FULL_LINE_WORDS = 12
 # In ems.
 MARGIN_GAP = 0.8
@@ -267,18 +268,14 @@ def _block(page: Page, lines: list[_Line], edge: Edge = "") -> Block:
 
 
 def _run_groups(words: list[Word]) -> list[list[Word]]:
-    """The words around a number may be its currency and scale, so each has a box of its own."""
-    numbers = [index for index, word in enumerate(words) if _DIGIT.search(word.text)]
-    near = {index + step for index in numbers for step in AROUND_A_NUMBER}
+    """A figure is quoted with its currency and scale, so the words around it also need boxes of their own."""
+    figures = [index for index, word in enumerate(words) if _DIGIT.search(word.text)]
+    starts = {0, *(index + step for index in figures for step in range(-1, UNIT_WORDS + 2))}
     groups: list[list[Word]] = []
-    alone = True
     for index, word in enumerate(words):
-        figure = index in near
-        if alone or figure or groups[-1][-1].text[-1] == ".":
-            groups.append([word])
-        else:
-            groups[-1].append(word)
-        alone = figure
+        if index in starts or words[index - 1].text[-1] == ".":
+            groups.append([])
+        groups[-1].append(word)
     return groups
 
 

@@ -90,6 +90,16 @@ def test_a_figure_in_prose_has_its_own_box(pdf):
     assert box.top * HEIGHT < 197 < box.bottom * HEIGHT
 
 
+def test_the_box_of_a_figure_with_its_unit_holds_no_other_word(pdf):
+    with drawn(pdf) as sheet:
+        left = sheet.text(72, 200, "Remittances rose to ")
+        right = sheet.text(left, 200, "USD 2,341 million")
+        sheet.text(right, 200, " over the whole year.")
+    [passage] = read_document(pdf).passages
+    box = passage.place_of(passage.text.index("USD"), passage.text.index(" over")).box
+    assert (box.left * WIDTH, box.right * WIDTH) == pytest.approx((left, right), abs=0.5)
+
+
 def test_passages_know_their_kind_and_headings(pdf):
     with drawn(pdf) as sheet:
         sheet.text(72, 150, "External sector", 16, bold=True)
