@@ -19,11 +19,17 @@ from clairfin.state.verification import Check
 _THAN = pattern(
     r"\b(?:(?P<rise>higher|larger|greater|bigger|wider|more|faster)"
     r"|(?P<fall>lower|smaller|narrower|less|slower))\b(?P<between>[^,]*?)\bthan\b"
-    r"|\b(?:exceeded|exceeds|outstripped|surpassed|outpaced|topped)\b"
+    r"|\b(?:exceeded|exceeds|outstripped|surpassed|outpaced|topped|(?<=was )above)\b"
+    r"|\b(?P<trails>trailed|lagged(?: behind)?|fell short of|(?<=was )below)\b"
 )
 _UNASSERTED = pattern(r"\b(?:not|never|no|neither|if|unless|could|might|may(?= [a-z])|would)\b|n't\b|\?")
+_DENIED = pattern(r"\b(?:not|never|if|unless|could|might)\b|n't\b")
 _BEFORE_A_NOUN = pattern(r"\b(?:the|an?|this|that|of|with|by|on|and|from|in) $")
 _AFTERWARDS = pattern(r"[^,]*, (?:\w+ly |well )?(?:up|down|higher|lower)\b")
+_THINGS = re.compile(r" (?!as\b|was\b|is\b)(?:[\w-]+ )?(?:[a-z]+s|people)\b")
+_AS_AN_ADJECTIVE = pattern(
+    r"(?:advanced|expansion) (?!to|by|from|in|at|\w+ly\b|between|over|during|further|again|year|since)[a-z]"
+)
 _COMPOUND = pattern(r"\b(?:compound(?:ed)? annual(?: growth)?(?: rate)?|CAGR)\b")
 
 
@@ -43,8 +49,9 @@ def _figure_check(sentence: Sentence, found: ProseFigure) -> Check:
         subject=topic.subject,
         quantity=Quantity(figure.value, figure.unit),
         hedge=hedge_before(sentence.text, figure.start),
+        counts=not figure.unit.currency and bool(_THINGS.match(sentence.masked, figure.end)),
     )
-    if found.role == "bound":
+    if found.role == "bound" or _DENIED.search(sentence.masked, *found.name[0]):
         return check
     if _COMPOUND.search(topic.subject):
         topic = replace(topic, subject=subject_in(_COMPOUND.sub("", topic.subject)))
@@ -73,7 +80,11 @@ def _direction(sentence: Sentence, figure: ProseFigure) -> int:
 
 
 def _verbs(words: str) -> list[re.Match[str]]:
-    return [move for move in movements_in(words) if move[0].lower() != "growth"]
+    return [
+        move
+        for move in movements_in(words)
+        if move[0].lower() != "growth" and not _AS_AN_ADJECTIVE.match(words, move.start())
+    ]
 
 
 def _direction_check(sentence: Sentence, figure: ProseFigure) -> Check | None:
@@ -120,6 +131,10 @@ def _moved(move: re.Match[str], topic: Topic, bases: list[Period | None]) -> Che
     )
 
 
+def _sense(than: re.Match[str]) -> int:
+    return -1 if than["fall"] or than["trails"] else 1
+
+
 def _two_figures_compared(sentence: Sentence) -> Check | None:
     """As in "A, at 5, was higher than B at 4"."""
     if len(sentence.figures) != 2 or any(each.role == "change" for each in sentence.figures):
@@ -128,7 +143,7 @@ def _two_figures_compared(sentence: Sentence) -> Check | None:
     than = _THAN.search(sentence.masked, first.figure.end, second.figure.start)
     if than is None or hedge_before(sentence.text, second.figure.start) in ("over", "under"):
         return None
-    direction, subject = -1 if than["fall"] else 1, sentence.subject(first)
+    direction, subject = _sense(than), sentence.subject(first)
     return Check(kind="direction", stated=than[0], subject=subject, direction=direction, between=(1, 0))
 
 
@@ -151,9 +166,7 @@ def _check_in_words(sentence: Sentence) -> Check | None:
 
 
 def _compared(sentence: Sentence, than: re.Match[str], topic: Topic, clause: Span) -> Check:
-    check = Check(
-        kind="direction", stated=than[0], subject=topic.subject, direction=-1 if than["fall"] else 1
-    )
+    check = Check(kind="direction", stated=than[0], subject=topic.subject, direction=_sense(than))
     if other := subject_in(without_comment(than.string[than.end() :])):
         return check.but(kind="comparison", questions=[questions.comparison_questions(topic, other)])
     bases = sentence.bases(topic.period, clause)

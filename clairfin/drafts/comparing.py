@@ -13,6 +13,7 @@ ABOUT = Decimal("0.02")
 NEARLY = Decimal("0.05")
 ROUNDEST = Decimal("0.1")
 """How far off, as a share of it, a hedged figure may be: as a rule, from below, and if it ends in zeros."""
+BY_EYE = Decimal("0.02")
 LOOSEST_BOUND = 2
 """"More than X" is not taken to vouch for over twice X."""
 
@@ -39,7 +40,8 @@ def answers(check: Check, reading: Reading) -> bool:
         return len(reading.measures) in (1, 2)
     if len(reading.measures) != 1 or _is_growth_of_a_rate(check, reading.measures[0]):
         return False
-    return comparable(check.quantity.unit, reading.measures[0].quantity.unit)
+    unit = reading.measures[0].quantity.unit
+    return comparable(check.quantity.unit, unit) and not (check.counts and unit.currency)
 
 
 def _is_growth_of_a_rate(check: Check, found: Measure) -> bool:
@@ -83,6 +85,9 @@ def _size(stated: Quantity, hedge: Hedge, found: Measure) -> Ruling:
     if not found.computed and not found.quantity.error and leeway(found.quantity) * factor <= leeway(stated):
         low = high = abs(found.quantity.value) * factor
     least, most = _allowed(stated, hedge)
+    if hedge == "about" and found.quantity.error:
+        # The writer read it off a chart too, and by eye.
+        least, most = least * (1 - BY_EYE), most * (1 + BY_EYE)
     if low <= most and least <= high:
         return SUPPORTED
     if (hedge == "over" and low > most) or (hedge == "under" and high < least):
@@ -120,8 +125,10 @@ def _sign_of_level(check: Check, stated: Quantity, found: Measure) -> Ruling:
     subject, label = check.subject, found.label
     said = -1 if stated.value < 0 or signs.worded_sign(subject) < 0 else 1
     meant = -1 if signs.counts_downwards(label) else _sign(found.quantity.value)
-    if said == meant or (signs.is_payment(subject) and signs.is_payment(label or subject)):
+    if said == meant:
         return SUPPORTED
+    if signs.is_payment(subject) and signs.is_payment(label or subject):
+        return SUPPORTED if stated.value > 0 else IN_DOUBT
     if said < 0 and stated.value > 0 and not signs.worded_sign(label) > 0 and not signs.has_a_sign(label):
         # Nothing beside the figure signs it, so it is the size of the loss that was asked for.
         return SUPPORTED if found.by_size or not label else IN_DOUBT
@@ -137,11 +144,13 @@ def _counted_by_size(check: Check, figures: list[Quantity]) -> bool:
     return sized and all(figure.value < 0 for figure in figures)
 
 
+def direction_moved(check: Check, change: Measure) -> int:
+    reversed_ = change.computed and not change.by_size and _counted_by_size(check, change.operands)
+    return _sign(-change.quantity.value if reversed_ else change.quantity.value)
+
+
 def _sign_of_change(check: Check, found: Measure) -> Ruling:
-    moved = _sign(found.quantity.value)
-    if found.computed and not found.by_size and _counted_by_size(check, found.operands):
-        moved = -moved
-    return SUPPORTED if check.direction in (0, moved) else CONTRADICTED
+    return SUPPORTED if check.direction in (0, direction_moved(check, found)) else CONTRADICTED
 
 
 def direction(check: Check, measures: list[Measure]) -> Ruling:

@@ -1,6 +1,6 @@
 """Words the questions that establish a figure. None holds the stated value, its scale or its direction."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from clairfin.documents.model import Status
 from clairfin.documents.prose.grammar import pattern
@@ -27,6 +27,7 @@ _OTHER_NAMES = [
 # Words that a writer adds for the sentence's sake, and that a table's label often lacks.
 _OPTIONAL = pattern(r"(?<=\w) (?:receipts|collections?|inflows?|figure|bill|outlays?|allocation|segment)\b")
 _GROWTH = pattern(r"\s*\bgrowth(?: rate)?(?: (?:in|of))?\b")
+_PRICES = pattern(r"\b(?:consumer )?prices\b|\bCPI\b")
 _OPENING = pattern(r"(?:as (?:of|at)|at|on|in) ")
 
 
@@ -39,6 +40,8 @@ class Topic:
     status: Status = "actual"
     issuer: str = ""
     """Who it is about, if the subject does not say."""
+    yearly: bool = False
+    """Whether its sentence says "year on year"."""
 
     def names(self) -> list[str]:
         others = [word.sub(name, self.subject, count=1) for word, names in _OTHER_NAMES for name in names]
@@ -63,7 +66,7 @@ def level_questions(topic: Topic, unit: Unit) -> list[str]:
     if unit.measure == "of GDP":
         return share_questions(topic, "GDP")
     if unit.scale in RATE_SCALES:
-        asked = [f"What was {name}{topic.when()}, in percent?" for name in topic.names()]
+        asked = [f"What was {name}{topic.when()}, in percent?" for name in _rate_names(topic)]
         return asked + (change_questions(topic, unit, None)[:1] if _GROWTH.search(topic.subject) else [])
     measure = "" if unit.measure == "times" else unit.measure
     measure = measure if measure.startswith("per ") or not measure else f"in {measure}"
@@ -73,13 +76,25 @@ def level_questions(topic: Topic, unit: Unit) -> list[str]:
     return [f"How much was {name}{topic.when()}, in {unit.currency}?" for name in names]
 
 
+def _rate_names(topic: Topic) -> list[str]:
+    """Inflation is printed on several bases, so its basis matters. For other rates it only settles a tie."""
+    yearly = (
+        replace(topic, subject=f"year-on-year {topic.subject}").names()[:1]
+        if topic.yearly and topic.subject
+        else []
+    )
+    return [*yearly, *topic.names()] if "inflation" in topic.subject.lower() else [*topic.names(), *yearly]
+
+
 def share_questions(topic: Topic, whole: str) -> list[str]:
     asked = [f"What was {name} as a percentage of {whole}{topic.when()}?" for name in topic.names()]
     return asked + [f"What share of {whole} came from {name}{topic.when()}?" for name in topic.names()[:1]]
 
 
 def change_questions(topic: Topic, unit: Unit, base: Period | None) -> list[str]:
-    if base and topic.period and _a_year_apart(base, topic.period):
+    if (
+        base and topic.period and _a_year_apart(base, topic.period)
+    ) or "month-on-month" in topic.subject.lower():
         # A report that prints the change gives it for one period.
         base = None
     when = topic.when(base)
@@ -90,11 +105,15 @@ def change_questions(topic: Topic, unit: Unit, base: Period | None) -> list[str]
         return [f"By how many percentage points did {name}{share} change{when}?" for name in topic.names()]
     names = [_GROWTH.sub("", name) for name in topic.names()]
     printed = [f"What was the growth of {name}{topic.when()}, in percent?" for name in names[:1] if not base]
+    if _PRICES.search(topic.subject) and not base:
+        # A rise in prices is printed as inflation.
+        inflation = replace(topic, subject=_PRICES.sub("inflation", topic.subject))
+        printed += level_questions(inflation, unit)
     return [f"By what percentage did {name} change{when}?" for name in names] + printed
 
 
 def _a_year_apart(base: Period, period: Period) -> bool:
-    return period_fit(shift(period, years=-1), base, FiscalCalendar()) == "exact" and period.months != 1
+    return period_fit(shift(period, years=-1), base, FiscalCalendar()) == "exact"
 
 
 def compound_questions(topic: Topic, base: Period | None) -> list[str]:

@@ -13,7 +13,7 @@ from clairfin.drafts.signs import SIGN_NOUN
 from clairfin.drafts.subjects import as_a_metric, per_share, subject_in, without_comment, without_verb
 from clairfin.drafts.wording import plainly
 from clairfin.finance.period_parser import resolve_relative
-from clairfin.finance.periods import Period, shift
+from clairfin.finance.periods import Period, relabelled, shift
 from clairfin.finance.units import Unit
 
 _DURATIONS = ("years", "months", "weeks", "hours")
@@ -24,11 +24,13 @@ _BUDGET = pattern(
     rf"{PERIOD}(?:'s)? budget\b(?! [ds])|\b(?:the|original) budget (?:for|of|estimate)"
     r"|\bbudget (?:allocat|set|earmark|put|provid)"
 )
+_SAME_PART = pattern(r"\b(?:same|corresponding) (?:period|months?|quarter|half)\b")
 _REVISED = pattern(r"\brevised\b")
 
 _WHOLE = pattern(r"\s*of ")
 _SHARE_FIRST = pattern(r"\b(?:c[ao]mes? from|went (?:to|on)|goes (?:to|on)|was|were|is|are)\b")
-_YEARLY = pattern(r"\b(?:year[- ]o(?:n|ver)[- ]year|y-?o-?y|y/y|on the year|annual(?:ly)?)\b")
+_YEAR_ON_YEAR = pattern(r"\b(?:year[- ]o(?:n|ver)[- ]year|y-?o-?y|y/y)\b")
+_YEARLY = pattern(rf"{_YEAR_ON_YEAR.pattern}|\b(?:on the year|year (?:earlier|ago|before)|annual(?:ly)?)\b")
 _SEQUENTIAL = pattern(
     r"\b(?:(?:month|quarter)[- ]o(?:n|ver)[- ](?:month|quarter)|sequentially|[mq]-?o-?[mq])\b"
 )
@@ -128,8 +130,9 @@ class Sentence:
     def _naming(self, span: Span, figure: ProseFigure) -> str:
         words = span.of(overwrite(self.masked, list(figure.foreign), " "))
         owner = next((each for each in self.figures if each.name[1] == span), None)
-        if owner is None and span.start >= figure.figure.end and figure.role == "level":
-            return without_comment(words)
+        if owner is None and span.start >= figure.figure.end and figure.role != "base":
+            # These words lead up to a later figure.
+            return "" if words.endswith(" of ") else without_comment(words)
         if owner is None:
             return without_verb(words)
         if self._share_words(owner):
@@ -152,10 +155,18 @@ class Sentence:
     def topic(self, figure: ProseFigure) -> Topic:
         kin = (each.period for each in self.family(figure) if each.role != "base")
         period = figure.period or next(filter(None, kin), None) or self.main_period()
+        if figure.role == "base" and _SAME_PART.search(figure.name[1].of(self.masked)):
+            current = self.main_period()
+            period = shift(current, years=-1) if current and figure.period else period
         subject = self.subject(figure)
         if figure.figure.unit.measure == "per share":
             subject = per_share(subject, self.text[figure.figure.start : figure.figure.end])
-        return Topic(subject, period, self._status(figure), self.context.issuer)
+        if period and period.day and period.label not in self.text:
+            # A year that is counted in weeks does not close on the same day each time.
+            period = relabelled(replace(period, day=None))
+        return Topic(
+            subject, period, self._status(figure), self.context.issuer, bool(_YEAR_ON_YEAR.search(self.text))
+        )
 
     def _status(self, figure: ProseFigure) -> Status:
         own = " ".join(span.of(self.masked) for span in figure.name[:2])
@@ -175,7 +186,7 @@ class Sentence:
     def bases_of(self, figure: ProseFigure) -> list[Period | None]:
         family, period = self.family(figure), self.topic(figure).period
         dated = [each.period for each in family if each.role == "base" and each.period]
-        if dated and dated[0] != period:
+        if dated and dated[0] != period and not _SAME_PART.search(self.masked):
             return [dated[0]]
         clauses = [c for c in self.clauses if any(c.holds(each.figure.start) for each in family)]
         return self.bases(period, Span(clauses[0].start, clauses[-1].end))
@@ -183,6 +194,8 @@ class Sentence:
     def bases(self, period: Period | None, scope: Span) -> list[Period | None]:
         """The periods that a change may be counted from. None is a year earlier."""
         named = [m for m in self._mentions if (m.base or m.relative) and scope.holds(m.span.start)]
+        if _SAME_PART.search(scope.of(self.masked)):
+            return [None]
         if named and (base := _resolved(named[0], period)) and base != period:
             return [base]
         if period is None or _YEARLY.search(self.text):

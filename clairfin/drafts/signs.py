@@ -14,7 +14,7 @@ _POSITIVE = pattern(
 _PAYMENT = pattern(
     r"\b(?:expens\w+|costs?|spend\w*|expenditures?|capex|pa(?:id|y\w*)|purchas\w+|repurchas\w+|buy\w*|bought"
     r"|dividends?|repa\w+|depreciation|amorti[sz]ation|impairments?|charges?|provisions?|allowances?"
-    r"|tax(?:es)?|imports?|acquisitions?|additions|invest(?:ed|ments?)|treasury|interest|outlays?"
+    r"|tax(?:es)?|imports?|acquisitions?|additions|invested|capital investments?|treasury|interest|outlays?"
     r"|distributions?|transfers?)\b"
 )
 _SIGNED = pattern(

@@ -27,7 +27,17 @@ _PLAIN_HEADER = pattern(r"\b(?:value|amount|figure|actual|result|reported)s?\b")
 
 
 def statements_in(draft: Document, issuers: Issuers) -> list[Statement]:
-    return [*_sentences(draft, issuers), *(each for table in draft.tables for each in _cells(table, issuers))]
+    cells = (each for table in draft.tables for each in _cells(table, issuers))
+    unread = (
+        _unchecked(f"Part of the draft could not be read. {each.message}", Place(each.page))
+        for each in draft.problems
+    )
+    return [*_sentences(draft, issuers), *cells, *unread]
+
+
+def _unchecked(text: str, place: Place) -> Statement:
+    """It comes back as not found, so that a strict check does not pass over it."""
+    return Statement(text=text, place=_where(place), checks=[Check(kind="level", stated="")])
 
 
 def _sentences(draft: Document, issuers: Issuers) -> Iterator[Statement]:
@@ -39,9 +49,7 @@ def _sentences(draft: Document, issuers: Issuers) -> Iterator[Statement]:
         for start, end in sentence_spans(passage.text):
             text = passage.text[start:end]
             if len(text) > LONGEST_SENTENCE:
-                yield Statement(
-                    text=text, place=_where(passage.place), checks=[Check(kind="level", stated="")]
-                )
+                yield _unchecked(text, passage.place)
                 continue
             named = issuers(text)
             sentence = Sentence(text, replace(context, issuer="") if named else context, named)
@@ -65,11 +73,15 @@ def _under(headings: tuple[str, ...], before: Context, issuers: Issuers) -> Cont
 def _cells(table: Table, issuers: Issuers) -> Iterator[Statement]:
     context = _under((*table.headings, table.caption), Context(), issuers)
     for cell in table.cells:
+        text = f"{', '.join(filter(None, (*cell.row, *cell.column)))}: {cell.text}"
+        own = replace(context, issuer="") if issuers(text) else context
         if cell.value is not None:
-            text = f"{', '.join(filter(None, (*cell.row, *cell.column)))}: {cell.text}"
-            issuer = "" if issuers(text) else context.issuer
-            check = _cell_check(cell, Quantity(cell.value, cell.unit), table, replace(context, issuer=issuer))
-            yield Statement(text=text, place=_where(cell.place), checks=[check])
+            checks = [_cell_check(cell, Quantity(cell.value, cell.unit), table, own)]
+        else:
+            own = replace(own, subject=_named(" ".join(cell.row)), period=cell.period or own.period)
+            checks = checks_of(Sentence(cell.text[:LONGEST_SENTENCE], own))
+        if checks:
+            yield Statement(text=text, place=_where(cell.place), checks=checks)
 
 
 def _cell_check(cell: Cell, quantity: Quantity, table: Table, context: Context) -> Check:

@@ -12,13 +12,14 @@ _REPORTING = (
     r"|achiev(?:ed|es)|rang up|(?:ended|closed|finished)(?: out)?|generat(?:ed?|es|ing)|produced"
     r"|br(?:ought|ings?)(?: in)?|bringing|t(?:ook|akes?)(?: in)?|taking|incur(?:red|s)|recogni[sz]ed"
     r"|contribut(?:ed|es?|ing)|ma(?:de|kes?|king)|account(?:ed|s|ing)? for|represent(?:ed|s|ing)?"
-    r"|constitute[ds]?|equal(?:l?ed|s|l?ing)?|equivalent|worth|valued|remain(?:ed|s)?|stay(?:ed|s)?|settled"
-    r"|landed|clocked|printed|peaked|bottomed|measured|averag(?:ed|es|ing)|puts?|sets?(?: aside)?|gets?|got"
-    r"|receiv(?:ed|es?)|allocat(?:ed|es)|earmark(?:ed|s)|provides|pencill?(?:ed|s) in|expect(?:ed|s)?"
-    r"|project(?:ed|s(?= \w))|forecasts?|estimate[ds]?|budget(?:ed|s)|target(?:ed|s|ing)|planned"
-    r"|anticipate[ds]|envisage[ds]|assume[ds]|aims|says?|said|swung|turned|worked out|went|goes|go|leaving"
-    r"|left|absorb(?:ed|s)|consume[ds]|changed|moved|flat|unchanged|steady|stable|giving|sent(?: home)?|drew"
-    r"|kept|likely|implies|implying|marking|revised|(?:due|plans?|poised|on track|slated)(?= to)"
+    r"|constitute[ds]?|equal(?:l?ed|s|l?ing)?|equivalent|worth|valued(?= at *$)|tied to|linked to|wants to"
+    r"|agreed to pay|remain(?:ed|s)?|stay(?:ed|s)?|settled|landed|clocked|printed|peaked|bottomed|measured"
+    r"|averag(?:ed|es|ing)|puts?|sets?(?: aside)?|gets?|got|receiv(?:ed|es?)|allocat(?:ed|es)"
+    r"|earmark(?:ed|s)|provides|pencill?(?:ed|s) in|expect(?:ed|s)?|project(?:ed|s(?= \w))|forecasts?"
+    r"|estimate[ds]?|budget(?:ed|s)|target(?:ed|s|ing)|planned|anticipate[ds]|envisage[ds]|assume[ds]|aims"
+    r"|says?|said|swung|turned|worked out|went|goes|go|leaving|left|absorb(?:ed|s)|consume[ds]"
+    r"|(?:little )?changed|moved|flat|unchanged|steady|stable|giving|sent(?: home)?|drew|kept|likely|implies"
+    r"|implying|marking|revised|(?:due|plans?|poised|on track|slated)(?= to)"
 )
 _PADDING = (
     r"about|approximately|around|roughly|nearly|almost|some|just|only|still|already|again|also|even|then|now"
@@ -31,8 +32,8 @@ _PADDING = (
     r"|(?:the |this |that )(?:company|group|firm|business|retailer|country|report"
     r"|filing)(?:'s)?(?! [a-z]+ segment)|its own|it|its|they|their|we|our|this|that|these|which|there|while"
     r"|whereas|but|although|though|when|(?:on|in) (?:the|its) (?:books|balance sheet)|the figure"
-    r"|levels?(?! \d)|earlier|pile|tally|on hand|basis|larger|smaller|bigger|greater|wider|narrower|faster"
-    r"|slower|times"
+    r"|levels?(?! \d)|earlier|(?:largest|biggest) (?:part|share|chunk)|pile|tally|on hand|basis|larger"
+    r"|smaller|bigger|greater|wider|narrower|faster|slower|times"
 )
 _LINK = (
     r"(?:the|an?|of|in|for|at|on|to|from|by|between|and|or|as|with|during|over|under|above|below|than|since"
@@ -45,8 +46,16 @@ _DATING = pattern(
     r"|month)\b(?![\w-])"
 )
 _CUT = "\0"
-_DROPPED = pattern(rf"(?<![\w-])(?:{_REPORTING}|{_PADDING})(?![\w-])|{FIGURE}+")
-_MOVES = pattern(rf"(?<![\w-])(?!growth)(?:{RISE}|{FALL}|more|less)(?![\w-])")
+# Names that open with a word that would otherwise be dropped.
+_TERMS = (
+    r"expected (?:return|rate|life|term|volatility|credit|dividend)|projected benefit"
+    r"|estimated (?:fair|useful)|held[- ](?:for|to)|take rate|run rate|made in|(?-i:IT)"
+)
+_DROPPED = pattern(rf"(?<![\w-])(?:(?P<term>{_TERMS})|{_REPORTING}|{_PADDING})(?![\w-])|{FIGURE}+")
+_MOVES = pattern(
+    rf"(?<![\w-])(?!growth|advanced (?!to|by|from|in)[a-z]|expansion [a-z]{4})(?:{RISE}|{FALL}|more"
+    r"|less)(?![\w-])"
+)
 _LOOSE_ENDS = pattern(rf"^(?:{_LINK}(?![\w&'-])|[\s,:;.)-])+|(?:(?<![\w&-]){_LINK}|[\s,:;.(-])+$")
 _SOURCE = pattern(
     r"\b(?:according to|as per|per the)\b[^,]*,?|^[^,]*?\b(?:says|said|notes|noted|shows|states"
@@ -62,13 +71,13 @@ _COMMENT = pattern(
 _DEALINGS = (
     r"paid|repaid|used|provided|issued|raised|acquired|purchased|repurchased|borrowed|invested|disbursed"
     r"|declared|exported|imported|employed|earned|burned|opened|added|distributed|collected|impaired|granted"
-    r"|redeemed|owed"
+    r"|redeemed|owed|returned"
 )
 _LEADING_VERB = re.compile(
     rf"(?<=\w )(?!(?:{_DEALINGS})\b)(?:[a-z]{{2,}}[^e\W]ed(?: (?:in|out))?"
-    r"|cost(?: the \w+)?(?= *$))(?=(?: (?:to|at|an?|about|around|roughly|nearly|almost|some|over|just"
-    r"|more than))* *$)|\b(?:(?<=to )|(?<=will )|(?<=should ))(?:average|total|cost|yield|raise|fetch"
-    r"|produce|provide|post|record)\b"
+    r"|costs?(?: the \w+| [A-Z]\w+)(?= *$)|cost(?= *$))(?=(?: (?:to|at|an?|about|around|roughly|nearly"
+    r"|almost|some|over|just|more than))* *$)|\b(?:(?<=to )|(?<=will )|(?<=should ))(?:average|total|cost"
+    r"|yield|raise|fetch|produce|provide|post|record)\b"
 )
 _DILUTION = pattern(r"\b(?:diluted|basic)\b")
 _AS_NOUNS = [
@@ -82,7 +91,8 @@ _AS_NOUNS = [
         (r"\blost (?:operations|operating)$", "operating loss"),
         (r"\bearned(?= (?:diluted|basic)$|$)", "net income"),
         (r"\blost(?= (?:diluted|basic)$|$)", "net loss"),
-        (r"\bemployed(?: people| staff| workers)?$", "number of employees"),
+        (r"\bemployed(?:.* (?:people|staff|workers))?$", "number of employees"),
+        (r"\b(?:operations|operating activities) cash(?: flow)?$", "operating cash flow"),
         (r"\bexported\b", "exports of"),
         (r"\bimported\b", "imports of"),
         (r"\bborrowed(?: a net)?\b", "borrowing"),
@@ -94,7 +104,8 @@ _AS_NOUNS = [
 
 def subject_in(words: str) -> str:
     """`words` have their figures and periods masked."""
-    words = _MOVES.sub(_CUT, _DROPPED.sub(_CUT, _DATING.sub(_CUT, _SOURCE.sub(_CUT, words))))
+    words = _DATING.sub(_CUT, _SOURCE.sub(_CUT, words))
+    words = _MOVES.sub(_CUT, _DROPPED.sub(lambda found: found["term"] or _CUT, words))
     pieces = (_LOOSE_ENDS.sub("", piece) for piece in words.split(_CUT))
     subject = " ".join(" ".join(pieces).split())
     return subject if subject.count("(") == subject.count(")") else re.sub(r"[()]", "", subject)

@@ -2,7 +2,16 @@
 
 from collections.abc import Iterable, Mapping
 
-from clairfin.drafts.comparing import OTHER_UNIT, SUPPORTED, against, answers, comparable, direction, ruling
+from clairfin.drafts.comparing import (
+    OTHER_UNIT,
+    SUPPORTED,
+    against,
+    answers,
+    comparable,
+    direction,
+    direction_moved,
+    ruling,
+)
 from clairfin.drafts.readings import copied
 from clairfin.finance.quantities import format_quantity
 from clairfin.state.evidence import Citation
@@ -101,11 +110,18 @@ def _ruled(check: Check, question: str, reading: Reading) -> CheckResult:
         stated=check.stated,
         question=question,
         status=outcome,
-        found=reading.found,
+        found=_found(check, reading),
         note=f"{reading.statement} {doubt}".strip(),
         citations=reading.citations,
         conflicts=reading.conflicts,
     )
+
+
+def _found(check: Check, reading: Reading) -> str:
+    """A change is given with its direction, since that may be all that differs."""
+    if check.kind != "change" or not (moved := direction_moved(check, reading.measures[0])):
+        return reading.found
+    return f"a {'rise' if moved > 0 else 'fall'} of {reading.found.replace('-', '', 1)}"
 
 
 def _second_thoughts(check: Check, reading: Reading) -> str:

@@ -63,6 +63,19 @@ _PLAINER = [
             r"\brais(?:e[ds]?|ing)(?= (?:about |some |nearly |over )?(?:[$€£₹]|(?-i:[A-Z]\w{1,2}) ?\d))",
             "brought in",
         ),
+        (r"\bnegative,? at (about |around |roughly )?(?:minus |-)?", r"\1minus "),
+        (
+            r"(?<=\d) (?:points?|pts)(?= (?:higher|lower|to|from|in|above|below|year|between)\b|[.,])",
+            " percentage points",
+        ),
+        (r"\bat an? (?:annual(?:i[sz]ed)? )?(?:rate|pace) of(?= \S*\d)", "by"),
+        (r"\b(?:an? )?negative ((?:[a-z]+ ){1,4})of (about |roughly |around )?(?=\S*\d)", r"\1of \2minus "),
+        (
+            r"\b(?:an? )?positive (?=(?:[a-z]+ ){0,4}\S*\d)|\b(?:an?|its) (?:peak|high|low|trough|average) of ",
+            "",
+        ),
+        (r"\bfell short of(?= \S*\d)", "was less than"),
+        (r"\b(?:consumed|absorbed|soaked up|drained)(?= [^,]*\bcash\b)", "used"),
         (r"\bcompares? with\b", "compared with"),
         (
             r",? after (?:rising|growing|increasing|expanding|climbing)(?: by)?(?= \S*\d)",
@@ -74,7 +87,10 @@ _PLAINER = [
         ),
         (r"\b(?:12|twelve) months (?=earlier|ago|before)", "a year "),
         (rf"({_AMOUNT}) {_YEAR_TO} (?=(?:{_MONTH}) \d{{4}})", r"\1 year on year in "),
-        (r"(?<=[a-z]) \((?=[^()a-z]*\d[^()]*\))(\S+(?: [mb]illion| per ?cent)?)\)(?<=[%nt]\))", r" of \1"),
+        (
+            r"(?<=[a-z])(?<!illion)(?<!crore)(?<!cent)(?<!bn) \((?=[^()a-z]*\d[^()]*\))(\S+(?: [mb]illion| per ?cent)?)\)(?<=[%nt]\))",
+            r" of \1",
+        ),
         (r"\bworsened\b", "deteriorated"),
         (r"\b(?:expanding|(?<=to )(?:climb|expand|jump|widen|accelerate|pick up))\b", "rise"),
         (r"\bto (?:contract|ease|moderate|slip|dip|narrow|slow|shrink)\b", "to fall"),

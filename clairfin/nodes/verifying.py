@@ -43,8 +43,8 @@ def read_draft(path: Path, name: str, library: Library, entries: list[Entry]) ->
     """The file is read, and never joins the library."""
     draft = read_document(path, name=name)
     _check_length(sum(len(passage.text) for passage in draft.passages))
-    if unread := next(iter(draft.problems), None) if not (draft.passages or draft.tables) else None:
-        raise InputError(f"{name} could not be read. {unread.message}")
+    if draft.problems and not (draft.passages or draft.tables):
+        raise InputError(f"{name} could not be read. {draft.problems[0].message}")
     statements = statements_in(draft, partial(_issuers, library, entries))
     if sum(len(statement.checks) for statement in statements) > MOST_CHECKS:
         raise InputError(f"The draft has over {MOST_CHECKS:,} figures to check. Check it in parts.")

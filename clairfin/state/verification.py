@@ -26,6 +26,8 @@ class Check(Record):
     quantity: Quantity | None = None
     """Negative for a fall. It is never part of a question."""
     hedge: Hedge = ""
+    counts: bool = False
+    """Whether it is a number of things, and so no sum of money."""
     direction: int = 0
     """1 or -1. For a change, 0 means that only its size is stated."""
     questions: list[list[str]] = Field(default_factory=list)
@@ -135,7 +137,7 @@ class Submission(TypedDict, total=False):
 class Findings(TypedDict):
     """Each checkable statement of the draft: supported, contradicted or not_found."""
 
-    statements: Annotated[list[StatementResult], Field(description="In the draft's order.")]
+    statements: Annotated[list[StatementResult], Field(description="Its sentences, then its tables' cells.")]
     reasoner: Annotated[str, Field(description="`local` or `chat`.")]
     usage: Annotated[Usage, Field(description="Real model calls and their tokens.")]
     sources: Annotated[list[Source], Field(description="The documents that were searched.")]
