@@ -138,7 +138,7 @@ def _only_column(rows: Rows, name: str) -> list[str]:
     asking = [column for column in worded if any("?" in field for field in column)]
     if len(asking or worded) > 1:
         raise InputError(f"Several columns of {name} could hold the questions. Head the right one Question.")
-    return next(iter(asking or worded), [])
+    return next(iter(asking or worded), columns[-1])
 
 
 def _without_title(lines: list[str]) -> list[str]:

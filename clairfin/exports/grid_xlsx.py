@@ -21,12 +21,12 @@ SOURCE_COLUMNS = {
 VALUE_COLUMN = "C"
 LONGEST_FORMULA = 8000
 """Excel opens no file with a longer one."""
-ROW_HEIGHT = 38
+HEADER_HEIGHT, ROW_HEIGHT = 32, 38
 
-_TOP = {"valign": "top"}
-_WRAPPED = _TOP | {"text_wrap": True}
+_LEFT, _RIGHT = {"align": "left", "indent": 1}, {"align": "right"}
+_WRAPPED = {"valign": "top", "text_wrap": True}
 _HEADER = _WRAPPED | {"bold": True, "bg_color": "#EEF1F4", "bottom": 1}
-_QUIET = _WRAPPED | {"font_size": 8, "font_color": "#59636E", "indent": 1}
+_QUIET = _WRAPPED | _LEFT | {"font_size": 8, "font_color": "#59636E"}
 _FLAG = _WRAPPED | {"font_size": 9, "font_color": "#9A4A00"}
 _LINKED = "#1A4F9C"
 
@@ -55,12 +55,14 @@ class _Sheets:
             (self._sources, SOURCE_COLUMNS.items()),
         ):
             sheet.freeze_panes(1, 1)
+            sheet.set_row(0, HEADER_HEIGHT)
             for column, (title, width) in enumerate(titles):
                 sheet.set_column(column, column, width)
-                sheet.write_string(0, column, title, self._style(_HEADER))
+                figures = title in grid.documents or title == "Value"
+                sheet.write_string(0, column, title, self._style(_HEADER | (_RIGHT if figures else _LEFT)))
         for number, row in enumerate(grid.rows, start=1):
             self._grid.set_row(number, ROW_HEIGHT)
-            self._grid.write_string(number, 0, row.question, self._style(_WRAPPED))
+            self._grid.write_string(number, 0, row.question, self._style(_WRAPPED | _LEFT))
             for index, cell in enumerate(row.cells):
                 self._cell(number, 1 + 2 * index, row.question, cell)
             if row.flags:
@@ -104,15 +106,15 @@ class _Sheets:
         at = list(SOURCE_COLUMNS).index
         for title, text in texts.items():
             if text:
-                self._sources.write_string(row, at(title), text)
+                self._sources.write_string(row, at(title), text, self._style(_LEFT))
         if quantity:
             digits = self._style({"num_format": _digits(quantity.value)})
             self._sources.write_number(row, at("Value"), float(quantity.value), digits)
         if citation.period_end:
-            day = self._style({"num_format": "yyyy-mm-dd"})
+            day = self._style(_LEFT | {"num_format": "yyyy-mm-dd"})
             self._sources.write_datetime(row, at("Period end"), citation.period_end, day)
         if citation.page:
-            self._sources.write_number(row, at("Page"), citation.page)
+            self._sources.write_number(row, at("Page"), citation.page, self._style(_LEFT))
         return row + 1
 
 

@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from clairfin.documents.limits import MEGABYTE
 from clairfin.errors import ClairfinError
 from clairfin.settings import Settings
-from clairfin.web.access import is_authorised, is_loopback
+from clairfin.web.access import is_authorised, is_from_another_site, is_local
 from clairfin.web.office import Office
 from clairfin.web.replies import failure
 
@@ -28,7 +28,6 @@ HEADERS = {
 }
 _PAGE = re.compile(r"/(?:static/[^/]+)?")
 _UPLOADS = ("/api/documents", "/api/questions", "/api/verify")
-_HOST = re.compile(r"(?:\[(.+)\]|([^:]+))(?::\d+)?")
 
 
 class Guard:
@@ -55,27 +54,13 @@ class Guard:
 
 
 def _check_sender(request: Request, settings: Settings, has_data: bool) -> None:
-    if settings.token is None and not _is_local(request):
+    if settings.token is None and not is_local(request):
         raise HTTPException(403, "This server answers only on localhost. Set CLAIRFIN_TOKEN to go beyond it.")
-    if has_data and _is_from_another_site(request):
+    if has_data and is_from_another_site(request):
         raise HTTPException(403, "Another site may not use this server. Open the workbench itself.")
     if has_data and not is_authorised(request.headers.get("authorization"), settings):
         remedy = "This server needs its token. Send it as: Authorization: Bearer TOKEN"
         raise HTTPException(401, remedy, {"WWW-Authenticate": "Bearer"})
-
-
-def _is_local(request: Request) -> bool:
-    """The Host header gives away DNS rebinding, and the peer's address a forged Host header."""
-    host = _HOST.fullmatch(request.headers.get("host", ""))
-    named_here = host is not None and is_loopback(host[1] or host[2])
-    return named_here and (request.client is None or is_loopback(request.client.host))
-
-
-def _is_from_another_site(request: Request) -> bool:
-    if site := request.headers.get("sec-fetch-site"):
-        return site not in ("same-origin", "none")
-    origin = request.headers.get("origin")
-    return origin is not None and origin.partition("://")[2] != request.headers.get("host")
 
 
 def _limited(request: Request, receive: Receive, upload_megabytes: int | None) -> Receive:

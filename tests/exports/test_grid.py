@@ -88,14 +88,14 @@ def test_a_figure_of_an_earlier_year_does_not_stand_in_but_is_named(grid):
 
 
 def test_a_bulletin_dated_to_a_month_gives_its_latest_figure(folder):
-    table = "(In millions of US dollars)\n\n| | 2022 | 2023 |\n|---|---|---|\n| Exports | 410 | 455 |\n| Imports | 5 | 6 |"
+    table = "(USD million)\n\n| | 2022 | 2023 |\n|-|-|-|\n| Exports | 410 | 455 |\n| Imports | 5 | 6 |"
     (bulletin := folder / "bulletin.md").write_text(f"# Monthly Bulletin, March 2024\n\n## Trade\n\n{table}")
     (cell,) = clairfin.grid(["What were exports?"], bulletin, library=folder / "library").rows[0].cells
     assert (cell.value, str(cell.period_end)) == (455, "2023-12-31")
 
 
 def test_a_quotation_fills_a_cell_but_not_in_a_row_of_figures(grid, sample_library):
-    cause = GridCell.of(clairfin.ask("Why did coffee exports fall in FY25?", library=sample_library))
+    cause = GridCell.of(clairfin.ask("Why did currency printing costs rise?", library=sample_library))
     assert GridRow.of("Why?", [cause]).cells[0].text == cause.answer.short_answer != ""
     among_figures = GridRow.of("How much?", [*grid.rows[0].cells, cause]).cells[-1]
     assert (among_figures.text, among_figures.reason.startswith("No figure")) == ("", True)
