@@ -1,8 +1,11 @@
 """Failures that a user can act on. Each message is one line: the cause, then the remedy."""
 
 
-class ClairfinError(Exception):
-    """The root of every error that clairfin raises on purpose."""
+class ClairfinError(RuntimeError):
+    """The root of every error that clairfin raises on purpose.
+
+    LangGraph's server shows a client the message of a RuntimeError, and hides that of a plain Exception.
+    """
 
 
 class InputError(ClairfinError):

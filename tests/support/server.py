@@ -44,12 +44,24 @@ def langgraph_dev(folder, **settings):
             stderr=subprocess.STDOUT,
             start_new_session=True,
         )
+    (folder / "server.pid").write_text(str(server.pid))
     try:
         yield _once_up(f"http://127.0.0.1:{port}", server, log)
     finally:
         if server.poll() is None:
             os.killpg(server.pid, signal.SIGKILL)
         server.wait()
+
+
+def upload(url, path, **options):
+    sent = {"params": {"name": path.name}, "content": path.read_bytes(), "timeout": 300}
+    return httpx.post(f"{url}/workbench/api/documents", **sent, **options)
+
+
+def mcp(url, method, params, headers=None):
+    call = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+    accepting = {"Accept": "application/json, text/event-stream", **(headers or {})}
+    return httpx.post(f"{url}/mcp", json=call, headers=accepting, timeout=120).json()["result"]
 
 
 def _once_up(url, server, log):
