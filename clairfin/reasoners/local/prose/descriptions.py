@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import dropwhile, takewhile
 
 from clairfin.documents.prose.grammar import Span, pattern
+from clairfin.finance.figures import find_figures
 from clairfin.reasoners.local.lexicon import stems
 from clairfin.reasoners.local.prose import circumstances, meanings
 from clairfin.reasoners.local.prose.asking import Want
@@ -34,7 +35,8 @@ def _denial(echo: Echo) -> Iterator[Reading]:
 def _thing(echo: Echo) -> Iterator[Reading]:
     value = _ASKS_FOR_A_VALUE.search(echo.ask.question)
     head = takewhile(lambda token: token.nominal, dropwhile(lambda t: not t.nominal, tokens(echo.ask.topic)))
-    if value and word_lists().measures & stems_of(head):
+    priced = echo.ask.periods and any(figure.unit.currency for figure in find_figures(echo.text))
+    if value and (priced or word_lists().measures & stems_of(head)):
         yield from _denial(echo)
     elif not _POINTS_ELSEWHERE.search(echo.text):
         yield from _instance(echo)

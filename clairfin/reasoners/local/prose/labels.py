@@ -20,6 +20,8 @@ NAMED_TABLE_BONUS = 0.15
 MOST_LABELS = 20
 IN_MEMBERS, IN_TABLE, IN_IDENTITY = 1.0, 0.8, 0.9
 COVERAGE_COST, MISSING_COST, SURPLUS_COST = 0.6, 0.05, 0.04
+# Words for how rows make a total, which no table prints.
+_ADDING_UP = "calculation computed"
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,10 @@ def _groups(table: Table) -> Iterator[_Group]:
 
 
 def _picks(ask: Ask, source: Source, table: Table, group: _Group, lexicon: Lexicon) -> list[Pick]:
-    wanted, name = topic_of(ask.topic, lexicon, source.identity, ask.focus), frozenset(stems(group.name))
+    wanted, name = (
+        topic_of(ask.topic, lexicon, source.identity, f"{ask.focus} {_ADDING_UP}"),
+        frozenset(stems(group.name)),
+    )
     shared = frozenset.intersection(*(frozenset(stems(label.text)) for label in group.members))
     columns = {part for cell in table.cells for part in cell.column}
     around = " ".join(

@@ -19,6 +19,7 @@ INITIALS_CREDIT, ABBREVIATED_WORDS = 0.9, (3, 4, 5)
 _NAME = re.compile(r"\b[A-Z][\w&]+")
 # Qualifiers of a row label that a sentence says in other ways.
 _MEASURES = frozenset(stems("change increase decrease growth margin ratio cost gain average per"))
+_PARTS = frozenset(stems("segment"))
 _NO_ONE_ELSE = frozenset(stems("company group"))
 MARK_WIDTH = 4
 """A sentence's first word, after any list mark, starts within this many letters."""
@@ -121,7 +122,7 @@ def surplus(name: Sequence[Token], explained: Set[str], lexicon: Lexicon, identi
     """
     phrases = _noun_phrases(name)
     matched = [any(set(token.stems) & (explained - lexicon.fillers) for token in each) for each in phrases]
-    known = {*explained, *lexicon.fillers, *identity} | (word_lists().asking - lexicon.qualifiers)
+    known = {*explained, *(lexicon.fillers - _PARTS), *identity} | (word_lists().asking - lexicon.qualifiers)
     costs: dict[str, float] = {}
     for index, phrase in enumerate(phrases):
         beside = [other for other in (index - 1, index + 1) if 0 <= other < len(phrases) and matched[other]]

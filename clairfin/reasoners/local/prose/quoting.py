@@ -24,7 +24,7 @@ LEAST_COVERAGE = 0.4
 MOST_EMBEDDED = 4
 MOST_RIVALS = 2
 SIMILARITY_COST, CLOSE_SIMILARITY = 0.4, 0.7
-CLOSER, SURELY_ABOUT = 0.02, 0.85
+CLOSER, SURELY_ABOUT = 0.04, 0.85
 _SUPERLATIVE = pattern(r"\b(?:(?:high|low|larg|small|bigg|great|fast|slow|wid)est|most|least|best|worst)\b")
 
 

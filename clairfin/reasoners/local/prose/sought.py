@@ -166,8 +166,8 @@ def sought_for(operand: Operand, claim: Claim) -> Sought:
 
 
 def _kind(term: Term, words: str) -> Kind:
-    kinds: Iterator[Kind] = (kind for kind, cue in _KIND_CUES.items() if pattern(cue).search(words))
-    kind = next(kinds, "")
+    kinds: list[Kind] = [kind for kind, cue in _KIND_CUES.items() if pattern(cue).search(words)]
+    kind: Kind = kinds[0] if kinds else ""
     if term.kind in ("count", "percent"):
         return "count" if "count" in (term.kind, kind) else "percent"
     return "amount" if term.kind == "amount" and kind in ("", "percent") else kind

@@ -163,7 +163,7 @@ def _pick(
 
 
 def _roundabout(stated: ProseFigure, name: list[Token], topic: Topic, sentence: Sentence) -> bool:
-    """A whole is stated as "X was N". In "N of X was ..." or "the effect on X was N", N is seldom all of X."""
+    """A whole is stated as "X was N". In "N of X" or "the effect on X was N", N is seldom all of X."""
     known = topic.explained(sentence.stems)
     hits = [token.start for token in name if token.start < stated.figure.start and known & set(token.stems)]
     if not hits:
