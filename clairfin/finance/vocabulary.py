@@ -48,6 +48,8 @@ class Vocabulary(Entry):
     """Words of a question that a report need not print."""
     idle_words: tuple[str, ...] = ()
     """The same, but only as spelled. A final "*" adds a verb's forms in -s, -d and -ed."""
+    other_scopes: tuple[str, ...] = ()
+    """Words in a title that make its line items something other than the issuer's own."""
     flows: tuple[str, ...] = ()
     not_flows: tuple[str, ...] = ()
     """Words of metrics that add up over periods, and words that say that one does not after all."""
@@ -63,6 +65,12 @@ class Vocabulary(Entry):
                     if other_group == group and (group, other_side) not in wanted:
                         return word, other
         return None
+
+    def spelled_out(self, label: str) -> str:
+        """A place's code with the name that it stands for: "Switzerland (CH)"."""
+        places = (group[0] for group in self.synonyms if label in group[1:] and group[0].istitle())
+        name = next(places, "") if label.isupper() else ""
+        return f"{name} ({label})" if name else label
 
     def _sides(self, text: str) -> dict[tuple[int, int], str]:
         pattern, places = _contrast_index(self.contrasts)

@@ -3,7 +3,7 @@
 import asyncio
 from pathlib import Path
 
-from clairfin.reasoners.local.choosing import choose_figures
+from clairfin.reasoners.local.choosing import choose_figures, without_loose_prose
 from clairfin.reasoners.local.lexicon import load_lexicon
 from clairfin.reasoners.local.planning import plan_claims
 from clairfin.reasoners.local.prose import choose_in_labels, choose_in_prose, prose_attacks
@@ -32,7 +32,7 @@ class LocalReasoner:
 
     def _choose(self, candidates: Candidates) -> Choice:
         if candidates.modality == "text":
-            return choose_in_prose(candidates, self._lexicon)
+            return without_loose_prose(choose_in_prose(candidates, self._lexicon), candidates, self._lexicon)
         figures = choose_figures(candidates, self._lexicon)
         if candidates.modality == "chart":
             return figures

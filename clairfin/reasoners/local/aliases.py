@@ -41,7 +41,7 @@ def abbreviations_in(texts: Iterable[str]) -> dict[str, Stems]:
 
 
 def abbreviated(asked: Stems, abbreviations: dict[str, Stems]) -> StandIns:
-    """A short form for the words that it stands for, or for the first two of them, and the other way round."""
+    """A short form for the words that it stands for, or for most of them, and the other way round."""
     stand_ins: StandIns = defaultdict(list)
     for short, name in abbreviations.items():
         if short in asked:

@@ -19,6 +19,8 @@ SURE = 0.85
 BEST_SCORE = 1.05
 WEAKEST_TERM_WEIGHT = 0.75
 UNWORKABLE = 0.3
+CONTESTED, CLEAR_MARGIN = 0.04, 0.05
+"""A reading whose lines have close rivals gives way to one whose lines have none."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,7 @@ class Attempt:
         found = (self.bindings.get(term) for term in self.reading.terms())
         scores = [min(binding.option.score, BEST_SCORE) if binding else 0.0 for binding in found]
         match = WEAKEST_TERM_WEIGHT * min(scores) + (1 - WEAKEST_TERM_WEIGHT) * fmean(scores)
+        match -= CONTESTED * any(binding.margin < CLEAR_MARGIN for binding in self.bindings.values())
         return match - self.reading.cost - (UNWORKABLE if self.sound and not self._works() else 0)
 
     @property
@@ -80,7 +83,9 @@ class Attempt:
         """An outflow of a statement or a formula is asked for as a positive amount, and so is a deficit."""
         item, line = self.lexicon.item(term.metric), self.bindings[term].option.line
         in_formula = self.reading.computed and len({each.subject for each in self.reading.terms()}) > 1
-        outflow = item is not None and item.outflow and (in_formula or line.sheet.primary)
+        # A lone negative in a line of positive expenses is a credit, and keeps its sign.
+        bracketed = 2 * sum(fact.quantity.value < 0 for fact in line.facts) > len(line.facts)
+        outflow = item is not None and item.outflow and bracketed and (in_formula or line.sheet.primary)
         return outflow or ("deficit" in term.metric.lower() and "deficit" not in line.stems)
 
     def _negative(self, terms: Iterable[Term]) -> bool:

@@ -40,6 +40,7 @@ class Catalogue:
         ]
         for sheet in _main_statements(self.sheets):
             sheet.primary = True
+        self.statements = {sheet.statement for sheet in self.sheets if sheet.primary}
         self._nearby: dict[int | None, frozenset[str]] = {}
 
     @cached_property

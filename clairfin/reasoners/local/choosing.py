@@ -18,6 +18,7 @@ from clairfin.state.claims import QUOTE, Claim, Operand
 from clairfin.state.evidence import Choice, Pick
 
 HIGHEST_CONFIDENCE = 0.98
+EXACT_IN_PROSE = 0.92
 RIVALS_KEPT = 2
 SECOND_READING = 0.1
 """How near the best another document's line must score to be taken for the same metric."""
@@ -60,6 +61,19 @@ def choose_figures(candidates: Candidates, lexicon: Lexicon) -> Choice:
         picks=[pick for choice in choices for pick in choice.picks],
         rivals=[rival for choice in choices for rival in choice.rivals],
         remark=next((choice.remark for choice in choices if choice.remark), ""),
+    )
+
+
+def without_loose_prose(choice: Choice, candidates: Candidates, lexicon: Lexicon) -> Choice:
+    """Where a report has the statement for a line item, a sentence stands in for it only if it is exact."""
+    statements = {
+        s for entry in candidates.shelf.entries for s in catalogue_of(candidates.shelf, entry).statements
+    }
+    items = {operand.name: lexicon.item(operand.metric) for operand in candidates.claim.operands}
+    strict = {name for name, item in items.items() if name != QUOTE and item and item.statement in statements}
+    loose = [pick for pick in choice.picks if pick.operand in strict and pick.confidence < EXACT_IN_PROSE]
+    return choice.but(
+        picks=[pick for pick in choice.picks if pick not in loose], rivals=choice.rivals + loose
     )
 
 

@@ -13,7 +13,7 @@ from clairfin.reasoners.local.matching import Match, Matcher
 from clairfin.reasoners.local.members import Group, category_fit, groups_in, untotalled_sections
 from clairfin.reasoners.local.options import ACCEPTED, Binding, Option, chosen_together
 from clairfin.reasoners.local.sheets import Fact, Line, Sheet
-from clairfin.reasoners.local.timing import Timed, fact_at, facts_within
+from clairfin.reasoners.local.timing import Timed, fact_at, facts_within, stands_among_quarters
 
 CONSIDERED = 0.2
 SHEETS_SCORED = 14
@@ -22,6 +22,7 @@ LINES_REREAD = 4
 """How many of the best lines are looked at again for words that are near in meaning to missing ones."""
 SEPARATE_LINES = 0.04
 CATEGORY_NAMED = 0.2
+A_QUARTER = 0.5
 MEASURED = 0.03
 OLDER_DOCUMENT = 0.02
 BETTER_LINE_ALLOWANCE = 0.08
@@ -84,9 +85,28 @@ class Grounder:
                 shortfall = max(0.0, scored[0][0].score - match.score - BETTER_LINE_ALLOWANCE)
                 measured = MEASURED * any(each[0].fact.quantity.error > 0 for each in found)
                 age = OLDER_DOCUMENT * self._ages[match.line.sheet.setting.document]
-                doubts = 1 - fit + shortfall / 2 + measured + age
+                doubts = (
+                    self._is_a_quarter(subject, match.line, facts) * A_QUARTER
+                    + 1
+                    - fit
+                    + shortfall / 2
+                    + measured
+                    + age
+                )
                 options.append(Option(match, facts, fit, match.score - doubts))
         return sorted(options, key=lambda option: -option.score)
+
+    def _is_a_quarter(self, subject: Term, line: Line, facts: Mapping[Moment, tuple[Fact, ...]]) -> bool:
+        """Whether a flow asked for a year was found under a bare date, in a line dated each quarter."""
+        item = self._lexicon.item(subject.metric)
+        flows = item.statement in ("income", "cash_flow") if item else self._lexicon.is_flow(subject.metric)
+        yearly = [
+            f
+            for moment, found in facts.items()
+            for f in found
+            if moment.period and moment.period.months == 12
+        ]
+        return flows and not subject.spread and any(stands_among_quarters(line, fact) for fact in yearly)
 
     def _scored(self, subject: Term) -> Scored:
         if subject not in self._matches:

@@ -8,9 +8,14 @@ from clairfin.reasoners.local.sheets import Line
 # What is taken off a score of 1.
 OTHER_KIND, DOUBTFUL_KIND, UNLIKELY_KIND, UNASKED_RATE = 0.5, 0.25, 0.12, 0.04
 
-_RATES = frozenset(stems("rate margin ratio yield growth inflation return"))
+_RATES = frozenset(stems("rate margin ratio yield growth inflation return volatility spread"))
 _SHARES = frozenset(stems("percent percentage share proportion"))
 _MOVEMENTS = frozenset(stems("growth change"))
+
+
+def is_a_rate(metric: str) -> bool:
+    """Whether a metric's own words, or its being an abbreviation, leave room for it to be a percentage."""
+    return not (_RATES | _SHARES).isdisjoint(stems(metric)) or metric.isupper()
 
 
 def misfit(term: Term, line: Line) -> float:
@@ -23,8 +28,8 @@ def misfit(term: Term, line: Line) -> float:
         return DOUBTFUL_KIND * bool(unit.currency)
     if not same_currency(term.currency, unit.currency):
         return OTHER_KIND
-    if unit.currency and unit.scale and not _RATES.isdisjoint(asked) and _RATES.isdisjoint(line.stems):
-        return UNLIKELY_KIND
+    if unit.currency and unit.scale and not _RATES.isdisjoint(asked):
+        return UNLIKELY_KIND * (line.sheet.primary or _RATES.isdisjoint(line.stems))
     return UNASKED_RATE * (term.kind == "level" and unit.measure == "shares" and "share" not in asked)
 
 

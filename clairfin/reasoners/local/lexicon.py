@@ -22,6 +22,9 @@ def stems(text: str) -> Stems:
     return tuple(terms(text))
 
 
+_COSTS = stems("expense expenditure spending cost")
+
+
 @dataclass(frozen=True)
 class Word:
     """One word of a question."""
@@ -115,20 +118,20 @@ class Lexicon:
         item = self.item(metric)
         return item is not None and any(name.startswith("total") for name in item.names)
 
-    def item_key(self, label: Stems, issuer: Set[str] = frozenset()) -> Stems:
-        """A label as item names are compared: "attributable to Acme Inc" is "attributable to the company"."""
-        if "attribut" in label and issuer:
-            owner = label[label.index("attribut") + 1 :]
-            if owner and owner[0] in issuer:
-                label = (*label[: -len(owner)], "compani")
-        return label
+    def is_of_a_part(self, text: str) -> bool:
+        """Whether a title says that its table is about something other than the issuer as a whole."""
+        said = f" {' '.join(stems(text))} "
+        return any(f" {' '.join(stems(scope))} " in said for scope in self.vocabulary.other_scopes)
 
     def _ranks(self, item: LineItem) -> dict[Stems, int]:
         return {stems(name): rank for rank, name in reversed(list(enumerate(item.names)))}
 
     def item(self, metric: str) -> LineItem | None:
         """The line item that a metric names, if that is all it says."""
-        return next((self._items[key] for key in self._keys(metric) if key in self._items), None)
+        keys = self._keys(metric)
+        costs = (self._items.get(key[:-1]) for key in keys if key[-1] in _COSTS)
+        found = next((self._items[key] for key in keys if key in self._items), None)
+        return found or next((item for item in costs if item and item.outflow), None)
 
     def formula(self, metric: str) -> Formula | None:
         return next((self._formulas[key] for key in self._keys(metric) if key in self._formulas), None)

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Set
 from dataclasses import dataclass
+from statistics import fmean
 
 from clairfin.reasoners.local.aliases import StandIns
 from clairfin.reasoners.local.catalogue import Catalogue
 from clairfin.reasoners.local.expressions import Term
+from clairfin.reasoners.local.items import ItemMatcher
 from clairfin.reasoners.local.kinds import misfit
 from clairfin.reasoners.local.lexicon import Lexicon, Stems, Word, stems
 from clairfin.reasoners.local.sheets import Label, Line, Sheet
@@ -19,21 +21,22 @@ ABSENT_BELOW = 0.5
 ABSENT_WORD = 0.2
 ABSENT_NAME = 0.45
 """A proper name or a qualifier that the line lacks makes it another metric."""
-DISTANT_NAME, DISTANT_OWNER = 0.12, 0.3
+DISTANT_WORD, DISTANT_NAME, DISTANT_OWNER = 0.04, 0.17, 0.3
 ABSENT_FILLER = 0.02
-UNEXPLAINED_NAME, UNEXPLAINED_COLUMN, UNEXPLAINED_SECTION, UNEXPLAINED_TITLE = 0.36, 0.16, 0.07, 0.03
+UNEXPLAINED = {"label_coverage": 0.36, "column_coverage": 0.16, "section_coverage": 0.07}
+UNEXPLAINED_TITLE = 0.03
 UNASKED_SUBJECT = 0.02
 UNEXPLAINED_ASIDE = 0.05
 UNASKED_QUALIFIER = 0.15
 OPPOSITE_QUALIFIER = 0.45
+PART_OF_IT = 0.08
+"""For a row under the heading that was asked for."""
+OTHER_SCOPE = 0.03
 UNNAMED_LINE = 0.06
 IN_SECTION = 0.013
-OTHER_STATEMENT = 0.1
-LATER_NAME = 0.004
 
 # What is added.
-RIGHT_STATEMENT = 0.12
-ANY_STATEMENT = 0.02
+MAIN_STATEMENT = 0.06
 HINT = 0.025
 SAME_ORDER = 0.02
 IS_TOTAL = 0.02
@@ -41,7 +44,7 @@ IS_TOTAL = 0.02
 LIGHT_WEIGHT = 0.12
 # A word that says how a figure is worked out counts only where a label or title prints it.
 _OPERATIONS = frozenset(stems("margin ratio growth change increase decrease average"))
-_SPENDING, _REVENUE = stems("spend revenue")
+_SPENDING, _REVENUE, _SEGMENT, _WHOLE = stems("spend revenue segment consolidated")
 _COSTS = frozenset(stems("cost expense expenditure spending"))
 _NAME = re.compile(r"(?<![\w&])[A-Z][\w&]*")
 
@@ -73,21 +76,18 @@ class Matcher:
         self._owners = {
             stem for owner in re.findall(r"([A-Z][\w&]*)['’]s", term.metric) for stem in stems(owner)
         }
-        self.item = lexicon.item(term.metric)
-        self._item_ranks = lexicon.ranks(self.item) if self.item else {}
+        item = lexicon.item(term.metric)
+        self._item = ItemMatcher(item, self._sequence, lexicon, catalogue.statements) if item else None
 
     def promise(self, sheet: Sheet) -> float:
         """A quick measure of whether a sheet has the words at all."""
-        if self.item and sheet.primary and sheet.statement == self.item.statement:
+        if self._item and self._item.is_home(sheet):
             return 2.0
-        if not self.words:
-            return 1.0
         found = sheet.all_stems | sheet.setting.ambient
-        credits = (word.credit(found) + 0.2 * word.credit(sheet.label_stems) for word in self.words)
-        named = any(sheet.label_stems.issuperset(name) for name in self._item_ranks)
-        return max(sum(credits) / len(self.words), float(named)) + 0.1 * self._wanted.coverage(
-            sheet.title_stems
-        )
+        credits = [word.credit(found) + 0.2 * word.credit(sheet.label_stems) for word in self.words]
+        named = bool(self._item and self._item.may_be_in(sheet))
+        titled = self._wanted.coverage(sheet.title_stems)
+        return max(fmean(credits or [1.0]), float(named)) + 0.1 * (titled + sheet.primary)
 
     def surroundings(self, sheet: Sheet) -> list[float]:
         """Each word's credit from outside a line's own labels."""
@@ -105,47 +105,47 @@ class Matcher:
 
     def match(self, line: Line, surroundings: list[float]) -> Match | None:
         """None for a line that has nothing of the metric."""
-        sheet = line.sheet
-        name, others = self._name_and_sections(line)
-        rank = self._item_rank(line, name)
-        own = [word.credit(line.described) for word in self.words]
-        if rank is None and name and self.words and not any(own) and not self._in_title(line):
+        name, sections = self._name_and_sections(line)
+        distance = self._item.distance(line, name) if self._item else None
+        is_item = distance is not None
+        own = [1.0 if is_item else word.credit(line.described) for word in self.words]
+        if name and own and not any(own) and not self._in_title(line):
             return None
-        credits = [1.0] * len(own) if rank is not None else self._credits(line, own, surroundings)
-        missing = [
-            w
-            for w, credit in zip(self.words, credits, strict=True)
-            if credit <= IN_PROSE and not self._decisive(w)
-        ]
-        known = self._known(line) | (set(name.main) | set(line.row.main) if rank is not None else set())
-        coverage = sum(credits) / len(credits) if credits else IN_HEADING
+        credits = self._credits(line, own, surroundings)
+        known = self._known(line).union(*((name.main, line.row.main) if is_item else ()))
+        features = {
+            "coverage": fmean(credits or [IN_HEADING]),
+            "own_coverage": fmean(own or [0.0]),
+            "weakest_word": min(credits, default=0.0),
+            "statement_item": float(is_item and line.sheet.primary),
+            **self._explanation(line, name, sections, known, is_item),
+        }
+        score = (
+            features["coverage"]
+            - sum(cost * (1 - features[share]) for share, cost in UNEXPLAINED.items())
+            - self._absences(line, credits, is_item)
+            - self._qualifiers(line, name, known, is_item)
+            - misfit(self.term, line)
+            + self._standing(line, name, distance)
+        )
+        weak = (word for word, credit in zip(self.words, credits, strict=True) if credit <= IN_PROSE)
+        return Match(line, score, features, tuple(word.stem for word in weak if not self._decisive(word)))
+
+    def _explanation(
+        self, line: Line, name: Label, sections: list[Label], known: Set[str], is_item: bool
+    ) -> dict[str, float]:
+        """How much of each of a line's labels the question accounts for."""
+        sheet = line.sheet
         # Brackets that answer the question are part of the name: "Grain (rice and wheat)" is not rice.
         in_aside = any(word.credit(set(name.aside)) > word.credit(set(name.main)) for word in self.words)
-        label_coverage = self._explained(name.main + name.aside * (in_aside and rank is None), known)
         plain_column = name is line.column or (sheet.primary and sheet.one_column)
-        column_coverage = 1.0 if plain_column else self._explained(line.column.main, known)
-        sections = [] if rank is not None and sheet.primary else [s for label in others for s in label.main]
-        section_coverage = self._explained(sections, known)
-        score = (
-            coverage
-            - self._absences(line, credits, rank is not None)
-            - UNEXPLAINED_NAME * (1 - label_coverage)
-            - UNEXPLAINED_COLUMN * (1 - column_coverage)
-            - UNEXPLAINED_SECTION * (1 - section_coverage)
-            - self._qualifiers(line, name, known, rank is not None)
-            - misfit(self.term, line)
-            + self._standing(line, name, rank)
-        )
-        features = {
-            "coverage": coverage,
-            "label_coverage": label_coverage,
-            "column_coverage": column_coverage,
-            "section_coverage": section_coverage,
-            "weakest_word": min(credits, default=0.0),
-            "own_coverage": 1.0 if rank is not None else sum(own) / len(own) if own else 0.0,
-            "statement_item": float(rank is not None and sheet.primary),
+        plain_sections = sheet.primary and (is_item or sheet.statement != "cash_flow")
+        above = self._explained([stem for label in sections for stem in label.main], known)
+        return {
+            "label_coverage": self._explained(name.main + name.aside * (in_aside and not is_item), known),
+            "column_coverage": 1.0 if plain_column else self._explained(line.column.main, known),
+            "section_coverage": max(above, 0.8 * plain_sections),
         }
-        return Match(line, score, features, tuple(word.stem for word in missing))
 
     def match_sheet(self, sheet: Sheet, surroundings: list[float]) -> Match | None:
         """A sheet's longest line, scored for whether the sheet is about the metric at all."""
@@ -179,16 +179,6 @@ class Matcher:
             return sections[-1], sections[:-1]
         return (line.column if self._lexicon.says_something(line.column.main) else Label()), sections
 
-    def _item_rank(self, line: Line, name: Label) -> int | None:
-        """Where the line's label stands among the names of the line item asked for."""
-        if not self._item_ranks:
-            return None
-        issuer = line.sheet.setting.issuer
-        section = line.sections[-1].main if line.sections else ()
-        spellings = [name.main, name.head, (*line.row.main, *section), (*section, *line.row.main)]
-        ranks = (self._item_ranks.get(self._lexicon.item_key(each, issuer)) for each in spellings)
-        return min((rank for rank in ranks if rank is not None), default=None)
-
     def _known(self, line: Line) -> set[str]:
         """The line's stems that the question accounts for."""
         known = self._wanted.explained(line.stems) | self._hints.explained(line.stems)
@@ -212,41 +202,45 @@ class Matcher:
         if credit < ABSENT_BELOW:
             return ABSENT_NAME if decisive else ABSENT_WORD
         distant = DISTANT_OWNER if word.stem in self._owners else DISTANT_NAME
-        return distant if decisive and credit <= IN_PROSE else 0.0
+        return (distant if decisive else DISTANT_WORD) * (credit <= IN_PROSE)
 
     def _qualifiers(self, line: Line, name: Label, known: Set[str], is_item: bool) -> float:
         unasked = self._lexicon.qualifiers.intersection((*name.main, *line.column.main)) - known
         cost = UNASKED_QUALIFIER * min(len(unasked), 2)
-        cost += (UNEXPLAINED_ASIDE / 4 if is_item else UNEXPLAINED_ASIDE) * (
-            1 - self._explained(name.aside, known)
-        )
-        if not is_item and self._lexicon.clash(self.term.metric, line.text):
-            cost += OPPOSITE_QUALIFIER
+        if is_item:
+            return cost
+        cost += UNEXPLAINED_ASIDE * (1 - self._explained(name.aside, known))
+        cost += OPPOSITE_QUALIFIER * bool(self._lexicon.clash(self.term.metric, line.text))
+        parents = {stem for label in line.sections if label is not name for stem in label.main}
+        if self.words and all(word.stem in parents for word in self.words) and not line.total:
+            cost += PART_OF_IT * (not _runs_through(name.main, self._sequence))
         around = {*line.family.main, *line.stems}
-        if _SPENDING in self._sequence and _REVENUE in around and not is_item and _COSTS.isdisjoint(around):
-            cost += UNASKED_QUALIFIER * 2
-        return cost
+        earns = _SPENDING in self._sequence and _REVENUE in around and _COSTS.isdisjoint(around)
+        return cost + OPPOSITE_QUALIFIER * earns
 
-    def _standing(self, line: Line, name: Label, rank: int | None) -> float:
+    def _standing(self, line: Line, name: Label, distance: float | None) -> float:
         """What separates lines that match the words equally well."""
         sheet, row = line.sheet, {*line.row.main, *name.main, *line.column.main}
-        from_sections = sum(word.credit(line.stems) > word.credit(row) for word in self.words)
         standing = (
             IS_TOTAL * (line.total and not self._lexicon.says_something(line.row.main))
             + HINT * min(3, sum(word.credit(line.stems) for word in self._hints.words if not word.filler))
             + HINT / 2 * self._hints.coverage(sheet.title_stems)
-            + SAME_ORDER * _runs_through(line.row.main, self._sequence)
             - UNEXPLAINED_TITLE * (1 - self._explained(list(sheet.title_stems), self._mentioned))
-            - UNNAMED_LINE * (not name)
-            - (IN_SECTION * min(from_sections, 5) if rank is None else LATER_NAME * rank)
         )
-        if not sheet.primary or self.term.category:
+        if distance is None:
+            from_sections = sum(word.credit(line.stems) > word.credit(row) for word in self.words)
+            standing += SAME_ORDER * _runs_through(line.row.main, self._sequence)
+            standing -= UNNAMED_LINE * (not name) + IN_SECTION * from_sections
+        if self.term.category:
             return standing
-        if self.item and self.item.statement:
-            return standing + (
-                RIGHT_STATEMENT if sheet.statement == self.item.statement else -OTHER_STATEMENT
-            )
-        return standing + ANY_STATEMENT * (sheet.statement != "equity")
+        if self._item:
+            standing += self._item.standing(line, name, distance)
+        elif sheet.primary:
+            standing += MAIN_STATEMENT * (sheet.statement in ("income", "balance"))
+        if not sheet.primary and not self._names:
+            around = sheet.title_stems | sheet.heading_stems
+            standing += OTHER_SCOPE * ((_WHOLE in around) - (_SEGMENT in around and not line.total))
+        return standing
 
 
 def _runs_through(label: Stems, asked: Stems) -> bool:

@@ -78,7 +78,8 @@ class _Planner:
         self._last = replace(asked, subject=best.reading.terms()[0].metric)
         instructed = self._request.definitions or self._request.decimals is not None
         settled = best.sure or (best.sound and best.reading.computed) or instructed or not parse.may_be_words
-        if settled and precedence != "first":
+        # "What is free cash flow?" may want a definition, and "what was" does not.
+        if settled and (precedence != "first" or (best.sure and re.match(r"(?i)what w(?:as|ere)\b", text))):
             return claim
         words = plan_in_words(wording, self._shelf)
         first, last = (words, claim) if precedence == "first" else (claim, words)

@@ -17,6 +17,7 @@ _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _LIST_MARK = re.compile(
     r"^\s*(?:\(?(?:[a-zA-Z]|[ivxIVX]{1,4}|\d{1,2}(?:\.\d+)*)[.)]\s+|(?i:less|add|of which)\b:?)"
 )
+_REFERENCE = re.compile(r"[a-z]|[ivx]{2,4}")
 _TAIL = re.compile(r"(?i)(?<=\w)(?:\W+net of|, (?:less|at|including|includes)|\s[-–—]+ (?:less|net))\b.*")
 _WHEN_WORDS = re.compile(
     r"(?i)\b(?:(?:(?:three|six|nine|twelve|\d+)[ -])?(?:fiscal |financial )?"
@@ -59,7 +60,8 @@ def label_of(parts: tuple[str, ...], dated: bool = True, basis: bool = False) ->
     text = _WHEN_WORDS.sub(" ", _STATUS_WORDS.sub(" ", text) if basis else text)
     aside = " ".join(_ASIDE.findall(text))
     bare = _ASIDE.sub(" ", text)
-    return Label(stems(bare), stems(aside), " ".join(text.split()), stems(_TAIL.sub("", bare)))
+    said_aside = tuple(stem for stem in stems(aside) if not _REFERENCE.fullmatch(stem))
+    return Label(stems(bare), said_aside, " ".join(text.split()), stems(_TAIL.sub("", bare)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -58,6 +58,13 @@ def facts_within(line: Line, moment: Moment) -> list[Timed]:
     return [Timed(fact, 1.0) for fact in sorted(by_period.values(), key=lambda fact: _order(line, fact))]
 
 
+def stands_among_quarters(line: Line, fact: Fact) -> bool:
+    if fact.period is None or fact.period.months:
+        return False
+    gaps = (_order(line, fact)[0] - _order(line, other)[0] for other in line.facts if other.period)
+    return any(0 < gap < MONTHS_A_YEAR // 2 for gap in gaps)
+
+
 def _length(fact: Fact) -> int:
     """Balances count as years, since a line mixes them only through its labels."""
     return (fact.period.months if fact.period else 0) or MONTHS_A_YEAR

@@ -26,7 +26,8 @@ _THAN = words(
     r"than(?! \d| one| two| three| five)",
 )
 _LINK = re.compile(
-    rf" (?:{cues.AUXILIARY}|c[ao]mes? from|go(?:es)? (?:to|on)|went (?:to|on)|\w+ed (?:from|to|in|by)|consists? of) "
+    rf" (?:{cues.AUXILIARY}|c[ao]mes? from|(?:go(?:es)?|went) (?:to|on)|\w+ed (?:from|to|in|by)"
+    r"|consists? of) "
 )
 _MAKES_UP = words(
     r"ma[dk]es? up(?: of)?|account(?:s|ed)? for|forms?(?: a part of)?|represents?|constitutes?"

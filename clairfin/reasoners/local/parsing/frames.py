@@ -13,7 +13,8 @@ from clairfin.reasoners.local.parsing.marking import Scope
 Rule = Callable[[Grammar, str, re.Match[str], Scope], Parse | None]
 
 _IN_WORDS = re.compile(
-    rf"(?:why|who|whom|whose|when|where(?! .* stand)|explain|describe|how {AUXILIARY}|{AUXILIARY}|(?:\w+ )?which)\b"
+    rf"(?:why|who|whom|whose|when|where(?! .* stand)|explain|describe|(?:how )?{AUXILIARY}"
+    r"|(?:\w+ )?which)\b"
     r"|what (?:\w+ ){0,2}(?:caused?|drove|drives?|explains?|led|leads|contributed|accounts for|resulted)\b"
     r"|what (?:\w+ ){1,4}(?:reasons?|causes?|drivers?|purpose|nature|factors)\b"
     r"|what .*\b(?:represents?|refers?(?: to)?|means?|consists? of|comprises?(?: of)?|includes?|excludes?"
@@ -48,13 +49,16 @@ def _what(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) -> Pa
 _POINTS = rf"(?:(?:{PERCENT}|basis) )?points?|pp|bps"
 _OPENINGS: tuple[tuple[str, Rule], ...] = (
     (
-        rf"(?:(?:in|for|during|at) )?(?:which|what) (?:of the |are the (?:\d )?)?(?P<times>{TIMES})'?(?! end)",
+        r"(?:(?:in|for|during|at) )?(?:which|what) (?:of the |are the (?:\d )?)?"
+        rf"(?P<times>{TIMES})'?(?! end)",
         rankings.which_periods,
     ),
+    (rf"when {AUXILIARY}", rankings.when_peaked),
     (r"how many times", comparisons.how_many_times),
     (rf"(?:in |for )?how many (?P<counted>{TIMES}|(?:\w+ ){{0,2}}?[a-z]+s)", rankings.how_many),
     (
-        r"(?:(?:in|for|from|at|to) )?(?:which|who|what(?= \w+ (?:ha[sd]|was|is) the \w+st\b))(?: one| of)?",
+        r"(?:(?:in|for|from|at|to) )?"
+        r"(?:which|whose|who|what(?= \w+ (?:ha[sd]|was|is) the \w+st\b))(?: one| of)?",
         rankings.which,
     ),
     (
@@ -71,7 +75,8 @@ _OPENINGS: tuple[tuple[str, Rule], ...] = (
     (rf"{AUXILIARY}(?: there (?:been )?(?:any(?= \w+ in\b)|an?))?", comparisons.whether),
     (r"(?=\w)", _in_words),
     (
-        r"(?:by )?how (?P<how>much|many|large|big|high|low|fast|long|wide)(?P<money> dollars| rupees| euros)?",
+        r"(?:by )?how (?P<how>much|many|large|big|high|low|fast|long|wide)"
+        r"(?P<money> dollars| rupees| euros)?",
         _how_much,
     ),
     (rf"(?:(?:at|to|by) )?(?:what(?:'s)?|where|{COMMAND})|", _what),

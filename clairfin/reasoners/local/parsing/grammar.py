@@ -25,6 +25,7 @@ SPLIT, COMPUTED_NOT_PRINTED, LATER_DEFINITION, GUESS = 0.03, 0.02, 0.025, 0.05
 LISTING = words(r"respective(?:ly)?", "each")
 _AND = re.compile(r",? (?:and|or|versus|vs\.?|(?:as )?compared (?:to|with)|as well as) |, ", re.I)
 _IN_PERCENT = words(rf"(?<!\d )(?:{PERCENT}|proportion)(?! points?)", "as a share")
+_MOVES = words(r"(?:change|increase|decrease|growth) (?:in|of)")
 _OPERATES = re.compile(r"(?:the )?(?:average|change in)\b", re.I)
 
 Operation = Callable[["Grammar", str, Scope], Iterator[Reading]]
@@ -73,7 +74,10 @@ class Grammar:
             formula = self.lexicon.formula(metric)
             yield from (_as_result(reading, formula) for reading in self.defined(body, scope))
             return
-        yield self.looked_up(metric, scope.of_kind("percent") if _IN_PERCENT.search(metric) else scope)
+        printed = self.looked_up(metric, scope.of_kind("percent") if _IN_PERCENT.search(metric) else scope)
+        # Two periods after "the change in" are its ends, unless a line is itself called a change.
+        spans = len(printed.results) > 1 and _MOVES.search(metric) and not LISTING.search(phrase)
+        yield printed.doubted(0.0) if spans else printed
         if formula := self.lexicon.formula(metric):
             yield from self._standard(formula, scope)
         elif within := self.lexicon.formula_within(metric):

@@ -43,7 +43,10 @@ _ROUNDING = re.compile(
     r"(?:(?P<places>\w+) (?:decimal(?: place| point)?s?|dp)|the nearest (?:whole )?(?P<nearest>\w+))",
     re.I,
 )
-_UNIT = rf"{CURRENCY_PATTERN}\s?(?:{SCALE_PATTERN}|[mM]\b)?|(?:{SCALE_PATTERN}|percents)(?: of {CURRENCY_PATTERN})?"
+_UNIT = (
+    rf"{CURRENCY_PATTERN}\s?(?:{SCALE_PATTERN}|[mM]\b)?"
+    rf"|(?:{SCALE_PATTERN}|percents)(?: of {CURRENCY_PATTERN})?"
+)
 _UNIT_ASKED = re.compile(
     rf"(?:, |\b(?:answer|expressed|stated) )?\b(?:in (?:units of |terms of )?|as an? )(?P<unit>{_UNIT})"
     rf"(?: terms)?\s*(?=[),?.]|$)|\((?P<bare>{_UNIT})\)",

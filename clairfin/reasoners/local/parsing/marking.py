@@ -216,8 +216,9 @@ _TIME_PHRASE = re.compile(
     re.I,
 )
 _PADDING = re.compile(
-    r"\b(?:respective(?:ly)?|altogether|in total|(?:the )?(?:company|group|country|firm)'s|(?:for |of )?(?:each|both|all|the two) compan(?:y|ies)(?:'s?)?|its|their|our|roughly"
-    r"|in chronological order)\b|[\"“”?]|(?<!\w)'|(?<!s)'(?!\w)",
+    r"\b(?:respective(?:ly)?|altogether|in total|in chronological order|roughly|approximately|its|their|our"
+    r"|(?:for |of )?(?:each|both|all|the two) compan(?:y|ies)(?:'s?)?"
+    r"|(?:the )?(?:company|group|country|firm)'s)\b|[\"“”?]|(?<!\w)'|(?<!s)'(?!\w)",
     re.I,
 )
 _JOINING = (

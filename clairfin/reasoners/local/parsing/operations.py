@@ -7,6 +7,7 @@ from dataclasses import replace
 from clairfin.finance.number_words import SMALL_NUMBERS
 from clairfin.finance.periods import Period, relabelled
 from clairfin.reasoners.local.expressions import Moment, Reading, calc, call
+from clairfin.reasoners.local.kinds import is_a_rate
 from clairfin.reasoners.local.parsing.cues import PERCENT, SEQUENTIAL, SHARE, YEARLY, without, words
 from clairfin.reasoners.local.parsing.grammar import COMPUTED_NOT_PRINTED, GUESS, LISTING, SPLIT, Grammar
 from clairfin.reasoners.local.parsing.marking import MARK, PERIOD, Scope, metric_in, undated
@@ -134,7 +135,11 @@ def _from_other_periods(grammar: Grammar, phrase: str, scope: Scope) -> Iterator
         reading = grammar.looked_up(metric, scope.at(part(months=12), part(months=9)))
         said = "The fourth quarter is taken as the year less its first nine months."
         yield reading.giving(calc("{0} - {1}", *reading.results), assuming=said).doubted(GUESS)
-    elif period.months in (6, 9, 12) and period.month is None and period.half != 2:
+    elif period.half == 2:
+        reading = grammar.looked_up(metric, scope.at(part(months=12), part(half=1, months=6)))
+        said = "The second half is taken as the year less its first half."
+        yield reading.giving(calc("{0} - {1}", *reading.results), assuming=said).doubted(GUESS)
+    if period.months in (6, 9, 12) and period.month is None and period.half != 2:
         quarters = range(1, period.months // _MONTHS_A_QUARTER + 1)
         reading = grammar.looked_up(metric, scope.at(*(part(quarter=each, months=3) for each in quarters)))
         yield reading.giving(call("sum", *reading.results)).doubted(GUESS)
@@ -222,6 +227,13 @@ def _average_of_series(grammar: Grammar, inner: str, scope: Scope) -> Iterator[R
 def _change(grammar: Grammar, inner: str, match: re.Match[str], scope: Scope) -> Iterator[Reading]:
     relative = bool(match["relative"] or match["growth"] or scope.kind == "percent") and not match["points"]
     plain = scope.of_kind("percent" if match["points"] and "point" in match["points"] else "level")
+    if relative and not is_a_rate(metric_in(inner)):
+        plain = scope.of_kind("amount")
+        if len(scope.moments) == 1 and not scope.since:
+            # A line of percentages under the name of an amount holds its growth.
+            yield grammar.looked_up(metric_in(inner), scope.of_kind("percent").hinted("growth")).doubted(
+                3 * GUESS
+            )
     subject = words(YEARLY).sub(" ", SEQUENTIAL.sub(" ", inner))
     template = "growth({0}, {1})" if relative else "{0} - {1}" if match["fall"] else "{1} - {0}"
     if (

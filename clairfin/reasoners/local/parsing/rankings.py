@@ -31,8 +31,10 @@ _VERB = words(
     "saw|held|made|brought|paid|spent|sent|took|got|represents?|accounts?",
 )
 _OPTIONS = re.compile(
-    r"(?:[,:] (?=[^,]*(?:, [^,]*)* or )|,? (?:among|between|out of) (?!those|all)(?=.* (?:and|or) ))(.*)$"
+    r"(?:[,:] (?=[^,]*(?:, [^,]*)* or )"
+    r"|,? (?:among|(?<!gap )(?<!ence )(?<!read )between|out of) (?!those|all)(?=.* (?:and|or) ))(.*)$"
 )
+_AN_ISSUER = re.compile(r"(?:the |these )?(?:two )?(?:compan\w+|issuers?|firms?|banks?)(?:'s)?", re.I)
 _COUNTABLE = re.compile(r"\b(?:components|types|items|categories|segments|kinds|classes)$")
 _FURTHER_PLACE = words(r"(?:second|third|next)[ -]\w+est")
 
@@ -83,6 +85,15 @@ def which_periods(grammar: Grammar, rest: str, match: re.Match[str], scope: Scop
     return Parse([listing.in_form("select")], phrase)
 
 
+def when_peaked(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) -> Parse | None:
+    turn = words(r"(?P<high>peak|at its highest|highest)|bottom(?: out)?|at its lowest|lowest").search(rest)
+    if turn is None:
+        return None
+    phrase = without(rest, turn)
+    readings = over_time(grammar, phrase, scope)
+    return Parse([each.in_form("highest" if turn["high"] else "lowest") for each in readings], phrase, True)
+
+
 def how_many(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) -> Parse | None:
     rest, counted = without_auxiliary(rest), match["counted"]
     members, topic = scope.spread_over("members", counted), f"the number of {counted} {rest}"
@@ -106,6 +117,8 @@ def _count_passing(reading: Reading, threshold: Threshold) -> Calc:
 def which(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) -> Parse | None:
     verb = _VERB.search(rest)
     category = rest[: verb.start()] if verb else rest.partition(" ")[0]
+    if len(scope.issuers) > 1:
+        category = noun[0] if (noun := _AN_ISSUER.match(rest)) else ""
     predicate = without_auxiliary(rest[len(category) :])
     if threshold := threshold_in(predicate):
         readings = list(options(grammar, as_noun(threshold.phrase), category, scope))
