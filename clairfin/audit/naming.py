@@ -7,6 +7,7 @@ from dataclasses import replace
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import relabelled
 from clairfin.finance.units import find_unit
+from clairfin.finance.vocabulary import load_vocabulary
 from clairfin.state.evidence import Evidence
 
 ROW_LEVELS = 2
@@ -16,6 +17,10 @@ _PERIOD_FILLER = re.compile(
     r"(?i)\b(?:for|the|as|of|at|on|in|fiscal|financial|years?|quarters?|months?|weeks?|end(?:ed|ing)?"
     r"|three|six|nine|twelve)\b|[\W\d_]"
 )
+_ADDS_NOTHING = re.compile(
+    r"(?i)fiscal(?: years?)?|years?|amount\b.*|actuals?|projections?|proj\.|forecasts?"
+)
+_NOTE_REFERENCE = re.compile(r"(?i)\s*\((?:see )?notes? \d[^)]*\)")
 _BASIS = {
     "provisional": "provisional figure",
     "revised": "revised figure",
@@ -54,6 +59,23 @@ def subject_of(evidence: Evidence) -> str:
     if not labels or (evidence.modality == "chart" and not evidence.row):
         labels.insert(0, _tidy(evidence.context))
     return ", ".join(dict.fromkeys(filter(None, labels)))
+
+
+def name_of(evidence: Evidence) -> str:
+    """Its subject, less the labels that add nothing in a sentence. The citation keeps them all."""
+    row, column = _telling(evidence.row)[-ROW_LEVELS:], _telling(evidence.column)
+    if evidence.modality != "table" or not row:
+        return subject_of(evidence)
+    own = row[-1].casefold()
+    stands_alone = evidence.statement and len(own.split()) > 1 and not own.startswith("other")
+    parents = [label for label in row[:-1] if not (stands_alone or label.casefold() in own)]
+    issuer = evidence.issuer.casefold()
+    column = [
+        label
+        for label in column
+        if not _ADDS_NOTHING.fullmatch(label) and not (issuer and label.casefold().startswith(issuer))
+    ]
+    return _NOTE_REFERENCE.sub("", ", ".join(dict.fromkeys(filter(None, [*parents, row[-1], *column]))))
 
 
 def when(evidence: Evidence, with_end: bool = False) -> str:
@@ -109,5 +131,5 @@ def distinguishing_names(options: Sequence[Evidence], metrics: Sequence[str]) ->
     """What tells the options apart: their issuers, rows, periods or columns, else what each was sought as."""
     for names in (*([facet(option) for option in options] for facet in _FACETS), list(metrics)):
         if all(names) and len(set(names)) == len(names):
-            return names
+            return [load_vocabulary().spelled_out(name) for name in names]
     return None

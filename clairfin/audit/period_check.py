@@ -22,6 +22,7 @@ _YEAR_BEFORE = re.compile(
     r"\b(?:(?:prior|previous|preceding|last) (?:\w+ )?year|year (?:earlier|before|ago))"
 )
 _COMPARES = re.compile(r"\b(?:compared|versus|than|up from|down from)\b", re.I)
+_RUN_OF_YEARS = re.compile(r"\b(?:19|20)?(\d\d)[-–](?:19|20)?(\d\d)\b")
 LONGEST_LOOKBACK_YEARS = 30
 # How far back a judgement in words may look. Each of its figures is published with its period.
 TREND_YEARS = 4
@@ -44,11 +45,17 @@ def is_for(asked: Period, evidence: Evidence) -> bool:
         return fit != "different"
     if evidence.period and evidence.period.year:
         return evidence.period.year == asked.year
-    return any(
+    return _labelled_with(asked, evidence) or any(
         period_fit(asked, implied, evidence.calendar) != "different"
         or (implied.year == asked.year and (_is_a_year(asked) or evidence.period is not None))
         for implied in evidence.implied_periods
     )
+
+
+def _labelled_with(asked: Period, evidence: Evidence) -> bool:
+    """A run of years such as "2000-09", which a chart may label "00–09", is no one period."""
+    runs = (_RUN_OF_YEARS.findall(text) for text in (*evidence.row, *evidence.column))
+    return any(run in _RUN_OF_YEARS.findall(asked.label) for found in runs for run in found)
 
 
 def _is_a_year(period: Period) -> bool:

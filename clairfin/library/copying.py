@@ -47,7 +47,7 @@ class _Pointer:
     def evidence(
         self, place: Place, period: Period | None, surroundings: Sequence[str], **fields: Any
     ) -> Evidence:
-        profile = self.document.profile
+        profile, page = self.document.profile, None if fields["modality"] == "text" else place.page
         return Evidence(
             id=self.id,
             source=self.source,
@@ -58,7 +58,7 @@ class _Pointer:
             page_label=self.document.page_labels.get(place.page or 0),
             period=period,
             period_end=end_date(period, profile.calendar) if period else None,
-            implied_periods=[] if period and period.year else _implied(self.document, surroundings),
+            implied_periods=[] if period and period.year else _implied(self.document, surroundings, page),
             issuer=profile.issuer,
             calendar=profile.calendar,
             reported=end_date(profile.period, profile.calendar) if profile.period else None,
@@ -76,11 +76,18 @@ def copy_evidence(id: str, source: str, document: Document) -> Evidence | None:
     return _COPIERS[kind](_Pointer(id, source, document, document_id, item, position))
 
 
-def _implied(document: Document, surroundings: Sequence[str]) -> list[Period]:
+def _implied(document: Document, surroundings: Sequence[str], page: int | None) -> list[Period]:
     """Undated evidence belongs to a period that its surroundings name, or to its document's own."""
-    named = [found.period for text in surroundings for found in find_periods(text) if found.period.year]
+    named = _years_in(surroundings)
+    if not named and page:
+        # An exhibit that names no year is dated by its notes, or by the text beside it.
+        named = _years_in(passage.text for passage in document.passages if passage.place.page == page)
     own = document.profile.period or _latest(c.period for t in document.tables for c in t.cells)
     return list(dict.fromkeys([*named, *([own] if own else [])]))
+
+
+def _years_in(texts: Iterable[str]) -> list[Period]:
+    return [found.period for text in texts for found in find_periods(text) if found.period.year]
 
 
 def _latest(periods: Iterable[Period | None]) -> Period | None:

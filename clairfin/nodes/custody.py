@@ -1,6 +1,6 @@
 """Chain-of-Custody Verification: the checkpoint between a draft and the adversary, and its repair."""
 
-from clairfin.audit.argument import argue
+from clairfin.audit.argument import argue, binding_attacks
 from clairfin.audit.figure_check import labels_of, without_figures
 from clairfin.audit.results import Unfounded
 from clairfin.nodes.court import Court
@@ -51,7 +51,12 @@ async def examine(case: Case, stage: Stage, court: Court, entail: bool) -> Trial
     except Unfounded as fault:
         return _logged(trial, check.but(fault=_printable(str(fault), case)), None)
     entailment = _known_entailment(trial, argument)
-    if entailment is None and entail:
+    # Code will refuse a draft of the wrong period whatever the reasoner makes of it, so it is not asked.
+    if (
+        entailment is None
+        and entail
+        and not binding_attacks(case.question, trial.claim, argument, trial.ledger)
+    ):
         entailment = await court.reasoner.entail(case, argument)
         entailment = entailment.but(reason=_printable(entailment.reason, case))
     check = check.but(statement=argument.statement, entailment=entailment)

@@ -13,6 +13,7 @@ from clairfin.state.claims import Turn
 from clairfin.state.graph import Inquiry, QuestionState
 from clairfin.state.record import Json
 
+MOST_MARKS = 6
 PARTIAL = "partial answer"
 
 
@@ -67,7 +68,9 @@ def findings(claims: list[ClaimResult], sentences: list[str]) -> Json:
 
 
 def _with_marks(sentence: str, claim: ClaimResult, numbers: dict[str, int]) -> str:
-    marks = "".join(f"[{numbers[citation.id]}]" for citation in (*claim.citations, *claim.conflicts))
+    cited = [numbers[citation.id] for citation in (*claim.citations, *claim.conflicts)]
+    long_run = len(cited) > MOST_MARKS and cited == list(range(cited[0], cited[-1] + 1))
+    marks = f"[{cited[0]}]–[{cited[-1]}]" if long_run else "".join(f"[{number}]" for number in cited)
     return f"{sentence[:-1]} {marks}." if sentence.endswith(".") else f"{sentence} {marks}"
 
 

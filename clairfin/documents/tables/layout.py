@@ -69,9 +69,13 @@ def _starts_panel(rows: list[Row], start: int, column: int, kinds: list[str]) ->
     wordy = len({word for word in words if re.search(r"[^\W\d]{3}", word)}) > max(1, len(words) * _SPARSE)
     if not wordy or "figure" not in kinds[column + 1 :]:
         return False
-    own, first = ([entry.label for entry in headers(at) if entry.first == entry.last] for at in (column, 0))
+    # The first table's names may follow a column of ranks.
+    own, *first = (
+        [entry.label for entry in headers(at) if entry.first == entry.last]
+        for at in (column, 0, *(at for at in range(column) if kinds[at] == "text"))
+    )
     after = [entry.label for entry in headers(kinds.index("figure", column))]
-    return own == first or not own or after == [entry.label for entry in headers(kinds.index("figure"))]
+    return own in first or not own or after == [entry.label for entry in headers(kinds.index("figure"))]
 
 
 def lay_out(rows: list[Row], stated_header: int | None, *, panel: bool = False) -> Layout:

@@ -29,7 +29,7 @@ def plan_request(brief: Brief, definitions: Definitions, size: int) -> Request[P
     content = message(
         documents_block(brief.shelf),
         fenced("outline", *_outline(brief, int(size * OUTLINE_SHARE))),
-        fenced("preview", *_preview(brief, int(size * PREVIEW_SHARE))),
+        fenced("preview", *dict.fromkeys(_preview(brief, int(size * PREVIEW_SHARE)))),
         fenced("standard_definitions", *map(plain, definitions.offered(brief.question))),
         fenced("earlier_turns", *turns),
         fenced("question", plain(brief.question)),
