@@ -64,7 +64,7 @@ def _sentences(draft: Document, issuers: Issuers) -> Iterator[Statement]:
 def _under(headings: tuple[str, ...], before: Context, issuers: Issuers) -> Context:
     """The nearest heading that names a period or an issuer gives it to its section."""
     periods = [found[0].period for heading in headings if len(found := find_periods(heading)) == 1]
-    named = [found[0] for heading in headings if len(found := issuers(heading)) == 1]
+    named = [names[0] for names in map(issuers, headings) if len(names) == 1]
     return Context(
         period=periods[-1] if periods else before.period, issuer=named[-1] if named else before.issuer
     )

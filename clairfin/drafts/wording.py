@@ -71,7 +71,8 @@ _PLAINER = [
         (r"\bat an? (?:annual(?:i[sz]ed)? )?(?:rate|pace) of(?= \S*\d)", "by"),
         (r"\b(?:an? )?negative ((?:[a-z]+ ){1,4})of (about |roughly |around )?(?=\S*\d)", r"\1of \2minus "),
         (
-            r"\b(?:an? )?positive (?=(?:[a-z]+ ){0,4}\S*\d)|\b(?:an?|its) (?:peak|high|low|trough|average) of ",
+            r"\b(?:an? )?positive (?=(?:[a-z]+ ){0,4}\S*\d)"
+            r"|\b(?:an?|its) (?:peak|high|low|trough|average) of ",
             "",
         ),
         (r"\bfell short of(?= \S*\d)", "was less than"),
@@ -88,7 +89,8 @@ _PLAINER = [
         (r"\b(?:12|twelve) months (?=earlier|ago|before)", "a year "),
         (rf"({_AMOUNT}) {_YEAR_TO} (?=(?:{_MONTH}) \d{{4}})", r"\1 year on year in "),
         (
-            r"(?<=[a-z])(?<!illion)(?<!crore)(?<!cent)(?<!bn) \((?=[^()a-z]*\d[^()]*\))(\S+(?: [mb]illion| per ?cent)?)\)(?<=[%nt]\))",
+            r"(?<=[a-z])(?<!illion)(?<!crore)(?<!cent)(?<!bn) \((?=[^()a-z]*\d[^()]*\))"
+            r"(\S+(?: [mb]illion| per ?cent)?)\)(?<=[%nt]\))",
             r" of \1",
         ),
         (r"\bworsened\b", "deteriorated"),
