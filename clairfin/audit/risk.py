@@ -31,7 +31,7 @@ def load_risk_model(reasoner: str, path: Path | None = None) -> RiskModel | None
             model = RiskModel.model_validate_json(file.read_bytes())
         except (OSError, ValidationError) as error:
             raise InputError(
-                f"{file} is not a risk model. Fit one with clairfin eval, or unset it."
+                f"{file} is not a risk model. Fit one with clairfin fit-risk, or unset it."
             ) from error
         if model.reasoner == reasoner:
             return model

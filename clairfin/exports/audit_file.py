@@ -53,7 +53,8 @@ def _crops(answer: Answer, library: Library) -> tuple[dict[str, str], dict[str, 
         for citation in (*claim.citations, *claim.conflicts, *nearest):
             if citation.page and citation.bbox:
                 by_page[citation.document, citation.page].append(citation)
-    crops, faults = {}, {}
+    crops: dict[str, str] = {}
+    faults: dict[str, str] = {}
     for (document, number), citations in by_page.items():
         try:
             page = Image.open(io.BytesIO(render_page(library.original(document), number)))

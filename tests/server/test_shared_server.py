@@ -122,7 +122,7 @@ def test_a_caller_cannot_redirect_the_key_the_traces_or_the_library(client, mode
             answer = client.runs.wait(None, "clairfin", **run)
             assert answer["short_answer"] == "USD 2,455 million"
             assert "the-operators-key" not in json.dumps(answer)
-        with pytest.raises(httpx.HTTPStatusError, match="(?i)webhook"):
+        with pytest.raises(httpx.HTTPStatusError, match=r"(?i)webhook"):
             client.runs.wait(None, "clairfin", input=COPPER, webhook=caller.url)
     assert caller.requests == []
     assert {call.body["model"] for call in model.calls} == {"m"}

@@ -188,3 +188,12 @@ def test_only_a_primary_statement_is_tagged(title, statement):
 def test_the_total_of_a_years_quarters_is_that_years():
     read = table("||2024||", "|Q1|Q2|Q3|Q4|Total", "Sales|11|12|13|14|50")
     assert (cell(read, "50").period.year, cell(read, "50").period.months) == (2024, 12)
+
+
+def test_rankings_side_by_side_share_a_column_of_ranks():
+    read = table(
+        "Rank|Country|2023|Country|2024",
+        *("1|Norland|410|Estmark|520", "2|Estmark|305|Norland|480", "3|Sudia|150|Westria|175"),
+    )
+    assert (cell(read, "480").row[-1], cell(read, "480").column) == ("Norland", ("2024",))
+    assert (cell(read, "305").row[-1], cell(read, "305").column) == ("Estmark", ("2023",))

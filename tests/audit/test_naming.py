@@ -1,0 +1,30 @@
+import pytest
+
+from clairfin.audit.naming import name_of
+from clairfin.audit.period_check import is_for
+from clairfin.finance.period_parser import period_of
+from clairfin.state.evidence import Evidence
+
+
+def cell(row, column=(), **fields):
+    place = {"id": "d/t0/cell/0.0.1", "source": "report.pdf", "document": "d", "quote": "1"}
+    return Evidence(modality="table", kind="cell", row=row, column=column, **place, **fields)
+
+
+@pytest.mark.parametrize(
+    ("evidence", "name"),
+    [
+        (cell(["Current assets", "Total current assets"]), "Total current assets"),
+        (cell(["Operating activities", "Net income"], statement="cash_flow"), "Net income"),
+        (cell(["Current assets", "Other assets"], statement="balance"), "Current assets, Other assets"),
+        (cell(["Goodwill (see Note 7)"], ["Actual"]), "Goodwill"),
+        (cell(["Exports", "Gas"], ["Rural"]), "Exports, Gas, Rural"),
+    ],
+)
+def test_a_statement_keeps_only_the_labels_that_tell_a_figure_apart(evidence, name):
+    assert name_of(evidence) == name
+
+
+@pytest.mark.parametrize(("label", "fits"), [("00–09", True), ("10–19", False)])
+def test_a_run_of_years_is_known_by_its_short_label(label, fits):
+    assert is_for(period_of(["2000-09"]), cell(["Growth"], [label])) is fits
