@@ -27,7 +27,8 @@ _SYMBOLS = {"×": "*", "÷": "/", "−": "-", "–": "-", **_SPELLINGS}
 def arithmetic(text: str, operand: Callable[[str], list[Reading]]) -> list[Reading]:
     """The readings of a formula, given those of each phrase in it. None if it is not well formed."""
     pieces = [piece.strip() for piece in _OPERATOR.split(_NOTE.sub("", text)) if piece and piece.strip(" .")]
-    template, choices = [], []
+    template: list[str] = []
+    choices: list[list[Reading]] = []
     for piece in pieces:
         if (symbol := _SYMBOLS.get(piece, piece)) in set("()+-*/") or _NUMBER.fullmatch(piece):
             template.append(symbol)
