@@ -13,6 +13,7 @@ import pytest
 from langgraph_sdk import get_sync_client
 
 from clairfin.web.server import STUDIO
+from tests.support.manual import ROOT, blocks, run_python
 from tests.support.pdfs import sales_report
 from tests.support.server import langgraph_dev, mcp, upload
 from tests.support.shelving import write_report
@@ -21,6 +22,7 @@ AGENTS = {
     *("planner", "narrative", "tabular", "visual", "ledger_guardian"),
     *("affirmative", "adversarial", "judge", "synthesizer"),
 }
+MANUALS_URL = "http://127.0.0.1:2024"
 UNEMPLOYMENT = "What was the unemployment rate in FY23?"
 
 
@@ -178,6 +180,15 @@ def test_a_client_uploads_a_report_and_asks_about_it(url, client, tmp_path):
     answer = client.runs.wait(None, "clairfin", input=asked)
     httpx.delete(f"{url}/workbench/api/documents/{entry['id']}").raise_for_status()
     assert answer["short_answer"] == "USD 1,250.5 million"
+
+
+def test_the_manuals_client_examples_run(url, monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
+    examples = [text for language, text in blocks(ROOT / "docs" / "deployment.md") if language == "python"]
+    names = {}
+    assert MANUALS_URL in examples[0]
+    for example in examples:
+        run_python(example.replace(MANUALS_URL, url), names, capsys)
 
 
 def crash_readers(server):
