@@ -221,6 +221,9 @@ _SCALE_AFTER = re.compile(
     rf"\s?{SCALE_PATTERN}(?!\s(?:of|change|point)\b)|\s(?:tonnes|tons|employees|people)\b"
 )
 _SHORT_RANGE_END = re.compile(rf"{_DASH}(\d\d)(?![\w%]|[.,]\d)")
+_RUN_OF_YEARS = re.compile(r"(20[01]\d)-(0\d|1[0-2])(?![\w/-]|\.\d)")
+_ISO_MONTH = re.compile(r"\b20(?:[2-9]\d|1[2-9])-(?:0\d|1[0-2])\b|\bmonth\b")
+_WORDS = re.compile(r"[a-z]{2} ")
 
 
 def find_pieces(text: str) -> Iterator[Piece]:
@@ -240,6 +243,10 @@ def find_pieces(text: str) -> Iterator[Piece]:
 
 
 def _piece_at(text: str, start: int) -> Piece | None:
+    run = _RUN_OF_YEARS.match(text, start)
+    if run and int(run[2]) > int(run[1]) % 100 + 1 and _WORDS.search(text) and not _ISO_MONTH.search(text):
+        # In a sentence, "2000-09" is far more often ten years than a month.
+        return Piece({"year": int(run[1])}, start, run.end(1))
     for pattern, reader in _READERS:
         if (match := pattern.match(text, start)) and (fields := reader(*match.groups())):
             return Piece(fields, start, match.end())

@@ -15,6 +15,8 @@ MONTH_NAMES = (
 _LAST_SPILL_DAY = 7
 _FIRST_CLOSING_DAY = 22
 _MAX_STEPS = 600
+ERA_CLOSING_MONTHS = {"EFY": 6}
+"""The Ethiopian fiscal year ends on July 7, so July is counted as its first month."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,6 +113,11 @@ def _year_end_month(calendar: FiscalCalendar) -> int | None:
     return _closing_month(Period("", month=calendar.end_month, day=calendar.end_day))
 
 
+def closing_month_of(period: Period, calendar: FiscalCalendar) -> int | None:
+    """The last month of the kind of year that the period is counted in, if that is known."""
+    return ERA_CLOSING_MONTHS.get(period.era) or _year_end_month(calendar)
+
+
 def _mid_month(period: Period) -> bool:
     return period.day is not None and _LAST_SPILL_DAY < period.day < _FIRST_CLOSING_DAY
 
@@ -123,7 +130,7 @@ def _months_into_year(period: Period) -> int:
 
 def _year_end(period: Period, calendar: FiscalCalendar) -> int:
     """The last month of the issuer's year of that name. Months are numbered 12 * year + month."""
-    month = _year_end_month(calendar) or 12
+    month = closing_month_of(period, calendar) or 12
     late = calendar.named_for_start and month != 12 and not period.split
     return 12 * ((period.year or 0) + late) + month
 
@@ -243,7 +250,7 @@ def shift(
         quarter, half = period.quarter and into // 3 + 1, period.half and into // 6 + 1
         moved = replace(period, quarter=quarter, half=half, month=None, day=None)
     elif months % 12 and period.month:
-        last = (_year_end_month(calendar) if period.fiscal and calendar else None) or 12
+        last = (closing_month_of(period, calendar or FiscalCalendar()) if period.fiscal else None) or 12
         carry = ((period.month - last - 1) % 12 + months) // 12
         month = ((_closing_month(period) or 0) + months - 1) % 12 + 1
         moved = replace(period, month=month, day=None)

@@ -16,7 +16,8 @@ from clairfin.documents.charts.ink import Ink
 from clairfin.documents.charts.lines import POINT_RADIUS, height_at
 from clairfin.documents.charts.traces import Mark, Plot, Trace
 from clairfin.finance.period_parser import find_periods, period_of
-from clairfin.finance.periods import MONTH_NAMES, Period, relabelled, shift
+from clairfin.finance.period_runs import spelt_out, with_years
+from clairfin.finance.periods import MONTH_NAMES, FiscalCalendar, Period, relabelled, shift
 
 STEPS = (1, 3, 6, 12)
 """The months from one point to the next that a regular series may have."""
@@ -42,17 +43,9 @@ def periods_of(categories: list[Category]) -> list[Period | None]:
     groups = _in_full([category.group for category in categories])
     if any(groups):
         texts = _parts_in_full(texts)
-    periods = [period_in(text, group) for group, text in zip(groups, texts, strict=True)]
-    if None in periods and all(re.fullmatch(r"\d{4}[-–]\d\d", text) for text in texts):
-        return [None] * len(periods)  # Spans of years, of which 2003-09 alone could pass for a month.
-    # "Jan 2024, Feb, Mar" prints the year only where it changes.
-    for index, period in enumerate(periods[1:], 1):
-        before = periods[index - 1]
-        if before and before.year and period and period.year is None and (period.month or period.quarter):
-            wraps = (period.month or period.quarter or 0) <= (before.month or before.quarter or 0)
-            if not before.fiscal or period.quarter:
-                periods[index] = relabelled(replace(period, year=before.year + wraps, fiscal=before.fiscal))
-    return periods
+    spelt = spelt_out(texts)
+    periods = [period_in(spelt.get(text, text), group) for group, text in zip(groups, texts, strict=True)]
+    return with_years(periods, FiscalCalendar())
 
 
 def period_in(text: str, group: str = "") -> Period | None:

@@ -136,7 +136,7 @@ def _read(page: Page, panel: Panel, ink: Ink, free: list[Label], others: list[Re
             if all(trace.kind == "bar" for trace in drawing.traces) and not panel.categories.categories:
                 return None
             remarks = []
-        panel.labels += remarks
+        panel.labels += remarks + _zero_signs(drawing, free)
     rest = without(free, panel.labels)
     heading = read_heading(panel.column, panel.size, rest, others, slide=page.width > page.height)
     # A title may run on into the top of the plot.
@@ -160,6 +160,12 @@ def _read(page: Page, panel: Panel, ink: Ink, free: list[Label], others: list[Re
     title = _title(heading, lines + panel.under, drawing)
     chart = Chart("", page.place(rect), title, tuple(series), (), notes, reason, page.origin)
     return FoundChart(chart, rect, list(dict.fromkeys(w for label in panel.labels for w in label.words)))
+
+
+def _zero_signs(plot: Plot, labels: list[Label]) -> list[Label]:
+    """An axis that prints no minus signs has a "+" over its zero and a "−" under it."""
+    signs = [label for label in labels if label.text in ("+", "_", "-", "–", "−")]
+    return [x for x in signs if any(holds_centre(grown(axis.rect, axis.size), x.rect) for axis in plot.axes)]
 
 
 def _is_table(labels: list[Label]) -> bool:

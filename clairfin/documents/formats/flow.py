@@ -8,6 +8,7 @@ from typing import Literal
 from clairfin.documents.formats.surroundings import lines_above, notes_below
 from clairfin.documents.formats.unstated_scale import scale_from_prose
 from clairfin.documents.model import Chart, Document, Passage, Place, Problem, Profile, Table
+from clairfin.documents.profile.fiscal_year import calendar_of
 from clairfin.documents.profile.money import DeclaredScale, currency_of
 from clairfin.documents.tables.build import build_table
 from clairfin.documents.tables.grid import Grid
@@ -94,7 +95,8 @@ def _tables(grids: list[tuple[Grid, int, int]], passages: list[Passage]) -> tupl
     tables: list[Table] = []
     borders = [0, *(position for *_, position in grids), len(passages)]
     declared = DeclaredScale()
-    currency = currency_of(" ".join(passage.text for passage in passages), (), american=False)
+    text = " ".join(passage.text for passage in passages)
+    currency, calendar = currency_of(text, (), american=False), calendar_of(text, None)
     for index, (grid, start, position) in enumerate(grids):
         for passage in passages[borders[index] : position]:
             declared.see(passage)
@@ -107,7 +109,13 @@ def _tables(grids: list[tuple[Grid, int, int]], passages: list[Passage]) -> tupl
             below=(*grid.below, *notes_below(grid, before, after)),
             headings=headings or grid.headings,
         )
-        build = partial(build_table, id=f"t{len(tables)}", currency=currency, default_scale=declared.scale)
+        build = partial(
+            build_table,
+            id=f"t{len(tables)}",
+            currency=currency,
+            default_scale=declared.scale,
+            calendar=calendar,
+        )
         table = build([grid])
         if table and (stated := scale_from_prose(table, [*before, *after])):
             table = build([replace(grid, implied_unit=stated)])

@@ -15,11 +15,12 @@ from clairfin.documents.model import (
     Table,
     enclosing,
 )
+from clairfin.documents.pdf.captions import take_captions_from_below
 from clairfin.documents.pdf.contents import PageContents, item_box, stumble
 from clairfin.documents.pdf.layout import Block
 from clairfin.documents.pdf.outline import Outline
 from clairfin.documents.pdf.running import drop_running
-from clairfin.documents.pdf.spelling import mend_broken_words
+from clairfin.documents.pdf.spelling import Speller
 from clairfin.documents.pdf.tables.continued import carry_over
 from clairfin.documents.profile import profile_of
 from clairfin.documents.profile.money import DeclaredScale
@@ -35,8 +36,9 @@ HEADER_ROWS = 2
 def assemble(pages: Sequence[PageContents]) -> Document:
     labels, running = drop_running(pages)
     blocks = [item for page in pages for item in page.items if isinstance(item, Block)]
-    mend_broken_words(blocks)
+    _mend_words(pages, Speller(blocks))
     _continue_tables(pages)
+    take_captions_from_below(pages)
     parts = _Parts(Outline(blocks), _profile(pages, Outline(blocks), running))
     for page in pages:
         parts.add(page)
@@ -56,6 +58,16 @@ def _is_cover(page: PageContents) -> bool:
     """A cover's lines head no section."""
     blocks = [item for item in page.items if isinstance(item, Block)]
     return len(blocks) == len(page.items) and sum(len(block.text) for block in blocks) < MAX_COVER_LETTERS
+
+
+def _mend_words(pages: Sequence[PageContents], speller: Speller) -> None:
+    speller.mend_blocks()
+    for page in pages:
+        for index, item in enumerate(page.items):
+            if isinstance(item, Chart):
+                page.items[index] = speller.mended_chart(item)
+            elif isinstance(item, list):
+                page.items[index] = [speller.mended_grid(grid) for grid in item]
 
 
 def _continue_tables(pages: Sequence[PageContents]) -> None:
@@ -137,6 +149,7 @@ class _Parts:
             id=f"t{len(self.tables)}",
             currency=self.profile.currency,
             default_scale=self._declared.scale,
+            calendar=self.profile.calendar,
         )
         if table is not None:
             self.tables.append(table if table.origin == "native" else with_doubts(table, page.doubtful))

@@ -25,12 +25,14 @@ AROUND_A_NUMBER = range(-1, 4)
 LOOK_BACK = 12
 UNIT_WORDS = 2
 FULL_LINE_WORDS = 12
+MIN_SPACED_LINES = 3
 # In ems.
 MARGIN_GAP = 0.8
 APART = 4.0
 SIZE_CHANGE = 0.09
 EXTRA_LEADING = 0.25
-MAX_PITCH = 2.3
+MAX_PITCH, DOUBLE_SPACING = 2.3, 2.8
+EMPHASIS = 0.25
 INDENT = 0.7
 USUAL_PITCH, MAX_FLOW_PITCH = 1.3, 1.8
 
@@ -205,6 +207,10 @@ def _paragraphs(lines: list[_Line]) -> list[list[_Line]]:
         above = lines[index - 1]
         full = len(above.words) >= FULL_LINE_WORDS and not _SENTENCE_END.search(above.words[-1].text)
         pitch = usual.most_common(1)[0][0] if usual else (MAX_FLOW_PITCH if full else USUAL_PITCH) * line.size
+        spaced = (
+            usual is not None and usual[pitch] >= MIN_SPACED_LINES and len(above.words) >= FULL_LINE_WORDS
+        )
+        pitch = min(pitch, ((DOUBLE_SPACING if spaced else MAX_PITCH) - EXTRA_LEADING) * line.size)
         near = lines if line.bold and above.bold else lines[max(index - 3, 0) : index + 2]
         right = max(other.right for other in near)
         if _opens_paragraph(paragraphs[-1], line, pitch, right):
@@ -216,8 +222,13 @@ def _paragraphs(lines: list[_Line]) -> list[list[_Line]]:
 def _opens_paragraph(paragraph: list[_Line], line: _Line, pitch: float, right: float) -> bool:
     above, first, size = paragraph[-1], line.words[0], line.size
     step = line.base - above.base
-    if not 0.5 * size < step < min(pitch + EXTRA_LEADING * size, MAX_PITCH * size):
+    if not 0.5 * size < step < pitch + EXTRA_LEADING * size:
         return True
+    if len(above.words) >= FULL_LINE_WORDS and _DANGLING.search(f" {above.words[-1].text}"):
+        # Figures in a sentence may be set larger or bolder than its words.
+        listed = first.raised or BULLET.match(first.text) or NUMBERING.match(first.text)
+        if not listed and abs(above.size - size) < EMPHASIS * size and abs(line.left - above.left) < size:
+            return False
     if abs(above.size - size) > SIZE_CHANGE * size or first.raised or BULLET.match(first.text):
         return True
     if line.left > above.right or line.right < above.left:
@@ -227,6 +238,9 @@ def _opens_paragraph(paragraph: list[_Line], line: _Line, pitch: float, right: f
     if not ended and first.text[0].islower():
         return False
     had_room = right - above.right > first.right - first.left + 2 * size
+    leads_on = above.bold and first.bold and not ended and len(above.words) >= MIN_WRAPPED_WORDS
+    if leads_on and not line.bold and not had_room and first.colour == last.colour:
+        return False
     if above.bold != line.bold or above.colour != line.colour:
         # A bold sentence that fills its line leads the paragraph. A heading has no full stop.
         return had_room or (ended if line.bold else above.bold and not ended)

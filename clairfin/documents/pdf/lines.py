@@ -10,6 +10,7 @@ from clairfin.documents.pdf.page import Rect, Word
 SAME_ROW = 0.35
 PIECE_GAP = 0.7
 MIN_GUTTER = 0.7
+DOUBLE_SPACE, FAR_APART = 1.0, 4.0
 TIGHT_GAP = 0.6
 SECTION_GAP = 1.4
 LABEL_LETTERS = 14
@@ -167,10 +168,11 @@ def _weight(pieces: list[Piece], x: float) -> float:
     if min(p.top for p in right) >= max(p.bottom for p in left):
         return 0.0
     text = [piece for piece in pieces if piece.words]
-    if len(text) == len(pieces) and len({p.row for p in left} & {p.row for p in right}) == 1:
+    shared = len({p.row for p in left} & {p.row for p in right})
+    if len(text) == len(pieces) and shared in (1, 2):
         # One wide space in a justified line, unless it is far wider than any space.
         gap = min(p.left for p in right) - max(p.right for p in left)
-        if gap < 4 * text[0].size:
+        if gap < (FAR_APART if shared == 1 else DOUBLE_SPACE) * text[0].size:
             return 0.0
     return min(sum((p.right - p.left) * (p.bottom - p.top) for p in side) for side in (left, right))
 

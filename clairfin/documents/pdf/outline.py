@@ -67,6 +67,8 @@ class Outline:
         if _UNIT_LINE.match(text):
             return False
         words = text.split()
+        if text[-1] == ":" and len(words) > MAX_PLAIN_HEADING_WORDS and not text.isupper():
+            return False  # A bold sentence that leads to a list.
         titled = all(not word[0].islower() or word in _SMALL_WORDS for word in words)
         if text[-1] == "." and not (titled and block.bold) and not (_ITEM.match(text) and block.lines == 1):
             return False

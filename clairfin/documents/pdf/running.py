@@ -10,11 +10,13 @@ from clairfin.documents.pdf.layout import Block
 MIN_REPEATS = 3
 NEARBY_PAGES = 4
 MAX_RUNNING_LETTERS = 160
+MASTHEAD_SHARE = 0.25
 _NUMBER = r"(?:[A-Z]{1,2}[-–] ?)?\d{1,4}|(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
 _PAGE = r"(?i:p ?a ?g ?e)"
 _LABEL = rf"[-–—\[(]? ?(?:{_PAGE} ?\|? ?)?({_NUMBER})(?: ?(?:of|/) ?\d+)?(?: ?\|? ?{_PAGE})? ?[-–—\])]?"
 _ALONE = re.compile(_LABEL)
 _AT_EITHER_END = (re.compile(rf"^{_LABEL}(?: [|·•]? ?)"), re.compile(rf"(?: [|·•]? ?){_LABEL}$"))
+_SAYS_PAGE = re.compile(r"\bPage \d+(?: of \d+)?$")
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 _UNIT = re.compile(r"\bin (?:thousands|millions|billions)\b", re.IGNORECASE)
 _NUMBERED_TITLE = re.compile(r"(?:table|figure|chart|graph|note|exhibit|annex|box|schedule) \S+", re.I)
@@ -23,6 +25,8 @@ _NOTE = re.compile(r"(?:sources?|notes?)\s*:", re.IGNORECASE)
 
 def drop_running(pages: Sequence[PageContents]) -> tuple[dict[int, str], list[str]]:
     """Takes them off the pages. Gives each page's label, and the running texts, commonest first."""
+    for page in pages:
+        _mark_deep_header([item for item in page.items if isinstance(item, Block)])
     margins = [
         (page.number, item)
         for page in pages
@@ -50,6 +54,15 @@ def drop_running(pages: Sequence[PageContents]) -> tuple[dict[int, str], list[st
     for page in pages:
         page.items = [item for item in page.items if id(item) not in dropped]
     return labels, [text for text, _ in texts.most_common()]
+
+
+def _mark_deep_header(blocks: list[Block]) -> None:
+    """Under a masthead, the line that says "Page 7" may be well below the margin."""
+    high = [block for block in blocks if block.box.bottom < MASTHEAD_SHARE and block.lines == 1]
+    for numbered in (block for block in high if not block.edge and _SAYS_PAGE.search(block.text)):
+        for block in high:
+            if block.box.top < numbered.box.bottom and numbered.box.top < block.box.bottom:
+                block.edge = "top"
 
 
 def _runs_on(numbers: list[int], page_count: int) -> bool:

@@ -17,6 +17,7 @@ WORD_GAP = 0.16
 TOUCHING = 0.1
 STRAY_GAP = 0.18
 """A link or an anchor inside a word sets its last letter off by up to this much."""
+LIGATURE_OVERHANG = 0.21
 SMALL_CAPITAL = 0.85
 OVERLAP = 0.35
 LETTER_SPACING = 0.45
@@ -25,7 +26,9 @@ DOUBLE_OFFSET = 0.13
 MIN_SIZE_POINTS = 1.5
 MIN_SPACED_LETTERS = 4
 
-_TOKEN = re.compile(rf"[^\s\u200b\ufeff{LINE_END_HYPHEN}]+{LINE_END_HYPHEN}?")
+# A ligature with no character of its own often has one of the codes that Python counts as spaces.
+_LOST_LIGATURE = r"(?<=[A-Za-z])[\x1c-\x1f]|[\x1c-\x1f](?=[a-z])"
+_TOKEN = re.compile(rf"(?:[^\s\u200b\ufeff{LINE_END_HYPHEN}]+|{_LOST_LIGATURE})+{LINE_END_HYPHEN}?")
 _STRAY_LETTER = re.compile(r"[b-z][.,:]?")
 _ODD = re.compile(r"[\u2060\x00-\x1f\x7f-\x9f\xad\u2010\u2011\ue000-\uf8ff\ufb00-\ufb04\ufffe\uffff]")
 _PLAIN = {
@@ -196,9 +199,18 @@ def _touches(before: Drawn, piece: Drawn, glyphs: Glyphs) -> bool:
         return gap < TOUCHING
     if glyphs.generated(before.end):
         return gap < (STRAY_GAP if _STRAY_LETTER.fullmatch(piece.word.text) else TOUCHING)
+    if _is_under_ligature(before, glyphs):
+        return gap < TOUCHING
     # The box of an "f" or an italic letter reaches over the space after it.
     room = (piece.word.left - glyphs.x.item(before.end)) / piece.word.size
     return gap < TOUCHING and not (room > STRAY_GAP and before.word.text[-1].isalpha())
+
+
+def _is_under_ligature(before: Drawn, glyphs: Glyphs) -> bool:
+    """Some programs keep a place for the second letter of "fi" with a space, set under the ligature."""
+    if not before.word.text.endswith(("fi", "fl")):
+        return False
+    return bool(before.word.right - glyphs.x.item(before.end) > LIGATURE_OVERHANG * before.word.size)
 
 
 def _is_small_capitals(initial: Drawn, rest: Drawn) -> bool:

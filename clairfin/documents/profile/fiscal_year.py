@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 
 from clairfin.finance.period_parser import find_periods
-from clairfin.finance.periods import MONTH_NAMES, FiscalCalendar, Period, end_date
+from clairfin.finance.periods import ERA_CLOSING_MONTHS, MONTH_NAMES, FiscalCalendar, Period, end_date
 
 STATED_WEIGHT = 10
 MIN_RANGES = 2
@@ -48,7 +48,7 @@ def calendar_of(text: str, reported: Period | None) -> FiscalCalendar:
     if reported and reported.months == 12 and reported.month and reported.day:
         end: YearEnd | None = (reported.month, reported.day)
     else:
-        end = _stated_end(text) or _implied_end(text)
+        end = _stated_end(text) or _implied_end(text) or _era_end(reported)
     if end is None:
         return FiscalCalendar()
     calendar = FiscalCalendar(*end)
@@ -92,6 +92,10 @@ def _implied_end(text: str) -> YearEnd | None:
         if (_MONTHS.index(last) - _MONTHS.index(first)) % 12 > 2:
             votes[_MONTHS.index(first) or 12] += 1
     return next(((month, None) for month, count in votes.most_common(1) if count >= MIN_RANGES), None)
+
+
+def _era_end(reported: Period | None) -> YearEnd | None:
+    return (ERA_CLOSING_MONTHS[reported.era], None) if reported and reported.era else None
 
 
 def _is_named_for_start(text: str, calendar: FiscalCalendar, reported: Period | None) -> bool:

@@ -20,7 +20,10 @@ from clairfin.documents.tables.sheet import Row, regular_rows, width_of
 from clairfin.documents.tables.stated_units import NO_UNIT, caption_unit
 from clairfin.documents.tables.statements import statement_of
 from clairfin.documents.tables.totals import find_totals
+from clairfin.finance.periods import FiscalCalendar
+from clairfin.finance.units import Unit
 
+_UNKNOWN_CALENDAR = FiscalCalendar()
 _CONFIRMED = 1.0
 _UNCHECKED = 0.95
 _TOTALS_FAIL = 0.9
@@ -60,7 +63,12 @@ class _Reading:
 
 
 def build_table(
-    readings: Sequence[Grid], *, id: str, currency: str = "", default_scale: str = ""
+    readings: Sequence[Grid],
+    *,
+    id: str,
+    currency: str = "",
+    default_scale: str = "",
+    calendar: FiscalCalendar = _UNKNOWN_CALENDAR,
 ) -> Table | None:
     """The table that up to three independent readings describe, or None if they describe none.
 
@@ -73,9 +81,8 @@ def build_table(
     if not rows or width_of(rows) < 2:
         return None
     reading = _read(grid, rows)
-    cells = [
-        c for part in reading.parts for c in _cells(part, reading, grid, disputed, currency, default_scale)
-    ]
+    usual = Unit(default_scale, currency)
+    cells = [c for part in reading.parts for c in _cells(part, reading, grid, disputed, usual, calendar)]
     if not cells or (len(rows) < 2 and not any(cell.value is not None for cell in cells)):
         return None
     labels = [
@@ -159,7 +166,7 @@ def _opening_band(reading: _Reading) -> list[str]:
 
 
 def _cells(
-    part: _Part, reading: _Reading, grid: Grid, disputed: set[Position], currency: str, default_scale: str
+    part: _Part, reading: _Reading, grid: Grid, disputed: set[Position], usual: Unit, calendar: FiscalCalendar
 ) -> Iterator[Cell]:
     header, first = part.header, reading.parts[0].header
     captions = [*reversed(reading.titles), *reversed(grid.above)]
@@ -173,10 +180,10 @@ def _cells(
         grid.implied_unit,
         *grid.headings[-1:],
     ]
-    units = UnitReader(part.lines, [text for text in stated if text], currency, default_scale)
+    units = UnitReader(part.lines, [text for text in stated if text], usual.currency, usual.scale)
     # A repeated header often leaves out the stub's "Year ended June 30".
     stub = header.stub_parts or (first.stub_parts if part.panel == 0 and not names_year(first.stub) else ())
-    periods = PeriodReader(header.paths.values(), stub, captions[:_DATING_LINES], part.lines)
+    periods = PeriodReader(header.paths.values(), stub, captions[:_DATING_LINES], part.lines, calendar)
     notes = notes_by_mark(reading.notes)
     for line in part.lines:
         if line.band and caption_unit(line.label) != NO_UNIT:

@@ -12,7 +12,8 @@ from clairfin.documents.model import Status
 from clairfin.documents.tables.lines import Line
 from clairfin.documents.tables.phrases import CHANGE, is_period, names_year, status_named
 from clairfin.finance.period_parser import find_periods, period_of
-from clairfin.finance.periods import Period, relabelled
+from clairfin.finance.period_runs import spelt_out, with_years
+from clairfin.finance.periods import FiscalCalendar, Period, relabelled, time_order
 
 Path = tuple[str, ...]
 
@@ -30,6 +31,7 @@ _DAYS_PER_MONTH = 30.4
 _REPORTING_MONTHS = (3, 6, 9, 12)
 _DESCRIBES_NEXT = frozenset({"estimated", "projected", "target"})
 _COMPARES = re.compile(r"\d\d (?:over|vs\.?|versus) ", re.IGNORECASE)
+_IN_PERCENT = re.compile(r"%|\bper ?cent|\bgrowth\b", re.IGNORECASE)
 _BASE_YEAR = re.compile(r"\([^()]*(?:=\s?100|\b[Bb]ase\b|prices)[^()]*\)|\S+\s?=\s?100")
 _STATUS_LETTERS: dict[str, Status] = {"P": "provisional", "R": "revised", "E": "estimate", "F": "forecast"}
 
@@ -67,64 +69,103 @@ def _movement_periods(lines: list[Line]) -> dict[int, Period]:
     return periods
 
 
+def _plain_paths(paths: Sequence[Path]) -> dict[Path, Path]:
+    """Each path without the base of an index, and with "2000-09" spelt out as its neighbours show."""
+    spelt = spelt_out([part for path in paths for part in path])
+    return {path: tuple(_BASE_YEAR.sub("", spelt.get(part, part)) for part in path) for path in paths}
+
+
+def _with_years(paths: Sequence[Path], calendar: FiscalCalendar) -> list[Path]:
+    """In a run of months or quarters, only some may print their year."""
+    printed = [period_of(path) if path else None for path in paths]
+    return [
+        (dated.label,) if dated and dated is not own else path
+        for path, own, dated in zip(paths, printed, with_years(printed, calendar), strict=True)
+    ]
+
+
+def _end_of_change(column: Path, calendar: FiscalCalendar) -> Period | None:
+    """A percentage change from one period to a like one is the later period's."""
+    text = " ".join(column)
+    compared = [mention.period for mention in find_periods(text)]
+    if len(compared) != 2 or not (CHANGE.search(text) and _IN_PERCENT.search(text)):
+        return None
+    if len({(p.months, p.fiscal, p.era) for p in compared}) > 1 or not all(p.year for p in compared):
+        return None
+    earlier, later = sorted(compared, key=lambda period: time_order(period, calendar))
+    # Over several years, the change is no one year's.
+    return later if (later.year or 0) - (earlier.year or 0) <= 1 else None
+
+
 class PeriodReader:
-    """Reads the periods of one block of lines, which must be asked for from top to bottom."""
+    """Reads the periods of one block of lines, one line at a time."""
 
     def __init__(
-        self, columns: Iterable[Path], stub: Path, captions: Sequence[str], lines: list[Line]
+        self,
+        columns: Iterable[Path],
+        stub: Path,
+        captions: Sequence[str],
+        lines: list[Line],
+        calendar: FiscalCalendar,
     ) -> None:
         self._stub = tuple(
             p for p in stub if is_period(p) or (period_of([p]) and not names_year(p)) or _row_parts((p,))[1]
         )
         mentions = [m.period for text in captions for m in find_periods(_BASE_YEAR.sub("", text))]
         self._named = list({replace(period, label=""): period for period in mentions}.values())
-        self._years = {period.year for path in columns if (period := period_of(path)) and period.year}
-        self._movements = {} if self._years else _movement_periods(lines)
-        self._last_dated: Period | None = None
+        self._calendar = calendar
+        printed = list(columns)
+        plain = _plain_paths(printed)
+        self._columns = dict(
+            zip(printed, _with_years([plain[path] for path in printed], calendar), strict=True)
+        )
+        self._columns.update({path: plain[path] for path in printed if printed.count(path) > 1})
+        self._years = {period.year for path in plain.values() if (period := period_of(path)) and period.year}
+        self._rows = self._dating_labels(lines)
         self._row: tuple[Path, Path] = ((), ())
         self._known: dict[tuple[Path, tuple[Path, Path]], Period | None] = {}
 
-    def enter_row(self, line: Line) -> None:
-        pure, mentioning = _row_parts(line.path)
-        if not pure and not mentioning and line.index in self._movements:
-            mentioning = (self._movements[line.index].label,)
-        dated = period_of([line.label]) if self._years and pure[-1:] == line.path[-1:] else None
-        if dated and dated.day and (dated.year or dated.day == 1 != dated.month):
-            # The columns date the figures. "At 1 April" under 2024 may well be in 2023.
-            pure = pure[:-1]
-        own = period_of(pure) if pure else None
-        if own and own.year:
-            self._last_dated = own
-        elif own and (continued := self._continued(own)):
-            self._last_dated, pure = continued, (continued.label,)
-        self._row = pure, mentioning
+    def _dating_labels(self, lines: list[Line]) -> dict[int, tuple[Path, Path]]:
+        movements = {} if self._years else _movement_periods(lines)
+        rows = {}
+        for line in lines:
+            pure, mentioning = _row_parts(line.path)
+            if not pure and not mentioning and line.index in movements:
+                mentioning = (movements[line.index].label,)
+            dated = period_of([line.label]) if self._years and pure[-1:] == line.path[-1:] else None
+            if dated and dated.day and (dated.year or dated.day == 1 != dated.month):
+                # The columns date the figures. "At 1 April" under 2024 may well be in 2023.
+                pure = pure[:-1]
+            rows[line.index] = pure, mentioning
+        dating = {index: pure for index, (pure, _) in rows.items() if pure}
+        plain = _plain_paths(list(dating.values()))
+        paths = [plain[pure] for pure in dating.values()]
+        for index, pure in zip(
+            dating, paths if self._years else _with_years(paths, self._calendar), strict=True
+        ):
+            rows[index] = pure, rows[index][1]
+        return rows
 
-    def _continued(self, own: Period) -> Period | None:
-        """In a run of months or quarters, only the first of each year may carry the year."""
-        last = self._last_dated
-        if last is None or last.year is None or self._years:
-            return None
-        if own.month and last.month and own.month == last.month % 12 + 1:
-            year = last.year + (own.month == 1 and not last.fiscal)
-            return relabelled(replace(last, year=year, month=own.month, day=own.day, mark=own.mark))
-        if own.quarter and last.quarter and own.quarter == last.quarter + 1:
-            return relabelled(replace(last, quarter=own.quarter, mark=own.mark))
-        return None
+    def enter_row(self, line: Line) -> None:
+        self._row = self._rows[line.index]
 
     def period(self, column: Path) -> Period | None:
         key = (column, self._row)
         if key not in self._known:
-            self._known[key] = self._read(tuple(_BASE_YEAR.sub("", part) for part in column))
+            self._known[key] = self._read(self._columns.get(column, column))
         return self._known[key]
 
     def _read(self, column: Path) -> Period | None:
         pure, mentioning = self._row
         own = period_of(column)
         if (own is None and any(map(names_year, column))) or _COMPARES.search(" ".join(column)):
-            return None  # The column compares periods.
+            # Beside dated columns, a change must not pass for one more level.
+            return None if self._years or pure else _end_of_change(column, self._calendar)
         if own and own.year:
             period = period_of((*self._stub, *column, *pure))
             return self._with_closing_day(period) if period and not pure else period
+        if any(map(names_year, pure)) and period_of(pure) is None:
+            return None  # The row spans several periods.
         if self._years and not pure and not mentioning:
             return (
                 None if CHANGE.search(" ".join(column)) or len(self._years) > 1 else self._from_caption(own)

@@ -14,7 +14,7 @@ from clairfin.documents.tables.stated_units import (
     magnifies,
     share_scale,
 )
-from clairfin.finance.figures import Figure
+from clairfin.finance.figures import Figure, find_figures
 from clairfin.finance.units import RATE_SCALES, Unit, common_currency, same_currency, unit_exceptions
 
 _BASIC_OR_DILUTED = re.compile(r"\b(?:basic|diluted)\b", re.IGNORECASE)
@@ -40,6 +40,16 @@ def _table_subject(stated: Sequence[str], amounts: list[Figure]) -> Subject:
     return "per share" if per_share and all(_decimals(figure) >= 2 for figure in amounts) else ""
 
 
+def _quoted_as_percent(stated: Sequence[str], figures: list[Figure]) -> bool:
+    """Whether a sentence over the table quotes one figure as a percentage, and all the others look alike."""
+    looks = {(_decimals(figure), figure.unit, abs(figure.value) <= _LARGEST_RATE) for figure in figures}
+    if len(looks) != 1 or looks - {(1, NO_UNIT, True), (2, NO_UNIT, True)}:
+        return False
+    values = {str(figure.value) for figure in figures}
+    quoted = (figure for text in stated for figure in find_figures(text))
+    return any(figure.unit.scale == "percent" and str(figure.value) in values for figure in quoted)
+
+
 class UnitReader:
     """Reads the units of one block of lines. `stated` holds the texts around it, nearest first."""
 
@@ -63,6 +73,8 @@ class UnitReader:
             # The caption's "percent" is about the figures that print the sign, not about these.
             units = [unit for unit in units if unit.scale not in RATE_SCALES]
         self._table = first_stated(units)
+        if self._table == NO_UNIT and not signs and _quoted_as_percent(stated, figures):
+            self._table = Unit("percent")
         if not self._table.scale and largest < _UNSCALED_AMOUNT and (signs or self._table.currency):
             self._table = Unit(default_scale, self._table.currency, self._table.measure)
         self._stated = " ; ".join(stated)

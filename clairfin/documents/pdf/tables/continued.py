@@ -45,7 +45,7 @@ def _titled(grid: Grid, title: str) -> Grid:
 
 
 def _continuing(earlier: Grid, grid: Grid) -> Grid:
-    if not _runs_on(earlier, grid) or grid.header_rows is None:
+    if not runs_on(earlier, grid) or grid.header_rows is None:
         return grid
     above = (*(text for text in earlier.above if text not in grid.above), *grid.above)
     header = header_of(earlier)
@@ -59,7 +59,7 @@ def _continuing(earlier: Grid, grid: Grid) -> Grid:
     return replace(grid, cells=(*header, *body), header_rows=depth, above=above)
 
 
-def _runs_on(earlier: Grid, grid: Grid) -> bool:
+def runs_on(earlier: Grid, grid: Grid) -> bool:
     """Whether it opens the next page with no title of its own, or says that it is continued."""
     before, after = earlier.place, grid.place
     if not before.box or not after.box or not before.page or after.page != before.page + 1:

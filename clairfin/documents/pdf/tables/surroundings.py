@@ -26,6 +26,7 @@ _NOTE = re.compile(
 _NUMBERED = re.compile(
     r"(?:Text )?(?:Table|Figure|Exhibit|Schedule)\W{1,3}[A-Z]{0,3}\W{0,2}\d", re.IGNORECASE
 )
+_TITLE_AFTER_NUMBER = re.compile(r"[\d.]*[.:] [A-Z]")
 _RUNNING_HEAD = re.compile(r"^\d{1,3} |\b(?:report|review|bulletin|update)\b", re.IGNORECASE)
 _ANNOUNCED = re.compile(r"\bfollowing tables?\b|\btables? below\b", re.IGNORECASE)
 _STATEMENT = re.compile(r"\b(?:statements?|sheets?|ended|continued|as at)\b", re.IGNORECASE)
@@ -55,9 +56,15 @@ def titles_above(lines: list[Line], area: Rect, page_height: float) -> tuple[str
             break
         titles.insert(0, text)
         top, under_bold = block[0].top, bold
-        if _NUMBERED.match(text) and text[-1] != ".":
+        if is_numbered_title(text):
             break
     return tuple(titles[-MAX_TITLES:])
+
+
+def is_numbered_title(text: str) -> bool:
+    """ "Table 2. Prices." is one, and "Table 2 shows prices." is not."""
+    number = _NUMBERED.match(text)
+    return bool(number and (text[-1] != "." or _TITLE_AFTER_NUMBER.match(text, number.end())))
 
 
 def _names_statement(text: str) -> bool:

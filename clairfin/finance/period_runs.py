@@ -1,0 +1,95 @@
+"""Labels along an axis or down a table, which leave unsaid what their neighbours show."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from clairfin.finance.periods import FiscalCalendar, Period, closing_month_of, relabelled
+
+_USUAL_YEAR_ENDS = (3, 6, 9, 12)
+_HALF_YEAR = 6
+_YEAR_AND_PAIR = re.compile(r"(?<![\w/-])((?:19|20)(\d\d))[-–](\d\d)(?![\w/-])")
+
+Run = list[tuple[int, int]]
+"""The index of each period, and its month in a count that runs on from year to year."""
+
+
+def spelt_out(labels: Sequence[str]) -> dict[str, str]:
+    """Plainer labels for "2000-09", which is a month beside "2000-01" and a run of years beside "2010-19"."""
+    found = {label: match for label in labels if (match := _YEAR_AND_PAIR.search(label))}
+    pairs = [(int(match[2]), int(match[3])) for match in found.values()]
+    months = any(1 <= second <= min(12, first) for first, second in pairs if first < 90 or second > 9)
+    if months and all(1 <= second <= 12 for _, second in pairs):
+        return {label: _YEAR_AND_PAIR.sub(r"\1M\3", label) for label in found}
+    if not any(second > max(12, first + 1) or (first >= 90 and second == 99) for first, second in pairs):
+        return {}
+    # Among runs, a lone "2020-21" is two years. Several such are fiscal years.
+    fiscal = sum(second == (first + 1) % 100 for first, second in pairs) > 1
+    return {
+        label: _YEAR_AND_PAIR.sub(rf"\1 to {match[1][:2]}\3", label)
+        for label, match in found.items()
+        if int(match[3]) > int(match[2]) + fiscal
+    }
+
+
+def with_years(periods: Sequence[Period | None], calendar: FiscalCalendar) -> list[Period | None]:
+    """In "Nov 2023, Dec, Jan", only some print their year. The others get theirs, where it is certain."""
+    dated = list(periods)
+    for run in _runs(periods):
+        members = [(index, month, period) for index, month in run if (period := periods[index])]
+        anchors = [(month, period) for _, month, period in members if period.year]
+        if not anchors or len(anchors) == len(members):
+            continue
+        start, first = anchors[0]
+        ends = _year_ends(anchors, calendar, closed=anchors[-1][0] == run[-1][1])
+        for index, month, period in members:
+            years = {_year_at(month, start, first, end) for end in ends}
+            if period.year is None and len(years) == 1:
+                named = replace(period, fiscal=first.fiscal, split=first.split, era=first.era)
+                dated[index] = relabelled(replace(named, year=years.pop()))
+    return dated
+
+
+def _last_month(period: Period | None) -> int | None:
+    """Quarters and halves are counted within their own year, fiscal or not."""
+    if period is None or period.months == 12:
+        return None
+    return 3 * (period.quarter or 0) or 6 * (period.half or 0) or period.month
+
+
+def _runs(periods: Sequence[Period | None]) -> Iterator[Run]:
+    """Stretches of like periods that go one way, by less than half a year at a step or by halves."""
+    run: Run = []
+    for index, period in enumerate(periods):
+        month, before = _last_month(period), periods[index - 1]
+        if month is None or period is None:
+            yield run
+            run = []
+            continue
+        step = (month - run[-1][1] + _HALF_YEAR - 1) % 12 - _HALF_YEAR + 1 if run else 0
+        alike = before and (before.months, bool(before.month)) == (period.months, bool(period.month))
+        turns = len(run) > 1 and step * (run[1][1] - run[0][1]) < 0
+        if step and alike and not turns and (step < _HALF_YEAR or period.half):
+            run.append((index, run[-1][1] + step))
+        else:
+            yield run
+            run = [(index, month)]
+    yield run
+
+
+def _year_at(month: int, start: int, first: Period, end: int) -> int:
+    return (first.year or 0) + (month - end - 1) // 12 - (start - end - 1) // 12
+
+
+def _year_ends(anchors: list[tuple[int, Period]], calendar: FiscalCalendar, *, closed: bool) -> list[int]:
+    """The months after which the year may change, given every year that is printed."""
+    start, first = anchors[0]
+    ends: Sequence[int] = _USUAL_YEAR_ENDS
+    if not first.fiscal or first.quarter or first.half:
+        ends = [12]
+    elif known := closing_month_of(first, calendar):
+        ends = [known]
+    elif not closed and start % 3 == 1 and all((month - start) % 12 == 0 for month, _ in anchors):
+        # The year is printed where it opens. Thirteen months with a year at each end may start anywhere.
+        ends = [(start - 2) % 12 + 1]
+    return [end for end in ends if all(_year_at(at, start, first, end) == p.year for at, p in anchors)]

@@ -1,0 +1,88 @@
+"""Rows, columns and axis labels that lean on their neighbours for their year or their meaning."""
+
+import pytest
+
+from clairfin.documents.tables.build import build_table
+from clairfin.finance.period_parser import find_periods
+from clairfin.finance.periods import MONTH_NAMES, FiscalCalendar
+from tests.support.charts import chart_of
+from tests.support.grids import cell, grid, table
+
+JULY_TO_MAY = [*MONTH_NAMES[6:], *MONTH_NAMES[:5]]
+
+
+def years(labels, end_month=None, **fields):
+    rows = [f"{label}|{index}.5" for index, label in enumerate(labels)]
+    read = build_table([grid("Month|Sales", *rows, **fields)], id="t0", calendar=FiscalCalendar(end_month))
+    return [cell.period and cell.period.year for cell in read.cells]
+
+
+@pytest.mark.parametrize(
+    ("labels", "end_month", "expected"),
+    [
+        (["June EFY2011", *JULY_TO_MAY, "June EFY2012"], None, [2011] + [2012] * 12),
+        (["June FY21", *JULY_TO_MAY, "June FY22"], 6, [2021] + [2022] * 12),
+        (["June FY21", *JULY_TO_MAY, "June FY22"], 9, [2021] * 4 + [2022] * 9),
+        (["June FY21", *JULY_TO_MAY[:9], "April", "May"], None, [2021] + [None] * 9 + [2022] * 2),
+        (["May FY21", "June", "July FY22", "August"], None, [2021, 2021, 2022, 2022]),
+        (["July FY22", *JULY_TO_MAY[1:]], None, [2022] * 11),
+        (["Nov 2021", "Dec", "Jan"], 6, [2021, 2021, 2022]),
+        (["Feb 2022", "Jan", "Dec"], None, [2022, 2022, 2021]),
+        (["Sep 2021", "Dec", "Mar", "Jun"], None, [2021, 2021, 2022, 2022]),
+        (["Q3 FY21", "Q4", "Q1", "Q2"], None, [2021, 2021, 2022, 2022]),
+        (["Q3", "Q4", "Q1 2022"], None, [2021, 2021, 2022]),
+        (["Nov 2021", "Dec", "Jan 2024"], None, [2021, None, 2024]),
+    ],
+)
+def test_a_month_or_quarter_gets_its_year_only_where_that_is_certain(labels, end_month, expected):
+    assert years(labels, end_month) == expected
+
+
+def test_columns_get_their_years_as_rows_do():
+    read = table("|Nov 2021|Dec|Jan", "Sales|1.5|2.5|3.5")
+    assert [c.period.label for c in read.cells] == ["Nov 2021", "December 2021", "January 2022"]
+
+
+def test_an_axis_of_fiscal_months_rolls_over_with_its_year():
+    labels = ["May EFY11", "Jun", "Jul", "Aug"]
+    chart = chart_of(lambda axes: axes.bar(labels, [3, 4, 5, 6]))
+    assert [(p.period.year, p.period.era) for p in chart.series[0].points][1:3] == [
+        (2011, "EFY"),
+        (2012, "EFY"),
+    ]
+
+
+def test_a_row_that_spans_years_does_not_take_the_date_of_the_caption():
+    assert years(["June 2018 - June 2019", "June 2019 - June 2020"], above=["Prices, June 2022"]) == [
+        None,
+        None,
+    ]
+
+
+def test_a_percentage_change_is_dated_by_its_later_period_unless_it_stands_beside_levels():
+    change = "% change, May 2021 compared with May 2022"
+    assert cell(table(f"|Weight|{change}", "Rice|12.0|3.5"), "3.5").period.label == "May 2022"
+    assert cell(table(f"|May 2022|{change}", "Rice|112.0|3.5"), "3.5").period is None
+
+
+def test_a_year_and_two_digits_mean_what_their_neighbours_do():
+    assert years(["2000-09", "2010-19"]) == [None, None]
+    months = table("Month|Sales", "2011-11|1.5", "2011-12|2.5", "2012-01|3.5")
+    assert [(c.period.year, c.period.month) for c in months.cells] == [(2011, 11), (2011, 12), (2012, 1)]
+    assert years(["2009-10", "2010-11", "2011-12"]) == [2010, 2011, 2012]
+    chart = chart_of(lambda axes: axes.bar(["2000-09", "2010-19", "2020-21", "2022"], [3, 4, 5, 6]))
+    assert [p.period and p.period.label for p in chart.series[0].points] == [None, None, None, "2022"]
+
+
+def test_in_a_sentence_a_year_and_two_digits_are_a_run_of_years_unless_among_months():
+    def read(text):
+        return [(mention.period.year, mention.period.month) for mention in find_periods(text)]
+
+    assert read("What was growth in 2000-09?") == [(2000, None), (2009, None)]
+    assert read("Compare sales in 2000-09 and 2021-03.") == [(2000, 9), (2021, 3)]
+
+
+def test_a_table_takes_percent_from_a_sentence_that_quotes_one_of_its_figures():
+    rows = ("|Rural|Urban", "2021|7.5|8.1", "2022|9.4|6.2")
+    assert cell(table(*rows, above=["Rural prices rose by 9.4% in the end."]), "6.2").unit.scale == "percent"
+    assert cell(table(*rows, above=["Rural prices rose by 25.3% in the end."]), "6.2").unit.scale == ""
