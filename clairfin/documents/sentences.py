@@ -19,7 +19,8 @@ _OPENERS = frozenset(
     there if while although under such each all since because accordingly additionally see""".split()  # noqa: SIM905
 )
 
-_BREAK = re.compile(r"[.!?]+[\"'”’)\]]*(?=\s+[\"'“‘(\[]?(\w+|[$€£¥₹•]))")
+# A footnote's mark may follow the stop.
+_BREAK = re.compile(r"[.!?]+[\"'”’)\]]*[\ufffd①-⑳¹²³⁴-⁹⁰]*(?=\s+[\"'“‘(\[]?(\w+|[$€£¥₹•]))")
 _LAST_WORD = re.compile(r"[\w.,]*$")
 _INITIALS = re.compile(r"(?:[a-z]\.)*[a-z]")
 _LIST_NUMBER = re.compile(r"\s*(?:(?:note|item|table|chart|figure|graph|box)\s+)?(?:[\d.]{1,5}[a-z]?|[ivx]+)")

@@ -75,6 +75,19 @@ def test_the_previous_month_is_counted_from_the_sentences_month():
     assert (base.period.year, base.period.month) == (2025, 12)
 
 
+def test_a_year_ago_is_counted_from_a_bare_month():
+    text = "Fares rose 3.4 percent in the 12 months ending in May, down from 4.7 percent a year ago."
+    assert years(text, JULY_2024) == [2024, 2023]
+
+
+def test_a_remark_on_a_figure_does_not_date_it():
+    assert years("Fares have risen 2 percent, in line with the average of 2019.", JULY_2024) == [None]
+
+
+def test_a_closing_period_covers_a_list_of_bracketed_figures():
+    assert years("Fuel (3%); Rent (4%); and Wages (5%) all rose in 2021.", JULY_2024) == [2021] * 3
+
+
 def test_last_year_and_bare_months_are_counted_from_the_report():
     assert years("Output grew 3.1 percent last year.", JULY_2024) == [2023]
     assert years("Unemployment was 4.0 percent in May and 3.7 percent in December.", JULY_2024) == [

@@ -39,6 +39,7 @@ SHORTEST_MODEL_NUMBER = 3
 _NAME_BEFORE = re.compile(r"(?:(?<=[\w,] )[A-Z][a-z]+|\b[A-Z][A-Z&]+) $")
 _MEASURE_AFTER = pattern(r" (years|months|weeks|hours|square (?:feet|met(?:re|er)s)|acres|hectares|miles)\b")
 _CODE_NAME = re.compile(r"\d[A-Z]")
+_CITATION = pattern(r"\b(?:vol|no|pp?)\.? ?(?:\d+[-–])?$")
 _CONTINUES = pattern(
     r"(?:this|these|that|it|they|of (?:this|these|which)|the (?:in|de)crease|the (?:rise|fall))\b"
 )
@@ -86,7 +87,7 @@ def _figures(text: str, own: Period | None) -> tuple[ProseFigure, ...]:
         return ()
     found: list[ProseFigure] = []
     carried: Period | None = None
-    seen: set[Period | None] = set()
+    seen: set[Period] = set()
     for sentence in map(Span._make, sentence_spans(text)):
         words = sentence.of(text)
         inside = [_moved(figure, -sentence.start) for figure in figures if sentence.holds(figure.start)]
@@ -97,21 +98,25 @@ def _figures(text: str, own: Period | None) -> tuple[ProseFigure, ...]:
         mentions = period_mentions(masked, own)
         masked = overwrite(masked, [mention.span for mention in mentions], PERIOD)
         phrases = phrases_of(masked, inside)
-        dating = Dating(masked, phrases, mentions, carried if _CONTINUES.match(words) else None)
+        today = _today(own, seen)
+        dating = Dating(masked, phrases, mentions, carried if _CONTINUES.match(words) else None, today)
         for phrase in phrases:
             status = _status(masked, phrase)
-            period = _with_year(dating.period(phrase), status, own, seen)
+            period = dating.period(phrase)
+            if today and period and period.month and not period.year and status == "actual":
+                period = with_year(period, today)
             found.append(_placed(phrase, phrases[0], sentence, period, status))
         carried = dating.main_period()
-        seen.update(mention.period for mention in mentions if not mention.term)
+        dated = {m.period for m in mentions if m.period and not (m.term or m.base)}
+        seen = dated or seen
     return tuple(found)
 
 
 def _is_part_of_a_name(text: str, figure: Figure) -> bool:
-    """As in "the CSI 300", "Article 160", "the 787 programme" and "4K"."""
+    """As in "the CSI 300", "Article 160", "the 787 programme", "vol 37" and "4K"."""
     digits, start = text[figure.start : figure.end], max(0, figure.start - LONGEST_NAME)
     model = len(digits) >= SHORTEST_MODEL_NUMBER and text.endswith(" the ", 0, figure.start)
-    if _CODE_NAME.fullmatch(digits):
+    if _CODE_NAME.fullmatch(digits) or _CITATION.search(text, start, figure.start):
         return True
     return digits.isdigit() and (model or bool(_NAME_BEFORE.search(text, start, figure.start)))
 
@@ -165,13 +170,9 @@ def _status(masked: str, phrase: Phrase) -> Status:
     return _status(masked, phrase.head) if phrase.head and phrase.role != "base" else "actual"
 
 
-def _with_year(
-    period: Period | None, status: Status, own: Period | None, seen: set[Period | None]
-) -> Period | None:
-    """A bare "May" is the latest that the document can report, unless its paragraph is about another year."""
-    if period is None or period.year or not period.month or status != "actual":
-        return period
+def _today(own: Period | None, seen: set[Period]) -> Period | None:
+    """The month from which a bare "May" is counted back, unless the paragraph has turned to another year."""
     if own is None or not own.year or not own.month or own.fiscal:
-        return period
-    dated = with_year(period, own)
-    return period if any(each and each.year and each.year != dated.year for each in seen) else dated
+        return None
+    years = {with_year(each, own).year if each.month and not each.year else each.year for each in seen}
+    return own if not years or years & {own.year, None} else None

@@ -34,6 +34,9 @@ _COLON = pattern(r"\s*:")
 _ONWARDS = pattern(r" onwards?\b")
 _LIST_GAP = pattern(rf"\s*(?:,|,? ?(?:and|&))\s*{_SPACER}")
 _OF_YEAR = pattern(r"\s+(?:of\s+)?")
+_REMARK = pattern(
+    r", (?:in line with|the same as|similar to|(?:the|its) \w+est|(?:\w+ ){0,3}(?:above|below))\b"
+)
 _RESPECTIVELY = pattern(r"\brespective")
 
 
@@ -97,11 +100,20 @@ def _in_year(part: Period, year: Period) -> Period:
 
 
 class Dating:
-    """The periods of one sentence. `masked` has its figures and periods overwritten."""
+    """The periods of one sentence. `masked` has its figures and periods overwritten.
+
+    `today` is the document's month, where a bare "May" is the latest May that it can report.
+    """
 
     def __init__(
-        self, masked: str, phrases: list[Phrase], mentions: list[Mention], carried: Period | None
+        self,
+        masked: str,
+        phrases: list[Phrase],
+        mentions: list[Mention],
+        carried: Period | None,
+        today: Period | None = None,
     ) -> None:
+        self._today = today
         self._masked = masked
         self._phrases = phrases
         self._mentions = [mention for mention in mentions if not mention.term]
@@ -123,7 +135,7 @@ class Dating:
             return None if listed or phrase.role == "base" else self._carried
         if mention.period and mention.period.year:
             return mention.period
-        anchor = self._anchor(phrase)
+        anchor = self._anchor(phrase, self._today if mention.period is None else None)
         if mention.period is None:
             return resolve_relative(mention.relative, anchor) if anchor else None
         if not (anchor and anchor.month and mention.period.month) or anchor.fiscal:
@@ -131,12 +143,15 @@ class Dating:
         earlier = phrase.role == "base" or mention.period.month < anchor.month
         return with_year(mention.period, anchor) if earlier else mention.period
 
-    def _anchor(self, phrase: Phrase) -> Period | None:
+    def _anchor(self, phrase: Phrase, today: Period | None) -> Period | None:
         """The dated period that a relative one is counted from."""
         partners = [each for each in self._phrases if each.root is phrase.root and each.role != "base"]
         mentions = [self._own(each) or self._shared(each) for each in partners if each is not phrase]
         mentions = mentions or [m for m in self._mentions if not m.base and m is not self._own(phrase)]
-        periods = {m.period for m in mentions if m and m.period and m.period.year}
+        named = {m.period for m in mentions if m and m.period}
+        periods = {period for period in named if period.year}
+        if not periods and today:
+            periods = {with_year(period, today) for period in named if period.month}
         return periods.pop() if len(periods) == 1 else None if periods else self._carried
 
     def _period_lists(self) -> list[list[Mention]]:
@@ -180,7 +195,7 @@ class Dating:
             if phrase.head is None:
                 before = [m for m in before if m.base]
             return next(iter(after or before[-1:]), None)
-        after = [m for m in after if not m.base and not _is_earlier(m, before)]
+        after = [m for m in after if not (m.base or _is_earlier(m, before) or self._is_remote(phrase, m))]
         before = [m for m in before if not m.base]
         aside = self._masked.startswith(", which", phrase.lead.start)
         if before and after and not aside and not self._adjoins(phrase, after[0]):
@@ -189,6 +204,10 @@ class Dating:
 
     def _adjoins(self, phrase: Phrase, mention: Mention) -> bool:
         return len(self._masked[phrase.tail.start : mention.span.start].split()) <= 4
+
+    def _is_remote(self, phrase: Phrase, mention: Mention) -> bool:
+        """Whether it dates a remark on the figure, as in "5%, the lowest since the slump of 2009"."""
+        return bool(_REMARK.search(self._masked, phrase.tail.start, mention.span.start))
 
     def _shared(self, phrase: Phrase) -> Mention | None:
         """The period of the figures that it goes with, of its clause, or of the sentence's opening."""
@@ -203,7 +222,7 @@ class Dating:
             if mention := self._own(each):
                 return mention
         taken = {self._own(each) for each in self._phrases if each.role == "base"}
-        free = [m for m in self._mentions if not m.base and m not in taken]
+        free = [m for m in self._mentions if not (m.base or m in taken or self._is_remote(phrase, m))]
         first = next(span for span in clause_spans(self._masked) if span.of(self._masked).strip())
         for scope in (phrase.clause, first, self._last_clause(phrase)):
             inside = [m for m in free if scope.holds(m.span.start)]
@@ -212,11 +231,12 @@ class Dating:
         return None
 
     def _last_clause(self, phrase: Phrase) -> Span:
-        """In "A was X, while B was Y in May", the closing period covers both."""
+        """In "A was X, while B was Y in May" and "A (X); B (Y) rose in May", May covers both."""
         last = self._phrases[-1].clause
         words = last.of(self._masked)
-        parallel = words.lower().startswith(("while", "whereas")) and FIGURE in words and PERIOD in words
-        return last if parallel else phrase.clause
+        parallel = words.lower().startswith(("while", "whereas")) and FIGURE in words
+        listed = self._masked.startswith(")", phrase.figure.end) and words.startswith(";")
+        return last if (parallel or listed) and PERIOD in words else phrase.clause
 
 
 def _is_earlier(mention: Mention, others: list[Mention]) -> bool:

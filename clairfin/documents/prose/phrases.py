@@ -30,7 +30,9 @@ _CUTS = [
     pattern(source)
     for source in (
         rf"\b(?:as )?(?:{COMPARISON})(?![^{PERIOD}]*{PERIOD}+\s*,)(?=.{{0,45}}$)",
+        r"(?<=^\))[,;](?=[^()]*\($)",
         r", and\b|\((?=[^)]*$)(?!\W*$)",
+        r",? \b(?:after|before|following)\b(?= (?:having|an?|\w+ing)\b)",
         rf", or {ROUGHLY}$",
         rf",(?=[^,]*$)(?!\s*{ROUGHLY}$)",
         r"\band\b(?!.*\band\b)",
@@ -38,6 +40,7 @@ _CUTS = [
         r"\bto an? (?:[\w-]+ ){1,3}$",
         r",(?=[^,]*$)",
         r"\((?=[^)]*$)",
+        rf"(?<={PERIOD})(?!{PERIOD})",
     )
 ]
 _FILLER = pattern(
@@ -58,8 +61,8 @@ _BRACKETED_PERIOD = pattern(rf"[(;,]\s*{PERIOD}+\s*[:–-]\s*[\w ]{{0,20}}$")
 _RANGE_START = pattern(rf"\b(?:between|rang(?:e[ds]?|ing) (?:from|of))\s+{ROUGHLY}$")
 _RANGE_GAP = pattern(r"\s*(?:to|[-–])\s*")
 _TO = pattern(rf"\b(?:to|at|reach(?:ed|ing)?)\s+{ROUGHLY}$")
-_BY = pattern(rf"\bby\s+{ROUGHLY}$")
-_RIGHT_AFTER_MOVEMENT = pattern(rf"\s*(?:\w+ly\s+)?(?:of\s+)?{ROUGHLY}")
+_BY = pattern(rf"\bby\s+{ROUGHLY}\(?$|\bat an? (?:[\w-]+ ){{0,3}}(?:rate|pace) of {ROUGHLY}$")
+_RIGHT_AFTER_MOVEMENT = pattern(rf"\s*(?:\w+ly\s+)?(?:of\s+)?{ROUGHLY}\(?")
 _CHANGE_AS_SUBJECT = pattern(rf"\s+(?:in|of)\b[^,]*\b(?:of|was|were|is)\s+{ROUGHLY}")
 _CHANGE_AFTER = pattern(
     r"\s*(?:\([^)]*\)\s*|,? or §+,? |year[- ]o\w+[- ]year |net )?(?:(?P<rise>increase|rise|growth|higher|more"
