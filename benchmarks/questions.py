@@ -3,6 +3,7 @@
 Run from the project's root: python -m benchmarks.questions FILING.pdf YEAR
 """
 
+import compileall
 import os
 import subprocess
 import sys
@@ -65,6 +66,8 @@ def main() -> None:
         sys.exit(__doc__)
     filing, year = Path(sys.argv[1]), int(sys.argv[2])
     first, *questions = (question.format(year=year, last=year - 1) for question in QUESTIONS)
+    # As an install does. Under PYTHONDONTWRITEBYTECODE, every cold run would compile the package again.
+    compileall.compile_dir(Path(clairfin.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as library:
         entry = open_desk(library=library).library.add(filing)
         ask = partial(clairfin.ask, documents=[entry.id], library=library)
