@@ -38,6 +38,8 @@ class Vocabulary(Entry):
     category: tuple[Category, ...] = ()
     item: tuple[LineItem, ...] = ()
     synonyms: tuple[tuple[str, ...], ...] = ()
+    places: tuple[tuple[str, ...], ...] = ()
+    """Countries and regions, each with its other names."""
     related: tuple[tuple[str, ...], ...] = ()
     """Groups of words that may stand for one another, with less certainty than synonyms."""
     contrasts: tuple[tuple[str, ...], ...] = ()
@@ -48,6 +50,9 @@ class Vocabulary(Entry):
     """Words of a question that a report need not print."""
     idle_words: tuple[str, ...] = ()
     """The same, but only as spelled. A final "*" adds a verb's forms in -s, -d and -ed."""
+    verbs: tuple[str, ...] = ()
+    verbal_nouns: tuple[str, ...] = ()
+    """Verbs that a report need not print, unless they open a name, and those that are nouns too."""
     other_scopes: tuple[str, ...] = ()
     """Words in a title that make its line items something other than the issuer's own."""
     flows: tuple[str, ...] = ()
@@ -68,7 +73,7 @@ class Vocabulary(Entry):
 
     def spelled_out(self, label: str) -> str:
         """A place's code with the name that it stands for: "Switzerland (CH)"."""
-        places = (group[0] for group in self.synonyms if label in group[1:] and group[0].istitle())
+        places = (group[0] for group in self.places if label in group[1:] and group[0].istitle())
         name = next(places, "") if label.isupper() else ""
         return f"{name} ({label})" if name else label
 

@@ -245,6 +245,6 @@ def owners(question: str) -> Iterator[tuple[int, int]]:
 @cache
 def _finance_terms() -> frozenset[str]:
     vocabulary = load_vocabulary(None)
-    groups = [*vocabulary.synonyms, *(each.names for each in vocabulary.item)]
+    groups = [*vocabulary.synonyms, *vocabulary.places, *(each.names for each in vocabulary.item)]
     groups += [formula.names for formula in load_formulas(None)]
     return frozenset(term for group in groups for phrase in group for term in terms(phrase))

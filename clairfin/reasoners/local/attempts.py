@@ -1,11 +1,13 @@
 """Tries a question's readings on the tables and charts, and keeps those worth gathering evidence for."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import fmean
 
 from clairfin.finance.calculator import CalculationError, evaluate
+from clairfin.finance.quantities import Quantity
 from clairfin.reasoners.local.expressions import Calc, Expression, Reading, Term, call, spelled, terms_in
 from clairfin.reasoners.local.grounding import Grounder
 from clairfin.reasoners.local.lexicon import Lexicon
@@ -18,7 +20,9 @@ FALLBACK_COST = 0.08
 SURE = 0.85
 BEST_SCORE = 1.05
 WEAKEST_TERM_WEIGHT = 0.75
-UNWORKABLE = 0.3
+UNWORKABLE, SCATTERED = 0.3, 0.08
+WHOLE = 100
+_SHORTFALL = re.compile(r"\b(?:loss(?:es)?|deficits?|outflows?)\b", re.IGNORECASE)
 CONTESTED, CLEAR_MARGIN = 0.04, 0.05
 """A reading whose lines have close rivals gives way to one whose lines have none."""
 
@@ -33,7 +37,23 @@ class Attempt:
 
     @cached_property
     def sound(self) -> bool:
+        return self._found and not self.absurd
+
+    @cached_property
+    def _found(self) -> bool:
         return all(term in self.bindings and self.bindings[term].sound for term in self.reading.terms())
+
+    @cached_property
+    def absurd(self) -> bool:
+        """A share of a whole that passes 100%, or that is one ratio over another, has the wrong lines."""
+        if not (self.reading.of_a_whole and self._found):
+            return False
+        lines = [binding.option.line for binding in self.bindings.values()]
+        if len({line.is_rate for line in lines}) > 1:
+            return True
+        if all(line.is_rate and not line.facts[0].quantity.unit.measure for line in lines):
+            return all(b.option.figures()[0].quantity.value != WHOLE for b in self.bindings.values())
+        return any(isinstance(value, Quantity) and value.value > WHOLE for value in self._values() or ())
 
     @cached_property
     def merit(self) -> float:
@@ -41,7 +61,14 @@ class Attempt:
         scores = [min(binding.option.score, BEST_SCORE) if binding else 0.0 for binding in found]
         match = WEAKEST_TERM_WEIGHT * min(scores) + (1 - WEAKEST_TERM_WEIGHT) * fmean(scores)
         match -= CONTESTED * any(binding.margin < CLEAR_MARGIN for binding in self.bindings.values())
-        return match - self.reading.cost - (UNWORKABLE if self.sound and not self._works() else 0)
+        unworkable = self.sound and self._values() is None
+        return match - self.reading.cost - UNWORKABLE * unworkable - SCATTERED * self._is_scattered()
+
+    def _is_scattered(self) -> bool:
+        """Figures that go into one result mostly stand in one table, or in a report's main statements."""
+        sheets = {binding.option.line.sheet for binding in self.bindings.values()}
+        metrics = {term.metric for term in self.bindings}
+        return len(metrics) > 1 and len(sheets) > 1 and not any(sheet.primary for sheet in sheets)
 
     @property
     def sure(self) -> bool:
@@ -52,19 +79,17 @@ class Attempt:
         """The reading's results, with the signs that the figures found call for."""
         return [self._signed(result) for result in self.reading.results]
 
-    def _works(self) -> bool:
-        """Whether the figures found have units that go together. A series is left for the audit to try."""
+    def _values(self) -> list[object] | None:
+        """None if the figures' units do not go together. A series is left for the audit to try."""
         terms = self.reading.terms()
         if any(term.spread for term in terms):
-            return True
+            return []
         names = {term: f"x{index}" for index, term in enumerate(terms)}
         figures = {names[t]: self.bindings[t].option.facts[t.moment][0].quantity for t in terms}
         try:
-            for result in self.results:
-                evaluate(spelled(result, names.__getitem__), figures)
+            return [evaluate(spelled(result, names.__getitem__), figures) for result in self.results]
         except CalculationError:
-            return False
-        return True
+            return None
 
     def _signed(self, expression: Expression, by_size: bool = False) -> Expression:
         """What is printed in brackets throughout counts by its size where it grows."""
@@ -86,7 +111,8 @@ class Attempt:
         # A lone negative in a line of positive expenses is a credit, and keeps its sign.
         bracketed = 2 * sum(fact.quantity.value < 0 for fact in line.facts) > len(line.facts)
         outflow = item is not None and item.outflow and bracketed and (in_formula or line.sheet.primary)
-        return outflow or ("deficit" in term.metric.lower() and "deficit" not in line.stems)
+        ranked = self.reading.form in ("highest", "lowest") and _SHORTFALL.search(term.metric)
+        return bool(outflow or ranked) or ("deficit" in term.metric.lower() and "deficit" not in line.stems)
 
     def _negative(self, terms: Iterable[Term]) -> bool:
         return all(
@@ -109,6 +135,7 @@ def attempts_at(readings: Iterable[Reading], grounder: Grounder, lexicon: Lexico
         )
         if attempt.sound and (best is None or attempt.merit > best.merit):
             best = attempt
+    attempts = [attempt for attempt in attempts if not attempt.absurd]
     plain = [attempt for attempt in attempts if not attempt.reading.speculative]
     plain = [a for a in plain if a is not best and a.reading.cost <= plain[0].reading.cost + FALLBACK_COST]
     if best is None:

@@ -1,7 +1,8 @@
 """A document's tables and charts, with the words that stand around them."""
 
+import re
 import threading
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from functools import cached_property
 
 from clairfin.documents.model import Document
@@ -9,12 +10,14 @@ from clairfin.library import Entry
 from clairfin.library.shelf import Shelf
 from clairfin.reasoners.local.aliases import StandIns, abbreviated, abbreviations_in, respelled
 from clairfin.reasoners.local.charts import ChartSheet
-from clairfin.reasoners.local.lexicon import Stems, stems
+from clairfin.reasoners.local.lexicon import Stems, load_lexicon, stems
 from clairfin.reasoners.local.sheets import Setting, Sheet, TableSheet
 
 CATALOGUES_KEPT = 24
 PAGES_BETWEEN_STATEMENTS = 3
 FULL_SET = 4
+FEWEST_MENTIONS, HOME_LEAD = 4, 1.5
+_OF_AN_ECONOMY = re.compile(r"\bGDP\b|\bCPI\b|[Mm]onetary policy|[Ff]iscal (?:policy|deficit)")
 
 
 class Catalogue:
@@ -31,7 +34,7 @@ class Catalogue:
             profile.calendar,
             period,
             issuer,
-            issuer | set(stems(f"{profile.title} {entry.name.replace('_', ' ')}")),
+            issuer | set(stems(f"{profile.title} {entry.name.replace('_', ' ')} {_home_of(document)}")),
         )
         self.setting = setting
         self.sheets: list[Sheet] = [
@@ -73,6 +76,18 @@ class Catalogue:
         if sheet.page not in self._nearby:
             self._nearby[sheet.page] = frozenset(stems(" ".join(self._pages.get(sheet.page, ()))))
         return self._nearby[sheet.page]
+
+
+def _home_of(document: Document) -> str:
+    """The economy that an official report is about, which its tables need not name. A company has none."""
+    if not document.pages or any(table.statement == "cash_flow" for table in document.tables):
+        return ""
+    prose = " ".join(passage.text for passage in document.passages)
+    if len(_OF_AN_ECONOMY.findall(prose)) < FEWEST_MENTIONS:
+        return ""
+    ranked = [*Counter(load_lexicon().place_mentions(prose)).most_common(2), ("", 0), ("", 0)]
+    (place, mentions), (_, next_most) = ranked[:2]
+    return place if mentions >= max(FEWEST_MENTIONS, HOME_LEAD * next_most) else ""
 
 
 def _main_statements(sheets: list[Sheet]) -> list[Sheet]:

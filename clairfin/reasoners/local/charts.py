@@ -2,12 +2,20 @@
 
 from functools import cached_property
 
-from clairfin.documents.charts.captions import CAPTION
 from clairfin.documents.model import Chart
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period
 from clairfin.finance.quantities import Quantity
-from clairfin.reasoners.local.sheets import Fact, Label, Line, Setting, Sheet, has_room, label_of
+from clairfin.reasoners.local.sheets import (
+    Fact,
+    Label,
+    Line,
+    Setting,
+    Sheet,
+    has_room,
+    label_of,
+    subject_labels,
+)
 from clairfin.state.evidence import point_id
 
 
@@ -20,9 +28,10 @@ class ChartSheet(Sheet):
         labels = {
             text for s in chart.series for text in (s.name, *(p.label for p in s.points if not p.period))
         }
-        headings = (*chart.headings, *chart.notes)
-        super().__init__(setting, chart.id, chart.place.page, chart.title, headings, labels)
-        self.subject = frozenset(label_of((CAPTION.sub("", chart.title),)).main) - setting.ambient
+        super().__init__(
+            setting, chart.id, chart.place.page, chart.title, chart.headings, chart.notes, labels
+        )
+        self.subjects = subject_labels(chart.title)
         self._chart = chart
 
     @cached_property

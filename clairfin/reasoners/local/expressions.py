@@ -73,6 +73,8 @@ class Reading:
     assumptions: tuple[str, ...] = ()
     speculative: bool = False
     """Whether it is tried only where tables or charts bear it out."""
+    of_a_whole: bool = False
+    """Whether its result is a part's share of a whole, which cannot pass 100%."""
 
     def giving(self, *results: Expression, cost: float = 0.0, assuming: str = "") -> "Reading":
         assumptions = (*self.assumptions, assuming) if assuming else self.assumptions

@@ -1,5 +1,7 @@
 """Whether a line's unit is that of the figure asked for: an amount, a rate or a count."""
 
+import re
+
 from clairfin.finance.units import same_currency
 from clairfin.reasoners.local.expressions import Term
 from clairfin.reasoners.local.lexicon import stems
@@ -10,6 +12,7 @@ OTHER_KIND, DOUBTFUL_KIND, UNLIKELY_KIND, UNASKED_RATE = 0.5, 0.25, 0.12, 0.04
 
 _RATES = frozenset(stems("rate margin ratio yield growth inflation return volatility spread"))
 _SHARES = frozenset(stems("percent percentage share proportion"))
+_NAMES_A_BASE = re.compile(r"\b(?:percent(?:age)?|share) of\b")
 _MOVEMENTS = frozenset(stems("growth change"))
 
 
@@ -38,7 +41,7 @@ def _as_rate(term: Term, line: Line, asked: set[str]) -> float:
     # A share of GDP is not a share of anything else, and a table of growth rates holds no levels.
     other_base = not mentioned.issuperset(stems(line.facts[0].quantity.unit.measure))
     if term.kind == "percent":
-        return UNLIKELY_KIND * other_base
+        return (DOUBTFUL_KIND if _NAMES_A_BASE.search(term.metric) else UNLIKELY_KIND) * other_base
     if term.kind in ("amount", "count"):
         return OTHER_KIND
     if asked & (_RATES | _SHARES):

@@ -1,13 +1,16 @@
 """The vocabulary in stems: what a question's words want, and how well a text supplies them."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 from clairfin.finance.formulas import Formula, load_formulas
+from clairfin.finance.units import currency_named
 from clairfin.finance.vocabulary import Category, LineItem, Vocabulary, load_vocabulary
-from clairfin.library.terms import terms, words
+from clairfin.library.terms import STOP_WORDS, terms, words
 
 Stems = tuple[str, ...]
 
@@ -23,6 +26,9 @@ def stems(text: str) -> Stems:
 
 
 _COSTS = stems("expense expenditure spending cost")
+_PARTICLES = frozenset({"up", "out", "off", "down", "over", "through", "per", "together", "abroad", "under"})
+_BEFORE_A_NOUN = frozenset({"the", "a", "an", "of", "in", "on", "for", "net", "total", "other", "non"})
+_ADVERB = re.compile(r"(?!(?:month|week|quarter|year|hour)ly)\w{2,}(?:[tdsce]|al)ly")
 
 
 @dataclass(frozen=True)
@@ -85,16 +91,23 @@ class Lexicon:
         self._items = {stems(name): item for item in reversed(vocabulary.item) for name in item.names}
         self._formulas = {stems(name): formula for formula in reversed(formulas) for name in formula.names}
         self._others: dict[Stems, dict[str, float]] = {}
-        for groups, credit in ((vocabulary.related, RELATED_CREDIT), (vocabulary.synonyms, SYNONYM_CREDIT)):
+        same = (*vocabulary.synonyms, *vocabulary.places)
+        for groups, credit in ((vocabulary.related, RELATED_CREDIT), (same, SYNONYM_CREDIT)):
             for group in groups:
                 for phrase in group:
                     others = {other: credit for other in group if stems(other) not in ((), stems(phrase))}
                     self._others.setdefault(stems(phrase), {}).update(others)
+        self._verbs = frozenset(
+            form for verb in (*vocabulary.verbs, *vocabulary.verbal_nouns) for form in _inflections(verb)
+        )
+        self._places = {name: group[0] for group in vocabulary.places for name in group}
+        self._place_names = _any_name(self._places)
         self._light = self._fillers | frozenset(_each_stem(vocabulary.unit_words))
         self._flows = frozenset(_each_stem(vocabulary.flows))
         self._stocks = frozenset(_each_stem(vocabulary.not_flows))
         self.wanted = lru_cache(maxsize=4096)(self._wanted)
         self.clash = lru_cache(maxsize=16384)(vocabulary.clash)
+        self.places_in = lru_cache(maxsize=16384)(self._places_in)
         self.ranks = lru_cache(maxsize=256)(self._ranks)
 
     def is_light(self, stem: str) -> bool:
@@ -122,6 +135,13 @@ class Lexicon:
         """Whether a title says that its table is about something other than the issuer as a whole."""
         said = f" {' '.join(stems(text))} "
         return any(f" {' '.join(stems(scope))} " in said for scope in self.vocabulary.other_scopes)
+
+    def place_mentions(self, text: str) -> list[str]:
+        """Each place that a text names, by its usual name. Letter case tells "US" from "us"."""
+        return [self._places[name] for name in self._place_names.findall(text.replace(".", ""))]
+
+    def _places_in(self, text: str) -> frozenset[str]:
+        return frozenset(self.place_mentions(text))
 
     def _ranks(self, item: LineItem) -> dict[Stems, int]:
         return {stems(name): rank for rank, name in reversed(list(enumerate(item.names)))}
@@ -171,7 +191,21 @@ class Lexicon:
         return sorted((found[start:end] for start in starts for end in ends), key=len, reverse=True)
 
     def _idle_in(self, metric: str) -> frozenset[str]:
-        return self._fillers.union(_each_stem(word for word in words(metric) if word in self._idle))
+        said = words(metric)
+        idle = [word for at, word in enumerate(said) if word in self._idle or self._is_a_verb(said, at)]
+        # A currency that opens a name tells rows apart, as in "euro deposits". Elsewhere it is a unit.
+        units = [word for before, word in pairwise(said) if before in ("in", "many") and currency_named(word)]
+        return self._fillers.union(_each_stem((*idle, *units)))
+
+    def _is_a_verb(self, said: list[str], at: int) -> bool:
+        """A verb or an adverb follows its subject and has no noun hard after it, or else follows "to"."""
+        word = said[at]
+        if at == 0 or not (word in self._verbs or _ADVERB.fullmatch(word)):
+            return False
+        following = said[at + 1] if at + 1 < len(said) else "the"
+        closes = following in STOP_WORDS or following in _PARTICLES or following in self._idle
+        may_be_a_noun = word in self.vocabulary.verbal_nouns or said[at - 1] in _BEFORE_A_NOUN
+        return said[at - 1] == "to" or (closes and not may_be_a_noun)
 
     def _known_spans(self, found: Stems) -> list[tuple[int, int]]:
         return [
@@ -204,6 +238,17 @@ class Lexicon:
 def _forms(word: str) -> list[str]:
     root = word.removesuffix("*")
     return [root] if root == word else [root, f"{root}s", f"{root}es", f"{root.removesuffix('e')}ed"]
+
+
+def _inflections(verb: str) -> list[str]:
+    """Some are no words, which does no harm. The form in -s is left out, being as often a plural."""
+    roots = (verb.removesuffix("e"), verb + verb[-1], re.sub("y$", "i", verb))
+    return [verb, *(root + ending for root in roots for ending in ("ed", "ing"))]
+
+
+def _any_name(names: Iterable[str]) -> re.Pattern[str]:
+    longest_first = sorted(names, key=len, reverse=True)
+    return re.compile(rf"\b(?:{'|'.join(map(re.escape, longest_first))})\b(?! ?(?:\$|[Dd]ollars?))")
 
 
 def _each_stem(phrases: Iterable[str]) -> Iterable[str]:

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Set
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import fmean
 
 from clairfin.reasoners.local.aliases import StandIns
+from clairfin.reasoners.local.bases import base_misfit
 from clairfin.reasoners.local.catalogue import Catalogue
 from clairfin.reasoners.local.expressions import Term
 from clairfin.reasoners.local.items import ItemMatcher
 from clairfin.reasoners.local.kinds import misfit
-from clairfin.reasoners.local.lexicon import Lexicon, Stems, Word, stems
+from clairfin.reasoners.local.lexicon import RELATED_CREDIT, Lexicon, Stems, Word, stems
 from clairfin.reasoners.local.sheets import Label, Line, Sheet
 
 # The credit for a word of the question, by where it is found.
@@ -25,7 +27,9 @@ DISTANT_WORD, DISTANT_NAME, DISTANT_OWNER = 0.04, 0.17, 0.3
 ABSENT_FILLER = 0.02
 UNEXPLAINED = {"label_coverage": 0.36, "column_coverage": 0.16, "section_coverage": 0.07}
 UNEXPLAINED_TITLE = 0.03
-UNASKED_SUBJECT = 0.02
+UNEXPLAINED_SUBJECT, UNEXPLAINED_SUBJECT_OF_UNNAMED = 0.12, 0.2
+"""For a title that supplies words of the metric, and has others of its own."""
+OTHER_PLACE = 0.3
 UNEXPLAINED_ASIDE = 0.05
 UNASKED_QUALIFIER = 0.15
 OPPOSITE_QUALIFIER = 0.45
@@ -38,12 +42,13 @@ IN_SECTION = 0.013
 # What is added.
 MAIN_STATEMENT = 0.06
 HINT = 0.025
-SAME_ORDER = 0.02
+SAME_ORDER, SAME_PAIRS = 0.02, 0.06
 IS_TOTAL = 0.02
 
 LIGHT_WEIGHT = 0.12
 # A word that says how a figure is worked out counts only where a label or title prints it.
 _OPERATIONS = frozenset(stems("margin ratio growth change increase decrease average"))
+_OPERATORS = _OPERATIONS | {"total", "sum"}
 _SPENDING, _REVENUE, _SEGMENT, _WHOLE = stems("spend revenue segment consolidated")
 _COSTS = frozenset(stems("cost expense expenditure spending"))
 _NAME = re.compile(r"(?<![\w&])[A-Z][\w&]*")
@@ -73,6 +78,7 @@ class Matcher:
         self._sequence = stems(term.metric)
         self._mentioned = {*self._sequence, *stems(term.hints)}
         self._names = _proper_names(term.metric)
+        self._places = lexicon.places_in(term.metric)
         self._owners = {
             stem for owner in re.findall(r"([A-Z][\w&]*)['’]s", term.metric) for stem in stems(owner)
         }
@@ -101,15 +107,18 @@ class Matcher:
         in_prose = IN_TITLE if word.stem in self._owners and not sheet.setting.issuer else IN_PROSE
         elsewhere = IN_OTHER_LABEL * word.credit(sheet.label_stems)
         nearby = elsewhere or in_prose * word.credit(self._catalogue.nearby(sheet))
-        return max(titled, IN_HEADING * word.credit(sheet.heading_stems), nearby)
+        # A note that lists the countries in a total does not make it any one of them.
+        in_a_list = self._places and word.stem in self._names and word.stem in sheet.note_stems
+        headed = (IN_OTHER_LABEL if in_a_list else IN_HEADING) * word.credit(sheet.heading_stems)
+        return max(titled, headed, nearby)
 
     def match(self, line: Line, surroundings: list[float]) -> Match | None:
         """None for a line that has nothing of the metric."""
         name, sections = self._name_and_sections(line)
-        distance = self._item.distance(line, name) if self._item else None
+        distance = self._item.distance(line, name or _titled(line)) if self._item else None
         is_item = distance is not None
         own = [1.0 if is_item else word.credit(line.described) for word in self.words]
-        if name and own and not any(own) and not self._in_title(line):
+        if name and self.words and not is_item and not self._touches(line) and not self._in_title(line):
             return None
         credits = self._credits(line, own, surroundings)
         known = self._known(line).union(*((name.main, line.row.main) if is_item else ()))
@@ -125,6 +134,8 @@ class Matcher:
             - sum(cost * (1 - features[share]) for share, cost in UNEXPLAINED.items())
             - self._absences(line, credits, is_item)
             - self._qualifiers(line, name, known, is_item)
+            - (0.0 if is_item and name else self._borrowed(line, name, own))
+            - self._other_scope(line)
             - misfit(self.term, line)
             + self._standing(line, name, distance)
         )
@@ -157,6 +168,42 @@ class Matcher:
         absences = sum(self._absence(word, credit) for word, credit in zip(self.words, credits, strict=True))
         return Match(line, 0.3 + 0.7 * coverage - absences / 2, {"coverage": coverage}) if line else None
 
+    def _touches(self, line: Line) -> bool:
+        """Whether its own words have any of the metric's. A debt in percent of GDP is not GDP."""
+        found = line.stems.union(line.remarks) if line.is_rate else line.described
+        meant = (word for word in self._fillers if word.stand_ins and not self._lexicon.is_light(word.stem))
+        return any(word.credit(found) for word in (*self.words, *meant))
+
+    def _borrowed(self, line: Line, name: Label, own: list[float]) -> float:
+        """A line that takes words of the metric from its title takes the rest of that title too."""
+        sheet, costs = line.sheet, [0.0]
+        for word, credit in zip(self.words, own, strict=True):
+            if credit < RELATED_CREDIT and not word.credit(sheet.setting.ambient & sheet.setting.issuer):
+                having = [label for label in sheet.subjects if word.credit(set(label.main))]
+                costs.append(min((self._surplus(label, line, name) for label in having), default=0.0))
+        return max(costs)
+
+    def _surplus(self, subject: Label, line: Line, name: Label) -> float:
+        found = set(subject.main)
+        known = self._wanted.explained(found) | self._hints.explained(found) | line.stems
+        known |= line.sheet.setting.issuer | line.sheet.setting.ambient - self._lexicon.qualifiers
+        cost = UNEXPLAINED_SUBJECT if name else UNEXPLAINED_SUBJECT_OF_UNNAMED
+        unasked = self._lexicon.qualifiers.intersection(found) - known
+        clash = self._lexicon.clash(self.term.metric, f"{subject.text} | {line.text}")
+        return (
+            cost * (1 - self._explained(subject.main, known))
+            + UNASKED_QUALIFIER / 2 * bool(unasked)
+            + OPPOSITE_QUALIFIER / 2 * bool(clash)
+        )
+
+    def _other_scope(self, line: Line) -> float:
+        """For a line about another place than the one asked for, or a rate of change on another base."""
+        named = self._lexicon.places_in(line.text) if self._places else frozenset()
+        cost = OTHER_PLACE * bool(named and named.isdisjoint(self._places))
+        if line.is_rate or "inflat" in self._sequence:
+            cost += base_misfit(f"{self.term.metric} {self.term.hints}", line.text, line.sheet.title)
+        return cost
+
     def _in_title(self, line: Line) -> bool:
         """Whether it is the total of a table whose title names the metric."""
         return line.total and all(word.credit(line.sheet.title_stems) for word in self.words)
@@ -182,7 +229,11 @@ class Matcher:
     def _known(self, line: Line) -> set[str]:
         """The line's stems that the question accounts for."""
         known = self._wanted.explained(line.stems) | self._hints.explained(line.stems)
-        return known | (line.sheet.setting.issuer & line.stems)
+        # Under the title "Subsidies", a row that opens "Subsidies to" says no more than one that does not.
+        titled = {
+            stem for subject in line.sheet.subjects[:1] if len(subject.main) == 1 for stem in subject.main
+        }
+        return known | ((line.sheet.setting.issuer | titled) & line.stems)
 
     def _explained(self, label: Stems | list[str], known: Set[str]) -> float:
         weights = {stem: LIGHT_WEIGHT if self._lexicon.is_light(stem) else 1.0 for stem in label}
@@ -213,10 +264,21 @@ class Matcher:
         cost += OPPOSITE_QUALIFIER * bool(self._lexicon.clash(self.term.metric, line.text))
         parents = {stem for label in line.sections if label is not name for stem in label.main}
         if self.words and all(word.stem in parents for word in self.words) and not line.total:
-            cost += PART_OF_IT * (not _runs_through(name.main, self._sequence))
+            cost += PART_OF_IT * self._adds_nothing(name, parents)
         around = {*line.family.main, *line.stems}
         earns = _SPENDING in self._sequence and _REVENUE in around and _COSTS.isdisjoint(around)
         return cost + OPPOSITE_QUALIFIER * earns
+
+    def _pairs_found(self, line: Line) -> float:
+        """The share of the metric's neighbouring words that are neighbours in a label or the title too."""
+        asked = {pair for pair in pairwise(self._sequence) if _OPERATORS.isdisjoint(pair)}
+        found = {*pairwise(stems(line.text)), *pairwise(stems(line.sheet.title))}
+        return len(asked & found) / len(asked) if len(asked) > 1 else 0.0
+
+    def _adds_nothing(self, name: Label, parents: Set[str]) -> bool:
+        """Whether a row has only some of the words asked for, all of which its heading has too."""
+        own = set(name.main)
+        return not all(word.credit(own) for word in self.words) and parents >= own & set(self._sequence)
 
     def _standing(self, line: Line, name: Label, distance: float | None) -> float:
         """What separates lines that match the words equally well."""
@@ -224,12 +286,14 @@ class Matcher:
         standing = (
             IS_TOTAL * (line.total and not self._lexicon.says_something(line.row.main))
             + HINT * min(3, sum(word.credit(line.stems) for word in self._hints.words if not word.filler))
+            + SAME_PAIRS * self._pairs_found(line)
             + HINT / 2 * self._hints.coverage(sheet.title_stems)
             - UNEXPLAINED_TITLE * (1 - self._explained(list(sheet.title_stems), self._mentioned))
         )
         if distance is None:
             from_sections = sum(word.credit(line.stems) > word.credit(row) for word in self.words)
             standing += SAME_ORDER * _runs_through(line.row.main, self._sequence)
+            standing -= IS_TOTAL * bool(line.row.main and not line.total and name is not line.row)
             standing -= UNNAMED_LINE * (not name) + IN_SECTION * from_sections
         if self.term.category:
             return standing
@@ -241,6 +305,12 @@ class Matcher:
             around = sheet.title_stems | sheet.heading_stems
             standing += OTHER_SCOPE * ((_WHOLE in around) - (_SEGMENT in around and not line.total))
         return standing
+
+
+def _titled(line: Line) -> Label:
+    """A chart's only series is named by the chart's title."""
+    subjects = line.sheet.subjects
+    return subjects[-1] if subjects and not line.text and line.sheet.modality == "chart" else Label()
 
 
 def _runs_through(label: Stems, asked: Stems) -> bool:

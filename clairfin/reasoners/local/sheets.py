@@ -11,11 +11,13 @@ from clairfin.finance.periods import FiscalCalendar, Period
 from clairfin.finance.quantities import Quantity
 from clairfin.finance.units import RATE_SCALES
 from clairfin.reasoners.local.lexicon import Stems, stems
+from clairfin.reasoners.local.titles import subjects_in
 from clairfin.state.evidence import Modality, cell_id
 
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _LIST_MARK = re.compile(
-    r"^\s*(?:\(?(?:[a-zA-Z]|[ivxIVX]{1,4}|\d{1,2}(?:\.\d+)*)[.)]\s+|(?i:less|add|of which)\b:?)"
+    r"^\s*(?:\(?(?:[a-zA-Z]|[ivxIVX]{1,4}|\d{1,2}(?:\.\d+)*)[.)]\s+|(?i:less|add|of which|o/w)\b:?"
+    r"|\d{1,2} (?=[A-Z][a-z])(?!(?:Year|Month|Week|Day)s?\b))"
 )
 _REFERENCE = re.compile(r"[a-z]|[ivx]{2,4}")
 _TAIL = re.compile(r"(?i)(?<=\w)(?:\W+net of|, (?:less|at|including|includes)|\s[-–—]+ (?:less|net))\b.*")
@@ -62,6 +64,10 @@ def label_of(parts: tuple[str, ...], dated: bool = True, basis: bool = False) ->
     bare = _ASIDE.sub(" ", text)
     said_aside = tuple(stem for stem in stems(aside) if not _REFERENCE.fullmatch(stem))
     return Label(stems(bare), said_aside, " ".join(text.split()), stems(_TAIL.sub("", bare)))
+
+
+def subject_labels(title: str) -> tuple[Label, ...]:
+    return tuple(filter(None, (label_of((phrase,)) for phrase in subjects_in(title))))
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,8 +137,8 @@ class Sheet:
     statement: Statement | None = None
     primary = False
     """Whether it is one of the issuer's own main financial statements."""
-    subject: frozenset[str] = frozenset()
-    """The stems of a title that is part of every line's name, as a chart's is."""
+    subjects: tuple[Label, ...] = ()
+    """The phrases of its title that complete its lines' names."""
     lines: Sequence[Line]
 
     def __init__(
@@ -142,11 +148,14 @@ class Sheet:
         page: int | None,
         title: str,
         headings: Iterable[str],
+        notes: Iterable[str],
         labels: Iterable[str],
     ) -> None:
         self.setting, self.id, self.page, self.title = setting, id, page, title
         self.title_stems = frozenset(stems(title))
-        self.heading_stems = frozenset(stem for heading in headings for stem in stems(heading))
+        above = frozenset(stem for heading in headings for stem in stems(heading))
+        self.note_stems = frozenset(stem for note in notes for stem in stems(note)) - above
+        self.heading_stems = above | self.note_stems
         self.label_stems = frozenset(stem for label in labels for stem in stems(label))
         self.all_stems = self.title_stems | self.heading_stems | self.label_stems
 
@@ -170,7 +179,8 @@ class TableSheet(Sheet):
         labels |= {cell.text for cell in table.cells if cell.value is None and len(cell.text) > 2}
         self._banner = _banner(table.cells)
         title = " ".join(filter(None, [table.caption, table.stub, self._banner]))
-        super().__init__(setting, table.id, table.place.page, title, (*table.headings, *table.notes), labels)
+        super().__init__(setting, table.id, table.place.page, title, table.headings, table.notes, labels)
+        self.subjects = subject_labels(table.caption)
         self.statement = table.statement
         self._table = table
 

@@ -15,7 +15,7 @@ from clairfin.reasoners.local.parsing.rankings import as_noun, options
 from clairfin.reasoners.local.parsing.thresholds import Threshold, threshold_in
 
 YEARS_OF_HISTORY = 3
-_ANY_WAY = rf"(?:{cues.RISE}|{cues.FALL}|{cues.BETTER}|{cues.WORSE}|up|down|higher|lower)"
+_ANY_WAY = rf"(?:{cues.RISE}|{cues.FALL}|{cues.BETTER}|{cues.WORSE}|up|down|higher|lower|gain|lose)"
 _EITHER_WAY = words(
     rf"{_ANY_WAY}, {_ANY_WAY},? or (?:stay|remain|hold)\w* (?:the )?\w+", rf"{_ANY_WAY},? or {_ANY_WAY}"
 )
@@ -34,6 +34,7 @@ _MAKES_UP = words(
     r"|attribut\w+ to|spen[dt] on|go(?:es|ne)? (?:to|on)|c[ao]me from|contributed?"
 )
 _STEADY = words(r"(?:historically )?(?:consistent|stable|steady)")
+_DEARER = r"\b(?:dearer|expensive)\b"
 _ANY = re.compile(
     r"(?:there )?any (?P<category>.+?) (?:that |which )?(?:represents?|accounts? for|makes? up)\b"
 )
@@ -85,19 +86,36 @@ def by_how_much(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope)
     if sides := _sides(rest):
         template = "growth({1}, {0})" if relative else "{1} - {0}" if sides.lower else "{0} - {1}"
         readings = list(_against(grammar, sides.first, sides.second, scope, template))
+        if not (scale or sides.lower or metric_in(sides.second)):
+            readings += _printed_growth(
+                grammar, re.sub(_DEARER, "prices of", sides.first), scope, GUESS, rest
+            )
         return Parse(readings, f"the gap between {sides.first} and {sides.second}", scale=scale)
     auxiliary = words(cues.AUXILIARY).search(rest)
     moves = list(MOVEMENT.finditer(rest, auxiliary.end())) if auxiliary else []
     if not moves or re.match(r"of |(?:was|is) the [\w /()]*?(?:change|crease)", rest):
         return None
     subject = re.sub(r"\bby\b", "", without_auxiliary(without(rest, moves[-1])))
-    relative = relative or (moves[-1][0].startswith("gr") and not scale and not scope.currency)
+    relative = relative or (moves[-1][0].startswith("gr") and not (scale or scope.currency or match["money"]))
     noun = "percentage point change" if scale else "percentage change" if relative else "change"
     readings = grammar.under(f"{noun} in {subject}", scope.of_kind(""))
-    if not scale and len(scope.moments) < 2:
-        printed = grammar.looked_up(f"growth of {metric_in(subject)}", scope.of_kind("percent"))
-        readings = [replace(printed, cost=-GUESS if match["fast"] else GUESS), *readings]
+    if not (scale or match["money"]):
+        readings = [*_printed_growth(grammar, subject, scope, -GUESS if match["fast"] else GUESS), *readings]
     return Parse(readings, f"the {noun} in {subject}", scale=scale)
+
+
+def _printed_growth(
+    grammar: Grammar, subject: str, scope: Scope, cost: float, said: str = ""
+) -> list[Reading]:
+    """A report may print the rate itself, for a period on the one before. That of prices is inflation."""
+    base, metric = grammar.marks.base_of(scope), metric_in(subject)
+    if base is None:
+        return []
+    names = [f"growth of {metric}"]
+    if cues.PRICES.search(metric) or re.search(_DEARER, said):
+        names.append(f"{metric_in(cues.PRICES.sub(' ', metric))} inflation".strip())
+    latest = scope.at(*grammar.marks.in_time_order(scope.moments)[-1:]).of_kind("percent").hinted(base)
+    return [replace(grammar.looked_up(name, latest), cost=cost) for name in names]
 
 
 def what_share(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) -> Parse | None:
@@ -114,7 +132,10 @@ def what_share(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) 
     printed = grammar.looked_up(f"share of {metric_in(worded)}", rates)
     readings = [printed] if len(printed.results) == 1 or "respective" in rest else []
     for whole, part in splits:
-        readings += grammar.quotients(part, whole, scope, percent=True)
+        bounded = not re.search(r"\bGDP\b", whole)
+        readings += (
+            replace(r, of_a_whole=bounded) for r in grammar.quotients(part, whole, scope, percent=True)
+        )
         printed = grammar.looked_up(f"{metric_in(part)} as a percent of {metric_in(whole)}", rates)
         readings += [printed.doubted(0.0)] * (len(printed.results) == 1)
     return Parse(readings, f"the share of {rest}")
@@ -133,6 +154,8 @@ def how_did(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) -> 
     readings = [reading.in_form("direction") for reading in _both_ends(grammar, phrase, scope)]
     if len(scope.moments) == 1:
         readings.append(grammar.looked_up(f"change in {metric_in(phrase)}", scope))
+    else:
+        readings += _printed_growth(grammar, phrase, scope, GUESS) if scope.moments else []
     return Parse(readings, phrase, may_be_words=True)
 
 

@@ -12,20 +12,23 @@ AUXILIARY = r"(?:is|are|was|were|do|does|did|has|have|had|will|would)"
 ROUGHLY = r"(?:(?:roughly|about|approximately|around) )?"
 COMMAND = r"(?:please )?(?:calculate|compute|give|tell|show|list|find|state|provide|get|work out)(?: me)?"
 PERCENT = r"(?:percent(?:age)?|per cent|%)"
-SHARE = rf"(?:{PERCENT}|proportion|share|fraction|portion)"
+SHARE = rf"(?:{PERCENT}|proportion|share|fraction|portion|slice)"
 TIMES = r"(?:fiscal |financial )?(?:years?(?:\(s\))?|FYs?|periods?|quarters?|months?|dates?)"
 YEARLY = r"year[- ]o(?:n|ver)[- ]year|y-?o-?y|y/y|annual"
 SEQUENTIAL = words(r"(?:quarter|month)[- ]o(?:n|ver)[- ](?:quarter|month)|[qm]-?o-?[qm]|sequential(?:ly)?")
+PRICES = words(r"(?:consumer )?prices?(?: of)?(?! index)")
 
 RISE = (
     r"ris(?:e|es|en|ing)|rose|increas(?:e|es|ed|ing)|gr[oe]w(?:s|n|ing)?|(?:go(?:ne|ing)?|went) up"
     r"|expand(?:ed|ing)?|widen(?:ed|ing)?|climb(?:ed)?|jump(?:ed)?|accelerated?|strengthen(?:ed)?"
-    r"|pick(?:ed)? up"
+    r"|pick(?:ed)? up|surged?|soar(?:ed)?|speed up"
+    r"|(?:appreciat|rebound)(?:e|ed)?(?= (?:in|between|from|by|or)\b)"
 )
 FALL = (
     r"f[ae]ll(?:s|en|ing)?(?! due| short)|decreas(?:e|es|ed|ing)|declin(?:e|es|ed|ing)|drop(?:ped)?"
     r"|(?:go(?:ne|ing)?|went|come) down|shr[iau]nk|narrow(?:ed|ing)?(?! money)|slow(?:ed)?|eased?"
     r"|contract(?:ed)?(?= (?:in|between|from|by|or)\b)|weaken(?:ed)?|reduced?|moderated?"
+    r"|(?:cut|lowered|trimmed|depreciated?|slip|slide|slump|plunge)(?= (?:in|between|from|by|or)\b)"
 )
 BETTER, WORSE = r"improv(?:e|ed|ing|ement)", r"worsen(?:ed|ing)?|deteriorat(?:e|ed|ing)"
 MOVE = r"chang(?:e|ed)|mov(?:e|ed)|evolved?|trend(?:ed)?|develop(?:ed)?|var(?:y|ied)|differ"
@@ -33,7 +36,7 @@ MOVEMENT = words(
     f"(?P<rise>{RISE})", f"(?P<fall>{FALL})", f"(?P<better>{BETTER})", f"(?P<worse>{WORSE})", MOVE
 )
 
-MORE = r"more|higher|larger|greater|bigger|faster|stronger|longer|wider|better"
+MORE = r"more|higher|larger|greater|bigger|faster|stronger|longer|wider|better|dearer"
 LESS = r"less|fewer|lower|smaller|slower|weaker|shorter|cheaper|narrower|worse"
 MOST = (
     r"most|highest|largest|greatest|biggest|fastest|strongest|longest|widest|best|top(?! ?line)|peak(?:ed)?"

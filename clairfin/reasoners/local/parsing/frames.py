@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
 
+from clairfin.finance.units import CURRENCY_PATTERN
 from clairfin.reasoners.local.expressions import Parse
-from clairfin.reasoners.local.parsing import comparisons, rankings
+from clairfin.reasoners.local.parsing import comparisons, peaks, rankings
 from clairfin.reasoners.local.parsing.cues import AUXILIARY, COMMAND, PERCENT, ROUGHLY, SHARE, TIMES
 from clairfin.reasoners.local.parsing.cues import without_auxiliary as bare
-from clairfin.reasoners.local.parsing.grammar import Grammar
+from clairfin.reasoners.local.parsing.grammar import GUESS, Grammar
 from clairfin.reasoners.local.parsing.marking import Scope
 
 Rule = Callable[[Grammar, str, re.Match[str], Scope], Parse | None]
@@ -22,6 +24,7 @@ _IN_WORDS = re.compile(
     r"|what (?:are|were) (?:the )?(?:\w+ ){0,2}(?:components|types|items|kinds|categories)\b",
     re.I,
 )
+_COSTS = re.compile(r"^((?:do|does|did|will|would) .+ )cost\b(?! of)", re.I)
 _NAMES_A_FIGURE = re.compile(
     rf"\b(?:rate|ratio|amount|value|total|number|growth|margin|average|balance|price|{PERCENT})\b", re.I
 )
@@ -31,16 +34,21 @@ def _in_words(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) -
     return Parse([], may_be_words=True) if _IN_WORDS.match(rest) else None
 
 
+def _without_costing(rest: str) -> str:
+    """In "what will the army cost", cost is a verb, and not part of a name such as "cost of sales"."""
+    return bare(_COSTS.sub(r"\1spend", rest))
+
+
 def _how_much(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) -> Parse | None:
-    how, phrase = match["how"].lower(), bare(rest)
+    how, phrase = match["how"].lower(), _without_costing(rest)
     counts = how == "many" and not match["money"]
-    kind = scope.kind or ("count" if counts else "level" if how in ("much", "many") else "")
+    kind = scope.kind or ("count" if counts else "level" if how in ("much", "many", "large", "big") else "")
     readings = grammar.under(f"number of {phrase}" if counts else phrase, scope.of_kind(kind))
     return Parse(readings, phrase, may_be_words=how == "long")
 
 
 def _what(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) -> Parse | None:
-    phrase = bare(rest)
+    phrase = _without_costing(rest)
     readings = [*grammar.under(phrase, scope), *rankings.extreme_value(grammar, phrase, scope)]
     plainly_a_figure = scope.kind or match["roughly"] or (scope.moments and _NAMES_A_FIGURE.search(phrase))
     return Parse(readings, phrase, may_be_words=not plainly_a_figure)
@@ -58,12 +66,13 @@ _OPENINGS: tuple[tuple[str, Rule], ...] = (
     (rf"(?:in |for )?how many (?P<counted>{TIMES}|(?:\w+ ){{0,2}}?[a-z]+s)", rankings.how_many),
     (
         r"(?:(?:in|for|from|at|to) )?"
-        r"(?:which|whose|who|what(?= \w+ (?:ha[sd]|was|is) the \w+st\b))(?: one| of)?",
+        r"(?:which|whose|who|where(?= .*, in .* or )"
+        r"|what(?= \w+ (?:ha[sd]|was|is) the \w+st\b))(?: one| of)?",
         rankings.which,
     ),
     (
         rf"(?:by )?{ROUGHLY}(?:how (?:much|many|far|(?P<fast>fast|quickly))|what(?= {PERCENT}))"
-        rf"(?: (?P<unit>{_POINTS}|{PERCENT}))?",
+        rf"(?: (?P<unit>{_POINTS}|{PERCENT})| (?P<money>{CURRENCY_PATTERN}))?",
         comparisons.by_how_much,
     ),
     (rf"(?:what|how much|how (?:large|big) a) (?:{SHARE}|part) of|how much of", comparisons.what_share),
@@ -76,10 +85,10 @@ _OPENINGS: tuple[tuple[str, Rule], ...] = (
     (r"(?=\w)", _in_words),
     (
         r"(?:by )?how (?P<how>much|many|large|big|high|low|fast|long|wide)"
-        r"(?P<money> dollars| rupees| euros)?",
+        rf"(?P<money> {CURRENCY_PATTERN})?",
         _how_much,
     ),
-    (rf"(?:(?:at|to|by) )?(?:what(?:'s)?|where|{COMMAND})|", _what),
+    (rf"(?:(?:at|to|by) {ROUGHLY})?(?:what(?:'s)?|where|{COMMAND})|", _what),
 )
 _FRAMES = [
     (re.compile(rf"(?P<roughly>{ROUGHLY})(?:{opening})(?:(?<!\w)|(?![\w-]))\s*", re.I), rule)
@@ -90,6 +99,20 @@ _FRAMES = [
 def parse(grammar: Grammar, question: str, scope: Scope) -> Parse:
     """The first frame whose opening fits and whose rule can read the rest. The last takes anything."""
     question = question.strip(" ?.")
+    plain = _framed(grammar, question, scope)
+    turn = None if any(each.form != "figure" for each in plain.readings) else peaks.turn_in(question)
+    if turn is None:
+        return plain
+    rest, function = turn
+    level = _framed(grammar, rest, scope)
+    extremes = filter(None, (peaks.at_the_turn(reading, function) for reading in level.readings))
+    # Where the question dates the turn as finely as the series does, that figure is the answer.
+    dated = [reading.doubted(GUESS) for reading in level.readings if len(scope.moments) == 1]
+    topic = f"the {'highest' if function == 'max' else 'lowest'} figure for {level.topic}"
+    return replace(plain, readings=[*plain.readings, *extremes, *dated], topic=topic)
+
+
+def _framed(grammar: Grammar, question: str, scope: Scope) -> Parse:
     matches = ((match, rule) for opening, rule in _FRAMES if (match := opening.match(question)))
     parses = (rule(grammar, question[match.end() :], match, scope) for match, rule in matches)
     return next(filter(None, parses), Parse([]))

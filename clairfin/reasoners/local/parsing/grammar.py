@@ -77,7 +77,8 @@ class Grammar:
         printed = self.looked_up(metric, scope.of_kind("percent") if _IN_PERCENT.search(metric) else scope)
         # Two periods after "the change in" are its ends, unless a line is itself called a change.
         spans = len(printed.results) > 1 and _MOVES.search(metric) and not LISTING.search(phrase)
-        yield printed.doubted(0.0) if spans else printed
+        if not (spans and scope.ranged):
+            yield printed.doubted(0.0) if spans else printed
         if formula := self.lexicon.formula(metric):
             yield from self._standard(formula, scope)
         elif within := self.lexicon.formula_within(metric):
@@ -206,7 +207,10 @@ class Grammar:
         moments = self.marks.in_time_order(scope.moments) or [Moment()]
         latest = moments[-1]
         if len(moments) > 1:
-            return moments[0], latest
+            first = moments[0]
+            # A projected change may start from a figure that is already known.
+            foreseen = first.status in ("forecast", "estimate") and first.period != latest.period
+            return (replace(first, status="latest") if foreseen else first), latest
         if scope.since:
             return latest, Moment()
         if latest.period and SEQUENTIAL.search(phrase):

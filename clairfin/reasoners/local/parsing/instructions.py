@@ -60,6 +60,7 @@ _SOURCE = re.compile(
     rf"(?:{_STATEMENT}|table|chart)(?=\s*(?:[,?.]|$|in\b|for\b|between\b))"
     r"|,?\s*\bin (?:the|its) [^,?]{0,40}\b"
     r"(?:review|report|filing|Article IV|deck|presentation|release|10-[KQ])\s*(?=[,?]|$)"
+    r"|\s*\b(?:shown )?in (?:the|its) (?:\S+ ){0,4}(?:review|Article IV|deck|presentation|10-[KQ])\b"
     r"|\s*\((?-i:[A-Z][A-Z&]{1,6}s?)\)|\s*\(or [^()]*\)",
     re.I,
 )

@@ -49,6 +49,7 @@ _EVERY_ISSUER = re.compile(
     r"\b(?:which|each|every|both|all|the two) (?:of )?(?:the |these )?(?:compan(?:y|ies)|issuers?|firms?)\b",
     re.I,
 )
+_BASES = {1: "month-on-month", 3: "quarter-on-quarter", 12: "year-on-year"}
 _OWNING = re.compile(r"(?:,? (?:Inc|Corp|Corporation|Company|Co|Ltd|plc)\b\.?)?(?:'s?(?!\w))?")
 
 
@@ -134,6 +135,21 @@ class Marks:
 
         return sorted(moments, key=order)
 
+    def base_of(self, scope: Scope) -> str | None:
+        """The base of a rate that sets the last moment against the first. None if no report prints one."""
+        if len(scope.moments) < 2:
+            return None if scope.since else ""
+        first, *_, last = self.in_time_order(scope.moments)
+        if len(scope.moments) > 2 or last.back:
+            return None
+        if first.back == 1 and first.period == last.period:
+            return "year-on-year"
+        if not (first.period and last.period):
+            return None
+        months = time_order(last.period, self.calendar)[0] - time_order(first.period, self.calendar)[0]
+        alike = first.period.months == last.period.months
+        return _BASES.get(months) if alike and months in (last.period.months, 12) else None
+
     def run_of(self, scope: Scope) -> tuple[Moment, ...]:
         """The scope's moments, with those between the ends of a range."""
         periods = [moment.period for moment in scope.moments if moment.period and not moment.back]
@@ -207,7 +223,8 @@ def _status_in(text: str) -> str:
 
 _TIME_WORD = (
     r"(?:for|in|during|at|on|as|of|over|across|between|from|to|since|through|and|or|versus|vs|compared|with"
-    r"|against|than|relative|the|both|fiscal|financial|calendar|years?|periods?|FYs?|quarters|ended|ending)"
+    r"|against|than|relative|the|both|fiscal|financial|calendar|years?|periods?|FYs?"
+    r"|(?:four )?quarters|ended|ending)"
 )
 _TIME_PHRASE = re.compile(
     rf"(?:\b{_TIME_WORD}\b\.?\s*|[-–,]\s*)*{MARK}(?:'s)?(?: (?:period|year[- ]end|close)\b)?"

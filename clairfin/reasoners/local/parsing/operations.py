@@ -8,7 +8,7 @@ from clairfin.finance.number_words import SMALL_NUMBERS
 from clairfin.finance.periods import Period, relabelled
 from clairfin.reasoners.local.expressions import Moment, Reading, calc, call
 from clairfin.reasoners.local.kinds import is_a_rate
-from clairfin.reasoners.local.parsing.cues import PERCENT, SEQUENTIAL, SHARE, YEARLY, without, words
+from clairfin.reasoners.local.parsing.cues import PERCENT, PRICES, SEQUENTIAL, SHARE, YEARLY, without, words
 from clairfin.reasoners.local.parsing.grammar import COMPUTED_NOT_PRINTED, GUESS, LISTING, SPLIT, Grammar
 from clairfin.reasoners.local.parsing.marking import MARK, PERIOD, Scope, metric_in, undated
 
@@ -30,13 +30,18 @@ _AVERAGE = words(
 _CAGR = words(
     r"CAGR", r"compound(?:ed)? (?:annual|average) growth(?: rate)?", r"annuali[sz]ed growth(?: rate)?"
 )
-_SUM = words(r"(?P<plain>total)|sum(?: total)?|combined|cumulative|aggregate|altogether|in total|together")
+_SUM = words(
+    r"(?P<plain>total)|sum(?: total)?|combined|cumulative|aggregate|altogether|in total|together|adds? up"
+)
 _RATIO = words(
     rf"(?<!as a )(?<!as )(?<!in )(?:(?P<ratio>ratio)|{SHARE}(?: (?:of )?(?:constitution|contribution))?)"
     r"(?= of\b| between\b)"
 )
 _AS_SHARE = re.compile(
-    rf"(?:,? expressed)?,? (?:(?:as (?:an? |the )?|in ){SHARE} (?:of|to)|relative to(?= GDP))\b", re.I
+    rf"(?:,? expressed)?,? (?:(?:as (?:an? |the )?|in ){SHARE} (?:of|to)"
+    rf"|relative to(?! (?:the |that )?(?:\w+ )?{MARK}))\b",
+    re.I,
+    re.I,
 )
 _NAMED_RATIO = re.compile(r"(?P<top>.+?)[- ]to[- ](?P<bottom>.+?) ratio\b(?P<rest>.*)", re.I)
 _MARGIN = re.compile(rf"(?: {PERCENT})? margins?\b", re.I)
@@ -126,6 +131,7 @@ def _from_other_periods(grammar: Grammar, phrase: str, scope: Scope) -> Iterator
     period = moment.period
     if period is None or period.year is None or not grammar.lexicon.is_flow(metric):
         return
+    scope = scope.of_kind("amount")
 
     def part(**parts: int) -> Moment:
         whole = Period("", period.year, period.fiscal, split=period.split)
@@ -198,7 +204,7 @@ def _average(grammar: Grammar, inner: str, match: re.Match[str], scope: Scope) -
             yield reading.giving(call("average", *reading.results), cost=COMPUTED_NOT_PRINTED)
     if len(moments) <= 1 and not scope.spread:
         yield from _average_of_series(grammar, inner, scope)
-    if len(moments) == 1 and not scope.spread:
+    if len(moments) == 1 and not scope.spread and not match.string.endswith("on ", 0, match.start()):
         said = "The average is of the figure for that period and the one a year before."
         for reading in grammar.at(inner, scope, _years_before(moments, 1), *moments):
             if len(reading.results) == 2:
@@ -235,6 +241,9 @@ def _change(grammar: Grammar, inner: str, match: re.Match[str], scope: Scope) ->
                 3 * GUESS
             )
     subject = words(YEARLY).sub(" ", SEQUENTIAL.sub(" ", inner))
+    if is_a_rate(metric_in(inner)):
+        # The change is in a rate, and these words say which rate.
+        plain = plain.hinted(" ".join(words(YEARLY).findall(inner) + SEQUENTIAL.findall(inner)))
     template = "growth({0}, {1})" if relative else "{0} - {1}" if match["fall"] else "{1} - {0}"
     if (
         match["gap"]
@@ -253,6 +262,10 @@ def _change(grammar: Grammar, inner: str, match: re.Match[str], scope: Scope) ->
                 yield reading.giving(*(calc(template, *pair) for pair in pairs), cost=cost)
     if match["gap"] or (len(scope.moments) < 2 and re.search(r"\bbetween\b", inner, re.I)):
         yield from _gaps(grammar, inner, plain, relative)
+    if len(scope.moments) == 1 and not match["points"] and (prices := PRICES.search(inner)):
+        inflation = f"{metric_in(without(inner, prices))} inflation"
+        base = "month-on-month" if re.search(r"\bmonthly\b|month[ -]\w+[ -]month", inner) else ""
+        yield grammar.looked_up(inflation, scope.of_kind("percent").hinted(base)).doubted(SPLIT)
     if len(scope.moments) > 1 and not match["gap"] and _one_year_apart(first, last):
         printed = grammar.looked_up(f"{match[0].strip()} in {metric_in(inner)}", scope.at(last))
         yield replace(printed, cost=GUESS)

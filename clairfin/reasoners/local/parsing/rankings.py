@@ -141,9 +141,9 @@ def options(grammar: Grammar, phrase: str, category: str, scope: Scope) -> Itera
         yield from (reading for reading in readings if len(reading.results) == len(scope.issuers))
         return
     listed = _OPTIONS.search(phrase)
-    named = [
-        each for each in re.split(r",? (?:or|and) |, ", listed[1] if listed else category) if metric_in(each)
-    ]
+    choices_named = listed[1] if listed else category
+    joint = r",? or |, " if " or " in choices_named else r",? and |, "
+    named = [each for each in re.split(joint, choices_named) if metric_in(each)]
     if len(named) > 1:
         shared = metric_in(phrase[: listed.start()] if listed else phrase)
         for template, cost in ((f"{shared} {{}}", 0.0), ("{}", GUESS)):
