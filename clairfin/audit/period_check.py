@@ -41,6 +41,8 @@ def asked_periods(question: str) -> tuple[Period, ...]:
 
 def is_for(asked: Period, evidence: Evidence) -> bool:
     fit = period_fit(asked, evidence.period, evidence.calendar) if evidence.period else "unknown"
+    if fit == "different" and _is_rate_over_the_year_to(asked, evidence):
+        return True
     if fit != "unknown" or asked.year is None:
         return fit != "different"
     if evidence.period and evidence.period.year:
@@ -50,6 +52,15 @@ def is_for(asked: Period, evidence: Evidence) -> bool:
         or (implied.year == asked.year and (_is_a_year(asked) or evidence.period is not None))
         for implied in evidence.implied_periods
     )
+
+
+def _is_rate_over_the_year_to(asked: Period, evidence: Evidence) -> bool:
+    """Inflation "in May" is the rise in prices "over the 12 months to May", and the other way round."""
+    found, quantity = evidence.period, evidence.quantity
+    if found is None or quantity is None or quantity.unit.scale != "percent" or not found.month:
+        return False
+    same_end = (found.year, found.month, found.fiscal) == (asked.year, asked.month, asked.fiscal)
+    return same_end and {found.months, asked.months} == {1, MONTHS_A_YEAR}
 
 
 def _labelled_with(asked: Period, evidence: Evidence) -> bool:

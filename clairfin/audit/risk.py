@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from clairfin.errors import InputError
+from clairfin.finance.quantities import Quantity
 from clairfin.state.ledger import Argument, Trial
 from clairfin.state.record import Record
 
@@ -38,11 +39,17 @@ def load_risk_model(reasoner: str, path: Path | None = None) -> RiskModel | None
     return None
 
 
+def _lacks_a_scale(figure: Quantity) -> bool:
+    """Reports seldom count money in ones, so a scale was probably stated where it was not found."""
+    return not (figure.unit.scale or figure.unit.measure)
+
+
 def ledger_features(trial: Trial, argument: Argument, entailment: float) -> dict[str, float]:
     """A claim is as weak as its weakest operand, so each feature of the picks is taken at its lowest."""
     ledger, draft = trial.ledger, argument.draft
     picks, cited = ledger.picks_behind(draft), ledger.cited(draft)
     attacks = trial.debate[-1].critique.attacks if trial.debate else []
+    figures = [result.quantity for result in argument.results if result.quantity]
     names = sorted({name for pick in picks for name in pick.features})
     return {
         **{name: min(pick.features[name] for pick in picks if name in pick.features) for name in names},
@@ -54,6 +61,11 @@ def ledger_features(trial: Trial, argument: Argument, entailment: float) -> dict
         "corroborated": float(any(edge.kind == "SAME_AS" for edge in ledger.edges)),
         "conflicted": float(bool(ledger.conflicts)),
         "table_confidence": min(piece.reliability for piece in cited),
+        "several_results": float(len(figures) > 1),
+        "negative": float(any(figure.value < 0 for figure in figures)),
+        "from_negatives": float(any(piece.quantity.value < 0 for piece in cited if piece.quantity)),
+        "unscaled": float(any(map(_lacks_a_scale, figures))),
+        "scattered": float(len({(piece.modality, piece.page) for piece in cited}) > 1),
         "attacks": float(len(attacks)),
         "rounds": float(trial.rounds),
     }

@@ -1,5 +1,7 @@
 """The command line. Results go to stdout and progress to stderr. Each command imports what it needs."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -14,6 +16,8 @@ from clairfin.cli.serve import serve
 from clairfin.cli.terminal import FAILED, complain
 from clairfin.cli.verify import verify
 from clairfin.errors import ClairfinError
+
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 app = typer.Typer(
     help="Ask questions of financial reports. Every figure is traced to its box on the page.",
@@ -36,6 +40,9 @@ app.command("fit-risk")(fit_risk)
 
 
 def main() -> None:
+    # Imports and documents make millions of objects that live to the end. Collecting them is wasted time.
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="clairfin")
     except ClairfinError as error:

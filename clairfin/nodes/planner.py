@@ -19,7 +19,6 @@ from clairfin.state.record import Json
 CALLS_TO_COMPOSE = 1
 NO_ISSUER = "The question fits several issuers in the library. Name the issuer or the document."
 UNKNOWN_ISSUER = "No document in the library is from the issuer that the question names."
-NO_ISSUER_NAMED = "The question fits several issuers in the library. Name the issuer or the document."
 TOO_MANY_PARTS = "The question has more parts than one answer takes. Ask this part on its own."
 
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import permutations
 from statistics import fmean
 
 from clairfin.finance.calculator import CalculationError, evaluate
-from clairfin.finance.quantities import Quantity
+from clairfin.finance.quantities import Quantity, agree
 from clairfin.reasoners.local.expressions import Calc, Expression, Reading, Term, call, spelled, terms_in
 from clairfin.reasoners.local.grounding import Grounder
-from clairfin.reasoners.local.lexicon import Lexicon
+from clairfin.reasoners.local.lexicon import Lexicon, stems
 from clairfin.reasoners.local.options import Binding
 
 MOST_TERMS = 40
@@ -20,8 +21,10 @@ FALLBACK_COST = 0.08
 SURE = 0.85
 BEST_SCORE = 1.05
 WEAKEST_TERM_WEIGHT = 0.75
-UNWORKABLE, SCATTERED = 0.3, 0.08
+UNWORKABLE, SCATTERED, CUT_NAME = 0.3, 0.08, 0.2
 WHOLE = 100
+WIDEST_LEAD = 0.15
+_JOINED = re.compile(r"(\w+),? (?:and|&) (?=(\w+))")
 _SHORTFALL = re.compile(r"\b(?:loss(?:es)?|deficits?|outflows?)\b", re.IGNORECASE)
 CONTESTED, CLEAR_MARGIN = 0.04, 0.05
 """A reading whose lines have close rivals gives way to one whose lines have none."""
@@ -34,6 +37,8 @@ class Attempt:
     reading: Reading
     bindings: dict[Term, Binding]
     lexicon: Lexicon
+    lead: float = WIDEST_LEAD
+    """How far its merit is above that of the best reading with other figures."""
 
     @cached_property
     def sound(self) -> bool:
@@ -62,13 +67,32 @@ class Attempt:
         match = WEAKEST_TERM_WEIGHT * min(scores) + (1 - WEAKEST_TERM_WEIGHT) * fmean(scores)
         match -= CONTESTED * any(binding.margin < CLEAR_MARGIN for binding in self.bindings.values())
         unworkable = self.sound and self._values() is None
-        return match - self.reading.cost - UNWORKABLE * unworkable - SCATTERED * self._is_scattered()
+        doubts = UNWORKABLE * unworkable + SCATTERED * self._is_scattered() + CUT_NAME * self._cuts_a_name()
+        return match - self.reading.cost - doubts
+
+    def _cuts_a_name(self) -> bool:
+        """Whether it takes for two metrics what a label joins into one, as "research and development"."""
+        asked = [set(stems(metric)) for metric in {term.metric for term in self.bindings}]
+        labels = (binding.option.line.row.text for binding in self.bindings.values())
+        joined = {stems(" ".join(pair)) for label in labels for pair in _JOINED.findall(label)}
+        return any(
+            len(pair) == 2 and pair[0] in first - second and pair[1] in second - first
+            for pair in joined
+            for first, second in permutations(asked, 2)
+        )
 
     def _is_scattered(self) -> bool:
         """Figures that go into one result mostly stand in one table, or in a report's main statements."""
         sheets = {binding.option.line.sheet for binding in self.bindings.values()}
         metrics = {term.metric for term in self.bindings}
         return len(metrics) > 1 and len(sheets) > 1 and not any(sheet.primary for sheet in sheets)
+
+    def agrees_with(self, other: "Attempt") -> bool:
+        ours, theirs = self._values() or [], other._values() or []
+        return len(ours) == len(theirs) and all(
+            agree(a, b) if isinstance(a, Quantity) and isinstance(b, Quantity) else a == b
+            for a, b in zip(ours, theirs, strict=True)
+        )
 
     @property
     def sure(self) -> bool:
@@ -97,12 +121,18 @@ class Attempt:
             grows = expression.template.startswith(("growth", "cagr")) and self._negative(
                 terms_in(expression)
             )
-            return replace(
-                expression, parts=tuple(self._signed(p, by_size or grows) for p in expression.parts)
+            spent = expression.template.startswith("average") and all(
+                map(self._is_spent, terms_in(expression))
             )
+            sized = by_size or grows or spent
+            return replace(expression, parts=tuple(self._signed(p, sized) for p in expression.parts))
         alike = [term for term in self.reading.terms() if term.subject == expression.subject]
         sized = self._negative(alike) and (by_size or self._is_a_size(expression))
         return call("abs", expression) if sized else expression
+
+    def _is_spent(self, term: Term) -> bool:
+        item = self.lexicon.item(term.metric)
+        return item is not None and item.outflow
 
     def _is_a_size(self, term: Term) -> bool:
         """An outflow of a statement or a formula is asked for as a positive amount, and so is a deficit."""
@@ -142,7 +172,9 @@ def attempts_at(readings: Iterable[Reading], grounder: Grounder, lexicon: Lexico
         return plain[: FALLBACKS + 1] or attempts[:1]
     if best.sure:
         plain = [attempt for attempt in plain if _would_corroborate(attempt.reading, best.reading)]
-    return [best, *plain[:FALLBACKS]]
+    rivals = (each.merit for each in attempts if each.sound and not each.agrees_with(best))
+    lead = min(WIDEST_LEAD, best.merit - max(rivals, default=0.0))
+    return [replace(best, lead=lead), *plain[:FALLBACKS]]
 
 
 def _would_corroborate(printed: Reading, computed: Reading) -> bool:

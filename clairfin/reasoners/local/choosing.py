@@ -57,8 +57,9 @@ def choose_figures(candidates: Candidates, lexicon: Lexicon) -> Choice:
         found = grounder.bind(terms[name] for name in names)
         bindings = {name: found[terms[name]] for name in names if terms[name] in found} | bindings
     choices = [_choice(name, term, bindings.get(name), grounder, shelf) for name, term in terms.items()]
+    planned: Any = claim.notes.get("features") or {}
     return Choice(
-        picks=[pick for choice in choices for pick in choice.picks],
+        picks=[pick.but(features=pick.features | planned) for choice in choices for pick in choice.picks],
         rivals=[rival for choice in choices for rival in choice.rivals],
         remark=next((choice.remark for choice in choices if choice.remark), ""),
     )

@@ -48,7 +48,7 @@ def claim_of(asked: Asked, attempts: Sequence[Attempt], lexicon: Lexicon) -> Cla
         text=asked.text,
         operands=[_operand(name, term, found.get(term), lexicon) for term, name in operands.names.items()],
         approaches=approaches,
-        notes={"terms": terms},
+        notes={"terms": terms, "features": {"reading_lead": attempts[0].lead if attempts[0].sound else 0.0}},
     )
 
 

@@ -41,7 +41,6 @@ _AS_SHARE = re.compile(
     rf"(?:,? expressed)?,? (?:(?:as (?:an? |the )?|in ){SHARE} (?:of|to)"
     rf"|relative to(?! (?:the |that )?(?:\w+ )?{MARK}))\b",
     re.I,
-    re.I,
 )
 _NAMED_RATIO = re.compile(r"(?P<top>.+?)[- ]to[- ](?P<bottom>.+?) ratio\b(?P<rest>.*)", re.I)
 _MARGIN = re.compile(rf"(?: {PERCENT})? margins?\b", re.I)
