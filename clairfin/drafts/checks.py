@@ -10,7 +10,7 @@ from clairfin.drafts import questions
 from clairfin.drafts.questions import Topic
 from clairfin.drafts.sentences import Sentence
 from clairfin.drafts.signs import moving_as_worded
-from clairfin.drafts.subjects import as_a_metric, subject_in, without_comment
+from clairfin.drafts.subjects import TITLE, as_a_metric, subject_in, without_comment
 from clairfin.drafts.wording import hedge_before
 from clairfin.finance.periods import Period, shift
 from clairfin.finance.quantities import Quantity
@@ -29,8 +29,10 @@ _AFTERWARDS = pattern(r"[^,]*, (?:\w+ly |well )?(?:up|down|higher|lower)\b")
 _THINGS = re.compile(r" (?!as\b|was\b|is\b)(?:[\w-]+ )?(?:[a-z]+s|people)\b")
 _AS_AN_ADJECTIVE = pattern(
     r"(?:advanced|expansion) (?!to|by|from|in|at|\w+ly\b|between|over|during|further|again|year|since)[a-z]"
+    rf"|{TITLE}"
 )
 _COMPOUND = pattern(r"\b(?:compound(?:ed)? annual(?: growth)?(?: rate)?|CAGR)\b")
+_A_YEAR = pattern(r" (?:(?:a|per|each) (?:year|annum)|annually)\b")
 
 
 def checks_of(sentence: Sentence) -> list[Check]:
@@ -47,6 +49,7 @@ def _figure_check(sentence: Sentence, found: ProseFigure) -> Check:
         kind="level",
         stated=sentence.text[figure.start : figure.end],
         subject=topic.subject,
+        period=topic.period,
         quantity=Quantity(figure.value, figure.unit),
         hedge=hedge_before(sentence.text, figure.start),
         counts=not figure.unit.currency and bool(_THINGS.match(sentence.masked, figure.end)),
@@ -62,15 +65,23 @@ def _figure_check(sentence: Sentence, found: ProseFigure) -> Check:
             kind="change",
             direction=direction,
             quantity=Quantity(abs(figure.value) * (direction or 1), figure.unit),
-            questions=[questions.change_questions(topic, figure.unit, b) for b in sentence.bases_of(found)],
+            questions=[_change_questions(sentence, found, base) for base in sentence.bases_of(found)],
         )
     topics = [topic]
     if sentence.is_a_base(found) and found.period is None:
         bases = (b or (topic.period and shift(topic.period, years=-1)) for b in sentence.bases_of(found))
         topics = [replace(topic, period=base) for base in bases if base]
+        check = check.but(period=topics[0].period if len(topics) == 1 else None)
     if whole := sentence.whole(found):
         return check.but(questions=[questions.share_questions(each, whole) for each in topics])
     return check.but(questions=[questions.level_questions(each, sentence.unit(found)) for each in topics])
+
+
+def _change_questions(sentence: Sentence, found: ProseFigure, base: Period | None) -> list[str]:
+    topic, unit = sentence.topic(found), found.figure.unit
+    if base and unit.scale == "percent" and _A_YEAR.match(sentence.masked, found.figure.end):
+        return questions.compound_questions(topic, base)
+    return questions.change_questions(topic, unit, base)
 
 
 def _direction(sentence: Sentence, figure: ProseFigure) -> int:
@@ -144,7 +155,9 @@ def _two_figures_compared(sentence: Sentence) -> Check | None:
     if than is None or hedge_before(sentence.text, second.figure.start) in ("over", "under"):
         return None
     direction, subject = _sense(than), sentence.subject(first)
-    return Check(kind="direction", stated=than[0], subject=subject, direction=direction, between=(1, 0))
+    return Check(
+        kind="direction", stated=than[0].split()[0], subject=subject, direction=direction, between=(1, 0)
+    )
 
 
 def _check_in_words(sentence: Sentence) -> Check | None:
@@ -152,7 +165,7 @@ def _check_in_words(sentence: Sentence) -> Check | None:
     if period is None or not sentence.clauses or _UNASSERTED.search(sentence.masked):
         return None
     clause, carried = sentence.clauses[0], sentence.context.subject
-    words, topic = clause.of(sentence.masked), Topic("", period, issuer=sentence.context.issuer)
+    words, topic = clause.of(sentence.masked), sentence.about("", period)
     if than := _THAN.search(words):
         subject = subject_in(words[: than.start()] + (than["between"] or "")) or carried
         return _compared(sentence, than, replace(topic, subject=as_a_metric(subject)), clause)
@@ -166,7 +179,7 @@ def _check_in_words(sentence: Sentence) -> Check | None:
 
 
 def _compared(sentence: Sentence, than: re.Match[str], topic: Topic, clause: Span) -> Check:
-    check = Check(kind="direction", stated=than[0], subject=topic.subject, direction=_sense(than))
+    check = Check(kind="direction", stated=than[0].split()[0], subject=topic.subject, direction=_sense(than))
     if other := subject_in(without_comment(than.string[than.end() :])):
         return check.but(kind="comparison", questions=[questions.comparison_questions(topic, other)])
     bases = sentence.bases(topic.period, clause)

@@ -16,6 +16,10 @@ ROUNDEST = Decimal("0.1")
 BY_EYE = Decimal("0.02")
 LOOSEST_BOUND = 2
 """"More than X" is not taken to vouch for over twice X."""
+TELLING_DIGITS, TELLING_DIGITS_IN_A_ROW = 2, 3
+"""With fewer, a figure could match another, or one of a row's, by chance."""
+WRONG_POWERS = (-6, -3, 3, 6)
+"""Of ten, between thousands, millions, billions and trillions."""
 
 OTHER_UNIT = "That is in another unit."
 NO_SCALE = "The source states no scale."
@@ -40,8 +44,14 @@ def answers(check: Check, reading: Reading) -> bool:
         return len(reading.measures) in (1, 2)
     if len(reading.measures) != 1 or _is_growth_of_a_rate(check, reading.measures[0]):
         return False
+    if _is_the_whole(reading.measures[0]):
+        return False
     unit = reading.measures[0].quantity.unit
     return comparable(check.quantity.unit, unit) and not (check.counts and unit.currency)
+
+
+def _is_the_whole(found: Measure) -> bool:
+    return found.label.lower() == "total" and found.quantity == Quantity(Decimal(100), Unit("percent"))
 
 
 def _is_growth_of_a_rate(check: Check, found: Measure) -> bool:
@@ -69,11 +79,49 @@ def ruling(check: Check, reading: Reading) -> Ruling:
 
 def against(check: Check, stated: Quantity, found: Measure) -> Ruling:
     size = _size(stated, check.hedge, found)
+    if size.doubt == LOOSE_BOUND and _rescaled(stated, found):
+        return CONTRADICTED
     if size != SUPPORTED:
         return size
     if found.low <= 0 <= found.high and (check.hedge == "under" or abs(stated.value) <= leeway(stated)):
         return SUPPORTED
     return _sign_of_change(check, found) if check.kind == "change" else _sign_of_level(check, stated, found)
+
+
+def recognised(check: Check, reading: Reading) -> bool:
+    """Whether the stated figure is the one found, but for its sign, scale or period."""
+    stated, found = check.quantity, reading.measures[0] if reading.measures else None
+    if stated is None or found is None or _digits(stated) < TELLING_DIGITS:
+        return False
+    return (
+        _size(stated, "", found) == SUPPORTED or _rescaled(stated, found) or bool(period_of(check, reading))
+    )
+
+
+def period_of(check: Check, reading: Reading) -> str:
+    """The other period for which the report has the stated figure, if any."""
+    if check.quantity is None or _digits(check.quantity) < TELLING_DIGITS_IN_A_ROW:
+        return ""
+    exact = check.but(hedge="")
+    return next((label for label, other in reading.other_periods if has_stated_size(exact, other)), "")
+
+
+def _digits(stated: Quantity) -> int:
+    return len(stated.value.normalize().as_tuple().digits)
+
+
+def has_stated_size(check: Check, printed: Quantity) -> bool:
+    stated, found = check.quantity, Measure(quantity=printed, low=printed.value, high=printed.value)
+    if stated is None or not comparable(stated.unit, printed.unit):
+        return False
+    return _size(stated, check.hedge, found) == SUPPORTED
+
+
+def _rescaled(stated: Quantity, found: Measure) -> bool:
+    if stated.unit.scale in RATE_SCALES or not found.quantity.value:
+        return False
+    others = (replace(stated, value=stated.value.scaleb(power)) for power in WRONG_POWERS)
+    return any(_size(other, "about", found) == SUPPORTED for other in others)
 
 
 def _size(stated: Quantity, hedge: Hedge, found: Measure) -> Ruling:
@@ -135,7 +183,8 @@ def _sign_of_level(check: Check, stated: Quantity, found: Measure) -> Ruling:
     if said > 0 and not signs.worded_sign(subject) and (found.by_size or signs.is_negative(subject)):
         return SUPPORTED
     is_rate = stated.unit.scale in RATE_SCALES
-    return CONTRADICTED if is_rate or said < 0 or signs.has_a_sign(subject) else IN_DOUBT
+    signed = signs.has_a_sign(subject) or (signs.has_a_sign(label) and not signs.is_payment(label))
+    return CONTRADICTED if is_rate or said < 0 or signed else IN_DOUBT
 
 
 def _counted_by_size(check: Check, figures: list[Quantity]) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from clairfin.documents.model import Status
 from clairfin.documents.prose.grammar import pattern
+from clairfin.drafts.names import names_for
 from clairfin.finance.periods import FiscalCalendar, Period, period_fit, shift
 from clairfin.finance.units import RATE_SCALES, Unit
 
@@ -14,20 +15,9 @@ _BASES: dict[Status, str] = {
     "target": "targeted",
     "revised": "revised",
 }
-# A report prints a balance under one name whichever its sign, and the draft may have the sign wrong.
-_OTHER_NAMES = [
-    (pattern(source), names)
-    for source, names in (
-        (r"\bdeficit\b", ("balance", "surplus")),
-        (r"\bsurplus\b", ("balance", "deficit")),
-        (r"\bloss\b", ("income",)),
-        (r"\bprofit\b", ("income", "loss")),
-    )
-]
-# Words that a writer adds for the sentence's sake, and that a table's label often lacks.
-_OPTIONAL = pattern(r"(?<=\w) (?:receipts|collections?|inflows?|figure|bill|outlays?|allocation|segment)\b")
 _GROWTH = pattern(r"\s*\bgrowth(?: rate)?(?: (?:in|of))?\b")
 _PRICES = pattern(r"\b(?:consumer )?prices\b|\bCPI\b")
+_MONTHLY = pattern(r"\bmonth-on-month\b")
 _OPENING = pattern(r"(?:as (?:of|at)|at|on|in) ")
 
 
@@ -42,14 +32,22 @@ class Topic:
     """Who it is about, if the subject does not say."""
     yearly: bool = False
     """Whether its sentence says "year on year"."""
+    past: bool = True
+    """Whether it is said to have happened. If not, a budget or a forecast may answer for it."""
+
+    @property
+    def was(self) -> str:
+        return "was" if self.past else "is"
+
+    @property
+    def did(self) -> str:
+        return "did" if self.past else "does"
 
     def names(self) -> list[str]:
-        others = [word.sub(name, self.subject, count=1) for word, names in _OTHER_NAMES for name in names]
         owner = f"{self.issuer}'s " if self.issuer else ""
         basis = _BASES.get(self.status, "")
         basis = f"{basis} " if basis and basis not in self.subject.lower() else ""
-        names = dict.fromkeys([self.subject, *others, _OPTIONAL.sub("", self.subject)])
-        return [f"{owner}{basis}{name}" for name in names if name]
+        return [f"{owner}{basis}{name}" for name in names_for(self.subject)]
 
     def when(self, base: Period | None = None) -> str:
         if self.period is None:
@@ -66,14 +64,18 @@ def level_questions(topic: Topic, unit: Unit) -> list[str]:
     if unit.measure == "of GDP":
         return share_questions(topic, "GDP")
     if unit.scale in RATE_SCALES:
-        asked = [f"What was {name}{topic.when()}, in percent?" for name in _rate_names(topic)]
-        return asked + (change_questions(topic, unit, None)[:1] if _GROWTH.search(topic.subject) else [])
+        growth = change_questions(topic, unit, None)[:1] if _GROWTH.search(topic.subject) else []
+        return _rate_questions(topic) + growth
     measure = "" if unit.measure == "times" else unit.measure
     measure = measure if measure.startswith("per ") or not measure else f"in {measure}"
     names = [name if unit.measure in name else f"{name} {measure}".strip() for name in topic.names()]
     if not unit.currency:
-        return [f"What was {name}{topic.when()}?" for name in names]
-    return [f"How much was {name}{topic.when()}, in {unit.currency}?" for name in names]
+        return [f"What {topic.was} {name}{topic.when()}?" for name in names]
+    return [f"How much {topic.was} {name}{topic.when()}, in {unit.currency}?" for name in names]
+
+
+def _rate_questions(topic: Topic) -> list[str]:
+    return [f"What {topic.was} {name}{topic.when()}, in percent?" for name in _rate_names(topic)]
 
 
 def _rate_names(topic: Topic) -> list[str]:
@@ -87,29 +89,35 @@ def _rate_names(topic: Topic) -> list[str]:
 
 
 def share_questions(topic: Topic, whole: str) -> list[str]:
-    asked = [f"What was {name} as a percentage of {whole}{topic.when()}?" for name in topic.names()]
-    return asked + [f"What share of {whole} came from {name}{topic.when()}?" for name in topic.names()[:1]]
+    asked = [f"What {topic.was} {name} as a percentage of {whole}{topic.when()}?" for name in topic.names()]
+    # Asked like this, it is looked up and never computed.
+    printed = _rate_questions(replace(topic, subject=f"{topic.subject} {whole}", yearly=False))
+    return asked + printed[:1] if topic.subject else []
 
 
 def change_questions(topic: Topic, unit: Unit, base: Period | None) -> list[str]:
-    if (
-        base and topic.period and _a_year_apart(base, topic.period)
-    ) or "month-on-month" in topic.subject.lower():
+    monthly = _MONTHLY.search(topic.subject)
+    if monthly or (base and topic.period and _a_year_apart(base, topic.period)):
         # A report that prints the change gives it for one period.
         base = None
     when = topic.when(base)
     if unit.scale not in RATE_SCALES:
-        return [f"By how much did {name} change{when}?" for name in topic.names()]
+        return [f"By how much {topic.did} {name} change{when}?" for name in topic.names()]
     if unit.scale != "percent" or unit.measure:
         share = f" as a percentage {unit.measure}" if unit.measure else ""
-        return [f"By how many percentage points did {name}{share} change{when}?" for name in topic.names()]
-    names = [_GROWTH.sub("", name) for name in topic.names()]
-    printed = [f"What was the growth of {name}{topic.when()}, in percent?" for name in names[:1] if not base]
-    if _PRICES.search(topic.subject) and not base:
-        # A rise in prices is printed as inflation.
-        inflation = replace(topic, subject=_PRICES.sub("inflation", topic.subject))
-        printed += level_questions(inflation, unit)
-    return [f"By what percentage did {name} change{when}?" for name in names] + printed
+        return [
+            f"By how many percentage points {topic.did} {name}{share} change{when}?" for name in topic.names()
+        ]
+    names = [" ".join(_GROWTH.sub("", name).split()) for name in topic.names()]
+    asked = [f"By what percentage {topic.did} {name} change{when}?" for name in names]
+    if base:
+        return asked
+    asked += [f"What {topic.was} the growth of {name}{when}, in percent?" for name in names[:1]]
+    if not _PRICES.search(topic.subject):
+        return asked
+    # A rise in prices is printed as inflation, and over a year unless it says otherwise.
+    inflation = replace(topic, subject=_PRICES.sub("inflation", topic.subject), yearly=not monthly)
+    return _rate_questions(inflation)[:1] + asked
 
 
 def _a_year_apart(base: Period, period: Period) -> bool:
@@ -123,7 +131,7 @@ def compound_questions(topic: Topic, base: Period | None) -> list[str]:
 
 
 def direction_questions(topic: Topic, base: Period | None) -> list[str]:
-    return [f"Did {name} rise or fall{topic.when(base)}?" for name in topic.names()]
+    return [f"{topic.did.title()} {name} rise or fall{topic.when(base)}?" for name in topic.names()]
 
 
 def comparison_questions(topic: Topic, other: str) -> list[str]:

@@ -20,12 +20,17 @@ _DURATIONS = ("years", "months", "weeks", "hours")
 _SPAN_OF_TIME = pattern(r"\b(?:over|in|for|within|past|last|next|first|previous|than|after|the)\s+$")
 _PRODUCT_BEFORE = re.compile(r"\b(?:higher|lower|more|fewer|its|the) $")
 _BRAND = re.compile(r"[A-Z]\w+ \d+ [A-Z]")
+_MODEL_NAME = re.compile(r" (?!US|UK|EU|FY)[A-Z]{2,}\b")
 _BUDGET = pattern(
     rf"{PERIOD}(?:'s)? budget\b(?! [ds])|\b(?:the|original) budget (?:for|of|estimate)"
     r"|\bbudget (?:allocat|set|earmark|put|provid)"
 )
 _SAME_PART = pattern(r"\b(?:same|corresponding) (?:period|months?|quarter|half)\b")
 _REVISED = pattern(r"\brevised\b")
+_PRESENT = pattern(
+    r"\b(?:is|are|will|gets?|rises|falls|stands|comes?|budget(?:s|ed)?(?! [ds])|plans?|allocate[sd]"
+    r"|receives|sees|expects?|projects|forecasts)\b"
+)
 
 _WHOLE = pattern(r"\s*of ")
 _SHARE_FIRST = pattern(r"\b(?:c[ao]mes? from|went (?:to|on)|goes (?:to|on)|was|were|is|are)\b")
@@ -73,7 +78,8 @@ class Sentence:
         named = _PRODUCT_BEFORE.search(self.text, 0, figure.start) or _BRAND.match(
             self.text, 0, figure.end + 2
         )
-        product = printed.isdigit() and named and named.end() >= figure.start
+        before_a_name = _MODEL_NAME.match(self.text, figure.end)
+        product = printed.isdigit() and (before_a_name or (named and named.end() >= figure.start))
         return figure.unit != Unit() or (any(map(str.isdigit, printed)) and not product)
 
     def family(self, figure: ProseFigure) -> list[ProseFigure]:
@@ -164,9 +170,11 @@ class Sentence:
         if period and period.day and period.label not in self.text:
             # A year that is counted in weeks does not close on the same day each time.
             period = relabelled(replace(period, day=None))
-        return Topic(
-            subject, period, self._status(figure), self.context.issuer, bool(_YEAR_ON_YEAR.search(self.text))
-        )
+        return replace(self.about(subject, period), status=self._status(figure))
+
+    def about(self, subject: str, period: Period | None) -> Topic:
+        yearly, past = bool(_YEAR_ON_YEAR.search(self.text)), not _PRESENT.search(self.text)
+        return Topic(subject, period, issuer=self.context.issuer, yearly=yearly, past=past)
 
     def _status(self, figure: ProseFigure) -> Status:
         own = " ".join(span.of(self.masked) for span in figure.name[:2])
@@ -197,7 +205,8 @@ class Sentence:
         if _SAME_PART.search(scope.of(self.masked)):
             return [None]
         if named and (base := _resolved(named[0], period)) and base != period:
-            return [base]
+            revised = self.text.startswith(" (revised)", named[0].span.end)
+            return [replace(base, label=f"revised {base.label}") if revised else base]
         if period is None or _YEARLY.search(self.text):
             return [None]
         if _SEQUENTIAL.search(self.text):

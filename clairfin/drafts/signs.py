@@ -19,7 +19,7 @@ _PAYMENT = pattern(
 )
 _SIGNED = pattern(
     r"\b(?:net|growth|change|margin|rate|inflation|return|EPS|equity|cash flows?|activities|capital"
-    r"|account)\b"
+    r"|account|effect|impact|adjustments?)\b"
 )
 SIGN_NOUN = pattern(r"\b(?:loss|deficit|outflow|profit|gain|surplus|inflow)(?:e?s)?\b")
 _EITHER = pattern(r"[(/]|\b(?:or|and|before|after|excluding|net of)\b")

@@ -88,7 +88,7 @@ def _cell_check(cell: Cell, quantity: Quantity, table: Table, context: Context) 
     header = " ".join(cell.column)
     subject = _named(" ".join([*cell.row, _PLAIN_HEADER.sub("", _CHANGE.sub("", header))]))
     topic = Topic(subject, cell.period or context.period, cell.status, context.issuer)
-    check = Check(kind="level", stated=cell.text, subject=subject, quantity=quantity)
+    check = Check(kind="level", stated=cell.text, subject=subject, period=topic.period, quantity=quantity)
     if not _CHANGE.search(header):
         return check.but(questions=[questions.level_questions(topic, cell.unit)])
     base, period = _compared(cell, table) or (None, topic.period)

@@ -2,7 +2,7 @@
 
 import re
 
-from clairfin.documents.prose.grammar import COMPARISON, FALL, FIGURE, PERIOD, RISE, pattern
+from clairfin.documents.prose.grammar import COMPARISON, FALL, FIGURE, PERIOD, RISE, ROUGHLY, pattern
 
 _REPORTING = (
     r"is|are|was|were|be|been|being|ha[sd]|have|having|will|would|should|did|does|st(?:ood|ands?)|s[ai]ts?"
@@ -37,23 +37,26 @@ _PADDING = (
 )
 _LINK = (
     r"(?:the|an?|of|in|for|at|on|to|from|by|between|and|or|as|with|during|over|under|above|below|than|since"
-    rf"|through|into|within|{COMPARISON}|including)"
+    rf"|through|into|within|behind|{COMPARISON}|including)"
 )
-_TIME = r"(?:fiscal|financial|calendar|year(?:[- ]end)?|end|close|period|quarter|ended|ending)"
+_TIME = r"(?:fiscal|financial|calendar|year(?:[- ]end)?|end|close|period|quarter|ended|ending|early|mid|late)"
 _DATING = pattern(
     rf"(?:(?<![\w-])(?:{_LINK}|{_TIME})[\s-]+)*{PERIOD}+(?:'s)?(?: (?:year[- ]end|period|quarter"
-    r"|budget(?! [ds])))?|\b(?:for|in|during|over) the (?:full |fiscal )?(?:year|quarter|period"
-    r"|month)\b(?![\w-])"
+    r"|(?:federal |national )?budget(?! [ds])))?"
+    r"|\b(?:for|in|during|over) the (?:full |fiscal )?(?:year|quarter|period|month)\b(?![\w-])"
 )
 _CUT = "\0"
+TITLE = r"(?-i:(?:Higher|Lower|Advanced)(?= [A-Z][a-z]))|higher(?= education)"
+"""A word of a name, which elsewhere says that something moved."""
 # Names that open with a word that would otherwise be dropped.
 _TERMS = (
     r"expected (?:return|rate|life|term|volatility|credit|dividend)|projected benefit"
     r"|estimated (?:fair|useful)|held[- ](?:for|to)|take rate|run rate|made in|(?-i:IT)"
+    rf"|{TITLE}"
 )
 _DROPPED = pattern(rf"(?<![\w-])(?:(?P<term>{_TERMS})|{_REPORTING}|{_PADDING})(?![\w-])|{FIGURE}+")
 _MOVES = pattern(
-    rf"(?<![\w-])(?!growth|advanced (?!to|by|from|in)[a-z]|expansion [a-z]{4})(?:{RISE}|{FALL}|more"
+    rf"(?<![\w-])(?!growth|{TITLE}|advanced (?!to|by|from|in)[a-z]|expansion [a-z]{{4}})(?:{RISE}|{FALL}|more"
     r"|less)(?![\w-])"
 )
 _LOOSE_ENDS = pattern(rf"^(?:{_LINK}(?![\w&'-])|[\s,:;.)-])+|(?:(?<![\w&-]){_LINK}|[\s,:;.(-])+$")
@@ -65,20 +68,30 @@ _SOURCE = pattern(
 )
 _COMMENT = pattern(
     r"[;:]|,(?! [\w-]+(?: [\w-]+)?(?:,| and| &) )|, (?:an?|the|its|up|down|or|and|\w+ing|well|just)\b"
-    r"|\b(?:as (?!an? |of |at )|after|despite|amid|when|because|than)\b"
+    r"|\b(?:as (?!an? |of |at |[a-z]+s\b(?: (?:in|for) |\W*$))|after|despite|amid|when|because|than"
+    r"|that(?= [a-z]+(?:s|ed)\b))\b"
 )
 # A verb that says what was done with the money is part of the metric. Any other only leads up to the figure.
-_DEALINGS = (
+DEALINGS = (
     r"paid|repaid|used|provided|issued|raised|acquired|purchased|repurchased|borrowed|invested|disbursed"
     r"|declared|exported|imported|employed|earned|burned|opened|added|distributed|collected|impaired|granted"
-    r"|redeemed|owed|returned"
+    r"|redeemed|owed|returned|sold|lent|saved|wr(?:ote|itten) (?:off|down)"
 )
 _LEADING_VERB = re.compile(
-    rf"(?<=\w )(?!(?:{_DEALINGS})\b)(?:[a-z]{{2,}}[^e\W]ed(?: (?:in|out))?"
+    rf"(?<=\w )(?!(?:{DEALINGS})\b)(?:[a-z]{{2,}}[^e\W]ed(?: (?:in|out))?"
     r"|costs?(?: the \w+| [A-Z]\w+)(?= *$)|cost(?= *$))(?=(?: (?:to|at|an?|about|around|roughly|nearly"
     r"|almost|some|over|just|more than))* *$)|\b(?:(?<=to )|(?<=will )|(?<=should ))(?:average|total|cost"
     r"|yield|raise|fetch|produce|provide|post|record)\b"
 )
+# Any other verb is known by its place: before an article, after "will", or last in words that have no other.
+_PARTICLE = r"(?: (?:in|out|off|up|back|away|home))?"
+_NO_VERB = rf"(?!(?:{DEALINGS}|spent|lost|bought|{_LINK}|{RISE}|{FALL}|per|net|outside|across|all|both)\b)"
+_PLACED_VERB = re.compile(
+    rf"(?<=[\w{PERIOD}] ){_NO_VERB}[a-z]+(?<!ing){_PARTICLE}(?= (?:an?|its) (?!year|month|quarter|share))"
+    rf"|(?:(?<=will )|(?<=would )|(?<=should )){_NO_VERB}[a-z]+{_PARTICLE}\b"
+)
+_LAST_WORD = re.compile(rf"(?<=[\w{PERIOD}] ){_NO_VERB}[a-z]+{_PARTICLE}(?= {ROUGHLY}$)")
+_KNOWN_VERB = pattern(rf"\b(?:{_REPORTING}|{DEALINGS}|spent|lost|bought|{RISE}|{FALL})\b|[:,;]|^\W*{_LINK} ")
 _DILUTION = pattern(r"\b(?:diluted|basic)\b")
 _AS_NOUNS = [
     (pattern(source), noun)
@@ -93,6 +106,10 @@ _AS_NOUNS = [
         (r"\blost(?= (?:diluted|basic)$|$)", "net loss"),
         (r"\bemployed(?:.* (?:people|staff|workers))?$", "number of employees"),
         (r"\b(?:operations|operating activities) cash(?: flow)?$", "operating cash flow"),
+        (r"\bwr(?:ote|itten) (?:off|down)\b", "impairment of"),
+        (r"\bsold(?= (?:goods|products)(?: and services)?$).*", "sales"),
+        (r"\blent\b", "loans disbursed"),
+        (r"\beconomy$|\beconomic output\b", "real GDP"),
         (r"\bexported\b", "exports of"),
         (r"\bimported\b", "imports of"),
         (r"\bborrowed(?: a net)?\b", "borrowing"),
@@ -113,7 +130,8 @@ def subject_in(words: str) -> str:
 
 def without_verb(lead: str) -> str:
     """The words before a figure, without the verb that brings it in."""
-    return _LEADING_VERB.sub(_CUT, lead)
+    rest = _PLACED_VERB.sub(_CUT, _LEADING_VERB.sub(_CUT, lead))
+    return rest if rest != lead or _KNOWN_VERB.search(lead) else _LAST_WORD.sub(_CUT, lead)
 
 
 def without_comment(tail: str) -> str:

@@ -1,6 +1,6 @@
 """Says which questions are still to be asked, and rules on each statement once none is."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from clairfin.drafts.comparing import (
     OTHER_UNIT,
@@ -10,6 +10,8 @@ from clairfin.drafts.comparing import (
     comparable,
     direction,
     direction_moved,
+    period_of,
+    recognised,
     ruling,
 )
 from clairfin.drafts.readings import copied
@@ -18,9 +20,15 @@ from clairfin.state.evidence import Citation
 from clairfin.state.verification import Check, CheckResult, Outcome, Reading, Statement, StatementResult
 
 Readings = Mapping[str, Reading]
+Lookalikes = Callable[[Check, Reading], Iterable[Citation]]
+"""Where else the reports behind a reading print a check's figure in like words."""
 
 SURE_ENOUGH = 0.7
 """The least confidence that the evidence is the draft's metric, for a difference to be a contradiction."""
+CERTAIN = 0.95
+"""From this confidence, it is one even if the draft's figure is printed in like words elsewhere."""
+CLEARLY_SURER = 0.1
+"""The lead in confidence by which an answer that differs outweighs one that agrees."""
 
 NOT_ASKED = "What this refers to could not be made out."
 NO_ENDS = "The figures that it compares were not both established."
@@ -30,20 +38,36 @@ OTHER_METRIC = "That may not be what the draft means."
 
 def open_questions(statements: Iterable[Statement], readings: Readings) -> list[str]:
     checks = (check for statement in statements for check in statement.checks)
-    asked = (_in_force(check, ways, readings) for check in checks for ways in check.questions)
-    return list(dict.fromkeys(question for question in asked if question and question not in readings))
+    asked = (_next_wording(check, ways, readings) for check in checks for ways in check.questions)
+    return list(dict.fromkeys(filter(None, asked)))
 
 
-def _in_force(check: Check, ways: list[str], readings: Readings) -> str | None:
-    """The first wording that was answered, or has yet to be asked."""
-    return next((way for way in ways if way not in readings or answers(check, readings[way])), None)
+def _next_wording(check: Check, ways: list[str], readings: Readings) -> str | None:
+    """A figure is asked for in every way before it is called wrong. A direction could agree by chance."""
+    outcomes = {result.status for result in _rulings(check, ways, readings)}
+    if "supported" in outcomes or ("contradicted" in outcomes and not _is_telling(check)):
+        return None
+    return next((way for way in ways if way not in readings), None)
 
 
-def verdict_on(statement: Statement, readings: Readings) -> StatementResult:
+def _is_telling(check: Check) -> bool:
+    """Whether the wrong metric is unlikely to agree with it."""
+    return check.quantity is not None and check.hedge not in ("over", "under")
+
+
+def _rulings(check: Check, ways: list[str], readings: Readings) -> list[CheckResult]:
+    answered = (way for way in ways if way in readings and answers(check, readings[way]))
+    return [_ruled(check, way, readings[way]) for way in answered]
+
+
+def verdict_on(statement: Statement, readings: Readings, lookalikes: Lookalikes) -> StatementResult:
     checks: list[CheckResult] = []
     for check in statement.checks:
         ends = [checks[place] for place in check.between or ()]
-        checks.append(_between(check, ends, readings) if ends else _result(check, readings))
+        if ends:
+            checks.append(_between(check, ends, readings))
+        else:
+            checks.append(_reconsidered(check, _result(check, readings), readings, lookalikes))
     outcomes = {check.status for check in checks}
     status: Outcome = "supported"
     if outcomes != {"supported"}:
@@ -82,13 +106,46 @@ def _between(check: Check, ends: list[CheckResult], readings: Readings) -> Check
 
 
 def _result(check: Check, readings: Readings) -> CheckResult:
-    answered = filter(None, (_in_force(check, ways, readings) for ways in check.questions))
-    results = [_ruled(check, question, readings[question]) for question in answered]
-    if not results:
-        return _unanswered(check, readings)
-    if len({result.status for result in results}) > 1:
-        return results[0].but(status="not_found", note=f"{results[0].note} {TWO_MEANINGS}")
-    return results[0]
+    meanings = (_rulings(check, ways, readings) for ways in check.questions)
+    results = [_weighed(check, rulings, readings) for rulings in meanings if rulings]
+    decided = [result for result in results if result.status != "not_found"]
+    if len({result.status for result in decided}) > 1:
+        return _in_doubt(decided[0], TWO_MEANINGS)
+    return next(iter(decided or results), None) or _unanswered(check, readings)
+
+
+def _weighed(check: Check, rulings: list[CheckResult], readings: Readings) -> CheckResult:
+    """One result for the wordings of one question."""
+
+    def confidence(result: CheckResult) -> float:
+        return readings[result.question].confidence
+
+    differing = max((r for r in rulings if r.status == "contradicted"), key=confidence, default=None)
+    if agreeing := next((r for r in rulings if r.status == "supported"), None):
+        if differing is None or confidence(differing) < confidence(agreeing) + CLEARLY_SURER:
+            return agreeing
+        return _in_doubt(
+            differing, f"The draft may mean the {agreeing.found} in {agreeing.citations[0].where}."
+        )
+    excused = next((r for r in rulings if _other_figure(check, readings[r.question])), None)
+    return excused or differing or rulings[0]
+
+
+def _reconsidered(
+    check: Check, result: CheckResult, readings: Readings, lookalikes: Lookalikes
+) -> CheckResult:
+    """The reasoner may have missed the place that the draft was written from."""
+    if result.status != "contradicted" or not _is_telling(check):
+        return result
+    reading = readings[result.question]
+    if reading.confidence >= CERTAIN or recognised(check, reading):
+        return result
+    doubt = _may_mean(check, lookalikes(check, reading))
+    return _in_doubt(result, doubt) if doubt else result
+
+
+def _in_doubt(result: CheckResult, doubt: str) -> CheckResult:
+    return result.but(status="not_found", note=f"{result.note} {doubt}")
 
 
 def _unanswered(check: Check, readings: Readings) -> CheckResult:
@@ -103,8 +160,10 @@ def _unanswered(check: Check, readings: Readings) -> CheckResult:
 
 def _ruled(check: Check, question: str, reading: Reading) -> CheckResult:
     outcome, doubt = ruling(check, reading)
-    if outcome == "contradicted" and (doubt := _second_thoughts(check, reading)):
+    if outcome != "not_found" and (doubt := _second_thoughts(check, reading, outcome)):
         outcome = "not_found"
+    elif outcome == "contradicted" and (period := period_of(check, reading)):
+        doubt = f"The draft has the figure for another period: {period}."
     return CheckResult(
         kind=check.kind,
         stated=check.stated,
@@ -124,16 +183,30 @@ def _found(check: Check, reading: Reading) -> str:
     return f"a {'rise' if moved > 0 else 'fall'} of {reading.found.replace('-', '', 1)}"
 
 
-def _second_thoughts(check: Check, reading: Reading) -> str:
-    """Why a figure that differs may be no error. Only this seeks the stated value. It never supports."""
+def _second_thoughts(check: Check, reading: Reading, outcome: Outcome) -> str:
+    """Why a ruling may be about another figure than the draft's."""
+    if outcome == "contradicted" and (other := _other_figure(check, reading)):
+        return other
+    meant = _is_telling(check) if outcome == "supported" else recognised(check, reading)
+    return "" if meant or reading.confidence >= SURE_ENOUGH else OTHER_METRIC
+
+
+def _other_figure(check: Check, reading: Reading) -> str:
+    """Where else the report has the stated value. That excuses a difference, and never supports."""
+    if recognised(check, reading):
+        return ""
     if matching := _matching(check, reading.conflicts):
         return f"The report gives two figures, and the draft has the one in {matching.where}."
-    if (matching := _matching(check, reading.rivals)) and matching.quantity:
+    return _may_mean(check, reading.rivals)
+
+
+def _may_mean(check: Check, citations: Iterable[Citation]) -> str:
+    if (matching := _matching(check, citations)) and matching.quantity:
         return f"The draft may mean the {format_quantity(matching.quantity)} in {matching.where}."
-    return OTHER_METRIC if reading.confidence < SURE_ENOUGH else ""
+    return ""
 
 
-def _matching(check: Check, citations: list[Citation]) -> Citation | None:
+def _matching(check: Check, citations: Iterable[Citation]) -> Citation | None:
     stated = check.quantity
     for citation in citations:
         other = citation.quantity

@@ -39,6 +39,7 @@ _MULTIPLES = {
 _MULTIPLE = pattern(
     rf"\b(?P<hedge>more than |nearly |almost |roughly |about )?(?P<verb>{'|'.join(_MULTIPLES)})\b"
 )
+_RUN_OF_YEARS = pattern(r"\b(?:over|during|in) (?P<first>(?:19|20)\d\d)[–-](?:19|20)?(?P<last>\d\d)\b(?!-)")
 _AMOUNT = r"(?:%|\d|cent|points?|bps|illion|bn|crore)"
 _MONTH = "|".join(MONTH_NAMES)
 _YEAR_TO = r"(?:in|over) the (?:year|(?:12|twelve) months) (?:to|through|ending(?: in)?)"
@@ -54,7 +55,10 @@ _PLAINER = [
         (r"\b(?:lifted|boosted|recovered|rallied)(?! by [a-z]{6})\b", "increased"),
         (r"\b(?:slumped|tumbled|sank|sunk|collapsed|plummeted|cooled|retreated|receded|dwindled)\b", "fell"),
         (r"\b(?:trimmed|slashed|pared|scaled back|cut back|compressed|eroded)\b", "reduced"),
-        (r"\b(?:ma(?:de|kes?|king)|t(?:ook|akes?|aking)|rang|eats?|ate|add(?:s|ed)|racked) up\b", "was"),
+        (
+            r"\b(?:ma(?:de|kes?|king)|t(?:ook|akes?|aking)|rang|eats?|ate|add(?:s|ed)|racked|gave) up\b",
+            "was",
+        ),
         (r"\b(trade|budget|fiscal) gap\b", r"\1 deficit"),
         (r"\blost(?= (?:about |nearly )?[\d.]+ ?(?:%|per ?cent)(?! of))", "fell"),
         (rf", ({_FIGURE}) (?:more|higher) than\b", r", up \1 from"),
@@ -68,7 +72,12 @@ _PLAINER = [
             r"(?<=\d) (?:points?|pts)(?= (?:higher|lower|to|from|in|above|below|year|between)\b|[.,])",
             " percentage points",
         ),
-        (r"\bat an? (?:annual(?:i[sz]ed)? )?(?:rate|pace) of(?= \S*\d)", "by"),
+        (r"\bat an? (?:\w+ )?(?:rate|pace) of(?= \S*\d)", "by"),
+        (r"\bat an? (?:[a-z]+ )?([\d.]+ ?(?:%|per ?cent)) (?:annual\w* )?(?:rate|pace|clip)\b", r"by \1"),
+        (r"\bby an average(?: of)?(?= \S*\d)", "by"),
+        (r"\bcosts?(?= (?:\w+ )?[\d.]+ ?(?:%|per ?cent) (?:more|less)\b)", "prices were"),
+        (r"\b(?:month[- ](?:on|over|to)[- ]month|m-?o-?m|m/m|on the month)\b", "month-on-month"),
+        (r"(?<= )\+(?=\S{0,4}\d)", ""),
         (r"\b(?:an? )?negative ((?:[a-z]+ ){1,4})of (about |roughly |around )?(?=\S*\d)", r"\1of \2minus "),
         (
             r"\b(?:an? )?positive (?=(?:[a-z]+ ){0,4}\S*\d)"
@@ -93,6 +102,10 @@ _PLAINER = [
             r"(\S+(?: [mb]illion| per ?cent)?)\)(?<=[%nt]\))",
             r" of \1",
         ),
+        (r"\b(?:cuts|trims|slashes|lowers)(?= [a-z])(?! (?:in|to|of|were|are)\b)", "reduces"),
+        (r"\b(?:is|are) due to (?=get|receive|rise|fall|reach|grow|spend|pay|be\b)", "will "),
+        (r"\b(?:spring|summer|autumn|winter)(?: of)? (?=\d{4})", ""),
+        (r"\b(?:the )?revised (?:estimate for )?((?:FY ?)?\d[\d/-]+)(?: estimates?)?", r"\1 (revised)"),
         (r"\bworsened\b", "deteriorated"),
         (r"\b(?:expanding|(?<=to )(?:climb|expand|jump|widen|accelerate|pick up))\b", "rise"),
         (r"\bto (?:contract|ease|moderate|slip|dip|narrow|slow|shrink)\b", "to fall"),
@@ -126,9 +139,16 @@ _HEDGE = pattern(
 
 def plainly(sentence: str) -> str:
     sentence = _CITATION_MARK.sub("", " ".join(sentence.split()))
+    sentence = _RUN_OF_YEARS.sub(_as_two_years, sentence)
     for idiom, plain in _PLAINER:
         sentence = idiom.sub(plain, sentence)
     return _FRACTION.sub(lambda found: _as_percent(sentence, found), _MULTIPLE.sub(_as_change, sentence))
+
+
+def _as_two_years(found: re.Match[str]) -> str:
+    """One year's step, as in 2024-25, is a fiscal year."""
+    first, last = found["first"], found["first"][:2] + found["last"]
+    return f"between {first} and {last}" if int(last) > int(first) + 1 else found[0]
 
 
 def _as_percent(sentence: str, found: re.Match[str]) -> str:

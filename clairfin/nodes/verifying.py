@@ -12,6 +12,7 @@ from clairfin.drafts.verdicts import open_questions, verdict_on
 from clairfin.errors import InputError, ModelCallError
 from clairfin.library import Entry, Library
 from clairfin.nodes.court import Court
+from clairfin.nodes.lookalikes import lookalikes, other_periods
 from clairfin.nodes.planner import named_entries
 from clairfin.state.answer import ClaimResult, Source, Usage, total_usage
 from clairfin.state.record import Json
@@ -80,7 +81,9 @@ async def recorder(state: ProbeState, court: Court) -> Json:
     claims = [ClaimResult.model_validate(claim) for claim in state["claims"]]
     if failure := next((claim.cause for claim in claims if claim.failed), None):
         raise ModelCallError(failure)
-    reading = reading_of(claims).but(
+    reading = reading_of(claims)
+    reading = reading.but(
+        other_periods=await asyncio.to_thread(other_periods, court.library, reading),
         usage=Usage.model_validate(state["usage"]),
         sources=[Source.model_validate(source) for source in state["sources"]],
     )
@@ -89,8 +92,9 @@ async def recorder(state: ProbeState, court: Court) -> Json:
 
 async def comparer(state: DraftState, court: Court) -> Json:
     readings = _readings(state)
+    ruled = partial(verdict_on, readings=readings, lookalikes=partial(lookalikes, court.library))
     return Verification(
-        statements=[verdict_on(statement, readings) for statement in _statements(state)],
+        statements=await asyncio.to_thread(lambda: list(map(ruled, _statements(state)))),
         reasoner=court.reasoner.name,
         usage=total_usage(reading.usage for reading in readings.values()),
         sources=list({each.id: each for reading in readings.values() for each in reading.sources}.values()),

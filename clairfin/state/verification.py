@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from clairfin.finance.periods import Period
 from clairfin.finance.quantities import Quantity
 from clairfin.state.answer import Source, Usage
 from clairfin.state.evidence import Citation
@@ -23,6 +24,7 @@ class Check(Record):
     stated: str
     """The draft's own words for it."""
     subject: str = ""
+    period: Period | None = None
     quantity: Quantity | None = None
     """Negative for a fall. It is never part of a question."""
     hedge: Hedge = ""
@@ -73,6 +75,8 @@ class Reading(Record):
     conflicts: list[Citation] = Field(default_factory=list)
     rivals: list[Citation] = Field(default_factory=list)
     """Other figures for the same period that were candidates."""
+    other_periods: list[tuple[str, Quantity]] = Field(default_factory=list)
+    """What a copied cell's row or column gives for other periods, by their labels."""
     usage: Usage = Field(default_factory=Usage)
     sources: list[Source] = Field(default_factory=list)
 

@@ -23,6 +23,10 @@ CORRUPTIONS = {
     "base": ("Staff costs rose to $44.9 million in FY25 from $41.7 million a year earlier.", "41.7", "39.7"),
     "share": ("Textiles made up 41% of total exports in FY25.", "41", "45"),
     "comparison": ("Copper exports were higher than coffee exports in FY25.", "higher", "lower"),
+    "yearly rate": ("Machinery exports grew 12.6% a year between FY22 and FY25.", "12.6", "42.8"),
+    "forecast": ("The Bank sees unemployment at 5.9% in FY26.", "5.9", "6.9"),
+    "unknown verb": ("Copper exports raked in $2.9 billion in FY25.", "2.9", "3.4"),
+    "plainer name": ("The machinery category of exports was worth $902 million in FY23.", "902", "920"),
     "prose": ("Average wages rose 7.7% in FY25.", "7.7", "8.7"),
     "chart": ("Core inflation was 5.2% in January 2025.", "5.2", "6.2"),
 }
@@ -36,10 +40,35 @@ def test_a_true_statement_is_supported_and_its_corruption_contradicted(checked, 
     assert corrupted.citations
 
 
+@pytest.mark.parametrize(
+    ("figure", "status"),
+    [
+        ("$2,900 million", "supported"),
+        ("about $2.95 billion", "supported"),
+        ("$2.95 billion", "contradicted"),
+        ("more than $2 billion", "supported"),
+        ("more than $1 billion", "not_found"),
+        ("more than $2.9 million", "contradicted"),
+    ],
+)
+def test_rounding_and_hedges(checked, figure, status):
+    assert checked(f"Copper exports were {figure} in FY25.").status == status
+
+
 def test_a_contradiction_gives_the_figure_and_its_place(checked):
     statement = checked("Coffee exports were $1.5 billion in FY24.")
     assert statement.found == "USD 1,342 million"
     assert [(each.page, each.quote) for each in statement.citations] == [(4, "1,342")]
+
+
+def test_a_figure_from_another_period_is_named_as_such(checked):
+    statement = checked("Coffee exports were $1,265 million in FY24.")
+    assert statement.status == "contradicted"
+    assert "2023" in statement.note.partition("The draft has the figure for another period")[2]
+
+
+def test_a_forecast_does_not_support_what_is_said_to_have_happened(checked):
+    assert checked("Nominal GDP was $64,350 million in FY26.").status == "not_found"
 
 
 def test_no_question_holds_the_stated_value_or_direction(checked):
@@ -83,3 +112,13 @@ def test_a_sentence_takes_its_subject_and_period_from_those_before(sample_librar
         ("supported", "USD 2,455 million"),
         ("supported", "USD 2,918 million"),
     ]
+
+
+def test_an_issuer_whose_name_looks_like_a_figure(tmp_path):
+    report = tmp_path / "4M annual report.md"
+    report.write_text(
+        "# 4M Company\n\n| USD million | 2024 | 2023 |\n|---|---|---|\n| Net sales | 812 | 790 |\n"
+    )
+    draft = "4M's net sales were $812 million in 2024. We like 4M's prospects."
+    (statement,) = clairfin.verify(draft, report, library=tmp_path / "library").statements
+    assert [(check.stated, check.status) for check in statement.checks] == [("$812 million", "supported")]
