@@ -23,6 +23,7 @@ _YEAR_BEFORE = re.compile(
 )
 _COMPARES = re.compile(r"\b(?:compared|versus|than|up from|down from)\b", re.I)
 _RUN_OF_YEARS = re.compile(r"\b(?:19|20)?(\d\d)[-–](?:19|20)?(\d\d)\b")
+_DIFFERENCE = re.compile(r"\s*(\w+) - (\w+)\s*")
 LONGEST_LOOKBACK_YEARS = 30
 # How far back a judgement in words may look. Each of its figures is published with its period.
 TREND_YEARS = 4
@@ -117,6 +118,8 @@ def _question_fault(question: str, claim: Claim, argument: Argument, ledger: Led
     asked = asked_periods(question)
     if not asked or _is_open_ended(question):
         return ""
+    if any(_is_the_rest_of_a_year(period, argument, ledger) for period in asked):
+        return ""
     cited = ledger.cited(argument.draft)
     stray = _stray_quotation(cited, asked, argument)
     figures = [piece for piece in cited if piece.quantity is not None]
@@ -126,6 +129,24 @@ def _question_fault(question: str, claim: Claim, argument: Argument, ledger: Led
     if stray is None and not _YEAR_BEFORE.search(question):
         stray = _passed_off(argument, others)
     return _mismatch(stray, asked) if stray else ""
+
+
+def _is_the_rest_of_a_year(asked: Period, argument: Argument, ledger: Ledger) -> bool:
+    """A fourth quarter is the year less its first nine months, and a second half the year less its first."""
+    names = _DIFFERENCE.fullmatch(argument.results[0].formula) if len(argument.results) == 1 else None
+    ids = [id for name in (names.groups() if names else ()) for id in argument.draft.bindings.get(name, ())]
+    if len(ids) != 2 or len(ledger.cited(argument.draft)) != 2:
+        return False
+    year, part = (ledger.evidence[id] for id in ids)
+    end = end_date(asked, year.calendar)
+    if not (end and asked.months and part.period and part.period.months and part.period_end and year.period):
+        return False
+    fills_the_year = part.period.months + asked.months == MONTHS_A_YEAR and year.period.months in (None, 12)
+    adjoins = abs((end - part.period_end).days - asked.months * DAYS_A_MONTH) < DAYS_A_MONTH / 2
+    closes = year.period_end is not None and abs((end - year.period_end).days) < DAYS_A_MONTH / 2
+    return (
+        fills_the_year and adjoins and closes and subject_of(year).casefold() == subject_of(part).casefold()
+    )
 
 
 def _stray_quotation(cited: list[Evidence], asked: tuple[Period, ...], argument: Argument) -> Evidence | None:
@@ -210,7 +231,10 @@ def is_about_other_years(quotation: Evidence, asked: tuple[Period, ...]) -> bool
     dated = [figure.period for figure in quotation.figures if figure.period]
     if dated:
         return not any(_on_time(quotation.but(period=p), asked, among_others=False) for p in dated)
-    named = {found.period.year for found in find_periods(quotation.context)} - {None}
+    named = {found.period.year for found in find_periods(quotation.context)}
+    if None in named:
+        # "Profits rose in the first quarter, reversing the dip of 2023" is not about 2023.
+        return False
     years = {period.year for period in (*asked, *quotation.implied_periods[-1:])}
     if _COMPARES.search(quotation.context):
         # "Sales rose compared with 2022" is about 2023.

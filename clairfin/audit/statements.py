@@ -96,7 +96,8 @@ def _movement(subject: Subject, ids: list[str]) -> str:
     cited = [subject.ledger.evidence[id] for id in dict.fromkeys(ids)]
     times = {time_order(p.period, p.calendar): p for p in cited if p.period and p.period.year}
     labels = {subject.label(piece) for piece in cited}
-    if not len(cited) == len(times) == 2 or len(labels) > 1:
+    lengths = {piece.period.months for piece in cited if piece.period} - {None, 0}
+    if not len(cited) == len(times) == 2 or len(labels) > 1 or len(lengths) > 1:
         return ""
     start, end = (dated(times[time]) for time in sorted(times))
     return f", as {labels.pop()} went from {start} to {end}"

@@ -14,7 +14,9 @@ if TYPE_CHECKING:
 
 StandIns = dict[str, list[tuple[frozenset[str], float]]]
 
-MISSPELLING_CREDIT = 0.9
+MISSPELLING_CREDIT, INITIALS_CREDIT = 0.9, 0.85
+INITIALLED_WORDS = (2, 3, 4, 5)
+SHORTEST_ROOT, LONGEST_ENDING = 6, 2
 NEAR_MEANING = 0.68
 """Below this, the embedder finds opposites such as imports and exports as near as it finds synonyms."""
 MOST_WORDS_COMPARED = 12
@@ -51,6 +53,36 @@ def abbreviated(asked: Stems, abbreviations: dict[str, Stems]) -> StandIns:
             for stem in said if len(name) - len(said) <= 1 else ():
                 stand_ins[stem].append((frozenset([short]), SYNONYM_CREDIT))
     return stand_ins
+
+
+def initialled(asked: Stems, printed: Set[str], home: str) -> StandIns:
+    """Initials that a table prints and never explains: "DMBs", or "SBK" for the State Bank in Kenya."""
+    stand_ins: StandIns = defaultdict(list)
+    runs = (asked[at : at + size] for size in INITIALLED_WORDS for at in range(len(asked) - size + 1))
+    for run in runs:
+        letters = "".join(stem[0] for stem in run)
+        coined = {letters, f"{letters}s"} if len(run) > min(INITIALLED_WORDS) else set()
+        for short in (coined | {letters + home[:1].lower()} if home else coined) & printed:
+            for stem in run:
+                stand_ins[stem].append((frozenset([short]), INITIALS_CREDIT))
+    return stand_ins
+
+
+def derived(asked: Iterable[str], printed: Set[str]) -> StandIns:
+    """A printed word with the same root, which the stemmer keeps apart: "provincial" for "provinces"."""
+    return {
+        stem: [
+            (frozenset([other]), RELATED_CREDIT) for other in sorted(printed) if _share_a_root(stem, other)
+        ]
+        for stem in asked
+        if len(stem) >= SHORTEST_ROOT
+    }
+
+
+def _share_a_root(first: str, second: str) -> bool:
+    root, longer = sorted((first, second), key=len)
+    ending = len(longer) - len(root)
+    return len(root) >= SHORTEST_ROOT and 0 < ending <= LONGEST_ENDING and longer.startswith(root)
 
 
 def near_in_meaning(

@@ -50,13 +50,13 @@ class Attempt:
 
     @cached_property
     def absurd(self) -> bool:
-        """A share of a whole that passes 100%, or that is one ratio over another, has the wrong lines."""
+        """Whether it takes one row for two metrics, or gives a share above 100% or of a ratio."""
         if not (self.reading.of_a_whole and self._found):
-            return False
+            return self._found and self._cuts_a_name() and self._has_one_label()
         lines = [binding.option.line for binding in self.bindings.values()]
         if len({line.is_rate for line in lines}) > 1:
             return True
-        if all(line.is_rate and not line.facts[0].quantity.unit.measure for line in lines):
+        if all(line.is_rate and line.facts[0].quantity.unit.measure != "of GDP" for line in lines):
             return all(b.option.figures()[0].quantity.value != WHOLE for b in self.bindings.values())
         return any(isinstance(value, Quantity) and value.value > WHOLE for value in self._values() or ())
 
@@ -69,6 +69,9 @@ class Attempt:
         unworkable = self.sound and self._values() is None
         doubts = UNWORKABLE * unworkable + SCATTERED * self._is_scattered() + CUT_NAME * self._cuts_a_name()
         return match - self.reading.cost - doubts
+
+    def _has_one_label(self) -> bool:
+        return len({binding.option.line.row.main for binding in self.bindings.values()}) == 1
 
     def _cuts_a_name(self) -> bool:
         """Whether it takes for two metrics what a label joins into one, as "research and development"."""

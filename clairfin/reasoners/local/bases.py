@@ -27,8 +27,8 @@ def bases_in(text: str) -> frozenset[str]:
 
 
 def base_misfit(asked: str, label: str, title: str) -> float:
-    """A label's base overrides its title's. With none asked for, a rate is taken to be year on year."""
+    """A label's base overrides its title's. Where none is named, a rate is taken to be over a year."""
     wanted, found = bases_in(asked), bases_in(label) or bases_in(title)
     if not wanted:
         return UNASKED_BASE * bool(found and found <= {"month", "quarter"})
-    return OTHER_BASE * bool(found and wanted.isdisjoint(found))
+    return OTHER_BASE * wanted.isdisjoint(found or {"year", "average"})

@@ -8,7 +8,14 @@ from functools import cached_property
 from clairfin.documents.model import Document
 from clairfin.library import Entry
 from clairfin.library.shelf import Shelf
-from clairfin.reasoners.local.aliases import StandIns, abbreviated, abbreviations_in, respelled
+from clairfin.reasoners.local.aliases import (
+    StandIns,
+    abbreviated,
+    abbreviations_in,
+    derived,
+    initialled,
+    respelled,
+)
 from clairfin.reasoners.local.charts import ChartSheet
 from clairfin.reasoners.local.lexicon import Stems, load_lexicon, stems
 from clairfin.reasoners.local.sheets import Setting, Sheet, TableSheet
@@ -16,6 +23,7 @@ from clairfin.reasoners.local.sheets import Setting, Sheet, TableSheet
 CATALOGUES_KEPT = 24
 PAGES_BETWEEN_STATEMENTS = 3
 FULL_SET = 4
+_CAPITALS = re.compile(r"\b[A-Z]{3,5}s?\b(?! [A-Z]{3})(?<![A-Z] [A-Z]{3})")
 FEWEST_MENTIONS, HOME_LEAD = 4, 1.5
 _OF_AN_ECONOMY = re.compile(r"\bGDP\b|\bCPI\b|[Mm]onetary policy|[Ff]iscal (?:policy|deficit)")
 
@@ -29,12 +37,13 @@ class Catalogue:
             (p for p in periods if p.year), key=lambda p: p.year or 0, default=None
         )
         issuer = frozenset(stems(profile.issuer))
+        self._home = _home_of(document)
         setting = Setting(
             entry.id,
             profile.calendar,
             period,
             issuer,
-            issuer | set(stems(f"{profile.title} {entry.name.replace('_', ' ')} {_home_of(document)}")),
+            issuer | set(stems(f"{profile.title} {entry.name.replace('_', ' ')} {self._home}")),
         )
         self.setting = setting
         self.sheets: list[Sheet] = [
@@ -62,14 +71,32 @@ class Catalogue:
         return frozenset().union(*(sheet.all_stems for sheet in self.sheets))
 
     @cached_property
+    def _only_in_tables(self) -> frozenset[str]:
+        return self._printed.difference(*(stems(passage.text) for passage in self.document.passages))
+
+    @cached_property
+    def _capitals(self) -> frozenset[str]:
+        labels = {part for table in self.document.tables for cell in table.cells for part in cell.row}
+        labels |= {series.name for chart in self.document.charts for series in chart.series}
+        return frozenset(stems(" ".join(_CAPITALS.findall(" ".join(labels)))))
+
+    @cached_property
     def _prose(self) -> str:
         return " ".join(passage.text for passage in self.document.passages).lower()
 
     def stand_ins(self, metric: str) -> StandIns:
         """What this document prints for words of a metric."""
         asked = stems(metric)
-        unknown = [stem for stem in asked if stem not in self._printed and stem not in self._prose]
-        return respelled(unknown, self._printed) | abbreviated(asked, self._abbreviations)
+        unprinted = [stem for stem in asked if stem not in self._printed]
+        # The slip may be the question's, or else a table's.
+        mistyped = [stem for stem in unprinted if stem not in self._prose]
+        found = (
+            abbreviated(asked, self._abbreviations),
+            respelled(mistyped, self._printed) | respelled(unprinted, self._only_in_tables),
+            initialled(asked, self._capitals, self._home),
+            derived(asked, self._printed),
+        )
+        return {stem: [other for each in found for other in each.get(stem, ())] for stem in asked}
 
     def nearby(self, sheet: Sheet) -> frozenset[str]:
         """The stems of the prose on a sheet's page."""

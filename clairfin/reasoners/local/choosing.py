@@ -20,6 +20,8 @@ from clairfin.state.evidence import Choice, Pick
 HIGHEST_CONFIDENCE = 0.98
 EXACT_IN_PROSE = 0.92
 RIVALS_KEPT = 2
+STATED = "stated"
+"""The operand for a figure that only a sentence can give."""
 SECOND_READING = 0.1
 """How near the best another document's line must score to be taken for the same metric."""
 OTHER_ISSUER = 0.2
@@ -48,7 +50,7 @@ def choose_figures(candidates: Candidates, lexicon: Lexicon) -> Choice:
     catalogues = [catalogue_of(shelf, entry) for entry in shelf.entries]
     sheets = {each: [sheet for sheet in each.sheets if (each.id, sheet.id) in shown] for each in catalogues}
     grounder = Grounder(lexicon, {each: found for each, found in sheets.items() if found}, shelf)
-    terms = {operand.name: term_of(operand, claim) for operand in claim.operands if operand.name != QUOTE}
+    terms = {each.name: term_of(each, claim) for each in claim.operands if each.name not in (QUOTE, STATED)}
     bindings: dict[str, Binding] = {}
     for approach in claim.approaches:
         names = [

@@ -91,6 +91,8 @@ def _operand(name: str, term: Term, binding: Binding | None, lexicon: Lexicon) -
 def _period_of(term: Term, binding: Binding | None) -> Period | None:
     """The period asked for. One that is only implied is taken from the figure found."""
     moment = term.moment
+    if moment.onward:
+        return None
     if moment.back and binding:
         return binding.option.facts[moment][0].period
     return shift(moment.period, years=-moment.back) if moment.period and moment.back else moment.period

@@ -21,6 +21,8 @@ class Moment:
     """How many years before that."""
     status: str = ""
     """The basis that the question names, such as "budget"."""
+    onward: bool = False
+    """For a series: whether it starts at that period, instead of lying within it."""
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from clairfin.finance.periods import time_order
 from clairfin.library.shelf import Shelf
-from clairfin.reasoners.local.aliases import near_in_meaning
+from clairfin.reasoners.local.aliases import StandIns, near_in_meaning
 from clairfin.reasoners.local.catalogue import Catalogue
 from clairfin.reasoners.local.expressions import Moment, Term
 from clairfin.reasoners.local.lexicon import Lexicon
@@ -128,7 +128,9 @@ class Grounder:
         missing = {stem for match in nearest for stem in match.missing}
         labels = [match.line.text for match in nearest]
         if near := near_in_meaning(subject.metric, missing, labels, self._shelf.library.embed):
-            return self._in_sheets(Matcher(subject, self._lexicon, catalogue, near | stand_ins), sheets)
+            return self._in_sheets(
+                Matcher(subject, self._lexicon, catalogue, _merged(stand_ins, near)), sheets
+            )
         return scored
 
     def _in_sheets(self, matcher: Matcher, sheets: Sequence[Sheet]) -> Scored:
@@ -157,6 +159,10 @@ class Grounder:
         likelier = 0.02 * (not group.across) + 0.004 * min(len(group.members), 10)
         score = match.score + CATEGORY_NAMED * (named - 0.7) + likelier
         return replace(match, score=score, features=match.features | {"category_fit": named})
+
+
+def _merged(first: StandIns, second: StandIns) -> StandIns:
+    return {stem: [*first.get(stem, ()), *second.get(stem, ())] for stem in first | second}
 
 
 def _figures(

@@ -9,6 +9,8 @@ from clairfin.reasoners.local.sheets import Line
 
 # What is taken off a score of 1.
 OTHER_KIND, DOUBTFUL_KIND, UNLIKELY_KIND, UNASKED_RATE = 0.5, 0.25, 0.12, 0.04
+MONEY_FOR_A_COUNT = 0.36
+"""Less than for another kind, since a table in dollars may have a row of counts that does not say so."""
 
 _RATES = frozenset(stems("rate margin ratio yield growth inflation return volatility spread"))
 _SHARES = frozenset(stems("percent percentage share proportion"))
@@ -28,7 +30,7 @@ def misfit(term: Term, line: Line) -> float:
     if term.kind == "percent":
         return UNLIKELY_KIND if "percent" in line.stems else OTHER_KIND
     if term.kind == "count":
-        return DOUBTFUL_KIND * bool(unit.currency)
+        return MONEY_FOR_A_COUNT * bool(unit.currency)
     if not same_currency(term.currency, unit.currency):
         return OTHER_KIND
     if unit.currency and unit.scale and not _RATES.isdisjoint(asked):
@@ -37,7 +39,7 @@ def misfit(term: Term, line: Line) -> float:
 
 
 def _as_rate(term: Term, line: Line, asked: set[str]) -> float:
-    mentioned = asked.union(stems(term.hints))
+    mentioned = asked.union(stems(term.hints), ["total"])
     # A share of GDP is not a share of anything else, and a table of growth rates holds no levels.
     other_base = not mentioned.issuperset(stems(line.facts[0].quantity.unit.measure))
     if term.kind == "percent":

@@ -112,10 +112,10 @@ class Lexicon:
 
     def is_light(self, stem: str) -> bool:
         """Whether a label can have this word without being another metric for it."""
-        return stem in self._light
+        return stem in self._light or _is_a_currency_code(stem)
 
     def says_something(self, label: Stems) -> bool:
-        return not self._light.issuperset(label)
+        return not all(map(self.is_light, label))
 
     def is_flow(self, metric: str) -> bool:
         """Whether a metric adds up over time, as sales do and balances, rates and prices do not."""
@@ -233,6 +233,11 @@ class Lexicon:
                 for stem, others in stand_ins.items()
             )
         )
+
+
+@lru_cache(maxsize=50_000)
+def _is_a_currency_code(stem: str) -> bool:
+    return currency_named(stem.upper()) == stem.upper()
 
 
 def _forms(word: str) -> list[str]:

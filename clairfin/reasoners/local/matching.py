@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import fmean
 
@@ -29,6 +29,7 @@ UNEXPLAINED = {"label_coverage": 0.36, "column_coverage": 0.16, "section_coverag
 UNEXPLAINED_TITLE = 0.03
 UNEXPLAINED_SUBJECT, UNEXPLAINED_SUBJECT_OF_UNNAMED = 0.12, 0.2
 """For a title that supplies words of the metric, and has others of its own."""
+HINTED_TITLE = 0.6
 OTHER_PLACE = 0.3
 UNEXPLAINED_ASIDE = 0.05
 UNASKED_QUALIFIER = 0.15
@@ -48,6 +49,7 @@ IS_TOTAL = 0.02
 LIGHT_WEIGHT = 0.12
 # A word that says how a figure is worked out counts only where a label or title prints it.
 _OPERATIONS = frozenset(stems("margin ratio growth change increase decrease average"))
+_RATE_WORDS = frozenset(stems("growth change increase decrease yoy"))
 _OPERATORS = _OPERATIONS | {"total", "sum"}
 _SPENDING, _REVENUE, _SEGMENT, _WHOLE = stems("spend revenue segment consolidated")
 _COSTS = frozenset(stems("cost expense expenditure spending"))
@@ -177,10 +179,17 @@ class Matcher:
     def _borrowed(self, line: Line, name: Label, own: list[float]) -> float:
         """A line that takes words of the metric from its title takes the rest of that title too."""
         sheet, costs = line.sheet, [0.0]
+        touched = any(word.credit(set(label.main)) for word in self.words for label in sheet.subjects)
         for word, credit in zip(self.words, own, strict=True):
-            if credit < RELATED_CREDIT and not word.credit(sheet.setting.ambient & sheet.setting.issuer):
-                having = [label for label in sheet.subjects if word.credit(set(label.main))]
-                costs.append(min((self._surplus(label, line, name) for label in having), default=0.0))
+            if credit >= RELATED_CREDIT or word.stem in sheet.setting.issuer:
+                continue
+            having = [label for label in sheet.subjects if word.credit(set(label.main))]
+            if not touched and not word.credit(sheet.setting.ambient):
+                # A word found only further off counts for less where the title is about something else.
+                having = list(sheet.subjects)
+            costs.append(min((self._surplus(label, line, name) for label in having), default=0.0))
+        hinted = [label for label in sheet.subjects if self._hints.explained(set(label.main))]
+        costs.append(min((self._surplus(label, line, name) for label in hinted), default=0.0) * HINTED_TITLE)
         return max(costs)
 
     def _surplus(self, subject: Label, line: Line, name: Label) -> float:
@@ -220,7 +229,12 @@ class Matcher:
     def _name_and_sections(self, line: Line) -> tuple[Label, list[Label]]:
         """A row that says only "Total", or only a date, is named by its section or else its column."""
         sections = list(line.sections)
-        if self._lexicon.says_something(line.row.main):
+        telling = {stem for stem in line.row.main if not self._lexicon.is_light(stem)}
+        if telling and sections and telling <= _RATE_WORDS:
+            # "Growth" under "Deposits" is the growth of deposits.
+            parent = sections.pop()
+            return replace(line.row, main=(*parent.main, *line.row.main)), sections
+        if telling:
             return line.row, sections
         if sections and self._lexicon.says_something(sections[-1].main):
             return sections[-1], sections[:-1]
@@ -258,10 +272,11 @@ class Matcher:
     def _qualifiers(self, line: Line, name: Label, known: Set[str], is_item: bool) -> float:
         unasked = self._lexicon.qualifiers.intersection((*name.main, *line.column.main)) - known
         cost = UNASKED_QUALIFIER * min(len(unasked), 2)
+        clash = self._lexicon.clash(self.term.metric, name.text if is_item else line.text)
+        cost += OPPOSITE_QUALIFIER * bool(clash)
         if is_item:
             return cost
         cost += UNEXPLAINED_ASIDE * (1 - self._explained(name.aside, known))
-        cost += OPPOSITE_QUALIFIER * bool(self._lexicon.clash(self.term.metric, line.text))
         parents = {stem for label in line.sections if label is not name for stem in label.main}
         if self.words and all(word.stem in parents for word in self.words) and not line.total:
             cost += PART_OF_IT * self._adds_nothing(name, parents)

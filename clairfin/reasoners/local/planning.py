@@ -17,7 +17,7 @@ from clairfin.reasoners.local.parsing.grammar import Grammar
 from clairfin.reasoners.local.parsing.instructions import Request, read_request, without_sources
 from clairfin.reasoners.local.parsing.marking import Marks, metric_in
 from clairfin.reasoners.local.parsing.operations import operate
-from clairfin.reasoners.local.prose import plan_in_words, precedence_of_words
+from clairfin.reasoners.local.prose import plan_in_words, precedence_of_words, with_stated_figure
 from clairfin.state.claims import Approach, Claim
 
 LONGEST_PART = 600
@@ -75,6 +75,7 @@ class _Planner:
         if not attempts:
             return plan_in_words(wording, self._shelf)
         claim, best = claim_of(asked, attempts, self._lexicon), attempts[0]
+        claim = claim if best.sure else with_stated_figure(claim, self._shelf)
         self._last = replace(asked, subject=best.reading.terms()[0].metric)
         instructed = self._request.definitions or self._request.decimals is not None
         settled = best.sure or (best.sound and best.reading.computed) or instructed or not parse.may_be_words

@@ -12,6 +12,8 @@ IMPLIED_FIT = 0.9
 """An undated figure, where its caption or its document is for the period asked."""
 UNASKED_FIT = 0.97
 """The latest of several, where the question names no period."""
+YEAR_TO_MONTH_FIT = 0.93
+"""A rate for June, where the question is about the year to June."""
 LATER_STAND_IN = 0.01
 UNMARKED_BASIS_FIT = 0.95
 MONTHS_A_YEAR = 12
@@ -50,7 +52,11 @@ def fact_at(line: Line, moment: Moment) -> Timed | None:
 def facts_within(line: Line, moment: Moment) -> list[Timed]:
     """A line's series: the parts of the period asked, or else all its periods of the commonest length."""
     dated = [fact for fact in line.facts if fact.period and _basis_fit(line, fact, moment)]
-    if moment.period:
+    if moment.period and moment.onward:
+        start = time_order(moment.period, line.sheet.setting.calendar)[0]
+        length = moment.period.months or MONTHS_A_YEAR
+        dated = [fact for fact in dated if _length(fact) == length and _order(line, fact)[0] > start - length]
+    elif moment.period:
         dated = [fact for fact in dated if fact.period and _is_part(fact.period, moment.period, line)]
     lengths = [_length(fact) for fact in dated]
     usual = max(lengths, key=lambda length: (lengths.count(length), length), default=0)
@@ -91,6 +97,8 @@ def _period_fit(line: Line, fact: Fact, asked: Period) -> float:
     calendar, found = line.sheet.setting.calendar, fact.period
     if found is not None:
         fit = period_fit(asked, found, calendar)
+        if fit == "different" and line.is_rate and _is_the_year_to(asked, found):
+            return YEAR_TO_MONTH_FIT
         if fit != "unknown" or found.year is not None:
             return _PERIOD_FITS.get(fit, 0.0) if fit != "unknown" or found.year == asked.year else 0.0
     whole_year = not (asked.month or asked.quarter or asked.half)
@@ -100,6 +108,11 @@ def _period_fit(line: Line, fact: Fact, asked: Period) -> float:
         for period in line.sheet.implied_periods
     )
     return IMPLIED_FIT if implied else 0.0
+
+
+def _is_the_year_to(asked: Period, month: Period) -> bool:
+    same_end = (asked.year, asked.month, asked.fiscal) == (month.year, month.month, month.fiscal)
+    return same_end and bool(month.month) and (asked.months, month.months) == (MONTHS_A_YEAR, 1)
 
 
 def _latest(line: Line, status: str) -> list[Timed]:

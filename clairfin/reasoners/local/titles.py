@@ -7,7 +7,10 @@ _BREAK = re.compile(
     r"(?i:\b(?:text |annex )?(?:table|figure|fig\.?|chart|graph|exhibit)[ -]*[A-Z]{0,2}[.-]?\d[\d.]*[a-z]?\b)"
     r"|\([^()]*\)|[|:;]|\s[-–—]\s|(?:^|\s)(?:\d{1,2}|[A-H])\.\s?(?=[A-Z])|(?<=[a-z]{3})\.\s"
 )
-_BREAKDOWN = re.compile(r",? \b(?:by|across)\b.*|\b[Ii]n (?:millions|billions|thousands|per ?cent)\b.*", re.I)
+_BREAKDOWN = re.compile(
+    r",? \b(?:by|across|as an? (?:share|percent\w*) of)\b.*|\bin (?:[mb]illions|thousands|per ?cent)\b.*",
+    re.I,
+)
 _UNIT = re.compile(
     r"(?i)(?:in |as an? )?(?:%|per ?cent|basis points|index\b|indices|[mb]illions?|thousands?|trillions?"
     r"|(?:daily|weekly|monthly|quarterly|annual|ratio)$)"

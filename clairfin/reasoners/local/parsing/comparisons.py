@@ -10,7 +10,7 @@ from clairfin.reasoners.local.expressions import Calc, Moment, Parse, Reading, c
 from clairfin.reasoners.local.parsing import cues
 from clairfin.reasoners.local.parsing.cues import DEGREE, MOVEMENT, without, without_auxiliary, words
 from clairfin.reasoners.local.parsing.grammar import GUESS, Grammar
-from clairfin.reasoners.local.parsing.marking import Scope, metric_in
+from clairfin.reasoners.local.parsing.marking import PERIOD, Scope, metric_in
 from clairfin.reasoners.local.parsing.rankings import as_noun, options
 from clairfin.reasoners.local.parsing.thresholds import Threshold, threshold_in
 
@@ -138,7 +138,11 @@ def what_share(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) 
         )
         printed = grammar.looked_up(f"{metric_in(part)} as a percent of {metric_in(whole)}", rates)
         readings += [printed.doubted(0.0)] * (len(printed.results) == 1)
-    return Parse(readings, f"the share of {rest}")
+    if not splits:
+        return Parse(readings, f"the share of {rest}")
+    whole, part = map(metric_in, splits[0])
+    when = " and ".join(re.findall(PERIOD, rest))
+    return Parse(readings, f"the share of {part} in {whole}" + f" for {when}" * bool(when))
 
 
 def how_did(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) -> Parse | None:
@@ -160,8 +164,9 @@ def how_did(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) -> 
 
 
 def _both_ends(grammar: Grammar, phrase: str, scope: Scope) -> list[Reading]:
-    ends = grammar.at(cues.SEQUENTIAL.sub(" ", phrase), scope, *grammar.ends(phrase, scope))
-    return [reading for reading in ends if len(reading.results) == 2]
+    spans = [*grammar.month_ends(scope), grammar.ends(phrase, scope)]
+    readings = (each for ends in spans for each in grammar.at(cues.SEQUENTIAL.sub(" ", phrase), scope, *ends))
+    return [reading for reading in readings if len(reading.results) == 2]
 
 
 def whether(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) -> Parse | None:

@@ -21,7 +21,7 @@ PRICES = words(r"(?:consumer )?prices?(?: of)?(?! index)")
 RISE = (
     r"ris(?:e|es|en|ing)|rose|increas(?:e|es|ed|ing)|gr[oe]w(?:s|n|ing)?|(?:go(?:ne|ing)?|went) up"
     r"|expand(?:ed|ing)?|widen(?:ed|ing)?|climb(?:ed)?|jump(?:ed)?|accelerated?|strengthen(?:ed)?"
-    r"|pick(?:ed)? up|surged?|soar(?:ed)?|speed up"
+    r"|pick(?:ed)? up|surged?|soar(?:ed)?|speed up|gain(?:ed)?(?= (?:the )?(?:most|more|least)\b)"
     r"|(?:appreciat|rebound)(?:e|ed)?(?= (?:in|between|from|by|or)\b)"
 )
 FALL = (

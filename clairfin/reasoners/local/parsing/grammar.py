@@ -10,7 +10,7 @@ from functools import partial
 from itertools import islice, product
 
 from clairfin.finance.formulas import Formula
-from clairfin.finance.periods import shift
+from clairfin.finance.periods import relabelled, shift
 from clairfin.reasoners.local.expressions import Expression, Kind, Moment, Reading, Term, calc, call, joined
 from clairfin.reasoners.local.lexicon import Lexicon, stems
 from clairfin.reasoners.local.parsing.cues import PERCENT, SEQUENTIAL, words
@@ -24,8 +24,10 @@ SPLIT, COMPUTED_NOT_PRINTED, LATER_DEFINITION, GUESS = 0.03, 0.02, 0.025, 0.05
 
 LISTING = words(r"respective(?:ly)?", "each")
 _AND = re.compile(r",? (?:and|or|versus|vs\.?|(?:as )?compared (?:to|with)|as well as) |, ", re.I)
-_IN_PERCENT = words(rf"(?<!\d )(?:{PERCENT}|proportion)(?! points?)", "as a share")
+_IN_PERCENT = words(rf"(?<!\d )(?:{PERCENT}|proportion)(?! points?)", "as a share", r"relative to(?= \w)")
 _MOVES = words(r"(?:change|increase|decrease|growth) (?:in|of)")
+_A_MONTHLY_RATE = words("inflation", "(?<!growth )rates?", "yields?")
+_TWO_MONTHS = re.compile(r"(?:from |between )?[A-Z]\w+ (?:to|and) [A-Z]")
 _OPERATES = re.compile(r"(?:the )?(?:average|change in)\b", re.I)
 
 Operation = Callable[["Grammar", str, Scope], Iterator[Reading]]
@@ -202,6 +204,16 @@ class Grammar:
                 each.doubted(SPLIT) for each in self.quotients(f"sum of {top}", bottom, scope, percent)
             )
 
+    def month_ends(self, scope: Scope) -> list[tuple[Moment, Moment]]:
+        """ "From March to April" reads as one period, but a change may run between its two months."""
+        moment = scope.moments[0] if len(scope.moments) == 1 else Moment()
+        period = moment.period
+        if not (period and period.month and period.months and _TWO_MONTHS.match(self.marks.said(moment))):
+            return []
+        last = relabelled(replace(period, months=1))
+        first = shift(last, steps=1 - period.months, calendar=self.marks.calendar)
+        return [(replace(moment, period=first), replace(moment, period=last))] if period.months > 1 else []
+
     def ends(self, phrase: str, scope: Scope) -> tuple[Moment, Moment]:
         """The moments that a change runs between, earlier first."""
         moments = self.marks.in_time_order(scope.moments) or [Moment()]
@@ -213,7 +225,9 @@ class Grammar:
             return (replace(first, status="latest") if foreseen else first), latest
         if scope.since:
             return latest, Moment()
-        if latest.period and SEQUENTIAL.search(phrase):
+        # "Did inflation fall in June?" sets June against May, the rate being over a year already.
+        monthly_rate = latest.period and latest.period.months == 1 and _A_MONTHLY_RATE.search(phrase)
+        if latest.period and (monthly_rate or SEQUENTIAL.search(phrase)):
             return Moment(shift(latest.period, steps=-1, calendar=self.marks.calendar)), latest
         looks_ahead = (latest.status or scope.status) in ("budget", "forecast", "target")
         return Moment(latest.period, back=latest.back + 1, status="latest" if looks_ahead else ""), latest

@@ -56,6 +56,7 @@ _SOURCE = re.compile(
     r",?\s*\b(?:according to|as (?:reported|shown|stated|given|listed) (?:in|by|on)|(?P<basis>based on)"
     r"|(?:as )?per (?:the|its))\b[^,?]*"
     r"|,?\s*[(\[](?:using|from|as shown|see|i\.e\.|e\.g\.)[^()\[\]]*[)\]]"
+    rf"|\s*\([^()]*\b(?:from|in|on) (?:the )?(?:{_STATEMENT})\)"
     r"|,?\s*\b(?:(?:as )?(?:shown|listed|given|presented) )?(?:in|on|from|using) (?:the |its |this )?"
     rf"(?:{_STATEMENT}|table|chart)(?=\s*(?:[,?.]|$|in\b|for\b|between\b))"
     r"|,?\s*\bin (?:the|its) [^,?]{0,40}\b"

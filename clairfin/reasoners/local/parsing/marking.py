@@ -105,6 +105,11 @@ class Marks:
         """A marked text in the question's own words again."""
         return re.sub(MARK, lambda mark: self._words[mark[0]], text)
 
+    def said(self, moment: Moment) -> str:
+        """The question's words for a moment."""
+        marks = (chr(_FIRST_PERIOD + at) for at, each in enumerate(self._moments) if each == moment)
+        return next((self._words[mark] for mark in marks), "")
+
     def scope_of(self, text: str, hints: str) -> Scope:
         status = _status_in(text) or ("actual" if _PAST.search(text) else "")
         scope = self.within(text, Scope(status=status, hints=hints))
@@ -233,7 +238,8 @@ _TIME_PHRASE = re.compile(
     re.I,
 )
 _PADDING = re.compile(
-    r"\b(?:respective(?:ly)?|altogether|in total|in chronological order|roughly|approximately|its|their|our"
+    r"\b(?:respective(?:ly)?|altogether|in total|on average"
+    r"|in chronological order|roughly|approximately|its|their|our"
     r"|(?:for |of )?(?:each|both|all|the two) compan(?:y|ies)(?:'s?)?"
     r"|(?:the )?(?:company|group|country|firm)'s)\b|[\"“”?]|(?<!\w)'|(?<!s)'(?!\w)",
     re.I,

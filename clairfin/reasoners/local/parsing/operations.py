@@ -253,7 +253,8 @@ def _change(grammar: Grammar, inner: str, match: re.Match[str], scope: Scope) ->
         template = "abs({1} - {0})"
     first, last = grammar.ends(inner, scope)
     if len(scope.issuers) == 1 or not match["gap"]:
-        for reading in grammar.at(subject, plain, first, last):
+        spans = [*grammar.month_ends(scope), (first, last)]
+        for reading in (each for ends in spans for each in grammar.at(subject, plain, *ends)):
             if len(reading.results) == 2 * len(scope.issuers):
                 pairs = zip(reading.results[::2], reading.results[1::2], strict=True)
                 unlikely = (match["gap"] or match["growth"]) and len(scope.moments) < 2

@@ -15,7 +15,7 @@ from clairfin.reasoners.local.parsing.cues import (
     words,
 )
 from clairfin.reasoners.local.parsing.grammar import GUESS, SPLIT, Grammar
-from clairfin.reasoners.local.parsing.marking import Scope, metric_in
+from clairfin.reasoners.local.parsing.marking import Scope, metric_in, undated
 from clairfin.reasoners.local.parsing.thresholds import Threshold, threshold_in
 from clairfin.state.claims import Form
 
@@ -44,19 +44,26 @@ def over_time(grammar: Grammar, phrase: str, scope: Scope) -> list[Reading]:
     if len(scope.moments) > 1:
         moments = grammar.marks.run_of(scope)
         return [each for each in grammar.at(phrase, scope, *moments) if len(each.results) == len(moments)]
+    if scope.since:
+        phrase, scope = undated(phrase), scope.at(replace(scope.moments[0], onward=True))
     return [each for each in grammar.under(phrase, scope.spread_over("periods")) if len(each.results) == 1]
 
 
-def as_noun(phrase: str) -> str:
+def as_noun(phrase: str, speed: bool = False) -> str:
     """ "Sales grew" as "growth in sales"."""
     moved = MOVEMENT.search(phrase)
     if moved is None or (
         re.search(rf"{moved[0]} in\b(?! \W)", phrase) and not moved[0].endswith(("w", "ed"))
     ):
         return phrase
-    relative = re.match(r"gr[oe]w", moved[0]) or re.search(rf"{PERCENT}|proportion", phrase)
+    relative = re.match(r"gr[oe]w", moved[0]) or re.search(rf"{PERCENT}|proportion", phrase) or speed
     subject = re.sub(rf"\b(?:in )?(?:{PERCENT}|proportionally)(?: terms| basis)?", "", without(phrase, moved))
     return f"{'growth' if relative else 'change'} in {subject}"
+
+
+def _is_speed(extreme: re.Match[str]) -> bool:
+    """What rose faster grew by the larger share, and not by the larger amount."""
+    return bool(re.search(r"fast|slow", extreme[0]))
 
 
 def _form_of(extreme: re.Match[str], phrase: str) -> Form:
@@ -76,7 +83,8 @@ def which_periods(grammar: Grammar, rest: str, match: re.Match[str], scope: Scop
         return Parse(_passing(over_time(grammar, threshold.phrase, scope), threshold), threshold.phrase)
     if extreme := EXTREME.search(rest):
         phrase = without(rest, extreme)
-        readings = [] if _FURTHER_PLACE.search(rest) else over_time(grammar, as_noun(phrase), scope)
+        noun = as_noun(phrase, _is_speed(extreme))
+        readings = [] if _FURTHER_PLACE.search(rest) else over_time(grammar, noun, scope)
         return Parse([reading.in_form(_form_of(extreme, phrase)) for reading in readings], phrase)
     if not _IS_LISTED.search(rest) and not match["times"].endswith(("s", ")")):
         return Parse([], may_be_words=True)
@@ -99,7 +107,7 @@ def how_many(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) ->
     members, topic = scope.spread_over("members", counted), f"the number of {counted} {rest}"
     if threshold := threshold_in(rest):
         in_time = re.fullmatch(cues.TIMES, counted, re.I)
-        phrase = threshold.phrase
+        phrase, topic = threshold.phrase, f"the number of {counted} with {rest}"
         series = over_time(grammar, phrase, scope) if in_time else grammar.under(phrase, members)
         return Parse([reading.giving(_count_passing(reading, threshold)) for reading in series], topic)
     if not _COUNTABLE.search(counted):
@@ -129,7 +137,7 @@ def which(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) -> Pa
     phrase = without(predicate, extreme)
     # A region's performance is its growth, where its contribution is its size.
     performed = re.search(r"\bperform(?:ance|ed)\b", phrase)
-    worded = f"growth in {without(phrase, performed)}" if performed else as_noun(phrase)
+    worded = f"growth in {without(phrase, performed)}" if performed else as_noun(phrase, _is_speed(extreme))
     readings = [each.in_form(_form_of(extreme, phrase)) for each in options(grammar, worded, category, scope)]
     return Parse(readings, phrase)
 
