@@ -30,16 +30,19 @@ def overwrite(text: str, spans: list[Span], mark: str) -> str:
 
 
 RISE = (
-    r"increas(?:e[ds]?|ing)|ris(?:e[ns]?|ing)|rose|gr[eo]w(?:n|s|th|ing)?|up|higher|climb(?:ed|s|ing)?"
-    r"|jump(?:ed|s)?|surg(?:e[ds]?|ing)|soared|expan(?:d(?:ed|s|ing)?|sion)|widen(?:ed|s|ing)?|gained"
-    r"|improv(?:e[ds]?|ing|ement)|accelerat(?:e[ds]?|ing|ion)|appreciated|rais(?:e[ds]?|ing)|hiked?"
-    r"|strengthen(?:ed|ing)?|rebound(?:ed)?|advanced|uptick|pickup|pick(?:ed|s)? up"
+    r"increas(?:e[ds]?|ing)|ris(?:e[ns]?|ing)|rose|gr[eo]w(?:n|s|th|ing)?|higher|climb(?:ed|s|ing)?"
+    r"|(?<!made )(?<!make )(?<!makes )(?<!making )(?<!set )up|firmed|rall(?:y|ied)|recover(?:ed)?"
+    r"|jump(?:ed|s)?|surg(?:e[ds]?|ing)|soar(?:ed)?|expan(?:d(?:ed|s|ing)?|sion)|widen(?:ed|s|ing)?|gained"
+    r"|improv(?:e[ds]?|ing|ement)|accelerat(?:e[ds]?|ing|ion)|appreciated?|rais(?:e[ds]?|ing)|hiked?"
+    r"|strengthen(?:ed|ing)?|rebound(?:ed)?|advanced(?![ -](?:econom|countr|foreign))|uptick|step-?up|pickup"
+    r"|pick(?:ed|s)? up|spiked?|swell(?:ed)?"
 )
 FALL = (
     r"decreas(?:e[ds]?|ing)|f[ae]ll(?:en|s|ing)?|declin(?:e[ds]?|ing)|down|lower(?:ed)?|drop(?:ped|s|ping)?"
-    r"|reduc(?:e[ds]?|ing|tions?)|shr[aiu]nk(?:ing)?"
-    r"|contracted|contraction|compression|contract(?= in\b)|narrow(?:ed|s|ing)?|cut"
-    r"|slow(?:ed|s|ing|down)?|(?:eas|moderat)(?:e[ds]|ing|ion|e(?= in\b| further| so|\W*$))"
+    r"|reduc(?:e[ds]?|ing|tions?)|shr[aiu]nk(?:ing)?|loosen(?:ed)?|slump(?:ed)?|tumbled?|retreat(?:ed)?"
+    r"|contracted|contraction|compression|contract(?= in\b)|narrow(?:ed|s|ing)?|cut|worsen(?:ed|ing)?"
+    r"|slow(?:ed|s|ing|down)?|step-?down|stepped down|cool(?:ed|ing)|abated?|reced(?:e|ed|ing)"
+    r"|(?:eas|moderat)(?:e[ds]|ing|ion|e(?= in\b| further| so| over| to\b| somewhat|\W*$))"
     r"|soften(?:ed|ing)?|decelerat(?:e[ds]?|ing|ion)"
     r"|depreciated|weaken(?:ed|ing)?|plunged?|slipped|dipped|slid|deteriorat(?:e[ds]?|ion)"
 )
@@ -60,7 +63,8 @@ DEGREE = (
 CAUSE = (
     r"due (?:\w+ly |in part )?to|because(?: of)?|owing to|as a (?:\w+ )?(?:result|consequence) of"
     r"|(?:driven|caused|led|helped|supported|boosted|fuell?ed|explained|impacted|affected|influenced|aided"
-    r"|underpinned|prompted|spurred|triggered|propelled|held back|weighed down) (?:\w+ly |in part )?by"
+    r"|underpinned|prompted|motivated|spurred|triggered|propelled|held back|weighed down)"
+    r" (?:\w+ly |in part )?by"
     r"|result(?:ed|ing|s) (?:\w+ly )?from|stem(?:s|med|ming)? (?:\w+ly )?from|thanks to|on account of"
     r"|on the back of|reflect(?:ing|ed|s)(?! in| as| on)|benefit+(?:ing|ed) from"
     r"|(?:(?<=was )|(?<=is )|(?<=were )|(?<=are )|(?<=be )|(?<=ly )|(?<=, ))attribut(?:able|ed) (?:\w+ly )?to"

@@ -80,6 +80,7 @@ _MEMBER_EDGE = pattern(
 )
 _AND = pattern(r",? and (?:the |its |our )?")
 _NEW_SUBJECT = pattern(rf"(?:{CONTRAST})\s*{ROUGHLY}")
+_RESPECTIVELY = pattern(r"\brespectively\b")
 _TOKEN = re.compile(r"\S+")
 
 
@@ -166,6 +167,14 @@ def _names_its_own(lead: str) -> bool:
     return len(words) >= OWN_NAME_WORDS and PERIOD not in lead and " when " not in lead
 
 
+def _is_last_years(masked: str, previous: Phrase, phrase: Phrase) -> bool:
+    """As the bracketed figure is in "49% (53%) of sales", having the same unit."""
+    bracketed = masked[previous.figure.end : phrase.figure.start].strip() == "("
+    return (
+        bracketed and masked.startswith(")", phrase.figure.end) and previous.figure.unit == phrase.figure.unit
+    )
+
+
 def _find_role(masked: str, phrase: Phrase, earlier: list[Phrase]) -> None:
     lead, after = phrase.lead.of(masked), masked[phrase.tail.start :]
     previous = earlier[-1] if earlier else None
@@ -173,7 +182,9 @@ def _find_role(masked: str, phrase: Phrase, earlier: list[Phrase]) -> None:
     movement = movements[-1] if movements else None
     phrase.direction = direction_of(movement) if movement else 0
     opens_range = (gap := _RANGE_GAP.match(after)) and after[gap.end() :].startswith(FIGURE)
-    if previous and (
+    if previous and _is_last_years(masked, previous, phrase):
+        phrase.role = "base"
+    elif previous and (
         _RESTATED.fullmatch(masked, previous.figure.end, phrase.figure.start) or _OR.fullmatch(lead)
     ):
         phrase.role, phrase.restates = previous.role, True
@@ -204,6 +215,8 @@ def _find_name(masked: str, phrase: Phrase, earlier: list[Phrase]) -> None:
     if earlier and phrase.lead.start == earlier[-1].figure.end and _has_name(phrase.lead.of(masked)):
         # Nothing marks where the words between two figures divide, so both have them.
         earlier[-1].name.append(phrase.lead)
+    if earlier and _is_last_years(masked, earlier[-1], phrase):
+        earlier[-1].name.append(phrase.tail)
     if earlier and (subject := _before_aside(masked, earlier[-1], phrase)):
         phrase.name.append(subject)
     elif earlier and (phrase.role == "base" or _continues(masked, phrase)):
@@ -214,6 +227,10 @@ def _find_name(masked: str, phrase: Phrase, earlier: list[Phrase]) -> None:
         phrase.name += [span for span in previous.name if not (own_tail and span == previous.tail)]
     if phrase.listed > 1 and not phrase.foreign and not _lists_periods(masked, phrase.listed):
         members = _members(masked, phrase.lead, phrase.listed) or _members(masked, phrase.tail, phrase.listed)
+        if not members and _RESPECTIVELY.search(masked, phrase.figure.end):
+            subject = Span(0, earlier[0].lead.end if earlier else phrase.lead.end)
+            members = _members(masked, subject, phrase.listed)
+            phrase.name += [subject] if members else []
         phrase.foreign = [member for place, member in enumerate(members) if place != phrase.place]
 
 

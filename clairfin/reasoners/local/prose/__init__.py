@@ -1,8 +1,9 @@
 """The local reasoner's work on prose: figures that sentences state, and answers in the report's own words."""
 
 from clairfin.library.shelf import Shelf
+from clairfin.reasoners.local.choosing import STATED
 from clairfin.reasoners.local.lexicon import Lexicon
-from clairfin.reasoners.local.prose.asking import Ask, Precedence, read_question
+from clairfin.reasoners.local.prose.asking import Ask, Precedence, one_figure_in, read_question
 from clairfin.reasoners.local.prose.labels import choose_labels
 from clairfin.reasoners.local.prose.quoting import choose_quotation
 from clairfin.reasoners.local.prose.sentences import paragraphs_of, sources_on
@@ -19,7 +20,7 @@ _LINKS = {
     "identity": ("defined", "refers"),
     "parts": ("consists", "includes"),
 }
-NARROW_MARGIN = 0.03
+NARROW_MARGIN = 0.2
 
 
 def precedence_of_words(question: str) -> Precedence:
@@ -44,6 +45,21 @@ def plan_in_words(question: str, shelf: Shelf) -> Claim:
     )
 
 
+def with_stated_figure(claim: Claim, shelf: Shelf) -> Claim:
+    """The claim with a last approach: that one sentence states the very figure that its question asks for.
+
+    That needs no parse of the question, so it still works where the parse is garbled.
+    """
+    lookups = [each for each in claim.approaches if each.form == "figure" and len(each.formulas) == 1]
+    metric = one_figure_in(claim.text)
+    if not metric or any(claim.operand(each.formulas[0]) for each in lookups):
+        return claim
+    period = max(read_question(claim.text).periods, key=lambda each: each.year or 0, default=None)
+    operand = Operand(name=STATED, metric=metric, period=period)
+    approach = Approach(type="FACT_NUMERIC", formulas=[STATED], name="the figure stated")
+    return claim.but(operands=[*claim.operands, operand], approaches=[*claim.approaches, approach])
+
+
 def _wordings(ask: Ask, metric: str) -> list[str]:
     """How the sentence that answers may be worded, for the search."""
     moved = {1: ("increased", "rose"), -1: ("decreased", "declined", "fell")}.get(ask.direction, ("",))
@@ -61,7 +77,7 @@ def choose_in_prose(candidates: Candidates, lexicon: Lexicon) -> Choice:
                 read_question(candidates.claim.text), candidates.shelf, paragraphs, lexicon
             )
         else:
-            found = choose_stated(operand, candidates.claim, paragraphs, lexicon)
+            found = choose_stated(operand, candidates.claim, candidates.shelf, paragraphs, lexicon)
         # Where figures were sought first, what they lacked says more.
         only_words = len(candidates.claim.operands) == 1
         choice = Choice(

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from clairfin.audit.period_check import asked_periods
-from clairfin.documents.prose.grammar import Span, direction_of, movements_in, overwrite, pattern
+from clairfin.documents.prose.grammar import PERIOD, Span, direction_of, movements_in, overwrite, pattern
 from clairfin.finance.figures import find_figures
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period
@@ -27,15 +27,29 @@ _KINDS = r"(?:types|kinds|categories|classes|items|components|elements)"
 _MEMBERS = r"(?:segments|divisions|countries|regions|areas|markets|currencies|periods|sectors|sources)"
 _CAUSES = (
     r"(?:drove|drives?|driving|caus(?:e[sd]|ing)|le(?:d|ads?) to|explain(?:s|ed)?|result(?:ed|s) in"
-    r"|contribut(?:ed|es?) to|(?:lay|lies?|is|was) behind|prompted)"
+    r"|contribut(?:ed|es?) to|(?:lay|lies?|is|was) (?:\w+ly )?behind|prompted"
+    r"|account(?:ed|s) for (?:most of |much of )?the)"
+)
+# "What lifted profits?" asks for a cause.
+_ACTS = (
+    r"(?:lift|boost|buoy|bolster|fuell?|spurr?|dampen|depress|dragg?|push|pull|underpinn?|trigger)(?:ed|e?s)?"
+    r"|(?:support|help|impact|affect|influenc|motivat|rais)(?:ed|e?s)|(?:held|holds?) (?:back|down)"
+    r"|weigh(?:ed|s)? on|hurts?|kept|keeps|ma(?:de|kes)(?! up)|drive|cause"
 )
 _INDUSTRY = r"(?:(?:line|kind|type) of )?(?:industr(?:y|ies)|sector|business)"
 # The first that fits decides. What it matches outside `keep` is not part of the topic.
 _FORMS: list[tuple[Want, str]] = [
     ("cause", r"(?<!explain )\bwhy\b|^explain(?: why)?|\bhow come\b"),
-    ("amount", r"(?P<keep>\bhow (?:much|many|large|big|high|low|far|fast)\b|\bwhere .* stand\b)"),
+    (
+        "amount",
+        r"(?P<keep>\bhow (?:much|many|large|big|high|low|far|fast)\b|\bwhere .* (?:stand|to be|to end)\b)",
+    ),
     ("amount", r"(?P<keep>\bwhat (?:percent|percentage|proportion|share|fraction)\b)"),
     ("cause", rf"\b(?:what|which)(?: (?!the\b)\w+){{0,3}}? {_CAUSES}\b"),
+    (
+        "cause",
+        rf"(?:^|, )what (?:\w+ly |factors? |has |have |will )*(?:(?:is|are) \w+ to )?(?:{_ACTS})\b",
+    ),
     ("cause", r"\b(?:reasons?|causes?|drivers?|rationale|explanation)\b(?: (?:for|of|behind|that))?"),
     ("cause", r"\b(?:(?:driven|caused|influenced|explained) by|(?:due|attribut\w+) to)(?: what)?$"),
     ("cause", rf"\bwhat {_DO} (?P<keep>.*) (?:attribute|(?:to|will|would) (?:drive|cause|lift|explain))\b"),
@@ -70,6 +84,7 @@ _PATTERNS = [(want, pattern(source)) for want, source in _FORMS]
 _SOURCE = pattern(
     r",? ?\b(?:according to|as (?:stated|described|reported|shown) in|based on the (?:information|text)"
     r"|(?<=, )per|as per)\b[^,?]*,?"
+    r"|\bin (?:the|its) [\w’' ]{0,30}\b(?:report|review|update|bulletin|deck)(?=[,?])"
 )
 _IN_TABLE = pattern(rf"\b(?:(?:listed|shown|presented|highlighted) )?(?:in|from) {_TABLE}")
 _OF_ROWS = pattern(rf"\b(?:items|{_KINDS} (?:of \w+ )?under)\b")
@@ -82,11 +97,19 @@ _COMPARES = pattern(
     r"|slow|wid|strong|weak)(?:er|est))\b"
 )
 LOOKS_AHEAD = pattern(
-    r"\b(?:expect(?:s|ed)?|project(?:ed|ions?)|forecast\w*|anticipat\w+|outlook|guidance|will|set to"
+    r"\b(?:expect(?:s|ed)?(?!,)|project(?:ed|ions?)|forecast\w*|anticipat\w+|outlook|guidance|will|set to"
     r"|plans? to)\b"
 )
 _WHICH_PERIODS = pattern(r"\b(?:what|which) (?:\w+ )?(?:year|quarter|month)")
 _DESCRIBED = pattern(r"\b\w+ed (?:in|on|as|with)\W*$")
+_ONE_FIGURE = pattern(
+    r"(?:^|, )(?:(?:by|at|for|roughly|about) )*"
+    r"(?:how (?:much|many(?! times)|far|fast|large|big|high|low|well|wide)"
+    r"|where(?= .* (?:stand|to be|to end)\b)"
+    r"|what (?:share|proportion|fraction|percentage|percent))\b(?: (?:percentage|basis) points)?"
+)
+_SEVERAL_FIGURES = pattern(r"\b(?:respective(?:ly)?|each of|together|between them|add up|in all)\b")
+_LISTED_PERIODS = pattern(rf"{PERIOD},? (?:and )?(?:in )?{PERIOD}")
 _NEVER_A_FIGURE = ("cause", "caption", "meaning", "subject", "business", "frequency")
 
 
@@ -148,6 +171,18 @@ def read_question(question: str) -> Ask:
         tabular=bool(_IN_TABLE.search(plain) or _OF_ROWS.search(plain)),
         compares=bool(_COMPARES.search(plain)),
     )
+
+
+def one_figure_in(question: str) -> str:
+    """What a question that opens by asking for one figure is about, without its periods. Else nothing."""
+    plain = " ".join(_SOURCE.sub(" ", question).split()).strip(" ?.")
+    opening, periods = _ONE_FIGURE.search(plain), find_periods(plain)
+    if opening is None or _SEVERAL_FIGURES.search(plain):
+        return ""
+    marked = overwrite(plain, [Span(found.start, found.end) for found in periods], PERIOD)
+    if _LISTED_PERIODS.search(marked) and "between" not in marked:
+        return ""
+    return " ".join(f"{marked[: opening.start()]} {marked[opening.end() :]}".replace(PERIOD, " ").split())
 
 
 def _form(question: str) -> tuple[Want, str]:

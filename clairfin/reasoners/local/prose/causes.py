@@ -16,13 +16,13 @@ from clairfin.reasoners.local.prose.readings import Quote, Reading, part, rest
 from clairfin.reasoners.local.prose.sentences import Sentence
 from clairfin.reasoners.local.prose.words import Token, word_count, word_lists
 
-STATED, IMPLIED = 1.0, 0.7
+STATED, IMPLIED, HINTED = 1.0, 0.7, 0.5
 LONGEST_CAUSE_WORDS = 70
 FURTHEST_ANTECEDENT = 3
 
-_STATED = pattern(rf"\b(?:{DEGREE} )?(?:{CAUSE})\b|\b{DEGREE} (?:from|relat(?:ed|ing|es) to|on)\b")
+_STATED = pattern(rf"\b(?:{DEGREE} )?(?:{CAUSE})\b|\b(?!substan){DEGREE} (?:from|relat(?:ed|ing|es) to|on)\b")
 _AS_A_CAUSE = pattern(
-    r"\b(?:as|since|after)(?! of| at| well| compared| a | per| part| shown| \w+ed\b)"
+    r"(?<!such )(?<!well )\b(?:as|since|after)(?! of| at| well| compared| a | per| part| shown| \w+ed\b)"
     r"(?= (?:we|it|they|there)\b| (?:[\w’'-]+ ){1,8}"
     rf"(?:is|are|was|were|ha[sd]|have|would|will|\w+ed|{RISE}|{FALL})\b)"
 )
@@ -36,11 +36,16 @@ _ADVERBIAL = pattern(r"\W*(?:as an?|excluding|including|on an?|in|for|during|com
 _FRONTED = pattern(r"\W*(?:(?:however|but|while|for example|in addition|also|moreover|in particular)\W*)?")
 _REFERS_BACK = pattern(
     rf"\W*(?:\w+, )?(?:(?:th(?:is|ese|at)|it|they|such)\b|the (?:[\w$.%-]+ ){{0,3}}?(?:{RISE}|{FALL}|changes?"
-    r"|movement|variance|difference)\b(?! (?:in|of) [a-z]{3}))"
+    r"|movement|variance|difference)\b(?! (?:in|of) [a-z]{3})"
+    rf"|(?:higher |lower )?[a-z]+ (?=(?:{RISE}|{FALL}|is|was|were) (?:\w+ly )?(?:due|amid|because|as)\b))"
 )
 _ANOTHER_CLAUSE = pattern(r";|, (?:while|whereas|but|although|which (?:was|were) (?=\d))\b|,” ")
 _SECOND_MOVEMENT = pattern(r",? (?:and|but) (?:(?:in|de)creased|rose|fell|grew|declined) (?=by|to|in|[$\d])")
 _COUNTED_CAUSES = pattern(r"\s*(?:\w+ ){1,3}(?:factors|reasons|forces|developments)\.")
+_WERE_THE_REASONS = pattern(
+    r" (?:is|are|was|were|ha(?:s|ve) been|remains?) (?:among |one of )?(?:the|an?) (?:\w+ ){0,2}"
+    r"(?:factor|reason|driver|cause|contributor)s?\b(?: (?:behind|for|of|in|to)\b)?"
+)
 _ORDINAL = pattern(r"(?:the )?(?:first|second|third|fourth|finally|one|another)(?:ly)?\b")
 _OFFSET = pattern(rf",? (?:(?:which|that|and) (?:was|were) |and |but )?{OFFSET}")
 
@@ -53,7 +58,7 @@ def cause_readings(sentence: Sentence) -> Iterator[Reading]:
 def _effect_first(sentence: Sentence) -> Iterator[Reading]:
     text, cues = sentence.text, word_lists().causes
     strengths = {_STATED: STATED, cues["stated"]: STATED, _AS_A_CAUSE: IMPLIED, cues["implied"]: IMPLIED}
-    for cue, strength in strengths.items():
+    for cue, strength in (strengths | {cues["hinted"]: HINTED}).items():
         for found in cue.finditer(text):
             if _FRONTED.fullmatch(text, _clause_start(text, found.start()), found.start()):
                 yield from _fronted(sentence, found.start(), strength)
@@ -74,6 +79,14 @@ def _cause_first(sentence: Sentence) -> Iterator[Reading]:
         if sentence.previous and _PRONOUN.fullmatch(subject.text):
             subject = part(sentence.previous)
         yield Reading(sentence, (part(sentence, found.end()),), (subject,), IMPLIED)
+    if named := _WERE_THE_REASONS.search(text):
+        start = _clause_start(text, named.start())
+        effect = [part(sentence, named.end()), part(sentence, 0, start)]
+        effect += (
+            [part(sentence.previous)] if sentence.place and sentence.previous and not effect[0].text else []
+        )
+        if about := tuple(quote for quote in effect if quote.text):
+            yield Reading(sentence, about, (part(sentence, start, named.start()),), STATED)
     if consequence := cues["consequence"].search(text):
         before = part(sentence, 0, consequence.start())
         if word_count(before.text) > FURTHEST_ANTECEDENT and _CLAUSE_END.search(text[: consequence.end()]):

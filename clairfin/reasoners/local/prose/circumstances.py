@@ -58,7 +58,8 @@ def time(echo: Echo) -> Iterator[Reading]:
     spans, given = [], {found.period.label for found in find_periods(echo.ask.question)}
     for found in find_periods(echo.text):
         opening = _DATE_OPENING.search(echo.text, 0, found.start)
-        if found.period not in echo.ask.periods and found.period.label not in given:
+        quoted = echo.text.endswith(("“", '"'), 0, found.start)
+        if not quoted and found.period not in echo.ask.periods and found.period.label not in given:
             spans.append(Span(opening.start() if opening else found.start, found.end))
     dates, conditions = list(echo.nearest(spans)), list(_opened(echo))
     if _ASKS_FOR_A_DATE.search(echo.ask.question):

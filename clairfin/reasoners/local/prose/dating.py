@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from clairfin.documents.prose.grammar import CLAUSE_BREAK, COMPARISON, pattern
 from clairfin.documents.prose.periods import period_mentions
-from clairfin.finance.periods import FiscalCalendar, Period, period_fit, shift
+from clairfin.finance.periods import FiscalCalendar, Period, period_fit, shift, with_year
 from clairfin.reasoners.local.prose.sentences import Sentence
 
 # How surely words are about the period asked, by what dates them.
@@ -52,9 +52,15 @@ def _periods_of(text: str, own: Period | None) -> list[Period]:
     comparison = _COMPARISON.search(text)
     compared = comparison.start() if comparison and comparison.start() else len(text)
     mentions = [each for each in period_mentions(text, own) if not each.term]
-    dated = [(m.period, m.base or m.span.start > compared) for m in mentions if m.period and m.period.year]
+    found = [(_in_its_year(m.period, own), m.base or m.span.start > compared) for m in mentions if m.period]
+    dated = [(period, base) for period, base in found if period.year]
     named = [period for period, base in dated if not base]
     return named or [shift(period, years=1) for period, _ in dated if comparison and period.months != 1]
+
+
+def _in_its_year(period: Period, own: Period | None) -> Period:
+    """In a report dated by its month, a bare "January" or "first quarter" is the latest one."""
+    return with_year(period, own) if own and own.month and not own.fiscal and not own.day else period
 
 
 def _fit(asked: Period, found: Period, calendar: FiscalCalendar) -> float:

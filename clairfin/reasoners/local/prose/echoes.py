@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from clairfin.documents.prose.grammar import Span, pattern
+from clairfin.documents.prose.grammar import Span, overwrite, pattern
+from clairfin.finance.period_parser import find_periods
 from clairfin.reasoners.local.prose.asking import Ask
 from clairfin.reasoners.local.prose.readings import Quote, Reading, part, rest
 from clairfin.reasoners.local.prose.sentences import Sentence
@@ -22,6 +23,10 @@ AMOUNT = pattern(
     r"\W*(?:(?:approximately|about|of|from|to|by|at) )*(?:[A-Z]{0,3}[$€£¥] ?)?\(?\d[\d,.]*(?![\d)])"
 )
 _STRANDED = pattern(r" (in|on|by|as|to|of|with|from|for|into)\W*$")
+
+
+def _without_dates(text: str) -> str:
+    return overwrite(text, [Span(found.start, found.end) for found in find_periods(text)], " ")
 
 
 @dataclass(frozen=True)
@@ -93,5 +98,6 @@ class Echo:
         return (part(self.sentence),) if whole and answer[0].paragraph is paragraph else answer
 
     def _news(self, quotes: tuple[Quote, ...]) -> int:
-        found = (token for quote in quotes for token in quote.tokens)
+        """How many new nouns and figures they have. A date only sets the scene."""
+        found = (token for quote in quotes for token in tokens(_without_dates(quote.text)))
         return sum((token.nominal and not self.hit(token)) or token.word[0].isdigit() for token in found)

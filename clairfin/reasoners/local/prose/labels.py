@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from statistics import fmean
 
 from clairfin.documents.model import RowLabel, Table
 from clairfin.reasoners.local.lexicon import Lexicon, stems
 from clairfin.reasoners.local.prose.asking import Ask
-from clairfin.reasoners.local.prose.matching import fit, surplus, topic_of
+from clairfin.reasoners.local.prose.matching import surplus
 from clairfin.reasoners.local.prose.sentences import Source, sources_on
+from clairfin.reasoners.local.prose.topics import topic_of
 from clairfin.reasoners.local.prose.words import tokens
 from clairfin.reasoners.protocol import Candidates
 from clairfin.state.claims import QUOTE
@@ -69,22 +71,23 @@ def _groups(table: Table) -> Iterator[_Group]:
 
 
 def _picks(ask: Ask, source: Source, table: Table, group: _Group, lexicon: Lexicon) -> list[Pick]:
-    wanted, name = (
-        topic_of(ask.topic, lexicon, source.identity, f"{ask.focus} {_ADDING_UP}"),
-        frozenset(stems(group.name)),
-    )
+    wanted = topic_of(ask.topic, lexicon, source, f"{ask.focus} {_ADDING_UP}")
+    name = frozenset(stems(group.name))
     shared = frozenset.intersection(*(frozenset(stems(label.text)) for label in group.members))
     columns = {part for cell in table.cells for part in cell.column}
     around = " ".join(
         [table.caption, table.stub, *table.headings[-1:], *group.members[0].path[:-1], *columns]
     )
     layers = [(name, 1.0), (name | shared, IN_MEMBERS), (name | frozenset(stems(around)), IN_TABLE)]
-    found = fit(wanted, [*layers, (source.identity, IN_IDENTITY)])
-    coverage = found.coverage if any(word.weight == 1 for word in wanted.words) else IN_TABLE
+    layers.append((source.identity, IN_IDENTITY))
+    credits = {word: max(word.credit(found) * credit for found, credit in layers) for word in wanted.words}
+    missing = sum(not credit and word.stem in wanted.telling for word, credit in credits.items())
+    weights = [word.weight for word in credits]
+    coverage = fmean(credits.values(), weights) if wanted.telling else IN_TABLE
     extra = surplus(tokens(group.name), wanted.explained(name), lexicon, source.identity)
     confidence = BEST_CONFIDENCE + NAMED_TABLE_BONUS * ask.tabular
-    confidence -= COVERAGE_COST * (1 - coverage) + MISSING_COST * found.missing + SURPLUS_COST * extra
-    features = {"coverage": coverage, "label_coverage": 1 / (1 + extra), "missing_words": found.missing}
+    confidence -= COVERAGE_COST * (1 - coverage) + MISSING_COST * missing + SURPLUS_COST * extra
+    features = {"coverage": coverage, "label_coverage": 1 / (1 + extra), "missing_words": missing}
     return [
         Pick(
             operand=QUOTE,

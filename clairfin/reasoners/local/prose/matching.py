@@ -2,23 +2,18 @@
 
 import re
 from collections.abc import Sequence, Set
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from itertools import pairwise
+from math import log1p
 
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.units import find_unit
-from clairfin.reasoners.local.lexicon import FILLER_WEIGHT, RELATED_CREDIT, Lexicon, Wanted, Word, stems
+from clairfin.reasoners.local.lexicon import Lexicon, stems
 from clairfin.reasoners.local.prose.sentences import Sentence
-from clairfin.reasoners.local.prose.words import Token, stems_of, word_lists
+from clairfin.reasoners.local.prose.topics import Topic
+from clairfin.reasoners.local.prose.words import Token, stems_of, tokens, word_lists
 
-Layer = tuple[Set[str], float]
-"""Stems, and the credit for finding a word among them."""
-
-MINOR_WEIGHT = 0.3
-INITIALS_CREDIT, ABBREVIATED_WORDS = 0.9, (3, 4, 5)
-_NAME = re.compile(r"\b[A-Z][\w&]+")
-# Qualifiers of a row label that a sentence says in other ways.
-_MEASURES = frozenset(stems("change increase decrease growth margin ratio cost gain average per"))
+MOST_COUNTED = 3
+MOST_MISSING = 0.42
 _PARTS = frozenset(stems("segment"))
 _NO_ONE_ELSE = frozenset(stems("company group"))
 MARK_WIDTH = 4
@@ -31,66 +26,59 @@ MODIFIER_COST = 0.6
 COMPLEMENT_COST = 0.35
 
 
-@dataclass(frozen=True)
-class Topic(Wanted):
-    names: frozenset[str] = frozenset()
-    qualifiers: frozenset[str] = frozenset()
-    """Words that lack one of its proper names or qualifiers are about something else."""
+def overlap(topic: Topic, own: Set[str], sentence: Sentence) -> dict[str, float] | None:
+    """Where the question's words are: among `own`, which name the answer, or ever further from them.
 
+    None if they are about something else: a proper name, a qualifier or much of the question is not there.
+    """
+    paragraph, identity = sentence.paragraph, sentence.paragraph.source.identity
+    said = sentence.whole | own | identity
+    before = said | sentence.nearby | sentence.before
+    around = before | paragraph.surroundings | paragraph.above
 
-@dataclass(frozen=True)
-class Fit:
-    coverage: float
-    missing: int
-    """How many content words are nowhere to be found."""
-    weakest_name: float = 1.0
-    """The least credit that a name or a qualifier earned."""
+    def lacking(found: Set[str]) -> set[str]:
+        return {word.stem for word in topic.words if word.stem in topic.telling and not word.credit(found)}
 
-
-@lru_cache(maxsize=256)
-def topic_of(words: str, lexicon: Lexicon, identity: frozenset[str], focus: str = "") -> Topic:
-    """Prose rewords more freely than a table does, and seldom names its own issuer."""
-    lists = word_lists()
-    compounded = {stem for word in words.split() if "-" in word for stem in stems(word)[1:]}
-    initials = _initials(stems(words))
-    minor = identity | lists.loose | set(stems(focus))
-
-    def loosened(word: Word) -> Word:
-        weight = FILLER_WEIGHT if word.stem in lists.asking else word.weight
-        weight = 1.0 if word.stem in compounded and not word.stand_ins else weight
-        weight = min(weight, MINOR_WEIGHT) if word.stem in minor else weight
-        others = tuple((other, RELATED_CREDIT) for other in lists.alike.get(word.stem, ()))
-        others += tuple((frozenset([each]), INITIALS_CREDIT) for each in initials.get(word.stem, ()))
-        return replace(word, weight=weight, stand_ins=word.stand_ins + others)
-
-    found = tuple(map(loosened, lexicon.wanted(words).words))
-    telling = frozenset(word.stem for word in found if word.weight == 1) - _MEASURES
-    return Topic(
-        found, telling.intersection(stems(" ".join(_NAME.findall(words)))), telling & lexicon.qualifiers
-    )
-
-
-def _initials(found: Sequence[str]) -> dict[str, list[str]]:
-    """For each stem, the abbreviations that a report may have coined for a run of words with it."""
-    coined: dict[str, list[str]] = {}
-    for length in ABBREVIATED_WORDS:
-        for run in (found[start : start + length] for start in range(len(found) - length + 1)):
-            letters = "".join(stem[0] for stem in run)
-            for stem in run:
-                coined.setdefault(stem, []).extend(stems(f"{letters} {letters}s"))
-    return coined
-
-
-def fit(topic: Topic, layers: Sequence[Layer]) -> Fit:
-    pairs = [(word, max(word.credit(found) * credit for found, credit in layers)) for word in topic.words]
-    weight = sum(word.weight for word in topic.words)
-    return Fit(
-        coverage=sum(word.weight * credit for word, credit in pairs) / weight if weight else 0.0,
-        missing=sum(not credit and word.weight > MINOR_WEIGHT for word, credit in pairs),
-        weakest_name=min(
-            (credit for word, credit in pairs if word.stem in topic.names | topic.qualifiers), default=1.0
+    unsaid, remote, missing = lacking(said), lacking(before), lacking(around)
+    lost = sum(word.weight for word in topic.words if word.stem in missing)
+    if missing & topic.names or remote & topic.qualifiers or _is_a_sibling(topic, remote, sentence):
+        return None
+    if lost > MOST_MISSING * sum(word.weight for word in topic.words):
+        return None
+    matched = sum(word.weight * word.credit(said) for word in topic.words if word.stem in topic.telling)
+    return {
+        "named": topic.coverage({*own, *identity}) - 1,
+        "said": topic.coverage(said) - 1,
+        "led_up_to": topic.coverage(before) - 1,
+        "matched": log1p(matched),
+        "unsaid_words": min(len(unsaid), MOST_COUNTED),
+        "missing_words": min(len(missing), MOST_COUNTED),
+        "unknown_words": min(len(missing & topic.unknown), MOST_COUNTED),
+        "unsaid_name": bool(unsaid & topic.names),
+        "remote_name": bool(remote & topic.names),
+        "missing_modifier": any(
+            first in remote and second not in remote for first, second in topic.compounds
         ),
-    )
+        "missing_head": any(first not in remote and second in remote for first, second in topic.compounds),
+        "compounds": _kept_together(topic, sentence),
+    }
+
+
+def _is_a_sibling(topic: Topic, lacking: Set[str], sentence: Sentence) -> bool:
+    """Whether a noun asked about is only there with another modifier: "freight costs" for "rent costs"."""
+    heads = {second for first, second in topic.compounds if first in lacking} & sentence.stems
+    known = topic.explained(sentence.stems) | sentence.paragraph.source.identity | word_lists().asking
+    for head in heads:
+        before = [a for a, b in pairwise((None, *tokens(sentence.text))) if head in b.stems]
+        if before and all(a and a.nominal and known.isdisjoint(a.stems) for a in before):
+            return True
+    return False
+
+
+def _kept_together(topic: Topic, sentence: Sentence) -> float:
+    """From 0 if the sentence prints each of the question's compounds, to -1 if it prints none."""
+    printed = set(pairwise(stems(sentence.text)))
+    return -len(topic.compounds - printed) / (len(topic.compounds) or 1)
 
 
 def names_another(topic: Topic, name: Sequence[Token], sentence: Sentence) -> bool:

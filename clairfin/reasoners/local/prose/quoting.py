@@ -1,4 +1,4 @@
-"""Chooses the words to quote: the best reading of any sentence, if it is good enough."""
+"""Chooses the words to quote: the best reading of any sentence, if it is likely enough."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -11,62 +11,56 @@ from clairfin.reasoners.local.prose.asking import Ask
 from clairfin.reasoners.local.prose.causes import cause_readings, direction_in, statements_in
 from clairfin.reasoners.local.prose.descriptions import description_readings
 from clairfin.reasoners.local.prose.echoes import Echo
-from clairfin.reasoners.local.prose.matching import Topic, topic_of
+from clairfin.reasoners.local.prose.odds import Contender, ranked
 from clairfin.reasoners.local.prose.readings import Reading
-from clairfin.reasoners.local.prose.scoring import BEST_CONFIDENCE, NEEDS_NO_TOPIC, Scored, score_reading
+from clairfin.reasoners.local.prose.scoring import NEEDS_NO_TOPIC, reading_features
 from clairfin.reasoners.local.prose.sentences import Paragraph, Sentence
+from clairfin.reasoners.local.prose.topics import Topic, topic_of
 from clairfin.reasoners.local.prose.words import word_lists
 from clairfin.state.claims import QUOTE
 from clairfin.state.evidence import Choice, Pick, span_id
 
-LEAST_CONFIDENCE, CROWDED_MARGIN = 0.55, 0.05
-LEAST_COVERAGE = 0.4
-MOST_EMBEDDED = 4
+LEAST_CHANCE = 0.3
+LEAST_COVERAGE = 0.3
 MOST_RIVALS = 2
-SIMILARITY_COST, CLOSE_SIMILARITY = 0.4, 0.7
-CLOSER, SURELY_ABOUT = 0.04, 0.85
+CLOSER, SURELY_ABOUT = 0.4, 2.0
+"""The merit by which a contrary statement must beat the best cause, or must have where there is none."""
 _SUPERLATIVE = pattern(r"\b(?:(?:high|low|larg|small|bigg|great|fast|slow|wid)est|most|least|best|worst)\b")
+
+_Quotation = Contender[Reading]
 
 
 def choose_quotation(ask: Ask, shelf: Shelf, paragraphs: list[Paragraph], lexicon: Lexicon) -> Choice:
     sentences = [s for each in paragraphs if not each.is_title for s in each.sentences]
     sentences = [sentence for sentence in sentences if _is_promising(ask, sentence, lexicon)]
     found = (_best(ask, sentence, _readings(ask, sentence, lexicon), lexicon) for sentence in sentences)
-    ranked = sorted(filter(None, found), key=lambda each: -each.score)[:MOST_EMBEDDED]
-    ranked = _with_similarity(ask, ranked, shelf)
-    rivals = [_picks(each)[0] for each in ranked]
-    best = ranked[0] if ranked and _is_sure(ranked[0]) else None
+    likely = ranked([each for each in found if each], ask.question, shelf)
+    rivals = [_picks(each)[0] for each in likely]
+    best = likely[0] if likely and likely[0].chance >= LEAST_CHANCE else None
     if contrary := _contrary(ask, best, sentences, lexicon):
         return Choice(rivals=_picks(contrary), remark="The report says that it moved the other way.")
     if best is None:
         lack = "gives a cause for this" if ask.want == "cause" else "says this"
         return Choice(rivals=rivals[:MOST_RIVALS], remark=f"No sentence was found that {lack}.")
-    others = [each.score for each in ranked if each.reading.sentence.text != best.reading.sentence.text]
-    best = replace(best, features=best.features | {"margin": best.score - max(others, default=0.0)})
     return Choice(picks=_picks(best), rivals=rivals[1 : 1 + MOST_RIVALS])
 
 
-def _is_sure(scored: Scored) -> bool:
-    return (
-        scored.score >= LEAST_CONFIDENCE + CROWDED_MARGIN * scored.reading.sentence.paragraph.source.crowding
-    )
-
-
-def _picks(scored: Scored) -> list[Pick]:
+def _picks(found: _Quotation) -> list[Pick]:
+    cause = float(found.features["cause"])
     return [
         Pick(
             operand=QUOTE,
             evidence=span_id(paragraph.source.id, paragraph.passage.id, *span),
-            confidence=round(max(0.0, min(BEST_CONFIDENCE, scored.score)), 3),
-            stance="attribution" if scored.features["cause"] else "fact",
-            features=scored.features,
+            confidence=found.confidence,
+            stance="attribution" if cause else "fact",
+            features=found.shown | {"quoted": 1.0, "cause": cause, "cue": found.answer.cue},
         )
-        for paragraph, span in scored.reading.answer
+        for paragraph, span in found.answer.answer
     ]
 
 
 def _topic(ask: Ask, sentence: Sentence, lexicon: Lexicon) -> Topic:
-    return topic_of(ask.topic, lexicon, sentence.paragraph.source.identity, ask.focus)
+    return topic_of(ask.topic, lexicon, sentence.paragraph.source, ask.focus)
 
 
 def _is_promising(ask: Ask, sentence: Sentence, lexicon: Lexicon) -> bool:
@@ -99,44 +93,33 @@ def _accounted_for(topic: Topic, found: frozenset[str]) -> dict[str, str]:
     return accounted
 
 
-def _best(ask: Ask, sentence: Sentence, readings: Iterable[Reading], lexicon: Lexicon) -> Scored | None:
+def _best(ask: Ask, sentence: Sentence, readings: Iterable[Reading], lexicon: Lexicon) -> _Quotation | None:
     topic = _topic(ask, sentence, lexicon)
-    whole = (reading for reading in readings if all(quote.text for quote in reading.answer))
-    scored = filter(None, (score_reading(ask, topic, reading, lexicon) for reading in whole))
-    return max(scored, key=lambda each: each.score, default=None)
+    found = [
+        Contender("quotation", reading, sentence.text, sentence, features)
+        for reading in readings
+        if all(quote.text for quote in reading.answer)
+        and (features := reading_features(ask, topic, reading, lexicon))
+    ]
+    return max(found, key=lambda each: each.merit, default=None)
 
 
-def _contrary(ask: Ask, best: Scored | None, sentences: list[Sentence], lexicon: Lexicon) -> Scored | None:
+def _contrary(
+    ask: Ask, best: _Quotation | None, sentences: list[Sentence], lexicon: Lexicon
+) -> _Quotation | None:
     """A sentence that is closer to what was asked about, and has it move the other way."""
     if not ask.direction:
         return None
     opposite, closest = replace(ask, direction=-ask.direction), None
-    floor = best.aboutness + CLOSER if best else SURELY_ABOUT
+    floor = _aboutness(best) + CLOSER if best else SURELY_ABOUT
     for sentence in sentences:
         readings = (each for each in statements_in(sentence) if direction_in(each.about) == {-ask.direction})
         found = _best(opposite, sentence, readings, lexicon)
-        if found and found.aboutness >= floor:
-            closest, floor = found, found.aboutness
+        if found and _aboutness(found) >= floor:
+            closest, floor = found, _aboutness(found)
     return closest
 
 
-def _with_similarity(ask: Ask, scored: list[Scored], shelf: Shelf) -> list[Scored]:
-    """Word overlap misses rewordings, so the few best are also compared by meaning."""
-    if not scored or ask.want in NEEDS_NO_TOPIC:
-        return scored
-    vectors = shelf.library.embed([ask.question, *(_in_context(each.reading) for each in scored)])
-    adjusted = [
-        replace(
-            each,
-            score=each.score - SIMILARITY_COST * (CLOSE_SIMILARITY - similarity),
-            features=each.features | {"similarity": similarity},
-        )
-        for each, similarity in zip(scored, map(float, vectors[1:] @ vectors[0]), strict=True)
-    ]
-    return sorted(adjusted, key=lambda each: -each.score)
-
-
-def _in_context(reading: Reading) -> str:
-    sentence = reading.sentence
-    lead_in = "" if sentence.place else sentence.paragraph.lead_in
-    return " ".join([*(quote.text for quote in reading.about[1:]), lead_in, sentence.text]).strip()
+def _aboutness(found: _Quotation) -> float:
+    """Its merit, apart from how it words its answer."""
+    return replace(found, features=found.features | {"cue": 0.0, "basis": 0.0, "similarity": 0.0}).merit

@@ -1,29 +1,24 @@
-"""Scores a reading of a sentence as the answer to a question."""
-
-from dataclasses import dataclass
+"""The evidence that a reading of a sentence answers a question. weights.toml says what each piece means."""
 
 from clairfin.documents.prose.grammar import pattern
-from clairfin.reasoners.local.lexicon import Lexicon
+from clairfin.finance.period_parser import find_periods
+from clairfin.reasoners.local.lexicon import Lexicon, stems
 from clairfin.reasoners.local.prose.asking import LOOKS_AHEAD, Ask
 from clairfin.reasoners.local.prose.causes import direction_in, movers_in
 from clairfin.reasoners.local.prose.dating import timeliness
-from clairfin.reasoners.local.prose.matching import MODIFIER_COST, Fit, Topic, fit, names_another, surplus
+from clairfin.reasoners.local.prose.matching import MODIFIER_COST, names_another, overlap, surplus
 from clairfin.reasoners.local.prose.readings import Reading, part
-from clairfin.reasoners.local.prose.words import Token, stems_of
+from clairfin.reasoners.local.prose.sentences import Sentence
+from clairfin.reasoners.local.prose.topics import Topic
+from clairfin.reasoners.local.prose.words import Token, stems_of, word_lists
 
-BEST_CONFIDENCE = 0.95
-LEAST_NAMED = 0.25
+LEAST_NAMED = 0.2
 """The share of a question that must be in the effect of a cause, or the subject of a description."""
-# The credit for a word of the question, by where it stands.
-REFERRED_TO, IN_ANSWER, NEARBY, IN_PARAGRAPH, IN_IDENTITY = 0.95, 0.55, 0.65, 0.45, 0.9
-# What each doubt takes off the confidence. In a long report, some cost more.
-COVERAGE_COST, MISSING_COST, SURPLUS_COST, SUBSTITUTION_COST, NAME_COST = 0.6, 0.05, 0.1, 0.12, 0.1
-PERIOD_COST, BASIS_COST, CLASH_COST, TABULAR_COST = 0.25, 0.35, 0.15, 0.15
-CUE_COST, CROWDED_CUE_COST = 0.3, 0.35
 MOST_SURPLUS = 2
 SPECIFIC_WORDS = 3
 """With this many of its words all in place, a subject is the one asked about whatever else it says."""
 UNSTATED_DIRECTION, BOTH_DIRECTIONS, OTHER_TENSE = 0.3, 0.8, 0.6
+SEARCH_DEPTH = 8
 
 NEEDS_NO_TOPIC = ("caption", "business")
 _NAMES_A_SUBJECT = ("cause", "meaning", "parts", "subject", "identity", "members")
@@ -32,78 +27,59 @@ _SUPPOSES = pattern(
 )
 
 
-@dataclass(frozen=True)
-class Scored:
-    reading: Reading
-    aboutness: float
-    """How surely the sentence is about the thing and the period asked."""
-    score: float
-    features: dict[str, float]
-
-
-def score_reading(ask: Ask, topic: Topic, reading: Reading, lexicon: Lexicon) -> Scored | None:
+def reading_features(ask: Ask, topic: Topic, reading: Reading, lexicon: Lexicon) -> dict[str, float] | None:
+    """None for a reading that cannot answer, whatever else is in its favour."""
+    sentence, source = reading.sentence, reading.sentence.paragraph.source
     timely, basis = _period_fit(ask, reading), _direction_fit(ask, reading) * _tense_fit(ask, reading)
     about = [token for quote in reading.about for token in quote.tokens]
-    found = _topic_fit(ask, topic, reading, about) if timely and basis else None
-    if found is None:
+    named = _named(topic, reading, about)
+    has_subject, cause = ask.want in _NAMES_A_SUBJECT, ask.want == "cause"
+    if not (timely and basis) or (has_subject and _has_another_subject(ask, topic, reading, about, named)):
         return None
-    source, has_subject = reading.sentence.paragraph.source, ask.want in _NAMES_A_SUBJECT
+    found = overlap(topic, named, sentence)
     clash = bool(lexicon.clash(ask.topic, " ".join(quote.text for quote in reading.about)))
-    if clash and has_subject:
+    if found is None or (clash and has_subject):
         return None
-    named = stems_of(about)
+    if ask.want in NEEDS_NO_TOPIC and not topic.telling:
+        found = dict.fromkeys(found, 0.0)
     explained = topic.explained(named)
-    explained |= reading.sentence.spelled_out(explained)
-    apart = has_subject and reading.about[0] != part(reading.sentence)
-    extra = surplus(about, explained, lexicon, source.identity) if apart else 0.0
+    explained |= sentence.spelled_out(explained)
+    apart = has_subject and reading.about[0] != part(sentence)
+    extra = min(surplus(about, explained, lexicon, source.identity), MOST_SURPLUS) if apart else 0.0
     # "Tax rate" for "tax expense" lacks one word and has another in its place.
-    lacking = any(word.weight == 1 and not word.credit(named) for word in topic.words)
-    brief = sum(word.weight == 1 for word in topic.words) < SPECIFIC_WORDS
-    aboutness = BEST_CONFIDENCE - (
-        COVERAGE_COST * (1 - found.coverage)
-        + MISSING_COST * (1 + source.crowding) * found.missing
-        + NAME_COST * source.crowding * (not found.weakest_name)
-        + SURPLUS_COST * min(extra, MOST_SURPLUS if lacking or brief else MOST_SURPLUS / 2)
-        + SUBSTITUTION_COST * (lacking and extra >= MODIFIER_COST)
-        + PERIOD_COST * (1 - timely)
-        + CLASH_COST * clash
-    )
-    score = aboutness - (
-        (CUE_COST + CROWDED_CUE_COST * source.crowding * (ask.want != "cause")) * (1 - reading.cue)
-        + BASIS_COST * (1 - basis)
-        + TABULAR_COST * (ask.tabular and ask.want in ("members", "parts"))
-    )
-    features = {
-        "coverage": found.coverage,
-        "label_coverage": 1 / (1 + extra),
-        "period_fit": timely,
-        "basis_fit": basis,
-        "missing_words": found.missing,
-        "cue": reading.cue,
-        "in_prose": 1.0,
-        "quoted": 1.0,
-        "cause": float(ask.want == "cause"),
+    lacking = any(word.stem in topic.telling and not word.credit(named) for word in topic.words)
+    answer = stems_of(token for quote in reading.answer for token in quote.tokens)
+    return {
+        **found,
+        "period": timely - 1,
+        "basis": basis - 1,
+        "surplus": extra,
+        "brief_surplus": extra * (len(topic.telling) < SPECIFIC_WORDS),
+        "substitution": lacking and extra >= MODIFIER_COST,
+        "clash": clash,
+        "cue": reading.cue - 1,
+        "crowded_cue": (reading.cue - 1) * source.crowding * (not cause),
+        "referred_to": topic.coverage(named) - topic.coverage(stems_of(reading.about[0].tokens)),
+        "empty_answer": answer <= topic.explained(answer) | word_lists().asking | lexicon.fillers,
+        "tabular": ask.tabular and ask.want in ("members", "parts"),
+        "cause": cause,
+        "no_topic": ask.want in NEEDS_NO_TOPIC,
+        "crowding": source.crowding,
+        "search_rank": min(sentence.paragraph.rank, SEARCH_DEPTH) / SEARCH_DEPTH,
     }
-    return Scored(reading, aboutness, score, features)
 
 
-def _topic_fit(ask: Ask, topic: Topic, reading: Reading, about: list[Token]) -> Fit | None:
-    if ask.want in NEEDS_NO_TOPIC and all(word.weight < 1 for word in topic.words):
-        return Fit(1.0, 0)
+def _named(topic: Topic, reading: Reading, about: list[Token]) -> frozenset[str]:
+    """The stems that say what a reading is about. "It fell" and "yields fell" go on from what came before."""
     sentence, named = reading.sentence, stems_of(about)
-    if not any(token.nominal for token in about):
+    if not _other_nouns(topic, about, sentence):
         named |= sentence.nearby
-    if ask.want in _NAMES_A_SUBJECT and _has_another_subject(ask, topic, reading, about, named):
-        return None
-    layers = [
-        (stems_of(reading.about[0].tokens), 1.0),
-        (named, REFERRED_TO),
-        (sentence.stems, IN_ANSWER),
-        (sentence.nearby, NEARBY),
-        (sentence.paragraph.surroundings, IN_PARAGRAPH),
-        (sentence.paragraph.source.identity, IN_IDENTITY),
-    ]
-    return fit(topic, layers)
+    return named.union(stems(sentence.opening)) if reading.about[0].span.start == 0 else named
+
+
+def _other_nouns(topic: Topic, found: list[Token], sentence: Sentence) -> list[Token]:
+    known = topic.explained(sentence.stems) | word_lists().loose | word_lists().asking
+    return [t for t in found if t.nominal and known.isdisjoint(t.stems) and not find_periods(t.word.title())]
 
 
 def _has_another_subject(
@@ -114,10 +90,11 @@ def _has_another_subject(
     if topic.coverage(named) < LEAST_NAMED or names_another(topic, about, sentence):
         return True
     absent = {word.stem for word in topic.words if not word.credit(named | sentence.nearby)}
-    if absent & topic.names & sentence.stems:
+    misplaced = absent & topic.telling & sentence.stems
+    if misplaced & topic.names or 2 * len(misplaced) >= len(topic.telling) > 0:
         return True
     movers = [token for token in movers_in(reading.about) if token.nominal] if ask.direction else []
-    return bool(movers) and topic.coverage(stems_of(movers)) < LEAST_NAMED
+    return bool(_other_nouns(topic, movers, sentence)) and topic.coverage(stems_of(movers)) < LEAST_NAMED
 
 
 def _direction_fit(ask: Ask, reading: Reading) -> float:

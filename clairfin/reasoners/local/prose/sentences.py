@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import log10
+from typing import Any
 
 from clairfin.documents.model import Document, Passage
 from clairfin.documents.prose.grammar import Span
@@ -13,22 +14,28 @@ from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period
 from clairfin.library import Entry
 from clairfin.library.shelf import Shelf
-from clairfin.reasoners.local.lexicon import stems
+from clairfin.reasoners.local.catalogue import Catalogue, catalogue_of
+from clairfin.reasoners.local.lexicon import load_lexicon, stems
 from clairfin.reasoners.local.parsing.issuers import find_issuers
+from clairfin.reasoners.local.prose.usage import Usage, usage_of
 from clairfin.reasoners.local.prose.words import word_count
 from clairfin.reasoners.protocol import Candidates
 
 LIST_MARK = re.compile(r"\s*(?:[•▪◦●■*†–-]+|\(\w{1,3}\)|\d{1,2}[.)]?(?=\s+[A-Z]))\s*")
 _GLOSS = re.compile(r"((?:[A-Z][\w&-]* (?:(?:of|and|for) )?){2,6})\([“\"]?([A-Z][A-Z&]+s?)[”\"]?\)")
 _CENTRAL_BANK = re.compile(r"\bcentral bank\b", re.IGNORECASE)
-_PROPER_NAME = re.compile(r"(?<= )[A-Z]\w+")
+_PROPER_NAME = re.compile(r"(?<= )(?:(?:[A-Z]\.){2,}|[A-Z]\w+)")
 LONGEST_TITLE_WORDS = 10
 _BEFORE_AN_ITEM = (":", ";", "; and", "; or")
-FURTHEST_CONTINUATION = 6
+FURTHEST_CONTINUATION = 12
+PARAGRAPHS_ABOVE = 5
+_MID_SENTENCE = re.compile(r"[a-z]|[$€£]?\d[\d.,/%]* [a-z]")
 SHORTEST_ROOT = 5
 FEW_PASSAGES = 15
 LONGEST_LIST = 12
 FOOTNOTE_OPENING = 40
+LONGEST_LEAD_IN = 160
+_LEANS_BACK = re.compile(r"(?:[\w ]{1,16}, )?(?:th(?:is|ese|at|ey)|it|such|the \S+ (?:was|is|\w+ed))\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -37,25 +44,34 @@ class Source:
 
     entry: Entry
     document: Document
+    catalogue: Catalogue
     question: str
+    topics: dict[tuple[str, str], Any] = field(default_factory=dict)
+    """The topics that were weighed against it, kept for its other sentences."""
 
     @property
     def id(self) -> str:
         return self.entry.id
 
+    @property
+    def usage(self) -> Usage:
+        return usage_of(self.document)
+
     @cached_property
     def identity(self) -> frozenset[str]:
         """The stems that name the issuer or its country, which its sentences need not repeat."""
         profile = self.document.profile
-        cover = f"{profile.title} {self.entry.name}" if self.document.pages else ""
         proper = frozenset(stems(" ".join(_PROPER_NAME.findall(self.question))))
         said = (self.question[each.start : each.end] for each in find_issuers(self.question, [self.entry]))
         role = _CENTRAL_BANK.findall(self.question) if {"bank", "reserv"} & set(stems(profile.issuer)) else []
         # "Qatari" names the country of a report on Qatar.
-        known = stems(f"{profile.issuer} {cover}")
+        setting = self.catalogue.setting
+        known = setting.ambient if self.document.pages else frozenset(stems(profile.issuer))
         roots = tuple(stem for stem in known if len(stem) >= SHORTEST_ROOT)
         named = frozenset(stem for stem in proper if stem in known or stem.startswith(roots))
-        return named.union(*map(stems, (*said, *role)))
+        # "US" and "American" do so for a report on the United States.
+        places = (name for name in _PROPER_NAME.findall(self.question) if _is_a_place_in(name, known))
+        return named.union(*map(stems, (*said, *role, *places)))
 
     @cached_property
     def own_period(self) -> Period | None:
@@ -117,24 +133,30 @@ class Paragraph:
     def begun_in(self) -> "Paragraph | None":
         """Its first part, if a page or a column broke it in mid-sentence."""
         above = self._next_prose(-1)
-        return above if above and above.breaks_off and not self.is_item else None
+        return above if above and above._runs_into(self) else None
 
     @cached_property
     def continued_in(self) -> "Paragraph | None":
-        below = self._next_prose(1) if self.breaks_off else None
-        return below if below and not below.is_item else None
+        below = self._next_prose(1) if self._breaks_off else None
+        return below if below and self._runs_into(below) else None
 
     @property
-    def breaks_off(self) -> bool:
-        cut = self.text[-1:].isalpha() or self.text.endswith(",")
-        return cut and self.passage.place.page is not None and word_count(self.text) > LONGEST_TITLE_WORDS
+    def _breaks_off(self) -> bool:
+        return (self.text[-1:].isalnum() or self.text.endswith(",")) and self.passage.place.page is not None
+
+    def _runs_into(self, below: "Paragraph") -> bool:
+        """A line as short as a title runs on only into words that cannot open a sentence."""
+        long = word_count(self.text) > LONGEST_TITLE_WORDS and self.passage.kind != "heading"
+        return self._breaks_off and not below.is_item and (long or bool(_MID_SENTENCE.match(below.text)))
 
     def _next_prose(self, step: int) -> "Paragraph | None":
         """Past the footnotes and stray words at the edge of a page."""
         for distance in range(1, FURTHEST_CONTINUATION):
             found = self.neighbour(step * distance)
-            if found is None or (found.passage.kind != "footnote" and word_count(found.text) > 3):
-                return found if found and found.passage.kind != "heading" else None
+            if found is None or found.passage.kind == "heading":
+                return found if step < 0 else None
+            if found.passage.kind != "footnote" and word_count(found.text) > 3:
+                return found
         return None
 
     @property
@@ -165,7 +187,7 @@ class Paragraph:
     @cached_property
     def above(self) -> frozenset[str]:
         """The stems of the paragraphs just before it in its section."""
-        earlier = filter(None, (self.neighbour(-step) for step in range(1, FURTHEST_CONTINUATION)))
+        earlier = filter(None, (self.neighbour(-step) for step in range(1, PARAGRAPHS_ABOVE + 1)))
         texts = (each.text for each in earlier if each.passage.headings == self.passage.headings)
         return frozenset().union(*map(stems, texts))
 
@@ -194,6 +216,26 @@ class Sentence:
     @cached_property
     def stems(self) -> frozenset[str]:
         return frozenset(stems(self.text))
+
+    @cached_property
+    def opening(self) -> str:
+        """Its first words, if a break left them in another paragraph."""
+        above = None if self.place else self.paragraph.begun_in
+        return above.sentences[-1].text if above and above.sentences else ""
+
+    @cached_property
+    def whole(self) -> frozenset[str]:
+        """Its stems, with those on the other side of a break."""
+        paragraph = self.paragraph
+        below = paragraph.continued_in if self is paragraph.sentences[-1] else None
+        return self.stems.union(stems(self.opening), below.sentences[0].stems if below else ())
+
+    @cached_property
+    def in_context(self) -> str:
+        """The sentence, after the words without which it may not say what it is about."""
+        leans = self.previous if self.place and _LEANS_BACK.match(self.text) else None
+        before = leans.text if leans else "" if self.place else self.opening or self.paragraph.lead_in
+        return f"{before[:LONGEST_LEAD_IN]} {self.text}".strip()
 
     @property
     def previous(self) -> "Sentence | None":
@@ -224,12 +266,20 @@ class Sentence:
         return frozenset().union(*map(stems, (before, paragraph.lead_in, *paragraph.passage.headings[-1:])))
 
 
+def _is_a_place_in(name: str, known: Set[str]) -> bool:
+    places = load_lexicon().places_in(name.removesuffix("s")) | load_lexicon().places_in(name)
+    return any(known >= set(stems(place)) for place in places)
+
+
 def years_in(text: str) -> set[int]:
     return {found.period.year for found in find_periods(text) if found.period.year}
 
 
 def sources_on(shelf: Shelf, question: str) -> list[Source]:
-    return [Source(entry, shelf.document(entry.id), question) for entry in shelf.entries]
+    return [
+        Source(entry, shelf.document(entry.id), catalogue_of(shelf, entry), question)
+        for entry in shelf.entries
+    ]
 
 
 def paragraphs_of(candidates: Candidates) -> list[Paragraph]:

@@ -2,18 +2,31 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
 from typing import Literal
 
 from clairfin.documents.model import Status
 from clairfin.documents.prose.figures import ProseFigure
-from clairfin.documents.prose.grammar import FALL, MOVEMENT, RISE, direction_of, movements_in, pattern
+from clairfin.documents.prose.grammar import (
+    FALL,
+    MOVEMENT,
+    RISE,
+    ROUGHLY,
+    direction_of,
+    movements_in,
+    pattern,
+)
 from clairfin.documents.prose.phrases import is_share
-from clairfin.finance.periods import period_fit, shift
+from clairfin.finance.period_parser import find_periods
+from clairfin.finance.periods import Period, period_fit, shift
 from clairfin.reasoners.local.choosing import term_of
 from clairfin.reasoners.local.expressions import Term
-from clairfin.reasoners.local.prose.asking import LOOKS_AHEAD
+from clairfin.reasoners.local.lexicon import stems
+from clairfin.reasoners.local.prose.asking import LOOKS_AHEAD, read_question
 from clairfin.reasoners.local.prose.dating import DOCUMENT, OVERLAPS, timeliness
 from clairfin.reasoners.local.prose.sentences import Sentence
+from clairfin.reasoners.local.prose.words import stems_of, tokens, word_lists
 from clairfin.state.claims import Claim, Operand
 
 Kind = Literal["", "percent", "amount", "money", "count", "duration"]
@@ -27,19 +40,21 @@ _CHANGE = pattern(
 _SHARE = pattern(r"(?<!market )(?<!per )\b(?:share|proportion|weight)\b(?![ -](?:price|based|repurchase))")
 _STATUS_CUES: dict[Status, str] = {
     "budget": r"\bbudgeted\b|\bbudget (?:for|estimate)",
-    "target": r"(?<!of its )(?<!of the )\b(?:target(?:ed)?|goal|objective)\b",
+    "target": r"(?<!of its )(?<!of the )\b(?:target(?:ed|s)?|goal|objective|aim(?:s|ing)?)\b",
     "forecast": LOOKS_AHEAD.pattern,
     "estimate": r"\bestimat",
 }
 _KIND_CUES: dict[Kind, str] = {
     "percent": r"%|\bper ?cent|\b(?:rate|margin|proportion|inflation|yield|ownership|stake|weight)\b"
-    r"|\bwhat (?:was the )?share\b|(?<!per )\bshare of\b|\bhow fast\b",
-    "duration": r"\bhow long\b|\b(?:duration|useful li[fv]es?|(?:what|remaining|amortization) period)\b",
+    r"|\bwhat (?:was the )?share\b|(?<!per )\bshare of\b|\bhow fast\b"
+    r"|\b(?:relative to|as a \w+ of) (?:its )?GDP\b",
+    "duration": r"\bhow long\b|\b(?:duration|interval|useful li[fv]es?"
+    r"|(?:what|remaining|amortization) period)\b",
     "count": r"\bhow many\b(?! (?:dollars|euros|pounds|[mb]illions?|thousands?|times))"
     r"|(?:^|\b(?:is|was|are|were) the (?:\w+ ){0,2})number of\b",
-    "": r"\b(?:ratio|index|multiple)\b",
-    "money": r"\b(?:amount|expenses?|costs?|revenues?|sales|income|value|cash|price|dollars|spend|invest)\b",
-    "amount": r"^how much (?:was|were|is|are)\b",
+    "": r"\b(?:ratio|index|multiple|relative to)\b|^how much of\b",
+    "amount": r"\bamount\b|^how much (?:was|were)\b(?!.* (?:up|down)\b)",
+    "money": r"\b(?:expenses?|costs?|revenues?|sales|income|value|cash|price|dollars|spend|invest)\b",
 }
 # How well a printed figure answers for each kind. One that is left out cannot.
 _KIND_FIT: dict[Kind, dict[Printed, float]] = {
@@ -50,9 +65,36 @@ _KIND_FIT: dict[Kind, dict[Printed, float]] = {
     "count": {"scaled": 1.0, "plain": 1.0, "duration": 0.4},
     "duration": {"duration": 1.0},
 }
+POINTS = ("percentage point", "basis point")
+_BY = pattern(rf"\bby {ROUGHLY}$")
+_MOVES = pattern(
+    r"\b(?:did|does|do|will|would|could|to)\b.*\b(?:lift|boost|add|raise|lower|lose|shed|gain|push"
+    r"|pull|trim|save|contribute|subtract|knock|take off)\b"
+)
 _PAST = pattern(r"\b(?:was|were|did|had|actual(?:ly)?)\b")
 _DURATION = pattern(r"[ -](?:year|month|week|day)s?\b")
+_GAP = pattern(
+    r"^by (?:\w+ )?(?:how|what)\b|\bhow (?:far|fast|quickly)\b"
+    r"|\bhow (?:much|many \w+) (?:more|less|\w+er)\b"
+)
+_RATE = pattern(r"\b(?:inflation|growth|growing|rising|pace|rise|increase|appreciation|depreciation)\b")
+_RATE_NAMED = pattern(r"\b(?:growth|inflation|(?:month|year|annual) change)\b")
+_SINCE = pattern(r"\b(?:beginning|starting|commencing|effective|since|from)(?: in| on)? $")
+_MONTHLY = pattern(
+    r"\b(?:(month|quarter)[- ](?:on|to|over)[- ]\1|[mq][-/]?o?[-/][mq]|on the (?:month|quarter)(?! of)"
+    r"|(?:from|on|to|with|than) the previous (?:month|quarter))\b"
+)
+_YEARLY = pattern(
+    r"\b(?:year[- ](?:on|to|over)[- ]year|y[-/]?o?[-/]?y|point[- ]to[- ]point|(?:12|twelve)[- ]months?"
+    r"|year (?:earlier|ago|before)|the year to|annual (?:inflation|rate))\b"
+)
+_WHAT_DOES = pattern(r"what do(?:es)? ")
+_SHARE_OF = pattern(r"(?:how much|what (?:share|proportion|part)) of\b")
+_OF_A_WHOLE = pattern(r"^how much of\b|\brelative to\b")
+_COUNTED = pattern(r"\b(?:how many|number of) ")
 SMALL_COUNT = 20
+LONGEST_COUNTED = 3
+UNSURE_ROLE, UNLIKELY_ROLE = 0.6, 0.3
 
 
 @dataclass(frozen=True)
@@ -68,10 +110,50 @@ class Sought:
     fall: bool
     """Whether the size of a fall is asked for, which is then positive."""
     growth: bool
+    gap: bool
+    """Whether the question asks "by how much", which its operand need not say."""
+    shifts: bool
+    """Whether it asks what something added or took away."""
     kind: Kind
     status: Status
 
-    def period_fit(self, stated: ProseFigure, sentence: Sentence) -> float:
+    def fits(self, stated: ProseFigure, sentence: Sentence, name: str) -> dict[str, float]:
+        """Each from 1, down to 0 for a figure that cannot answer."""
+        return {
+            "period": self._period_fit(stated, sentence),
+            "role": self._role_fit(stated, sentence, name) * self._base_fit(sentence),
+            "kind": self._kind_fit(stated, sentence),
+            "status": self._status_fit(stated, sentence),
+        }
+
+    @cached_property
+    def may_be_words(self) -> bool:
+        """Whether nothing in the question says that it wants a figure."""
+        ask = read_question(self.question)
+        measured = not word_lists().measures.isdisjoint(stems(ask.focus or ask.topic))
+        return ask.want not in ("amount", "duration", "fact") and (
+            not measured or bool(_WHAT_DOES.match(self.question))
+        )
+
+    @cached_property
+    def counted(self) -> frozenset[str]:
+        """The stems of "cargo ships" in "how many cargo ships were sold"."""
+        found = _COUNTED.search(self.question) if self.kind == "count" else None
+        noun = takewhile(lambda token: token.nominal, tokens(self.question[found.end() :]) if found else ())
+        return stems_of(list(noun)[:LONGEST_COUNTED])
+
+    def _base_fit(self, sentence: Sentence) -> float:
+        """A change on the month before is not one on the year before."""
+        asked = _MONTHLY.search(self.question), _YEARLY.search(self.question)
+        paragraph = sentence.paragraph
+        texts = (sentence.text, paragraph.text[: sentence.span.start], *paragraph.passage.headings[-1:])
+        marks = ((_MONTHLY.search(text), _YEARLY.search(text)) for text in texts)
+        monthly, yearly = next(filter(any, marks), (None, None))
+        if asked[0] and not asked[1]:
+            return 1.0 if monthly else 0.0 if yearly else UNLIKELY_ROLE
+        return 0.0 if asked[1] and not asked[0] and monthly and not yearly else 1.0
+
+    def _period_fit(self, stated: ProseFigure, sentence: Sentence) -> float:
         source, asked, found = sentence.paragraph.source, self.operand.period, stated.period
         own = source.own_period
         if self.years_back:
@@ -85,31 +167,48 @@ class Sought:
             return 0.5 if stated.role == "base" else 0.8 if earlier else 1.0
         if found is None:
             implied = 0.0 if stated.role == "base" else timeliness(asked, sentence)
+            implied = max(implied, DOCUMENT * _holds_from(asked, self.question, sentence))
             return min(implied, DOCUMENT + 0.1) if implied >= DOCUMENT else implied / 2
         fits = period_fit(asked, found, source.document.profile.calendar)
+        if fits == "different" and _is_a_yearly_rate(stated, asked):
+            return 0.9
+        if fits == "unknown" and found.year is None and own and own.year == asked.year:
+            return 0.9
         if fits == "unknown":
             return OVERLAPS if found.year in (None, asked.year) else 0.0
         return {"exact": 1.0, "compatible": 0.95, "different": 0.0}[fits]
 
-    def basis_fit(self, stated: ProseFigure, sentence: Sentence, name: str) -> float:
-        """By its role, its unit and its status."""
-        return (
-            self._role_fit(stated, name)
-            * self._kind_fit(stated, sentence)
-            * self._status_fit(stated, sentence)
-        )
-
-    def _role_fit(self, stated: ProseFigure, name: str) -> float:
+    def _role_fit(self, stated: ProseFigure, sentence: Sentence, name: str) -> float:
         if stated.role == "bound":
             return 0.3
-        if not self.change:
-            return 1.0 if stated.role != "change" else 0.8 if MOVEMENT.search(self.topic) else 0.0
-        if self.growth and "growth" in name.split() and is_share(stated.figure):
-            return 1.0 if stated.figure.unit.scale == "percent" else 0.0
-        if stated.role != "change" or (self.fall and stated.direction > 0):
+        if not self.change and not self.gap:
+            return self._level_fit(stated)
+        if self.growth and _RATE_NAMED.search(name) and is_share(stated.figure):
+            return 1.0 if stated.figure.unit.scale == "percent" else UNSURE_ROLE * self.shifts
+        if stated.role != "change":
+            return self._unmarked_change_fit(stated, sentence)
+        if self.fall and stated.direction > 0:
             return 0.0
         # "Rose by $4 million, or 8%" is first of all an amount.
         return 0.85 if is_share(stated.figure) and self.kind != "percent" else 1.0
+
+    def _level_fit(self, stated: ProseFigure) -> float:
+        """Inflation and growth are levels that a sentence may give as a change: "prices rose 3%"."""
+        if stated.role != "change":
+            return 1.0
+        if is_share(stated.figure) and _RATE.search(self.topic):
+            return 0.9 if stated.figure.unit.scale == "percent" else UNSURE_ROLE
+        return 0.8 if MOVEMENT.search(self.topic) or self.shifts else 0.0
+
+    def _unmarked_change_fit(self, stated: ProseFigure, sentence: Sentence) -> float:
+        """Points are always a difference. "Prices rose: tea (4%), rice (9%)" lists changes too."""
+        figure, text = stated.figure, sentence.paragraph.text
+        if figure.unit.scale in POINTS or _BY.search(text, 0, figure.start):
+            return 0.9
+        listed = is_share(figure) and text.endswith("(", 0, figure.start) and not stated.restated
+        if listed and MOVEMENT.search(text, sentence.span.start, figure.start):
+            return 0.8
+        return UNLIKELY_ROLE if not self.change and not stated.direction else 0.0
 
     def _kind_fit(self, stated: ProseFigure, sentence: Sentence) -> float:
         figure, text = stated.figure, sentence.paragraph.text
@@ -122,8 +221,8 @@ class Sought:
         elif printed == "plain" and self.kind != "count" and figure.value in range(SMALL_COUNT):
             return 0.0
         if printed == "percent" and self.kind != "percent" and text.startswith(" of ", figure.end):
-            return 0.0
-        if self.change and printed == "percent" and self.kind != "percent":
+            return 0.0 if self.kind else 1.0 if _OF_A_WHOLE.search(self.question) else UNLIKELY_ROLE
+        if (self.change or self.gap) and printed == "percent" and self.kind != "percent":
             return _KIND_FIT[""][printed]
         if self.kind == "count" and printed == "plain" and 0 < figure.value < 1:
             return 0.0
@@ -133,23 +232,47 @@ class Sought:
         if self.status == stated.status:
             return 1.0
         if self.status == "actual":
-            # An undated "will" may state a standing rule or estimate.
-            standing = stated.status == "forecast" and not stated.period and not _PAST.search(self.question)
+            # An undated "will" may state a standing rule, and a year to come can only be foreseen.
+            own, asked = sentence.paragraph.source.own_period, self.operand.period
+            to_come = asked and own and (asked.year or 0) > (own.year or 0)
+            standing = (to_come or not stated.period) and not _PAST.search(self.question)
             return 0.95 if stated.status not in AHEAD or self.kind == "duration" else 0.7 if standing else 0.0
         if pattern(_STATUS_CUES[self.status]).search(sentence.text) and stated.role != "base":
             return 0.85
         return 0.7 if stated.status in AHEAD | {"estimate"} and self.status != "target" else 0.0
 
 
+def _holds_from(asked: Period, question: str, sentence: Sentence) -> bool:
+    """Whether both the question and the sentence are about what holds "since" the period asked."""
+    calendar = sentence.paragraph.source.document.profile.calendar
+    return all(
+        any(
+            _SINCE.search(text, 0, found.start) and period_fit(asked, found.period, calendar) == "exact"
+            for found in find_periods(text)
+        )
+        for text in (question, sentence.text)
+    )
+
+
+def _is_a_yearly_rate(stated: ProseFigure, asked: Period) -> bool:
+    """The rate for May and the rate over the twelve months to May are one figure."""
+    found = stated.period
+    if found is None or stated.figure.unit.scale != "percent" or not found.month:
+        return False
+    return (found.year, found.month) == (asked.year, asked.month) and {found.months, asked.months} == {1, 12}
+
+
 def sought_for(operand: Operand, claim: Claim) -> Sought:
     term = term_of(operand, claim)
-    change = _CHANGE.search(operand.metric)
+    # In "how much of the growth did X explain", growth is only the whole.
+    change = None if _SHARE_OF.match(claim.text) else _CHANGE.search(operand.metric)
     growth = bool(change and (change["growth"] or change[0].lower().startswith("growth")))
     # Only a plain lookup can take its unit and basis from the question as a whole.
     looked_up = any(each.formulas == [operand.name] for each in claim.approaches)
     words = claim.text if looked_up else f"{operand.metric} {term.moment.status}"
     statuses: Iterator[Status] = (name for name, cue in _STATUS_CUES.items() if pattern(cue).search(words))
-    topic, kind = _CHANGE.sub(" ", operand.metric), "percent" if growth else _kind(term, words)
+    topic = _CHANGE.sub(" ", operand.metric) if change else operand.metric
+    kind = "percent" if growth else _kind(term, words)
     directions = set(map(direction_of, movements_in(claim.text)))
     return Sought(
         operand=operand,
@@ -160,6 +283,8 @@ def sought_for(operand: Operand, claim: Claim) -> Sought:
         change=bool(change),
         fall=bool(change and change["fall"]) or (looked_up and directions == {-1}),
         growth=growth,
+        gap=looked_up and bool(_GAP.search(claim.text)) and not growth,
+        shifts=looked_up and bool(_MOVES.search(claim.text)),
         kind=kind,
         status=next(statuses, "actual"),
     )
