@@ -50,12 +50,14 @@ def ledger_features(trial: Trial, argument: Argument, entailment: float) -> dict
     picks, cited = ledger.picks_behind(draft), ledger.cited(draft)
     attacks = trial.debate[-1].critique.attacks if trial.debate else []
     figures = [result.quantity for result in argument.results if result.quantity]
+    weakest = min(pick.confidence for pick in picks)
     names = sorted({name for pick in picks for name in pick.features})
     return {
         **{name: min(pick.features[name] for pick in picks if name in pick.features) for name in names},
         f"form_{draft.approach.form}": 1.0,
         **{f"from_{piece.modality}": 1.0 for piece in cited},
-        "confidence": min(pick.confidence for pick in picks),
+        "confidence": weakest,
+        "outranked": max([0.0, *(rival.confidence - weakest for rival in ledger.rivals)]),
         "entailment": entailment,
         "computed": float(any(result.arithmetic for result in argument.results)),
         "corroborated": float(any(edge.kind == "SAME_AS" for edge in ledger.edges)),

@@ -16,7 +16,7 @@ Stems = tuple[str, ...]
 
 SYNONYM_CREDIT = 0.95
 RELATED_CREDIT = 0.7
-FILLER_WEIGHT = 0.15
+FILLER_WEIGHT, LIGHT_WEIGHT = 0.15, 0.12
 LONGEST_PHRASE = 7
 
 
@@ -116,6 +116,12 @@ class Lexicon:
 
     def says_something(self, label: Stems) -> bool:
         return not all(map(self.is_light, label))
+
+    def share_known(self, label: Iterable[str], known: Set[str]) -> float:
+        """How much of a label the known stems account for."""
+        weights = {stem: LIGHT_WEIGHT if self.is_light(stem) else 1.0 for stem in label}
+        lacking = sum(weight for stem, weight in weights.items() if stem not in known)
+        return 1 - lacking / max(sum(weights.values()), 1.0)
 
     def is_flow(self, metric: str) -> bool:
         """Whether a metric adds up over time, as sales do and balances, rates and prices do not."""

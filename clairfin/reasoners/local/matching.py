@@ -12,8 +12,9 @@ from clairfin.reasoners.local.catalogue import Catalogue
 from clairfin.reasoners.local.expressions import Term
 from clairfin.reasoners.local.items import ItemMatcher
 from clairfin.reasoners.local.kinds import misfit
-from clairfin.reasoners.local.lexicon import RELATED_CREDIT, Lexicon, Stems, Word, stems
+from clairfin.reasoners.local.lexicon import Lexicon, Stems, Word, stems
 from clairfin.reasoners.local.sheets import Label, Line, Sheet
+from clairfin.reasoners.local.title_fit import TitleFit
 
 # The credit for a word of the question, by where it is found.
 IN_TITLE, IN_TOTAL, IN_HEADING, IN_PROSE, IN_OTHER_LABEL = 0.9, 0.85, 0.8, 0.6, 0.4
@@ -27,9 +28,6 @@ DISTANT_WORD, DISTANT_NAME, DISTANT_OWNER = 0.04, 0.17, 0.3
 ABSENT_FILLER = 0.02
 UNEXPLAINED = {"label_coverage": 0.36, "column_coverage": 0.16, "section_coverage": 0.07}
 UNEXPLAINED_TITLE = 0.03
-UNEXPLAINED_SUBJECT, UNEXPLAINED_SUBJECT_OF_UNNAMED = 0.12, 0.2
-"""For a title that supplies words of the metric, and has others of its own."""
-HINTED_TITLE = 0.6
 OTHER_PLACE = 0.3
 UNEXPLAINED_ASIDE = 0.05
 UNASKED_QUALIFIER = 0.15
@@ -46,13 +44,13 @@ HINT = 0.025
 SAME_ORDER, SAME_PAIRS = 0.02, 0.06
 IS_TOTAL = 0.02
 
-LIGHT_WEIGHT = 0.12
 # A word that says how a figure is worked out counts only where a label or title prints it.
 _OPERATIONS = frozenset(stems("margin ratio growth change increase decrease average"))
 _RATE_WORDS = frozenset(stems("growth change increase decrease yoy"))
 _OPERATORS = _OPERATIONS | {"total", "sum"}
 _SPENDING, _REVENUE, _SEGMENT, _WHOLE = stems("spend revenue segment consolidated")
 _COSTS = frozenset(stems("cost expense expenditure spending"))
+_PART_OF_A_FIRM = re.compile(r"\b(\w+) (?:division|segment|subsidiary)['’]s\b")
 _NAME = re.compile(r"(?<![\w&])[A-Z][\w&]*")
 
 
@@ -77,6 +75,7 @@ class Matcher:
         ranges = bool(term.category)
         self.words = [word for word in words if not word.filler] or ([] if ranges else list(words))
         self._fillers = [word for word in words if word not in self.words]
+        self._titles = TitleFit(term, self._wanted, self.words, lexicon)
         self._sequence = stems(term.metric)
         self._mentioned = {*self._sequence, *stems(term.hints)}
         self._names = _proper_names(term.metric)
@@ -136,7 +135,7 @@ class Matcher:
             - sum(cost * (1 - features[share]) for share, cost in UNEXPLAINED.items())
             - self._absences(line, credits, is_item)
             - self._qualifiers(line, name, known, is_item)
-            - (0.0 if is_item and name else self._borrowed(line, name, own))
+            - (0.0 if is_item and name else self._titles.doubt(line, bool(name), own))
             - self._other_scope(line)
             - misfit(self.term, line)
             + self._standing(line, name, distance)
@@ -153,10 +152,12 @@ class Matcher:
         in_aside = any(word.credit(set(name.aside)) > word.credit(set(name.main)) for word in self.words)
         plain_column = name is line.column or (sheet.primary and sheet.one_column)
         plain_sections = sheet.primary and (is_item or sheet.statement != "cash_flow")
-        above = self._explained([stem for label in sections for stem in label.main], known)
+        above = self._lexicon.share_known([stem for label in sections for stem in label.main], known)
         return {
-            "label_coverage": self._explained(name.main + name.aside * (in_aside and not is_item), known),
-            "column_coverage": 1.0 if plain_column else self._explained(line.column.main, known),
+            "label_coverage": self._lexicon.share_known(
+                name.main + name.aside * (in_aside and not is_item), known
+            ),
+            "column_coverage": 1.0 if plain_column else self._lexicon.share_known(line.column.main, known),
             "section_coverage": max(above, 0.8 * plain_sections),
         }
 
@@ -175,35 +176,6 @@ class Matcher:
         found = line.stems.union(line.remarks) if line.is_rate else line.described
         meant = (word for word in self._fillers if word.stand_ins and not self._lexicon.is_light(word.stem))
         return any(word.credit(found) for word in (*self.words, *meant))
-
-    def _borrowed(self, line: Line, name: Label, own: list[float]) -> float:
-        """A line that takes words of the metric from its title takes the rest of that title too."""
-        sheet, costs = line.sheet, [0.0]
-        touched = any(word.credit(set(label.main)) for word in self.words for label in sheet.subjects)
-        for word, credit in zip(self.words, own, strict=True):
-            if credit >= RELATED_CREDIT or word.stem in sheet.setting.issuer:
-                continue
-            having = [label for label in sheet.subjects if word.credit(set(label.main))]
-            if not touched and not word.credit(sheet.setting.ambient):
-                # A word found only further off counts for less where the title is about something else.
-                having = list(sheet.subjects)
-            costs.append(min((self._surplus(label, line, name) for label in having), default=0.0))
-        hinted = [label for label in sheet.subjects if self._hints.explained(set(label.main))]
-        costs.append(min((self._surplus(label, line, name) for label in hinted), default=0.0) * HINTED_TITLE)
-        return max(costs)
-
-    def _surplus(self, subject: Label, line: Line, name: Label) -> float:
-        found = set(subject.main)
-        known = self._wanted.explained(found) | self._hints.explained(found) | line.stems
-        known |= line.sheet.setting.issuer | line.sheet.setting.ambient - self._lexicon.qualifiers
-        cost = UNEXPLAINED_SUBJECT if name else UNEXPLAINED_SUBJECT_OF_UNNAMED
-        unasked = self._lexicon.qualifiers.intersection(found) - known
-        clash = self._lexicon.clash(self.term.metric, f"{subject.text} | {line.text}")
-        return (
-            cost * (1 - self._explained(subject.main, known))
-            + UNASKED_QUALIFIER / 2 * bool(unasked)
-            + OPPOSITE_QUALIFIER / 2 * bool(clash)
-        )
 
     def _other_scope(self, line: Line) -> float:
         """For a line about another place than the one asked for, or a rate of change on another base."""
@@ -249,11 +221,6 @@ class Matcher:
         }
         return known | ((line.sheet.setting.issuer | titled) & line.stems)
 
-    def _explained(self, label: Stems | list[str], known: Set[str]) -> float:
-        weights = {stem: LIGHT_WEIGHT if self._lexicon.is_light(stem) else 1.0 for stem in label}
-        lacking = sum(weight for stem, weight in weights.items() if stem not in known)
-        return 1 - lacking / max(sum(weights.values()), 1.0)
-
     def _absences(self, line: Line, credits: list[float], is_item: bool) -> float:
         cost = sum(self._absence(word, credit) for word, credit in zip(self.words, credits, strict=True))
         fillers = sum(1 - word.credit(line.stems) for word in self._fillers)
@@ -276,7 +243,7 @@ class Matcher:
         cost += OPPOSITE_QUALIFIER * bool(clash)
         if is_item:
             return cost
-        cost += UNEXPLAINED_ASIDE * (1 - self._explained(name.aside, known))
+        cost += UNEXPLAINED_ASIDE * (1 - self._lexicon.share_known(name.aside, known))
         parents = {stem for label in line.sections if label is not name for stem in label.main}
         if self.words and all(word.stem in parents for word in self.words) and not line.total:
             cost += PART_OF_IT * self._adds_nothing(name, parents)
@@ -303,7 +270,7 @@ class Matcher:
             + HINT * min(3, sum(word.credit(line.stems) for word in self._hints.words if not word.filler))
             + SAME_PAIRS * self._pairs_found(line)
             + HINT / 2 * self._hints.coverage(sheet.title_stems)
-            - UNEXPLAINED_TITLE * (1 - self._explained(list(sheet.title_stems), self._mentioned))
+            - UNEXPLAINED_TITLE * (1 - self._lexicon.share_known(list(sheet.title_stems), self._mentioned))
         )
         if distance is None:
             from_sections = sum(word.credit(line.stems) > word.credit(row) for word in self.words)
@@ -333,6 +300,7 @@ def _runs_through(label: Stems, asked: Stems) -> bool:
 
 
 def _proper_names(metric: str) -> set[str]:
-    """Capitalised words, unless the metric is written as a title or a label is."""
+    """Capitalised words, unless the metric is written as a title, and the name of a division."""
     named = {stem for word in _NAME.findall(metric) for stem in stems(word)}
-    return named if len(named) < len(set(stems(metric))) or len(named) == 1 else set()
+    named = named if len(named) < len(set(stems(metric))) or len(named) == 1 else set()
+    return named.union(*map(stems, _PART_OF_A_FIRM.findall(metric)))
