@@ -51,7 +51,7 @@ _RELATIVE = re.compile(
     r"|year[-\s](?:ago|earlier)|prior[-\s]year\s+(?:period|quarter))"
     r"|(?P<count>two|three|four|five|ten|\d\d?)\s+years\s+(?:ago|earlier|before)"
     r"|(?P<way>last|prior|previous|preceding|next|following|coming|this|current)[-\s]+"
-    r"(?:(?:fiscal|financial)\s+)?(?P<unit>year|fy|quarter|month)"
+    r"(?:(?:fiscal|financial)\s+)?(?P<unit>year|fy|quarter(?!\s+of\s+(?:fy|fiscal|\d))|month)"
     r"|(?P<before>year|quarter|month)\s+(?:before|earlier|ago))\b",
     re.IGNORECASE,
 )

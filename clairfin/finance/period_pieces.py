@@ -141,6 +141,10 @@ _RULES: list[tuple[str, Callable[..., Fields | None]]] = [
         rf"{_YEAR}(?:\s?:?m|-(?=\d\d))(0?[1-9]|1[0-2]){_END}",
         lambda year, month: {"year": int(year), "month": int(month)},
     ),
+    (
+        rf"{_YEAR}\s+through\s+(?:the\s+(second|third)\s+quarter|q([23]))\b(?!\s(?:of\b|\d|fy))",
+        lambda year, word, n: {"year": int(year), "months": 3 * (int(n) if n else _ORDINALS[word.lower()])},
+    ),
     (rf"{_YEAR}(?![.,]\d{{1,3}}(?!\d)){_MARK}", lambda year, *marks: _marked({"year": int(year)}, *marks)),
     (rf"q([1-3])\s{_TO_DATE}|{_TO_DATE}\sq([1-3]){_END}", lambda a, b: {"months": 3 * int(a or b)}),
     (
@@ -156,6 +160,10 @@ _RULES: list[tuple[str, Callable[..., Fields | None]]] = [
     (
         rf"({_ORDINAL})[-\s]+(?:fiscal\s+)?(?=quarter|qtr|half)([qh])[a-z]+(?:[-\s]year)?(?:{_ENDED}(?<!to))?",
         lambda ordinal, q: _part(q, _ORDINALS[ordinal.lower()]),
+    ),
+    (
+        r"(?:last|final)\s+(?=quarter|half)([qh])[a-z]+(?=\s+of\s+(?:e?fy|fiscal|(?:19|20)\d\d))",
+        lambda q: _part(q, 4 if q.lower() == "q" else 2),
     ),
     (rf"(?-i:9M)['’]?(\d\d){_END}", lambda year: {"months": 9, "year": _year(year)}),
     (rf"(9)m(?:{_END}|(?=fy))(?=\s?(?:fy|20\d\d))", lambda count: {"months": int(count)}),
@@ -209,7 +217,20 @@ _OPENING_WORDS = (
         "financial y",
         "full",
     ),
-    *("first", "second", "third", "fourth", "half", "quarter", "year", "end", "close", r"as\s+(?:of|at|on)"),
+    *(
+        "last",
+        "final",
+        "first",
+        "second",
+        "third",
+        "fourth",
+        "half",
+        "quarter",
+        "year",
+        "end",
+        "close",
+        r"as\s+(?:of|at|on)",
+    ),
     rf"(?:{'|'.join(SMALL_NUMBERS)})\b",
 )
 # Trying every rule is slow, so they are tried only where a piece could start.

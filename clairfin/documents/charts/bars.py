@@ -43,7 +43,9 @@ def read_bars(plot: Plot, ink: Ink) -> list[Trace]:
     for trace in traces:
         # Narrower bars among wider ones are for shorter periods, such as the latest quarter among years.
         usual = median(width(mark.rect) for mark in trace.marks)
-        trace.marks = [m for m in trace.marks if m not in cut and width(m.rect) > NARROW * usual - 0.3]
+        whole = [mark for mark in trace.marks if mark not in cut]
+        trace.marks = [mark for mark in whole if width(mark.rect) > NARROW * usual - 0.3]
+        trace.narrow = [mark for mark in whole if width(mark.rect) <= NARROW * usual - 0.3]
     return [trace for trace in traces if trace.marks]
 
 
@@ -116,6 +118,10 @@ def _of_bar_width(marks: dict[Shape, Mark]) -> dict[Shape, Mark]:
         varied = max(lengths) - min(lengths) > 0.3 and max(lengths) > 3
         if (len(alike) > 1 and (varied or min(lengths) > 15)) or (len(marks) > 1 and min(lengths) > 15):
             kept += alike
+    fills = {block.fill for block in kept if not is_grey(block.fill or 0)}
+    narrowest = min((width(block.rect) for block in kept), default=0)
+    # The latest quarter may have a narrow bar or two of its own.
+    kept += [b for b in marks if b not in kept and b.fill in fills and width(b.rect) < NARROW * narrowest]
     return {block: marks[block] for block in kept}
 
 

@@ -1,16 +1,22 @@
 """Names printed on the plot itself: in a series' colour, at its end, or close to it alone."""
 
+import math
 import re
+from functools import partial
+from itertools import product
 from typing import Literal
 
 from clairfin.documents.charts.geometry import (
+    XY,
     centre_x,
     centre_y,
     distance,
     grown,
     height,
+    holds,
     overlap_x,
     overlap_y,
+    spot,
     width,
 )
 from clairfin.documents.charts.ink import Ink, is_grey, same_colour
@@ -18,10 +24,18 @@ from clairfin.documents.charts.labels import Label, joined
 from clairfin.documents.charts.legends import MAX_NAME_WORDS
 from clairfin.documents.charts.lines import height_at
 from clairfin.documents.charts.traces import Plot, Trace
+from clairfin.finance.units import find_unit
 
 TEXT_COLOUR_TOLERANCE = 38
 NEAR = 1.5
 """In ems. The widest gap between a line and a name that is not in its colour."""
+HEADROOM = 2.5
+"""In ems. How far over the top tick a name may be."""
+LEADER_GAP = 0.9
+MAX_LEADER = 0.8
+LEADING, WIDE_LEADING = 0.3, 0.6
+_BAND = re.compile(r"\b(?:range|band|interval)\b", re.IGNORECASE)
+"""The name of a band is not that of the edge that it stands by."""
 _NAME = re.compile(r"[^\W\d]{2}|[A-Z]\.[A-Z]|^\d{4}$")
 
 
@@ -30,23 +44,77 @@ def name_in_place(plot: Plot, labels: list[Label], ink: Ink) -> list[Label]:
     drawn = [trace for trace in plot.traces if not trace.total and not trace.projected]
     if len(drawn) < 2 or all(trace.name for trace in drawn):
         return []
-    room = grown(plot.area, 0, plot.size)._replace(right=plot.area.right + 2 * plot.size)
-    texts = _paragraphs(
-        [
-            x
-            for x in labels
-            if x.angle == 0 and x.size < 1.5 * plot.size and _NAME.search(x.text)
-            if distance(room, x.rect) == 0 and overlap_y(grown(plot.area, 0, plot.size / 2), x.rect) > 0
-        ]
-    )
+    area, size = plot.area, plot.size
+    room = grown(area, 0, size)._replace(top=area.top - HEADROOM * size, right=area.right + 2 * size)
+    near = [
+        x
+        for x in labels
+        if x.angle == 0
+        and x.size < 1.5 * size
+        and distance(room, x.rect) == 0
+        and x.rect.top < area.bottom + size / 2
+        if _NAME.search(x.text) and (x.rect.bottom > area.top - size / 2 or _floats_over(plot, x))
+    ]
+    texts = [x for x in _paragraphs(near) if x.rect.bottom > area.top - size / 2 or _is_by_a_line(x, drawn)]
+    texts = [text for text in texts if not _BAND.search(text.text)]
     used: list[Label] = []
-    for rule in (_in_its_colour, _at_its_end, _beside_it_alone):
+    for rule in (
+        _in_its_colour,
+        partial(_pointed_at, leaders=_leaders(plot, ink)),
+        _at_its_end,
+        _beside_it_alone,
+    ):
         for trace in drawn:
             own = [] if trace.name else rule(trace, drawn, [text for text in texts if text not in used])
             if len(own) == 1 and len(own[0].words) <= MAX_NAME_WORDS:
                 trace.name, trace.side = own[0].text, _arrow(own[0], ink)
                 used.append(own[0])
     return used
+
+
+def _floats_over(plot: Plot, label: Label) -> bool:
+    """A name may be above the top tick. A title or a unit there is bold, flush with a side, or centred."""
+    area, rect = plot.area, label.rect
+    offsets = (rect.left - area.left, area.right - rect.right, 3 * abs(centre_x(rect) - centre_x(area)))
+    return min(offsets) > label.size and not label.bold and not find_unit(label.text)
+
+
+def _is_by_a_line(label: Label, traces: list[Trace]) -> bool:
+    return any(trace.kind == "line" and _gap(label, trace) < NEAR * label.size for trace in traces)
+
+
+def _leaders(plot: Plot, ink: Ink) -> list[list[XY]]:
+    """Single strokes on the plot, but for its spines and rules that mark a date."""
+    room = grown(plot.area, -1, HEADROOM * plot.size)
+    return [
+        list(shape.knots or shape.points)
+        for shape in ink.strokes
+        if len(shape.knots or shape.points) == 2 and shape not in plot.shapes and holds(room, shape.rect)
+        if height(shape.rect) < MAX_LEADER * height(plot.area)
+    ]
+
+
+def _pointed_at(
+    trace: Trace, traces: list[Trace], texts: list[Label], leaders: list[list[XY]]
+) -> list[Label]:
+    """A leader runs from a name to one line, and ends near no other."""
+    lines = [other for other in traces if other.kind == "line"]
+    ends = leaders if trace in lines else []
+    named = []
+    for label, ((x, y), (u, v)) in product(texts, [*ends, *(pair[::-1] for pair in ends)]):
+        size = label.size
+        if distance(label.rect, spot(x, y)) > LEADER_GAP * size or abs(v - y) < size:
+            continue
+        misses = {line: _miss(line, u, v) for line in lines}
+        own = misses.pop(trace)
+        if own < LEADER_GAP * size and all(miss > 2 * own + 1 for miss in misses.values()):
+            named.append(label)
+    return list(dict.fromkeys(named))
+
+
+def _miss(line: Trace, x: float, y: float) -> float:
+    passing = abs(height_at(line.marks, x) - y) if line.marks[0].x <= x <= line.marks[-1].x else math.inf
+    return min(passing, *(math.hypot(mark.x - x, mark.end - y) for mark in line.marks))
 
 
 def _in_its_colour(trace: Trace, traces: list[Trace], texts: list[Label]) -> list[Label]:
@@ -115,7 +183,8 @@ def _paragraphs(labels: list[Label]) -> list[Label]:
     blocks: list[Label] = []
     for label in sorted(labels, key=lambda label: label.rect.top):
         for index, block in enumerate(blocks):
-            close = -0.4 < (label.rect.top - block.rect.bottom) / label.size < 0.3
+            leading = WIDE_LEADING if label.text[0].islower() else LEADING
+            close = -0.4 < (label.rect.top - block.rect.bottom) / label.size < leading
             if close and block.colour == label.colour and overlap_x(block.rect, label.rect) > 0:
                 blocks[index] = joined([block, label])
                 break

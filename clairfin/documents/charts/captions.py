@@ -8,6 +8,7 @@ from clairfin.documents.charts.geometry import (
     centre_x,
     centre_y,
     distance,
+    holds_centre,
     overlap_x,
     overlap_y,
     union,
@@ -22,6 +23,7 @@ MAX_TITLE_LINES = 5
 FIRST_GAP = 4.5
 """In ems. The widest gap between a chart and the text over it."""
 AXIS_TITLE_GAP = 6.0
+NUMBERED_GAP = 7.0
 LINE_GAP = 1.3
 MAX_AXIS_TITLE_WORDS = 12
 MAX_NOTE_LINES = 12
@@ -197,7 +199,8 @@ def _caption(body: Rect, size: float, above: list[Label], others: list[Rect]) ->
         for x in above
         if overlap_x(x.rect, span) > 0 or (x.rect.left > span.right and CAPTION.fullmatch(x.text))
     ]
-    rows = rows_of(x for x in over if x.rect.bottom < body.top + size)
+    loose = [x for x in over if CAPTION.match(x.text) or not any(holds_centre(o, x.rect) for o in others)]
+    rows = rows_of(x for x in loose if x.rect.bottom < body.top + size)
     rows = [row for row in rows if overlap_x(row[0].rect, span) > 0]
     tops = [rect.top for rect in (body, *others) if overlap_x(rect, span) > 0]
     for index in range(len(rows) - 1, -1, -1):
@@ -208,9 +211,22 @@ def _caption(body: Rect, size: float, above: list[Label], others: list[Rect]) ->
         named = [label for label in row if CAPTION.match(label.text)]
         if gap > 10 * size:
             return []
-        if len(named) == 1 or (len(row) == 2 and _NUMBERED.fullmatch(row[0].text) and gap < 5 * size):
+        if len(named) == 1 or (gap < NUMBERED_GAP * size and _heads_panels(row, body, others)):
             return _with_neighbours(rows, index, named[0] if named else row[0])
     return []
+
+
+def _heads_panels(row: list[Label], body: Rect, others: list[Rect]) -> bool:
+    """Whether a line that opens with "3." or "B." is a figure's title, and not that of one panel."""
+    if len(row) > 2 or not _NUMBERED.match(row[0].text) or (len(row) == 2 and len(row[0].words) > 1):
+        return False
+    line = union(label.rect for label in row)
+    under = [
+        p
+        for p in (body, *others)
+        if overlap_x(line, p) > 0 and 0 < p.top - line.top < NUMBERED_GAP * row[0].size
+    ]
+    return len(row) == 2 or (len(under) > 1 and not row[0].text.endswith("."))
 
 
 def _with_neighbours(rows: list[list[Label]], index: int, number: Label) -> list[Label]:

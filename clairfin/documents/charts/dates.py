@@ -2,12 +2,11 @@
 
 import cmath
 import math
-import re
 from bisect import bisect
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from clairfin.documents.charts.categories import Category
@@ -15,19 +14,12 @@ from clairfin.documents.charts.geometry import clusters, grown, pitch_of, spot, 
 from clairfin.documents.charts.ink import Ink
 from clairfin.documents.charts.lines import POINT_RADIUS, height_at
 from clairfin.documents.charts.traces import Mark, Plot, Trace
-from clairfin.finance.period_parser import find_periods, period_of
-from clairfin.finance.period_runs import spelt_out, with_years
-from clairfin.finance.periods import MONTH_NAMES, FiscalCalendar, Period, relabelled, shift
+from clairfin.finance.periods import Period, relabelled, shift
 
 STEPS = (1, 3, 6, 12)
 """The months from one point to the next that a regular series may have."""
 ON_BORDER = 0.4
 """A point this far from the middle of its period, as a share of it, is on its border."""
-LAST_SHORT_YEAR = 50
-_MONTH = "|".join(name[:3] for name in MONTH_NAMES)
-_MONTH_AND_NUMBER = re.compile(rf"(?i:((?:{_MONTH})[a-z]*)\.?)[ /,-]*['’]?(\d\d)")
-_NUMBER_AND_PART = re.compile(rf"(\d\d)[ :-]?([QH][1-4]|(?i:{_MONTH}))")
-_SHORT_YEAR = re.compile(r"['’‘]?(\d\d)([A-Za-z]?)")
 
 
 class Sample(NamedTuple):
@@ -36,70 +28,6 @@ class Sample(NamedTuple):
     mark: Mark
     spread: float = 0.0
     """In points. How far the line strays from the mark within the period."""
-
-
-def periods_of(categories: list[Category]) -> list[Period | None]:
-    texts = _in_full([category.label.text for category in categories])
-    groups = _in_full([category.group for category in categories])
-    if any(groups):
-        texts = _parts_in_full(texts)
-    spelt = spelt_out(texts)
-    periods = [period_in(spelt.get(text, text), group) for group, text in zip(groups, texts, strict=True)]
-    return with_years(periods, FiscalCalendar())
-
-
-def period_in(text: str, group: str = "") -> Period | None:
-    """A label is a period only if little else is in it: "Bonds due 2030" is a category."""
-    named = sum(mention.end - mention.start for mention in find_periods(text))
-    period = period_of([group, text])
-    return (
-        period
-        if period and (2 * named >= len(text) or (len(text) <= 9 and not named and not group))
-        else None
-    )
-
-
-def _in_full(texts: list[str]) -> list[str]:
-    """Axes shorten years in ways that only a run of labels explains: 16 18 20, May/25, 23Q1."""
-    short = [_SHORT_YEAR.fullmatch(text) for text in texts]
-    if all(match or re.fullmatch(r"\d{4}[A-Za-z]?", text) for match, text in zip(short, texts, strict=True)):
-        full = [
-            _year(match[1]) + match[2] if match else text for match, text in zip(short, texts, strict=True)
-        ]
-        years = [int(text[:4]) for text in full]
-        steps = {after - before for before, after in pairwise(years)}
-        marked = any(len(text) > 2 or text[0] == "0" for text in texts)
-        if steps and min(steps) >= 0 and (marked or (max(steps) <= 5 and 2015 <= years[-1] <= 2036)):
-            return full
-        return texts
-    numbers = [match[2] for text in texts if (match := _MONTH_AND_NUMBER.fullmatch(text))]
-    # Days of the month fall back as the months pass; years never do.
-    steps = {int(_year(after)) - int(_year(before)) for before, after in pairwise(numbers)}
-    one_month = len({text[:3] for text in texts}) == 1
-    if numbers and (steps <= {0, 1} or (one_month and len(steps) == 1 and max(steps) <= 5)):
-        texts = [f"{m[1]} {_year(m[2])}" if (m := _MONTH_AND_NUMBER.fullmatch(t)) else t for t in texts]
-    return [f"{m[2]} {_year(m[1])}" if (m := _NUMBER_AND_PART.fullmatch(t)) else t for t in texts]
-
-
-def _year(digits: str) -> str:
-    return ("20" if int(digits) <= LAST_SHORT_YEAR else "19") + digits
-
-
-def _parts_in_full(texts: list[str]) -> list[str]:
-    """Under a year, I to IV and 1 to 4 are quarters, and 1 to 12 or a run of initials are months."""
-    quarters = {"I": "Q1", "II": "Q2", "III": "Q3", "IV": "Q4", "1": "Q1", "2": "Q2", "3": "Q3", "4": "Q4"}
-    if set(texts) <= set(quarters) and len(set(texts)) == 4:
-        return [quarters[text] for text in texts]
-    if all(text.isdigit() and 1 <= int(text) <= 12 for text in texts) and max(map(int, texts)) > 4:
-        return [MONTH_NAMES[int(text) - 1] for text in texts]
-    initials = "".join(name[0] for name in MONTH_NAMES) * (len(texts) // 12 + 2)
-    if (
-        len(texts) > 3
-        and all(len(text) == 1 for text in texts)
-        and (at := initials.find("".join(texts))) >= 0
-    ):
-        return [MONTH_NAMES[(at + index) % 12] for index in range(len(texts))]
-    return texts
 
 
 def _length(period: Period) -> int:
@@ -224,7 +152,8 @@ def samples_of(
         close = [
             (i, mark) for i, mark, miss in zip(nearest, trace.marks, misses, strict=True) if miss <= near
         ]
-        marks = dict(close) if len(dict(close)) == len(close) and len(close) >= len(places) / 2 else {}
+        tied = len(dict(close)) == len(close) and len(close) >= len(places) / 2
+        marks = dict(close) if tied and step and not _in_groups(trace, step) else {}
     samples = [
         Sample(f"{categories[index].group} {categories[index].label.text}".strip(), periods[index], mark)
         for index, mark in marks.items()
@@ -232,6 +161,13 @@ def samples_of(
     # Nothing tells apart two points under the same label.
     counts = Counter(sample[:2] for sample in samples)
     return [sample for sample in samples if counts[sample[:2]] == 1]
+
+
+def _in_groups(trace: Trace, step: float) -> bool:
+    """Bars that bunch are several series drawn alike, and not one series with some labels left out."""
+    gaps = [after.x - before.x for before, after in pairwise(trace.marks)]
+    least = min(gaps, default=step)
+    return trace.kind == "bar" and sum(abs(gap - least) > 0.15 * least for gap in gaps) > len(gaps) / 3
 
 
 def _step(trace: Trace) -> float:
@@ -316,20 +252,34 @@ def _stepped(first: Period, steps: int, months: int) -> Period:
 
 
 def _by_month(trace: Trace, timeline: Timeline) -> list[Sample]:
-    """A daily or weekly line gives each month the middle of its range, with an error that covers it."""
+    """A daily or weekly line gives each month one level that it took, with an error that covers the rest."""
     first = timeline.first
     months = 12 if first.fiscal else 1
     lead = _length(first) / 2 if timeline.spans else _start(first) % 1
     by_period: dict[int, list[Mark]] = {}
     for mark in trace.marks:
         by_period.setdefault(math.floor((timeline.months_at(mark.x) + lead) / months + 0.01), []).append(mark)
+    periods = [_stepped(first, steps, months) for steps in by_period]
+    ends = [[mark.end - (mark.start or 0) for mark in marks] for marks in by_period.values()]
     samples = []
-    for steps, marks in by_period.items():
-        ends = [mark.end - (mark.start or 0) for mark in marks]
+    for period, marks, own, end in zip(
+        periods, by_period.values(), ends, _levels(periods, ends), strict=True
+    ):
         start = marks[0].start
-        middle = Mark(
-            marks[0].x, (min(ends) + max(ends)) / 2 + (start or 0), union(m.rect for m in marks), start
-        )
-        period = _stepped(first, steps, months)
-        samples.append(Sample(period.label, period, middle, (max(ends) - min(ends)) / 2))
+        mark = Mark(marks[0].x, end + (start or 0), union(m.rect for m in marks), start)
+        samples.append(Sample(period.label, period, mark, max(end - min(own), max(own) - end)))
     return samples
+
+
+def _levels(periods: list[Period], ends: list[list[float]]) -> list[float]:
+    """The middle of each range, but the extreme where a year peaks or bottoms out, and the last value."""
+    levels = [(min(own) + max(own)) / 2 for own in ends]
+    levels[-1] = ends[-1][-1]
+    for _, year in groupby(range(len(periods)), lambda index: periods[index].year):
+        indexes = list(year)
+        for extreme in (min, max) if len(indexes) > 2 else ():
+            level, index = extreme((extreme(ends[index]), index) for index in indexes)
+            # A year's high in December may only be a step on the way up.
+            if level == extreme(end for own in ends[max(index - 1, 0) : index + 2] for end in own):
+                levels[index] = level if 0 < index < len(levels) - 1 else levels[index]
+    return levels

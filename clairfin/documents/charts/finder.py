@@ -11,15 +11,17 @@ from clairfin.documents.charts.captions import (
     read_notes,
     title_axes,
 )
-from clairfin.documents.charts.dates import periods_of, samples_of, timeline_of
+from clairfin.documents.charts.dates import samples_of, timeline_of
 from clairfin.documents.charts.found import TITLE_BREAK, FoundChart, with_multiples_joined
 from clairfin.documents.charts.geometry import grown, height, holds, holds_centre, overlap_x, union
 from clairfin.documents.charts.ink import Ink, sort_ink
+from clairfin.documents.charts.label_periods import in_era_of, periods_of
 from clairfin.documents.charts.labels import Label, joined, read_labels, rows_of, without
 from clairfin.documents.charts.legends import find_legends
 from clairfin.documents.charts.lines import read_markers
 from clairfin.documents.charts.naming import name_series, settle_unnamed
 from clairfin.documents.charts.panels import Panel, find_frames, find_plots, may_hold_a_chart
+from clairfin.documents.charts.part_years import part_year_samples
 from clairfin.documents.charts.pies import Pie, find_pies, label_wedges, pie_series
 from clairfin.documents.charts.printed import numbers_near, tie_by_axes
 from clairfin.documents.charts.series import axis_title, choose_axes, series_of
@@ -29,6 +31,7 @@ from clairfin.documents.model import Chart, Series
 from clairfin.documents.pdf.page import Page, Rect
 
 PIE_TEXT_SIZE = 9.0
+_NO_CATEGORIES = "the labels of its categories or dates could not be read"
 
 
 class _UnreadableError(Exception):
@@ -136,6 +139,7 @@ def _read(page: Page, panel: Panel, ink: Ink, free: list[Label], others: list[Re
             if all(trace.kind == "bar" for trace in drawing.traces) and not panel.categories.categories:
                 return None
             remarks = []
+        panel.remarks = remarks
         panel.labels += remarks + _zero_signs(drawing, free)
     rest = without(free, panel.labels)
     heading = read_heading(panel.column, panel.size, rest, others, slide=page.width > page.height)
@@ -159,7 +163,8 @@ def _read(page: Page, panel: Panel, ink: Ink, free: list[Label], others: list[Re
     rect = union([panel.body, *(label.rect for label in heading.lines)])
     title = _title(heading, lines + panel.under, drawing)
     chart = Chart("", page.place(rect), title, tuple(series), (), notes, reason, page.origin)
-    return FoundChart(chart, rect, list(dict.fromkeys(w for label in panel.labels for w in label.words)))
+    words = list(dict.fromkeys(word for label in panel.labels for word in label.words))
+    return FoundChart(chart, rect, words, drawing.area if reason == _NO_CATEGORIES else None)
 
 
 def _zero_signs(plot: Plot, labels: list[Label]) -> list[Label]:
@@ -202,20 +207,19 @@ def _series(page: Page, panel: Panel, ink: Ink, axes: dict[Trace, Axis], titles:
     if not plot.traces:
         raise _UnreadableError("it draws no bars, lines or areas that can be measured")
     if not categories:
-        raise _UnreadableError("the labels of its categories or dates could not be read")
+        raise _UnreadableError(_NO_CATEGORIES)
     if plot.axes and not axes:
         raise _UnreadableError("it has two value axes and does not say which series uses which")
     traces = settle_unnamed(plot, axes)
     if not traces:
         raise _UnreadableError("its series could not be tied to their names")
-    periods = periods_of(categories)
+    periods = in_era_of(titles, periods_of(categories))
     timeline = None if plot.sideways else timeline_of(categories, periods, plot, ink)
-    found = [
-        series_of(
-            page, plot, trace, samples_of(trace, categories, periods, timeline), axes.get(trace), titles
-        )
-        for trace in sorted(traces, key=lambda trace: trace.projected)
-    ]
+    found = []
+    for trace in sorted(traces, key=lambda trace: trace.projected):
+        samples = samples_of(trace, categories, periods, timeline)
+        samples += part_year_samples(trace, timeline, panel.remarks) if samples else []
+        found.append(series_of(page, plot, trace, samples, axes.get(trace), titles))
     if not any(found):
         raise _UnreadableError("its marks could not be tied to its categories or dates")
     return _merged([series for series in found if series])

@@ -17,6 +17,8 @@ class FoundChart:
     rect: Rect
     words: list[Word]
     """Its ticks, labels, legend and own title. A wider caption and notes are copied, and stay."""
+    unlabelled: Rect | None = None
+    """Its plot, if the text layer has no labels for its categories."""
 
 
 def with_multiples_joined(page: Page, found: list[FoundChart]) -> list[FoundChart]:

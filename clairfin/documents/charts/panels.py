@@ -42,6 +42,8 @@ class Panel:
     legend: list[Rect] = field(default_factory=list)
     under: list[Label] = field(default_factory=list)
     """The line centred under its categories."""
+    remarks: list[Label] = field(default_factory=list)
+    """Text on the plot that is neither a name nor a value."""
     frame: Rect | None = None
     """The border or background that holds it and no other chart."""
 

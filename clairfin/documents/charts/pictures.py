@@ -18,6 +18,8 @@ MIN_SIDE = 2.0
 """In points."""
 MIN_FILLED = 0.62
 """A bar fills this much of its bounds even with a label printed on it."""
+MIN_COMB, MAX_COMB, MIN_COMB_PIXELS = 0.05, 0.8, 2000
+FULL_LINE, MAX_BASELINE = 0.97, 0.08
 PAPER = 240
 MAX_RUNS = 60_000
 """A colour in more runs of pixels than this is a photograph's."""
@@ -45,7 +47,7 @@ def _blocks(pixels: NDArray[np.uint8], rect: Rect) -> list[Shape]:
     blocks = []
     for colour in _flat_colours(pixels):
         mask = (np.abs(pixels.astype(np.int16) - colour) <= COLOUR_TOLERANCE).all(axis=2)
-        for left, top, right, bottom, count in _patches(mask):
+        for left, top, right, bottom, count in _patches_off_baselines(mask):
             across, down = right - left, bottom - top
             if min(across, down) * scale >= MIN_SIDE and count >= MIN_FILLED * across * down:
                 sides = (mask[top + 1, left:right], mask[bottom - 2, left:right], mask[top:bottom, left + 1])
@@ -55,6 +57,25 @@ def _blocks(pixels: NDArray[np.uint8], rect: Rect) -> list[Shape]:
                     area = Rect(x, y, x + (across + 1) * scale, y + (down + 1) * scale)
                     blocks.append(_block(area, int.from_bytes(bytes(colour.tolist()))))
     return blocks
+
+
+def _patches_off_baselines(mask: NDArray[np.bool_]) -> list[list[int]]:
+    """A baseline in the bars' own colour joins them into one comb, so it is rubbed out."""
+    patches = _patches(mask)
+    combs = [
+        p
+        for p in patches
+        if MIN_COMB < p[4] / ((p[2] - p[0]) * (p[3] - p[1])) < MAX_COMB and p[4] > MIN_COMB_PIXELS
+    ]
+    for left, top, right, bottom, _ in combs:
+        part = mask[top:bottom, left:right]
+        for lines in (part, part.T):
+            full = lines.mean(axis=1) > FULL_LINE
+            if 0 < full.sum() < MAX_BASELINE * len(full):
+                # Its blurred edges go with it.
+                lines[np.convolve(full, np.ones(3), "same") > 0] = False
+                break
+    return _patches(mask) if combs else patches
 
 
 def _block(area: Rect, fill: int) -> Shape:

@@ -156,6 +156,7 @@ def _tie_on_one_scale(plot: Plot, traces: list[Trace], labels: list[Label]) -> N
     scales = [(median(ratios), 0.0)]
     if plain and len(pairs) > 2:
         scales.append(_consensus(pairs))
+    best: dict[Mark, Label] = {}
     for slope, intercept in scales:
 
         def agrees(
@@ -165,18 +166,18 @@ def _tie_on_one_scale(plot: Plot, traces: list[Trace], labels: list[Label]) -> N
             return miss <= FIT_ERROR + slope * rounding_of(label) + 0.015 * abs(length(mark))
 
         _tie(traces, labels, agrees)
-        count = sum(mark.printed is not None for mark in marks)
-        if slope > 0 and count >= max(2 + bool(intercept), MIN_AGREEING * len(pairs)):
-            return
+        tied = {mark: mark.printed for mark in marks if mark.printed}
+        if slope > 0 and len(tied) >= max(2 + bool(intercept), MIN_AGREEING * len(pairs), len(best) + 1):
+            best = tied
         for mark in marks:
             mark.printed = None
     # Designers draw bars by eye. Their labels still count if every bar has one, in the order of their sizes.
     in_order = all(
         (a - b) * (c - d) >= 0 and (abs(c - d) > 0.3 or a == b) for (a, c), (b, d) in combinations(pairs, 2)
     )
-    if plain and in_order and len(pairs) == len(marks) > 2:
-        for mark, label in first.items():
-            mark.printed = label
+    by_eye = plain and in_order and len(pairs) == len(marks) > 2
+    for mark, label in (best or (first if by_eye else {})).items():
+        mark.printed = label
 
 
 def _consensus(pairs: list[tuple[float, float]]) -> tuple[float, float]:

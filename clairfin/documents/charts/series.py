@@ -7,9 +7,10 @@ from decimal import Decimal
 from functools import lru_cache
 
 from clairfin.documents.charts.axes import Axis
-from clairfin.documents.charts.dates import Sample, period_in
+from clairfin.documents.charts.dates import Sample
 from clairfin.documents.charts.geometry import holds_centre
 from clairfin.documents.charts.ink import is_grey, same_colour
+from clairfin.documents.charts.label_periods import period_in
 from clairfin.documents.charts.labels import Label
 from clairfin.documents.charts.printed import axis_by_labels, measure
 from clairfin.documents.charts.traces import Plot, Trace
@@ -28,6 +29,7 @@ _LEFT = re.compile(_SIDE.format("l", "left|primary", "left"), re.IGNORECASE)
 _PER_SCALE = re.compile(r"\bper (?:one |1 )?(?:thousand|million|billion)", re.IGNORECASE)
 _NO_UNIT = re.compile(r"= ?100\b|^(?:index|ratio|no\.? of|number)\b", re.IGNORECASE)
 _RATE_WORDS = re.compile(r"\b(?:share|growth|margin|rate|ratio|yield|y-?o-?y)\b", re.IGNORECASE)
+_YEARLY_RATE = re.compile(r"\b(?:inflation|growth)\b.*\((?:year.on.year|y-?o-?y)\)", re.IGNORECASE)
 _STATUSES: dict[Status, re.Pattern[str]] = {
     "forecast": re.compile(r"\b(?:forecasts?|project(?:ed|ions?)|proj)\b", re.IGNORECASE),
     "target": re.compile(r"\btarget\)?$", re.IGNORECASE),
@@ -167,6 +169,8 @@ def series_of(
     two_scales = bool(other) and any(own)
     bracketed = re.findall(r"\([^)]*\)|,.*|%.*|^(?i:per ?cent).*", name)
     unit = unit_from([*own, *bracketed, *([] if two_scales else titles)], stated)
+    if unit == Unit() and not other and any(_YEARLY_RATE.search(title) for title in titles):
+        unit = Unit("percent")
     points = [
         point
         for sample in samples

@@ -50,6 +50,8 @@ class Trace:
     """The axis that an arrow by its name points to."""
     projected: bool = False
     """It is the dashed continuation of a line."""
+    narrow: list[Mark] = field(default_factory=list)
+    """Bars for shorter periods than those of `marks`."""
 
     @property
     def colour(self) -> int | None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from clairfin.documents.charts.finder import find_charts
+from clairfin.documents.charts.outlined import letters_under
 from clairfin.documents.model import Box, Chart
 from clairfin.documents.pdf.layout import Block, lay_out
 from clairfin.documents.pdf.page import Page, Rect, Word
@@ -25,6 +26,8 @@ class PageContents:
     """Parts that could not be read."""
     unread: dict[Rect, Box] = field(default_factory=dict)
     """Pictures that may hold a table or a chart."""
+    outlined: list[Rect] = field(default_factory=list)
+    """Plots whose category labels are drawn as outlines."""
     scan: Scan | None = None
     """Set when the page as a whole must be read from its image."""
     doubtful: list[Box] = field(default_factory=list)
@@ -38,7 +41,11 @@ def contents_of(page: Page) -> PageContents:
     page = _without(page, [word for found in tables for word in found.words])
     exhibits: list[Item] = [*(found.chart for found in charts), *(list(found.readings) for found in tables)]
     order = lay_out(page, page.words, [*(found.rect for found in charts), *(found.rect for found in tables)])
-    return PageContents(page.number, [exhibits[item] if isinstance(item, int) else item for item in order])
+    items = [exhibits[item] if isinstance(item, int) else item for item in order]
+    outlined = [
+        found.unlabelled for found in charts if found.unlabelled and letters_under(page, found.unlabelled)
+    ]
+    return PageContents(page.number, items, outlined=outlined)
 
 
 def stumble(error: Exception) -> str:

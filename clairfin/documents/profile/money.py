@@ -28,6 +28,7 @@ _UNLESS = re.compile(r"Unless (?:otherwise \w+|\w+ otherwise), ")
 _ONE_EXHIBIT = re.compile(r"\b(?:this|following) (?:table|chart)|\btable (?:below|above)", re.IGNORECASE)
 _OPENS_SECTION = re.compile(r"notes to (?:the )?.{0,40}statements|management[’']s discussion", re.IGNORECASE)
 _UNIT_LINE = re.compile(r"\([^()]{0,40}\bin [^()]{5,120}\)")
+_SEVERAL_TABLES = re.compile(rf"following tables\b[^.]{{0,300}}?({_UNIT_LINE.pattern})")
 _NEW_PART = re.compile(r"(?:item \d+[A-C]?\.|exhibit \d|signatures$)", re.IGNORECASE)
 LINES_UNDER_HEADING = 3
 
@@ -57,15 +58,31 @@ class DeclaredScale:
     """Sees the passages in order, to know which scale is declared for the tables that follow."""
 
     def __init__(self) -> None:
-        self.scale = ""
+        self._for_section = ""
+        self._announced = ""
+        self._announced_on = 0
         self._for_whole_document = ""
         self._lines_left = 0
         self._in_parts = False
 
+    @property
+    def scale(self) -> str:
+        return self._announced or self._for_section
+
+    def _see_announcement(self, passage: Passage) -> None:
+        """A scale for "the following tables" holds to the next heading, and for one more page at most."""
+        text, page = passage.text, passage.place.page or 0
+        if passage.kind == "heading" or page > self._announced_on + 1 or _ONE_EXHIBIT.search(text):
+            self._announced = ""
+        said = "following tables" in text and _SEVERAL_TABLES.search(text)
+        if said and (unit := find_unit(said[1])) and SCALE_FACTORS[unit.scale] > 1:
+            self._announced, self._announced_on = unit.scale, page
+
     def see(self, passage: Passage) -> None:
         text = passage.text
+        self._see_announcement(passage)
         if passage.kind == "heading" and _NEW_PART.match(text):
-            self.scale, self._in_parts = self._for_whole_document, True
+            self._for_section, self._in_parts = self._for_whole_document, True
         self._lines_left -= 1
         if len(text) < 200 and _OPENS_SECTION.search(text) and text[-1] != ".":
             self._lines_left = LINES_UNDER_HEADING
@@ -74,6 +91,6 @@ class DeclaredScale:
         under_heading = self._lines_left > 0 and len(text) < 200 and _UNIT_LINE.search(text)
         said = under_heading or _FOR_EVERY_TABLE.search(_UNLESS.sub("all ", text))
         if said and (unit := find_unit(said[0])) and SCALE_FACTORS[unit.scale] > 1:
-            self.scale = unit.scale
+            self._for_section = unit.scale
             if not self._in_parts:
                 self._for_whole_document = unit.scale

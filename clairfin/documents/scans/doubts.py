@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median
 
 from clairfin.documents.model import Box, Cell, Table
 from clairfin.documents.scans.confirm import UNCONFIRMED
@@ -38,6 +39,20 @@ def is_chart_debris(grid: Grid) -> bool:
             and (len(columns) < 2 or not grid.header_rows)
         )
     )
+
+
+def evened(grid: Grid) -> Grid:
+    """OCR's guess at a label's size and weight scatters, and would nest rows that stand level."""
+    depth = grid.header_rows or 0
+    lefts = {c: c.place.box.left for c in grid.cells if c.row >= depth and not c.column and c.place.box}
+    margin = min(lefts.values(), default=0.0)
+    ems = [cell.indent / (left - margin) for cell, left in lefts.items() if cell.indent and left > margin]
+    em = median(ems or [0.0])
+    cells = (
+        replace(cell, indent=round(em * (lefts[cell] - margin), 2), bold=False) if cell in lefts else cell
+        for cell in grid.cells
+    )
+    return replace(grid, cells=tuple(cells), origin="ocr")
 
 
 def with_doubts(table: Table, doubtful: Sequence[Box]) -> Table:

@@ -12,10 +12,11 @@ from clairfin.documents.pdf.contents import Item, PageContents, contents_of, ite
 from clairfin.documents.pdf.extract import extract_page
 from clairfin.documents.pdf.layout import Block
 from clairfin.documents.pdf.lines import pieces_of
-from clairfin.documents.pdf.page import Page, Rect
+from clairfin.documents.pdf.page import Page, Rect, Word
 from clairfin.documents.pdf.pages import opened, page_image
+from clairfin.documents.pdf.tables.finder import find_tables
 from clairfin.documents.scans.confirm import UNCONFIRMED, Line, Witness
-from clairfin.documents.scans.doubts import CHART_CAPTION, is_chart_debris
+from clairfin.documents.scans.doubts import CHART_CAPTION, evened, is_chart_debris
 from clairfin.documents.scans.triage import holds
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ def read_whole(path: Path, number: int) -> Iterator[Recovered]:
         found = read_scan(image, image.width / pdfium_page.get_size()[0], number)
     contents = _with_doubts(contents_of(found.page), found)
     contents.items = [item for item in contents.items if not _is_debris(item)]
+    contents.items = [list(map(evened, item)) if isinstance(item, list) else item for item in contents.items]
     if any(isinstance(item, Block) and CHART_CAPTION.match(item.text) for item in contents.items):
         contents.problems.append("OCR does not read a chart on a scanned page. Set CLAIRFIN_VISION_MODEL.")
     yield Recovered(contents, _lines(found.page))
@@ -55,15 +57,17 @@ def read_text_layer(path: Path, number: int) -> Iterator[list[Line]]:
         yield _lines(extract_page(document, number))
 
 
-def read_pictures(path: Path, number: int, pictures: list[Rect]) -> Iterator[Recovered]:
+def read_pictures(path: Path, number: int, pictures: list[Rect], outlined: list[Rect]) -> Iterator[Recovered]:
     """The page again, with the words of its pictures among its own, so that a table keeps its caption."""
     from clairfin.documents.charts.pictures import chart_from_labels
     from clairfin.documents.scans.ocr import Recognised, read_picture
+    from clairfin.documents.scans.outlines import outlined_labels
 
     with opened(path, path.name) as document:
         page = extract_page(document, number)
         image = _image(document[number - 1]).rotate(-page.turn, expand=True)
     scale = image.width / page.width
+    page.words += [word for plot in outlined for word in outlined_labels(page, plot, image)]
     whole, seen = Recognised(replace(page, words=list(page.words), shapes=list(page.shapes)), []), []
     charts, with_figures = [], []
     for rect in pictures:
@@ -77,13 +81,15 @@ def read_pictures(path: Path, number: int, pictures: list[Rect]) -> Iterator[Rec
             charts.append(replace(chart, origin="ocr"))
             with_figures += [] if chart.series else [rect]
             continue
+        with_figures += [rect] * (sum(word.text[-1].isdigit() for word in words) >= MIN_FIGURES)
+        if _joins_prose(page, rect, words):
+            continue
         whole.page.words += words
         whole.page.shapes += found.page.shapes
         whole.page.pictures = [
             other for other in whole.page.pictures if not page.box(rect).holds(page.box(other))
         ]
         whole.doubtful += found.doubtful
-        with_figures += [rect] * (sum(word.text[-1].isdigit() for word in words) >= MIN_FIGURES)
     contents = _with_doubts(contents_of(whole.page), whole)
     _mark_pictured(contents, [page.box(rect) for rect in pictures])
     for chart in charts:
@@ -96,6 +102,15 @@ def read_pictures(path: Path, number: int, pictures: list[Rect]) -> Iterator[Rec
             "a picture with figures could not be read by OCR. Set CLAIRFIN_VISION_MODEL."
         )
     yield Recovered(contents, _lines(replace(page, words=[*page.words, *seen])))
+
+
+def _joins_prose(page: Page, picture: Rect, words: list[Word]) -> bool:
+    """Whether the picture's words, such as a chart's ticks, would make a table with the text beside it."""
+    beside = {w for w in page.words if picture.top < w.top < picture.bottom and not holds(picture, w)}
+    if len(beside) < MIN_SENTENCE_WORDS:
+        return False
+    tables = find_tables(replace(page, words=[*page.words, *words]))
+    return any(beside & set(table.words) and set(words) & set(table.words) for table in tables)
 
 
 def put_in_place(contents: PageContents, area: Box, items: list[Item]) -> None:
@@ -154,7 +169,7 @@ def _mark_pictured(contents: PageContents, areas: list[Box]) -> None:
         if not any(area.holds(item_box(item)) for area in areas) or isinstance(item, Chart):
             kept.append(item)
         elif isinstance(item, list):
-            kept += [] if is_chart_debris(item[0]) else [[replace(grid, origin="ocr") for grid in item]]
+            kept += [] if is_chart_debris(item[0]) else [list(map(evened, item))]
         elif len(re.findall(r"[A-Za-z]{2,}", item.text)) >= (2 if item.bold else MIN_SENTENCE_WORDS):
             kept.append(replace(item, origin="ocr"))
     contents.items = kept

@@ -33,6 +33,8 @@ def recover(path: Path, page: PageContents, vision: PageReader | None, *, ocr: b
         by_ocr = _by_ocr(path, page) if ocr else None
     except (WorkerLost, DocumentError) as error:
         trouble = f"OCR failed on it: {str(error).rstrip('.')}."
+    if not page.scan and not page.unread:
+        return by_ocr.contents if by_ocr else replace(page, problems=[trouble])
     if vision:
         try:
             return _by_vision(path, page, vision, by_ocr)
@@ -55,7 +57,9 @@ def _by_ocr(path: Path, page: PageContents) -> Recovered:
     if page.scan:
         [recovered] = in_child(read_whole, path, page.number, seconds=seconds)
     else:
-        [recovered] = in_child(read_pictures, path, page.number, list(page.unread), seconds=seconds)
+        [recovered] = in_child(
+            read_pictures, path, page.number, list(page.unread), page.outlined, seconds=seconds
+        )
     return recovered
 
 

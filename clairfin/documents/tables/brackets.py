@@ -18,6 +18,7 @@ _MEANS_MINUS = re.compile(
     r"negative|loss|decrease|deficit|outflow|credit|debit|unfavou?r|deduct|reduc", re.IGNORECASE
 )
 _RATE = re.compile(r"growth|share|rate", re.IGNORECASE)
+RATE_LABEL = re.compile(r"\(?(?:as |in )?(?:%|per ?cent)", re.IGNORECASE)
 _OWN_SIGN = re.compile(r"\(\s?[-+−–]")
 _UNEXPLAINED = "in brackets"
 
@@ -39,7 +40,10 @@ def mark_asides(lines: list[Line], meaning: str) -> None:
     habit = sum(not line.label for _, line in pairs) > 2
     for above, line in pairs:
         signed = any(_OWN_SIGN.match(entry.text) for entry in line.values)
-        if signed or (not line.label and (meaning or habit)):
+        if signed and RATE_LABEL.match(line.label):
+            line.aside, line.label, line.band = line.label.strip("()"), "", False
+            line.values = [_unbracketed(entry, "percent") for entry in line.values]
+        elif signed or (not line.label and (meaning or habit)):
             # Words beside them are the rest of the label above.
             above.label, line.label = f"{above.label} {line.label}".strip(), ""
             line.aside = meaning or _UNEXPLAINED

@@ -31,6 +31,7 @@ _DAYS_PER_MONTH = 30.4
 _REPORTING_MONTHS = (3, 6, 9, 12)
 _DESCRIBES_NEXT = frozenset({"estimated", "projected", "target"})
 _COMPARES = re.compile(r"\d\d (?:over|vs\.?|versus) ", re.IGNORECASE)
+_YEARLY_GROWTH = re.compile(r"\b(?:growth|y-?o-?y)\b", re.IGNORECASE)
 _IN_PERCENT = re.compile(r"%|\bper ?cent|\bgrowth\b", re.IGNORECASE)
 _BASE_YEAR = re.compile(r"\([^()]*(?:=\s?100|\b[Bb]ase\b|prices)[^()]*\)|\S+\s?=\s?100")
 _STATUS_LETTERS: dict[str, Status] = {"P": "provisional", "R": "revised", "E": "estimate", "F": "forecast"}
@@ -120,7 +121,8 @@ class PeriodReader:
             zip(printed, _with_years([plain[path] for path in printed], calendar), strict=True)
         )
         self._columns.update({path: plain[path] for path in printed if printed.count(path) > 1})
-        self._years = {period.year for path in plain.values() if (period := period_of(path)) and period.year}
+        self._dated = [period for path in plain.values() if (period := period_of(path)) and period.year]
+        self._years = {period.year for period in self._dated if period.year}
         self._rows = self._dating_labels(lines)
         self._row: tuple[Path, Path] = ((), ())
         self._known: dict[tuple[Path, tuple[Path, Path]], Period | None] = {}
@@ -170,6 +172,13 @@ class PeriodReader:
             return (
                 None if CHANGE.search(" ".join(column)) or len(self._years) > 1 else self._from_caption(own)
             )
+        if (
+            own is None
+            and pure
+            and len(self._dated) == len(self._years) == 2
+            and _YEARLY_GROWTH.search(" ".join(column))
+        ):
+            column = (max(self._dated, key=lambda period: period.year or 0).label,)
         dated_row = (*mentioning, *pure)
         parts = (*column, *dated_row) if own is None or own.day or not own.months else (*dated_row, *column)
         period = period_of((*self._stub, *parts))

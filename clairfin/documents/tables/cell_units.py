@@ -155,7 +155,9 @@ class UnitReader:
 
     def _rate(self, figure: Figure, line: Line, index: int, row: Side, column: Side) -> Unit | None:
         for unit in (column.unit, row.unit):
-            if unit.scale in RATE_SCALES:
+            if unit.scale in RATE_SCALES and not (
+                unit is row.unit and abs(figure.value) > _LARGEST_STATED_RATE
+            ):
                 return Unit(unit.scale, measure=unit.measure or _rate_measure(row.unit, row.outer))
         own_subject = "" if row.inherited else row.subject
         if row.unit != NO_UNIT or {own_subject, column.subject} - {"", "rate", "ratio"}:

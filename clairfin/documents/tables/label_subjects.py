@@ -24,9 +24,9 @@ _SUBJECTS: dict[Subject, str] = {
     "count": r"\b(?:number|no\.) of\b|^number$|\(number\)|headcount|\bftes?\b"
     r"|full.time (?:equivalent|employees)|^(?:total )?employees\b(?: at|$)",
     "index": r"^index\b|\bindex(?: \(.*\))?$|=\s?100\b",
-    "ratio": r"\bratio(?: \(.*\))?$|^ratio of|\(times\)|exchange rates?(?: \(.*\))?$",
+    "ratio": r"\bratio(?: \(.*\))?$|^ratio of|^velocity\b|\(times\)|exchange rates?(?: \(.*\))?$",
     "rate": r"^(?!.*\b(?:at|in|of|on) )(?:.*\b(?:tax|interest|discount|growth|inflation|unemployment) rates?"
-    r"|.*\b(?:margins?|yield|volatility|inflation|growth))$|^return on|^rate of",
+    r"|.*\b(?:margins?|yield|volatility|inflation|growth))(?: \([\w/-]{1,5}\))?$|^return on|^rate of",
 }
 _SUBJECT = [(subject, re.compile(pattern, re.IGNORECASE)) for subject, pattern in _SUBJECTS.items()]
 # These name a share or a per-share figure only to describe an amount.

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
-from clairfin.documents.tables.phrases import is_period, is_unit, names_year
+from clairfin.documents.tables.phrases import is_period, is_serial, is_unit, names_year
 from clairfin.documents.tables.sheet import Entry, Row, width_of
 from clairfin.finance.units import RATE_SCALES, find_unit
 
@@ -14,7 +14,6 @@ _SEARCHED_ROWS = 40
 _MAX_YEAR_GAP = 5
 _SPARSE = 0.7
 """A label column with distinct labels on less than this share of the rows needs the next column too."""
-_SERIAL = re.compile(r"\(?(?:[A-Z]{0,2}\d[\d.]*|[A-Za-z]|[ivxIVX]{1,4})[.)]?")
 _AMOUNT = re.compile(r"\d{3}\.\d|\d,\d{3}|^\(|^[$€£]")
 _DATE_LINE = re.compile(r"\b(?:dates?|matur\w+|expir\w+|term|due|year of)\b", re.IGNORECASE)
 _COLUMN_NUMBER = re.compile(r"\(?(\d\d?)[a-d]?\)?(?:\s?[=(].*)?")
@@ -66,7 +65,9 @@ def _starts_panel(rows: list[Row], start: int, column: int, kinds: list[str]) ->
         return [entry for row in rows[:start] for entry in row if entry.first <= at <= entry.last]
 
     words = [e.label for row in rows[start:] for e in row if e.first == column and e.kind == "text"]
-    wordy = len({word for word in words if re.search(r"[^\W\d]{3}", word)}) > max(1, len(words) * _SPARSE)
+    wordy = len({word for word in words if re.search(r"[^\W\d]{3}|[A-Z]\.[A-Z]", word)}) > max(
+        1, len(words) * _SPARSE
+    )
     if not wordy or "figure" not in kinds[column + 1 :]:
         return False
     # The first table's names may follow a column of ranks.
@@ -144,11 +145,7 @@ def _label_columns(body: list[Row], width: int) -> int:
     count = 1
     while count < min(width, len(kinds)) - 1 and kinds[count] != "figure" and "figure" in kinds[count:]:
         names = [
-            tuple(
-                e.label
-                for e in row
-                if e.first < count and (e.kind == "year" or not _SERIAL.fullmatch(e.label))
-            )
+            tuple(e.label for e in row if e.first < count and (e.kind == "year" or not is_serial(e.label)))
             for row in rows
         ]
         following = [e.label for row in rows for e in row if e.first == count]
@@ -290,7 +287,12 @@ def _heads_again(row: Row, labels: int, kinds: list[str], known: set[str]) -> bo
         return not stub or is_unit(stub) or (len(years) > 1 and max(years) - min(years) == len(years) - 1)
     if not stub:
         return not any(_MEASURED.fullmatch(entry.text) for entry in values)
-    return len(over_figures) > 1 and all(is_period(e.label) or is_unit(e.label) for e in over_figures)
+    return len(over_figures) > 1 and all(_dates_a_column(e.label) or is_unit(e.label) for e in over_figures)
+
+
+def _dates_a_column(label: str) -> bool:
+    """A period, perhaps with its basis in brackets: "FY26 (net)"."""
+    return is_period(label.partition(" (")[0])
 
 
 def _redates(row: Row, header: list[Row]) -> bool:

@@ -6,7 +6,7 @@ from statistics import median
 
 from clairfin.documents.model import Place
 from clairfin.documents.tables.layout import values_of
-from clairfin.documents.tables.phrases import is_period, is_unit
+from clairfin.documents.tables.phrases import is_period, is_serial, is_unit
 from clairfin.documents.tables.sheet import Entry, Row
 
 INDENT_STEP = 0.3
@@ -14,7 +14,6 @@ INDENT_STEP = 0.3
 _INDENT_PER_COLUMN = 4.0
 _SAME_CENTRE = 0.003
 _CENTRED_SHARE = 0.7
-_NUMBERING = re.compile(r"\(?(?:[A-Z]{0,2}\d[\d.]*|[A-Za-z]|[ivxIVX]{1,4})[.)]?")
 _STARTS_ITEM = re.compile(r"\w{1,3}[.)]\s|of which|o/w|[a-z][A-Z]|e-|net\b|less\b")
 _LEFT_HANGING = re.compile(r"(?:\b(?:and|of|to|for|in|from|by|the|on|with|before|or)|[,&])$")
 
@@ -50,6 +49,9 @@ def lines_of(body: list[Row], labels: int, figure_columns: set[int]) -> list[Lin
     carried: dict[int, str] = {}
     for row in body:
         line = _line(row, labels, figure_columns, carried)
+        if lines and _finishes(lines[-1], line):
+            lines[-1].label += f" {line.label}"
+            continue
         if lines and _runs_on(lines[-1], line):
             start = lines.pop()
             line.label, line.indent = f"{start.label} {line.label}", start.indent
@@ -106,7 +108,7 @@ def _line(row: Row, labels: int, figure_columns: set[int], carried: dict[int, st
     if len(row) == 1 and values and _is_band(row[0], figure_columns):
         return Line(row[0].row, row[0].label, row[0].place, [], marks=row[0].marks, band=True)
     if len(names) > 1:
-        names = [e for e in names if e is names[-1] or e.kind == "year" or not _NUMBERING.fullmatch(e.label)]
+        names = [e for e in names if e is names[-1] or e.kind == "year" or not is_serial(e.label)]
     if not names:
         return Line(row[0].row, "", row[0].place, values)
     own = names[-1]
@@ -134,6 +136,12 @@ def _is_band(entry: Entry, figure_columns: set[int]) -> bool:
     if entry.kind == "year":
         return is_period(entry.label)
     return entry.kind == "text" and (entry.first in figure_columns or entry.last > entry.first)
+
+
+def _finishes(start: Line, line: Line) -> bool:
+    """Whether the words on this line end a label that was left hanging beside its figures."""
+    hanging = start.values and _LEFT_HANGING.search(start.label)
+    return bool(hanging) and not line.values and not line.band and line.label[:1].islower()
 
 
 def _runs_on(start: Line, line: Line) -> bool:

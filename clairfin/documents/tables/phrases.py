@@ -41,9 +41,15 @@ _PERIOD_HINT = re.compile(
     r"\d|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|fiscal|year|quarter|qtr|half|end|as (?:of|at))",
     re.IGNORECASE,
 )
+_SERIAL = re.compile(r"(?!FY\d\d|Q[1-4]$|H[12]$)\(?(?:[A-Z]{0,2}\d[\d.]*|[A-Za-z]|[ivxIVX]{1,4})[.)]?")
 _DIGITS = re.compile(r"\d\d")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _MAX_PERIOD_LABEL = 80
+
+
+def is_serial(text: str) -> bool:
+    """Whether the text only numbers a row: "3.", "(iv)", "A12". "FY24" and "Q1" date it."""
+    return _SERIAL.fullmatch(text) is not None
 
 
 def _without_periods(text: str) -> str:

@@ -13,9 +13,11 @@ _LOOKAHEAD = 40
 _OF_WHICH = re.compile(r"\W*(?:of which|o/w|thereof)\b", re.IGNORECASE)
 # Lines with no figures that head nothing.
 _REMARK = re.compile(
-    r"^(?:commitments|contingencies)\b(?: and \w+)?(?: \(.*| [-–—] .*)?$|\d,\d{3}[^:]*$", re.IGNORECASE
+    r"^(?:commitments|contingencies)\b(?:, \w+)?(?: and \w+)?(?: \(.*| [-–—] .*)?$|\d,\d{3}[^:]*$",
+    re.IGNORECASE,
 )
 _NET = re.compile(r"(?:net )?cash (?:\w+ )?\(?(?:provided|used|from|generated|flows?)|net\b", re.IGNORECASE)
+_LONG_WORD = re.compile(r"[A-Z]{8}")
 _FILLER = frozenset(
     {"and", "of", "the", "from", "in", "by", "cash", "flow", "total", "provided", "used", "for"}
 )
@@ -149,6 +151,8 @@ def _leads(line: Line, following: list[Line]) -> bool:
         return False
     if line.parts or _OF_WHICH.match(following[0].label):
         return True
+    if following[0].label.isupper() and _LONG_WORD.search(following[0].label) and not line.label.isupper():
+        return False  # A total in capitals may be centred.
     both_periods = is_period(line.label) and is_period(following[0].label) and not names_year(line.label)
     return following[0].indent > line.indent + INDENT_STEP and not both_periods
 

@@ -48,3 +48,12 @@ def test_a_picture_with_no_printed_values_is_not_measured():
 
 def test_a_picture_of_something_else_is_no_chart():
     assert pictured(lambda axes: (axes.axis("off"), axes.text(0.5, 0.5, "Founded 1921"))) is None
+
+
+def test_bars_are_parted_from_a_thick_baseline_in_their_own_colour():
+    def draw(axes):
+        axes.bar_label(axes.bar(YEARS, [7, 42, 15, 51], 0.5, color="#1f4e79"))
+        axes.axhline(0, color="#1f4e79", linewidth=6, clip_on=False)
+        axes.set(yticks=[], frame_on=False)
+
+    assert values_of(pictured(draw)) == dict(zip(YEARS, [7, 42, 15, 51], strict=True))

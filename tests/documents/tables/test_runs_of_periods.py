@@ -86,3 +86,34 @@ def test_a_table_takes_percent_from_a_sentence_that_quotes_one_of_its_figures():
     rows = ("|Rural|Urban", "2021|7.5|8.1", "2022|9.4|6.2")
     assert cell(table(*rows, above=["Rural prices rose by 9.4% in the end."]), "6.2").unit.scale == "percent"
     assert cell(table(*rows, above=["Rural prices rose by 25.3% in the end."]), "6.2").unit.scale == ""
+
+
+def test_a_header_in_mid_table_redates_its_columns_even_with_a_basis_in_brackets():
+    read = table(
+        "|FY21|FY21 (net)", "Year end|10.5|9.5", "Month|FY23|FY23 (net)", "July|12.5|11.5", "August|13.5|12.7"
+    )
+    assert cell(read, "11.5").period.label == "July FY2023"
+
+
+def test_a_fiscal_year_beside_a_group_of_rows_is_no_serial_number():
+    rows = ("FY21|Lent|10.5", "|Repaid|4.5", "FY22|Lent|12.5", "|Repaid|6.5")
+    assert cell(table("Year|Loans|Amount", *rows), "6.5").period.year == 2022
+
+
+def test_growth_beside_two_years_of_months_is_the_later_years_in_percent():
+    read = table("Month|FY23|FY22|Growth (y-o-y)", "July|110.0|100.0|10.0", above=["(USD million)"])
+    assert (cell(read, "10.0").period.label, cell(read, "10.0").unit.scale) == ("July FY2023", "percent")
+
+
+def test_a_year_to_date_runs_to_the_quarter_beside_it():
+    chart = chart_of(lambda axes: axes.bar(["Q3 2021", "Q3 2022", "YTD 2021", "YTD 2022"], [3, 4, 9, 11]))
+    assert [point.period.months for point in chart.series[0].points] == [3, 3, 9, 9]
+
+
+@pytest.mark.parametrize(
+    ("text", "quarter", "months"),
+    [("in the final quarter of 2021", 4, 3), ("in 2021 through the third quarter", None, 9)],
+)
+def test_a_part_of_a_year_may_be_named_from_its_end(text, quarter, months):
+    [period] = [mention.period for mention in find_periods(text)]
+    assert (period.year, period.quarter, period.months) == (2021, quarter, months)

@@ -9,6 +9,7 @@ from clairfin.documents.pdf.tables.columns import Column, columns_under
 from clairfin.documents.pdf.tables.lines import Line, gap_between, line_of
 from clairfin.documents.pdf.tables.phrases import Phrase
 from clairfin.documents.pdf.tables.rules import Ruling
+from clairfin.documents.tables.brackets import RATE_LABEL
 
 # In ems.
 MAX_LEADING = 0.75
@@ -24,6 +25,7 @@ _UNFINISHED = re.compile(
     r"(?:[,;&/(–-]|\b(?:and|or|of|to|for|in|on|by|from|with|the|at|a|an|per|under|before|after|as|not))$",
 )
 _FIGURE_IN_LABEL = re.compile(r"\$ ?\d|(?!19|20)\d[\d,.]* (?:shares|million|and)\b")
+_ENDS_IN_UNIT = re.compile(r"\((?:as |in )?(?:%|per ?cent)[^()]*\)$", re.IGNORECASE)
 _OWN_ROW = re.compile(r"(?:of which|o/w|\(?[a-z]{1,3}[.)] |[-–•] |\(?\d{1,2}[.)] |Total\b)")
 
 
@@ -66,6 +68,8 @@ def _with_asides_unlabelled(rows: list[list[Line]]) -> list[list[Line]]:
             continue
         line = lower[at]
         signed = any(value.text[1] in "+-" or value.text[0] in "[{" for value in line.values)
+        if RATE_LABEL.match(lower[0].phrases[0].text):
+            continue  # It says what the bracketed figures are.
         if signed and _has_values(upper) and line.phrases[0].kind == "text" and not _signed(upper):
             upper += [*lower[:at], line_of(line.phrases[:1]), *lower[at + 1 :]]
             lower[:] = [line_of(line.phrases[1:])]
@@ -204,4 +208,4 @@ def _spacing_bond(first: Phrase, second: Phrase, gap: float, figures_first: bool
         return 2 if figures_first or not first.bold else 0
     crowded = setting.values_left - first.right < 10 * first.size or len(first.words) > 6
     wraps = full and crowded and second.left >= first.left - 1 and len(first.words) > 3
-    return 1 if wraps and not figures_first else 0
+    return 1 if wraps and not figures_first and not _ENDS_IN_UNIT.search(first.text) else 0
