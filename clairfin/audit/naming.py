@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from clairfin.documents.titles import subjects_in
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import relabelled
 from clairfin.finance.units import find_unit
@@ -51,13 +52,20 @@ def _telling(labels: Sequence[str]) -> list[str]:
     return [_tidy(label) for label in labels if not (_says_only_when(label) or _says_only_how_much(label))]
 
 
+def _briefly(title: str) -> str:
+    """A title without its number and unit, or a heading that its subtitle repeats."""
+    phrases = subjects_in(title)
+    kept = [p for at, p in enumerate(phrases) if not any(p.lower() in q.lower() for q in phrases[at + 1 :])]
+    return ", ".join(kept) or _tidy(title)
+
+
 def subject_of(evidence: Evidence) -> str:
     """Its labels without their period. Empty for a figure in prose, which has no labels."""
     if evidence.modality == "text":
         return ""
     labels = [*_telling(evidence.row)[-ROW_LEVELS:], *_telling(evidence.column)]
     if not labels or (evidence.modality == "chart" and not evidence.row):
-        labels.insert(0, _tidy(evidence.context))
+        labels.insert(0, _briefly(evidence.context))
     return ", ".join(dict.fromkeys(filter(None, labels)))
 
 

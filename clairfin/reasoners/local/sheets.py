@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from clairfin.documents.model import Cell, Statement, Status, Table
+from clairfin.documents.titles import subjects_in
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import FiscalCalendar, Period
 from clairfin.finance.quantities import Quantity
 from clairfin.finance.units import RATE_SCALES
 from clairfin.reasoners.local.lexicon import Stems, stems
-from clairfin.reasoners.local.titles import subjects_in
 from clairfin.state.evidence import Modality, cell_id
 
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
