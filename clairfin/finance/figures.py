@@ -219,6 +219,8 @@ def _as_range(text: str, low: Figure, high: Figure) -> list[Figure]:
 
 
 def _is_reported(text: str, figure: Figure) -> bool:
+    if text[figure.end : figure.end + 2] in ("'s", "’s") and text[figure.end - 1].isupper():
+        return False  # Only a name, such as "3M", owns things.
     if figure.unit.scale or figure.unit.currency:
         return not text[figure.start - 1 : figure.start].isupper() or bool(figure.unit.currency)
     printed = text[figure.start : figure.end]

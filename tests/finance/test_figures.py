@@ -131,3 +131,7 @@ def test_jumbled_text_gives_spans_in_order_and_no_failure():
         for found in (numbers_in(text), find_periods(text)):
             edges = [0, *(edge for each in found for edge in (each.start, each.end)), len(text)]
             assert edges == sorted(edges), text
+
+
+def test_a_name_that_looks_like_an_amount_is_no_figure_when_it_owns_something():
+    assert [figure.value for figure in find_figures("4K's sales rose by $2M.")] == [2]

@@ -15,7 +15,7 @@ from clairfin.documents.charts.dates import samples_of, timeline_of
 from clairfin.documents.charts.found import TITLE_BREAK, FoundChart, with_multiples_joined
 from clairfin.documents.charts.geometry import grown, height, holds, holds_centre, overlap_x, union
 from clairfin.documents.charts.ink import Ink, sort_ink
-from clairfin.documents.charts.label_periods import in_era_of, periods_of
+from clairfin.documents.charts.label_periods import in_era_of, periods_of, with_runs_in_full
 from clairfin.documents.charts.labels import Label, joined, read_labels, rows_of, without
 from clairfin.documents.charts.legends import find_legends
 from clairfin.documents.charts.lines import read_markers
@@ -201,7 +201,7 @@ def _series(page: Page, panel: Panel, ink: Ink, axes: dict[Trace, Axis], titles:
         if series := pie_series(page, plot, titles):
             return series
         raise _UnreadableError("its slices could not be tied to their names")
-    categories = panel.categories.categories
+    categories = with_runs_in_full(panel.categories.categories)
     if any(axis.uneven for axis in plot.axes):
         raise _UnreadableError("the numbers on its axis do not follow one scale")
     if not plot.traces:

@@ -14,6 +14,7 @@ _MONTH = "|".join(name[:3] for name in MONTH_NAMES)
 _MONTH_AND_NUMBER = re.compile(rf"(?i:((?:{_MONTH})[a-z]*)\.?)[ /,-]*['’]?(\d\d)")
 _NUMBER_AND_PART = re.compile(rf"(\d\d)[ :-]?([QH][1-4]|(?i:{_MONTH}))")
 _TO_DATE = re.compile(r"\b(?:ytd|year.to.date)\b", re.IGNORECASE)
+_SHORT_RUN = re.compile(r"(\d\d)[-–](\d\d)")
 _SHORT_YEAR = re.compile(r"['’‘]?(\d\d)([A-Za-z]?)")
 
 
@@ -30,6 +31,18 @@ def periods_of(categories: list[Category]) -> list[Period | None]:
         if len(quarters) == 1 and periods[index] is None and _TO_DATE.search(label):
             periods[index] = period_of([*quarters, label])
     return with_years(periods, FiscalCalendar())
+
+
+def with_runs_in_full(categories: list[Category]) -> list[Category]:
+    """ "97–99, 00–09, 10–19" are runs of years. Ages and sizes have no leading zero."""
+    runs = [_SHORT_RUN.fullmatch(category.label.text) for category in categories]
+    # "08-09, 09-10" are fiscal years, and are left as printed.
+    if sum(map(bool, runs)) < 2 or not any(r and r[1][0] == "0" and int(r[2]) > int(r[1]) + 1 for r in runs):
+        return categories
+    return [
+        replace(one, label=replace(one.label, text=f"{_year(run[1])}–{run[2]}")) if run else one
+        for one, run in zip(categories, runs, strict=True)
+    ]
 
 
 def in_era_of(titles: list[str], periods: list[Period | None]) -> list[Period | None]:

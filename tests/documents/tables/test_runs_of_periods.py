@@ -117,3 +117,11 @@ def test_a_year_to_date_runs_to_the_quarter_beside_it():
 def test_a_part_of_a_year_may_be_named_from_its_end(text, quarter, months):
     [period] = [mention.period for mention in find_periods(text)]
     assert (period.year, period.quarter, period.months) == (2021, quarter, months)
+
+
+def test_short_runs_of_years_are_given_their_century_but_ages_are_not():
+    def labels(*printed):
+        return [point.label for point in chart_of(lambda axes: axes.bar(printed, [3, 4, 6])).series[0].points]
+
+    assert labels("97–99", "00–09", "10–19") == ["1997–99", "2000–09", "2010–19"]
+    assert labels("15–24", "25–34", "35–44") == ["15–24", "25–34", "35–44"]
