@@ -48,7 +48,7 @@ def is_for(asked: Period, evidence: Evidence) -> bool:
         return fit != "different"
     if evidence.period and evidence.period.year:
         return evidence.period.year == asked.year
-    return _labelled_with(asked, evidence) or any(
+    return any(
         period_fit(asked, implied, evidence.calendar) != "different"
         or (implied.year == asked.year and (_is_a_year(asked) or evidence.period is not None))
         for implied in evidence.implied_periods
@@ -64,10 +64,10 @@ def _is_rate_over_the_year_to(asked: Period, evidence: Evidence) -> bool:
     return same_end and {found.months, asked.months} == {1, MONTHS_A_YEAR}
 
 
-def _labelled_with(asked: Period, evidence: Evidence) -> bool:
+def is_for_the_run_asked(question: str, evidence: Evidence) -> bool:
     """A run of years such as "2000-09", which a chart may label "00–09", is no one period."""
-    runs = (_RUN_OF_YEARS.findall(text) for text in (*evidence.row, *evidence.column))
-    return any(run in _RUN_OF_YEARS.findall(asked.label) for found in runs for run in found)
+    runs = {run for text in (*evidence.row, *evidence.column) for run in _RUN_OF_YEARS.findall(text)}
+    return evidence.period is None and not runs.isdisjoint(_RUN_OF_YEARS.findall(question))
 
 
 def _is_a_year(period: Period) -> bool:
@@ -122,7 +122,7 @@ def _question_fault(question: str, claim: Claim, argument: Argument, ledger: Led
         return ""
     cited = ledger.cited(argument.draft)
     stray = _stray_quotation(cited, asked, argument)
-    figures = [piece for piece in cited if piece.quantity is not None]
+    figures = [p for p in cited if p.quantity is not None and not is_for_the_run_asked(question, p)]
     on_time = [piece for piece in figures if _on_time(piece, asked, len(figures) > 1)]
     others = [piece for piece in figures if piece not in on_time]
     stray = stray or next((p for p in others if not _is_base(p, on_time, question, claim, argument)), None)

@@ -1,8 +1,7 @@
 import pytest
 
 from clairfin.audit.naming import name_of
-from clairfin.audit.period_check import is_for
-from clairfin.finance.period_parser import period_of
+from clairfin.audit.period_check import is_for_the_run_asked
 from clairfin.state.evidence import Evidence
 
 
@@ -25,6 +24,6 @@ def test_a_statement_keeps_only_the_labels_that_tell_a_figure_apart(evidence, na
     assert name_of(evidence) == name
 
 
-@pytest.mark.parametrize(("label", "fits"), [("00–09", True), ("10–19", False)])
+@pytest.mark.parametrize(("label", "fits"), [("2000–09", True), ("2010–19", False)])
 def test_a_run_of_years_is_known_by_its_short_label(label, fits):
-    assert is_for(period_of(["2000-09"]), cell(["Growth"], [label])) is fits
+    assert is_for_the_run_asked("What was growth over 2000-09?", cell(["Growth"], [label])) is fits
