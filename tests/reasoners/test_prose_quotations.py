@@ -2,9 +2,13 @@ from decimal import Decimal
 
 import pytest
 
+from clairfin.audit.fusion import fuse
 from clairfin.documents.model import Cell, Place, RowLabel, Table
-from clairfin.reasoners.local.prose import precedence_of_words
-from tests.support.prose import listed, quoted
+from clairfin.reasoners.local.prose import plan_in_words, precedence_of_words, worded
+from clairfin.reasoners.protocol import Case
+from clairfin.state.ledger import Finding, Ledger, Trial
+from clairfin.state.method import Method
+from tests.support.prose import chosen, listed, quoted, shelf_of
 
 REVIEW = (
     "Fuel costs rose 9% in 2023, mainly due to dearer diesel. Freight revenue fell because a port closed.",
@@ -192,3 +196,63 @@ def test_an_issuer_says_what_business_it_is_in():
 )
 def test_words_displace_a_figure_only_where_the_question_asks_for_them(question, precedence):
     assert precedence_of_words(question) == precedence
+
+
+SEASON = (
+    "Bookings decelerated in 2023. The step-down was due in large part to a rail strike.",
+    "Delays were long in 2023; fog, a crane failure and staff shortages were the major factors.",
+    "Cheap diesel kept operating margins high in 2023.",
+    "Charter rates eased substantially from their October peak.",
+    "Cabin prices rose in 2023, lifted by a refit.",
+    "Our forecasts do not seem to reflect tolls.",
+)
+
+
+@pytest.mark.parametrize(
+    ("question", "cause"),
+    [
+        ("Why did bookings slow in 2023?", ["due in large part to a rail strike"]),
+        ("Why were delays so long in 2023?", ["fog, a crane failure and staff shortages"]),
+        ("What kept operating margins high in 2023?", ["Cheap diesel"]),
+        ("What pushed cabin prices up in 2023? Say so if you cannot tell.", ["lifted by a refit"]),
+        ("What pushed cabin prices down in 2023?", []),
+        ("Why did charter rates ease?", []),
+    ],
+)
+def test_a_cause_is_found_on_either_side_of_its_effect(question, cause):
+    assert quoted(question, *SEASON) == cause
+
+
+def test_two_wordings_of_one_cause_are_no_rivals():
+    def doubt(*paragraphs):
+        shelf = shelf_of(paragraphs)
+        return chosen(plan_in_words("Why did tolls rise?", shelf), shelf).picks[0].features["prose_doubt"]
+
+    first = "Tolls rose due to the new bridge levy."
+    assert doubt(first, "Tolls rose, reflecting a bridge levy.") < doubt(first, "Tolls rose due to a storm.")
+
+
+@pytest.mark.parametrize(
+    ("question", "way"),
+    [
+        ("Did freight volumes rise or fall in 2023?", "Up"),
+        ("Which way did car bookings move in 2023?", "Down"),
+        ("Did freight volumes rise or fall between 2019 and 2023?", None),
+        ("Did charter rates go up or down in 2023?", None),
+        ("Did wages rise or fall in 2023?", None),
+        ("Did tolls rise or fall in 2023?", None),
+    ],
+)
+def test_a_sentence_without_figures_says_which_way_something_moved(question, way):
+    text = (
+        "Freight volumes increased markedly in 2023, while car bookings declined.",
+        "Charter rates initially fell in 2023 but then recovered.",
+        "Wages have not increased in 2023.",
+    )
+    shelf = shelf_of(text)
+    claim = plan_in_words(question, shelf)
+    choice = chosen(claim, shelf)
+    finding = Finding(modality="text", choice=choice, evidence=[shelf.copy(p.evidence) for p in choice.picks])
+    trial = Trial(claim=claim, ledger=fuse(claim, [finding], Ledger(), Method()))
+    draft = worded(Case(question, shelf, trial))
+    assert (draft and draft.short_wording) == way

@@ -24,14 +24,14 @@ def shelf_of(paragraphs, tables=(), year="2023"):
     return Shelf(library, [SimpleNamespace(id="d", name="report.pdf", profile=profile)])
 
 
-def _choose(question, claim, shelf):
+def chosen(claim, shelf):
     hits = [Hit("d", (passage.id,), 1.0) for passage in shelf.document("d").passages]
-    return choose_in_prose(Candidates(question, claim, shelf, "text", hits), load_lexicon())
+    return choose_in_prose(Candidates(claim.text, claim, shelf, "text", hits), load_lexicon())
 
 
 def quoted(question, *paragraphs, tables=()):
     shelf = shelf_of(paragraphs, tables)
-    choice = _choose(question, plan_in_words(question, shelf), shelf)
+    choice = chosen(plan_in_words(question, shelf), shelf)
     return [shelf.copy(pick.evidence).quote for pick in choice.picks]
 
 
@@ -49,7 +49,7 @@ def figure_picks(metric, period, *paragraphs, question=""):
     claim = Claim(
         text=question, operands=[operand], approaches=[Approach(type="FACT_NUMERIC", formulas=["a"])]
     )
-    choice = _choose(question, claim, shelf)
+    choice = chosen(claim, shelf)
     return [(shelf.copy(pick.evidence), pick) for pick in choice.picks]
 
 

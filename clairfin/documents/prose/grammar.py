@@ -43,7 +43,7 @@ FALL = (
     r"|contracted|contraction|compression|contract(?= in\b)|narrow(?:ed|s|ing)?|cut|worsen(?:ed|ing)?"
     r"|slow(?:ed|s|ing|down)?|step-?down|stepped down|cool(?:ed|ing)|abated?|reced(?:e|ed|ing)"
     r"|(?:eas|moderat)(?:e[ds]|ing|ion|e(?= in\b| further| so| over| to\b| somewhat|\W*$))"
-    r"|soften(?:ed|ing)?|decelerat(?:e[ds]?|ing|ion)"
+    r"|(?<=to )(?:ease|moderate)|soften(?:ed|ing)?|decelerat(?:e[ds]?|ing|ion)"
     r"|depreciated|weaken(?:ed|ing)?|plunged?|slipped|dipped|slid|deteriorat(?:e[ds]?|ion)"
 )
 MOVEMENT = pattern(rf"(?<![\w-])(?:(?P<rise>{RISE})|(?P<fall>{FALL}))(?![\w-])")
@@ -60,11 +60,12 @@ DEGREE = (
     r"(?:primarily|mainly|largely|mostly|principally|partly|partially|chiefly|predominantly|predominately"
     r"|substantially|in (?:large )?part)"
 )
+_PARTLY = r"(?:\w+ly |in (?:\w+ )?(?:part|measure) )?"
 CAUSE = (
-    r"due (?:\w+ly |in part )?to|because(?: of)?|owing to|as a (?:\w+ )?(?:result|consequence) of"
+    rf"due {_PARTLY}to|because(?: of)?|owing to|as a (?:\w+ )?(?:result|consequence) of"
     r"|(?:driven|caused|led|helped|supported|boosted|fuell?ed|explained|impacted|affected|influenced|aided"
     r"|underpinned|prompted|motivated|spurred|triggered|propelled|held back|weighed down)"
-    r" (?:\w+ly |in part )?by"
+    rf" {_PARTLY}by"
     r"|result(?:ed|ing|s) (?:\w+ly )?from|stem(?:s|med|ming)? (?:\w+ly )?from|thanks to|on account of"
     r"|on the back of|reflect(?:ing|ed|s)(?! in| as| on)|benefit+(?:ing|ed) from"
     r"|(?:(?<=was )|(?<=is )|(?<=were )|(?<=are )|(?<=be )|(?<=ly )|(?<=, ))attribut(?:able|ed) (?:\w+ly )?to"

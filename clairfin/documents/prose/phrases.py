@@ -211,12 +211,14 @@ def _find_role(masked: str, phrase: Phrase, earlier: list[Phrase]) -> None:
 
 
 def _find_name(masked: str, phrase: Phrase, earlier: list[Phrase]) -> None:
+    if earlier and _is_last_years(masked, earlier[-1], phrase):
+        # The words after the brackets go on about the figure before them.
+        earlier[-1].name.append(phrase.tail)
+        earlier[-1].tail, phrase.tail = phrase.tail, Span(phrase.figure.end, phrase.figure.end)
     phrase.name = [phrase.lead, phrase.tail]
     if earlier and phrase.lead.start == earlier[-1].figure.end and _has_name(phrase.lead.of(masked)):
         # Nothing marks where the words between two figures divide, so both have them.
         earlier[-1].name.append(phrase.lead)
-    if earlier and _is_last_years(masked, earlier[-1], phrase):
-        earlier[-1].name.append(phrase.tail)
     if earlier and (subject := _before_aside(masked, earlier[-1], phrase)):
         phrase.name.append(subject)
     elif earlier and (phrase.role == "base" or _continues(masked, phrase)):

@@ -1,5 +1,6 @@
 """The local reasoner's work on prose: figures that sentences state, and answers in the report's own words."""
 
+from clairfin.documents.prose.grammar import direction_of, movements_in
 from clairfin.library.shelf import Shelf
 from clairfin.reasoners.local.choosing import STATED
 from clairfin.reasoners.local.lexicon import Lexicon
@@ -12,7 +13,7 @@ from clairfin.reasoners.local.prose.words import tokens
 from clairfin.reasoners.protocol import Candidates, Case
 from clairfin.state.claims import QUOTE, Approach, Claim, Operand
 from clairfin.state.evidence import Choice
-from clairfin.state.ledger import Argument, Attack
+from clairfin.state.ledger import Argument, Attack, Draft
 
 SELF_DESCRIPTION = "business overview: we are a leading global company"
 _LINKS = {
@@ -93,6 +94,21 @@ def choose_in_labels(candidates: Candidates, lexicon: Lexicon) -> Choice:
     if candidates.claim.operand(QUOTE) is None:
         return Choice()
     return choose_labels(read_question(candidates.claim.text), candidates, lexicon)
+
+
+def worded(case: Case) -> Draft | None:
+    """The leading draft. One that quotes which way something moved says "Up" or "Down" first."""
+    ledger = case.trial.ledger
+    draft = ledger.leading
+    if (
+        draft is None
+        or draft.approach.form != "words"
+        or read_question(case.trial.claim.text).want != "direction"
+    ):
+        return draft
+    quote = ledger.cited(draft)[0].quote
+    ways = {direction_of(each) for each in movements_in(quote)}
+    return draft.but(short_wording="Up" if ways == {1} else "Down") if len(ways) == 1 else draft
 
 
 def prose_attacks(case: Case, argument: Argument) -> list[Attack]:

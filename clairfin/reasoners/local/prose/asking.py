@@ -6,7 +6,16 @@ from functools import lru_cache
 from typing import Literal
 
 from clairfin.audit.period_check import asked_periods
-from clairfin.documents.prose.grammar import PERIOD, Span, direction_of, movements_in, overwrite, pattern
+from clairfin.documents.prose.grammar import (
+    FALL,
+    PERIOD,
+    RISE,
+    Span,
+    direction_of,
+    movements_in,
+    overwrite,
+    pattern,
+)
 from clairfin.finance.figures import find_figures
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period
@@ -15,7 +24,7 @@ from clairfin.reasoners.local.prose.words import word_lists
 
 Want = Literal[
     "cause", "caption", "meaning", "parts", "subject", "identity", "members", "manner", "time", "frequency",
-    "duration", "person", "place", "fact", "amount", "business", "thing",
+    "duration", "person", "place", "fact", "amount", "business", "thing", "direction",
 ]  # fmt: skip
 
 Precedence = Literal["only", "first", "last"]
@@ -36,10 +45,13 @@ _ACTS = (
     r"|(?:support|help|impact|affect|influenc|motivat|rais)(?:ed|e?s)|(?:held|holds?) (?:back|down)"
     r"|weigh(?:ed|s)? on|hurts?|kept|keeps|ma(?:de|kes)(?! up)|drive|cause"
 )
+_EITHER_WAY = rf"(?:{RISE}) or (?:{FALL})|(?:{FALL}) or (?:{RISE})"
 _INDUSTRY = r"(?:(?:line|kind|type) of )?(?:industr(?:y|ies)|sector|business)"
 # The first that fits decides. What it matches outside `keep` is not part of the topic.
 _FORMS: list[tuple[Want, str]] = [
     ("cause", r"(?<!explain )\bwhy\b|^explain(?: why)?|\bhow come\b"),
+    ("direction", rf"^(?:in )?(?:which|what) (?:way|direction) (?:{_DO}|ha[sd]|have)\b"),
+    ("direction", rf"^(?:{_DO}|ha[sd]|have) (?P<keep>.*?) (?:go |gone )?(?:{_EITHER_WAY})\b"),
     (
         "amount",
         r"(?P<keep>\bhow (?:much|many|large|big|high|low|far|fast)\b|\bwhere .* (?:stand|to be|to end)\b)",
@@ -110,6 +122,8 @@ _ONE_FIGURE = pattern(
 )
 _SEVERAL_FIGURES = pattern(r"\b(?:respective(?:ly)?|each of|together|between them|add up|in all)\b")
 _LISTED_PERIODS = pattern(rf"{PERIOD},? (?:and )?(?:in )?{PERIOD}")
+_GROWTH_IN = pattern(r"\bthe (?:\w+ )?growth (?:in|of)\b")
+_INSTRUCTIONS = pattern(r"(?<=\?)\s+[^?]+$")
 _NEVER_A_FIGURE = ("cause", "caption", "meaning", "subject", "business", "frequency")
 
 
@@ -137,6 +151,8 @@ class Ask:
             return "last"
         if self.want in _NEVER_A_FIGURE:
             return "only"
+        if self.want == "direction":
+            return "first"
         if self.compares:
             return "last"
         names_a_thing = self.focus and word_lists().measures.isdisjoint(stems(self.focus))
@@ -149,12 +165,14 @@ class Ask:
 
 @lru_cache(maxsize=256)
 def read_question(question: str) -> Ask:
-    plain = " ".join(_SOURCE.sub(" ", question).split()).strip(" ?.")
+    plain = _plain(question)
     want, topic = _form(plain)
     want = "amount" if want == "identity" and find_periods(plain) else want
     topic = "" if want == "business" else _IN_TABLE.sub(" ", topic)
     topic = overwrite(topic, [Span(found.start, found.end) for found in find_periods(topic)], " ")
     movements = movements_in(topic) if want == "cause" else []
+    # "What lifted growth" is about growth, and "what explains the growth in sales" about sales.
+    movements = [each for each in movements if each[0] != "growth" or _GROWTH_IN.search(topic)]
     if want == "cause":
         figures = [Span(figure.start, figure.end) for figure in find_figures(topic)]
         topic = overwrite(topic, [*figures, *(Span(*found.span()) for found in movements)], " ")
@@ -175,7 +193,7 @@ def read_question(question: str) -> Ask:
 
 def one_figure_in(question: str) -> str:
     """What a question that opens by asking for one figure is about, without its periods. Else nothing."""
-    plain = " ".join(_SOURCE.sub(" ", question).split()).strip(" ?.")
+    plain = _plain(question)
     opening, periods = _ONE_FIGURE.search(plain), find_periods(plain)
     if opening is None or _SEVERAL_FIGURES.search(plain):
         return ""
@@ -183,6 +201,11 @@ def one_figure_in(question: str) -> str:
     if _LISTED_PERIODS.search(marked) and "between" not in marked:
         return ""
     return " ".join(f"{marked[: opening.start()]} {marked[opening.end() :]}".replace(PERIOD, " ").split())
+
+
+def _plain(question: str) -> str:
+    """A question without the source that it names, or the instructions that follow it."""
+    return " ".join(_SOURCE.sub(" ", _INSTRUCTIONS.sub("", question)).split()).strip(" ?.")
 
 
 def _form(question: str) -> tuple[Want, str]:

@@ -46,6 +46,11 @@ _WERE_THE_REASONS = pattern(
     r" (?:is|are|was|were|ha(?:s|ve) been|remains?) (?:among |one of )?(?:the|an?) (?:\w+ ){0,2}"
     r"(?:factor|reason|driver|cause|contributor)s?\b(?: (?:behind|for|of|in|to)\b)?"
 )
+_TAKES_AN_INFINITIVE = pattern(
+    r"\b(?:(?:seem|appear|tend|continu|expect|project|fail|need|plan|aim)e?[ds]?"
+    r"|(?:un)?(?:able|likely)|set) $"
+)
+_RULED_OUT = pattern(r"\b(?:unlikely|not likely|cannot explain)\b")
 _ORDINAL = pattern(r"(?:the )?(?:first|second|third|fourth|finally|one|another)(?:ly)?\b")
 _OFFSET = pattern(rf",? (?:(?:which|that|and) (?:was|were) |and |but )?{OFFSET}")
 
@@ -60,8 +65,10 @@ def _effect_first(sentence: Sentence) -> Iterator[Reading]:
     strengths = {_STATED: STATED, cues["stated"]: STATED, _AS_A_CAUSE: IMPLIED, cues["implied"]: IMPLIED}
     for cue, strength in (strengths | {cues["hinted"]: HINTED}).items():
         for found in cue.finditer(text):
+            if found[0].startswith("to ") and _TAKES_AN_INFINITIVE.search(text, 0, found.start()):
+                continue
             if _FRONTED.fullmatch(text, _clause_start(text, found.start()), found.start()):
-                yield from _fronted(sentence, found.start(), strength)
+                yield from _fronted(sentence, found.start(), strength) if strength > HINTED else ()
             elif cause := _spelled_out(sentence, found.end()) or rest(
                 sentence, found.start(), _cause_end(text, found.end())
             ):
@@ -87,7 +94,8 @@ def _cause_first(sentence: Sentence) -> Iterator[Reading]:
         )
         if about := tuple(quote for quote in effect if quote.text):
             yield Reading(sentence, about, (part(sentence, start, named.start()),), STATED)
-    if consequence := cues["consequence"].search(text):
+    consequence = cues["consequence"].search(text)
+    if consequence and not _RULED_OUT.search(text, consequence.end()):
         before = part(sentence, 0, consequence.start())
         if word_count(before.text) > FURTHEST_ANTECEDENT and _CLAUSE_END.search(text[: consequence.end()]):
             yield Reading(sentence, (part(sentence, consequence.end()),), (before,), IMPLIED)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from clairfin.documents.prose.grammar import CLAUSE_BREAK, COMPARISON, pattern
 from clairfin.documents.prose.periods import period_mentions
+from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import FiscalCalendar, Period, period_fit, shift, with_year
 from clairfin.reasoners.local.prose.sentences import Sentence
 
@@ -11,6 +12,7 @@ from clairfin.reasoners.local.prose.sentences import Sentence
 OWN_WORDS, SURROUNDINGS, DOCUMENT, UNKNOWN = 1.0, 0.9, 0.7, 0.4
 OVERLAPS = 0.6
 """The share of that for a part of the year asked, or the year of a part."""
+_SINCE = pattern(r"\b(?:beginning|starting|commencing|effective|since|from)(?: in| on)? $")
 _COMPARISON = pattern(rf"\b(?:{COMPARISON}|(?:up|down) from)\b")
 
 
@@ -30,7 +32,23 @@ def timeliness(asked: Period, sentence: Sentence, own_words: Sequence[str] = ())
         return UNKNOWN
     # A report early in a year looks back on the year before.
     looks_back = asked.year == own.year - 1 and not (own.months == 12 and source.document.pages)
+    # A bulletin for June is not about April, though both are in its year.
+    if asked.year == own.year and asked.months == own.months == 1 and asked.month != own.month:
+        return UNKNOWN
     return DOCUMENT if asked.year == own.year else UNKNOWN if looks_back else 0.0
+
+
+def holds_from(asked: Period, question: str, sentence: Sentence) -> bool:
+    """Whether both the question and the sentence are about what holds "since" the period asked."""
+    profile = sentence.paragraph.source.document.profile
+    return all(
+        any(
+            _SINCE.search(text, 0, found.start)
+            and period_fit(asked, _in_its_year(found.period, profile.period), profile.calendar) == "exact"
+            for found in find_periods(text)
+        )
+        for text in (question, sentence.text)
+    )
 
 
 def _around(sentence: Sentence) -> Iterator[str]:

@@ -7,15 +7,18 @@ from itertools import dropwhile, takewhile
 from clairfin.documents.prose.grammar import Span, pattern
 from clairfin.finance.figures import find_figures
 from clairfin.reasoners.local.lexicon import stems
-from clairfin.reasoners.local.prose import circumstances, meanings
+from clairfin.reasoners.local.prose import circumstances, directions, meanings
 from clairfin.reasoners.local.prose.asking import Want
 from clairfin.reasoners.local.prose.echoes import AMOUNT, DENIAL, REMAINDER, Echo
 from clairfin.reasoners.local.prose.readings import Reading, part
 from clairfin.reasoners.local.prose.words import stems_of, tokens, word_lists
 
+DENIAL_REACH = 50
 _PROPER_PHRASE = re.compile(r"\b[A-Z][\w&-]+(?: (?:[A-Z][\w&-]*|\d[\w.]*\b))+")
 _POINTS_ELSEWHERE = pattern(r"^\W*see\b|\brefer to\b|\bfollowing table\b|\btable below\b")
-_ASKS_FOR_A_VALUE = pattern(r"\bwhat (?:is|are|was|were) the\b(?!.*\b(?:on|in|by|as|to|of|with)\W*$)")
+_ASKS_FOR_A_VALUE = pattern(
+    r"\bwhat (?:is|are|was|were) (?:the|(?:\w+ )?\w+['’]s?)(?= )(?!.*\b(?:on|in|by|as|to|of|with)\W*$)"
+)
 
 
 def description_readings(echo: Echo) -> Iterator[Reading]:
@@ -28,7 +31,7 @@ def _whole(echo: Echo) -> Iterator[Reading]:
 
 def _denial(echo: Echo) -> Iterator[Reading]:
     """The only words that answer for a figure are those that say that there was none."""
-    if DENIAL.search(echo.text, 0, echo.extent.start):
+    if DENIAL.search(echo.text, max(0, echo.extent.start - DENIAL_REACH), echo.extent.start):
         yield from _whole(echo)
 
 
@@ -64,6 +67,7 @@ _READERS: dict[Want, Callable[[Echo], Iterator[Reading]]] = {
     "time": circumstances.time,
     "place": circumstances.place,
     "manner": circumstances.manner,
+    "direction": directions.direction,
     "fact": _whole,
     "amount": _denial,
     "thing": _thing,

@@ -39,7 +39,7 @@ def overlap(topic: Topic, own: Set[str], sentence: Sentence) -> dict[str, float]
     def lacking(found: Set[str]) -> set[str]:
         return {word.stem for word in topic.words if word.stem in topic.telling and not word.credit(found)}
 
-    unsaid, remote, missing = lacking(said), lacking(before), lacking(around)
+    remote, missing = lacking(before), lacking(around)
     lost = sum(word.weight for word in topic.words if word.stem in missing)
     if missing & topic.names or remote & topic.qualifiers or _is_a_sibling(topic, remote, sentence):
         return None
@@ -51,10 +51,7 @@ def overlap(topic: Topic, own: Set[str], sentence: Sentence) -> dict[str, float]
         "said": topic.coverage(said) - 1,
         "led_up_to": topic.coverage(before) - 1,
         "matched": log1p(matched),
-        "unsaid_words": min(len(unsaid), MOST_COUNTED),
         "missing_words": min(len(missing), MOST_COUNTED),
-        "unknown_words": min(len(missing & topic.unknown), MOST_COUNTED),
-        "unsaid_name": bool(unsaid & topic.names),
         "remote_name": bool(remote & topic.names),
         "missing_modifier": any(
             first in remote and second not in remote for first, second in topic.compounds
@@ -81,10 +78,14 @@ def _kept_together(topic: Topic, sentence: Sentence) -> float:
     return -len(topic.compounds - printed) / (len(topic.compounds) or 1)
 
 
-def names_another(topic: Topic, name: Sequence[Token], sentence: Sentence) -> bool:
+def names_another(topic: Topic, name: Sequence[Token], sentence: Sentence, lexicon: Lexicon) -> bool:
     """Whether words lack a proper name that was asked for, and have another."""
     found, text = stems_of(name), sentence.paragraph.text
-    if all(word.credit(found) for word in topic.words if word.stem in topic.names):
+    lacking = [word for word in topic.words if word.stem in topic.names and not word.credit(found)]
+    if all(word.stem in topic.places for word in lacking):
+        named = " ".join(text[token.start : token.end] for token in name)
+        return bool(lacking and lexicon.places_in(named))
+    if all(word.credit(sentence.whole) and word.stem not in topic.places for word in lacking):
         return False
     known = {*topic.explained(found), *sentence.paragraph.source.identity, *_NO_ONE_ELSE}
     for token in name:

@@ -16,6 +16,7 @@ from clairfin.reasoners.local.prose.words import Token, stems_of, tokens_in, wor
 
 LEAST_NAMED = 0.1
 MOST_SURPLUS = 2.0
+SAID_IN_FULL = -0.15
 BRIEF_TOPIC = 2
 """With so few telling words, a sentence that has them all may well mean something else."""
 REACH = 6
@@ -40,7 +41,11 @@ def figure_features(
     name = tokens_in(paragraph.text, stated.name, stated.foreign)
     words = " ".join(token.word for token in name)
     fits = sought.fits(stated, sentence, words)
-    if not all(fits.values()) or lexicon.clash(sought.topic, words) or names_another(topic, name, sentence):
+    if (
+        not all(fits.values())
+        or lexicon.clash(sought.topic, words)
+        or names_another(topic, name, sentence, lexicon)
+    ):
         return None
     named = stems_of(name).union(stems(figure.unit.measure) if sought.kind != "" else ())
     if stated.family == others[0].family:
@@ -68,11 +73,10 @@ def figure_features(
         "taken_words": min(len(taken), 2),
         "surplus": extra,
         "brief_surplus": extra * brief,
-        "substitution": bool(extra and found["unsaid_words"]),
+        "substitution": bool(extra and found["said"] < SAID_IN_FULL),
         "interposed": min(interposed(name, figure.start, asked, lexicon), 1.0),
         "roundabout": roundabout,
         "brief_roundabout": roundabout and brief,
-        "later_clause": all(span.start > stated.sentence.start for span in stated.name),
         "restated": stated.restated,
         "other_noun": _is_of_something_else(stated, name, asked, sentence, lexicon),
         "counts_it": counted,
@@ -155,4 +159,6 @@ def _roundabout(stated: ProseFigure, name: list[Token], topic: Topic, sentence: 
     hits = [token.start for token in name if token.start < stated.figure.start and known & set(token.stems)]
     if not hits:
         return True
+    if sentence.paragraph.text.endswith("(", 0, stated.figure.start):
+        return False
     return any(token.word in _OBLIQUE for token in name if hits[0] - NEAR < token.start < hits[0])

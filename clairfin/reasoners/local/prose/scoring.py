@@ -4,8 +4,8 @@ from clairfin.documents.prose.grammar import pattern
 from clairfin.finance.period_parser import find_periods
 from clairfin.reasoners.local.lexicon import Lexicon, stems
 from clairfin.reasoners.local.prose.asking import LOOKS_AHEAD, Ask
-from clairfin.reasoners.local.prose.causes import direction_in, movers_in
-from clairfin.reasoners.local.prose.dating import timeliness
+from clairfin.reasoners.local.prose.causes import HINTED, direction_in, movers_in
+from clairfin.reasoners.local.prose.dating import holds_from, timeliness
 from clairfin.reasoners.local.prose.matching import MODIFIER_COST, names_another, overlap, surplus
 from clairfin.reasoners.local.prose.readings import Reading, part
 from clairfin.reasoners.local.prose.sentences import Sentence
@@ -21,7 +21,7 @@ UNSTATED_DIRECTION, BOTH_DIRECTIONS, OTHER_TENSE = 0.3, 0.8, 0.6
 SEARCH_DEPTH = 8
 
 NEEDS_NO_TOPIC = ("caption", "business")
-_NAMES_A_SUBJECT = ("cause", "meaning", "parts", "subject", "identity", "members")
+_NAMES_A_SUBJECT = ("cause", "direction", "meaning", "parts", "subject", "identity", "members")
 _SUPPOSES = pattern(
     r"\b(?:could|(?-i:may)|might)\b(?! (?:\w+ly )?(?:be (?:\w+ly )?(?:attrib|due|expl)|reflect))"
 )
@@ -34,7 +34,9 @@ def reading_features(ask: Ask, topic: Topic, reading: Reading, lexicon: Lexicon)
     about = [token for quote in reading.about for token in quote.tokens]
     named = _named(topic, reading, about)
     has_subject, cause = ask.want in _NAMES_A_SUBJECT, ask.want == "cause"
-    if not (timely and basis) or (has_subject and _has_another_subject(ask, topic, reading, about, named)):
+    if not (timely and basis) or (
+        has_subject and _has_another_subject(ask, topic, reading, about, named, lexicon)
+    ):
         return None
     found = overlap(topic, named, sentence)
     clash = bool(lexicon.clash(ask.topic, " ".join(quote.text for quote in reading.about)))
@@ -83,30 +85,31 @@ def _other_nouns(topic: Topic, found: list[Token], sentence: Sentence) -> list[T
 
 
 def _has_another_subject(
-    ask: Ask, topic: Topic, reading: Reading, about: list[Token], named: frozenset[str]
+    ask: Ask, topic: Topic, reading: Reading, about: list[Token], named: frozenset[str], lexicon: Lexicon
 ) -> bool:
     """The question's words may be only in the answer, which then explains or describes something else."""
     sentence = reading.sentence
-    if topic.coverage(named) < LEAST_NAMED or names_another(topic, about, sentence):
+    if topic.coverage(named) < LEAST_NAMED or names_another(topic, about, sentence, lexicon):
         return True
     absent = {word.stem for word in topic.words if not word.credit(named | sentence.nearby)}
     misplaced = absent & topic.telling & sentence.stems
     if misplaced & topic.names or 2 * len(misplaced) >= len(topic.telling) > 0:
         return True
-    movers = [token for token in movers_in(reading.about) if token.nominal] if ask.direction else []
+    moves = ask.direction or ask.want == "direction"
+    movers = [token for token in movers_in(reading.about) if token.nominal] if moves else []
     return bool(_other_nouns(topic, movers, sentence)) and topic.coverage(stems_of(movers)) < LEAST_NAMED
 
 
 def _direction_fit(ask: Ask, reading: Reading) -> float:
     found = direction_in(reading.about) if ask.direction else {0}
     if not found:
-        return UNSTATED_DIRECTION
+        return UNSTATED_DIRECTION if reading.cue > HINTED else 0.0
     return 0.0 if ask.direction not in found else 1.0 if len(found) == 1 else BOTH_DIRECTIONS
 
 
 def _period_fit(ask: Ask, reading: Reading) -> float:
     """A change "from 2018 to 2019" belongs to the later year."""
-    if not ask.periods:
+    if not ask.periods or all(holds_from(each, ask.question, reading.sentence) for each in ask.periods):
         return 1.0
     own_words = [quote.text for quote in reading.about]
     own_words += [] if ask.want == "cause" else [reading.sentence.text]
@@ -115,12 +118,12 @@ def _period_fit(ask: Ask, reading: Reading) -> float:
 
 def _tense_fit(ask: Ask, reading: Reading) -> float:
     """Why something will happen, or could, is not why it did."""
-    if ask.want != "cause":
+    if ask.want not in ("cause", "direction"):
         return 1.0
     foreseen = LOOKS_AHEAD.search(reading.about[0].text)
     if LOOKS_AHEAD.search(ask.question):
         return 1.0 if foreseen else OTHER_TENSE
     modal = _SUPPOSES.search(reading.sentence.paragraph.text, *reading.sentence.span)
     supposed = modal and modal.start() < reading.about[0].span.end
-    happened = (ask.periods or ask.direction) and not _SUPPOSES.search(ask.question)
+    happened = (ask.periods or ask.direction or ask.want != "cause") and not _SUPPOSES.search(ask.question)
     return 0.0 if happened and (foreseen or supposed) else 1.0

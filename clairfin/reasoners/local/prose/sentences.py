@@ -142,7 +142,9 @@ class Paragraph:
 
     @property
     def _breaks_off(self) -> bool:
-        return (self.text[-1:].isalnum() or self.text.endswith(",")) and self.passage.place.page is not None
+        return (
+            self.text[-1:].isalnum() or self.text.endswith((",", "-"))
+        ) and self.passage.place.page is not None
 
     def _runs_into(self, below: "Paragraph") -> bool:
         """A line as short as a title runs on only into words that cannot open a sentence."""

@@ -1,11 +1,13 @@
 """What a figure in prose must be to serve as an operand, and how well one fits that in all but its name."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 from typing import Literal
 
+from clairfin.audit.period_check import asked_periods
 from clairfin.documents.model import Status
 from clairfin.documents.prose.figures import ProseFigure
 from clairfin.documents.prose.grammar import (
@@ -18,14 +20,13 @@ from clairfin.documents.prose.grammar import (
     pattern,
 )
 from clairfin.documents.prose.phrases import is_share
-from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period, period_fit, shift
-from clairfin.reasoners.local.choosing import term_of
+from clairfin.reasoners.local.choosing import STATED, term_of
 from clairfin.reasoners.local.expressions import Term
 from clairfin.reasoners.local.lexicon import stems
 from clairfin.reasoners.local.prose.asking import LOOKS_AHEAD, read_question
-from clairfin.reasoners.local.prose.dating import DOCUMENT, OVERLAPS, timeliness
-from clairfin.reasoners.local.prose.sentences import Sentence
+from clairfin.reasoners.local.prose.dating import DOCUMENT, OVERLAPS, holds_from, timeliness
+from clairfin.reasoners.local.prose.sentences import Sentence, years_in
 from clairfin.reasoners.local.prose.words import stems_of, tokens, word_lists
 from clairfin.state.claims import Claim, Operand
 
@@ -37,7 +38,7 @@ _CHANGE = pattern(
     rf"^(?:the )?(?:(?:net|total|percent(?:age)?) )?(?:(?P<fall>{FALL})|{RISE}|change) (?:in|of|from) "
     r"|\b(?P<growth>growth)(?: rate)?\b"
 )
-_SHARE = pattern(r"(?<!market )(?<!per )\b(?:share|proportion|weight)\b(?![ -](?:price|based|repurchase))")
+_SHARE = pattern(r"(?<!market )(?<!per )\b(?:share|proportion)\b(?![ -](?:price|based|repurchase))")
 _STATUS_CUES: dict[Status, str] = {
     "budget": r"\bbudgeted\b|\bbudget (?:for|estimate)",
     "target": r"(?<!of its )(?<!of the )\b(?:target(?:ed|s)?|goal|objective|aim(?:s|ing)?)\b",
@@ -45,8 +46,8 @@ _STATUS_CUES: dict[Status, str] = {
     "estimate": r"\bestimat",
 }
 _KIND_CUES: dict[Kind, str] = {
-    "percent": r"%|\bper ?cent|\b(?:rate|margin|proportion|inflation|yield|ownership|stake|weight)\b"
-    r"|\bwhat (?:was the )?share\b|(?<!per )\bshare of\b|\bhow fast\b"
+    "percent": r"%|\bper ?cent|\bbasis points|\b(?:rate|margin|proportion|inflation|yield|ownership)\b"
+    r"|\b(?:stake|weight)\b|\bwhat (?:was the )?share\b|(?<!per )\bshare of\b|\bhow fast\b"
     r"|\b(?:relative to|as a \w+ of) (?:its )?GDP\b",
     "duration": r"\bhow long\b|\b(?:duration|interval|useful li[fv]es?"
     r"|(?:what|remaining|amortization) period)\b",
@@ -58,7 +59,7 @@ _KIND_CUES: dict[Kind, str] = {
 }
 # How well a printed figure answers for each kind. One that is left out cannot.
 _KIND_FIT: dict[Kind, dict[Printed, float]] = {
-    "": {"percent": 0.9, "money": 1.0, "scaled": 0.9, "plain": 0.7, "duration": 0.4},
+    "": {"percent": 0.9, "money": 1.0, "scaled": 0.9, "plain": 0.7, "duration": 0.2},
     "amount": {"money": 1.0, "scaled": 0.9, "plain": 0.7},
     "money": {"percent": 0.2, "money": 1.0, "scaled": 0.8, "plain": 0.4},
     "percent": {"percent": 1.0, "money": 0.1, "plain": 0.3},
@@ -79,7 +80,6 @@ _GAP = pattern(
 )
 _RATE = pattern(r"\b(?:inflation|growth|growing|rising|pace|rise|increase|appreciation|depreciation)\b")
 _RATE_NAMED = pattern(r"\b(?:growth|inflation|(?:month|year|annual) change)\b")
-_SINCE = pattern(r"\b(?:beginning|starting|commencing|effective|since|from)(?: in| on)? $")
 _MONTHLY = pattern(
     r"\b(?:(month|quarter)[- ](?:on|to|over)[- ]\1|[mq][-/]?o?[-/][mq]|on the (?:month|quarter)(?! of)"
     r"|(?:from|on|to|with|than) the previous (?:month|quarter))\b"
@@ -89,6 +89,11 @@ _YEARLY = pattern(
     r"|year (?:earlier|ago|before)|the year to|annual (?:inflation|rate))\b"
 )
 _WHAT_DOES = pattern(r"what do(?:es)? ")
+_DIFFERENCE = pattern(r"\b(?:than|points|exceed|outpace)\b")
+_A_UNIT = re.compile(r" (?:[A-Z]{2,3}|times|per)\b")
+_FORESEES = pattern(
+    r"\b(?:would|could|should|shall|envisag\w+|assum\w+|scenario|seen|sees|plan\w*|intend\w*)\b"
+)
 _SHARE_OF = pattern(r"(?:how much|what (?:share|proportion|part)) of\b")
 _OF_A_WHOLE = pattern(r"^how much of\b|\brelative to\b")
 _COUNTED = pattern(r"\b(?:how many|number of) ")
@@ -106,6 +111,8 @@ class Sought:
     """For an operand with no period, how far before the document's own it lies."""
     over_time: bool
     """Whether it is wanted for every period that is given."""
+    compared_with: tuple[Period, ...]
+    """The other periods for which the claim wants the same metric."""
     change: bool
     fall: bool
     """Whether the size of a fall is asked for, which is then positive."""
@@ -130,7 +137,7 @@ class Sought:
     def may_be_words(self) -> bool:
         """Whether nothing in the question says that it wants a figure."""
         ask = read_question(self.question)
-        measured = not word_lists().measures.isdisjoint(stems(ask.focus or ask.topic))
+        measured = bool(ask.periods) or not word_lists().measures.isdisjoint(stems(ask.focus or ask.topic))
         return ask.want not in ("amount", "duration", "fact") and (
             not measured or bool(_WHAT_DOES.match(self.question))
         )
@@ -156,6 +163,12 @@ class Sought:
     def _period_fit(self, stated: ProseFigure, sentence: Sentence) -> float:
         source, asked, found = sentence.paragraph.source, self.operand.period, stated.period
         own = source.own_period
+        if (
+            self.operand.name == STATED
+            and len(years := {each.year for each in asked_periods(self.question)}) > 1
+        ):
+            # One figure answers for several years only if its sentence is about them all.
+            return float(years <= years_in(sentence.text) and stated.role != "base")
         if self.years_back:
             if own is None or found is None:
                 return 0.0
@@ -166,9 +179,7 @@ class Sought:
             earlier = bool(found and found.year and own and own.year and found.year < own.year)
             return 0.5 if stated.role == "base" else 0.8 if earlier else 1.0
         if found is None:
-            implied = 0.0 if stated.role == "base" else timeliness(asked, sentence)
-            implied = max(implied, DOCUMENT * _holds_from(asked, self.question, sentence))
-            return min(implied, DOCUMENT + 0.1) if implied >= DOCUMENT else implied / 2
+            return self._undated_fit(asked, stated, sentence)
         fits = period_fit(asked, found, source.document.profile.calendar)
         if fits == "different" and _is_a_yearly_rate(stated, asked):
             return 0.9
@@ -177,6 +188,17 @@ class Sought:
         if fits == "unknown":
             return OVERLAPS if found.year in (None, asked.year) else 0.0
         return {"exact": 1.0, "compatible": 0.95, "different": 0.0}[fits]
+
+    def _undated_fit(self, asked: Period, stated: ProseFigure, sentence: Sentence) -> float:
+        """An undated figure takes the period around it. It never serves for two that are compared."""
+        if holds_from(asked, self.question, sentence):
+            return DOCUMENT
+        implied = 0.0 if stated.role == "base" else timeliness(asked, sentence)
+        if any(timeliness(other, sentence) >= implied for other in self.compared_with):
+            return 0.0
+        if implied >= DOCUMENT:
+            return min(implied, DOCUMENT + 0.1)
+        return 0.0 if asked.months == 1 else implied / 2
 
     def _role_fit(self, stated: ProseFigure, sentence: Sentence, name: str) -> float:
         if stated.role == "bound":
@@ -208,7 +230,8 @@ class Sought:
         listed = is_share(figure) and text.endswith("(", 0, figure.start) and not stated.restated
         if listed and MOVEMENT.search(text, sentence.span.start, figure.start):
             return 0.8
-        return UNLIKELY_ROLE if not self.change and not stated.direction else 0.0
+        compares = self.change or _DIFFERENCE.search(self.question)
+        return 0.0 if compares or stated.direction else UNLIKELY_ROLE
 
     def _kind_fit(self, stated: ProseFigure, sentence: Sentence) -> float:
         figure, text = stated.figure, sentence.paragraph.text
@@ -218,8 +241,10 @@ class Sought:
             printed = "percent"
         elif _DURATION.match(f" {unit.measure}") or _DURATION.match(text, figure.end):
             printed = "duration"
+            if not self.counted.isdisjoint(stems(text[figure.start : figure.end + len(" months")])):
+                return 1.0
         elif printed == "plain" and self.kind != "count" and figure.value in range(SMALL_COUNT):
-            return 0.0
+            return UNLIKELY_ROLE if unit.measure or _A_UNIT.match(text, figure.end) else 0.0
         if printed == "percent" and self.kind != "percent" and text.startswith(" of ", figure.end):
             return 0.0 if self.kind else 1.0 if _OF_A_WHOLE.search(self.question) else UNLIKELY_ROLE
         if (self.change or self.gap) and printed == "percent" and self.kind != "percent":
@@ -233,25 +258,22 @@ class Sought:
             return 1.0
         if self.status == "actual":
             # An undated "will" may state a standing rule, and a year to come can only be foreseen.
-            own, asked = sentence.paragraph.source.own_period, self.operand.period
-            to_come = asked and own and (asked.year or 0) > (own.year or 0)
+            to_come = _is_to_come(self.operand.period, sentence)
             standing = (to_come or not stated.period) and not _PAST.search(self.question)
             return 0.95 if stated.status not in AHEAD or self.kind == "duration" else 0.7 if standing else 0.0
         if pattern(_STATUS_CUES[self.status]).search(sentence.text) and stated.role != "base":
             return 0.85
-        return 0.7 if stated.status in AHEAD | {"estimate"} and self.status != "target" else 0.0
+        if self.status == "estimate":
+            return 0.7
+        if stated.status in AHEAD | {"estimate"}:
+            return 0.7 if self.status != "target" else UNLIKELY_ROLE
+        foreseen = _is_to_come(stated.period, sentence) or _FORESEES.search(sentence.text)
+        return UNSURE_ROLE if foreseen and stated.role != "base" else 0.0
 
 
-def _holds_from(asked: Period, question: str, sentence: Sentence) -> bool:
-    """Whether both the question and the sentence are about what holds "since" the period asked."""
-    calendar = sentence.paragraph.source.document.profile.calendar
-    return all(
-        any(
-            _SINCE.search(text, 0, found.start) and period_fit(asked, found.period, calendar) == "exact"
-            for found in find_periods(text)
-        )
-        for text in (question, sentence.text)
-    )
+def _is_to_come(period: Period | None, sentence: Sentence) -> bool:
+    own = sentence.paragraph.source.own_period
+    return bool(period and own and own.year and (period.year or 0) > own.year)
 
 
 def _is_a_yearly_rate(stated: ProseFigure, asked: Period) -> bool:
@@ -280,6 +302,11 @@ def sought_for(operand: Operand, claim: Claim) -> Sought:
         topic=_SHARE.sub(" ", topic) if kind == "percent" else topic,
         years_back=0 if operand.period else term.moment.back,
         over_time=term.spread == "periods",
+        compared_with=tuple(
+            other.period
+            for other in claim.operands
+            if other.metric == operand.metric and other.period and other.period != operand.period
+        ),
         change=bool(change),
         fall=bool(change and change["fall"]) or (looked_up and directions == {-1}),
         growth=growth,

@@ -32,10 +32,10 @@ class Topic(Wanted):
     telling: frozenset[str]
     """The stems that say which thing is meant, as against those that any rewording might drop."""
     names: frozenset[str]
+    places: frozenset[str]
+    """The names that are those of countries or regions."""
     qualifiers: frozenset[str]
     """Words that lack one of its proper names or qualifiers are about something else."""
-    unknown: frozenset[str]
-    """The telling stems that the document never uses."""
     compounds: frozenset[tuple[str, str]]
     """Each telling stem with the noun that it stands right before, as "youth" before "unemployment"."""
 
@@ -67,13 +67,18 @@ def _topic(words: str, lexicon: Lexicon, source: Source, focus: str) -> Topic:
 
     found = tuple(map(weighed, wanted.words))
     telling = frozenset(word.stem for word in found if word.weight > MINOR_WEIGHT)
+    compounds = frozenset(_compounds(words, telling))
+    proper = (telling - _MEASURES).intersection(stems(" ".join(_NAME.findall(words))))
+    places = proper.intersection(
+        stems(" ".join(name for name in _NAME.findall(words) if lexicon.places_in(name)))
+    )
     return Topic(
         found,
         telling=telling,
-        names=(telling - _MEASURES).intersection(stems(" ".join(_NAME.findall(words)))),
-        qualifiers=(telling - _MEASURES) & lexicon.qualifiers,
-        unknown=frozenset(stem for stem in telling if stem not in usage),
-        compounds=frozenset(_compounds(words, telling)),
+        names=places | {stem for stem in proper if not usage.is_everywhere(stem)},
+        places=places,
+        qualifiers=frozenset(first for first, _ in compounds) & lexicon.qualifiers - _MEASURES,
+        compounds=compounds,
     )
 
 

@@ -11,6 +11,7 @@ DOCUMENTS_KEPT = 24
 COMMONEST_WEIGHT = 0.4
 COMMON_SHARE = 0.01
 """A word that makes up this much of a document's prose tells the least."""
+EVERYWHERE = 0.25
 FEWEST_COMMON = 40
 """In a page or two of text, no word is common."""
 
@@ -31,6 +32,10 @@ class Usage:
 
     def __contains__(self, stem: str) -> bool:
         return stem in self._counts
+
+    def is_everywhere(self, stem: str) -> bool:
+        """Whether the document uses it so often that a sentence may well leave it unsaid."""
+        return self._counts[stem] >= max(FEWEST_COMMON, self._common * EVERYWHERE)
 
     def weight(self, stem: str) -> float:
         commonness = min(1.0, log(1 + self._counts[stem]) / log(self._common))
