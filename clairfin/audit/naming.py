@@ -12,6 +12,8 @@ from clairfin.finance.vocabulary import load_vocabulary
 from clairfin.state.evidence import Evidence
 
 ROW_LEVELS = 2
+ROOT_LETTERS = 5
+_SAY_NOTHING = {"the", "and", "for", "from", "with", "total", "net"}
 MONTHS_A_YEAR = 12
 _LIST_MARK = re.compile(r"^(?:\(?(?:[a-zA-Z]|[ivxIVX]{1,4}|\d{1,2})[.)])\s+")
 _PERIOD_FILLER = re.compile(
@@ -84,6 +86,18 @@ def name_of(evidence: Evidence) -> str:
         if not _ADDS_NOTHING.fullmatch(label) and not (issuer and label.casefold().startswith(issuer))
     ]
     return _NOTE_REFERENCE.sub("", ", ".join(dict.fromkeys(filter(None, [*parents, row[-1], *column]))))
+
+
+def completed(label: str, evidence: Evidence, sought: str) -> str:
+    """ "Copper (Exports)", where only the title says that the row is what was sought."""
+    lacking = _roots(sought) - _roots(label)
+    phrases = [] if evidence.modality == "text" else subjects_in(evidence.context)
+    title = max(phrases, key=lambda phrase: len(lacking & _roots(phrase)), default="")
+    return f"{label} ({title})" if lacking & _roots(title) else label
+
+
+def _roots(text: str) -> set[str]:
+    return {word[:ROOT_LETTERS] for word in re.findall(r"[a-z]{3,}", text.lower())} - _SAY_NOTHING
 
 
 def when(evidence: Evidence, with_end: bool = False) -> str:

@@ -7,7 +7,7 @@ from clairfin.audit.formula_check import selects
 from clairfin.audit.naming import subject_of
 from clairfin.finance.figures import numbers_in
 from clairfin.finance.period_parser import find_periods
-from clairfin.finance.periods import Period, end_date, period_fit
+from clairfin.finance.periods import Period, end_date, is_month_and_year, period_fit
 from clairfin.state.claims import Claim, Operand
 from clairfin.state.evidence import Evidence
 from clairfin.state.ledger import Argument, Attack, Ledger, Result
@@ -79,7 +79,7 @@ def is_part_of(asked: Period, evidence: Evidence) -> bool:
     if evidence.period is None:
         return False
     end = end_date(asked, evidence.calendar)
-    if end is None or evidence.period_end is None:
+    if end is None or evidence.period_end is None or is_month_and_year(evidence.period, asked):
         return evidence.period.year == asked.year
     months = MONTHS_A_YEAR if asked.months is None else asked.months
     return -DAYS_A_MONTH / 2 < (end - evidence.period_end).days < (months - 0.5) * DAYS_A_MONTH

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from clairfin.audit.figure_check import PLACEHOLDER, is_figure_free, labels_of, years_are_known
-from clairfin.audit.naming import basis_of, distinguishing_names, name_of, when
+from clairfin.audit.naming import basis_of, completed, distinguishing_names, name_of, when
 from clairfin.audit.results import Unfounded
 from clairfin.finance.calculator import CalculationError, evaluate
 from clairfin.finance.periods import time_order
@@ -41,7 +41,8 @@ class Subject:
         return next((o.metric for name in names if (o := self.claim.operand(name))), "")
 
     def label(self, evidence: Evidence) -> str:
-        label = name_of(evidence) or self.sought_as(evidence) or self.name()
+        sought = self.sought_as(evidence)
+        label = completed(name_of(evidence) or sought or self.name(), evidence, sought)
         issuers = {piece.issuer for piece in self.ledger.cited(self.draft)}
         return f"{evidence.issuer or evidence.source}, {label}" if len(issuers) > 1 else label
 

@@ -32,6 +32,7 @@ _AS_AN_ADJECTIVE = pattern(
     rf"|{TITLE}"
 )
 _COMPOUND = pattern(r"\b(?:compound(?:ed)? annual(?: growth)?(?: rate)?|CAGR)\b")
+_A_TURN = pattern(r"\b(?:peak(?:ed)?|topped out|(?P<low>bottomed(?: out)?|trough)) (?:at|of)\b")
 _A_YEAR = pattern(r" (?:(?:a|per|each) (?:year|annum)|annually)\b")
 
 
@@ -72,6 +73,9 @@ def _figure_check(sentence: Sentence, found: ProseFigure) -> Check:
         bases = (b or (topic.period and shift(topic.period, years=-1)) for b in sentence.bases_of(found))
         topics = [replace(topic, period=base) for base in bases if base]
         check = check.but(period=topics[0].period if len(topics) == 1 else None)
+    turn = _A_TURN.search(sentence.masked, *found.name[0])
+    if turn and topic.period and not topic.period.month:
+        return check.but(questions=[questions.turn_questions(topic, lowest=bool(turn["low"]))])
     if whole := sentence.whole(found):
         return check.but(questions=[questions.share_questions(each, whole) for each in topics])
     return check.but(questions=[questions.level_questions(each, sentence.unit(found)) for each in topics])

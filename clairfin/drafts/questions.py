@@ -88,6 +88,11 @@ def _rate_names(topic: Topic) -> list[str]:
     return [*yearly, *topic.names()] if "inflation" in topic.subject.lower() else [*topic.names(), *yearly]
 
 
+def turn_questions(topic: Topic, lowest: bool) -> list[str]:
+    turn = "bottom out" if lowest else "peak"
+    return [f"At what level {topic.did} {name} {turn}{topic.when()}?" for name in topic.names()]
+
+
 def share_questions(topic: Topic, whole: str) -> list[str]:
     asked = [f"What {topic.was} {name} as a percentage of {whole}{topic.when()}?" for name in topic.names()]
     # Asked like this, it is looked up and never computed.

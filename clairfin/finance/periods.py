@@ -236,6 +236,12 @@ def time_order(period: Period, calendar: FiscalCalendar) -> tuple[int, int, int]
     return _end(period, calendar), period.day or 31, _length(period)
 
 
+def is_month_and_year(month: Period, year: Period) -> bool:
+    """Whether both go by the calendar. July 2024 is then in 2024, wherever the issuer's year ends."""
+    whole_year = not (year.fiscal or year.month or year.quarter or year.half)
+    return whole_year and not month.fiscal and _length(month) == 1
+
+
 def shift(
     period: Period, *, years: int = 0, steps: int = 0, calendar: FiscalCalendar | None = None
 ) -> Period:

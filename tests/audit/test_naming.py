@@ -1,6 +1,6 @@
 import pytest
 
-from clairfin.audit.naming import name_of
+from clairfin.audit.naming import completed, name_of
 from clairfin.audit.period_check import is_for_the_run_asked
 from clairfin.state.evidence import Evidence
 
@@ -27,3 +27,9 @@ def test_a_statement_keeps_only_the_labels_that_tell_a_figure_apart(evidence, na
 @pytest.mark.parametrize(("label", "fits"), [("2000–09", True), ("2010–19", False)])
 def test_a_run_of_years_is_known_by_its_short_label(label, fits):
     assert is_for_the_run_asked("What was growth over 2000-09?", cell(["Growth"], [label])) is fits
+
+
+@pytest.mark.parametrize(("sought", "label"), [("copper exports", "Copper (Exports)"), ("copper", "Copper")])
+def test_a_title_completes_a_row_that_does_not_name_the_metric(sought, label):
+    evidence = cell(["Copper"], context="Table 3. Exports by product (USD million)")
+    assert completed("Copper", evidence, sought) == label

@@ -28,6 +28,7 @@ CORRUPTIONS = {
     "unknown verb": ("Copper exports raked in $2.9 billion in FY25.", "2.9", "3.4"),
     "plainer name": ("The machinery category of exports was worth $902 million in FY23.", "902", "920"),
     "prose": ("Average wages rose 7.7% in FY25.", "7.7", "8.7"),
+    "peak": ("Core inflation peaked at 5.2% in 2025.", "5.2", "6.2"),
     "chart": ("Core inflation was 5.2% in January 2025.", "5.2", "6.2"),
 }
 
@@ -122,3 +123,7 @@ def test_an_issuer_whose_name_looks_like_a_figure(tmp_path):
     draft = "4M's net sales were $812 million in 2024. We like 4M's prospects."
     (statement,) = clairfin.verify(draft, report, library=tmp_path / "library").statements
     assert [(check.stated, check.status) for check in statement.checks] == [("$812 million", "supported")]
+
+
+def test_half_a_years_points_do_not_settle_that_years_peak(checked):
+    assert checked("Core inflation peaked at about 9 percent in 2024.").status == "not_found"

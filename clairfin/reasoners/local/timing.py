@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from clairfin.finance.periods import Period, period_fit, shift, time_order
+from clairfin.finance.periods import Period, is_month_and_year, period_fit, shift, time_order
 from clairfin.reasoners.local.expressions import Moment
 from clairfin.reasoners.local.lexicon import stems
 from clairfin.reasoners.local.sheets import Fact, Line
@@ -57,11 +57,22 @@ def facts_within(line: Line, moment: Moment) -> list[Timed]:
         length = moment.period.months or MONTHS_A_YEAR
         dated = [fact for fact in dated if _length(fact) == length and _order(line, fact)[0] > start - length]
     elif moment.period:
-        dated = [fact for fact in dated if fact.period and _is_part(fact.period, moment.period, line)]
+        parts = [fact for fact in dated if fact.period and _is_part(fact.period, moment.period, line)]
+        dated = [] if _starts_late(line, parts, moment.period) else parts
     lengths = [_length(fact) for fact in dated]
     usual = max(lengths, key=lambda length: (lengths.count(length), length), default=0)
     by_period = {fact.period: fact for fact in dated if _length(fact) == usual}
     return [Timed(fact, 1.0) for fact in sorted(by_period.values(), key=lambda fact: _order(line, fact))]
+
+
+def _starts_late(line: Line, parts: list[Fact], whole: Period) -> bool:
+    """A series that opens in the middle of a year and runs past it says nothing of that year as a whole."""
+    if not parts:
+        return False
+    inside, every = ([_order(line, fact) for fact in facts if fact.period] for facts in (parts, line.facts))
+    covered = sum(fact.period.months or 0 for fact in parts if fact.period)
+    is_short = 0 < covered < (whole.months or MONTHS_A_YEAR)
+    return is_short and min(inside) == min(every) and max(inside) < max(every)
 
 
 def stands_among_quarters(line: Line, fact: Fact) -> bool:
@@ -81,6 +92,8 @@ def _is_part(part: Period, whole: Period, line: Line) -> bool:
     span = whole.months or MONTHS_A_YEAR
     if part.year is None:
         return any(implied.year == whole.year for implied in line.sheet.implied_periods)
+    if is_month_and_year(part, whole):
+        return part.year == whole.year
     before_end = time_order(whole, calendar)[0] - time_order(part, calendar)[0]
     return (part.months or 0) < span and 0 <= before_end < span
 
