@@ -171,3 +171,28 @@ def test_a_length_of_time_keeps_its_unit():
 
 def test_the_year_of_a_citation_dates_nothing():
     assert years("The fee is 0.2% of the fare (Olsen et al (2022)).") == [None]
+
+
+def test_a_bare_month_after_its_base_is_the_reports_latest():
+    text = "Inflation slowed from its peak of 12.2 percent in August 2022 to 1.2 percent in May."
+    assert years(text, JULY_2024) == [2022, 2024]
+
+
+def test_one_aim_covers_its_list_but_not_the_present_level():
+    text = (
+        "The port aims to cut waste by 25 percent and lift recycling to 60 percent (currently at 40 percent)."
+    )
+    assert [each.status for each in read(text)] == ["target", "target", "actual"]
+
+
+def test_a_bracketed_figure_in_the_same_unit_is_the_earlier_one():
+    found = read("Large shippers represented 49% (53%) of bookings in 2019.")
+    assert [(each.role, each.period and each.period.year) for each in found] == [
+        ("level", 2019),
+        ("base", None),
+    ]
+
+
+def test_a_footnote_mark_does_not_join_two_sentences():
+    first, second = read("Fares rose 3%.² Tolls fell 4%.")
+    assert first.sentence != second.sentence

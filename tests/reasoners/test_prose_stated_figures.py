@@ -133,6 +133,11 @@ def test_inflation_may_be_stated_as_a_rise_over_twelve_months():
     assert stated("diesel inflation", "April 2023", text) is None
 
 
+def test_a_whole_is_preferred_to_some_of_it():
+    text = ("About 500 employees were union members in 2023.", "Our total workforce was 1,600 in 2023.")
+    assert stated("number of employees", "2023", *text, question="How many employees are there?") == 1600
+
+
 def test_a_sentence_cut_by_a_break_keeps_its_subject():
     assert stated("harbour dues", "2023", "On balance, harbour dues totalled", "$7 million in 2023.") == 7
 

@@ -16,13 +16,14 @@ from clairfin.finance.periods import Period, with_year
 # Cues in the words that lead up to a figure, and in those right after it.
 _STATUS_BEFORE: dict[Status, str] = {
     "target": r"\btarget(?:ed|s)?(?: \w+){0,3} (?:of|at|is|was|to)\b(?!.*\b(?:was|were)\b)"
-    r"|\baims? (?:to|for|at)\b",
+    r"|\baims? (?:to|for|at)\b|\b(?:targets|goals?|objectives?) (?:include|are|is)\b|\bis targeting\b",
     "budget": r"\bbudgeted\b|\bbudget (?:estimates?|allocation|provision)\b",
     "forecast": r"\b(?:expect|project|anticipat|forecast|predict)(?:e?[ds]|e)? (?:\w+ ){0,8}?(?:to|at|that)\b"
     r"|\b(?:we|staff) (?:\w+ly )?(?:expect|project|anticipate|forecast)\b|\bwill\b"
     r"|\b(?:projected|forecast(?:ed)?) (?!benefit)|\b(?:set|likely|on track|poised) to\b"
     r"|\b(?:guidance|outlook|projection) (?:of|is)\b",
-    "estimate": r"\bestimated (?:at|to)\b|\ban estimated\s*$|\bestimates? (?:that|of|at)\b",
+    "estimate": r"\bestimated (?:at|to)\b|\ban estimated\s*$"
+    r"|\bestimated growth of $|\bestimates? (?:that|of|at)\b",
     "provisional": r"\b(?:provisional|preliminary)(?:ly)?\b",
     "revised": r"\brevised (?:\w+ )?(?:to|at|estimates?)\b",
 }
@@ -33,6 +34,9 @@ _AFTER: dict[Status, str] = {
     "forecast": r"(?:(?:is|was) )?(?:projected|forecast|expected (?:in|for|by))\b",
 }
 _AFTER_PATTERNS = {status: pattern(rf"\s*{source}") for status, source in _AFTER.items()}
+_AT_PRESENT = pattern(r"\b(?:currently(?: at)?|the current|now at) $")
+_TENSED = pattern(r"\b(?:was|were|is|are|ha[sd]|have|rose|fell|grew|\w+ed)\b")
+_BRACKETED = pattern(r"\([^)]*$")
 LONGEST_SENTENCE, MOST_FIGURES = 1500, 30
 LONGEST_NAME = 24
 SHORTEST_MODEL_NUMBER = 3
@@ -101,7 +105,7 @@ def _figures(text: str, own: Period | None) -> tuple[ProseFigure, ...]:
         today = _today(own, seen)
         dating = Dating(masked, phrases, mentions, carried if _CONTINUES.match(words) else None, today)
         for phrase in phrases:
-            status = _status(masked, phrase)
+            status = _status(masked, phrase, phrases[0])
             period = dating.period(phrase)
             if today and period and period.month and not period.year and status == "actual":
                 period = with_year(period, today)
@@ -160,14 +164,25 @@ def _placed(
     )
 
 
-def _status(masked: str, phrase: Phrase) -> Status:
+def _status(masked: str, phrase: Phrase, first: Phrase) -> Status:
     for status, cue in _AFTER_PATTERNS.items():
         if cue.match(masked, *phrase.tail):
             return status
+    if _AT_PRESENT.search(masked, *phrase.lead):
+        return "actual"
     for status, cue in _BEFORE.items():
         if cue.search(masked, *phrase.lead):
             return status
-    return _status(masked, phrase.head) if phrase.head and phrase.role != "base" else "actual"
+    if phrase.role == "base":
+        return "actual"
+    if phrase.head:
+        return _status(masked, phrase.head, first)
+    # "Aims to cut waste by X and raise output to Y" has two targets.
+    goes_on = (
+        phrase is not first and phrase.clause == first.clause and not _TENSED.search(masked, *phrase.lead)
+    )
+    opening = _status(masked, first, first) if goes_on and not _BRACKETED.search(masked, *phrase.lead) else ""
+    return opening if opening in ("target", "forecast") else "actual"
 
 
 def _today(own: Period | None, seen: set[Period]) -> Period | None:

@@ -147,7 +147,8 @@ class Dating:
         """The dated period that a relative one is counted from."""
         partners = [each for each in self._phrases if each.root is phrase.root and each.role != "base"]
         mentions = [self._own(each) or self._shared(each) for each in partners if each is not phrase]
-        mentions = mentions or [m for m in self._mentions if not m.base and m is not self._own(phrase)]
+        taken = {self._own(each) for each in self._phrases if each is phrase or each.role == "base"}
+        mentions = mentions or [m for m in self._mentions if not m.base and m not in taken]
         named = {m.period for m in mentions if m and m.period}
         periods = {period for period in named if period.year}
         if not periods and today:

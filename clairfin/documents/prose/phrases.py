@@ -47,7 +47,8 @@ _FILLER = pattern(
     rf"\b(?:{RISE}|{FALL}|{COMPARISON}|an?|the|and|or|to|from|by|of|in|at|on|for|as|was|were|is|are|be|been"
     r"|ha[sd]|have|it|they|this|that|these|which|than|about|approximately|around|roughly|nearly|almost|over"
     r"|stood|reach(?:ed|ing)?|total(?:l?ed|l?ing)?|representing|equivalent|respectively|during|same|period"
-    r"|years?|ended|end|further|still|then|before|per ?cent|recorded|y-o-y|yoy|but|while|when|fiscal)\b"
+    r"|years?|ended|end|further|still|then|before|per ?cent|recorded|y-o-y|yoy|but|while|when|fiscal"
+    r"|currently|now)\b"
 )
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _COMPARED = pattern(

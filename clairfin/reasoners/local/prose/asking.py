@@ -114,11 +114,12 @@ LOOKS_AHEAD = pattern(
 )
 _WHICH_PERIODS = pattern(r"\b(?:what|which) (?:\w+ )?(?:year|quarter|month)")
 _DESCRIBED = pattern(r"\b\w+ed (?:in|on|as|with)\W*$")
+_A_LEVEL = r"(?:stand|to be|to end|settl\w+|rates?|inflation|yields?|ratio)\b"
 _ONE_FIGURE = pattern(
     r"(?:^|, )(?:(?:by|at|for|roughly|about) )*"
     r"(?:how (?:much|many(?! times)|far|fast|large|big|high|low|well|wide)"
-    r"|where(?= .* (?:stand|to be|to end)\b)"
-    r"|what (?:share|proportion|fraction|percentage|percent))\b(?: (?:percentage|basis) points)?"
+    rf"|where(?= .* {_A_LEVEL})"
+    r"|wh(?:at|ich) (?:share|proportion|fraction|percentage|percent))\b(?: (?:percentage|basis) points)?"
 )
 _SEVERAL_FIGURES = pattern(r"\b(?:respective(?:ly)?|each of|together|between them|add up|in all)\b")
 _LISTED_PERIODS = pattern(rf"{PERIOD},? (?:and )?(?:in )?{PERIOD}")

@@ -41,7 +41,7 @@ _REFERS_BACK = pattern(
 )
 _ANOTHER_CLAUSE = pattern(r";|, (?:while|whereas|but|although|which (?:was|were) (?=\d))\b|,” ")
 _SECOND_MOVEMENT = pattern(r",? (?:and|but) (?:(?:in|de)creased|rose|fell|grew|declined) (?=by|to|in|[$\d])")
-_COUNTED_CAUSES = pattern(r"\s*(?:\w+ ){1,3}(?:factors|reasons|forces|developments)\.")
+_COUNTED_CAUSES = pattern(r"\s*(?:\w+ ){1,5}(?:factors|reasons|forces|developments)\.")
 _WERE_THE_REASONS = pattern(
     r" (?:is|are|was|were|ha(?:s|ve) been|remains?) (?:among |one of )?(?:the|an?) (?:\w+ ){0,2}"
     r"(?:factor|reason|driver|cause|contributor)s?\b(?: (?:behind|for|of|in|to)\b)?"

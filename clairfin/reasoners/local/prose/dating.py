@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from clairfin.documents.prose.grammar import CLAUSE_BREAK, COMPARISON, pattern
 from clairfin.documents.prose.periods import period_mentions
-from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import FiscalCalendar, Period, period_fit, shift, with_year
 from clairfin.reasoners.local.prose.sentences import Sentence
 
@@ -12,7 +11,6 @@ from clairfin.reasoners.local.prose.sentences import Sentence
 OWN_WORDS, SURROUNDINGS, DOCUMENT, UNKNOWN = 1.0, 0.9, 0.7, 0.4
 OVERLAPS = 0.6
 """The share of that for a part of the year asked, or the year of a part."""
-_SINCE = pattern(r"\b(?:beginning|starting|commencing|effective|since|from)(?: in| on)? $")
 _COMPARISON = pattern(rf"\b(?:{COMPARISON}|(?:up|down) from)\b")
 
 
@@ -39,16 +37,15 @@ def timeliness(asked: Period, sentence: Sentence, own_words: Sequence[str] = ())
 
 
 def holds_from(asked: Period, question: str, sentence: Sentence) -> bool:
-    """Whether both the question and the sentence are about what holds "since" the period asked."""
+    """Whether both the question and the sentence count from the period asked: "since", or "above its"."""
     profile = sentence.paragraph.source.document.profile
-    return all(
-        any(
-            _SINCE.search(text, 0, found.start)
-            and period_fit(asked, _in_its_year(found.period, profile.period), profile.calendar) == "exact"
-            for found in find_periods(text)
-        )
-        for text in (question, sentence.text)
-    )
+
+    def counts_from_it(text: str) -> bool:
+        starts = (m.period for m in period_mentions(text, profile.period) if m.base or m.term)
+        dated = (_in_its_year(period, profile.period) for period in starts if period)
+        return any(period_fit(asked, period, profile.calendar) == "exact" for period in dated)
+
+    return counts_from_it(question) and counts_from_it(sentence.text)
 
 
 def _around(sentence: Sentence) -> Iterator[str]:

@@ -66,8 +66,8 @@ def _is_a_sibling(topic: Topic, lacking: Set[str], sentence: Sentence) -> bool:
     heads = {second for first, second in topic.compounds if first in lacking} & sentence.stems
     known = topic.explained(sentence.stems) | sentence.paragraph.source.identity | word_lists().asking
     for head in heads:
-        before = [a for a, b in pairwise((None, *tokens(sentence.text))) if head in b.stems]
-        if before and all(a and a.nominal and known.isdisjoint(a.stems) for a in before):
+        before = [a for a, b in pairwise(tokens(f". {sentence.text}")) if head in b.stems]
+        if before and all(a.nominal and known.isdisjoint(a.stems) for a in before):
             return True
     return False
 

@@ -5,7 +5,7 @@ from itertools import dropwhile, takewhile
 from math import exp
 
 from clairfin.documents.prose.figures import ProseFigure
-from clairfin.documents.prose.grammar import Span, pattern
+from clairfin.documents.prose.grammar import ROUGHLY, Span, pattern
 from clairfin.documents.prose.phrases import is_share
 from clairfin.reasoners.local.lexicon import Lexicon, Wanted, stems
 from clairfin.reasoners.local.prose.matching import interposed, names_another, overlap, surplus
@@ -24,6 +24,9 @@ REACH = 6
 NEAR = 8
 LONGEST_NOUN_PHRASE, LONGEST_COUNTED = 45, 4
 _JOINTS = frozenset({"of", "the", "all", "its", "our", "their"})
+_TOTAL = pattern(r"(?<!of )(?<!of the )(?<!of our )(?<!of its )\b(?:total|overall|aggregate)\b")
+_ITS_PARTS = pattern(r"[\w ]{0,24}, (?:including|of which|comprising|consisting of) \D{0,20}\d")
+_OPENS_WITH_IT = pattern(rf"(?:[^,]*, )?{ROUGHLY}")
 _DETERMINER = pattern(r"\b(?:the|our|its) $")
 _OBLIQUE = frozenset({"of", "on", "to", "for", "and"})
 
@@ -64,6 +67,8 @@ def figure_features(
     if counted is None:
         return None
     brief, roundabout = len(topic.telling) <= BRIEF_TOPIC, _roundabout(stated, name, topic, sentence)
+    # "50 ships were idle" counts some of the ships, and "we had 200 ships" all of them.
+    some = _OPENS_WITH_IT.fullmatch(paragraph.text, sentence.span.start, figure.start)
     return {
         **found,
         **{basis: fit - 1 for basis, fit in fits.items()},
@@ -79,11 +84,18 @@ def figure_features(
         "brief_roundabout": roundabout and brief,
         "restated": stated.restated,
         "other_noun": _is_of_something_else(stated, name, asked, sentence, lexicon),
-        "counts_it": counted,
+        "counts_it": 0.0 if brief and some else counted,
+        "whole": brief and _is_a_whole(stated, words, sentence),
         "may_be_words": sought.may_be_words,
         "crowding": paragraph.source.crowding,
         "search_rank": min(paragraph.rank, NEAR) / NEAR,
     }
+
+
+def _is_a_whole(stated: ProseFigure, name: str, sentence: Sentence) -> bool:
+    """Whether it is called a total, or the sentence goes on to its parts."""
+    parts = _ITS_PARTS.match(sentence.paragraph.text, stated.figure.end, sentence.span.end)
+    return bool(parts or _TOTAL.search(name))
 
 
 def _counts(sought: Sought, stated: ProseFigure, asked: Set[str], sentence: Sentence) -> float | None:

@@ -269,8 +269,10 @@ class Sentence:
 
 
 def _is_a_place_in(name: str, known: Set[str]) -> bool:
-    places = load_lexicon().places_in(name.removesuffix("s")) | load_lexicon().places_in(name)
-    return any(known >= set(stems(place)) for place in places)
+    homes = (group for group in load_lexicon().vocabulary.places if known >= set(stems(group[0])))
+    endings = (alias.split()[-1] for group in homes for alias in group)
+    bare = name.replace(".", "")
+    return any(bare == each or (len(each) >= SHORTEST_ROOT and bare.startswith(each)) for each in endings)
 
 
 def years_in(text: str) -> set[int]:

@@ -59,7 +59,8 @@ def _is_sure(match: _Match) -> bool:
 
 def _series(sought: Sought, found: list[_Match], shelf: Shelf) -> list[Pick]:
     """The figures that one sentence gives for the metric in different periods. They are no rivals."""
-    matches = ranked([replace(each, says=each.sentence.text) for each in found], sought.question, shelf)
+    alike = [replace(each, says=each.sentence.text, features=each.features | {"behind": 0}) for each in found]
+    matches = ranked(alike, sought.question, shelf)
     if not matches or not _is_sure(matches[0]):
         return []
     best = matches[0]

@@ -100,6 +100,9 @@ def _spellings(found: Sequence[str], usage: Usage) -> dict[str, list[tuple[froze
     for run in pairwise(found):
         if run[0] != "non":
             add(run, "".join(run), SYNONYM_CREDIT)
+    for stem in found:
+        # The stemmer leaves the plural of a code such as "3D" as it is.
+        coined.setdefault(stem, []).append((frozenset([f"{stem}s"]), SYNONYM_CREDIT))
     for stem in (stem for stem in found if stem not in usage):
         halves = ((stem[:cut], stem[cut:]) for cut in range(SHORTEST_HALF, len(stem) - SHORTEST_HALF + 1))
         known = (frozenset(each) for each in halves if all(half in usage for half in each))

@@ -1,6 +1,7 @@
 """The word lists of words.toml, and texts as words that keep their places."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -77,13 +78,15 @@ def tokens(text: str) -> tuple[Token, ...]:
 
 
 def tokens_in(text: str, spans: Iterable[Span], without: Iterable[Span] = ()) -> list[Token]:
-    kept, dropped = list(spans), list(without)
-    return [
-        token
-        for token in tokens(text)
-        if any(start <= token.start < end for start, end in kept)
-        and not any(start <= token.start < end for start, end in dropped)
-    ]
+    found = tokens(text)
+
+    def places(within: Iterable[Span]) -> set[int]:
+        edges = (
+            [bisect_left(found, edge, key=lambda token: token.start) for edge in span] for span in within
+        )
+        return {place for first, last in edges for place in range(first, last)}
+
+    return [found[place] for place in sorted(places(spans) - places(without))]
 
 
 def stems_of(found: Iterable[Token]) -> frozenset[str]:
