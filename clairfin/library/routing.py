@@ -21,6 +21,7 @@ from clairfin.library.terms import terms
 MOST_DOCUMENTS = 4
 """For each issuer named, or in all when none is."""
 _CLOSE_FIT = 0.85
+_RIVAL_COMPANY_FIT = 0.35
 _CLOSE_PERIOD = 0.11
 _PERIOD_WEIGHT = 0.15
 _UNDATED = 0.55
@@ -58,7 +59,10 @@ class Router:
         if not held:
             pool = sorted(subjects) if others else range(len(self._entries))
             places = self._among_issuers(pool, asked, fit)
-            return [] if self._could_be_any_company(places) else [self._entries[at] for at in places]
+            alike = [at for at in pool if fit[at] >= _RIVAL_COMPANY_FIT * fit[places[0]]]
+            return (
+                [] if self._could_be_any_company([*places, *alike]) else [self._entries[at] for at in places]
+            )
         chosen = []
         for ids in dict.fromkeys(mention.ids for mention in held):
             own = sorted(self._places[id] for id in ids)

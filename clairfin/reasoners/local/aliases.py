@@ -23,6 +23,7 @@ MOST_WORDS_COMPARED = 12
 NEAR_SPELLING = 0.86
 SHORTEST_MISSPELLING = 6
 _ABBREVIATED = re.compile(r"\([“\"]?([A-Z][A-Za-z&]{1,6})[”\"]?\)")
+_ABBREVIATION = re.compile(r"\b[A-Z]{2,}s?\b")
 _LONGEST_NAME = 90
 
 
@@ -90,7 +91,9 @@ def near_in_meaning(
 ) -> StandIns:
     """For each missing word, the labels' word that the embedder finds nearest, if it is near enough."""
     asked = set(stems(metric))
-    lacking = [word for word in dict.fromkeys(words(metric)) if word.isalpha() and missing & set(stems(word))]
+    # Abbreviations that look alike, such as EBIT and EBITDA, mean different things.
+    spelled = dict.fromkeys(words(_ABBREVIATION.sub(" ", metric)))
+    lacking = [word for word in spelled if word.isalpha() and missing & set(stems(word))]
     spare = dict.fromkeys(
         word for label in labels for word in words(label) if len(word) > 3 and word.isalpha()
     )

@@ -58,9 +58,13 @@ def untotalled_sections(sheet: Sheet) -> list[Group]:
 
 def category_fit(noun: str, group: Group, lexicon: Lexicon) -> float:
     """How surely a group's members are what a question calls them. Below zero, they are something else."""
-    wanted, category, sheet = lexicon.wanted(noun), lexicon.category(noun), group.whole.sheet
+    wanted, category, whole = lexicon.wanted(noun), lexicon.category(noun), group.whole
+    sheet = whole.sheet
+    # "Sales by region" lists regions, and "Regional operations" lists the parts of one.
+    heads = {label.main[-1] for label in (*whole.sections, whole.row, whole.column) if label.main}
+    described = heads if category and category.members else whole.stems
     named = max(
-        wanted.coverage(group.names | group.whole.stems),
+        wanted.coverage(group.names | described),
         0.7 * wanted.coverage(sheet.title_stems),
         0.5 * wanted.coverage(sheet.heading_stems),
     )

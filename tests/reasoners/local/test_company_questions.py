@@ -51,7 +51,21 @@ Table 4. Online net sales by region (in millions of dollars)
 | Germany | 45 | 30 |
 | Japan | 15 | 10 |
 
-Table 5. Operating loss of the robotics unit (in millions of dollars)
+Table 5. Net sales (in millions of dollars)
+
+| | 2024 | 2023 |
+|---|---|---|
+| **Regional operations** | | |
+| Repairs | 50 | 10 |
+| Rentals | 20 | 19 |
+
+Table 6. Other measures (in millions of dollars)
+
+| | 2024 | 2023 |
+|---|---|---|
+| Adjusted EBIT | 310 | 205 |
+
+Table 7. Operating loss of the robotics unit (in millions of dollars)
 
 | | Q1 2024 | Q2 2024 | Q3 2024 | Q4 2024 |
 |---|---|---|---|---|
@@ -98,6 +112,7 @@ def test_it_answers(reports, question, expected):
         "What were net sales in 2019?",
         "What were net sales in France in 2024?",
         "What was adjusted operating income in 2024?",
+        "What was adjusted EBITDA in 2024?",
         "What is the forecast of net income for 2024?",
         "What were total non-current liabilities in 2024?",
         "How many people did Acme employ in 2024?",
