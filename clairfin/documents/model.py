@@ -11,6 +11,8 @@ from clairfin.finance.units import Unit
 Status = Literal["actual", "provisional", "revised", "estimate", "forecast", "budget", "target"]
 Statement = Literal["income", "balance", "cash_flow", "equity", "comprehensive_income"]
 Origin = Literal["native", "ocr", "vision"]
+PassageKind = Literal["prose", "heading", "item", "footnote"]
+MarkKind = Literal["bar", "line", "area", "slice", "marker"]
 
 
 class Box(NamedTuple):
@@ -25,6 +27,9 @@ class Box(NamedTuple):
         """Whether the other's centre lies in this one."""
         x, y = (other.left + other.right) / 2, (other.top + other.bottom) / 2
         return self.left <= x <= self.right and self.top <= y <= self.bottom
+
+
+WHOLE_PAGE = Box(0.0, 0.0, 1.0, 1.0)
 
 
 def enclosing(boxes: Iterable[Box]) -> Box:
@@ -56,7 +61,7 @@ class Passage:
     id: str
     text: str
     place: Place
-    kind: Literal["prose", "heading", "item", "footnote"] = "prose"
+    kind: PassageKind = "prose"
     headings: tuple[str, ...] = ()
     """The headings that it stands under, outermost first."""
     runs: tuple[Run, ...] = ()
@@ -140,7 +145,7 @@ class Point:
 class Series:
     name: str
     """Empty for a chart's only series when it has no legend."""
-    mark: Literal["bar", "line", "area", "slice", "marker"]
+    mark: MarkKind
     unit: Unit
     points: tuple[Point, ...]
     """In the axis's order."""

@@ -1,1 +1,1 @@
-"""Figures, units, periods and arithmetic as reports print them. Pure: no file, clock or network."""
+"""Figures, units, periods and arithmetic as reports print them. No clock and no network."""

@@ -203,34 +203,8 @@ _RULES: list[tuple[str, Callable[..., Fields | None]]] = [
 _READERS = [(re.compile(pattern, re.IGNORECASE), reader) for pattern, reader in _RULES]
 _OPENING_WORDS = (
     *_MONTH_NUMBERS,
-    *(
-        "fy",
-        r"f\.y",
-        r"[fqh]-?\d",
-        "fq",
-        "qtr",
-        "ytd",
-        "efy",
-        "cy",
-        "calendar",
-        "fiscal",
-        "financial y",
-        "full",
-    ),
-    *(
-        "last",
-        "final",
-        "first",
-        "second",
-        "third",
-        "fourth",
-        "half",
-        "quarter",
-        "year",
-        "end",
-        "close",
-        r"as\s+(?:of|at|on)",
-    ),
+    r"fy|f\.y|[fqh]-?\d|fq|qtr|ytd|efy|cy|calendar|fiscal|financial y|full",
+    r"last|final|first|second|third|fourth|half|quarter|year|end|close|as\s+(?:of|at|on)",
     rf"(?:{'|'.join(SMALL_NUMBERS)})\b",
 )
 # Trying every rule is slow, so they are tried only where a piece could start.

@@ -102,15 +102,17 @@ def _length_fit(asked: Period, found: Period) -> Fit:
     return "unknown" if wanted == 1 and found.day else "different"
 
 
-def _closing_month(period: Period) -> int | None:
+def month_closed_by(month: int, day: int | None) -> int:
     """The month whose end a date stands for: January for February 2."""
-    if period.month and period.day and period.day <= _LAST_SPILL_DAY:
-        return (period.month - 2) % 12 + 1
-    return period.month
+    return (month - 2) % 12 + 1 if day and day <= _LAST_SPILL_DAY else month
+
+
+def _closing_month(period: Period) -> int | None:
+    return period.month and month_closed_by(period.month, period.day)
 
 
 def _year_end_month(calendar: FiscalCalendar) -> int | None:
-    return _closing_month(Period("", month=calendar.end_month, day=calendar.end_day))
+    return calendar.end_month and month_closed_by(calendar.end_month, calendar.end_day)
 
 
 def closing_month_of(period: Period, calendar: FiscalCalendar) -> int | None:

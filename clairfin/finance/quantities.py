@@ -78,13 +78,13 @@ def agree(first: Quantity, second: Quantity) -> bool:
     return abs(first.value - second.value) < leeway(first) + leeway(second)
 
 
-def _decimals(value: Decimal) -> int:
+def decimals_of(value: Decimal) -> int:
     return -int(value.as_tuple().exponent)
 
 
 def leeway(quantity: Quantity) -> Decimal:
     """How far the true value may lie from it, either way."""
-    return Decimal("0.5").scaleb(-_decimals(quantity.value)) + quantity.error
+    return Decimal("0.5").scaleb(-decimals_of(quantity.value)) + quantity.error
 
 
 def unit_name(unit: Unit) -> str:
@@ -98,7 +98,7 @@ def format_quantity(quantity: Quantity) -> str:
     if quantity.error:
         known = -(2 * quantity.error).adjusted()
         # The first digit stays, however large the error: "about 0" would say nothing.
-        decimals = min(_decimals(quantity.value), max(known, -quantity.value.adjusted()))
+        decimals = min(decimals_of(quantity.value), max(known, -quantity.value.adjusted()))
         return f"about {_written(rounded(quantity, decimals))}"
     return _written(quantity)
 

@@ -5,9 +5,9 @@ from itertools import pairwise
 from statistics import median
 
 from clairfin.documents.charts.geometry import centre_x, clusters, grown, height, holds, union, width
-from clairfin.documents.charts.ink import WHITE, Ink, is_grey
+from clairfin.documents.charts.ink import Ink, is_grey
 from clairfin.documents.charts.traces import Mark, Plot, Style, Trace, style_of
-from clairfin.documents.pdf.page import Shape
+from clairfin.documents.pdf.page import WHITE, Shape
 
 TOUCH = 0.8
 """In points. Marks this close meet."""

@@ -7,7 +7,6 @@ from itertools import product
 from typing import Literal
 
 from clairfin.documents.charts.geometry import (
-    XY,
     centre_x,
     centre_y,
     distance,
@@ -24,6 +23,7 @@ from clairfin.documents.charts.labels import Label, joined
 from clairfin.documents.charts.legends import MAX_NAME_WORDS
 from clairfin.documents.charts.lines import height_at
 from clairfin.documents.charts.traces import Plot, Trace
+from clairfin.documents.pdf.page import XY
 from clairfin.finance.units import find_unit
 
 TEXT_COLOUR_TOLERANCE = 38

@@ -8,7 +8,6 @@ from clairfin.documents.charts.geometry import (
     centre_x,
     centre_y,
     distance,
-    holds_centre,
     overlap_x,
     overlap_y,
     union,
@@ -16,7 +15,7 @@ from clairfin.documents.charts.geometry import (
 )
 from clairfin.documents.charts.labels import Label, joined, rows_of, without
 from clairfin.documents.charts.traces import Plot
-from clairfin.documents.pdf.page import Rect
+from clairfin.documents.pdf.page import Rect, holds_centre
 from clairfin.finance.units import find_unit
 
 MAX_TITLE_LINES = 5

@@ -13,7 +13,7 @@ from clairfin.documents.charts.captions import (
 )
 from clairfin.documents.charts.dates import samples_of, timeline_of
 from clairfin.documents.charts.found import TITLE_BREAK, FoundChart, with_multiples_joined
-from clairfin.documents.charts.geometry import grown, height, holds, holds_centre, overlap_x, union
+from clairfin.documents.charts.geometry import grown, height, holds, overlap_x, union
 from clairfin.documents.charts.ink import Ink, sort_ink
 from clairfin.documents.charts.label_periods import in_era_of, periods_of, with_runs_in_full
 from clairfin.documents.charts.labels import Label, joined, read_labels, rows_of, without
@@ -28,9 +28,11 @@ from clairfin.documents.charts.series import axis_title, choose_axes, series_of
 from clairfin.documents.charts.shares import LabelledPie, labelled_pie, possible_pies
 from clairfin.documents.charts.traces import Plot, Trace
 from clairfin.documents.model import Chart, Series
-from clairfin.documents.pdf.page import Page, Rect
+from clairfin.documents.pdf.page import Page, Rect, holds_centre
 
 PIE_TEXT_SIZE = 9.0
+ROW_POINTS = 60
+"""Charts whose feet fall in one band of this height are read from left to right."""
 _NO_CATEGORIES = "the labels of its categories or dates could not be read"
 
 
@@ -58,7 +60,7 @@ def find_charts(page: Page) -> list[FoundChart]:
     for clump in clumps:
         if not any(holds_centre(one.rect, clump) for one in found) and (pie := labelled_pie(clump, free)):
             found.append(_read_labelled(page, pie, without(free, pie.labels), columns))
-    found.sort(key=lambda one: (round(one.rect.bottom / 60), one.rect.left))
+    found.sort(key=lambda one: (round(one.rect.bottom / ROW_POINTS), one.rect.left))
     return with_multiples_joined(page, found)
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from clairfin.documents.charts.geometry import holds_centre, union
+from clairfin.documents.charts.geometry import union
 from clairfin.documents.model import Chart
-from clairfin.documents.pdf.page import Page, Rect, Word
+from clairfin.documents.pdf.page import Page, Rect, Word, holds_centre
 
 TITLE_BREAK = " | "
 MAX_PANEL_NAME_WORDS = 4

@@ -5,9 +5,8 @@ from itertools import pairwise
 from statistics import median
 from typing import TypeVar
 
-from clairfin.documents.pdf.page import Rect
+from clairfin.documents.pdf.page import XY, Rect
 
-XY = tuple[float, float]
 Item = TypeVar("Item")
 
 
@@ -39,13 +38,6 @@ def grown(rect: Rect, across: float, down: float | None = None) -> Rect:
 
 def holds(outer: Rect, inner: Rect) -> bool:
     return outer[0] <= inner[0] and outer[1] <= inner[1] and inner[2] <= outer[2] and inner[3] <= outer[3]
-
-
-def holds_centre(outer: Rect, inner: Rect) -> bool:
-    return (
-        outer[0] <= (inner[0] + inner[2]) / 2 <= outer[2]
-        and outer[1] <= (inner[1] + inner[3]) / 2 <= outer[3]
-    )
 
 
 def overlap_x(first: Rect, second: Rect) -> float:

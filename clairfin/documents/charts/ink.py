@@ -6,11 +6,10 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from clairfin.documents.charts.geometry import XY, grown, height, holds, turned, width
-from clairfin.documents.pdf.page import Rect, Shape
+from clairfin.documents.charts.geometry import grown, height, holds, turned, width
+from clairfin.documents.pdf.page import WHITE, XY, Rect, Shape
 from clairfin.documents.pdf.shapes import GRADIENT_COLOUR
 
-WHITE = 0xFFFFFF
 LEVEL = 0.12
 """In points. A segment that strays less than this is level or upright."""
 RULE_THICKNESS = 1.3

@@ -10,6 +10,8 @@ from clairfin.finance.period_runs import spelt_out, with_years
 from clairfin.finance.periods import MONTH_NAMES, FiscalCalendar, Period, relabelled
 
 LAST_SHORT_YEAR = 50
+RECENT_YEARS = range(2015, 2037)
+"""Bare numbers such as 16 18 20 are years only if the last would be one of these."""
 _MONTH = "|".join(name[:3] for name in MONTH_NAMES)
 _MONTH_AND_NUMBER = re.compile(rf"(?i:((?:{_MONTH})[a-z]*)\.?)[ /,-]*['’]?(\d\d)")
 _NUMBER_AND_PART = re.compile(rf"(\d\d)[ :-]?([QH][1-4]|(?i:{_MONTH}))")
@@ -79,7 +81,7 @@ def _in_full(texts: list[str]) -> list[str]:
         years = [int(text[:4]) for text in full]
         steps = {after - before for before, after in pairwise(years)}
         marked = any(len(text) > 2 or text[0] == "0" for text in texts)
-        if steps and min(steps) >= 0 and (marked or (max(steps) <= 5 and 2015 <= years[-1] <= 2036)):
+        if steps and min(steps) >= 0 and (marked or (max(steps) <= 5 and years[-1] in RECENT_YEARS)):
             return full
         return texts
     numbers = [match[2] for text in texts if (match := _MONTH_AND_NUMBER.fullmatch(text))]

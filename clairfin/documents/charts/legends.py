@@ -10,21 +10,22 @@ from clairfin.documents.charts.geometry import (
     grown,
     height,
     holds,
-    holds_centre,
     overlap_x,
     union,
     width,
 )
-from clairfin.documents.charts.ink import WHITE, Ink, is_grey, same_colour
+from clairfin.documents.charts.ink import Ink, is_grey, same_colour
 from clairfin.documents.charts.labels import Label, joined
 from clairfin.documents.charts.traces import Trace
-from clairfin.documents.pdf.page import Rect, Shape
+from clairfin.documents.pdf.page import WHITE, Rect, Shape, holds_centre
 
 SWATCH_GAP = 2.2
 """In ems. The widest gap between a swatch and its text."""
 COLUMN_GAP = 11.0
 """In ems. The widest gap within a row of a legend that is set in columns."""
 MAX_SWATCH_WIDTH = 5.0
+BAND_POINTS = 8
+"""Shapes are indexed by bands of this height, so that a label looks only at those level with it."""
 MAX_KEYS = 80
 MAX_NAME_WORDS = 14
 _WORD = re.compile(r"[a-z]{4}")
@@ -62,7 +63,7 @@ def find_legends(ink: Ink, labels: list[Label], data: set[Shape]) -> list[list[E
             and shape not in data
             and _shows(shape)
         ):
-            by_band[int(centre_y(rect) // 8)].append(shape)
+            by_band[int(centre_y(rect) // BAND_POINTS)].append(shape)
     level = [
         x
         for x in labels
@@ -73,7 +74,7 @@ def find_legends(ink: Ink, labels: list[Label], data: set[Shape]) -> list[list[E
     entries: list[Entry] = []
     for label in level:
         middle, size = centre_y(label.rect), label.size
-        bands = range(int((middle - size) // 8), int((middle + size) // 8) + 1)
+        bands = range(int((middle - size) // BAND_POINTS), int((middle + size) // BAND_POINTS) + 1)
         shapes = _swatch(label, [shape for band in bands for shape in by_band.get(band, ())])
         if shapes and not any(set(shapes) & set(entry.shapes) for entry in entries[-1:]):
             entries.append(Entry(shapes, label))

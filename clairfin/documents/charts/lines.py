@@ -6,20 +6,18 @@ from collections import defaultdict
 from itertools import pairwise
 
 from clairfin.documents.charts.geometry import (
-    XY,
     centre_x,
     centre_y,
     clusters,
     grown,
     height,
     holds,
-    holds_centre,
     union,
     width,
 )
-from clairfin.documents.charts.ink import SMALL_MARK, WHITE, Ink, is_grey, is_slanted
+from clairfin.documents.charts.ink import SMALL_MARK, Ink, is_grey, is_slanted
 from clairfin.documents.charts.traces import Mark, Plot, Style, Trace, style_of
-from clairfin.documents.pdf.page import Rect, Shape
+from clairfin.documents.pdf.page import WHITE, XY, Rect, Shape, holds_centre
 
 JOIN = 0.3
 """In points. A piece of line that starts this close to another's end continues it."""

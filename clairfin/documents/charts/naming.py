@@ -11,7 +11,6 @@ from clairfin.documents.charts.geometry import (
     distance,
     grown,
     height,
-    holds_centre,
     overlap_x,
     overlap_y,
     union,
@@ -24,7 +23,7 @@ from clairfin.documents.charts.lines import height_at
 from clairfin.documents.charts.panels import Panel
 from clairfin.documents.charts.series import axis_title
 from clairfin.documents.charts.traces import Plot, Trace
-from clairfin.documents.pdf.page import Rect
+from clairfin.documents.pdf.page import Rect, holds_centre
 
 LEGEND_REACH = 9.0
 """In ems. The widest gap between a chart and its own legend."""

@@ -1,7 +1,7 @@
 """Where a chart's category labels are drawings, and so need OCR."""
 
-from clairfin.documents.charts.geometry import height, holds_centre, width
-from clairfin.documents.pdf.page import Page, Rect, Shape
+from clairfin.documents.charts.geometry import height, width
+from clairfin.documents.pdf.page import Page, Rect, Shape, holds_centre
 
 MAX_LETTER = 14.0
 """In points."""

@@ -9,7 +9,6 @@ from clairfin.documents.charts.geometry import (
     grown,
     height,
     holds,
-    holds_centre,
     overlap_x,
     overlap_y,
     turned,
@@ -24,7 +23,7 @@ from clairfin.documents.charts.pies import Pie
 from clairfin.documents.charts.plots import plots_of_bars, plots_of_lines, plots_with_axes
 from clairfin.documents.charts.printed import numbers_near, tie_by_fit
 from clairfin.documents.charts.traces import Plot, Trace
-from clairfin.documents.pdf.page import Rect
+from clairfin.documents.pdf.page import Rect, holds_centre
 
 MAX_TEXT_COVER = 0.3
 """A plot with more of its area under text than this is a table or a paragraph."""

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clairfin.documents.charts.finder import find_charts
-from clairfin.documents.charts.geometry import grown, holds, holds_centre, width
+from clairfin.documents.charts.geometry import grown, holds, width
 from clairfin.documents.model import Chart
-from clairfin.documents.pdf.page import Page, Rect, Shape
+from clairfin.documents.pdf.page import Page, Rect, Shape, holds_centre
 
 MAX_COLOURS = 10
 COLOUR_TOLERANCE = 14

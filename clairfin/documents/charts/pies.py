@@ -6,24 +6,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
 
-from clairfin.documents.charts.geometry import (
-    XY,
-    centre_x,
-    centre_y,
-    distance,
-    grown,
-    height,
-    spot,
-    union,
-    width,
-)
+from clairfin.documents.charts.geometry import centre_x, centre_y, distance, grown, height, spot, union, width
 from clairfin.documents.charts.ink import Ink, area_of
 from clairfin.documents.charts.labels import Label, joined, label_of, rect_of
 from clairfin.documents.charts.printed import rounding_of, value_of
 from clairfin.documents.charts.series import rounded_to_error, status_of, title_period, unit_from
 from clairfin.documents.charts.traces import Mark, Trace, style_of
 from clairfin.documents.model import Point, Series
-from clairfin.documents.pdf.page import Page, Rect, Shape
+from clairfin.documents.pdf.page import XY, Page, Rect, Shape
 from clairfin.finance.figures import parse_figure
 from clairfin.finance.period_parser import period_of
 from clairfin.finance.units import Unit

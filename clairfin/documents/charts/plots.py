@@ -5,6 +5,7 @@ from itertools import pairwise
 from statistics import median
 
 from clairfin.documents.charts.axes import Axis, find_axes
+from clairfin.documents.charts.bars import TOUCH
 from clairfin.documents.charts.geometry import (
     centre_x,
     centre_y,
@@ -12,7 +13,6 @@ from clairfin.documents.charts.geometry import (
     grown,
     height,
     holds,
-    holds_centre,
     overlap_x,
     overlap_y,
     turned,
@@ -22,12 +22,11 @@ from clairfin.documents.charts.geometry import (
 from clairfin.documents.charts.ink import Ink, Rule, bar_rows, is_slanted
 from clairfin.documents.charts.labels import Label
 from clairfin.documents.charts.traces import Plot
-from clairfin.documents.pdf.page import Rect
+from clairfin.documents.pdf.page import Rect, holds_centre
 
 MIN_PLOT_WIDTH = 30.0
 AXIS_REACH = 3.0
 """In ems. The widest gap between an axis's labels and its plot."""
-TOUCH = 0.8
 MAX_ROWS = 24
 
 

@@ -11,13 +11,13 @@ from clairfin.documents.charts.geometry import (
     distance,
     grown,
     height,
-    holds_centre,
     spot,
     straight_fit,
     width,
 )
 from clairfin.documents.charts.labels import Label
 from clairfin.documents.charts.traces import Mark, Plot, Trace
+from clairfin.documents.pdf.page import holds_centre
 from clairfin.finance.units import RATE_SCALES, SCALE_FACTORS
 
 REACH = 2.2

@@ -8,14 +8,13 @@ from functools import lru_cache
 
 from clairfin.documents.charts.axes import Axis
 from clairfin.documents.charts.dates import Sample
-from clairfin.documents.charts.geometry import holds_centre
 from clairfin.documents.charts.ink import is_grey, same_colour
 from clairfin.documents.charts.label_periods import period_in
 from clairfin.documents.charts.labels import Label
 from clairfin.documents.charts.printed import axis_by_labels, measure
 from clairfin.documents.charts.traces import Plot, Trace
 from clairfin.documents.model import Point, Series, Status
-from clairfin.documents.pdf.page import Page
+from clairfin.documents.pdf.page import Page, holds_centre
 from clairfin.finance.period_parser import period_of
 from clairfin.finance.periods import Period
 from clairfin.finance.units import RATE_SCALES, SCALE_FACTORS, Unit, find_unit
@@ -185,7 +184,7 @@ def _dated(sample: Sample, name: str, titles: list[str]) -> Sample:
     if period and period.year:
         return sample
     named = period_in(name)
-    if named and label in "1234" and any("quarter" in title.lower() for title in titles):
+    if named and label in ("1", "2", "3", "4") and any("quarter" in title.lower() for title in titles):
         period, label = period_of([f"Q{label}"]), f"Q{label}"
     if period:
         return sample._replace(
@@ -233,7 +232,7 @@ def _point(
 
 
 def rounded_to_error(value: float, error: float) -> tuple[Decimal, Decimal]:
-    """The error to two figures, rounded up, and the value to the same place."""
+    """The value, to the error's second figure, and the error, widened to cover that rounding."""
     place = math.floor(math.log10(error)) - 1
     step = Decimal(10) ** place
     return round(value / 10**place) * step, (math.ceil(error / 10**place) + 1) * step

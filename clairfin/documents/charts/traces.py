@@ -6,9 +6,8 @@ from typing import Literal, NamedTuple
 from clairfin.documents.charts.axes import Axis
 from clairfin.documents.charts.geometry import turned_back
 from clairfin.documents.charts.labels import Label
+from clairfin.documents.model import MarkKind
 from clairfin.documents.pdf.page import Rect, Shape
-
-Kind = Literal["bar", "line", "area", "slice", "marker"]
 
 
 class Style(NamedTuple):
@@ -37,7 +36,7 @@ class Mark:
 
 @dataclass(slots=True, eq=False)
 class Trace:
-    kind: Kind
+    kind: MarkKind
     style: Style
     marks: list[Mark]
     """From left to right."""

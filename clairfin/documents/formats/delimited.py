@@ -14,7 +14,7 @@ from clairfin.documents.formats.regions import sheet_items
 from clairfin.documents.limits import MAX_SHEET_CELLS, too_many_cells
 from clairfin.documents.model import Place
 from clairfin.documents.tables.decimal_mark import decimal_mark, reads_either_way
-from clairfin.documents.tables.grid import GridCell
+from clairfin.documents.tables.grid import EMS_PER_SPACE, GridCell
 from clairfin.documents.tables.phrases import is_period
 from clairfin.errors import DocumentError
 from clairfin.finance.figures import parse_figure
@@ -23,7 +23,6 @@ _SEPARATORS = "\t;|,"
 """Where two fit equally, the earlier wins: a comma is the likeliest to be part of a figure."""
 _SAMPLE_ROWS = 200
 _EXCEL_HINT = re.compile(r"sep=(.)\r?\n")
-_EMS_PER_SPACE = 0.5
 _EXPONENT = re.compile(r"-?\d(?:[.,]\d+)?[eE][-+]\d\d?")
 _WIDE_DIGITS = str.maketrans("０１２３４５６７８９．，－％", "0123456789.,-%")
 
@@ -63,7 +62,7 @@ def _cells(text: str, separator: str, name: str, *, skip: bool) -> list[GridCell
         line = lines[rows.line_num - 1].lstrip('"')
         for column, field in enumerate(fields):
             if field.strip():
-                indent = 0 if column else (len(line) - len(line.lstrip(" "))) * _EMS_PER_SPACE
+                indent = 0 if column else (len(line) - len(line.lstrip(" "))) * EMS_PER_SPACE
                 place = Place(locator=f"row {row + 1}, column {column + 1}")
                 cells.append(GridCell(_as_shown(field.strip()), row, column, place, indent=indent))
         if len(cells) > MAX_SHEET_CELLS:

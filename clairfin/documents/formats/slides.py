@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import pptx
 from unstructured.partition.pptx import partition_pptx
@@ -12,13 +12,13 @@ from clairfin.documents.formats.flow import Flow
 from clairfin.documents.formats.number_formats import shown
 from clairfin.documents.formats.office import opening, text_and_marks
 from clairfin.documents.formats.prose import flow_items, partitioned, placeholder
-from clairfin.documents.model import Chart, Place, Point, Series
+from clairfin.documents.model import Chart, MarkKind, Place, Point, Series
 from clairfin.documents.tables.grid import Grid, GridCell
 from clairfin.documents.tables.stated_units import caption_unit, first_stated, label_unit
 from clairfin.finance.figures import parse_figure
 from clairfin.finance.period_parser import period_of
 
-_MARKS: dict[str, Literal["bar", "line", "area", "slice"]] = {
+_MARKS: dict[str, MarkKind] = {
     **{"BarPlot": "bar", "LinePlot": "line", "AreaPlot": "area", "Area3DPlot": "area"},
     **{"PiePlot": "slice", "DoughnutPlot": "slice"},
 }

@@ -5,7 +5,7 @@ import re
 from clairfin.documents.model import Passage
 from clairfin.documents.sentences import sentence_spans
 from clairfin.documents.tables.grid import Grid
-from clairfin.documents.tables.marks import notes_by_mark, starts_note, without_marks
+from clairfin.documents.tables.marks import SOURCE_LINE, notes_by_mark, starts_note, without_marks
 from clairfin.documents.tables.phrases import is_period, is_unit
 from clairfin.documents.tables.stated_units import caption_unit, magnifies
 
@@ -17,7 +17,6 @@ _INTRODUCES = re.compile(
     r"|\btables? below\b|\b(?:set out|shown|presented|summari[sz]ed) below\b",
     re.IGNORECASE,
 )
-_SOURCE_LINE = re.compile(r"(?:sources?|notes?)\s?:", re.IGNORECASE)
 
 
 def lines_above(before: list[Passage]) -> tuple[list[str], tuple[str, ...]]:
@@ -53,7 +52,7 @@ def _is_title_line(passage: Passage) -> bool:
     if passage.kind == "heading" or is_unit(text) or is_period(text):
         return True
     short = len(text.split()) <= _MAX_TITLE_WORDS and text[-1] not in ".:;"
-    return short and passage.kind == "prose" and not _SOURCE_LINE.match(text)
+    return short and passage.kind == "prose" and not SOURCE_LINE.match(text)
 
 
 def _introduction(passage: Passage) -> str:
@@ -68,7 +67,7 @@ def notes_below(grid: Grid, before: list[Passage], after: list[Passage]) -> list
     """The notes right under a table, and any nearby one for a mark that those leave unexplained."""
     notes = []
     for passage in after:
-        if passage.kind == "heading" or not (starts_note(passage.text) or _SOURCE_LINE.match(passage.text)):
+        if passage.kind == "heading" or not (starts_note(passage.text) or SOURCE_LINE.match(passage.text)):
             break
         notes.append(passage.text)
     wanted = {mark for cell in grid.cells for mark in (*cell.marks, *without_marks(cell.text.strip())[1])}

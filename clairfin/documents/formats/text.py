@@ -10,14 +10,13 @@ from clairfin.documents.formats.decoding import text_of
 from clairfin.documents.formats.flow import Flow
 from clairfin.documents.formats.prose import flow_items, partitioned, placeholder
 from clairfin.documents.model import Place
-from clairfin.documents.tables.grid import Grid, GridCell
+from clairfin.documents.tables.grid import EMS_PER_SPACE, Grid, GridCell
 from clairfin.finance.figures import parse_figure
 
 _FIELD = re.compile(r"\S+(?: \S+)*")
 _RULE = re.compile(r"[-=_+|: \t]*")
 _MAX_LINES_WITHOUT_FIELDS = 3
 _MAX_SECTION_LENGTH = 70
-_EMS_PER_SPACE = 0.5
 
 
 def read(path: Path, name: str) -> Flow:
@@ -85,7 +84,7 @@ def _grid(lines: list[str], first: int, last: int) -> Grid:
         for text, start, span in row:
             place = Place(locator=f"line {index + 1}")
             if (start == row[0][1] and start + span <= figures_start) or start == margin:
-                cells.append(GridCell(text, index, margin, place, indent=(start - margin) * _EMS_PER_SPACE))
+                cells.append(GridCell(text, index, margin, place, indent=(start - margin) * EMS_PER_SPACE))
             else:
                 cells.append(GridCell(text, index, start, place, column_span=span))
     return Grid(tuple(cells), Place(locator=f"lines {first + 1} to {last + 1}"))

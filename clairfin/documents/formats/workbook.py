@@ -16,11 +16,10 @@ from clairfin.documents.formats.office import opening
 from clairfin.documents.formats.regions import sheet_items
 from clairfin.documents.limits import MAX_SHEET_CELLS, too_many_cells
 from clairfin.documents.model import Place, Problem
-from clairfin.documents.tables.grid import GridCell
+from clairfin.documents.tables.grid import EMS_PER_SPACE, GridCell
 
 _DEFAULT_NAME = re.compile(r"(?:sheet|tabelle|feuil|hoja|foglio)\s?\d*", re.IGNORECASE)
 _MERGE = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
-_EMS_PER_SPACE = 0.5
 _NAMED_CELLS = 3
 
 
@@ -73,7 +72,7 @@ def _cells(sheet: Any) -> Iterator[GridCell]:
                 Place(locator=f"{prefix}!{cell.coordinate}"),
                 bottom - cell.row + 1,
                 right - cell.column + 1,
-                indent=cell.alignment.indent + (len(text) - len(text.lstrip(" "))) * _EMS_PER_SPACE,
+                indent=cell.alignment.indent + (len(text) - len(text.lstrip(" "))) * EMS_PER_SPACE,
                 bold=bool(cell.font.b),
             )
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from clairfin.documents.charts.finder import find_charts
 from clairfin.documents.charts.outlined import letters_under
-from clairfin.documents.model import Box, Chart
+from clairfin.documents.model import WHOLE_PAGE, Box, Chart
 from clairfin.documents.pdf.layout import Block, lay_out
 from clairfin.documents.pdf.page import Page, Rect, Word
 from clairfin.documents.pdf.tables.finder import find_tables
@@ -40,7 +40,7 @@ def contents_of(page: Page) -> PageContents:
     tables = find_tables(page)
     page = _without(page, [word for found in tables for word in found.words])
     exhibits: list[Item] = [*(found.chart for found in charts), *(list(found.readings) for found in tables)]
-    order = lay_out(page, page.words, [*(found.rect for found in charts), *(found.rect for found in tables)])
+    order = lay_out(page, [*(found.rect for found in charts), *(found.rect for found in tables)])
     items = [exhibits[item] if isinstance(item, int) else item for item in order]
     outlined = [
         found.unlabelled for found in charts if found.unlabelled and letters_under(page, found.unlabelled)
@@ -55,7 +55,7 @@ def stumble(error: Exception) -> str:
 
 def item_box(item: Item) -> Box:
     box = item.box if isinstance(item, Block) else (item[0] if isinstance(item, list) else item).place.box
-    return box or Box(0.0, 0.0, 1.0, 1.0)
+    return box or WHOLE_PAGE
 
 
 def _without(page: Page, words: list[Word]) -> Page:

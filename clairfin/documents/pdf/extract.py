@@ -32,7 +32,7 @@ def extract_page(pdfium_document: Any, number: int) -> Page:
 def _read(pdfium_page: Any, number: int) -> Page:
     painting = Painting(pdfium_page)
     words, origin = visible_words(pdfium_page, read_words(pdfium_page, painting.display), painting)
-    _, _, width, height = painting.area
+    _, _, width, height = painting.page_rect
     return Page(number, width, height, with_raised_marks(words), painting.shapes, painting.pictures, origin)
 
 

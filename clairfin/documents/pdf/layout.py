@@ -8,9 +8,9 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import Literal
 
-from clairfin.documents.model import Box, Origin, Run, enclosing
+from clairfin.documents.model import Box, Origin, PassageKind, Run, enclosing
 from clairfin.documents.pdf.lines import Piece, columns_of, exhibit_piece, gap_between, pieces_of, strips_of
-from clairfin.documents.pdf.page import Page, Rect, Word
+from clairfin.documents.pdf.page import Page, Rect, Word, bounds
 
 Edge = Literal["", "top", "bottom"]
 
@@ -21,9 +21,10 @@ MAX_MARGIN_ROWS = 3
 MAX_FOOTER_LETTERS = 90
 MIN_WRAPPED_WORDS = 6
 MIN_FLOWING_LETTERS = 40
-AROUND_A_NUMBER = range(-1, 4)
 LOOK_BACK = 12
+"""How many items may stand between the two parts of a paragraph."""
 UNIT_WORDS = 2
+"""How many words after a figure may be its unit."""
 FULL_LINE_WORDS = 12
 MIN_SPACED_LINES = 3
 # In ems.
@@ -60,7 +61,7 @@ class Block:
     """Whether it opens with a footnote mark."""
     edge: Edge = ""
     origin: Origin = "native"
-    kind: Literal["prose", "heading", "item", "footnote"] | None = None
+    kind: PassageKind | None = None
     """Set where a vision model has said."""
 
 
@@ -75,9 +76,10 @@ class _Line:
     colour: int
 
 
-def lay_out(page: Page, words: Sequence[Word], exhibits: Sequence[Rect] = ()) -> list[Block | int]:
+def lay_out(page: Page, exhibits: Sequence[Rect]) -> list[Block | int]:
     """Paragraphs, and the index of each table or chart in `exhibits`, in reading order."""
-    pieces = pieces_of([word for word in words if not word.angle and not _TYPED_RULE.fullmatch(word.text)])
+    level = [word for word in page.words if not word.angle and not _TYPED_RULE.fullmatch(word.text)]
+    pieces = pieces_of(level)
     strips = strips_of([*pieces, *(exhibit_piece(index, rect) for index, rect in enumerate(exhibits))])
     head = _margin_rows(page, strips, "top")
     foot = _margin_rows(page, strips[head:][::-1], "bottom")
@@ -85,7 +87,7 @@ def lay_out(page: Page, words: Sequence[Word], exhibits: Sequence[Rect] = ()) ->
     return [
         *_margin_blocks(page, strips[:head], "top"),
         *_rejoined([item for column in columns_of(body) for item in _column_items(page, column)]),
-        *_sideways_blocks(page, words),
+        *_sideways_blocks(page),
         *_margin_blocks(page, strips[len(strips) - foot :], "bottom"),
     ]
 
@@ -132,14 +134,14 @@ def _far_apart(line: _Line) -> list[_Line]:
     return [_line(part) for part in parts]
 
 
-def _sideways_blocks(page: Page, words: Sequence[Word]) -> list[Block]:
+def _sideways_blocks(page: Page) -> list[Block]:
     """Text up a margin, such as the running header of a turned page. Slanted text is a watermark."""
     blocks = []
-    sideways = [word for word in words if word.angle in (90, 270)]
+    sideways = [word for word in page.words if word.angle in (90, 270)]
     for _, same in groupby(sideways, lambda word: round(word.left / word.size)):
         line = list(same)
         text = " ".join(word.text for word in line)
-        box = page.box(_bounds(line))
+        box = page.box(bounds(line))
         blocks.append(Block(text, box, size=line[0].size, edge="bottom", origin=page.origin, kind="prose"))
     return blocks
 
@@ -265,8 +267,8 @@ def _block(page: Page, lines: list[_Line], edge: Edge = "") -> Block:
             area = Rect(group[0].left, group[0].top, group[-1].right, group[0].bottom)
             runs.append(Run(start, len(text), page.box(area)))
     main = max(lines, key=lambda line: len(line.words))
-    box = page.box(bounds := _bounds([word for line in lines for word in line.words]))
-    top, bottom = bounds.top / page.height, bounds.bottom / page.height
+    box = page.box(area := bounds([word for line in lines for word in line.words]))
+    top, bottom = area.top / page.height, area.bottom / page.height
     return Block(
         text,
         box,
@@ -299,12 +301,3 @@ def _joint(text: str, following: str, *, line_start: bool) -> str:
     if not text or (broken and following not in ("and", "or", "to")):
         return ""
     return "" if following in (".", ",", ";", ")", "%") else " "
-
-
-def _bounds(words: list[Word]) -> Rect:
-    return Rect(
-        min([word.left for word in words]),
-        min([word.top for word in words]),
-        max([word.right for word in words]),
-        max([word.bottom for word in words]),
-    )

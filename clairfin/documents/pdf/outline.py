@@ -3,11 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import Literal
 
+from clairfin.documents.model import PassageKind
 from clairfin.documents.pdf.layout import BULLET, NUMBERING, Block
-
-Kind = Literal["prose", "heading", "item", "footnote"]
+from clairfin.documents.tables.marks import SOURCE_LINE
 
 LARGER, SMALLER = 1.12, 0.93
 MAX_HEADING_LETTERS = 160
@@ -25,7 +24,6 @@ _CAPTION = re.compile(
 )
 _NUMBERED_NOTE = re.compile(r"(?:\d{1,3}\.?|\(\w\)) +[A-Z]")
 _UNIT_LINE = re.compile(r"(?:\S+ )?in (?:thousands|millions|billions|percent)\b", re.IGNORECASE)
-_SOURCE = re.compile(r"(?:sources?|notes?) ?:", re.IGNORECASE)
 _SMALL_WORDS = frozenset("a an and as at by for from in of on or per the to with vs vs.".split())  # noqa: SIM905
 
 
@@ -44,11 +42,11 @@ class Outline:
     def headings(self) -> tuple[str, ...]:
         return tuple(text for _, text in self._open[-MAX_DEPTH:])
 
-    def kind_of(self, block: Block) -> Kind:
+    def kind_of(self, block: Block) -> PassageKind:
         if block.kind:
             return block.kind
         small, first = block.size < SMALLER * self._size, block.text.partition(" ")[0]
-        if _SOURCE.match(block.text) or (block.marked and not block.bold):
+        if SOURCE_LINE.match(block.text) or (block.marked and not block.bold):
             return "footnote"
         if BULLET.match(first):
             return "item"

@@ -1,12 +1,19 @@
 """The visible marks of one page, in points from the top left corner of the page as displayed."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from clairfin.documents.model import Box, Origin, Place
 
+XY = tuple[float, float]
+
+WHITE = 0xFFFFFF
+SCAN_SHARE = 0.5
+"""Pictures over more than this share of a page may be a scan of it."""
 BOX_STEPS = 10_000
+"""A box's edges are rounded to one part in this many of the page."""
 ASCENT, DESCENT = 0.8, 0.2
 """A level word's box runs this many ems above and below its baseline, whatever its font."""
 
@@ -16,6 +23,31 @@ class Rect(NamedTuple):
     top: float
     right: float
     bottom: float
+
+    @property
+    def area(self) -> float:
+        return (self.right - self.left) * (self.bottom - self.top)
+
+
+class Bounded(Protocol):
+    @property
+    def left(self) -> float: ...
+    @property
+    def top(self) -> float: ...
+    @property
+    def right(self) -> float: ...
+    @property
+    def bottom(self) -> float: ...
+
+
+def bounds(items: Iterable[Bounded]) -> Rect:
+    lefts, tops, rights, bottoms = zip(*[(i.left, i.top, i.right, i.bottom) for i in items], strict=True)
+    return Rect(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+def holds_centre(outer: Bounded, inner: Bounded) -> bool:
+    x, y = (inner.left + inner.right) / 2, (inner.top + inner.bottom) / 2
+    return outer.left <= x <= outer.right and outer.top <= y <= outer.bottom
 
 
 @dataclass(slots=True, eq=False)
@@ -43,7 +75,7 @@ class Word:
 class Shape:
     """One subpath, with its form matrices applied and its curves flattened."""
 
-    points: list[tuple[float, float]]
+    points: list[XY]
     rect: Rect
     """Its bounds, cut to its clip."""
     fill: int | None
@@ -53,7 +85,7 @@ class Shape:
     dashed: bool = False
     closed: bool = False
     curved: bool = False
-    knots: tuple[tuple[float, float], ...] = ()
+    knots: tuple[XY, ...] = ()
     """The ends of its segments before flattening, if it is curved. A smoothed line has its data there."""
 
 

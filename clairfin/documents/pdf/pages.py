@@ -1,4 +1,4 @@
-"""What a child process does with a PDF. Nothing else enters PDFium."""
+"""What a child process does with a PDF. PDFium is never entered from the parent."""
 
 import io
 from collections.abc import Iterator, Sequence

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from clairfin.documents.pdf.contents import PageContents
 from clairfin.documents.pdf.layout import Block
+from clairfin.documents.tables.marks import SOURCE_LINE
 
 MIN_REPEATS = 3
 NEARBY_PAGES = 4
@@ -20,7 +21,6 @@ _SAYS_PAGE = re.compile(r"\bPage \d+(?: of \d+)?$")
 _ROMAN = {"i": 1, "v": 5, "x": 10, "l": 50}
 _UNIT = re.compile(r"\bin (?:thousands|millions|billions)\b", re.IGNORECASE)
 _NUMBERED_TITLE = re.compile(r"(?:table|figure|chart|graph|note|exhibit|annex|box|schedule) \S+", re.I)
-_NOTE = re.compile(r"(?:sources?|notes?)\s*:", re.IGNORECASE)
 
 
 def drop_running(pages: Sequence[PageContents]) -> tuple[dict[int, str], list[str]]:
@@ -36,7 +36,7 @@ def drop_running(pages: Sequence[PageContents]) -> tuple[dict[int, str], list[st
     labels, rests = _page_numbers(margins)
     repeats: dict[tuple[str, str], list[tuple[int, Block]]] = defaultdict(list)
     for number, block in margins:
-        if not block.marked and not _NOTE.match(block.text):
+        if not block.marked and not SOURCE_LINE.match(block.text):
             repeats[block.edge, rests.get(id(block), block.text)].append((number, block))
     dropped = {key for key, rest in rests.items() if not rest}
     texts = Counter[str]()

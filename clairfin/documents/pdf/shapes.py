@@ -7,10 +7,8 @@ import pypdfium2.raw as pdfium
 
 from clairfin.documents.limits import MAX_PAGE_OBJECTS
 from clairfin.documents.pdf.glyphs import Matrix, direct
-from clairfin.documents.pdf.page import Rect, Shape
+from clairfin.documents.pdf.page import XY, Rect, Shape
 from clairfin.errors import DocumentError
-
-XY = tuple[float, float]
 
 MIN_PICTURE_SIDE = 6.0
 """An image with no side this long is a speck of a pattern, such as a dot of a leader."""
@@ -64,7 +62,7 @@ class Painting:
 
     def __init__(self, pdfium_page: Any) -> None:
         self.display = _display_matrix(pdfium_page)
-        self.area = Rect(0.0, 0.0, *pdfium_page.get_size())
+        self.page_rect = Rect(0.0, 0.0, *pdfium_page.get_size())
         self.shapes: list[Shape] = []
         self.pictures: list[Rect] = []
         self._texts: dict[int, tuple[Matrix, Rect, int, int]] = {}
@@ -77,7 +75,7 @@ class Painting:
         self._clips: dict[tuple[int, Matrix], Rect] = {}
         handle = ctypes.cast(pdfium_page.raw, _AT).value
         objects = [_page_object(handle, index) for index in self._counted(_page_size(handle))]
-        self._walk(objects, self.display, self.area, 0)
+        self._walk(objects, self.display, self.page_rect, 0)
 
     def window_of(self, text_object: int) -> Rect | None:
         """What the clips leave of the page for it."""

@@ -12,7 +12,6 @@ from clairfin.documents.tables.grid import Grid
 
 _WORD = re.compile(r"[a-z]+(?:-[a-z]+)*")
 _HEAD = re.compile(r"[A-Za-z-]+-$")
-_TAIL = re.compile(r"[a-z]+(?:-[a-z]+)*")
 _HYPHENATED = re.compile(r"([A-Za-z]{2,})- ?([a-z]{2,})")
 _WITH_A_GAP = re.compile(rf"([A-Za-z]*){UNMAPPED}([a-z]*)")
 _PREFIXES = ("non", "self", "mid", "multi", "semi", "cross")
@@ -89,7 +88,7 @@ def _breaks(block: Block) -> list[tuple[int, str, str]]:
     breaks = []
     for run, following in pairwise(block.runs):
         if run.end == following.start and block.text[run.end - 1] == "-":
-            head, tail = _HEAD.search(block.text, run.start, run.end), _TAIL.match(block.text, run.end)
+            head, tail = _HEAD.search(block.text, run.start, run.end), _WORD.match(block.text, run.end)
             if head and tail:
                 breaks.append((run.end - 1, head[0][:-1].lower(), tail[0]))
     return breaks

@@ -7,19 +7,16 @@ import numpy as np
 import pypdfium2.raw as pdfium
 
 from clairfin.documents.model import Origin
-from clairfin.documents.pdf.page import Rect, Shape, Word
+from clairfin.documents.pdf.page import SCAN_SHARE, WHITE, Rect, Shape, Word
 from clairfin.documents.pdf.shapes import Painting
 from clairfin.documents.pdf.words import Drawn
 
-SCAN_SHARE = 0.5
-"""A picture over this share of the page is a scan, and unseen text on it is its OCR layer."""
 SAME_COLOUR = 12
 """The largest difference in a channel, of 255, that a reader cannot see."""
 MIN_COVER_POINTS = 3.0
 DOUBLE_OFFSET = 0.2
 TEST_RENDER_PIXELS = 900
 PAIRS_AT_ONCE = 2_000_000
-WHITE = 0xFFFFFF
 
 
 def visible_words(pdfium_page: Any, drawn: list[Drawn], painting: Painting) -> tuple[list[Word], Origin]:
@@ -27,8 +24,8 @@ def visible_words(pdfium_page: Any, drawn: list[Drawn], painting: Painting) -> t
     painted = [piece for piece in drawn if piece.style.painted]
     hidden = _unseen(pdfium_page, painted, painting)
     shown = [piece.word for piece in painted if piece not in hidden]
-    page_area = painting.area.right * painting.area.bottom
-    scanned = sum((r.right - r.left) * (r.bottom - r.top) for r in painting.pictures) > SCAN_SHARE * page_area
+    # Unseen text on a scan is its OCR layer.
+    scanned = sum(rect.area for rect in painting.pictures) > SCAN_SHARE * painting.page_rect.area
     if scanned and len(shown) < len(drawn) / 2:
         return _without_doubles([piece.word for piece in drawn]), "ocr"
     return _without_doubles(shown), "native"

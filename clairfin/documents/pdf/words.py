@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from clairfin.documents.pdf.glyphs import LINE_END_HYPHEN, UNMAPPED, Glyphs, Matrix, Style
-from clairfin.documents.pdf.page import ASCENT, DESCENT, Word
+from clairfin.documents.pdf.page import ASCENT, DESCENT, WHITE, Word
 
 # Distances are in ems, but for those named in points.
 STEADY_POINTS = 0.5
@@ -80,7 +80,7 @@ def _pieces(glyphs: Glyphs) -> list[Drawn]:
             jumps[start] != jumps[end - 1]
             or style.angle
             or not style.mapped
-            or (last is not style and last[4:] != style[4:])
+            or (last is not style and not _same_paint(style, last))
         ):
             pieces += _split(glyphs, start, end)
         elif style.size >= MIN_SIZE_POINTS:
@@ -92,6 +92,10 @@ def _pieces(glyphs: Glyphs) -> list[Drawn]:
             )
             pieces.append(Drawn(word, style, start, end))
     return pieces
+
+
+def _same_paint(first: Style, second: Style) -> bool:
+    return (first.colour, first.painted, first.mapped) == (second.colour, second.painted, second.mapped)
 
 
 def _plain(text: str) -> str:
@@ -123,7 +127,7 @@ def _split(glyphs: Glyphs, start: int, end: int) -> list[Drawn]:
 
 
 def _alike(first: Style, second: Style) -> bool:
-    hidden = first.painted != second.painted or (first.colour == 0xFFFFFF) != (second.colour == 0xFFFFFF)
+    hidden = first.painted != second.painted or (first.colour == WHITE) != (second.colour == WHITE)
     return not hidden and abs(first.angle - second.angle) < 20
 
 

@@ -5,12 +5,19 @@ from collections import Counter
 from dataclasses import replace
 
 from clairfin.finance.period_parser import find_periods
-from clairfin.finance.periods import ERA_CLOSING_MONTHS, MONTH_NAMES, FiscalCalendar, Period, end_date
+from clairfin.finance.periods import (
+    ERA_CLOSING_MONTHS,
+    MONTH_NAMES,
+    FiscalCalendar,
+    Period,
+    end_date,
+    month_closed_by,
+)
 
 STATED_WEIGHT = 10
+"""A sentence that says when the year ends counts for this many mentions of a year that ended."""
 MIN_RANGES = 2
 MIN_NAMES = 4
-LAST_SPILL_DAY = 7
 LAST_MONTH_NAMED_FOR_START = 3
 
 # The patterns are for lower-cased text, which is searched several times faster.
@@ -61,11 +68,6 @@ def _year_end(match: re.Match[str]) -> YearEnd:
     return _MONTHS.index(month) + 1, day if 1 <= day <= 31 else None
 
 
-def _closing_month(end: YearEnd) -> int:
-    month, day = end
-    return (month - 2) % 12 + 1 if day and day <= LAST_SPILL_DAY else month
-
-
 def _stated_end(text: str) -> YearEnd | None:
     votes = Counter[YearEnd]()
     for pattern in (_YEAR_ENDED, _WEEKS_ENDED, _TWELVE_MONTHS):
@@ -78,8 +80,8 @@ def _stated_end(text: str) -> YearEnd | None:
             votes[_year_end(match)] += STATED_WEIGHT
     months = Counter[int]()
     for end, count in votes.items():
-        months[_closing_month(end)] += count
-    return max(votes, key=lambda end: (months[_closing_month(end)], bool(end[1]), votes[end]), default=None)
+        months[month_closed_by(*end)] += count
+    return max(votes, key=lambda end: (months[month_closed_by(*end)], bool(end[1]), votes[end]), default=None)
 
 
 def _implied_end(text: str) -> YearEnd | None:
@@ -87,7 +89,7 @@ def _implied_end(text: str) -> YearEnd | None:
     votes = Counter[int]()
     for match in (*_QUARTER_ENDED.finditer(text), *_YEAR_TO_DATE.finditer(text)):
         if (end := _year_end(match))[1]:
-            votes[(_closing_month(end) + _MONTHS_LEFT[match[1]] - 1) % 12 + 1] += MIN_RANGES
+            votes[(month_closed_by(*end) + _MONTHS_LEFT[match[1]] - 1) % 12 + 1] += MIN_RANGES
     for first, last in _RANGE_OF_FISCAL_YEAR.findall(text):
         if (_MONTHS.index(last) - _MONTHS.index(first)) % 12 > 2:
             votes[_MONTHS.index(first) or 12] += 1
@@ -100,13 +102,13 @@ def _era_end(reported: Period | None) -> YearEnd | None:
 
 def _is_named_for_start(text: str, calendar: FiscalCalendar, reported: Period | None) -> bool:
     """A report speaks most of its own year, so the name that it uses most is that year's."""
-    closing = _closing_month((calendar.end_month or 12, calendar.end_day))
+    closing = month_closed_by(calendar.end_month or 12, calendar.end_day)
     if closing > LAST_MONTH_NAMED_FOR_START or reported is None or reported.split:
         return False
     dated = reported if reported.day else _first_dated(text)
     if dated is None or (day := end_date(dated, calendar)) is None:
         return False
-    ends_in = day.year + (_closing_month((day.month, day.day)) > closing and day.month > closing)
+    ends_in = day.year + (month_closed_by(day.month, day.day) > closing and day.month > closing)
     if not reported.day:
         return reported.year == ends_in - 1 and reported.month is None
     names = Counter(map(int, _FISCAL_NAME.findall(text)))

@@ -31,6 +31,7 @@ _UNIT_LINE = re.compile(r"\([^()]{0,40}\bin [^()]{5,120}\)")
 _SEVERAL_TABLES = re.compile(rf"following tables\b[^.]{{0,300}}?({_UNIT_LINE.pattern})")
 _NEW_PART = re.compile(r"(?:item \d+[A-C]?\.|exhibit \d|signatures$)", re.IGNORECASE)
 LINES_UNDER_HEADING = 3
+MAX_HEADING_LETTERS = 200
 
 
 def currency_of(text: str, headers: Sequence[str], *, american: bool) -> str:
@@ -84,11 +85,11 @@ class DeclaredScale:
         if passage.kind == "heading" and _NEW_PART.match(text):
             self._for_section, self._in_parts = self._for_whole_document, True
         self._lines_left -= 1
-        if len(text) < 200 and _OPENS_SECTION.search(text) and text[-1] != ".":
+        if len(text) < MAX_HEADING_LETTERS and _OPENS_SECTION.search(text) and text[-1] != ".":
             self._lines_left = LINES_UNDER_HEADING
         if not _SCALE_WORD.search(text) or _ONE_EXHIBIT.search(text):
             return
-        under_heading = self._lines_left > 0 and len(text) < 200 and _UNIT_LINE.search(text)
+        under_heading = self._lines_left > 0 and len(text) < MAX_HEADING_LETTERS and _UNIT_LINE.search(text)
         said = under_heading or _FOR_EVERY_TABLE.search(_UNLESS.sub("all ", text))
         if said and (unit := find_unit(said[0])) and SCALE_FACTORS[unit.scale] > 1:
             self._for_section = unit.scale

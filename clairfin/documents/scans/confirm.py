@@ -13,11 +13,10 @@ from clairfin.documents.tables.grid import Grid, GridCell
 
 UNCONFIRMED = "[illegible]"
 """Stands in prose for a figure that must not be quoted."""
-WHOLE_PAGE = Box(0.0, 0.0, 1.0, 1.0)
 
 _DIGIT = re.compile(r"\d")
 _NOISE = re.compile(r"[$€£¥₹%*\s]|[.,;:]+$")
-_DASHES = str.maketrans("–—−", "---")
+PLAIN_DASHES = str.maketrans("–—−", "---")
 
 
 class Witness(NamedTuple):
@@ -30,7 +29,7 @@ Line = list[Witness]
 
 def key(text: str) -> str:
     """Signs, brackets and separators count: they change a figure's value."""
-    return _NOISE.sub("", text).translate(_DASHES).casefold()
+    return _NOISE.sub("", text).translate(PLAIN_DASHES).casefold()
 
 
 def _matched(tokens: Sequence[str], witnesses: Sequence[Witness]) -> dict[int, Witness]:

@@ -12,12 +12,11 @@ from clairfin.documents.pdf.contents import Item, PageContents, contents_of, ite
 from clairfin.documents.pdf.extract import extract_page
 from clairfin.documents.pdf.layout import Block
 from clairfin.documents.pdf.lines import pieces_of
-from clairfin.documents.pdf.page import Page, Rect, Word
+from clairfin.documents.pdf.page import Page, Rect, Word, holds_centre
 from clairfin.documents.pdf.pages import opened, page_image
 from clairfin.documents.pdf.tables.finder import find_tables
 from clairfin.documents.scans.confirm import UNCONFIRMED, Line, Witness
 from clairfin.documents.scans.doubts import CHART_CAPTION, evened, is_chart_debris
-from clairfin.documents.scans.triage import holds
 
 if TYPE_CHECKING:
     from clairfin.documents.scans.ocr import Recognised
@@ -73,7 +72,7 @@ def read_pictures(path: Path, number: int, pictures: list[Rect], outlined: list[
     for rect in pictures:
         part = image.crop([round(edge * scale) for edge in rect])
         found = read_picture(part, rect, number)
-        words = [word for word in found.page.words if not any(holds(own, word) for own in page.words)]
+        words = [word for word in found.page.words if not any(holds_centre(own, word) for own in page.words)]
         seen += words
         sure = [word for word in words if word not in found.doubtful and word.text != UNCONFIRMED]
         chart = chart_from_labels(replace(page, words=[*page.words, *sure], origin="ocr"), rect, part)
@@ -106,7 +105,7 @@ def read_pictures(path: Path, number: int, pictures: list[Rect], outlined: list[
 
 def _joins_prose(page: Page, picture: Rect, words: list[Word]) -> bool:
     """Whether the picture's words, such as a chart's ticks, would make a table with the text beside it."""
-    beside = {w for w in page.words if picture.top < w.top < picture.bottom and not holds(picture, w)}
+    beside = {w for w in page.words if picture.top < w.top < picture.bottom and not holds_centre(picture, w)}
     if len(beside) < MIN_SENTENCE_WORDS:
         return False
     tables = find_tables(replace(page, words=[*page.words, *words]))

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from clairfin.documents.pdf.page import ASCENT, DESCENT, Page, Rect, Shape, Word
-from clairfin.documents.scans.confirm import UNCONFIRMED
+from clairfin.documents.scans.confirm import PLAIN_DASHES, UNCONFIRMED
 from clairfin.documents.scans.engine import detect, recognise
 from clairfin.documents.scans.ink import (
     Glyph,
@@ -36,7 +36,6 @@ _DIGIT = re.compile(r"\d")
 _IDEOGRAPH = re.compile("[\u2e80-\u9fff]")
 """What the model, which also knows Chinese, makes of a smudge."""
 _TALL = re.compile(r"[A-Z0-9bdfhiklt(]")
-_DASHES = str.maketrans("–—−", "---")
 _POINT_THOUSANDS, _COMMA_THOUSANDS = re.compile(r"\d\.\d{3}(?!\d)"), re.compile(r"\d,\d{3}(?!\d)")
 _POINT_DECIMALS, _COMMA_DECIMALS = re.compile(r"\d\.\d\d?(?![\d,])"), re.compile(r"\d,\d\d?(?![\d,])")
 
@@ -157,7 +156,7 @@ def _placed(parts: list[str], glyphs: list[Glyph]) -> list[tuple[str, list[Glyph
 
 
 def _is_confirmed(text: str, glyphs: list[Glyph], piece: InkPiece) -> bool:
-    """More marks than characters means that a point or a minus sign was passed over."""
+    """Whether another crop reads the same. With more marks than characters, a point or a sign was missed."""
     if len(glyphs) > len(text) + 2 * text.count("%"):
         return False
     again, confidence = recognise(piece.crop(glyphs[0].left, glyphs[-1].right, 0.35, stretch=1.25))
@@ -165,7 +164,7 @@ def _is_confirmed(text: str, glyphs: list[Glyph], piece: InkPiece) -> bool:
 
 
 def _core(text: str) -> str:
-    return text.replace(" ", "").translate(_DASHES).rstrip(".,;:").casefold()
+    return text.replace(" ", "").translate(PLAIN_DASHES).rstrip(".,;:").casefold()
 
 
 def _odd_separators(words: list[Word]) -> list[Word]:

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageOps
 
-from clairfin.documents.charts.geometry import XY, grown, union
+from clairfin.documents.charts.geometry import grown, union
 from clairfin.documents.charts.outlined import MAX_LETTER, letters_under
-from clairfin.documents.pdf.page import Page, Rect, Shape, Word
+from clairfin.documents.pdf.page import XY, Page, Rect, Shape, Word
 from clairfin.documents.scans.engine import recognise
 
 ANGLES = [angle for angle in range(-75, 76, 5) if abs(angle) >= 15]

@@ -4,11 +4,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from clairfin.documents import limits
-from clairfin.documents.model import Box
+from clairfin.documents.model import WHOLE_PAGE, Box
 from clairfin.documents.pdf.contents import Item, PageContents
 from clairfin.documents.pdf.layout import Block
 from clairfin.documents.pdf.render import render_page
-from clairfin.documents.scans.confirm import WHOLE_PAGE, Line
+from clairfin.documents.scans.confirm import Line
 from clairfin.documents.scans.images import (
     Recovered,
     put_in_place,

@@ -9,12 +9,12 @@ from clairfin.documents.pdf.contents import Item, item_box
 from clairfin.documents.pdf.layout import Block
 from clairfin.documents.scans.confirm import Line, Witness, confirmed_block, confirmed_grid, key
 from clairfin.documents.scans.vision import PageReader, SeenChart, SeenPage, SeenPoint, SeenSeries, SeenTable
+from clairfin.documents.tables.agreement import AGREEING_SHARE
 from clairfin.documents.tables.grid import Grid
 from clairfin.finance.figures import parse_figure
 from clairfin.finance.period_parser import period_of
 from clairfin.finance.units import Unit, find_unit
 
-AGREEMENT = 0.8
 ESTIMATE_ERROR = Decimal("0.05")
 """The bound on a value that the model read off an axis, as a share of the series' largest."""
 
@@ -66,7 +66,7 @@ def _agree(first: SeenTable, second: SeenTable) -> bool:
         return False
     pairs = [pair for rows in zip(first.rows, second.rows, strict=True) for pair in zip(*rows, strict=True)]
     same = [key(a) == key(b) for a, b in pairs if a or b]
-    return sum(same) >= AGREEMENT * len(same)
+    return sum(same) >= AGREEING_SHARE * len(same)
 
 
 def _chart(seen: SeenChart, witnesses: list[Witness], place: Place) -> Chart:

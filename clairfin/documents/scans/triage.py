@@ -5,7 +5,7 @@ from typing import Any, Literal
 import numpy as np
 
 from clairfin.documents.pdf.glyphs import UNMAPPED
-from clairfin.documents.pdf.page import Page, Rect, Word
+from clairfin.documents.pdf.page import SCAN_SHARE, Page, Rect, Word, holds_centre
 
 Scan = Literal["scanned", "garbled"]
 
@@ -13,10 +13,10 @@ GARBLED_SHARE = 0.3
 MIN_JUDGED_LETTERS = 40
 MIN_WORDS_TO_SPELL = 30
 MIN_VOWELLED_SHARE = 0.55
-SCAN_SHARE = 0.5
 MAX_STAMP_WORDS, MAX_STAMP_SIZE = 15, 14.0
 """A scan may carry a stamp or a page number as real text."""
-MIN_OUTLINED_LETTERS = 200
+MIN_OUTLINED_LETTERS, MAX_LETTER_AREA = 200, 200.0
+"""A page with this many curved shapes, each under this many square points, has its text as outlines."""
 MIN_PICTURE_SHARE, MIN_PICTURE_POINTS = 0.04, 60.0
 MAX_WORDS_OVER_PICTURE = 25
 BLEED_SHARE, BANNER_SHARE, MIN_WORDS_ON_ARTWORK = 0.015, 0.15, 3
@@ -34,8 +34,11 @@ def scan_kind(pdfium_document: Any, page: Page) -> Scan | None:
     if len(page.words) > MAX_STAMP_WORDS or any(word.size > MAX_STAMP_SIZE for word in page.words):
         return None
     whole = Rect(0, 0, page.width, page.height)
-    pictured = sum(map(_area, page.pictures)) > SCAN_SHARE * _area(whole)
-    outlined = sum(shape.curved and _area(shape.rect) < 200 for shape in page.shapes) > MIN_OUTLINED_LETTERS
+    pictured = sum(rect.area for rect in page.pictures) > SCAN_SHARE * whole.area
+    outlined = (
+        sum(shape.curved and shape.rect.area < MAX_LETTER_AREA for shape in page.shapes)
+        > MIN_OUTLINED_LETTERS
+    )
     return "scanned" if outlined or (pictured and _printed(pdfium_document, page, [whole])) else None
 
 
@@ -44,10 +47,10 @@ def unread_pictures(pdfium_document: Any, page: Page) -> list[Rect]:
     large = [
         rect
         for rect in _joined(page.pictures[:MAX_TILES])
-        if _area(rect) > MIN_PICTURE_SHARE * page.width * page.height
+        if rect.area > MIN_PICTURE_SHARE * page.width * page.height
         and min(rect.right - rect.left, rect.bottom - rect.top) > MIN_PICTURE_POINTS
         and not _is_decoration(rect, page)
-        and sum(holds(rect, word) for word in page.words) <= MAX_WORDS_OVER_PICTURE
+        and sum(holds_centre(rect, word) for word in page.words) <= MAX_WORDS_OVER_PICTURE
     ]
     return _printed(pdfium_document, page, large) if large and page.origin == "native" else []
 
@@ -57,12 +60,7 @@ def _is_decoration(rect: Rect, page: Page) -> bool:
     if min(rect.left, page.width - rect.right) > BLEED_SHARE * page.width:
         return False
     banner = rect.bottom - rect.top < BANNER_SHARE * page.height
-    return banner or sum(holds(rect, word) for word in page.words) >= MIN_WORDS_ON_ARTWORK
-
-
-def holds(rect: Rect | Word, word: Word) -> bool:
-    x, y = (word.left + word.right) / 2, (word.top + word.bottom) / 2
-    return rect.left <= x <= rect.right and rect.top <= y <= rect.bottom
+    return banner or sum(holds_centre(rect, word) for word in page.words) >= MIN_WORDS_ON_ARTWORK
 
 
 def _is_garbled(words: list[Word]) -> bool:
@@ -75,10 +73,6 @@ def _is_garbled(words: list[Word]) -> bool:
     if len(latin) < MIN_WORDS_TO_SPELL:
         return False
     return sum(not _VOWELS.isdisjoint(word) for word in latin) < MIN_VOWELLED_SHARE * len(latin)
-
-
-def _area(rect: Rect) -> float:
-    return (rect.right - rect.left) * (rect.bottom - rect.top)
 
 
 def _joined(tiles: list[Rect]) -> list[Rect]:

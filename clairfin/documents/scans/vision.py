@@ -1,7 +1,9 @@
 """What reading needs from a vision model. The layer above implements it."""
 
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Protocol
+
+from clairfin.documents.model import MarkKind, PassageKind
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +20,7 @@ class SeenTable:
 @dataclass(frozen=True, slots=True)
 class SeenParagraph:
     text: str
-    kind: Literal["prose", "heading", "item", "footnote"] = "prose"
+    kind: PassageKind = "prose"
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +41,7 @@ class SeenPoint:
 @dataclass(frozen=True, slots=True)
 class SeenSeries:
     name: str
-    mark: Literal["bar", "line", "area", "slice", "marker"]
+    mark: MarkKind
     unit: str
     """As printed on the axis or in the title, such as "percent" or "USD billion"."""
     points: tuple[SeenPoint, ...]

@@ -14,7 +14,7 @@ Position = tuple[int, int]
 def agreeing_pair(readings: Sequence[list[Row]]) -> tuple[int, set[Position]] | None:
     """The earlier reading of the pair that agrees best, and the positions at which that pair differs.
 
-    Two readings agree when their shapes are equal and at least 0.8 of their cells match.
+    Two readings agree when their shapes are equal and at least AGREEING_SHARE of their cells match.
     """
     contents = [{(e.row, e.first): _content(e) for row in rows for e in row} for rows in readings]
     shapes = [(len(rows), width_of(rows)) for rows in readings]

@@ -13,7 +13,7 @@ from clairfin.documents.tables.grid import Grid
 from clairfin.documents.tables.headers import Header, read_header
 from clairfin.documents.tables.layout import lay_out, panels_of, values_of
 from clairfin.documents.tables.lines import Line, lines_of
-from clairfin.documents.tables.marks import notes_by_mark, starts_note
+from clairfin.documents.tables.marks import SOURCE_LINE, notes_by_mark, starts_note
 from clairfin.documents.tables.phrases import TOTAL, is_period, is_unit, names_year
 from clairfin.documents.tables.row_paths import assign_paths
 from clairfin.documents.tables.sheet import Row, regular_rows, width_of
@@ -34,7 +34,6 @@ _DATING_LINES = 3
 """Lines further above a table are the page's, and their dates need not be its own."""
 _MIN_CONTENTS = 4
 _PAGE = re.compile(r"[0-9]{1,3}")
-_SOURCE_LINE = re.compile(r"(?:sources?|notes?)\s?:", re.IGNORECASE)
 _ABOUT_ALL_FIGURES = re.compile(
     r"(?:notes?\W+)?(?:all )?(?:amounts|figures|values|numbers|data)\b", re.IGNORECASE
 )
@@ -142,7 +141,7 @@ def _read(grid: Grid, rows: list[Row]) -> _Reading:
 def _is_note(row: Row) -> bool:
     entry = row[0]
     return entry.kind == "text" and bool(
-        entry.first == 0 or starts_note(entry.text) or _SOURCE_LINE.match(entry.text)
+        entry.first == 0 or starts_note(entry.text) or SOURCE_LINE.match(entry.text)
     )
 
 

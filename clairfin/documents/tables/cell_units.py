@@ -15,6 +15,7 @@ from clairfin.documents.tables.stated_units import (
     share_scale,
 )
 from clairfin.finance.figures import Figure, find_figures
+from clairfin.finance.quantities import decimals_of
 from clairfin.finance.units import RATE_SCALES, Unit, common_currency, same_currency, unit_exceptions
 
 _BASIC_OR_DILUTED = re.compile(r"\b(?:basic|diluted)\b", re.IGNORECASE)
@@ -28,21 +29,19 @@ _UNSCALED_AMOUNT = 5_000_000
 """A table with larger figures is not assumed to be in the document's usual scale."""
 
 
-def _decimals(figure: Figure) -> int:
-    return -int(figure.value.as_tuple().exponent)
-
-
 def _table_subject(stated: Sequence[str], amounts: list[Figure]) -> Subject:
     """What the stub or the caption says that every figure is, where the figures bear it out."""
     if stated and subject_of(stated[0]) == "shares" and not any(figure.unit.currency for figure in amounts):
         return "shares"
     per_share = any(subject_of(text) == "per share" and not unit_exceptions(text) for text in stated[:2])
-    return "per share" if per_share and all(_decimals(figure) >= 2 for figure in amounts) else ""
+    return "per share" if per_share and all(decimals_of(figure.value) >= 2 for figure in amounts) else ""
 
 
 def _quoted_as_percent(stated: Sequence[str], figures: list[Figure]) -> bool:
     """Whether a sentence over the table quotes one figure as a percentage, and all the others look alike."""
-    looks = {(_decimals(figure), figure.unit, abs(figure.value) <= _LARGEST_RATE) for figure in figures}
+    looks = {
+        (decimals_of(figure.value), figure.unit, abs(figure.value) <= _LARGEST_RATE) for figure in figures
+    }
     if len(looks) != 1 or looks - {(1, NO_UNIT, True), (2, NO_UNIT, True)}:
         return False
     values = {str(figure.value) for figure in figures}
@@ -58,12 +57,12 @@ class UnitReader:
         amounts = [figure for figure in figures if figure.unit.scale not in RATE_SCALES]
         signs = Counter(figure.unit.currency for figure in figures if figure.unit.currency)
         self._sign = next(iter(signs)) if len(signs) == 1 else ""
-        self._cents_stand_out = 3 * sum(_decimals(figure) < 2 for figure in amounts) >= len(amounts)
+        self._cents_stand_out = 3 * sum(decimals_of(figure.value) < 2 for figure in amounts) >= len(amounts)
         self._priced_sections = {
             (line.path[:-1], entry.first)
             for line in lines
             for entry in line.values
-            if entry.figure and entry.figure.unit.currency and _decimals(entry.figure) < 2
+            if entry.figure and entry.figure.unit.currency and decimals_of(entry.figure.value) < 2
         }
         self._subject = _table_subject(stated, amounts)
         self._currency = currency
@@ -98,7 +97,7 @@ class UnitReader:
         if row is not SILENT or column is not SILENT or special:
             return self._unit(figure, line, index, column_path)
         # Most figures have labels that say nothing of units, and then only their own looks count.
-        looks = figure.unit, _decimals(figure), figure.value.adjusted(), self._band
+        looks = figure.unit, decimals_of(figure.value), figure.value.adjusted(), self._band
         if looks not in self._plain:
             self._plain[looks] = self._unit(figure, line, index, column_path)
         return self._plain[looks]
@@ -183,7 +182,7 @@ class UnitReader:
         subject = column.subject or row.subject or self._subject
         if row.subject == "per share" and not row.inherited and column.subject != "shares":
             subject = "per share"
-        cents = _decimals(figure) >= 2
+        cents = decimals_of(figure.value) >= 2
         small = abs(figure.value) < _LARGEST_PER_SHARE
         odd_cents = cents and small and self._cents_stand_out
         if subject == "per share":

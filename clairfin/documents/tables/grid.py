@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from clairfin.documents.model import Origin, Place
 
+EMS_PER_SPACE = 0.5
+"""The indent that a leading space stands for in plain text or a sheet."""
+
 
 @dataclass(frozen=True, slots=True)
 class GridCell:

@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+SOURCE_LINE = re.compile(r"(?:sources?|notes?)\s?:", re.IGNORECASE)
+_LONGEST_MARK = 14
 _RAISED = "¹²³⁴⁵⁶⁷⁸⁹⁰ᵃᵇᶜᵈᵉᶠᵖʳᴾᴿᴱ"
 _MARK = (
     r"\s?[(\[](?P<bracketed>(?:\d\d?|[a-hA-HpPrR]|i{1,3}|iv)(?:,\s?(?:\d|[a-h]))*)[)\]]"
@@ -28,7 +30,7 @@ def without_marks(text: str) -> tuple[str, tuple[str, ...]]:
     """A label without its dot leaders and trailing footnote marks, and those marks."""
     text = _LEADER.sub("", text)
     marks: list[str] = []
-    while (match := _LAST_MARK.search(text, max(0, len(text) - 14))) and match.start():
+    while (match := _LAST_MARK.search(text, max(0, len(text) - _LONGEST_MARK))) and match.start():
         if match["glued"] and _NAMED_BY_NUMBER.search(text[: match.start()]):
             break
         mark = next(part for part in match.groups() if part)

@@ -4,10 +4,10 @@ from decimal import Decimal
 import pytest
 from reportlab.lib.utils import ImageReader
 
-from clairfin.documents.model import Box
+from clairfin.documents.model import WHOLE_PAGE, Box
 from clairfin.documents.pdf.page import Page, Word
 from clairfin.documents.reading import ReadOptions, read_document
-from clairfin.documents.scans.confirm import WHOLE_PAGE, Witness
+from clairfin.documents.scans.confirm import Witness
 from clairfin.documents.scans.seen import read_seen
 from clairfin.documents.scans.triage import scan_kind
 from clairfin.documents.scans.vision import (

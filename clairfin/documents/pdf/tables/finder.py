@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from clairfin.documents.pdf.page import Page, Rect, Word
+from clairfin.documents.pdf.page import Page, Rect, Word, bounds
 from clairfin.documents.pdf.tables.boxes import Boxed, boxed_tables
 from clairfin.documents.pdf.tables.cells import header_of, width_of
 from clairfin.documents.pdf.tables.glance import may_hold_table
 from clairfin.documents.pdf.tables.lines import Line, gap_between, lines_of
 from clairfin.documents.pdf.tables.outline import Outline, outlines
 from clairfin.documents.pdf.tables.panes import Pane, panes
-from clairfin.documents.pdf.tables.phrases import Phrase, bounds, read_phrases, upended_phrases
+from clairfin.documents.pdf.tables.phrases import Phrase, read_phrases, upended_phrases
 from clairfin.documents.pdf.tables.readings import readings_of
 from clairfin.documents.pdf.tables.rules import Ruling
 from clairfin.documents.pdf.tables.strays import with_strays_attached, without_misread_signs

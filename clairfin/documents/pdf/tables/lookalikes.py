@@ -3,9 +3,9 @@
 import re
 from itertools import pairwise
 
+from clairfin.documents.pdf.page import bounds
 from clairfin.documents.pdf.tables.columns import Column
 from clairfin.documents.pdf.tables.lines import Line
-from clairfin.documents.pdf.tables.phrases import bounds
 
 MIN_FILLED = 0.3
 MIN_RISING = 0.8

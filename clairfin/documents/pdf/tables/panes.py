@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
+from clairfin.documents.pdf.page import bounds
 from clairfin.documents.pdf.tables.lines import Line, lines_of
-from clairfin.documents.pdf.tables.phrases import Phrase, bounds
+from clairfin.documents.pdf.tables.phrases import Phrase
 from clairfin.documents.pdf.tables.rules import Ruling
 
 MIN_ALIGNED = 3

@@ -2,14 +2,13 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 from operator import attrgetter
-from typing import Literal, Protocol
+from typing import Literal
 
-from clairfin.documents.pdf.page import Rect, Word
+from clairfin.documents.pdf.page import Rect, Word, bounds
 from clairfin.documents.pdf.tables.rules import Ruling
 from clairfin.finance.figures import parse_figure
 
@@ -46,17 +45,6 @@ _UNTIDY = re.compile(r"\. ?\. ?\.|……|____|-----|====|[\d)%—-]\$(?: |$)")
 _DIGIT = re.compile(r"\d")
 _GROUP_START = re.compile(r"[(\-−–+]?\d{1,3}")
 _GROUP = re.compile(r"\d{3}(?:[.,]\d+)?\)?")
-
-
-class Area(Protocol):
-    @property
-    def left(self) -> float: ...
-    @property
-    def top(self) -> float: ...
-    @property
-    def right(self) -> float: ...
-    @property
-    def bottom(self) -> float: ...
 
 
 @dataclass(slots=True, eq=False)
@@ -117,11 +105,6 @@ def _classified(text: str) -> tuple[str, Kind]:
     if parse_figure(closed.strip("[]{}")) is None:
         return text, "figure" if NUMERAL.fullmatch(text) and text.count(".") < 2 else "text"
     return closed, "figure"
-
-
-def bounds(items: Iterable[Area]) -> Rect:
-    lefts, tops, rights, bottoms = zip(*[(i.left, i.top, i.right, i.bottom) for i in items], strict=True)
-    return Rect(min(lefts), min(tops), max(rights), max(bottoms))
 
 
 def read_phrases(words: list[Word], ruling: Ruling) -> list[Phrase]:

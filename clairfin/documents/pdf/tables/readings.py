@@ -1,11 +1,10 @@
 """A table whose columns are in doubt is read again by other methods."""
 
-from clairfin.documents.pdf.page import Page
+from clairfin.documents.pdf.page import Page, bounds
 from clairfin.documents.pdf.tables.cells import body_cells, header_cells, one_to_a_place
 from clairfin.documents.pdf.tables.columns import Column, columns_under, projected_columns, walled_columns
 from clairfin.documents.pdf.tables.lines import Line
 from clairfin.documents.pdf.tables.outline import Outline
-from clairfin.documents.pdf.tables.phrases import bounds
 from clairfin.documents.pdf.tables.rules import Ruling
 from clairfin.documents.pdf.tables.spans import Spanner
 from clairfin.documents.tables.grid import Grid

@@ -121,7 +121,7 @@ def _label(line: Line, setting: _Setting) -> Phrase | None:
 
 
 def _bond(upper: Line, lower: Line, setting: _Setting) -> float:
-    """Above zero when two lines seem to be of one row. The higher, the surer."""
+    """Above zero when two lines seem to be of one row. Higher is surer: the numbers only rank the signs."""
     if upper.values and lower.values:
         return 0
     gap = gap_between(upper, lower)

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from itertools import pairwise
 from typing import NamedTuple
 
-from clairfin.documents.pdf.page import Page, Rect, Shape
+from clairfin.documents.pdf.page import WHITE, Page, Rect, Shape
 
 # In points.
 MAX_THICKNESS = 3.2
@@ -13,7 +13,6 @@ SAME_LINE = 0.8
 MAX_BREAK = 1.2
 MIN_DRAWING = 25.0
 
-WHITE = 0xFFFFFF
 MAX_CORNERS = 6
 FAINT = 0xC8
 MAX_PICTURE_SHARE = 0.8

@@ -298,7 +298,7 @@ class Spanner:
             return head.first, head.last
         if self._wraps(head) and not self._heads_years(head, low, high):
             return head.first, head.last
-        if len(under) >= 1 and under[-1].first < under[-1].last:
+        if under[-1].first < under[-1].last:
             lower = under[-1]
             if (
                 abs(lower.phrases[0].centre - phrase.centre) < IN_LINE * phrase.size
