@@ -24,6 +24,8 @@ words      Spans or labels, quoted as printed or put in the draft's own words. F
 
 QUOTE = "quote"
 """The operand that a claim in words binds its spans and labels to."""
+STATED = "stated"
+"""The operand for a figure that is matched to the whole question, which only a sentence can give."""
 
 
 class Operand(Record):

@@ -164,5 +164,5 @@ def test_the_whole_question_is_matched_where_its_parse_found_nothing(question, v
     shelf = shelf_of(["Between 2018 and 2022, the shipyards shed a cumulative $5 million in debt."])
     approach = Approach(type="FACT_NUMERIC", formulas=["a + a"])
     garbled = Claim(text=question, operands=[Operand(name="a", metric="cranes")], approaches=[approach])
-    picks = chosen(with_stated_figure(garbled, shelf), shelf).picks
+    picks = chosen(with_stated_figure(garbled), shelf).picks
     assert [shelf.copy(pick.evidence).quantity.value for pick in picks] == values

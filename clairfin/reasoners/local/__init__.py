@@ -6,7 +6,7 @@ from pathlib import Path
 from clairfin.reasoners.local.choosing import choose_figures, without_loose_prose
 from clairfin.reasoners.local.lexicon import load_lexicon
 from clairfin.reasoners.local.planning import plan_claims
-from clairfin.reasoners.local.prose import choose_in_labels, choose_in_prose, prose_attacks
+from clairfin.reasoners.local.prose import choose_in_labels, choose_in_prose, prose_attacks, worded
 from clairfin.reasoners.protocol import Brief, Candidates, Case
 from clairfin.state.claims import Claim
 from clairfin.state.evidence import Choice
@@ -45,7 +45,7 @@ class LocalReasoner:
 
     async def draft(self, case: Case, objections: list[Attack]) -> Draft | Claim | None:
         """It opens with its best reading, so it has nothing better to meet an objection with."""
-        return None if objections else case.trial.ledger.leading
+        return None if objections else worded(case)
 
     async def attack(self, case: Case, argument: Argument, found: list[Attack]) -> Critique:
         attacks = prose_attacks(case, argument)

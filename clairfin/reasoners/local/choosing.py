@@ -14,14 +14,12 @@ from clairfin.reasoners.local.lexicon import Lexicon
 from clairfin.reasoners.local.options import ACCEPTED, Binding, Option
 from clairfin.reasoners.local.parsing.issuers import issuers_of
 from clairfin.reasoners.protocol import Candidates
-from clairfin.state.claims import QUOTE, Claim, Operand
+from clairfin.state.claims import QUOTE, STATED, Claim, Operand
 from clairfin.state.evidence import Choice, Pick
 
 HIGHEST_CONFIDENCE = 0.98
 EXACT_IN_PROSE = 0.92
 RIVALS_KEPT = 2
-STATED = "stated"
-"""The operand for a figure that only a sentence can give."""
 SECOND_READING = 0.1
 """How near the best another document's line must score to be taken for the same metric."""
 OTHER_ISSUER = 0.2

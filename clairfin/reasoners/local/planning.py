@@ -73,9 +73,9 @@ class _Planner:
         parse, asked = self._parse(text)
         attempts = [] if precedence == "only" else attempts_at(parse.readings, self._grounder, self._lexicon)
         if not attempts:
-            return plan_in_words(wording, self._shelf)
+            return with_stated_figure(plan_in_words(wording, self._shelf))
         claim, best = claim_of(asked, attempts, self._lexicon), attempts[0]
-        claim = claim if best.sure else with_stated_figure(claim, self._shelf)
+        claim = claim if best.sure else with_stated_figure(claim)
         self._last = replace(asked, subject=best.reading.terms()[0].metric)
         instructed = self._request.definitions or self._request.decimals is not None
         settled = best.sure or (best.sound and best.reading.computed) or instructed or not parse.may_be_words

@@ -2,7 +2,6 @@
 
 from clairfin.documents.prose.grammar import direction_of, movements_in
 from clairfin.library.shelf import Shelf
-from clairfin.reasoners.local.choosing import STATED
 from clairfin.reasoners.local.lexicon import Lexicon
 from clairfin.reasoners.local.prose.asking import Ask, Precedence, one_figure_in, read_question
 from clairfin.reasoners.local.prose.labels import choose_labels
@@ -11,7 +10,7 @@ from clairfin.reasoners.local.prose.sentences import paragraphs_of, sources_on
 from clairfin.reasoners.local.prose.stated import choose_stated
 from clairfin.reasoners.local.prose.words import tokens
 from clairfin.reasoners.protocol import Candidates, Case
-from clairfin.state.claims import QUOTE, Approach, Claim, Operand
+from clairfin.state.claims import QUOTE, STATED, Approach, Claim, Operand
 from clairfin.state.evidence import Choice
 from clairfin.state.ledger import Argument, Attack, Draft
 
@@ -46,7 +45,7 @@ def plan_in_words(question: str, shelf: Shelf) -> Claim:
     )
 
 
-def with_stated_figure(claim: Claim, shelf: Shelf) -> Claim:
+def with_stated_figure(claim: Claim) -> Claim:
     """The claim with a last approach: that one sentence states the very figure that its question asks for.
 
     That needs no parse of the question, so it still works where the parse is garbled.

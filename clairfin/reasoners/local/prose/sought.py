@@ -21,14 +21,14 @@ from clairfin.documents.prose.grammar import (
 )
 from clairfin.documents.prose.phrases import is_share
 from clairfin.finance.periods import Period, period_fit, shift
-from clairfin.reasoners.local.choosing import STATED, term_of
+from clairfin.reasoners.local.choosing import term_of
 from clairfin.reasoners.local.expressions import Term
 from clairfin.reasoners.local.lexicon import stems
 from clairfin.reasoners.local.prose.asking import LOOKS_AHEAD, read_question
 from clairfin.reasoners.local.prose.dating import DOCUMENT, OVERLAPS, holds_from, timeliness
 from clairfin.reasoners.local.prose.sentences import Sentence, years_in
 from clairfin.reasoners.local.prose.words import stems_of, tokens, word_lists
-from clairfin.state.claims import Claim, Operand
+from clairfin.state.claims import STATED, Claim, Operand
 
 Kind = Literal["", "percent", "amount", "money", "count", "duration"]
 Printed = Literal["percent", "money", "scaled", "plain", "duration"]
