@@ -11,6 +11,7 @@ from pathlib import Path
 from clairfin.documents.formats.decoding import text_of
 from clairfin.documents.formats.flow import Flow
 from clairfin.documents.formats.regions import sheet_items
+from clairfin.documents.formats.sheet_dates import with_plain_dates
 from clairfin.documents.limits import MAX_SHEET_CELLS, too_many_cells
 from clairfin.documents.model import Place
 from clairfin.documents.tables.decimal_mark import decimal_mark, reads_either_way
@@ -24,6 +25,8 @@ _SEPARATORS = "\t;|,"
 _SAMPLE_ROWS = 200
 _EXCEL_HINT = re.compile(r"sep=(.)\r?\n")
 _EXPONENT = re.compile(r"-?\d(?:[.,]\d+)?[eE][-+]\d\d?")
+_TEXT_GUARD = re.compile(r"^'(?=[-+]\d|[1-9][\d,.]{2,}$)")
+"""Not the apostrophe of '24 or '000."""
 _WIDE_DIGITS = str.maketrans("０１２３４５６７８９．，－％", "0123456789.,-%")
 
 
@@ -32,7 +35,7 @@ def read(path: Path, name: str) -> Flow:
     try:
         hint = _EXCEL_HINT.match(text)
         separator = hint[1] if hint else max(_SEPARATORS, key=lambda one: _evenness(text, one))
-        cells = _cells(text, separator, name, skip=bool(hint))
+        cells = with_plain_dates(_cells(text, separator, name, skip=bool(hint)), name)
     except csv.Error as error:
         raise DocumentError(f"{name} is not a valid CSV file: {error}. Export it again.") from error
     mark = decimal_mark(cell.text for cell in cells)
@@ -75,8 +78,8 @@ def _is_cut(fields: list[str], width: int) -> bool:
 
 
 def _as_shown(field: str) -> str:
-    """Exports write large numbers as 1.2E+07, and ="007" to keep a text from becoming a number."""
-    field = field.translate(_WIDE_DIGITS)
+    """Exports write large numbers as 1.2E+07, and ="007" or '-75 to keep a field as text."""
+    field = _TEXT_GUARD.sub("", field.translate(_WIDE_DIGITS))
     if _EXPONENT.fullmatch(field):
         return f"{Decimal(field.replace(',', '.')):f}".replace(".", "," if "," in field else ".")
     return field[2:-1] if len(field) > 3 and field.startswith('="') and field.endswith('"') else field

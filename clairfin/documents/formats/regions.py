@@ -1,5 +1,6 @@
 """The tables and the loose text on a sheet of cells."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,6 +13,12 @@ from clairfin.documents.tables.phrases import is_period, is_unit
 from clairfin.finance.figures import parse_figure
 
 Row = list[GridCell]
+
+_ABOUT_THE_FILE = re.compile(
+    r"(?:exported|generated|printed|created|downloaded|prepared)(?: (?:on|at|by))?:?"
+    r"|(?:company|entity|author):?",
+    re.IGNORECASE,
+)
 
 
 def sheet_items(cells: list[GridCell], *, decimal_comma: bool = False) -> Iterator[Text | Grid]:
@@ -103,11 +110,15 @@ def _labels_first(cells: list[GridCell]) -> list[GridCell]:
 
 
 def _is_preamble(rows: list[Row], index: int, following: int) -> bool:
-    """Whether a row such as "Exported by, Ann" stands apart above a fuller header."""
+    """Whether a row such as "Exported by, Ann" is above a fuller header, and no part of it."""
     row, header = rows[index], rows[following]
     apart = header[0].row - row[0].row > following - index
+    about_file = len(row) == 2 and bool(_ABOUT_THE_FILE.fullmatch(row[0].text))
     at_margin = row[0].column <= header[0].column
-    return apart and at_margin and row[-1].column < header[-1].column and not _has_amounts(header)
+    narrower = row[-1].column < header[-1].column
+    if about_file and header[0].column == row[0].column and not _has_amounts(header):
+        return True
+    return apart and at_margin and narrower and not _has_amounts(header)
 
 
 def _text(row: Row) -> Text:

@@ -14,6 +14,7 @@ from clairfin.documents.formats.flow import BREAK, Flow, Text
 from clairfin.documents.formats.number_formats import shown
 from clairfin.documents.formats.office import opening
 from clairfin.documents.formats.regions import sheet_items
+from clairfin.documents.formats.sheet_dates import with_plain_dates
 from clairfin.documents.limits import MAX_SHEET_CELLS, too_many_cells
 from clairfin.documents.model import Place, Problem
 from clairfin.documents.tables.grid import EMS_PER_SPACE, GridCell
@@ -42,7 +43,7 @@ def read(path: Path, name: str) -> Flow:
                 flow.problems += _uncalculated(formulas[sheet.title], sheet)
                 named = cells and not _DEFAULT_NAME.fullmatch(sheet.title)
                 heading = [Text(sheet.title, "heading", 0, sheet.title)] if named else []
-                flow.items += [BREAK, *heading, *sheet_items(cells)]
+                flow.items += [BREAK, *heading, *sheet_items(with_plain_dates(cells, name))]
     return flow
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from clairfin.documents.tables.lines import Line
-from clairfin.documents.tables.sheet import Entry
+from clairfin.documents.tables.sheet import Entry, is_braced
 from clairfin.finance.units import RATE_SCALES, Unit, find_unit
 
 _EXPLAINED = re.compile(
@@ -14,6 +14,8 @@ _EXPLAINED = re.compile(
     r" (?:indicates?|are|is|shows?|denotes?|represents?|refers? to) (?:the )?([^.;]+)",
     re.IGNORECASE,
 )
+_BRACES_EXPLAINED = re.compile(r"\b(?:braces|curly brackets)\b[^.;]*", re.IGNORECASE)
+_STATUS_WORD = re.compile(r"\b(target|budget|estimate|forecast|provisional|revised)", re.IGNORECASE)
 _MEANS_MINUS = re.compile(
     r"negative|loss|decrease|deficit|outflow|credit|debit|unfavou?r|deduct|reduc", re.IGNORECASE
 )
@@ -48,6 +50,21 @@ def mark_asides(lines: list[Line], meaning: str) -> None:
             above.label, line.label = f"{above.label} {line.label}".strip(), ""
             line.aside = meaning or _UNEXPLAINED
             line.values = [_unbracketed(entry, scale) for entry in line.values]
+
+
+def mark_braces(lines: list[Line], notes: Iterable[str]) -> None:
+    """An unlabelled line in braces gives the line above again, as its target or the like."""
+    explained = next(filter(None, map(_BRACES_EXPLAINED.search, notes)), None)
+    status = _STATUS_WORD.search(explained[0]) if explained else None
+    for at, line in enumerate(lines):
+        braced = [entry for entry in _figures(line) if is_braced(entry.text)]
+        if braced and at and not line.label and len(braced) == len(_figures(line)):
+            line.aside = f"({status[1].lower()})" if status else "in braces"
+            line.in_table_unit = bool(status)
+        elif explained:
+            # The note sets them apart from what their label says, so they must not answer for it.
+            for entry in braced:
+                entry.figure = None
 
 
 def _figures(line: Line) -> list[Entry]:

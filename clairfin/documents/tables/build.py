@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from clairfin.documents.model import Cell, RowLabel, Table
 from clairfin.documents.tables.agreement import Position, agreeing_pair
-from clairfin.documents.tables.brackets import bracket_meaning, mark_asides
+from clairfin.documents.tables.brackets import bracket_meaning, mark_asides, mark_braces
 from clairfin.documents.tables.cell_periods import PeriodReader, status_of
 from clairfin.documents.tables.cell_units import UnitReader
 from clairfin.documents.tables.grid import Grid
@@ -131,6 +131,7 @@ def _read(grid: Grid, rows: list[Row]) -> _Reading:
             lines = lines_of(block.body, layout.labels, figure_columns)
             _drop_references(lines, header)
             mark_asides(lines, meaning)
+            mark_braces(lines, [*reading.notes, *grid.above])
             find_totals(lines)
             assign_paths(lines)
             reading.parts.append(_Part(header, lines, number, first_column))

@@ -109,7 +109,7 @@ class UnitReader:
             return Unit(
                 own.scale, measure=own.measure or _rate_measure(row.unit, column.unit, row.outer, self._band)
             )
-        if own.measure == "times" or line.aside:
+        if own.measure == "times" or (line.aside and not line.in_table_unit):
             return own
         if not own.currency and not own.scale and (rate := self._rate(figure, line, index, row, column)):
             return rate

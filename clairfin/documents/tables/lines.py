@@ -42,6 +42,8 @@ class Line:
     """The index of the first of those."""
     aside: str = ""
     """For bracketed figures that comment on the line above, what they are."""
+    in_table_unit: bool = False
+    """Whether such figures are amounts like those above, as targets are."""
 
 
 def lines_of(body: list[Row], labels: int, figure_columns: set[int]) -> list[Line]:

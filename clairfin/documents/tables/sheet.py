@@ -57,12 +57,16 @@ def width_of(rows: Iterable[Row]) -> int:
     return max((entry.last + 1 for row in rows for entry in row), default=0)
 
 
+def is_braced(text: str) -> bool:
+    return text.startswith("{") and text.endswith("}")
+
+
 def _entry(cell: GridCell, row: int, comma: bool, text: str = "") -> Entry:
     text = text or " ".join(cell.text.split())
     if _SPACED_YEAR.fullmatch(text):
         text = text.replace(" ", "")
     label, marks = (text, ()) if text[-1].isdecimal() and text[0].isdecimal() else without_marks(text)
-    figure = parse_figure(text, decimal_comma=comma)
+    figure = parse_figure(text[1:-1] if is_braced(text) else text, decimal_comma=comma)
     kind: Kind
     if _YEAR.fullmatch(label):
         kind = "year"

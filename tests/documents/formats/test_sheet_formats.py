@@ -41,6 +41,9 @@ def meaning(document):
         'Item, 2024, 2023\nBread, "1,204.5", 987\nCake, (75.25), 80\n',
         "Sales, by product\n\n" + CLEAN + "\nSource: the till\n",
         "Exported by,Ann,\n\n" + CLEAN,
+        "Company,Acme\nExported,2025-05-05\n" + CLEAN,
+        CLEAN.replace("2024,2023", "2024.0,2023.0"),
+        CLEAN.replace(",-", ",'-"),
     ],
 )
 def test_a_csv_as_people_save_it_reads_like_a_clean_one(tmp_path, text):
@@ -125,3 +128,42 @@ def test_formulas_with_no_saved_result_are_a_named_problem(tmp_path):
     document = read_workbook(tmp_path, book)
     assert [one.value for one in document.tables[0].cells] == [91, 9]
     assert "no saved result (B4)" in document.problems[0].message
+
+
+def dated(dates):
+    return "Date,Sales\n" + "".join(f"{date},{910 + at}\n" for at, date in enumerate(dates.split()))
+
+
+@pytest.mark.parametrize(
+    ("dates", "parts"),
+    [
+        ("05/01/2024 19/03/2024", [(2024, 1, 5), (2024, 3, 19)]),
+        ("05/01/2024 06/19/2024", [(2024, 5, 1), (2024, 6, 19)]),
+        ("01.02.2024 01.03.2024", [(2024, 2, 1), (2024, 3, 1)]),
+        ("2024/1/31 2024/2/9", [(2024, 1, 31), (2024, 2, 9)]),
+        ("2011/11 2011/12", [(2011, 11, None), (2011, 12, None)]),
+        ("2010/11 2011/12", [(2011, None, None), (2012, None, None)]),
+        ("1/2024 02-2024", [(2024, 1, None), (2024, 2, None)]),
+        ("01/02/2023 01/02/2024", [(2023, None, None), (2024, None, None)]),
+    ],
+)
+def test_a_date_is_read_as_the_rest_of_its_sheet_shows(tmp_path, dates, parts):
+    [table] = read_csv(tmp_path, dated(dates)).tables
+    assert [(one.period.year, one.period.month, one.period.day) for one in table.cells] == parts
+
+
+def test_dates_of_one_year_that_read_two_ways_are_named(tmp_path):
+    with pytest.raises(DocumentError, match="01/02/2024 at row 3, column 1"):
+        read_csv(tmp_path, dated("01/01/2024 01/02/2024"))
+
+
+def test_years_stored_as_numbers_date_their_figures_but_amounts_stay_amounts(tmp_path):
+    [table] = read_csv(tmp_path, "Year,Sales\n2023.0,2010.0\n2024.0,950.5\n").tables
+    assert [(one.period.year, one.text) for one in table.cells] == [(2023, "2010.0"), (2024, "950.5")]
+    book = openpyxl.Workbook()
+    for row in (["Item", 2024, 2023], ["Bread", 2011, 2010], ["Cake", 75, 80]):
+        book.active.append(row)
+        for one in book.active[book.active.max_row]:
+            one.number_format = "#,##0"
+    [table] = read_workbook(tmp_path, book).tables
+    assert (cell(table, "2,010").value, cell(table, "2,010").period.year) == (2010, 2023)

@@ -172,3 +172,24 @@ def test_a_line_in_other_units_does_not_take_those_of_the_line_above():
     read = table("|2024", "Reserves (US$bn)|14.5", "  In months of imports|2.7", "Oil (US$ per barrel)|43.3")
     assert cell(read, "2.7").unit == Unit(measure="months")
     assert cell(read, "43.3").unit == Unit("", "USD", "per barrel")
+
+
+BRACED = ("|2024|2023", "Tolls|410.5|380.5", "|{450.0}|{400.0}", "Fees|20.5|19.5", "Total|431.0|400.0")
+BRACES_NOTE = "Note: Figures in curly braces are the targets for the year."
+
+
+def test_a_line_in_braces_is_what_the_note_says_of_the_line_above():
+    read = table(*BRACED, above=["($ million)"], below=[BRACES_NOTE])
+    target = cell(read, "{450.0}")
+    assert (target.value, target.unit, target.status, target.row[0]) == (450, MILLIONS, "target", "Tolls")
+    assert (cell(read, "410.5").status, read.confidence) == ("actual", 1.0)
+
+
+def test_unexplained_braces_give_a_figure_that_is_kept_apart():
+    aside = cell(table(*BRACED, above=["($ million)"]), "{450.0}")
+    assert (aside.value, aside.unit, aside.row) == (450, Unit(), ("Tolls", "in braces"))
+
+
+def test_a_target_in_braces_among_results_does_not_pass_for_one():
+    read = table("|2024|2023", "Tolls|{450.0}|380.5", "Fees|20.5|19.5", below=[BRACES_NOTE])
+    assert cell(read, "{450.0}").value is None
