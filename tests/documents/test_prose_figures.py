@@ -196,3 +196,9 @@ def test_a_bracketed_figure_in_the_same_unit_is_the_earlier_one():
 def test_a_footnote_mark_does_not_join_two_sentences():
     first, second = read("Fares rose 3%.² Tolls fell 4%.")
     assert first.sentence != second.sentence
+
+
+@pytest.mark.parametrize("adjective", ["moderate", "lower", "reduced"])
+def test_an_adjective_of_movement_does_not_turn_a_level_into_a_fall(adjective):
+    (figure,) = read(f"Growth slowed in May to a {adjective} 1.5 percent.")
+    assert (figure.role, figure.signed_value) == ("level", Decimal("1.5"))

@@ -64,6 +64,8 @@ _RANGE_GAP = pattern(r"\s*(?:to|[-–])\s*")
 _TO = pattern(rf"\b(?:to|at|reach(?:ed|ing)?)\s+{ROUGHLY}$")
 _BY = pattern(rf"\bby\s+{ROUGHLY}\(?$|\bat an? (?:[\w-]+ ){{0,3}}(?:rate|pace) of {ROUGHLY}$")
 _RIGHT_AFTER_MOVEMENT = pattern(rf"\s*(?:\w+ly\s+)?(?:of\s+)?{ROUGHLY}\(?")
+# In "slowed to a moderate 1.5 percent", nothing moderates by 1.5.
+_AS_AN_ADJECTIVE = pattern(rf"\ban? (?:{RISE}|{FALL}|moderate) $")
 _CHANGE_AS_SUBJECT = pattern(rf"\s+(?:in|of)\b[^,]*\b(?:of|was|were|is)\s+{ROUGHLY}")
 _CHANGE_AFTER = pattern(
     r"\s*(?:\([^)]*\)\s*|,? or §+,? |year[- ]o\w+[- ]year |net )?(?:(?P<rise>increase|rise|growth|higher|more"
@@ -179,7 +181,10 @@ def _is_last_years(masked: str, previous: Phrase, phrase: Phrase) -> bool:
 def _find_role(masked: str, phrase: Phrase, earlier: list[Phrase]) -> None:
     lead, after = phrase.lead.of(masked), masked[phrase.tail.start :]
     previous = earlier[-1] if earlier else None
-    movements = list(MOVEMENT.finditer(masked, phrase.clause.start, phrase.lead.end))
+    adjective = _AS_AN_ADJECTIVE.search(masked, phrase.clause.start, phrase.lead.end)
+    movements = list(
+        MOVEMENT.finditer(masked, phrase.clause.start, adjective.start() if adjective else phrase.lead.end)
+    )
     movement = movements[-1] if movements else None
     phrase.direction = direction_of(movement) if movement else 0
     opens_range = (gap := _RANGE_GAP.match(after)) and after[gap.end() :].startswith(FIGURE)
@@ -201,7 +206,7 @@ def _find_role(masked: str, phrase: Phrase, earlier: list[Phrase]) -> None:
         phrase.role = "bound"
     elif following := _CHANGE_AFTER.match(after):
         phrase.role, phrase.direction = "change", direction_of(following)
-    elif movement and not _TO.search(lead):
+    elif movement and not _TO.search(_AS_AN_ADJECTIVE.sub("", lead)):
         between = masked[movement.end() : phrase.lead.end]
         if (
             _BY.search(lead)

@@ -121,6 +121,8 @@ class Matcher:
         own = [1.0 if is_item else word.credit(line.described) for word in self.words]
         if name and self.words and not is_item and not self._touches(line) and not self._in_title(line):
             return None
+        if not name and self.words and not is_item and not self._is_about_it(line):
+            return None
         credits = self._credits(line, own, surroundings)
         known = self._known(line).union(*((name.main, line.row.main) if is_item else ()))
         features = {
@@ -176,6 +178,11 @@ class Matcher:
         found = line.stems.union(line.remarks) if line.is_rate else line.described
         meant = (word for word in self._fillers if word.stand_ins and not self._lexicon.is_light(word.stem))
         return any(word.credit(found) for word in (*self.words, *meant))
+
+    def _is_about_it(self, line: Line) -> bool:
+        """A bare total is not "imports" just because the whole report is on imports."""
+        found = line.described | line.sheet.title_stems | line.sheet.heading_stems | set(line.family.main)
+        return any(word.credit(found) for word in self.words)
 
     def _other_scope(self, line: Line) -> float:
         """For a line about another place than the one asked for, or a rate of change on another base."""

@@ -95,6 +95,7 @@ class _Planner:
         definitions = {name: marks.mark(body) for name, body in request.definitions.items()}
         grammar = Grammar(self._lexicon, marks, definitions, operate)
         scope = replace(marks.scope_of(text, sources), currency=request.currency)
+        scope = replace(scope, in_points=request.scale in RATE_SCALES - {"percent"})
         if request.scale or request.currency:
             scope = scope.of_kind("percent" if request.scale in RATE_SCALES else "amount")
         parse = parse_question(grammar, text, scope)
@@ -105,5 +106,5 @@ class _Planner:
             parse = replace(parse, readings=grammar.defined(definitions[""], scope))
         topic = " ".join(marks.spelled(parse.topic).split())
         return parse, Asked(
-            question, topic, metric_in(parse.topic), parse.scale or request.scale, request.decimals
+            question, topic, metric_in(parse.topic), request.scale or parse.scale, request.decimals
         )

@@ -55,6 +55,14 @@ Table 5. Energy
         ("How much did food prices climb in April 2025 from the month before?", "0.4%"),
         ("Did headline inflation rise or fall in April 2025?", "Down, from 7.4% to 7.0%"),
         ("Did food inflation pick up or ease from February to April 2025?", "Up, from 8.0% to 8.8%"),
+        (
+            "How much lower was food inflation in May 2025 than in March 2025, in percentage points?",
+            "2.7 percentage points",
+        ),
+        (
+            "What was the change in food inflation from April 2025 to May 2025, in basis points?",
+            "-230 basis points",
+        ),
         ("At what level did headline inflation peak in 2025?", "7.4%"),
         ("How low did food inflation sink in 2025?", "6.5%"),
         ("In which year since 2022 was government debt highest?", "2023"),

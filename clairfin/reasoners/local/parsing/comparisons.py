@@ -77,7 +77,7 @@ def how_many_times(grammar: Grammar, rest: str, match: re.Match[str], scope: Sco
 
 def by_how_much(grammar: Grammar, rest: str, match: re.Match[str], scope: Scope) -> Parse | None:
     unit = (match["unit"] or "").lower()
-    in_points = "point" in unit or unit == "pp"
+    in_points = "point" in unit or unit == "pp" or scope.in_points
     scale = "basis point" if unit.startswith("b") else "percentage point" if in_points else None
     relative = bool(match["fast"] or unit or scope.kind == "percent") and not scale
     if measure := re.match(r"of (GDP|\w+ \w+) ", rest) if scale else None:

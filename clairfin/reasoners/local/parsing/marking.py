@@ -69,6 +69,8 @@ class Scope:
     spread: Spread = ""
     category: str = ""
     currency: str = ""
+    in_points: bool = False
+    """Whether the answer is wanted in percentage or basis points."""
 
     def at(self, *moments: Moment) -> "Scope":
         return replace(self, moments=moments, ranged=False, since=False)

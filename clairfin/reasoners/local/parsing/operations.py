@@ -230,7 +230,8 @@ def _average_of_series(grammar: Grammar, inner: str, scope: Scope) -> Iterator[R
 
 
 def _change(grammar: Grammar, inner: str, match: re.Match[str], scope: Scope) -> Iterator[Reading]:
-    relative = bool(match["relative"] or match["growth"] or scope.kind == "percent") and not match["points"]
+    relative = bool(match["relative"] or match["growth"] or scope.kind == "percent")
+    relative = relative and not (match["points"] or scope.in_points)
     plain = scope.of_kind("percent" if match["points"] and "point" in match["points"] else "level")
     if relative and not is_a_rate(metric_in(inner)):
         plain = scope.of_kind("amount")
