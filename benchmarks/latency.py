@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import median
 
 from clairfin.api.desk import Desk
-from clairfin.graph.adapter import run_to_completion
+from clairfin.background import run_to_completion
 from clairfin.nodes.court import open_resources
 from clairfin.settings import load_settings
 from tests.support.analyst import honest

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from clairfin.errors import InputError
@@ -24,7 +24,7 @@ class Settings(BaseSettings):
     model: str | None = Field(None, description="The chat model. Without one, the local reasoner answers.")
     fast_model: str | None = Field(None, description="A cheaper model for choosing evidence and composing.")
     vision_model: str | None = Field(None, description="Reads pages and charts that are pictures.")
-    fast_vision_model: str | None = Field(None, description="Reads scanned pages that hold no chart.")
+    fast_vision_model: str | None = Field(None, description="Makes the first readings of a scanned page.")
     embedding_model: str = Field(
         DEFAULT_EMBEDDING_MODEL,
         description="A Hugging Face repository or a folder with an ONNX model, or openai:NAME.",
@@ -42,6 +42,12 @@ class Settings(BaseSettings):
     openai_base_url: str | None = Field(None, validation_alias="OPENAI_BASE_URL")
     qdrant_url: str | None = Field(None, validation_alias="QDRANT_URL")
     qdrant_api_key: SecretStr | None = Field(None, validation_alias="QDRANT_API_KEY")
+
+    @field_validator("library", "vocabulary", "risk_model")
+    @classmethod
+    def _with_home(cls, path: Path | None) -> Path | None:
+        """No shell has expanded a ~ that comes from a .env file."""
+        return path and Path(os.path.expanduser(path))  # noqa: PTH111
 
 
 def load_settings(**overrides: Any) -> Settings:

@@ -1,6 +1,7 @@
 """Answers a file of questions, a line at a time, so that an interrupted run can go on where it stopped."""
 
 import asyncio
+import os
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -43,6 +44,8 @@ class Batch:
 
     async def run(self, rows: Sequence[Row], out: Path, progress: Progress) -> list[Json]:
         """Returns the rows that failed. A fault of the model's setup or of the library stops the run."""
+        if os.path.isdir(out):  # noqa: PTH112  (Path.is_dir raises for a name that is too long.)
+            raise InputError(f"{out} is a folder. Give --out a file, such as answers.jsonl.")
         try:
             out.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(out.with_name(f".{out.name}.lock"), timeout=0):
@@ -72,12 +75,17 @@ class Batch:
 
     async def _record(self, row: Row, out: AnswerFile) -> Json | None:
         """None if the file already has its answer."""
-        how = {"reasoner": self._desk.resources.reasoner.name, "settings": self._method.changed()}
+        resources = self._desk.resources
+        how = {
+            "reasoner": resources.reasoner.name,
+            "model": resources.model,
+            "settings": self._method.changed(),
+        }
         try:
             if row.names not in self._entries:
                 self._entries[row.names] = asyncio.create_task(self._admit(row.names))
             entries = await self._entries[row.names]
-            if out.has(row, entries, how):
+            if row.id in out.records and out.has(row, await self._searched(row, entries), how):
                 return None
             started = datetime.now(UTC)
             answer = await self._answer(row.question, entries, self._method)
@@ -86,7 +94,11 @@ class Batch:
         if answer.failure:
             return {"id": row.id, "error": answer.failure}
         timing = {"started": started.isoformat(), "seconds": (datetime.now(UTC) - started).total_seconds()}
-        return {"id": row.id, "doc": row.doc, **answer.to_json(), **timing}
+        return {"id": row.id, "doc": row.doc, "model": resources.model, **answer.to_json(), **timing}
+
+    async def _searched(self, row: Row, entries: list[Entry]) -> list[Entry]:
+        """A question that names no document may fit others, now that the library has changed."""
+        return entries or await asyncio.to_thread(self._desk.library.route, " ".join(row.question.split()))
 
     async def _admit(self, names: tuple[str, ...]) -> list[Entry]:
         """A row that names no document is asked of the whole library, with the folder's files in it."""

@@ -1,14 +1,16 @@
 """A batch's files: the questions that go in, and the answers that come out."""
 
 import json
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
+from clairfin.api.question_files import read_records
 from clairfin.errors import InputError
 from clairfin.library import Entry
 from clairfin.state.record import Json
@@ -17,32 +19,44 @@ from clairfin.state.record import Json
 class Row(BaseModel):
     id: int | str
     question: str
-    doc: str | list[str] | None = None
+    doc: str | list[str] | None = Field(
+        None, validation_alias=AliasChoices("doc", "document", "documents", "file")
+    )
 
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(filter(None, [self.doc] if isinstance(self.doc, str) else self.doc or ()))
 
 
-def text_of(path: Path) -> str:
-    try:
-        return path.read_text("utf-8-sig")
-    except OSError as error:
-        raise InputError(f"{path} cannot be opened: {error.strerror}. Check the path.") from error
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+Kind = TypeVar("Kind", bound=Row)
 
 
 def read_rows(path: Path) -> list[Row]:
-    rows = []
-    for number, line in enumerate(text_of(path).split("\n"), start=1):
-        try:
-            rows += [Row.model_validate_json(line)] if line.strip() else []
-        except ValidationError as error:
-            shape = '{"id": "q1", "question": "...", "doc": "report.pdf"}'
-            raise InputError(f"Line {number} of {path} is not a question. Write each as {shape}.") from error
+    records = enumerate(read_records(path), start=1)
+    rows = [row_from(Row, fields_of(record), number, path) for number, record in records]
     check_ids(rows, path)
     return rows
+
+
+def fields_of(record: Any) -> Json:
+    """With "Query Type" as `query_type`. What is no object has none."""
+    named = record.items() if isinstance(record, dict) else ()
+    return {re.sub(r"\W+", "_", key.strip().lower()): value for key, value in named}
+
+
+def row_from(kind: type[Kind], fields: Json, number: int, path: Path) -> Kind:
+    """A record with no id takes its number."""
+    try:
+        return kind.model_validate({"id": number} | fields)
+    except ValidationError as error:
+        first = error.errors()[0]
+        if first["loc"] == ("question",):
+            shape = '{"id": "q1", "question": "...", "doc": "report.pdf"}'
+            raise InputError(
+                f"Record {number} of {path} has no question. Give each the fields of {shape}."
+            ) from error
+        fault = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+        raise InputError(f"Record {number} of {path} is not valid at {fault}. Correct it.") from error
 
 
 def check_ids(rows: Sequence[Row], path: Path) -> None:
@@ -51,6 +65,12 @@ def check_ids(rows: Sequence[Row], path: Path) -> None:
     ((commonest, times),) = Counter(row.id for row in rows).most_common(1)
     if times > 1:
         raise InputError(f"{path} repeats the id {commonest!r}. Give each question its own.")
+
+
+def _is_an_outcome(record: Any) -> bool:
+    """A labelled question has an `id` and an `answer` too, and must never be written over."""
+    fields = set(record) if isinstance(record, dict) else set()
+    return fields == {"id", "error"} or fields >= {"id", "abstained", "claims"}
 
 
 class AnswerFile:
@@ -69,7 +89,7 @@ class AnswerFile:
                 if line is last and b'{"id": '.startswith(line[:7]):
                     return  # A run was killed as it wrote this line.
                 record = None
-            if not isinstance(record, dict) or "id" not in record or not {"answer", "error"} & set(record):
+            if not _is_an_outcome(record):
                 raise InputError(f"{self._path} holds something other than answers. Choose another --out.")
             yield record["id"], record
 
@@ -78,8 +98,8 @@ class AnswerFile:
         wanted = {"question": " ".join(row.question.split()), "doc": row.doc, **how}
         record = self.records.get(row.id, {})
         read = {source["sha256"] for source in record.get("sources", ())}
-        same = all(key in record and record[key] == value for key, value in wanted.items())
-        return same and read >= {entry.sha256 for entry in entries}
+        same = all(record.get(key) == value for key, value in wanted.items())
+        return same and read == {entry.sha256 for entry in entries}
 
     @contextmanager
     def appending(self, order: Sequence[int | str]) -> Iterator[Callable[[Json], None]]:

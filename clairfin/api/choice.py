@@ -77,7 +77,7 @@ def _reworked(
         verdict="Supported",
         statement=f"{MARK} {argument.statement}",
         short_answer=f"{argument.short_answer} {SHORT_MARK}",
-        formula="; ".join(result.arithmetic for result in argument.results if result.arithmetic) or None,
+        formula=argument.arithmetic,
         citations=[piece.citation() for piece in ledger.cited(draft)],
         conflicts=[ledger.evidence[id].citation() for id in disagreeing],
         nearest=[each for id, each in shown.items() if id not in (*draft.evidence_ids, *disagreeing)],

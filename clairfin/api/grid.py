@@ -1,11 +1,12 @@
 """Asks each of several questions of each of several documents."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from clairfin.api.batch import Progress
 from clairfin.api.desk import Desk, method_from
 from clairfin.api.documents import Named, entries_for
 from clairfin.api.question_files import read_questions
@@ -15,6 +16,7 @@ from clairfin.background import run_to_completion
 from clairfin.errors import InputError
 from clairfin.exports.grid import Grid, GridCell, GridRow
 from clairfin.library import Entry
+from clairfin.library.sources import expanded
 from clairfin.nodes.turns import checked_question
 from clairfin.state.method import Method
 
@@ -23,8 +25,6 @@ if TYPE_CHECKING:
 
 MOST_CELLS = 5000
 CELLS_AT_ONCE = 4
-
-Progress = Callable[[int, int], None]
 
 
 def grid(
@@ -40,11 +40,14 @@ def grid(
     `questions` is a list, or the path of a text, CSV or XLSX file. The rest is as for `ask`.
     """
     method = method_from(settings)
-    listed = read_questions(Path(questions)) if isinstance(questions, str | PathLike) else list(questions)
+    if isinstance(questions, str | PathLike):
+        listed, own = read_questions(Path(questions)), [expanded(questions)]
+    else:
+        listed, own = list(questions), []
     asked = [checked_question(question) for question in listed]
     desk = open_desk(model, library)
-    filled: Grid = run_to_completion(fill_grid(desk, asked, entries_for(documents, desk.library), method))
-    return filled
+    entries = entries_for(documents, desk.library, besides=own)
+    return run_to_completion(fill_grid(desk, asked, entries, method))
 
 
 async def fill_grid(

@@ -1,16 +1,21 @@
-"""Reads a list of questions from a text, CSV or XLSX file, as people save them."""
+"""Reads files of questions as people save them: text, CSV or XLSX, and JSON where each has fields."""
 
 import csv
 import io
+import json
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import islice
 from pathlib import Path
+from typing import Any
 from xml.etree.ElementTree import ParseError
 from zipfile import BadZipFile
 
 from clairfin.documents.formats.decoding import text_of
 from clairfin.documents.limits import MEGABYTE, check_size
 from clairfin.errors import InputError
+from clairfin.library.sources import expanded
 
 Rows = list[list[str]]
 
@@ -18,6 +23,7 @@ LARGEST_FILE = 5 * MEGABYTE
 MOST_ROWS = 10_000
 MOST_COLUMNS = 50
 SEPARATORS = "\t;|,"
+WORKBOOKS = (".xlsx", ".xlsm")
 _HEADERS = [
     re.compile(rf"(?i)\W*(?:{words})\W*")
     for words in (r"questions?(?:[ _]text)?|quer(?:y|ies)|prompts?", r"metrics?|kpis?|(?:line[ _])?items?")
@@ -29,11 +35,55 @@ _WORD = re.compile(r"[^\W\d_]{3}")
 
 def read_questions(path: Path, name: str | None = None) -> list[str]:
     name, suffix = name or str(path), path.suffix.lower()
+    with _opening(name):
+        check_size(expanded(path), name, suffix)
+        return _questions(_sheets(expanded(path), name, suffix), name)
+
+
+def read_records(path: Path) -> list[Any]:
+    """JSON's values, or a sheet's rows by their headers. In a plain list, each question is a record."""
+    name, suffix = str(path), path.suffix.lower()
+    with _opening(name):
+        text = "" if suffix in (*WORKBOOKS, ".pdf", ".docx", ".xls") else text_of(path, name)
+        if suffix in (".json", ".jsonl") or text.lstrip().startswith(("[", "{")):
+            return _json_values(text, name)
+        sheets = _sheets(path, name, suffix or ".csv")
+    for rows in sheets:
+        if header := _header(rows):
+            at, column = header
+            titles = [*rows[at][:column], "question", *rows[at][column + 1 :]]
+            filled = (row for row in rows[at + 1 :] if any(row) and row != rows[at])
+            return [
+                {title: field for title, field in zip(titles, row, strict=False) if field} for row in filled
+            ]
+    return [{"question": question} for question in _questions(sheets, name)]
+
+
+@contextmanager
+def _opening(name: str) -> Iterator[None]:
     try:
-        check_size(path.expanduser(), name, suffix)
-        sheets = _sheets(path.expanduser(), name, suffix)
+        yield
     except OSError as error:
         raise InputError(f"{name} cannot be opened: {error.strerror}. Name a file of questions.") from error
+
+
+def _json_values(text: str, name: str) -> list[Any]:
+    """One array or object, however it is laid out, or else one value on each line."""
+    with suppress(ValueError):
+        whole = json.loads(text)
+        return whole if isinstance(whole, list) else [whole]
+    values = []
+    parts = [text] if text.lstrip().startswith("[") else re.split(r"\r\n?|\n", text)
+    for before, part in enumerate(parts):
+        try:
+            values += [json.loads(part)] if part.strip() else []
+        except json.JSONDecodeError as error:
+            place = f"line {before + error.lineno}, column {error.colno}"
+            raise InputError(f"{name} is not valid JSON at {place}: {error.msg}. Correct it.") from error
+    return values
+
+
+def _questions(sheets: list[Rows], name: str) -> list[str]:
     headed = [found for rows in sheets if (found := _under_header(rows))]
     filled = [rows for rows in sheets if any(map(any, rows))]
     lines = headed[0] if headed else _without_title(_only_column(filled[0], name)) if filled else []
@@ -44,11 +94,11 @@ def read_questions(path: Path, name: str | None = None) -> list[str]:
 
 
 def _sheets(path: Path, name: str, suffix: str) -> list[Rows]:
-    if suffix not in (".xlsx", ".xlsm", ".csv", ".tsv", ".txt", ".md", ""):
+    if suffix not in (*WORKBOOKS, ".csv", ".tsv", ".txt", ".md", ""):
         raise InputError(f"{name} is not a list of questions. Give a text, CSV or XLSX file first.")
     if path.stat().st_size > LARGEST_FILE:
         raise InputError(f"{name} is over {LARGEST_FILE // MEGABYTE} MB. Save the questions on their own.")
-    if suffix in (".xlsx", ".xlsm"):
+    if suffix in WORKBOOKS:
         sheets = _worksheets(path, name)
     else:
         text = text_of(path, name)

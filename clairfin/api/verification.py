@@ -11,8 +11,10 @@ from clairfin.api.documents import Named, entries_for
 from clairfin.api.questions import open_desk
 from clairfin.background import run_to_completion
 from clairfin.documents.reading import SUFFIXES
+from clairfin.errors import InputError
 from clairfin.graph.verifying import verification_graph
-from clairfin.library import Entry
+from clairfin.library import Entry, Library
+from clairfin.library.sources import expanded, open_source
 from clairfin.nodes.verifying import read_draft
 from clairfin.state.method import Method
 from clairfin.state.record import Json
@@ -40,6 +42,8 @@ async def check_draft(
         submitted["draft"] = draft
     else:
         read = await asyncio.to_thread(read_draft, draft, name or draft.name, desk.library, list(entries))
+        if not entries:
+            await asyncio.to_thread(_check_not_held, draft, name or draft.name, desk.library)
         submitted["to_check"] = [statement.to_json() for statement in read]
     graph = verification_graph(lambda: desk.resources, ReadSubmission)
     findings: Json = {}
@@ -51,6 +55,16 @@ async def check_draft(
         if on_progress:
             on_progress(answered, asked)
     return Verification.model_validate(findings)
+
+
+def _check_not_held(draft: Path, name: str, library: Library) -> None:
+    """It would be found to support its own figures."""
+    sha256 = open_source(draft, name).sha256
+    if held := next((entry for entry in library.entries() if entry.sha256 == sha256), None):
+        raise InputError(
+            f"{name} is in the library, and would be checked against itself. "
+            f"Name the reports, or remove {held.name}."
+        )
 
 
 def verify(
@@ -68,7 +82,6 @@ def verify(
     """
     method, desk = method_from(settings), open_desk(model, library)
     is_a_path = isinstance(draft, PathLike) or ("\n" not in draft and draft.lower().endswith(SUFFIXES))
-    given = Path(draft).expanduser() if is_a_path else str(draft)
-    checking = check_draft(desk, given, entries_for(documents, desk.library), method)
-    verification: Verification = run_to_completion(checking)
-    return verification
+    given = expanded(draft) if is_a_path else str(draft)
+    entries = entries_for(documents, desk.library, besides=[given] if isinstance(given, Path) else [])
+    return run_to_completion(check_draft(desk, given, entries, method))

@@ -1,6 +1,7 @@
 """The `ask` command."""
 
 import asyncio
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -15,9 +16,10 @@ from clairfin.cli.options import (
     Model,
     chosen_method,
 )
-from clairfin.cli.terminal import add_with_progress, progress, say
-from clairfin.errors import ModelCallError
-from clairfin.settings import load_settings
+from clairfin.cli.terminal import entries_with_progress, progress, say
+from clairfin.errors import InputError, ModelCallError
+
+QUESTION_WORDS = ("what", "which", "why", "how", "when", "by", "did", "was", "were", "is")
 
 
 def ask(
@@ -34,17 +36,17 @@ def ask(
     library: LibraryFolder = None,
 ) -> None:
     """Answer a question, with a source for every figure. Files that are new join the library."""
-    from clairfin.api.documents import entries_for
     from clairfin.api.questions import open_desk
     from clairfin.exports.saving import check_destination, save
     from clairfin.exports.text import answer_text
     from clairfin.nodes.turns import checked_question
 
+    _check_order(question, documents or [])
     method, question = chosen_method(max_risk, settings), checked_question(question)
     if report:
         check_destination(report, (".html", ".htm"), documents or [])
     desk = open_desk(model, library)
-    entries = entries_for(documents or [], desk.library, lambda file: add_with_progress(desk.library, file))
+    entries = entries_with_progress(desk.library, documents, besides=[report] if report else [])
     with progress() as show:
         answering = desk.answer(
             question,
@@ -60,6 +62,13 @@ def ask(
     if report:
         from clairfin.exports.audit_file import audit_html
 
-        save(report, audit_html(answer, desk.library, load_settings(model=model).model).encode())
+        save(report, audit_html(answer, desk.library, desk.resources.model).encode())
     if answer.failure:
         raise ModelCallError(answer.failure)
+
+
+def _check_order(question: str, documents: list[str]) -> None:
+    """A file in the question's place, or a question that the shell has cut into words."""
+    is_a_file = "." in question and os.path.isfile(question)  # noqa: PTH113
+    if is_a_file or (documents and question.lower() in QUESTION_WORDS):
+        raise InputError('The question comes first, in quotes: clairfin ask "What was revenue?" report.pdf')

@@ -8,13 +8,15 @@ import typer
 
 from clairfin.cli.options import LibraryFolder, MaxRisk, MethodSettings, Model, chosen_method
 from clairfin.cli.terminal import complain, progress
-from clairfin.errors import ClairfinError
+from clairfin.errors import ClairfinError, InputError
 
 DEFAULT_CONCURRENCY = 4
 
 
 def batch(
-    questions: Annotated[Path, typer.Argument(help="JSON lines with id, question and an optional doc.")],
+    questions: Annotated[
+        Path, typer.Argument(help="JSON lines, CSV or XLSX: id, question and an optional doc.")
+    ],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The answers. A run that was cut short resumes.")],
     docs: Annotated[Path | None, typer.Option(metavar="DIR", help="The folder that holds each doc.")] = None,
     concurrency: Annotated[
@@ -30,6 +32,10 @@ def batch(
     from clairfin.api.batch_files import read_rows
     from clairfin.api.questions import open_desk
 
+    if out.suffix.lower() in (".xlsx", ".csv"):
+        raise InputError(
+            "batch writes JSON lines. Name a .jsonl file, or fill a spreadsheet with: clairfin grid"
+        )
     rows, method = read_rows(questions), chosen_method(max_risk, settings)
     run = Batch(open_desk(model, library), method, docs, concurrency)
     with progress() as show:
@@ -37,4 +43,4 @@ def batch(
     if failed:
         first = f"{failed[0]['id']}: {failed[0]['error']}"
         raise ClairfinError(f"{len(failed)} of {len(rows)} failed, and a second run retries them. {first}")
-    complain(f"Wrote {len(rows)} answers to {out}")
+    complain(f"Wrote {len(rows)} answer{'s' * (len(rows) != 1)} to {out}")

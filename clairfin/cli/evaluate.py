@@ -9,7 +9,7 @@ import typer
 
 from clairfin.cli.options import AsJson, LibraryFolder, MaxRisk, MethodSettings, Model, chosen_method
 from clairfin.cli.terminal import complain, progress, say
-from clairfin.errors import ClairfinError, InputError
+from clairfin.errors import ClairfinError
 from clairfin.settings import load_settings
 
 # With no model the work is all computation, and questions in flight together would only blur their times.
@@ -57,6 +57,10 @@ def evaluate(
         show("Auditing the citations")
         report = write_report(runs, evaluation.desk.library, out)
     say(json.dumps(report, indent=2) if as_json else report_text(report))
+    if unscored := next(iter(report.values()))["outcomes"]["unscored"]:
+        complain(
+            f"Not scored: {unscored}. Give each a figure, a year, yes or no to match, or name a --model."
+        )
     for name, results in runs.items() if langsmith else ():
         complain(f"Recorded {record_experiment(questions.stem, name, results, report[name]['outcomes'])}")
     if errors := [result.error for results in runs.values() for result in results if result.error]:
@@ -70,10 +74,8 @@ def fit_risk(
     """Fit the risk model on your own labelled questions, and report its calibration out of fold."""
     from clairfin.evaluation.fitting import fit, out_of_fold, read_examples
     from clairfin.evaluation.report import table
+    from clairfin.exports.saving import save
 
     examples = read_examples(runs)
-    try:
-        out.write_text(fit(examples).model_dump_json(indent=2) + "\n", "utf-8")
-    except OSError as error:
-        raise InputError(f"{out} cannot be written: {error.strerror}. Choose another --out.") from error
+    save(out, (fit(examples).model_dump_json(indent=2) + "\n").encode())
     say(table("Out of fold, by document", out_of_fold(examples)) or "One document is too few to validate on.")

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from clairfin.cli.options import Documents, LibraryFolder, MaxRisk, MethodSettings, Model, chosen_method
-from clairfin.cli.terminal import add_with_progress, progress, say
+from clairfin.cli.terminal import entries_with_progress, progress, say
 from clairfin.errors import ModelCallError
 
 
@@ -21,7 +21,6 @@ def grid(
     library: LibraryFolder = None,
 ) -> None:
     """Fill a spreadsheet: questions down, documents across, each figure linked to its source."""
-    from clairfin.api.documents import entries_for
     from clairfin.api.grid import fill_grid
     from clairfin.api.question_files import read_questions
     from clairfin.api.questions import open_desk
@@ -32,7 +31,7 @@ def grid(
     check_destination(out, SUFFIXES, [questions, *(documents or [])])
     method, asked = chosen_method(max_risk, settings), list(map(checked_question, read_questions(questions)))
     desk = open_desk(model, library)
-    entries = entries_for(documents or [], desk.library, lambda file: add_with_progress(desk.library, file))
+    entries = entries_with_progress(desk.library, documents, besides=[questions, out])
     with progress() as show:
         filled = asyncio.run(
             fill_grid(desk, asked, entries, method, lambda done, of: show(f"{done} of {of} cells"))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from clairfin.cli.terminal import printable
 from clairfin.errors import InputError
 
 if TYPE_CHECKING:
@@ -42,14 +43,11 @@ def read(
 
 def _write_overlay(file: Path, document: "Document", page: int, out: Path) -> None:
     from clairfin.exports.overlay import overlay_png
+    from clairfin.exports.saving import save
 
     if out.suffix.lower() != ".png":
         raise InputError(f"The overlay is a PNG image. Give --out a name that ends in .png, not {out.name}.")
-    png = overlay_png(file, document, page)
-    try:
-        out.write_bytes(png)
-    except OSError as error:
-        raise InputError(f"{out} cannot be written: {error.strerror}. Choose another --out.") from error
+    save(out, overlay_png(file, document, page))
     typer.echo(f"Wrote {out}", err=True)
 
 
@@ -79,7 +77,7 @@ def _summary(document: "Document") -> list[str]:
         )
     if document.problems:
         lines += [f"\nProblems: {len(document.problems)}", *(f"  {p.message}" for p in document.problems)]
-    return ["".join(c for c in line if c.isprintable() or c == "\n") for line in lines]
+    return list(map(printable, lines))
 
 
 def _entry(id: str, place: "Place", title: str, detail: str) -> str:

@@ -50,6 +50,14 @@ def progress() -> Iterator[Callable[[str], None]]:
     yield log
 
 
+def entries_with_progress(
+    library: "Library", documents: list[str] | None, besides: list[Path]
+) -> list["Entry"]:
+    from clairfin.api.documents import entries_for
+
+    return entries_for(documents or [], library, lambda file: add_with_progress(library, file), besides)
+
+
 def add_with_progress(library: "Library", file: Path, replace: bool = False) -> "Entry":
     with progress() as show:
         show(f"{file.name}: opening")

@@ -15,7 +15,7 @@ from clairfin.cli.options import (
     Model,
     chosen_method,
 )
-from clairfin.cli.terminal import add_with_progress, progress, say
+from clairfin.cli.terminal import entries_with_progress, progress, say
 from clairfin.errors import DocumentError
 
 REJECTED = 1
@@ -34,7 +34,6 @@ def verify(
     library: LibraryFolder = None,
 ) -> None:
     """Check a draft's figures against reports. A contradiction exits 1."""
-    from clairfin.api.documents import entries_for
     from clairfin.api.questions import open_desk
     from clairfin.api.verification import check_draft
     from clairfin.exports.verdicts import verification_text
@@ -43,7 +42,7 @@ def verify(
     if not draft.is_file():
         raise DocumentError(f"There is no file {draft}. Name the draft first, then the reports.")
     desk = open_desk(model, library)
-    entries = entries_for(documents or [], desk.library, lambda file: add_with_progress(desk.library, file))
+    entries = entries_with_progress(desk.library, documents, besides=[draft])
     with progress() as show:
         checking = check_draft(
             desk, draft, entries, method, on_progress=lambda done, of: show(f"Checking: {done} of {of}")

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import ValidationError
 
-from clairfin.api.batch_files import text_of
 from clairfin.audit.risk import RiskModel
 from clairfin.errors import InputError
 from clairfin.evaluation.metrics import calibration
@@ -39,8 +38,8 @@ def read_examples(runs: Sequence[Path]) -> list[Example]:
     examples: list[Example] = []
     for run in runs:
         try:
-            examples += map(Example.model_validate_json, text_of(run / EXAMPLES_FILE).splitlines())
-        except ValidationError as error:
+            examples += map(Example.model_validate_json, (run / EXAMPLES_FILE).read_bytes().splitlines())
+        except (OSError, ValidationError) as error:
             raise InputError(f"{run} is not the output of clairfin eval. Run that first.") from error
     wrong = sum(example.wrong for example in examples)
     if len({example.reasoner for example in examples}) > 1:

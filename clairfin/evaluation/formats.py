@@ -1,20 +1,15 @@
 """Reads a file of labelled questions: this project's, or FinanceBench, TAT-QA or BB-FinQA-X as published."""
 
-import csv
-import io
-import json
 import re
 from collections.abc import Iterator
 from decimal import Decimal
 from html import escape
 from pathlib import Path
-from typing import Any
 
-from pydantic import ValidationError
-
-from clairfin.api.batch_files import check_ids, text_of
+from clairfin.api.batch_files import check_ids, fields_of, row_from
+from clairfin.api.question_files import read_records
 from clairfin.errors import InputError
-from clairfin.evaluation.questions import Labelled
+from clairfin.evaluation.questions import KEYS, Labelled
 from clairfin.finance.figures import Figure, find_figures, parse_figure
 from clairfin.state.record import Json
 
@@ -25,13 +20,11 @@ _VERDICT = re.compile(r"(?i)(yes|no)\b(?:[,.]|$)")
 def read_questions(path: Path, excerpts: Path) -> list[Labelled]:
     """TAT-QA holds its own documents, which are written to `excerpts`."""
     questions = []
-    for number, record in enumerate(_records(path), start=1):
+    for number, record in enumerate(read_records(path), start=1):
         try:
-            questions += [Labelled.model_validate(each) for each in _converted(record, excerpts)]
-        except ValidationError as error:
-            first = error.errors()[0]
-            fault = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
-            raise InputError(f"Record {number} of {path} is not valid at {fault}. Correct it.") from error
+            questions += [
+                row_from(Labelled, each, number, path) for each in _converted(fields_of(record), excerpts)
+            ]
         except (KeyError, TypeError, AttributeError) as error:
             raise InputError(
                 f"Record {number} of {path} is in no known format. See docs/evaluation.md."
@@ -40,21 +33,7 @@ def read_questions(path: Path, excerpts: Path) -> list[Labelled]:
     return questions
 
 
-def _records(path: Path) -> list[Any]:
-    text = text_of(path).strip()
-    try:
-        if text.startswith("["):
-            return list(json.loads(text))
-        if text.startswith("{"):
-            return [json.loads(line) for line in text.split("\n") if line.strip()]
-    except ValueError as error:
-        raise InputError(f"{path} is not valid JSON or JSON lines: {error}. Correct it.") from error
-    delimiter = max(",;\t", key=text.partition("\n")[0].count)
-    return [row for row in csv.DictReader(io.StringIO(text), delimiter=delimiter) if any(row.values())]
-
-
-def _converted(record: Json, excerpts: Path) -> Iterator[Json]:
-    named = {re.sub(r"\W+", "_", str(key).strip().lower()): value for key, value in record.items()}
+def _converted(named: Json, excerpts: Path) -> Iterator[Json]:
     if "financebench_id" in named:
         yield _financebench(named)
     elif "paragraphs" in named:
@@ -62,7 +41,21 @@ def _converted(record: Json, excerpts: Path) -> Iterator[Json]:
     elif "presentation_format" in named:
         yield _bb_finqa(named)
     else:
-        yield named
+        yield _ours(named)
+
+
+def _ours(record: Json) -> Json:
+    """As typed in a sheet, it has its pages as text, and an answer with no key."""
+    if isinstance(record.get("pages"), str | int):
+        record = record | {"pages": _pages(record["pages"])}
+    answer = record.get("answer")
+    if isinstance(answer, str | int | float):
+        return record | (_keys_of(str(answer)) if record.keys().isdisjoint(KEYS) else {"answer": str(answer)})
+    return record
+
+
+def _pages(listed: object) -> list[int]:
+    return [int(page) for page in re.findall(r"\d+", str(listed or ""))]
 
 
 def _financebench(record: Json) -> Json:
@@ -83,8 +76,8 @@ def _bb_finqa(record: Json) -> Json:
         "question": record["question"],
         "query_type": record.get("query_type") or "",
         "format": record["presentation_format"],
-        "pages": [int(page) for page in re.findall(r"\d+", str(record.get("source_page") or ""))],
-        **_keys_of(str(record["answer"])),
+        "pages": _pages(record.get("source_page")),
+        **_keys_of(str(record.get("answer", ""))),
     }
 
 

@@ -8,6 +8,8 @@ from pydantic import BaseModel, Field, field_validator
 from clairfin.api.batch_files import Row
 from clairfin.finance.units import SCALE_FACTORS
 
+KEYS = ("figures", "years", "spans", "terms", "direction", "verdict", "abstain")
+
 
 class GoldFigure(BaseModel):
     value: Decimal

@@ -4,10 +4,10 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date
 from os import PathLike
-from pathlib import Path
 
 from clairfin.finance.quantities import Quantity, convert, format_quantity, unit_name
 from clairfin.finance.units import RATE_SCALES
+from clairfin.library.sources import expanded
 from clairfin.state.answer import Answer
 from clairfin.state.evidence import Citation
 from clairfin.state.ledger import Result
@@ -142,6 +142,6 @@ class Grid:
         from clairfin.exports.grid_xlsx import grid_xlsx
         from clairfin.exports.saving import check_destination, save
 
-        file = Path(path).expanduser()
+        file = expanded(path)
         check_destination(file, SUFFIXES)
         save(file, grid_csv(self) if file.suffix.lower() == ".csv" else grid_xlsx(self))

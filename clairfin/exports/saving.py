@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from clairfin.errors import InputError
+from clairfin.library.sources import expanded
 
 
 def check_destination(path: Path, suffixes: tuple[str, ...], inputs: Iterable[str | Path] = ()) -> None:
@@ -15,13 +16,15 @@ def check_destination(path: Path, suffixes: tuple[str, ...], inputs: Iterable[st
         )
     if not os.path.isdir(path.parent):  # noqa: PTH112  (Path.is_dir raises for a name that is too long.)
         raise InputError(f"There is no folder {path.parent}. Create it, or choose another file.")
-    if any(Path(each).expanduser().resolve() == path.resolve() for each in inputs):
+    if os.path.isdir(path) or not os.access(path.parent, os.W_OK):  # noqa: PTH112
+        raise InputError(f"{path} cannot be written. Choose another file.")
+    if any(expanded(each).resolve() == path.resolve() for each in inputs):
         raise InputError(f"{path} is one of the inputs. Choose another file to write.")
 
 
 def save(path: Path, content: bytes) -> None:
     """A write that fails leaves the earlier file as it was."""
-    staged = path.with_name(f".clairfin-{os.getpid()}.partial")
+    staged = path.parent / f".clairfin-{os.getpid()}.partial"
     try:
         try:
             staged.write_bytes(content)

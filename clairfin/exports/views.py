@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from clairfin.exports.reading import PATH_JOINT
-from clairfin.finance.quantities import format_quantity
+from clairfin.finance.quantities import format_quantity, in_units
 from clairfin.state.answer import Answer, ClaimResult, numbered_citations
 from clairfin.state.evidence import Citation
 from clairfin.state.ledger import Result, Trial
 from clairfin.state.record import Json
+
+_EXTREME = re.compile(r"(?:max|min)\(\w+\)")
 
 
 def answer_view(answer: Answer) -> Json:
@@ -67,19 +69,30 @@ def _claim_view(claim: ClaimResult, numbers: dict[str, int]) -> Json:
         **cited,
         "passed": claim.passed,
         "pieces": list(_pieces(claim, results)),
-        "workings": [_working(result) for result in results if result.arithmetic],
+        "workings": [_working(result, claim) for result in results if result.arithmetic],
         "disputes": [[each.used, each.other] for each in claim.trial.ledger.conflicts],
         "trial": _trial_view(claim.trial),
     }
 
 
-def _working(result: Result) -> Json:
+def _deciding(result: Result, claim: ClaimResult) -> list[str]:
+    """The members of a series that are its peak or its trough."""
+    if result.exact is None or not _EXTREME.fullmatch(result.formula):
+        return []
+    members = (each for each in claim.citations if each.id in result.evidence_ids)
+    return [
+        each.id for each in members if each.quantity and in_units(each.quantity) == in_units(result.exact)
+    ]
+
+
+def _working(result: Result, claim: ClaimResult) -> Json:
     outcome = format_quantity(result.quantity) if result.quantity else "yes" if result.holds else "no"
     return {
         "formula": result.formula,
         "arithmetic": result.arithmetic,
         "outcome": outcome,
         "operands": result.bindings,
+        "deciding": _deciding(result, claim),
     }
 
 
@@ -90,9 +103,15 @@ def _pieces(claim: ClaimResult, results: list[Result]) -> Iterator[Json]:
         for each in (*claim.citations, *claim.conflicts)
     ]
     for result in results:
-        if result.quantity:
+        if result.quantity is None:
+            continue
+        figure = format_quantity(result.quantity)
+        if len(deciding := _deciding(result, claim)) == 1:
+            # Other members may round to the same words, but this one is the figure.
+            found = [pair for pair in found if pair[0] != figure] + [(figure, {"citation": deciding[0]})]
+        else:
             source: Json = {"computed": True} if result.arithmetic else {"citation": result.evidence_ids[0]}
-            found += [pair for pair in [(format_quantity(result.quantity), source)] if pair not in found]
+            found += [pair for pair in [(figure, source)] if pair not in found]
     # Words that two sources share point at neither, since the wrong box would mislead.
     counts = Counter(text for text, _ in found)
     links = {text: source for text, source in found if text and counts[text] == 1}

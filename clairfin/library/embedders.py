@@ -15,6 +15,7 @@ from clairfin.documents.workers import worker_count
 from clairfin.errors import LibraryError
 from clairfin.library.cache import Cache
 from clairfin.library.disk import key_of
+from clairfin.library.sources import expanded
 from clairfin.settings import Settings
 
 Vectors = NDArray[np.float32]
@@ -104,7 +105,7 @@ class OnnxEmbedder:
 
     @property
     def _folder(self) -> Path:
-        return Path(self._model).expanduser()
+        return expanded(self._model)
 
     def _load(self) -> tuple[Any, Any]:
         import onnxruntime

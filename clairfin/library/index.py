@@ -15,7 +15,8 @@ from clairfin.finance.periods import Period
 from clairfin.library.embedders import Vectors
 from clairfin.library.postings import Postings, pairs
 from clairfin.library.terms import terms
-from clairfin.library.units import MODALITIES, Modality, Unit, units_of
+from clairfin.library.units import Unit, units_of
+from clairfin.state.evidence import MODALITIES, Modality
 
 INDEX_VERSION = 2
 """Raise it when units, terms or the stored arrays change. Vectors of unchanged texts are kept."""

@@ -19,11 +19,11 @@ from clairfin.library.embedders import Vectors, embed, make_embedder
 from clairfin.library.index import INDEX_VERSION
 from clairfin.library.routing import Router
 from clairfin.library.search import Hit, Query, Searched, search
-from clairfin.library.sources import open_source, upload_identity
+from clairfin.library.sources import expanded, open_source, upload_identity
 from clairfin.library.store import Progress, Store, Stored
-from clairfin.library.units import Modality
 from clairfin.library.vector_stores import Collection, MemoryCollection, Server, ServerCollection
 from clairfin.settings import Settings
+from clairfin.state.evidence import Modality
 
 CACHED_PAGES = 3000
 """Loaded documents are dropped, least recently used first, past this many pages in all."""
@@ -43,7 +43,7 @@ class Library:
     """Touches no disk and loads no model until it is used."""
 
     def __init__(self, settings: Settings, *, vision: PageReader | None = None) -> None:
-        self._root = settings.library.expanduser()
+        self._root = settings.library
         self._embedder = make_embedder(settings)
         self._store = Store(self._root, self._embedder, vision)
         self._server = Server(settings) if settings.qdrant_url else None
@@ -66,7 +66,7 @@ class Library:
         `replace` reads it afresh, and also displaces every other document with its file name.
         `name` is for an upload, which is then known by that name and not by its temporary path.
         """
-        source = open_source(Path(path).expanduser(), name)
+        source = open_source(expanded(path), name)
         with self._guard:  # Threads that bring the same file read it once.
             adding = self._adding.setdefault(source.sha256, threading.Lock())
         with adding, disk_errors(self._root):

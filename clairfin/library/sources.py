@@ -21,6 +21,11 @@ class Source:
     sha256: str
 
 
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """Path.expanduser raises for a name such as "~$memo.docx", which Word leaves beside an open file."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def open_source(path: Path, name: str | None) -> Source:
     shown = _printable(name or str(path))
     try:
@@ -52,7 +57,7 @@ def files_under(path: Path | str) -> list[Path]:
     """The files of a readable kind in a folder and those below it. Any other path is given back as it is."""
     from clairfin.documents.reading import SUFFIXES
 
-    path = Path(path).expanduser()
+    path = expanded(path)
     if not path.is_dir():
         return [path]
     found = []

@@ -4,14 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal
 
 from clairfin.documents.model import Chart, Document, Statement, Table
 from clairfin.finance.periods import Period
 from clairfin.library.chunks import chunk_passages
-
-Modality = Literal["text", "table", "chart"]
-MODALITIES: tuple[Modality, ...] = ("text", "table", "chart")
+from clairfin.state.evidence import Modality
 
 # Embedding is most of the cost of ingestion, and grows with length. Lexical search sees every word.
 _CHUNK_GIST_WORDS = 24

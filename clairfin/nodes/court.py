@@ -27,6 +27,8 @@ class Resources:
     risk_model: RiskModel | None = None
     standard: frozenset[Decimal] = frozenset()
     """The literals of the formula files, which any formula may use."""
+    model: str | None = None
+    """The chat model that the settings name."""
 
 
 @dataclass(frozen=True)
@@ -46,4 +48,5 @@ def open_resources(settings: Settings, model: "BaseChatModel | None" = None) -> 
         reasoner=reasoner,
         risk_model=load_risk_model(reasoner.name, settings.risk_model),
         standard=standard_literals(settings.vocabulary),
+        model=None if model else settings.model,
     )

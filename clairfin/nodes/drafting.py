@@ -5,13 +5,13 @@ import asyncio
 from clairfin.audit.fusion import weigh
 from clairfin.audit.naming import subject_of
 from clairfin.nodes.court import Court
-from clairfin.nodes.gathering import MODALITIES, POINTS_AT_NOTHING, find
+from clairfin.nodes.gathering import POINTS_AT_NOTHING, find
 from clairfin.nodes.ledger_guardian import admit
 from clairfin.nodes.planner import scrubbed
 from clairfin.nodes.steps import with_trial
 from clairfin.reasoners.protocol import Case
 from clairfin.state.claims import Claim, Operand
-from clairfin.state.evidence import Choice, Evidence, Pick
+from clairfin.state.evidence import MODALITIES, Choice, Evidence, Pick
 from clairfin.state.ledger import Attack, Draft, Finding, Trial
 from clairfin.state.method import Method
 

@@ -15,13 +15,12 @@ from clairfin.nodes.steps import calls_left, case_of
 from clairfin.reasoners.meter import metering
 from clairfin.reasoners.protocol import Candidates, Case
 from clairfin.state.claims import Claim, Operand
-from clairfin.state.evidence import Choice, Modality
+from clairfin.state.evidence import MODALITIES, Choice, Modality
 from clairfin.state.graph import ClaimState
 from clairfin.state.ledger import Finding
 from clairfin.state.method import Method
 from clairfin.state.record import Json
 
-MODALITIES: tuple[Modality, ...] = ("text", "table", "chart")
 POINTS_AT_NOTHING = "The reasoner pointed at evidence that the documents do not hold."
 # The share of a metric's terms that an unreadable chart or table must have, to be worth a mention.
 BEARS_ON_METRIC = 0.5

@@ -72,7 +72,7 @@ def _passed(trial: Trial, argument: Argument, court: Court) -> ClaimResult:
         verdict="StronglySupported" if entry.support >= method.strong_support else "Supported",
         statement=argument.statement,
         short_answer=argument.short_answer,
-        formula="; ".join(result.arithmetic for result in argument.results if result.arithmetic) or None,
+        formula=argument.arithmetic,
         hri=hri,
         risk=court.risk_model.risk(features) if court.risk_model else hri,
         citations=[piece.citation() for piece in cited],

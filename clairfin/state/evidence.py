@@ -11,6 +11,7 @@ from clairfin.finance.quantities import Quantity
 from clairfin.state.record import Record
 
 Modality = Literal["table", "text", "chart"]
+MODALITIES: tuple[Modality, ...] = ("text", "table", "chart")
 Authority = Literal["table", "tool_derived", "text", "chart"]
 Stance = Literal["fact", "hedge", "attribution"]
 

@@ -81,6 +81,10 @@ class Argument(Record):
     statement: str
     short_answer: str
 
+    @property
+    def arithmetic(self) -> str | None:
+        return "; ".join(result.arithmetic for result in self.results if result.arithmetic) or None
+
 
 class Attack(Record):
     kind: AttackKind
@@ -117,7 +121,7 @@ class CustodyCheck(Record):
     evidence: list[str]
     grounded: bool
     entailment: Entailment | None = None
-    """None when the code checks failed first."""
+    """None when the code checks failed first, or the check is switched off."""
     fault: str = ""
     added_evidence: list[str] = Field(default_factory=list)
 

@@ -33,7 +33,7 @@ class Check(Record):
     direction: int = 0
     """1 or -1. For a change, 0 means that only its size is stated."""
     questions: list[list[str]] = Field(default_factory=list)
-    """For each thing that the words could mean, the ways to ask for it. The first that is answered counts."""
+    """For each thing that the words could mean, the ways to ask for it, in the order that they are tried."""
     between: tuple[int, int] | None = None
     """For a direction from one stated figure to another, their checks' places in the statement."""
 

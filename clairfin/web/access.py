@@ -4,6 +4,7 @@ import hmac
 import re
 from ipaddress import IPv6Address, ip_address
 
+from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 
 from clairfin.settings import Settings
@@ -11,13 +12,20 @@ from clairfin.settings import Settings
 _HOST = re.compile(r"(?:\[(.+)\]|([^:]+))(?::\d+)?")
 
 
-def is_authorised(authorization: str | None, settings: Settings) -> bool:
-    """Whether an Authorization header carries the token. With no token set, any request passes."""
+def check_token(caller: HTTPConnection, settings: Settings) -> None:
+    """With no token set, any request passes."""
     if settings.token is None:
-        return True
-    scheme, _, given = (authorization or "").partition(" ")
+        return
+    scheme, _, given = caller.headers.get("authorization", "").partition(" ")
     token = settings.token.get_secret_value()
-    return scheme.lower() == "bearer" and hmac.compare_digest(given.strip().encode(), token.strip().encode())
+    if scheme.lower() != "bearer" or not hmac.compare_digest(given.strip().encode(), token.strip().encode()):
+        remedy = "This server needs its token. Send it as: Authorization: Bearer TOKEN"
+        raise HTTPException(401, remedy, {"WWW-Authenticate": "Bearer"})
+
+
+def check_reach(caller: HTTPConnection, settings: Settings) -> None:
+    if settings.token is None and not _is_local(caller):
+        raise HTTPException(403, "This server answers only on localhost. Set CLAIRFIN_TOKEN to go beyond it.")
 
 
 def is_loopback(host: str) -> bool:
@@ -30,7 +38,7 @@ def is_loopback(host: str) -> bool:
     return (mapped or address).is_loopback
 
 
-def is_local(caller: HTTPConnection) -> bool:
+def _is_local(caller: HTTPConnection) -> bool:
     """The Host header gives away DNS rebinding, and the peer's address a forged Host header."""
     host = _HOST.fullmatch(caller.headers.get("host", ""))
     named_here = host is not None and is_loopback(host[1] or host[2])

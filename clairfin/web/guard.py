@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from clairfin.documents.limits import MEGABYTE
 from clairfin.errors import ClairfinError
 from clairfin.settings import Settings
-from clairfin.web.access import is_authorised, is_from_another_site, is_local
+from clairfin.web.access import check_reach, check_token, is_from_another_site
 from clairfin.web.office import Office
 from clairfin.web.replies import failure
 
@@ -54,13 +54,11 @@ class Guard:
 
 
 def _check_sender(request: Request, settings: Settings, has_data: bool) -> None:
-    if settings.token is None and not is_local(request):
-        raise HTTPException(403, "This server answers only on localhost. Set CLAIRFIN_TOKEN to go beyond it.")
+    check_reach(request, settings)
     if has_data and is_from_another_site(request):
         raise HTTPException(403, "Another site may not use this server. Open the workbench itself.")
-    if has_data and not is_authorised(request.headers.get("authorization"), settings):
-        remedy = "This server needs its token. Send it as: Authorization: Bearer TOKEN"
-        raise HTTPException(401, remedy, {"WWW-Authenticate": "Bearer"})
+    if has_data:
+        check_token(request, settings)
 
 
 def _limited(request: Request, receive: Receive, upload_megabytes: int | None) -> Receive:

@@ -12,6 +12,7 @@ from clairfin.api.desk import Desk
 from clairfin.api.questions import open_desk
 from clairfin.errors import InputError
 from clairfin.library import Entry
+from clairfin.nodes.planner import named_entries
 from clairfin.settings import Settings, load_settings
 from clairfin.state.method import Method
 from clairfin.web.conversations import Conversations
@@ -36,13 +37,13 @@ class Office:
 
     @cached_property
     def conversations(self) -> Conversations:
-        return Conversations(self.settings.library.expanduser() / "conversations")
+        return Conversations(self.settings.library / "conversations")
 
     def entries(self, names: list[str]) -> list[Entry]:
         """A caller names library entries, never paths."""
         if not self.desk.library.entries():
             raise InputError("There are no reports yet. Add one, then try again.")
-        return list({entry.id: entry for entry in map(self.desk.library.resolve, names)}.values())
+        return named_entries(self.desk.library, names)
 
 
 def _opened(request: Request) -> Office:

@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from clairfin.settings import Settings
-from clairfin.web.access import is_authorised, is_from_another_site, is_local
+from clairfin.web.access import check_reach, check_token, is_from_another_site
 from clairfin.web.app import PREFIX, create_app
 from clairfin.web.office import Office
 
@@ -57,17 +57,12 @@ def _is_gated(caller: HTTPConnection) -> bool:
 
 
 def _check(caller: HTTPConnection, settings: Settings) -> None:
+    check_reach(caller, settings)
+    check_token(caller, settings)
     if settings.token is None:
-        if not is_local(caller):
-            raise HTTPException(
-                403, "This server answers only on localhost. Set CLAIRFIN_TOKEN to go beyond it."
-            )
         # CORS only hides the reply: a form on another site could still start a run.
         if is_from_another_site(caller) and caller.headers.get("origin") not in STUDIO:
             raise HTTPException(403, "Another site may not use this server. Use Studio or the workbench.")
-    elif not is_authorised(caller.headers.get("authorization"), settings):
-        remedy = "This server needs its token. Send it as: Authorization: Bearer TOKEN"
-        raise HTTPException(401, remedy, {"WWW-Authenticate": "Bearer"})
     elif _path(caller).startswith(DEVELOPER_ROUTES):
         raise HTTPException(403, "This route is closed on a shared server. Run one without CLAIRFIN_TOKEN.")
 

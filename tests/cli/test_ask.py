@@ -77,6 +77,10 @@ def test_a_bad_file_gives_one_line_and_leaves_the_library_as_it_was(cli, tmp_pat
     ("arguments", "cause"),
     [
         ([" "], "The question is empty."),
+        ([__file__, COPPER], "The question comes first"),
+        (COPPER.split(), "The question comes first"),
+        ([COPPER, "~$report.docx"], "There is no file ~$report.docx"),
+        ([COPPER, "https://example.invalid/a.pdf"], "https://example.invalid/a.pdf is a web address."),
         ([COPPER], "The library is empty."),
         ([COPPER, "--max-risk", "3"], "The setting max_risk is not valid"),
         ([COPPER, "--set", "ark=false"], "There is no setting called ark."),

@@ -2,6 +2,9 @@ import json
 
 import pytest
 
+from clairfin.api.batch_files import AnswerFile, Row, read_rows
+from clairfin.errors import InputError
+
 ROWS = [
     {"id": "a", "question": "What were copper exports in FY24?", "doc": "sample-report.pdf"},
     {"id": 2, "question": "What was the unemployment rate in FY23?"},
@@ -53,7 +56,7 @@ def test_a_changed_question_or_setting_is_answered_afresh(batch):
     assert [row["settings"] for row in batch.answers()] == [{"aea": False}]
 
 
-@pytest.mark.parametrize("held", ["My notes", json.dumps(ROWS[0])])
+@pytest.mark.parametrize("held", ["My notes", json.dumps(ROWS[0]), json.dumps(ROWS[0] | {"answer": "2,455"})])
 def test_a_file_that_is_not_answers_is_never_overwritten(batch, held):
     batch.out.write_text(held)
     assert "something other than answers" in batch(ROWS).err
@@ -61,8 +64,50 @@ def test_a_file_that_is_not_answers_is_never_overwritten(batch, held):
 
 
 @pytest.mark.parametrize(
-    ("rows", "cause"), [([ROWS[0]] * 2, "repeats the id"), ([{"id": 1}], "is not a question")]
+    ("rows", "cause"), [([ROWS[0]] * 2, "repeats the id"), ([{"id": 1}], "has no question")]
 )
 def test_a_bad_line_is_named_before_any_work(batch, rows, cause):
     assert cause in batch(rows).err
     assert not batch.out.exists()
+
+
+@pytest.mark.parametrize("out", [".", "answers.xlsx"])
+def test_answers_go_neither_to_a_folder_nor_to_a_spreadsheet(batch, out, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert batch(ROWS, "--out", out).code == 2
+    assert [path.name for path in tmp_path.iterdir()] == ["questions.jsonl"]
+
+
+def test_a_question_with_no_doc_is_asked_again_when_another_report_fits_it(batch, cli, tmp_path):
+    library, report = ["--library", tmp_path / "own"], tmp_path / "accounts.csv"
+    for revenue in (455, 460):
+        report.write_text(f"In USD million\nItem,2023,2024\nRevenue,410,{revenue}\nCosts,300,320\n")
+        cli("ingest", report, *library)
+        batch([{"question": "What was revenue in 2024?"}], *library)
+        assert [row["short_answer"] for row in batch.answers()] == [f"USD {revenue} million"]
+
+
+def test_another_models_answer_is_not_kept(tmp_path):
+    record = {"id": 1, "question": "Why?", "model": "small", "abstained": True, "claims": []}
+    (tmp_path / "out").write_text(json.dumps(record))
+    out, row = AnswerFile(tmp_path / "out"), Row(id=1, question="Why?")
+    assert [out.has(row, [], {"model": name}) for name in ("small", "large", None)] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "encoding"),
+    [
+        ("q.jsonl", '{"id": 1, "question": "Why, café?", "doc": "a.pdf"}\r\n', "utf-16"),
+        ("q.json", '[\n {"Question": "Why, café?",\n  "Document": "a.pdf"}\n]', "utf-8"),
+        ("q.csv", "My questions;\n;\nQuestion;File\nWhy, café?;a.pdf\n;\n", "cp1252"),
+    ],
+)
+def test_questions_are_read_however_they_were_saved(tmp_path, name, text, encoding):
+    (tmp_path / name).write_text(text, encoding)
+    assert read_rows(tmp_path / name) == [Row(id=1, question="Why, café?", doc="a.pdf")]
+
+
+def test_broken_json_is_named_by_its_line(tmp_path):
+    (tmp_path / "q.jsonl").write_text('{"question": "Why?"}\n\n{"question": “Why?”}\n', "utf-8")
+    with pytest.raises(InputError, match="line 3, column 14"):
+        read_rows(tmp_path / "q.jsonl")

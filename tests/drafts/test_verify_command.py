@@ -105,6 +105,17 @@ def test_a_bad_draft_exits_2_with_one_line(verify, tmp_path, name, content, mess
     assert outcome.err.count("\n") == 1
 
 
+def test_a_draft_never_vouches_for_itself(cli, tmp_path):
+    (folder := tmp_path / "work").mkdir()
+    (folder / "report.md").write_text(TRUE)
+    (draft := folder / "memo.md").write_text(ABSENT)
+    library = ["--library", tmp_path / "library"]
+    assert "0 supported" in cli("verify", draft, folder, *library).out
+    assert "memo.md" not in cli("list", *library).out
+    cli("ingest", draft, *library)
+    assert "checked against itself" in cli("verify", draft, *library).err
+
+
 def test_an_unknown_report_exits_2(verify):
     outcome = verify(TRUE, "absent.pdf")
     assert outcome.code == 2

@@ -63,9 +63,9 @@ def test_bb_finqa_is_read_from_a_sheet_however_it_was_saved(read, separator):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('{"id": 1}', "Record 1 .* at question"),
+        ('{"id": 1}', "Record 1 .* has no question"),
         ('{"id": 1, "question": "?", "figures": [{"value": 1, "scale": "mln"}]}', "figures.0.scale"),
-        ("[1]", "no known format"),
+        ('{"paragraphs": 1}', "no known format"),
         ("{", "not valid JSON"),
         ("", "holds no questions"),
     ],
@@ -73,3 +73,9 @@ def test_bb_finqa_is_read_from_a_sheet_however_it_was_saved(read, separator):
 def test_a_bad_file_is_named(read, text, message):
     with pytest.raises(clairfin.ClairfinError, match=message):
         read(text)
+
+
+def test_a_sheet_of_questions_and_plain_answers_is_scored_by_code(read):
+    figure, verdict = read('Question,Answer,Pages\nHow much?,"10,530 million",4\nDid it?,Yes,\n')
+    assert (figure.id, figure.pages, verdict.verdict) == (1, [4], "yes")
+    assert (figure.figures[0].value, figure.figures[0].scale) == (10530, "million")

@@ -141,6 +141,17 @@ def test_text_never_becomes_a_formula(grid, folder):
     assert rows[1][:4] == ["What was revenue?", "1250", "USD million", "2024-12-31"]
 
 
+def test_a_grids_own_files_are_not_among_a_folders_reports(cli, tmp_path):
+    (folder := tmp_path / "work").mkdir()
+    (folder / "report.md").write_text("Revenue was $455 million in 2024.")
+    (questions := folder / "questions.txt").write_text("What was revenue in 2024?")
+    for _ in range(2):
+        outcome = cli(
+            "grid", questions, folder, "--out", folder / "grid.csv", "--library", tmp_path / "library"
+        )
+        assert "1 of 1 cells filled" in outcome.out
+
+
 def test_the_command_writes_a_grid_and_never_over_its_questions(cli, sample_library, tmp_path):
     (questions := tmp_path / "questions.csv").write_text("What was the trade balance in FY23?\n")
     outcome = cli("grid", questions, "--out", tmp_path / "grid.csv", "--library", sample_library)

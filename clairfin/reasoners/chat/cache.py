@@ -19,7 +19,7 @@ class ReplyCache:
     """It blocks, so async code calls it in a thread. Requests are stored only as hashes."""
 
     def __init__(self, folder: Path) -> None:
-        self._path = folder.expanduser() / FILE_NAME
+        self._path = folder / FILE_NAME
         self._lock = threading.Lock()
         self._store: BaseCache | None = None
         self._warned = False

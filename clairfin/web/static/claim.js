@@ -5,6 +5,7 @@ import { opens, sourceCard } from "./sources.js";
 import { trialRecord } from "./trial.js";
 
 const VERDICTS = { StronglySupported: "Strongly supported", Supported: "Supported" };
+const MOST_CARDS = 6;
 
 /** `choosing` is { offered, chosen, choose } where the user may pick other evidence. */
 export function claimView(claim, answer, choosing) {
@@ -58,13 +59,19 @@ function ruling(claim, answer) {
 
 const undo = ({ choose }) => el("button.plain", { onclick: () => choose(null) }, "Undo");
 
-function working({ formula, arithmetic, outcome, operands }, claim, card) {
-  const cards = Object.entries(operands).flatMap(([name, ids]) =>
-    ids.map((id) => card(claim.citations.find((each) => each.id === id), el("code.tag", name))),
+/** A peak shows the figure that is the peak, and a long series is folded away. */
+function working({ formula, arithmetic, outcome, operands, deciding }, claim, card) {
+  const named = Object.keys(operands).length > 1;
+  const members = Object.entries(operands).flatMap(([name, ids]) =>
+    ids.map((id) => ({ id, card: card(claim.citations.find((each) => each.id === id), named && el("code.tag", name)) })),
   );
+  const stays = ({ id }) => (deciding.length ? deciding.includes(id) : members.length <= MOST_CARDS);
+  const [shown, folded] = [members.filter(stays), members.filter((each) => !stays(each))];
+  const cards = (some) => el("div.cards", some.map((each) => each.card));
   return [
     el("p.formula", el("code.quiet", formula), el("code", `${arithmetic} = `, el("strong", outcome))),
-    el("div.cards", cards),
+    shown.length && cards(shown),
+    folded.length && el("details", el("summary", counted(folded.length, shown.length ? "other figure" : "figure")), cards(folded)),
   ];
 }
 
