@@ -71,10 +71,6 @@ class Catalogue:
         return frozenset().union(*(sheet.all_stems for sheet in self.sheets))
 
     @cached_property
-    def _only_in_tables(self) -> frozenset[str]:
-        return self._printed.difference(*(stems(passage.text) for passage in self.document.passages))
-
-    @cached_property
     def _capitals(self) -> frozenset[str]:
         labels = {part for table in self.document.tables for cell in table.cells for part in cell.row}
         labels |= {series.name for chart in self.document.charts for series in chart.series}
@@ -88,11 +84,15 @@ class Catalogue:
         """What this document prints for words of a metric."""
         asked = stems(metric)
         unprinted = [stem for stem in asked if stem not in self._printed]
-        # The slip may be the question's, or else a table's.
-        mistyped = [stem for stem in unprinted if stem not in self._prose]
+        # The slip may be the question's or a table's. If the prose has both words, it is neither's.
+        slips = {
+            stem: others
+            for stem, others in respelled(unprinted, self._printed).items()
+            if not all(word in self._prose for word in (stem, *others[0][0]))
+        }
         found = (
             abbreviated(asked, self._abbreviations),
-            respelled(mistyped, self._printed) | respelled(unprinted, self._only_in_tables),
+            slips,
             initialled(asked, self._capitals, self._home),
             derived(asked, self._printed),
         )

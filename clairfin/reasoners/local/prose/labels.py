@@ -1,5 +1,6 @@
 """Answers "what are the components of X" with the labels of a table's rows."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import fmean
@@ -10,7 +11,7 @@ from clairfin.reasoners.local.prose.asking import Ask
 from clairfin.reasoners.local.prose.matching import surplus
 from clairfin.reasoners.local.prose.sentences import Source, sources_on
 from clairfin.reasoners.local.prose.topics import topic_of
-from clairfin.reasoners.local.prose.words import tokens
+from clairfin.reasoners.local.prose.words import tokens, word_lists
 from clairfin.reasoners.protocol import Candidates
 from clairfin.state.claims import QUOTE
 from clairfin.state.evidence import Choice, Pick, label_id
@@ -24,6 +25,7 @@ IN_MEMBERS, IN_TABLE, IN_IDENTITY = 1.0, 0.8, 0.9
 COVERAGE_COST, MISSING_COST, SURPLUS_COST = 0.6, 0.05, 0.04
 # Words for how rows make a total, which no table prints.
 _ADDING_UP = "calculation computed"
+_PARTS_OF_A_FIRM = re.compile(r"\b(?:segments|divisions|regions|countries|markets)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,19 @@ def choose_labels(ask: Ask, candidates: Candidates, lexicon: Lexicon) -> Choice:
         years = {cell.period.year for cell in table.cells if cell.period}
         if not years or all(period.year in years for period in ask.periods):
             groups = (group for group in _groups(table) if 1 < len(group.members) <= MOST_LABELS)
-            fitting = (group for group in groups if not lexicon.vocabulary.clash(ask.topic, group.name))
+            fitting = (group for group in groups if _may_list(ask, group, lexicon))
             lists += [_picks(ask, sources[hit.document], table, group, lexicon) for group in fitting]
     best = max(lists, key=lambda picks: picks[0].confidence, default=[])
     return Choice(picks=best) if best and best[0].confidence >= LEAST_CONFIDENCE else Choice(rivals=best[:1])
+
+
+def _may_list(ask: Ask, group: _Group, lexicon: Lexicon) -> bool:
+    """Revenue and profit may be the sections of a table of segments, but they are no segments."""
+    labels = [frozenset(stems(label.text)) for label in group.members]
+    items = sum(bool(word_lists().measures & label - frozenset.intersection(*labels)) for label in labels)
+    if _PARTS_OF_A_FIRM.search(ask.focus) and 2 * items >= len(group.members):
+        return False
+    return not lexicon.vocabulary.clash(ask.topic, group.name)
 
 
 def _groups(table: Table) -> Iterator[_Group]:
