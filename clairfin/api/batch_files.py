@@ -61,7 +61,7 @@ def row_from(kind: type[Kind], fields: Json, number: int, path: Path) -> Kind:
 
 def check_ids(rows: Sequence[Row], path: Path) -> None:
     if not rows:
-        raise InputError(f"{path} holds no questions. Write one JSON object on each line.")
+        raise InputError(f"{path} holds no questions. Write one on each line or row.")
     ((commonest, times),) = Counter(row.id for row in rows).most_common(1)
     if times > 1:
         raise InputError(f"{path} repeats the id {commonest!r}. Give each question its own.")

@@ -81,6 +81,18 @@ def test_upload_ask_and_see_the_figure_on_its_page(page, sample, tmp_path):
         expect(page.locator(".short")).to_have_text(["10.28%", "USD 2,341 million (your choice)"])
 
 
+def test_a_peak_opens_its_own_point_and_the_rest_is_folded(page, library):
+    with serving(library) as address:
+        page.goto(address)
+        page.get_by_role("checkbox").check()
+        answer = ask(page, "At what level did core inflation peak in 2025?")
+        answer.locator(".figure").first.click()
+        expect(page.locator("#viewer header")).to_contain_text("Jan-25")
+        expect(answer.locator(".workings .card:visible")).to_have_count(1)
+        answer.get_by_text("5 other figures").click()
+        expect(answer.locator(".workings .card:visible")).to_have_count(6)
+
+
 def test_a_token_opens_the_page_and_markup_stays_text(page, library, monkeypatch):
     monkeypatch.setenv("CLAIRFIN_TOKEN", "s3cret")
     table = f"{MARKUP} in USD million\nItem,2023,2024\nRevenue,410,455\nCosts,300,320\n"

@@ -6,6 +6,7 @@ import { el, fill, problem } from "./dom.js";
 const PAGES_KEPT = 24;
 const LEGIBLE_PIXELS = 8;
 const MARGIN_PIXELS = 24;
+const MOST_POINTS_OUTLINED = 3;
 const kept = new Map();
 
 /** Fetched and not linked, because an image's own request cannot carry the token. */
@@ -37,6 +38,8 @@ export function pageFrame(citation, page, others = []) {
   const frame = el("div.frame", { tabindex: 0, "aria-label": `Page ${page}` }, el("p.quiet", "Drawing the page…"));
   const here = (each) => each.bbox && each.document === citation.document && each.page === page;
   const faint = others.filter((each) => here(each) && each.id !== citation.id);
+  // Outlines on a long run of points would hide the line that they were measured on.
+  if (citation.modality === "chart" && faint.length > MOST_POINTS_OUTLINED) faint.length = 0;
   const highlight = here(citation) && box("div.highlight", citation.bbox);
   const draw = (image) => {
     fill(frame, el("div.paper", image, faint.map((each) => box("div.outline", each.bbox)), highlight));
