@@ -34,7 +34,7 @@ class Method(BaseModel):
     retrieval: Literal["hybrid", "paper"] = Field(
         "hybrid", description="`paper` is the published blend over dense candidates alone."
     )
-    preview_k: int = Field(12, ge=0, le=32, description="Passages that the planner sees.")
+    preview_k: int = Field(12, ge=0, le=32, description="Passages and tables that the planner sees.")
     text_k: int = Field(8, ge=1, le=32, description="Prose chunks that the Narrative agent sees.")
     table_k: int = Field(6, ge=1, le=32, description="Tables that the Tabular agent sees.")
     chart_k: int = Field(5, ge=1, le=32, description="Charts that the Visual agent sees.")

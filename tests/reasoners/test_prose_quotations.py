@@ -256,3 +256,7 @@ def test_a_sentence_without_figures_says_which_way_something_moved(question, way
     trial = Trial(claim=claim, ledger=fuse(claim, [finding], Ledger(), Method()))
     draft = worded(Case(question, shelf, trial))
     assert (draft and draft.short_wording) == way
+
+
+def test_a_condition_is_no_cause():
+    assert not quoted("Why did fares ease?", "Fares ease as long as fuel prices have declined.")

@@ -4,6 +4,7 @@ import re
 import threading
 from collections import Counter, OrderedDict
 from functools import cached_property
+from pathlib import PurePath
 
 from clairfin.documents.model import Document
 from clairfin.library import Entry
@@ -43,7 +44,8 @@ class Catalogue:
             profile.calendar,
             period,
             issuer,
-            issuer | set(stems(f"{profile.title} {entry.name.replace('_', ' ')} {self._home}")),
+            issuer
+            | set(stems(f"{profile.title} {PurePath(entry.name).stem.replace('_', ' ')} {self._home}")),
         )
         self.setting = setting
         self.sheets: list[Sheet] = [

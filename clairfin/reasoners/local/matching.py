@@ -181,7 +181,9 @@ class Matcher:
 
     def _is_about_it(self, line: Line) -> bool:
         """A bare total is not "imports" just because the whole report is on imports."""
-        found = line.described | line.sheet.title_stems | line.sheet.heading_stems | set(line.family.main)
+        found = line.described.union(line.family.main)
+        if not all(word.filler for word in self.words):
+            found |= line.sheet.title_stems | line.sheet.heading_stems
         return any(word.credit(found) for word in self.words)
 
     def _other_scope(self, line: Line) -> float:

@@ -116,6 +116,7 @@ def test_it_answers(reports, question, expected):
         "What is the forecast of net income for 2024?",
         "What were total non-current liabilities in 2024?",
         "How many people did Acme employ in 2024?",
+        "report",
         "Is Acme's current ratio healthy?",
         "Why did inventories rise in 2024?",
     ],

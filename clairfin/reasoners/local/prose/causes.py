@@ -22,7 +22,8 @@ FURTHEST_ANTECEDENT = 3
 
 _STATED = pattern(rf"\b(?:{DEGREE} )?(?:{CAUSE})\b|\b(?!substan){DEGREE} (?:from|relat(?:ed|ing|es) to|on)\b")
 _AS_A_CAUSE = pattern(
-    r"(?<!such )(?<!well )\b(?:as|since|after)(?! of| at| well| compared| a | per| part| shown| \w+ed\b)"
+    r"(?<!such )(?<!well )(?<!as long )(?<!as soon )(?<!as far )(?<!as much )\b(?:as|since|after)"
+    r"(?! of| at| well| compared| a | per| part| shown| \w+ed\b| \w+ as\b)"
     r"(?= (?:we|it|they|there)\b| (?:[\w’'-]+ ){1,8}"
     rf"(?:is|are|was|were|ha[sd]|have|would|will|\w+ed|{RISE}|{FALL})\b)"
 )
