@@ -1,17 +1,20 @@
 """The fitted probability that a claim is wrong: a logistic model over features of its ledger."""
 
 import math
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from clairfin.errors import InputError
-from clairfin.finance.quantities import Quantity
+from clairfin.state.evidence import Pick
 from clairfin.state.ledger import Argument, Trial
 from clairfin.state.record import Record
 
 BUILT_IN = Path(__file__).with_name("risk-local.json")
+NARROW_MARGIN, WEAK_WORD, MOST_RIVALS = 0.06, 0.7, 6
+_MAY_ASK_FOR_A_SUM = re.compile(r"(?!.*\b(?:respective|each\b)).*\b(?:total|average)\b", re.IGNORECASE)
 
 
 class RiskModel(Record):
@@ -27,7 +30,7 @@ class RiskModel(Record):
 
 def load_risk_model(reasoner: str, path: Path | None = None) -> RiskModel | None:
     """The user's model, else the built-in one. None if neither was fitted on this reasoner's answers."""
-    for file in filter(None, (path, BUILT_IN if BUILT_IN.exists() else None)):
+    for file in filter(None, (path, BUILT_IN)):
         try:
             model = RiskModel.model_validate_json(file.read_bytes())
         except (OSError, ValidationError) as error:
@@ -39,35 +42,59 @@ def load_risk_model(reasoner: str, path: Path | None = None) -> RiskModel | None
     return None
 
 
-def _lacks_a_scale(figure: Quantity) -> bool:
-    """Reports seldom count money in ones, so a scale was probably stated where it was not found."""
-    return not (figure.unit.scale or figure.unit.measure)
-
-
 def ledger_features(trial: Trial, argument: Argument, entailment: float) -> dict[str, float]:
-    """A claim is as weak as its weakest operand, so each feature of the picks is taken at its lowest."""
-    ledger, draft = trial.ledger, argument.draft
-    picks, cited = ledger.picks_behind(draft), ledger.cited(draft)
-    attacks = trial.debate[-1].critique.attacks if trial.debate else []
-    figures = [result.quantity for result in argument.results if result.quantity]
-    weakest = min(pick.confidence for pick in picks)
-    names = sorted({name for pick in picks for name in pick.features})
+    """Each is zero where it does not apply, so that one model serves tables, charts and prose."""
+    picks = trial.ledger.picks_behind(argument.draft)
+    features = {
+        "doubt": 1 - min(entailment, *(pick.confidence for pick in picks)),
+        **_of_the_match(picks),
+        **_of_the_evidence(trial, argument),
+        **_of_the_result(trial, argument),
+    }
+    return {name: float(value) for name, value in features.items()}
+
+
+def _of_the_match(picks: list[Pick]) -> dict[str, float]:
+    """A claim is as weak as its weakest operand."""
+
+    def least(name: str, otherwise: float) -> float:
+        return min((pick.features[name] for pick in picks if name in pick.features), default=otherwise)
+
     return {
-        **{name: min(pick.features[name] for pick in picks if name in pick.features) for name in names},
-        f"form_{draft.approach.form}": 1.0,
-        **{f"from_{piece.modality}": 1.0 for piece in cited},
-        "confidence": weakest,
-        "outranked": max([0.0, *(rival.confidence - weakest for rival in ledger.rivals)]),
-        "entailment": entailment,
-        "computed": float(any(result.arithmetic for result in argument.results)),
-        "corroborated": float(any(edge.kind == "SAME_AS" for edge in ledger.edges)),
-        "conflicted": float(bool(ledger.conflicts)),
-        "table_confidence": min(piece.reliability for piece in cited),
-        "several_results": float(len(figures) > 1),
-        "negative": float(any(figure.value < 0 for figure in figures)),
-        "from_negatives": float(any(piece.quantity.value < 0 for piece in cited if piece.quantity)),
-        "unscaled": float(any(map(_lacks_a_scale, figures))),
-        "scattered": float(len({(piece.modality, piece.page) for piece in cited}) > 1),
-        "attacks": float(len(attacks)),
-        "rounds": float(trial.rounds),
+        "close_rival": least("margin", 1) < NARROW_MARGIN,
+        "close_reading": least("reading_doubt", 0),
+        "missing_word": least("weakest_word", 1) < WEAK_WORD,
+        "statement_item": least("statement_item", 0),
+        "cause": least("cause", 0),
+    }
+
+
+def _of_the_evidence(trial: Trial, argument: Argument) -> dict[str, float]:
+    ledger, cited = trial.ledger, trial.ledger.cited(argument.draft)
+    figures = [piece for piece in cited if piece.quantity]
+    rows = {tuple(piece.row) for piece in figures}
+    unused = {pick.evidence for pick in (*ledger.picks, *ledger.rivals)} - {piece.id for piece in cited}
+    return {
+        "conflicted": bool(ledger.conflicts),
+        "corroborated": any(edge.kind == "SAME_AS" for edge in ledger.edges),
+        "rivals": math.log1p(min(len(unused), MOST_RIVALS)),
+        "attacks": len(trial.debate[-1].critique.attacks) if trial.debate else 0,
+        "table_doubt": 1 - min(piece.reliability for piece in cited),
+        "figure_in_prose": any(piece.modality == "text" for piece in figures),
+        "labels_quoted": any(piece.modality == "table" and not piece.quantity for piece in cited),
+        "from_negatives": any(piece.quantity.value < 0 for piece in cited if piece.quantity),
+        "scattered": len({(piece.modality, piece.page) for piece in cited}) > 1,
+        "several_rows": argument.draft.approach.form == "figure" and len(rows) > 1,
+    }
+
+
+def _of_the_result(trial: Trial, argument: Argument) -> dict[str, float]:
+    form = argument.draft.approach.form
+    figures = [result.quantity for result in argument.results if result.quantity and form == "figure"]
+    return {
+        "comparison": form in ("highest", "lowest", "direction", "verdict"),
+        # "The total for 2023 and 2024" may mean two totals, or their sum.
+        "list_or_sum": len(figures) > 1 and bool(_MAY_ASK_FOR_A_SUM.match(trial.claim.text)),
+        # Reports seldom count money in ones, so a scale was probably stated where it was not found.
+        "unscaled_money": any(f.unit.currency and not (f.unit.scale or f.unit.measure) for f in figures),
     }

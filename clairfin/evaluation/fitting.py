@@ -18,7 +18,7 @@ FOLDS = 5
 MOST_FEATURES = 24
 # Wrong answers are the scarce kind, and each weight needs about this many to rest on.
 WRONG_ANSWERS_A_FEATURE = 5
-PENALTY = 3.0
+PENALTY = 15.0
 NEWTON_STEPS = 25
 
 Floats = NDArray[np.float64]

@@ -90,8 +90,7 @@ def _choice(name: str, term: Term, binding: Binding | None, grounder: Grounder, 
     if binding.tied:
         remark = f"More than one line could be {term.metric}, and their figures differ."
         return Choice(rivals=_rivals(name, term, [best, *disagreeing]), remark=remark)
-    asked, found = shelf.library.embed([term.metric, best.line.text or best.line.sheet.title])
-    features = {"margin": binding.margin, "similarity": float(asked @ found)}
+    features = {"margin": binding.margin}
     options = (best, *_second_readings(binding, term))
     picks = [pick for option in options for pick in _picks(name, term, option, features)]
     return Choice(picks=picks, rivals=_rivals(name, term, disagreeing))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pydantic import JsonValue
 
 from clairfin.finance.periods import Period, shift
-from clairfin.reasoners.local.attempts import Attempt
+from clairfin.reasoners.local.attempts import WIDEST_LEAD, Attempt
 from clairfin.reasoners.local.choosing import noted
 from clairfin.reasoners.local.expressions import Reading, Term, spelled
 from clairfin.reasoners.local.lexicon import Lexicon
@@ -44,11 +44,12 @@ def claim_of(asked: Asked, attempts: Sequence[Attempt], lexicon: Lexicon) -> Cla
     approaches = [_approach(asked, attempt, operands) for attempt in attempts]
     found = {t: b for attempt in reversed(attempts) if attempt.sound for t, b in attempt.bindings.items()}
     terms: JsonValue = {name: noted(term) for term, name in operands.names.items()}
+    doubt = 1 - attempts[0].lead / WIDEST_LEAD if attempts[0].sound else 1.0
     return Claim(
         text=asked.text,
         operands=[_operand(name, term, found.get(term), lexicon) for term, name in operands.names.items()],
         approaches=approaches,
-        notes={"terms": terms, "features": {"reading_lead": attempts[0].lead if attempts[0].sound else 0.0}},
+        notes={"terms": terms, "features": {"reading_doubt": doubt}},
     )
 
 

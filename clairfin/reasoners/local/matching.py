@@ -127,7 +127,6 @@ class Matcher:
         known = self._known(line).union(*((name.main, line.row.main) if is_item else ()))
         features = {
             "coverage": fmean(credits or [IN_HEADING]),
-            "own_coverage": fmean(own or [0.0]),
             "weakest_word": min(credits, default=0.0),
             "statement_item": float(is_item and line.sheet.primary),
             **self._explanation(line, name, sections, known, is_item),
