@@ -24,7 +24,7 @@ class Method(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    max_risk: Share = Field(0.5, description="A claim with a higher risk is withheld. 1 withholds none.")
+    max_risk: Share = Field(0.4, description="A claim with a higher risk is withheld. 1 withholds none.")
     review_above: Share | None = Field(
         None, description="Pause before the answer, for a person to rule on claims with a higher risk."
     )

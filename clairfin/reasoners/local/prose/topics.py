@@ -55,7 +55,13 @@ def _topic(words: str, lexicon: Lexicon, source: Source, focus: str) -> Topic:
     wanted = lexicon.wanted(words).widened(source.catalogue.stand_ins(words)).widened(_spellings(said, usage))
     # "Bond yields" are a thing, where "what did it yield" has a verb.
     heads = {second for _, second in _compounds(words, frozenset(said) - lists.loose)} & lists.measures
-    minor = source.identity | (lists.loose - heads) | set(stems(focus)) | set(filter(str.isdigit, said))
+    modifiers = {first for first, _ in _compounds(words, lists.loose_alone)}
+    minor = (
+        source.identity
+        | (lists.loose - heads - modifiers)
+        | set(stems(focus))
+        | set(filter(str.isdigit, said))
+    )
 
     def weighed(word: Word) -> Word:
         weight = FILLER_WEIGHT if word.stem in lists.asking else word.weight

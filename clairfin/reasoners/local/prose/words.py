@@ -21,6 +21,7 @@ _TOKEN = re.compile(
 class Words:
     asking: frozenset[str]
     loose: frozenset[str]
+    loose_alone: frozenset[str]
     verbs: frozenset[str]
     titles: frozenset[str]
     measures: frozenset[str]
@@ -41,7 +42,9 @@ def word_lists() -> Words:
     links, causes = (
         {name: _any_of(each) for name, each in data[table].items()} for table in ("links", "causes")
     )
-    stemmed = {name: frozenset(stems(data[name])) for name in ("asking", "loose", "titles", "measures")}
+    lists = ("asking", "loose", "loose_alone", "titles", "measures")
+    stemmed = {name: frozenset(stems(data[name])) for name in lists}
+    stemmed["loose"] |= stemmed["loose_alone"]
     return Words(
         **stemmed,
         verbs=frozenset(data["verbs"].split()),
