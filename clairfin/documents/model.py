@@ -1,8 +1,10 @@
 """What was read from a file. Every piece carries its place."""
 
+import copyreg
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from decimal import Decimal
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from clairfin.finance.periods import FiscalCalendar, Period
@@ -197,3 +199,13 @@ class Document:
     profile: Profile = field(default_factory=Profile)
     page_labels: dict[int, str] = field(default_factory=dict)
     """The printed label of each physical page that has one."""
+
+
+def _pickle_by_fields(record: type) -> None:
+    """Readers send these by the thousand, and a slotted dataclass's own pickling is several times slower."""
+    values = attrgetter(*(each.name for each in fields(record)))
+    copyreg.pickle(record, lambda instance: (record, values(instance)))
+
+
+for _record in (Place, Point, Cell, Period, Unit):
+    _pickle_by_fields(_record)

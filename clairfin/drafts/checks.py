@@ -32,7 +32,7 @@ _AS_AN_ADJECTIVE = pattern(
     rf"|{TITLE}"
 )
 _COMPOUND = pattern(r"\b(?:compound(?:ed)? annual(?: growth)?(?: rate)?|CAGR)\b")
-_A_TURN = pattern(r"\b(?:peak(?:ed)?|topped out|(?P<low>bottomed(?: out)?|trough)) (?:at|of)\b")
+_A_TURN = pattern(r"\b(?:peak(?:ed)?|spiked|topped out|(?P<low>bottomed(?: out)?|trough)) (?:at|of|to)\b")
 _A_YEAR = pattern(r" (?:(?:a|per|each) (?:year|annum)|annually)\b")
 
 
@@ -108,7 +108,7 @@ def _direction_check(sentence: Sentence, figure: ProseFigure) -> Check | None:
     if figure.role != "level" or figure.restated or any(each.role == "change" for each in family):
         return None
     topic, move = sentence.topic(figure), _movement(sentence, figure)
-    if move is None or _COMPOUND.search(topic.subject):
+    if move is None or _COMPOUND.search(topic.subject) or _A_TURN.search(sentence.masked, *figure.name[0]):
         return None
     if whole := sentence.whole(figure) or ("GDP" if sentence.unit(figure).measure == "of GDP" else ""):
         topic = replace(topic, subject=f"{topic.subject} as a percentage of {whole}")

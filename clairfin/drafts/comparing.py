@@ -172,7 +172,7 @@ def _sign(value: Decimal) -> int:
 def _sign_of_level(check: Check, stated: Quantity, found: Measure) -> Ruling:
     subject, label = check.subject, found.label
     said = -1 if stated.value < 0 or signs.worded_sign(subject) < 0 else 1
-    meant = -1 if signs.counts_downwards(label) else _sign(found.quantity.value)
+    meant = signs.sign_under(label, _sign(found.quantity.value))
     if said == meant:
         return SUPPORTED
     if signs.is_payment(subject) and signs.is_payment(label or subject):

@@ -57,6 +57,13 @@ def counts_downwards(label: str) -> bool:
     return worded_sign(outside) < 0 and not is_negative(inside)
 
 
+def sign_under(label: str, printed: int) -> int:
+    """A "Net loss" is one with either sign, but a negative "(Gain) loss" is a gain."""
+    if not counts_downwards(label):
+        return printed
+    return -printed if worded_sign(" ".join(_BRACKETED.findall(label))) > 0 else -1
+
+
 def sign_words_near(sentence: str, figure: str) -> str:
     """The word that signs a figure in prose, as "deficit" does in "a deficit of 5"."""
     before, _, after = sentence.partition(figure) if figure else (sentence, "", "")

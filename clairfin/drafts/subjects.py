@@ -9,7 +9,7 @@ _REPORTING = (
     r"|c[ao]mes?(?: in| out)?|coming in|amount(?:ed|s|ing)?(?= to)|total(?:l?ed|l?ing|s)|reach(?:ed|es|ing)?"
     r"|hits?|r[au]ns?|running|post(?:ed|s|ing)|report(?:ed|s|ing)|record(?:ed|s|ing)|book(?:ed|s|ing)"
     r"|register(?:ed|s)|logged|show(?:ed|s|ing)|s(?:aw|ees?|een)|h[eo]lds?|carri(?:ed|es)|deliver(?:ed|s)"
-    r"|achiev(?:ed|es)|rang up|(?:ended|closed|finished)(?: out)?|generat(?:ed?|es|ing)|produced"
+    r"|achiev(?:ed|es)|rang up|(?:ended|closed|finished(?! goods))(?: out)?|generat(?:ed?|es|ing)|produced"
     r"|br(?:ought|ings?)(?: in)?|bringing|t(?:ook|akes?)(?: in)?|taking|incur(?:red|s)|recogni[sz]ed"
     r"|contribut(?:ed|es?|ing)|ma(?:de|kes?|king)|account(?:ed|s|ing)? for|represent(?:ed|s|ing)?"
     r"|constitute[ds]?|equal(?:l?ed|s|l?ing)?|equivalent|worth|valued(?= at *$)|tied to|linked to|wants to"

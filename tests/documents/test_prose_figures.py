@@ -202,3 +202,8 @@ def test_a_footnote_mark_does_not_join_two_sentences():
 def test_an_adjective_of_movement_does_not_turn_a_level_into_a_fall(adjective):
     (figure,) = read(f"Growth slowed in May to a {adjective} 1.5 percent.")
     assert (figure.role, figure.signed_value) == ("level", Decimal("1.5"))
+
+
+def test_a_revised_figure_can_be_what_a_change_starts_from():
+    text = "Tolls rose from a revised $13 million in 2023 to $15 million in 2024."
+    assert [each.role for each in read(text)] == ["base", "level"]

@@ -57,7 +57,8 @@ _COMPARED = pattern(
     rf"|\b(?:er|higher|lower|faster|slower|below|above) than (?:the|that of)\b[^,]{{0,30}}$"
     rf"|\b(?:higher|lower) than {ROUGHLY}$"
 )
-_FROM = pattern(rf"\bfrom\s+(?:[^,{FIGURE}]{{0,30}}(?:\bof|['’]s)\s+)?{ROUGHLY}$")
+_BASIS = r"(?:(?:revised|restated|provisional|budgeted|projected|record) )?"
+_FROM = pattern(rf"\bfrom\s+(?:[^,{FIGURE}]{{0,30}}(?:\bof|['’]s)\s+)?{ROUGHLY}{_BASIS}$")
 _BRACKETED_PERIOD = pattern(rf"[(;,]\s*{PERIOD}+\s*[:–-]\s*[\w ]{{0,20}}$")
 _RANGE_START = pattern(rf"\b(?:between|rang(?:e[ds]?|ing) (?:from|of))\s+{ROUGHLY}$")
 _RANGE_GAP = pattern(r"\s*(?:to|[-–])\s*")
