@@ -7,7 +7,7 @@ from clairfin.audit.formula_check import selects
 from clairfin.audit.naming import subject_of
 from clairfin.finance.figures import numbers_in
 from clairfin.finance.period_parser import find_periods
-from clairfin.finance.periods import Period, end_date, is_month_and_year, period_fit
+from clairfin.finance.periods import Period, end_date, is_month_and_year, is_the_year_to, period_fit
 from clairfin.state.claims import Claim, Operand
 from clairfin.state.evidence import Evidence
 from clairfin.state.ledger import Argument, Attack, Ledger, Result
@@ -58,10 +58,9 @@ def is_for(asked: Period, evidence: Evidence) -> bool:
 def _is_rate_over_the_year_to(asked: Period, evidence: Evidence) -> bool:
     """Inflation "in May" is the rise in prices "over the 12 months to May", and the other way round."""
     found, quantity = evidence.period, evidence.quantity
-    if found is None or quantity is None or quantity.unit.scale != "percent" or not found.month:
+    if found is None or quantity is None or quantity.unit.scale != "percent":
         return False
-    same_end = (found.year, found.month, found.fiscal) == (asked.year, asked.month, asked.fiscal)
-    return same_end and {found.months, asked.months} == {1, MONTHS_A_YEAR}
+    return is_the_year_to(asked, found) or is_the_year_to(found, asked)
 
 
 def is_for_the_run_asked(question: str, evidence: Evidence) -> bool:

@@ -238,6 +238,12 @@ def time_order(period: Period, calendar: FiscalCalendar) -> tuple[int, int, int]
     return _end(period, calendar), period.day or 31, _length(period)
 
 
+def is_the_year_to(year: Period, month: Period) -> bool:
+    """Whether one is the twelve months that end with the other."""
+    same_end = (year.year, year.month, year.fiscal) == (month.year, month.month, month.fiscal)
+    return same_end and bool(month.month) and (year.months, month.months) == (12, 1)
+
+
 def is_month_and_year(month: Period, year: Period) -> bool:
     """Whether both go by the calendar. July 2024 is then in 2024, wherever the issuer's year ends."""
     whole_year = not (year.fiscal or year.month or year.quarter or year.half)

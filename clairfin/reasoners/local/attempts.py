@@ -58,7 +58,7 @@ class Attempt:
             return True
         if all(line.is_rate and line.facts[0].quantity.unit.measure != "of GDP" for line in lines):
             return all(b.option.figures()[0].quantity.value != WHOLE for b in self.bindings.values())
-        return any(isinstance(value, Quantity) and value.value > WHOLE for value in self._values() or ())
+        return any(isinstance(value, Quantity) and value.value > WHOLE for value in self._values or ())
 
     @cached_property
     def merit(self) -> float:
@@ -66,7 +66,7 @@ class Attempt:
         scores = [min(binding.option.score, BEST_SCORE) if binding else 0.0 for binding in found]
         match = WEAKEST_TERM_WEIGHT * min(scores) + (1 - WEAKEST_TERM_WEIGHT) * fmean(scores)
         match -= CONTESTED * any(binding.margin < CLEAR_MARGIN for binding in self.bindings.values())
-        unworkable = self.sound and self._values() is None
+        unworkable = self.sound and self._values is None
         doubts = UNWORKABLE * unworkable + SCATTERED * self._is_scattered() + CUT_NAME * self._cuts_a_name()
         return match - self.reading.cost - doubts
 
@@ -91,7 +91,7 @@ class Attempt:
         return len(metrics) > 1 and len(sheets) > 1 and not any(sheet.primary for sheet in sheets)
 
     def agrees_with(self, other: "Attempt") -> bool:
-        ours, theirs = self._values() or [], other._values() or []
+        ours, theirs = self._values or [], other._values or []
         return len(ours) == len(theirs) and all(
             agree(a, b) if isinstance(a, Quantity) and isinstance(b, Quantity) else a == b
             for a, b in zip(ours, theirs, strict=True)
@@ -106,6 +106,7 @@ class Attempt:
         """The reading's results, with the signs that the figures found call for."""
         return [self._signed(result) for result in self.reading.results]
 
+    @cached_property
     def _values(self) -> list[object] | None:
         """None if the figures' units do not go together. A series is left for the audit to try."""
         terms = self.reading.terms()

@@ -121,7 +121,6 @@ def _picks(name: str, term: Term, option: Option, features: dict[str, float]) ->
         | {
             "match": option.score,
             "period_fit": option.fit,
-            "period_named": float(term.moment.period is not None or bool(term.spread)),
         }
     )
     confidence = max(0.0, min(option.score, HIGHEST_CONFIDENCE))

@@ -158,7 +158,7 @@ class Grounder:
         # Of two sets that fit alike, the rows and the fuller one are more often meant.
         likelier = 0.02 * (not group.across) + 0.004 * min(len(group.members), 10)
         score = match.score + CATEGORY_NAMED * (named - 0.7) + likelier
-        return replace(match, score=score, features=match.features | {"category_fit": named})
+        return replace(match, score=score)
 
 
 def _merged(first: StandIns, second: StandIns) -> StandIns:

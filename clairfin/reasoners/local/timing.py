@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from clairfin.finance.periods import Period, is_month_and_year, period_fit, shift, time_order
+from clairfin.finance.periods import Period, is_month_and_year, is_the_year_to, period_fit, shift, time_order
 from clairfin.reasoners.local.expressions import Moment
 from clairfin.reasoners.local.lexicon import stems
 from clairfin.reasoners.local.sheets import Fact, Line
@@ -110,7 +110,7 @@ def _period_fit(line: Line, fact: Fact, asked: Period) -> float:
     calendar, found = line.sheet.setting.calendar, fact.period
     if found is not None:
         fit = period_fit(asked, found, calendar)
-        if fit == "different" and line.is_rate and _is_the_year_to(asked, found):
+        if fit == "different" and line.is_rate and is_the_year_to(asked, found):
             return YEAR_TO_MONTH_FIT
         if fit != "unknown" or found.year is not None:
             return _PERIOD_FITS.get(fit, 0.0) if fit != "unknown" or found.year == asked.year else 0.0
@@ -121,11 +121,6 @@ def _period_fit(line: Line, fact: Fact, asked: Period) -> float:
         for period in line.sheet.implied_periods
     )
     return IMPLIED_FIT if implied else 0.0
-
-
-def _is_the_year_to(asked: Period, month: Period) -> bool:
-    same_end = (asked.year, asked.month, asked.fiscal) == (month.year, month.month, month.fiscal)
-    return same_end and bool(month.month) and (asked.months, month.months) == (MONTHS_A_YEAR, 1)
 
 
 def _latest(line: Line, status: str) -> list[Timed]:

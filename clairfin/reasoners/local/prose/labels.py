@@ -104,7 +104,7 @@ def _picks(ask: Ask, source: Source, table: Table, group: _Group, lexicon: Lexic
             operand=QUOTE,
             evidence=label_id(source.id, table.id, label.row_index),
             confidence=round(max(confidence, 0.0), 3),
-            features=features | {"quoted": 1.0},
+            features=features,
         )
         for label in group.members
     ]

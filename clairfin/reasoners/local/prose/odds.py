@@ -53,7 +53,7 @@ class Contender(Generic[Answer]):
 
     @property
     def shown(self) -> dict[str, float]:
-        """What the risk model sees, under the same names for every pick in prose."""
+        """What the ledger records, under the same names for every pick in prose."""
         features = self.features
         return {
             "in_prose": 1.0,

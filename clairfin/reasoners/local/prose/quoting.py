@@ -68,7 +68,7 @@ def _agreeing(ask: Ask, found: list[_Quotation]) -> list[_Quotation]:
 
 def _picks(ask: Ask, found: _Quotation) -> list[Pick]:
     cause = float(ask.want == "cause")
-    features = found.shown | {"quoted": 1.0, "cause": cause, "cue": found.answer.cue}
+    features = found.shown | {"cause": cause, "cue": found.answer.cue}
     confidence = min(found.confidence, BELOW_FIGURES) if ask.want == "direction" else found.confidence
     return [
         Pick(
