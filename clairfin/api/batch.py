@@ -1,7 +1,6 @@
 """Answers a file of questions, a line at a time, so that an interrupted run can go on where it stopped."""
 
 import asyncio
-import os
 from collections.abc import Awaitable, Callable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,6 +11,7 @@ from clairfin.api.batch_files import AnswerFile, Row
 from clairfin.api.desk import Desk
 from clairfin.api.documents import entries_for
 from clairfin.errors import InputError, ModelCallError
+from clairfin.exports.saving import Output
 from clairfin.library import Entry, files_under
 from clairfin.state.answer import Answer
 from clairfin.state.method import Method
@@ -42,10 +42,10 @@ class Batch:
         self._entries: dict[tuple[str, ...], asyncio.Task[list[Entry]]] = {}
         self._reading = asyncio.Semaphore(FILES_READ_AT_ONCE)
 
-    async def run(self, rows: Sequence[Row], out: Path, progress: Progress) -> list[Json]:
+    async def run(self, rows: Sequence[Row], output: Output, progress: Progress) -> list[Json]:
         """Returns the rows that failed. A fault of the model's setup or of the library stops the run."""
-        if os.path.isdir(out):  # noqa: PTH112  (Path.is_dir raises for a name that is too long.)
-            raise InputError(f"{out} is a folder. Give --out a file, such as answers.jsonl.")
+        output.check_existing()
+        out = output.path
         try:
             out.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(out.with_name(f".{out.name}.lock"), timeout=0):

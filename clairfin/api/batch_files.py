@@ -12,6 +12,8 @@ from pydantic import AliasChoices, BaseModel, Field, ValidationError
 
 from clairfin.api.question_files import read_records
 from clairfin.errors import InputError
+from clairfin.exports.kinds import is_an_outcome, parsed
+from clairfin.exports.saving import open_to_append, replace_content
 from clairfin.library import Entry
 from clairfin.state.record import Json
 
@@ -67,31 +69,16 @@ def check_ids(rows: Sequence[Row], path: Path) -> None:
         raise InputError(f"{path} repeats the id {commonest!r}. Give each question its own.")
 
 
-def _is_an_outcome(record: Any) -> bool:
-    """A labelled question has an `id` and an `answer` too, and must never be written over."""
-    fields = set(record) if isinstance(record, dict) else set()
-    return fields == {"id", "error"} or fields >= {"id", "abstained", "claims"}
-
-
 class AnswerFile:
     """The output, which is also the record of what is done."""
 
     def __init__(self, path: Path) -> None:
         self._path = path
-        self.records = dict(self._earlier())
-
-    def _earlier(self) -> Iterator[tuple[int | str, Json]]:
-        *lines, last = self._path.read_bytes().split(b"\n") if self._path.exists() else [b""]
-        for line in filter(bytes.strip, [*lines, last]):
-            try:
-                record = json.loads(line)
-            except ValueError:
-                if line is last and b'{"id": '.startswith(line[:7]):
-                    return  # A run was killed as it wrote this line.
-                record = None
-            if not _is_an_outcome(record):
-                raise InputError(f"{self._path} holds something other than answers. Choose another --out.")
-            yield record["id"], record
+        lines = path.read_bytes().split(b"\n") if path.exists() else []
+        # Any other line is one that a killed run left, or one that the user forced us to write over.
+        self.records: dict[int | str, Json] = {
+            record["id"]: record for record in map(parsed, lines) if is_an_outcome(record)
+        }
 
     def has(self, row: Row, entries: list[Entry], how: Json) -> bool:
         """Whether the same question was answered in the same way, from files that have not changed."""
@@ -104,7 +91,7 @@ class AnswerFile:
     @contextmanager
     def appending(self, order: Sequence[int | str]) -> Iterator[Callable[[Json], None]]:
         self._rewrite(order)
-        with self._path.open("a", encoding="utf-8") as file:
+        with open_to_append(self._path) as file:
             yield lambda record: self._append(file, record)
         self._rewrite(order)
 
@@ -114,9 +101,5 @@ class AnswerFile:
 
     def _rewrite(self, order: Sequence[int | str]) -> None:
         """In the questions' order, then any answers to questions that are no longer in their file."""
-        staged = self._path.with_name(f".{self._path.name}.new")
-        with staged.open("w", encoding="utf-8") as file:
-            for id in dict.fromkeys([*order, *self.records]):
-                if id in self.records:
-                    print(json.dumps(self.records[id]), file=file)
-        staged.replace(self._path)
+        ids = [id for id in dict.fromkeys([*order, *self.records]) if id in self.records]
+        replace_content(self._path, "".join(json.dumps(self.records[id]) + "\n" for id in ids).encode())

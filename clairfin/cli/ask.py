@@ -10,6 +10,7 @@ import typer
 from clairfin.cli.options import (
     AsJson,
     Documents,
+    Force,
     LibraryFolder,
     MaxRisk,
     MethodSettings,
@@ -30,6 +31,7 @@ def ask(
     report: Annotated[
         Path | None, typer.Option(metavar="FILE.html", help="Also write a self-contained audit file.")
     ] = None,
+    force: Force = False,
     model: Model = None,
     max_risk: MaxRisk = None,
     settings: MethodSettings = None,
@@ -37,14 +39,16 @@ def ask(
 ) -> None:
     """Answer a question, with a source for every figure. Files that are new join the library."""
     from clairfin.api.questions import open_desk
-    from clairfin.exports.saving import check_destination, save
+    from clairfin.exports.kinds import AUDIT_FILE
+    from clairfin.exports.saving import Output
     from clairfin.exports.text import answer_text
     from clairfin.nodes.turns import checked_question
 
     _check_order(question, documents or [])
     method, question = chosen_method(max_risk, settings), checked_question(question)
-    if report:
-        check_destination(report, (".html", ".htm"), documents or [])
+    output = Output(report, AUDIT_FILE, force, documents or []) if report else None
+    if output:
+        output.check()
     desk = open_desk(model, library)
     entries = entries_with_progress(desk.library, documents, besides=[report] if report else [])
     with progress() as show:
@@ -59,10 +63,10 @@ def ask(
         typer.echo(answer.model_dump_json(indent=2))
     else:
         say(answer_text(answer, explain))
-    if report:
+    if output:
         from clairfin.exports.audit_file import audit_html
 
-        save(report, audit_html(answer, desk.library, desk.resources.model).encode())
+        output.save(audit_html(answer, desk.library, desk.resources.model).encode())
     if answer.failure:
         raise ModelCallError(answer.failure)
 

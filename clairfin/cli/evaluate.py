@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from clairfin.cli.options import AsJson, LibraryFolder, MaxRisk, MethodSettings, Model, chosen_method
+from clairfin.cli.options import AsJson, Force, LibraryFolder, MaxRisk, MethodSettings, Model, chosen_method
 from clairfin.cli.terminal import complain, progress, say
 from clairfin.errors import ClairfinError
 from clairfin.settings import load_settings
@@ -29,6 +29,7 @@ def evaluate(
     compare: Annotated[bool, typer.Option("--compare", help="Run every ablation and baseline.")] = False,
     langsmith: Annotated[bool, typer.Option("--langsmith", help="Record the run in LangSmith.")] = False,
     as_json: AsJson = False,
+    force: Force = False,
     model: Model = None,
     max_risk: MaxRisk = None,
     settings: MethodSettings = None,
@@ -37,25 +38,29 @@ def evaluate(
     """Measure the answers to labelled questions."""
     from clairfin.api.questions import open_desk
     from clairfin.evaluation.experiment import record_experiment
+    from clairfin.evaluation.folder import RunFolder
     from clairfin.evaluation.formats import read_questions
     from clairfin.evaluation.report import report_text, write_report
     from clairfin.evaluation.run import Evaluation
     from clairfin.reasoners.chat.asking import open_models
 
-    labelled, method = read_questions(questions, out / "excerpts"), chosen_method(max_risk, settings)
+    folder, method = RunFolder(out, force, [questions]), chosen_method(max_risk, settings)
     named = load_settings(model=model, library=library)
     judge = open_models(named, named.model, None)[0] if named.model else None
     in_flight = QUESTIONS_IN_FLIGHT_WITH_A_MODEL if judge else 1
-    evaluation = Evaluation(open_desk(model, library), method, judge, docs, out, in_flight)
+    evaluation = Evaluation(open_desk(model, library), method, judge, docs, folder, in_flight)
+    variants = evaluation.variants(variant or [], compare)
+    evaluation.check_outputs(variants)
+    labelled = read_questions(questions, out / "excerpts", force)
     runs = {}
     with progress() as show:
-        for name in evaluation.variants(variant or [], compare):
+        for name in variants:
             show(f"Starting {name}")
             runs[name] = asyncio.run(
                 evaluation.run(name, labelled, lambda n, of: show(f"Answered {n} of {of}"))
             )
         show("Auditing the citations")
-        report = write_report(runs, evaluation.desk.library, out)
+        report = write_report(runs, evaluation.desk.library, folder)
     say(json.dumps(report, indent=2) if as_json else report_text(report))
     if unscored := next(iter(report.values()))["outcomes"]["unscored"]:
         complain(
@@ -70,12 +75,16 @@ def evaluate(
 def fit_risk(
     runs: Annotated[list[Path], typer.Argument(metavar="RUN...", help="Folders that eval wrote.")],
     out: Annotated[Path, typer.Option(metavar="FILE", help="The model. Name it in CLAIRFIN_RISK_MODEL.")],
+    force: Force = False,
 ) -> None:
     """Fit the risk model on your own labelled questions, and report its calibration out of fold."""
-    from clairfin.evaluation.fitting import fit, out_of_fold, read_examples
+    from clairfin.evaluation.fitting import EXAMPLES_FILE, fit, out_of_fold, read_examples
     from clairfin.evaluation.report import table
-    from clairfin.exports.saving import save
+    from clairfin.exports.kinds import RISK_MODEL
+    from clairfin.exports.saving import Output
 
+    output = Output(out, RISK_MODEL, force, [run / EXAMPLES_FILE for run in runs])
+    output.check()
     examples = read_examples(runs)
-    save(out, (fit(examples).model_dump_json(indent=2) + "\n").encode())
+    output.save((fit(examples).model_dump_json(indent=2) + "\n").encode())
     say(table("Out of fold, by document", out_of_fold(examples)) or "One document is too few to validate on.")

@@ -6,7 +6,15 @@ from typing import Annotated
 
 import typer
 
-from clairfin.cli.options import Documents, LibraryFolder, MaxRisk, MethodSettings, Model, chosen_method
+from clairfin.cli.options import (
+    Documents,
+    Force,
+    LibraryFolder,
+    MaxRisk,
+    MethodSettings,
+    Model,
+    chosen_method,
+)
 from clairfin.cli.terminal import entries_with_progress, progress, say
 from clairfin.errors import ModelCallError
 
@@ -15,6 +23,7 @@ def grid(
     questions: Annotated[Path, typer.Argument(help="A text, CSV or XLSX file of questions.")],
     out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="The XLSX or CSV file to write.")],
     documents: Documents = None,
+    force: Force = False,
     model: Model = None,
     max_risk: MaxRisk = None,
     settings: MethodSettings = None,
@@ -24,11 +33,11 @@ def grid(
     from clairfin.api.grid import fill_grid
     from clairfin.api.question_files import read_questions
     from clairfin.api.questions import open_desk
-    from clairfin.exports.grid import SUFFIXES
-    from clairfin.exports.saving import check_destination
+    from clairfin.exports.kinds import GRID
+    from clairfin.exports.saving import Output
     from clairfin.nodes.turns import checked_question
 
-    check_destination(out, SUFFIXES, [questions, *(documents or [])])
+    Output(out, GRID, force, [questions, *(documents or [])]).check()
     method, asked = chosen_method(max_risk, settings), list(map(checked_question, read_questions(questions)))
     desk = open_desk(model, library)
     entries = entries_with_progress(desk.library, documents, besides=[questions, out])
@@ -36,7 +45,7 @@ def grid(
         filled = asyncio.run(
             fill_grid(desk, asked, entries, method, lambda done, of: show(f"{done} of {of} cells"))
         )
-    filled.save(out)
+    filled.save(out, force=force)
     cells = [cell for row in filled.rows for cell in row.cells]
     say(f"{out}: {sum(not cell.reason for cell in cells)} of {len(cells)} cells filled.")
     if flagged := sum(bool(row.flags) for row in filled.rows):

@@ -29,6 +29,9 @@ MethodSettings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="Change a setting of the method, such as arc=false."),
 ]
+Force = Annotated[
+    bool, typer.Option("--force", help="Write over a file that is write-protected, or is no earlier output.")
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from clairfin.cli.options import Force
 from clairfin.cli.terminal import printable
 from clairfin.errors import InputError
 
 if TYPE_CHECKING:
     from clairfin.documents.model import Document, Place
+    from clairfin.exports.saving import Output
 
 CAPTION_LETTERS = 80
 
@@ -22,10 +24,13 @@ def read(
     overlay: Annotated[int | None, typer.Option(metavar="PAGE", help="Draw the regions on a page.")] = None,
     out: Annotated[Path | None, typer.Option(metavar="PNG", help="Where --overlay writes its image.")] = None,
     ocr: Annotated[bool, typer.Option(help="Use OCR on scans, if the ocr extra is installed.")] = True,
+    force: Force = False,
 ) -> None:
     """Show what is read from a file, without adding it to the library."""
     from clairfin.documents.reading import ReadOptions, read_document
-    from clairfin.exports.reading import document_record, write_tables
+    from clairfin.exports.kinds import OVERLAY
+    from clairfin.exports.reading import check_table_files, document_record, write_tables
+    from clairfin.exports.saving import Output
     from clairfin.reasoners.selection import open_page_reader
     from clairfin.settings import load_settings
 
@@ -33,22 +38,25 @@ def read(
         raise InputError("--out names the image for --overlay. Add --overlay PAGE.")
     if overlay is not None and file.suffix.lower() != ".pdf":
         raise InputError(f"{file.name} has no page images. Use --overlay with a PDF.")
+    image = Output(out or Path(f"{file.stem}-p{overlay}.png"), OVERLAY, force)
+    if overlay is not None:
+        image.check()
+    if csv:
+        check_table_files(csv, file.stem, force)
     document = read_document(file, options=ReadOptions(open_page_reader(load_settings()), ocr))
     if overlay is not None:
-        _write_overlay(file, document, overlay, out or Path(f"{file.stem}-p{overlay}.png"))
+        _write_overlay(file, document, overlay, image)
     if csv:
-        typer.echo(f"Wrote {len(write_tables(document.tables, csv, file.stem))} CSV files to {csv}", err=True)
+        written = write_tables(document.tables, csv, file.stem, force)
+        typer.echo(f"Wrote {len(written)} CSV files to {csv}", err=True)
     typer.echo(json.dumps(document_record(document)) if as_json else "\n".join(_summary(document)))
 
 
-def _write_overlay(file: Path, document: "Document", page: int, out: Path) -> None:
+def _write_overlay(file: Path, document: "Document", page: int, image: "Output") -> None:
     from clairfin.exports.overlay import overlay_png
-    from clairfin.exports.saving import save
 
-    if out.suffix.lower() != ".png":
-        raise InputError(f"The overlay is a PNG image. Give --out a name that ends in .png, not {out.name}.")
-    save(out, overlay_png(file, document, page))
-    typer.echo(f"Wrote {out}", err=True)
+    image.save(overlay_png(file, document, page))
+    typer.echo(f"Wrote {image.path}", err=True)
 
 
 def _summary(document: "Document") -> list[str]:

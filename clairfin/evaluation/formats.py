@@ -10,6 +10,8 @@ from clairfin.api.batch_files import check_ids, fields_of, row_from
 from clairfin.api.question_files import read_records
 from clairfin.errors import InputError
 from clairfin.evaluation.questions import KEYS, Labelled
+from clairfin.exports.kinds import EXCERPT
+from clairfin.exports.saving import Output
 from clairfin.finance.figures import Figure, find_figures, parse_figure
 from clairfin.state.record import Json
 
@@ -17,14 +19,13 @@ _YEAR = re.compile(r"(?:19|20)\d\d")
 _VERDICT = re.compile(r"(?i)(yes|no)\b(?:[,.]|$)")
 
 
-def read_questions(path: Path, excerpts: Path) -> list[Labelled]:
+def read_questions(path: Path, excerpts: Path, force: bool = False) -> list[Labelled]:
     """TAT-QA holds its own documents, which are written to `excerpts`."""
     questions = []
     for number, record in enumerate(read_records(path), start=1):
         try:
-            questions += [
-                row_from(Labelled, each, number, path) for each in _converted(fields_of(record), excerpts)
-            ]
+            converted = _converted(fields_of(record), excerpts, force)
+            questions += [row_from(Labelled, each, number, path) for each in converted]
         except (KeyError, TypeError, AttributeError) as error:
             raise InputError(
                 f"Record {number} of {path} is in no known format. See docs/evaluation.md."
@@ -33,11 +34,11 @@ def read_questions(path: Path, excerpts: Path) -> list[Labelled]:
     return questions
 
 
-def _converted(named: Json, excerpts: Path) -> Iterator[Json]:
+def _converted(named: Json, excerpts: Path, force: bool) -> Iterator[Json]:
     if "financebench_id" in named:
         yield _financebench(named)
     elif "paragraphs" in named:
-        yield from _tatqa(named, excerpts)
+        yield from _tatqa(named, excerpts, force)
     elif "presentation_format" in named:
         yield _bb_finqa(named)
     else:
@@ -98,10 +99,10 @@ def _gold(figure: Figure, scale: str = "") -> Json:
     return {"value": figure.value, "scale": scale, "tolerance": half_a_digit, "any_scale": not scale}
 
 
-def _tatqa(record: Json, excerpts: Path) -> Iterator[Json]:
+def _tatqa(record: Json, excerpts: Path, force: bool) -> Iterator[Json]:
     file = excerpts / (re.sub(r"[^\w-]", "_", record["table"]["uid"]) + ".html")
     excerpts.mkdir(parents=True, exist_ok=True)
-    file.write_text(_excerpt(record), "utf-8")
+    Output(file, EXCERPT, force).save(_excerpt(record).encode())
     for asked in record["questions"]:
         parts = [
             str(part)

@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 
 from clairfin.evaluation import metrics
-from clairfin.evaluation.fitting import EXAMPLES_FILE, Example
+from clairfin.evaluation.fitting import Example
+from clairfin.evaluation.folder import RunFolder
 from clairfin.evaluation.plot import risk_coverage_svg
 from clairfin.evaluation.promise import Tally, audit_formulas, audit_quotes
 from clairfin.evaluation.results import Result
@@ -16,7 +16,7 @@ from clairfin.state.record import Json
 Runs = Mapping[str, Sequence[Result]]
 
 
-def write_report(runs: Runs, library: Library, out: Path) -> Json:
+def write_report(runs: Runs, library: Library, out: RunFolder) -> Json:
     report = {variant: _figures(variant, results) for variant, results in runs.items()}
     if FULL in runs:
         results = runs[FULL]
@@ -29,10 +29,10 @@ def write_report(runs: Runs, library: Library, out: Path) -> Json:
         curves = {
             s: metrics.risk_coverage(metrics.risks_of(results, s), len(results)) for s in ("risk", "hri")
         }
-        (out / "risk-coverage.svg").write_text(risk_coverage_svg(curves), "utf-8")
-        examples = (example.model_dump_json() + "\n" for example in _examples(results, out.resolve().name))
-        (out / EXAMPLES_FILE).write_text("".join(examples), "utf-8")
-    (out / "report.json").write_text(json.dumps(report, indent=2), "utf-8")
+        out.plot.save(risk_coverage_svg(curves).encode())
+        examples = _examples(results, out.path.resolve().name)
+        out.examples.save("".join(example.model_dump_json() + "\n" for example in examples).encode())
+    out.figures.save(json.dumps(report, indent=2).encode())
     return report
 
 

@@ -11,6 +11,7 @@ from clairfin.api.batch_files import AnswerFile
 from clairfin.api.desk import Desk
 from clairfin.errors import InputError, ModelCallError
 from clairfin.evaluation.baselines import SinglePass
+from clairfin.evaluation.folder import RunFolder
 from clairfin.evaluation.judging import grade
 from clairfin.evaluation.questions import Labelled
 from clairfin.evaluation.results import Result, Scored
@@ -35,7 +36,7 @@ class Evaluation:
     model: Model | None
     """The named model, which judges and which the baselines ask."""
     docs: Path | None
-    out: Path
+    out: RunFolder
     concurrency: int
 
     def variants(self, named: Sequence[str], compare: bool) -> list[str]:
@@ -46,6 +47,12 @@ class Evaluation:
         every = [variant for variant in VARIANTS if variant != "hyde" or self.model]
         return every if compare else list(dict.fromkeys(named)) or [FULL]
 
+    def check_outputs(self, variants: Sequence[str]) -> None:
+        """All at the start, since the last of them is written only when every question is answered."""
+        of_full = [self.out.plot, self.out.examples] if FULL in variants else []
+        for output in (*map(self.out.answers, variants), self.out.figures, *of_full):
+            output.check_existing()
+
     async def run(self, variant: str, questions: list[Labelled], progress: Progress) -> list[Result]:
         """It runs with no ceiling on risk, which is applied afterwards, so that one run gives both views."""
         switched_off = {ABLATIONS[variant]: False} if variant in ABLATIONS else {}
@@ -53,9 +60,9 @@ class Evaluation:
         baseline = (
             SinglePass(self.desk.library, self.model, variant == "hyde") if variant in BASELINES else None
         )
-        file = self.out / f"{variant}.jsonl"
+        file = self.out.answers(variant)
         await Batch(self.desk, method, self.docs, self.concurrency, baseline).run(questions, file, progress)
-        records = AnswerFile(file).records
+        records = AnswerFile(file.path).records
         results = [self._scored(question, records[question.id]) for question in questions]
         return list(await asyncio.gather(*map(self._judged, results)))
 

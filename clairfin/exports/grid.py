@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import date
 from os import PathLike
 
+from clairfin.exports.kinds import GRID
+from clairfin.exports.saving import Output
 from clairfin.finance.quantities import Quantity, convert, format_quantity, unit_name
 from clairfin.finance.units import RATE_SCALES
 from clairfin.library.sources import expanded
@@ -12,7 +14,6 @@ from clairfin.state.answer import Answer
 from clairfin.state.evidence import Citation
 from clairfin.state.ledger import Result
 
-SUFFIXES = (".xlsx", ".csv")
 # A year counted in weeks ends a few days from the month's end, and is the same period.
 SAME_END_DAYS = 7
 _COINS = ("cent", "pence")
@@ -136,12 +137,11 @@ class Grid:
     documents: list[str]
     rows: list[GridRow]
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """As XLSX or CSV, by the name's ending."""
+    def save(self, path: str | PathLike[str], *, force: bool = False) -> None:
+        """As XLSX or CSV, by the name's ending. Without `force`, it writes over nothing but a grid."""
         from clairfin.exports.grid_csv import grid_csv
         from clairfin.exports.grid_xlsx import grid_xlsx
-        from clairfin.exports.saving import check_destination, save
 
         file = expanded(path)
-        check_destination(file, SUFFIXES)
-        save(file, grid_csv(self) if file.suffix.lower() == ".csv" else grid_xlsx(self))
+        content = grid_csv(self) if file.suffix.lower() == ".csv" else grid_xlsx(self)
+        Output(file, GRID, force, how_to_force="force=True").save(content)

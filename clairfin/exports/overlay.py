@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from PIL import Image, ImageDraw
+from PIL.PngImagePlugin import PngInfo
 
 from clairfin.documents.model import Document, Place
 from clairfin.documents.pdf.render import render_page
+from clairfin.exports.kinds import OVERLAY_MARK
 
 COLOURS = {
     "prose": "#1f6feb",
@@ -29,8 +31,9 @@ def overlay_png(path: Path, document: Document, number: int) -> bytes:
             right, bottom = place.box.right * image.width + 1, place.box.bottom * image.height + 1
             draw.rectangle((left, top, right, bottom), outline=COLOURS[kind], width=2 if label else 1)
             draw.text((left - 3, top), label, fill=COLOURS[kind], anchor="ra", font_size=13)
-    png = io.BytesIO()
-    image.save(png, "PNG")
+    png, about = io.BytesIO(), PngInfo()
+    about.add_text(*OVERLAY_MARK)
+    image.save(png, "PNG", pnginfo=about)
     return png.getvalue()
 
 

@@ -1,6 +1,9 @@
 """What was read from a file, as JSON-plain records and as CSV tables."""
 
 import csv
+import glob
+import io
+import re
 from collections.abc import Iterable
 from dataclasses import asdict
 from decimal import Decimal
@@ -9,6 +12,8 @@ from typing import Any
 
 from clairfin.documents.model import Cell, Chart, Document, Passage, Place, Point, Table
 from clairfin.errors import InputError
+from clairfin.exports.kinds import TABLE
+from clairfin.exports.saving import Output
 from clairfin.finance.figures import parse_figure
 from clairfin.finance.periods import Period
 
@@ -106,21 +111,34 @@ def table_rows(table: Table) -> list[list[str]]:
     return rows
 
 
-def write_tables(tables: Iterable[Table], folder: Path, stem: str) -> list[Path]:
+def check_table_files(folder: Path, stem: str, force: bool) -> None:
+    """Until the document is read its tables are unknown, so every name that one could take is checked."""
+    names = glob.glob(f"{glob.escape(stem)}-*.csv", root_dir=folder)  # noqa: PTH207  (Path.glob may raise.)
+    for name in sorted(names):
+        if re.fullmatch(r"(?:-p\d+)?-t\d+\.csv", name.removeprefix(stem)):
+            Output(folder / name, TABLE, force).check()
+
+
+def write_tables(tables: Iterable[Table], folder: Path, stem: str, force: bool = False) -> list[Path]:
     """One CSV file for each table, with its caption above it."""
-    written = []
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        for table in tables:
-            page = f"-p{table.place.page}" if table.place.page else ""
-            written.append(folder / f"{stem}{page}-{table.id}.csv")
-            rows = [[table.caption]] * bool(table.caption) + table_rows(table)
-            # The byte order mark makes Excel read the file as UTF-8.
-            with written[-1].open("w", encoding="utf-8-sig", newline="") as file:
-                csv.writer(file).writerows([inert(text) for text in row] for row in rows)
     except OSError as error:
         raise InputError(f"{folder} cannot be written: {error.strerror}. Choose another folder.") from error
+    written = []
+    for table in tables:
+        page = f"-p{table.place.page}" if table.place.page else ""
+        written.append(folder / f"{stem}{page}-{table.id}.csv")
+        Output(written[-1], TABLE, force).save(_table_csv(table))
     return written
+
+
+def _table_csv(table: Table) -> bytes:
+    rows = [[table.caption]] * bool(table.caption) + table_rows(table)
+    file = io.StringIO()
+    csv.writer(file).writerows([inert(text) for text in row] for row in rows)
+    # The byte order mark makes Excel read the file as UTF-8.
+    return file.getvalue().encode("utf-8-sig")
 
 
 def inert(text: str) -> str:
