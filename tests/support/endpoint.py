@@ -15,11 +15,16 @@ TOKENS = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
 class Call:
     body: dict
     headers: dict = field(default_factory=dict)
+    path: str = "/v1/chat/completions"
+
+    @property
+    def messages(self):
+        return self.body.get("messages") or self.body["input"]
 
     @property
     def kind(self):
         """The name of its prompt."""
-        system = self.body["messages"][0]["content"]
+        system = self.messages[0]["content"]
         openings = {
             **{"You plan": "plan", "You find": "choose", "You draft": "draft", "You audit": "entail"},
             **{"You are opposing": "attack", "You edit": "compose"},
@@ -29,7 +34,7 @@ class Call:
 
     @property
     def text(self):
-        return self.body["messages"][1]["content"]
+        return self.messages[1]["content"]
 
     def quoted(self, tag):
         found = re.search(rf"<{tag}>\n(.*?)\n</{tag}>", self.text, re.DOTALL)
@@ -47,6 +52,14 @@ def said(content, finish_reason="stop", **message):
     choice = {"index": 0, "message": {"role": "assistant", "content": content, **message}}
     body = {"id": "1", "object": "chat.completion", "created": 1, "model": "m", "usage": TOKENS}
     return Response(body | {"choices": [choice | {"finish_reason": finish_reason}]})
+
+
+def responded(text):
+    """A reply of the Responses API."""
+    content = [{"type": "output_text", "text": text, "annotations": []}]
+    message = {"id": "msg_1", "type": "message", "role": "assistant", "content": content}
+    body = {"id": "resp_1", "object": "response", "created_at": 1, "model": "m", "status": "completed"}
+    return Response(body | {"output": [message]})
 
 
 def error(status, message, headers=None, **fields):
@@ -71,7 +84,8 @@ class Endpoint:
 
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                response = endpoint._response(Call(body, {k.lower(): v for k, v in self.headers.items()}))
+                sent = {name.lower(): value for name, value in self.headers.items()}
+                response = endpoint._response(Call(body, sent, self.path))
                 page = isinstance(response.body, str)
                 payload = (response.body if page else json.dumps(response.body)).encode()
                 headers = {"Content-Type": "text/html" if page else "application/json", **response.headers}
@@ -108,11 +122,10 @@ class Endpoint:
         finally:
             with self._lock:
                 self._at_once -= 1
-        return (
-            reply
-            if isinstance(reply, Response)
-            else said(reply if isinstance(reply, str) else json.dumps(reply))
-        )
+        if isinstance(reply, Response):
+            return reply
+        text = reply if isinstance(reply, str) else json.dumps(reply)
+        return responded(text) if call.path.endswith("/responses") else said(text)
 
     def kinds(self):
         return [call.kind for call in self.calls]

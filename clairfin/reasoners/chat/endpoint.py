@@ -31,6 +31,8 @@ class Endpoint:
         self._settings, self._slots = settings, slots
         self._key = settings.openai_api_key.get_secret_value().strip() if settings.openai_api_key else ""
         self._opening = asyncio.Lock()
+        # Asked of the object and not its class, since a client with bound options is a wrapper.
+        self._declines_storage = isinstance(model, str) or hasattr(model, "use_responses_api")
         if isinstance(model, str):
             self._check_setup()
             self.name, self.identity = model, key_of(model, settings.openai_base_url)
@@ -59,6 +61,7 @@ class Endpoint:
         while True:
             async with self._slots:
                 format, with_temperature = self._format, self._sets_temperature
+                with_store = self._declines_storage
                 current_meter().spend()
                 try:
                     return _text_of(await self._request(client, call, messages, schema))
@@ -69,7 +72,9 @@ class Endpoint:
                     fault = error
             if completion := getattr(fault, "completion", None):
                 return _stopped_early(completion)
-            if with_temperature and faults.rejects_temperature(fault):
+            if with_store and faults.rejects_store(fault):
+                self._stop_sending_store(fault)
+            elif with_temperature and faults.rejects_temperature(fault):
                 self._sets_temperature = False
             elif format + 1 < len(_FORMATS) and faults.rejects_format(fault):
                 self._format = max(self._format, format + 1)
@@ -80,11 +85,21 @@ class Endpoint:
                 # The cause is dropped, since a traceback would print whatever the server echoed.
                 raise faults.explained(fault, self.name, self._key) from None
 
+    def _stop_sending_store(self, fault: Exception) -> None:
+        """A chat completions server that does not know the field is spared it. A response would be kept."""
+        if not faults.is_from_chat_completions(fault):
+            raise ModelSetupError(faults.WOULD_STORE.format(model=self.name))
+        self._declines_storage = False
+
     async def _request(
         self, client: BaseChatModel, call: str, messages: list[BaseMessage], schema: Json
     ) -> AIMessage:
         format = _FORMATS[self._format]
         options: Json = {"temperature": 0} if self._sets_temperature else {}
+        if self._declines_storage:
+            # Without it, OpenAI keeps every call to the Responses API, which LangChain picks for some
+            # models, and keeps chat completions if the account's logging is on.
+            options["store"] = False
         if format == "json_schema":
             described = {"name": call, "strict": True, "schema": schema}
             options["response_format"] = {"type": format, "json_schema": described}

@@ -22,6 +22,7 @@ TOO_LONG = "The request is longer than the model's context. Raise that, or lower
 RATE_LIMITED = "The model's endpoint is limiting the rate of calls. Wait, or lower CLAIRFIN_CONCURRENCY."
 UNREACHABLE = "The model's endpoint could not be reached. Check OPENAI_BASE_URL, and that it is running."
 TOO_SLOW = "The model did not reply in time. Raise CLAIRFIN_TIMEOUT, or lower CLAIRFIN_CONCURRENCY."
+WOULD_STORE = "The endpoint rejects store=false for {model}, so it may keep your reports. Use another model."
 
 _BAD_KEY = re.compile(r"(?i)(?:invalid|incorrect|valid) api[ _-]?key|api[ _-]?key not valid")
 _NO_MODEL = re.compile(
@@ -30,6 +31,13 @@ _NO_MODEL = re.compile(
 )
 _TOO_LONG = re.compile(r"(?i)context[ _](?:length|size|window)|maximum model length|prompt is too long")
 _FORMAT = re.compile(r"(?i)response[_ ]format|json[_ ](?:schema|object|mode)|structured output|grammar")
+_UNKNOWN_FIELD = re.compile(
+    r"(?i)(?:unknown|unrecogni[sz]ed|unsupported|unexpected|extra|additional)[ _](?:\w+ )?"
+    r"(?:field|name|param|argument|key|input|propert)"
+)
+_REJECTED = re.compile(r"(?i)not (?:\w+ )?(?:support|permit|allow)|unsupported|invalid (?:param|field|arg)")
+# Neither "same-store" nor the field in an echo of the whole request.
+_STORE = re.compile(r"""(?i)(?<![\w-])store(?![\w-]|\\*["']: ?false)""")
 _KEY_LIKE = re.compile(r"\bsk-[\w*.-]+|(?<=Bearer )\S+")
 
 
@@ -45,6 +53,22 @@ def _status_of(error: Exception) -> int | None:
 
 def rejects_temperature(error: Exception) -> bool:
     return _status_of(error) in (400, 422) and "temperature" in _said(error).lower()
+
+
+def rejects_store(error: Exception) -> bool:
+    """Some servers do not say which field is unknown. Of those sent, this is the newest."""
+    if _status_of(error) not in (400, 422):
+        return False
+    # The client's message leaves out a body that is not in OpenAI's form, such as FastAPI's.
+    said = f"{_said(error)} {getattr(error, 'body', '')}"
+    if _STORE.search(said):
+        return bool(_UNKNOWN_FIELD.search(said) or _REJECTED.search(said))
+    return bool(_UNKNOWN_FIELD.search(said)) and not ("temperature" in said.lower() or _FORMAT.search(said))
+
+
+def is_from_chat_completions(error: Exception) -> bool:
+    url = getattr(getattr(error, "response", None), "url", None)
+    return url is not None and url.path.endswith("/chat/completions")
 
 
 def rejects_format(error: Exception) -> bool:
