@@ -19,7 +19,7 @@ from pathlib import Path
 
 from reportlab.pdfgen.canvas import Canvas
 
-from clairfin.library import Library, Query
+from clairfin.library import Library, Search
 from clairfin.settings import load_settings
 
 PAGES = 30
@@ -58,7 +58,7 @@ class Trial:
         library, found = Library(load_settings(library=self.root)), {}
         for entry in library.entries():
             document = library.document(entry.id)
-            hit = library.search([entry.id], Query("exports"), "text", 1)[0]
+            hit = library.search([entry.id], Search("exports"), "text", 1)[0]
             assert len(document.passages) == PAGES and library.original(entry.id).is_file()
             found[entry.name] = document.passages[int(hit.items[0][1:])].text.split()[-2]
         return found

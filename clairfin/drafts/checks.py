@@ -3,15 +3,15 @@
 import re
 from dataclasses import replace
 
-from clairfin.documents.prose.figures import ProseFigure
-from clairfin.documents.prose.grammar import Span, direction_of, movements_in, pattern
-from clairfin.documents.prose.phrases import is_share
 from clairfin.drafts import questions
 from clairfin.drafts.questions import Topic
 from clairfin.drafts.sentences import Sentence
 from clairfin.drafts.signs import moving_as_worded
 from clairfin.drafts.subjects import TITLE, as_a_metric, subject_in, without_comment
 from clairfin.drafts.wording import hedge_before
+from clairfin.facts.prose.figures import ProseFigure
+from clairfin.facts.prose.grammar import Span, direction_of, movements_in, pattern
+from clairfin.facts.prose.phrases import is_share
 from clairfin.finance.periods import Period, shift
 from clairfin.finance.quantities import Quantity
 from clairfin.state.verification import Check

@@ -1,7 +1,7 @@
 """Other names for what a draft measures, for when the report does not know it by the draft's."""
 
-from clairfin.documents.prose.grammar import pattern
 from clairfin.drafts.subjects import DEALINGS
+from clairfin.facts.prose.grammar import pattern
 
 # A report prints a balance under one name whichever its sign, and the draft may have the sign wrong.
 _OTHER_NAMES = [

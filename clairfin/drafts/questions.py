@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from clairfin.documents.model import Status
-from clairfin.documents.prose.grammar import pattern
 from clairfin.drafts.names import names_for
+from clairfin.facts.prose.grammar import pattern
 from clairfin.finance.periods import FiscalCalendar, Period, period_fit, shift
 from clairfin.finance.units import RATE_SCALES, Unit
 

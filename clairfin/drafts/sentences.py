@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from clairfin.documents.model import Passage, Place, Profile, Status
-from clairfin.documents.prose.figures import ProseFigure, prose_figures
-from clairfin.documents.prose.grammar import FIGURE, PERIOD, Span, clause_spans, overwrite, pattern
-from clairfin.documents.prose.periods import Mention, period_mentions
 from clairfin.drafts.questions import Topic
 from clairfin.drafts.signs import SIGN_NOUN
 from clairfin.drafts.subjects import as_a_metric, per_share, subject_in, without_comment, without_verb
 from clairfin.drafts.wording import plainly
+from clairfin.facts.prose.figures import ProseFigure, prose_figures
+from clairfin.facts.prose.grammar import FIGURE, PERIOD, Span, clause_spans, overwrite, pattern
+from clairfin.facts.prose.periods import Mention, period_mentions
 from clairfin.finance.period_parser import resolve_relative
 from clairfin.finance.periods import Period, relabelled, shift
 from clairfin.finance.units import Unit

@@ -2,7 +2,7 @@
 
 import re
 
-from clairfin.documents.prose.grammar import pattern
+from clairfin.facts.prose.grammar import pattern
 
 _NEGATIVE = pattern(
     r"\b(?:loss(?:es)?|lost|deficits?|shortfall|outflows?|used?|burn(?:ed|t)?|contraction|deflation)\b"

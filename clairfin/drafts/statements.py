@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from clairfin.documents.model import Cell, Document, Place, Table
-from clairfin.documents.prose.grammar import PERIOD, Span, overwrite, pattern
 from clairfin.documents.sentences import sentence_spans
 from clairfin.drafts import questions
 from clairfin.drafts.checks import checks_of
 from clairfin.drafts.questions import Topic
 from clairfin.drafts.sentences import Context, Sentence
 from clairfin.drafts.subjects import subject_in
+from clairfin.facts.prose.grammar import PERIOD, Span, overwrite, pattern
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period
 from clairfin.finance.quantities import Quantity

@@ -2,7 +2,7 @@
 
 import re
 
-from clairfin.documents.prose.grammar import COMPARISON, FALL, FIGURE, PERIOD, RISE, ROUGHLY, pattern
+from clairfin.facts.prose.grammar import COMPARISON, FALL, FIGURE, PERIOD, RISE, ROUGHLY, pattern
 
 _REPORTING = (
     r"is|are|was|were|be|been|being|ha[sd]|have|having|will|would|should|did|does|st(?:ood|ands?)|s[ai]ts?"

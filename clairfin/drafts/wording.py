@@ -2,7 +2,7 @@
 
 import re
 
-from clairfin.documents.prose.grammar import pattern
+from clairfin.facts.prose.grammar import pattern
 from clairfin.finance.periods import MONTH_NAMES
 from clairfin.state.verification import Hedge
 

@@ -10,9 +10,9 @@ from clairfin.documents.model import Passage, Table
 from clairfin.documents.sentences import sentence_spans
 from clairfin.finance.figures import find_figures
 from clairfin.finance.quantities import Quantity, format_quantity
-from clairfin.library import Entry, Library, Query
+from clairfin.finance.terms import terms
+from clairfin.library import Entry, Library, Search
 from clairfin.library.shelf import Shelf
-from clairfin.library.terms import terms
 from clairfin.reasoners.chat.asking import Model
 from clairfin.reasoners.meter import metering
 from clairfin.state.answer import Answer, ClaimResult, Source
@@ -96,7 +96,7 @@ class SinglePass:
 
     def _retrieve(self, text: str, entries: list[Entry], method: Method) -> list[Extract]:
         shelf, ids = Shelf(self.library, entries), [entry.id for entry in entries]
-        query = Query(
+        query = Search(
             text, retrieval="paper", dense_weight=method.dense_weight, pool_factor=method.pool_factor
         )
         hits = self.library.search(ids, query, "table", method.table_k)

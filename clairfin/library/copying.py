@@ -1,17 +1,19 @@
 """Copies evidence out of a document by its id. No figure enters an answer any other way."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from clairfin.documents.model import Chart, Document, Passage, Place, Table
-from clairfin.documents.prose.figures import prose_figures
 from clairfin.documents.sentences import sentence_spans
-from clairfin.finance.period_parser import find_periods
+from clairfin.facts.dating import named_periods
+from clairfin.facts.ids import cell_id
+from clairfin.facts.model import Fact, Facts
+from clairfin.facts.prose.figures import prose_figures
 from clairfin.finance.periods import Period, end_date
 from clairfin.finance.quantities import Quantity
-from clairfin.state.evidence import Evidence, QuotedFigure, cell_id
+from clairfin.state.evidence import Evidence, QuotedFigure
 
 Item = TypeVar("Item")
 
@@ -37,6 +39,7 @@ class _Pointer:
     id: str
     source: str
     document: Document
+    facts: Facts
     document_id: str
     item: str
     position: str
@@ -44,10 +47,18 @@ class _Pointer:
     def numbers(self) -> list[int]:
         return [int(part) for part in self.position.split(".")]
 
+    def fact(self) -> Fact | None:
+        return self.facts.by_id.get(self.id.removeprefix(self.document_id).replace("/change/", "/figure/"))
+
     def evidence(
         self, place: Place, period: Period | None, surroundings: Sequence[str], **fields: Any
     ) -> Evidence:
-        profile, page = self.document.profile, None if fields["modality"] == "text" else place.page
+        """A figure's context is its Fact's. Words are dated by their surroundings."""
+        profile, own = self.document.profile, self.facts.period
+        if fact := self.fact():
+            period, implied = fact.period, list(fact.implied)
+        else:
+            implied = list(dict.fromkeys([*named_periods(surroundings), *([own] if own else [])]))
         return Evidence(
             id=self.id,
             source=self.source,
@@ -58,40 +69,22 @@ class _Pointer:
             page_label=self.document.page_labels.get(place.page or 0),
             period=period,
             period_end=end_date(period, profile.calendar) if period else None,
-            implied_periods=[] if period and period.year else _implied(self.document, surroundings, page),
+            implied_periods=[] if period and period.year else implied,
             issuer=profile.issuer,
             calendar=profile.calendar,
-            reported=end_date(profile.period, profile.calendar) if profile.period else None,
+            reported=end_date(own, profile.calendar) if own else None,
             **fields,
         )
 
 
-def copy_evidence(id: str, source: str, document: Document) -> Evidence | None:
+def copy_evidence(id: str, source: str, document: Document, facts: Facts) -> Evidence | None:
     if not _ID.fullmatch(id):
         return None
     document_id, item, kind, position = id.split("/", 3)
     items = items_of_kind(document, item)
     if int(item[1:]) >= len(items):
         return None
-    return _COPIERS[kind](_Pointer(id, source, document, document_id, item, position))
-
-
-def _implied(document: Document, surroundings: Sequence[str], page: int | None) -> list[Period]:
-    """Undated evidence belongs to a period that its surroundings name, or to its document's own."""
-    named = _years_in(surroundings)
-    if not named and page:
-        # An exhibit that names no year is dated by its notes, or by the text beside it.
-        named = _years_in(passage.text for passage in document.passages if passage.place.page == page)
-    own = document.profile.period or _latest(c.period for t in document.tables for c in t.cells)
-    return list(dict.fromkeys([*named, *([own] if own else [])]))
-
-
-def _years_in(texts: Iterable[str]) -> list[Period]:
-    return [found.period for text in texts for found in find_periods(text) if found.period.year]
-
-
-def _latest(periods: Iterable[Period | None]) -> Period | None:
-    return max((p for p in periods if p and p.year), key=lambda period: period.year or 0, default=None)
+    return _COPIERS[kind](_Pointer(id, source, document, facts, document_id, item, position))
 
 
 def _cell(pointer: _Pointer) -> Evidence | None:

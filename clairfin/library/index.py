@@ -12,9 +12,9 @@ from pydantic import BaseModel
 
 from clairfin.documents.model import Document, Statement
 from clairfin.finance.periods import Period
+from clairfin.finance.terms import terms
 from clairfin.library.embedders import Vectors
 from clairfin.library.postings import Postings, pairs
-from clairfin.library.terms import terms
 from clairfin.library.units import Unit, units_of
 from clairfin.state.evidence import MODALITIES, Modality
 
@@ -29,7 +29,7 @@ Positions = NDArray[np.int32]
 Known = Mapping[int, NDArray[np.float16]]
 
 
-class Facts(BaseModel):
+class Contents(BaseModel):
     """What the units of one modality are, in order."""
 
     items: list[tuple[str, ...]]
@@ -43,7 +43,7 @@ class Facts(BaseModel):
 class Section:
     """The index of one modality of one document."""
 
-    facts: Facts
+    facts: Contents
     whole: Postings
     """Each unit's terms and pairs of terms."""
     titles: Postings
@@ -96,7 +96,7 @@ def _section(units: Sequence[Unit], vectors: Known) -> Section:
         return np.array(values, np.int32)
 
     return Section(
-        facts=Facts(
+        facts=Contents(
             items=[unit.items for unit in units],
             statements=[unit.statement for unit in units],
             unreadable=[at for at, unit in enumerate(units) if not unit.readable],
@@ -124,7 +124,7 @@ def write_index(index: Index, file: BinaryIO) -> None:
         for name, value in vars(section).items():
             if isinstance(value, Postings):
                 arrays |= {f"{modality}.{name}.{part}": array for part, array in vars(value).items()}
-            elif isinstance(value, Facts):
+            elif isinstance(value, Contents):
                 arrays[f"{modality}.{name}"] = np.frombuffer(value.model_dump_json().encode(), np.uint8)
             else:
                 arrays[f"{modality}.{name}"] = value
@@ -138,7 +138,7 @@ def read_index(path: Path) -> Index:
             if kind is Postings:
                 size, *rest = (arrays[f"{name}.{field.name}"] for field in fields(Postings))
                 return Postings(int(size), *rest)
-            return Facts.model_validate_json(arrays[name].tobytes()) if kind is Facts else arrays[name]
+            return Contents.model_validate_json(arrays[name].tobytes()) if kind is Contents else arrays[name]
 
         return {
             modality: Section(*(part(f"{modality}.{field.name}", field.type) for field in fields(Section)))

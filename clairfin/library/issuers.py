@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from clairfin.finance.formulas import load_formulas
 from clairfin.finance.periods import MONTH_NAMES
+from clairfin.finance.terms import STOP_WORDS, terms
 from clairfin.finance.vocabulary import load_vocabulary
-from clairfin.library.terms import STOP_WORDS, terms
 
 LEGAL_FORMS = frozenset(
     """inc incorporated corp corporation co company companies ltd limited plc llc lp llp sa ag nv se spa ab

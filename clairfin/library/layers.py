@@ -1,4 +1,4 @@
-"""The three layers on disk: a file, its Document and its index. None is ever changed in place."""
+"""The layers on disk: a file, its Document, its Facts and its index. None is ever changed in place."""
 
 import hashlib
 import re
@@ -14,6 +14,7 @@ from pydantic import TypeAdapter
 
 from clairfin.documents.model import Document
 from clairfin.errors import DocumentError
+from clairfin.facts.model import FACTS_VERSION, Facts
 from clairfin.library.catalog import Record
 from clairfin.library.disk import writing
 from clairfin.library.index import INDEX_VERSION, Index, Known, read_index, read_vectors, write_index
@@ -27,6 +28,11 @@ _UNUSABLE = (FileNotFoundError, ValueError, KeyError, EOFError, zlib.error, zipf
 @cache
 def _documents() -> TypeAdapter[Document]:
     return TypeAdapter(Document)
+
+
+@cache
+def _facts() -> TypeAdapter[Facts]:
+    return TypeAdapter(Facts)
 
 
 def encode(document: Document) -> tuple[str, bytes]:
@@ -47,6 +53,12 @@ class Layers:
     def document(self, record: Record) -> Document | None:
         try:
             return _documents().validate_json(zlib.decompress(self._document(record).read_bytes()))
+        except _UNUSABLE:
+            return None
+
+    def facts(self, record: Record) -> Facts | None:
+        try:
+            return _facts().validate_json(zlib.decompress(self._facts(record).read_bytes()))
         except _UNUSABLE:
             return None
 
@@ -82,6 +94,13 @@ class Layers:
         with writing(self._document(record)) as file:
             file.write(encoded)
 
+    def keep_facts(self, record: Record, facts: Facts) -> None:
+        path = self._facts(record)
+        with writing(path) as file:
+            file.write(zlib.compress(_facts().dump_json(facts, exclude_defaults=True), 1))
+        for other_version in set(path.parent.glob(f"{record.reading}.*.facts")) - {path}:
+            other_version.unlink()
+
     def keep_index(self, record: Record, embedder: str, index: Index) -> None:
         path = self._index(record, embedder)
         with writing(path) as file:
@@ -109,6 +128,9 @@ class Layers:
 
     def _document(self, record: Record) -> Path:
         return self._folder / record.content / f"{record.reading}.document"
+
+    def _facts(self, record: Record) -> Path:
+        return self._folder / record.content / f"{record.reading}.{FACTS_VERSION}.facts"
 
     def _index(self, record: Record, embedder: str) -> Path:
         return self._folder / record.content / f"{record.reading}.{embedder}.{INDEX_VERSION}.npz"

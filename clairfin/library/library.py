@@ -12,13 +12,14 @@ import numpy as np
 
 from clairfin.documents.model import Document
 from clairfin.documents.scans.vision import PageReader
+from clairfin.facts.model import Facts
 from clairfin.library.cache import Cache
 from clairfin.library.catalog import Entry, Listing, Record
 from clairfin.library.disk import disk_errors
 from clairfin.library.embedders import Vectors, embed, make_embedder
 from clairfin.library.index import INDEX_VERSION
 from clairfin.library.routing import Router
-from clairfin.library.search import Hit, Query, Searched, search
+from clairfin.library.search import Hit, Search, Searched, search
 from clairfin.library.sources import expanded, open_source, upload_identity
 from clairfin.library.store import Progress, Store, Stored
 from clairfin.library.vector_stores import Collection, MemoryCollection, Server, ServerCollection
@@ -33,9 +34,12 @@ _SMALLEST_WEIGHT = 5
 _CACHED_VECTORS = 20_000
 
 
-@dataclass(frozen=True)
-class _Loaded:
+@dataclass(frozen=True, eq=False)
+class Loaded:
+    """A document's layers in memory. What is derived from them can be kept for as long as this lives."""
+
     document: Document
+    facts: Facts
     sections: dict[Modality, Searched]
 
 
@@ -47,7 +51,7 @@ class Library:
         self._embedder = make_embedder(settings)
         self._store = Store(self._root, self._embedder, vision)
         self._server = Server(settings) if settings.qdrant_url else None
-        self._loaded = Cache[_Loaded](CACHED_PAGES, _pages)
+        self._loaded = Cache[Loaded](CACHED_PAGES, _pages)
         self._vectors = Cache[Vectors](_CACHED_VECTORS)
         self._routers = Cache[Router](1)
         self._adding: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
@@ -100,8 +104,19 @@ class Library:
         self._loaded.drop((record.id, record.reading))
         return entry
 
+    def load(self, id: str) -> Loaded:
+        def load() -> Loaded:
+            with disk_errors(self._root):
+                stored = self._store.load(record)
+            loaded = self._searchable(stored)
+            self._loaded.put((id, stored.record.reading), loaded)
+            return loaded
+
+        record = self._listing().record(id)
+        return self._loaded.get((id, record.reading), load)
+
     def document(self, id: str) -> Document:
-        return self._load(id).document
+        return self.load(id).document
 
     def original(self, id: str) -> Path:
         """The library's own copy of the file."""
@@ -118,9 +133,9 @@ class Library:
         """The issuers that a question names, in its own spelling, whether or not the library holds them."""
         return self._router().issuers_named(question)
 
-    def search(self, ids: Sequence[str], query: Query, modality: Modality, k: int) -> list[Hit]:
+    def search(self, ids: Sequence[str], query: Search, modality: Modality, k: int) -> list[Hit]:
         """The best `k` over these documents, of which each gets a share."""
-        sections = {id: self._load(id).sections[modality] for id in ids}
+        sections = {id: self.load(id).sections[modality] for id in ids}
         return search(sections, query, k, self.embed)
 
     def embed(self, texts: Sequence[str]) -> Vectors:
@@ -154,18 +169,7 @@ class Library:
                     section.collection.upload()
         return after.entries.get(record.id) or Listing([record]).entries[record.id]
 
-    def _load(self, id: str) -> _Loaded:
-        def load() -> _Loaded:
-            with disk_errors(self._root):
-                stored = self._store.load(record)
-            loaded = self._searchable(stored)
-            self._loaded.put((id, stored.record.reading), loaded)
-            return loaded
-
-        record = self._listing().record(id)
-        return self._loaded.get((id, record.reading), load)
-
-    def _searchable(self, stored: Stored) -> _Loaded:
+    def _searchable(self, stored: Stored) -> Loaded:
         def collection(modality: Modality, vectors: Vectors) -> Collection:
             if self._server is None:
                 return MemoryCollection(vectors)
@@ -178,10 +182,10 @@ class Library:
             vectors = section.vectors.astype(np.float32)
             calendar = stored.document.profile.calendar
             sections[modality] = Searched(section, vectors, collection(modality, vectors), calendar)
-        return _Loaded(stored.document, sections)
+        return Loaded(stored.document, stored.facts, sections)
 
 
-def _pages(loaded: _Loaded) -> int:
+def _pages(loaded: Loaded) -> int:
     """Its size in ordinary pages, which a spreadsheet has too."""
     document = loaded.document
     cells = sum(len(table.cells) for table in document.tables)

@@ -12,11 +12,11 @@ import numpy as np
 from clairfin.documents.model import Profile
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period, period_fit, time_order
+from clairfin.finance.terms import terms
 from clairfin.library.catalog import Entry, Listing
 from clairfin.library.issuers import LEGAL_FORMS, Issuers, Mention, is_possessive, names_of, owners, tokens
 from clairfin.library.postings import Scores
 from clairfin.library.summaries import LABEL_WEIGHT, Summaries
-from clairfin.library.terms import terms
 
 MOST_DOCUMENTS = 4
 """For each issuer named, or in all when none is."""

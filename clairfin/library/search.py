@@ -8,10 +8,10 @@ import numpy as np
 
 from clairfin.documents.model import Statement
 from clairfin.finance.periods import FiscalCalendar, Period, period_fit
+from clairfin.finance.terms import terms
 from clairfin.library.embedders import Vectors
 from clairfin.library.index import NONE, Positions, Section
 from clairfin.library.postings import Scores, pairs
-from clairfin.library.terms import terms
 from clairfin.library.vector_stores import Collection
 
 # What each part of a hybrid score can add.
@@ -43,7 +43,7 @@ _MOST_PHRASES = 24
 
 
 @dataclass(frozen=True, slots=True)
-class Query:
+class Search:
     text: str
     phrases: tuple[str, ...] = ()
     """Line items and their synonyms, any one of which would do."""
@@ -76,7 +76,7 @@ class Searched:
 
 
 def search(
-    sections: Mapping[str, Searched], query: Query, k: int, embed: Callable[[Sequence[str]], Vectors]
+    sections: Mapping[str, Searched], query: Search, k: int, embed: Callable[[Sequence[str]], Vectors]
 ) -> list[Hit]:
     sections = {id: searched for id, searched in sections.items() if searched.section.facts.items}
     if not sections or k < 1:
@@ -120,7 +120,7 @@ def _by_unit(section: Section, lines: Scores) -> Scores:
     return best
 
 
-def _paper(searched: Searched, query: Query, vector: Vectors, k: int) -> tuple[Scores, Scores]:
+def _paper(searched: Searched, query: Search, vector: Vectors, k: int) -> tuple[Scores, Scores]:
     """As published: the nearest vectors, by a blend of nearness and the share of the query's terms."""
     section, wanted = searched.section, set(terms(query.text))
     nearness = 1 / (1 + np.sqrt(np.maximum(2 - 2 * _nearest(searched, vector, query.pool_factor * k), 0)))
@@ -135,7 +135,7 @@ def _paper(searched: Searched, query: Query, vector: Vectors, k: int) -> tuple[S
     return np.maximum(units, _by_unit(section, lines)), lines
 
 
-def _hybrid(searched: Searched, query: Query, vector: Vectors, k: int) -> tuple[Scores, Scores]:
+def _hybrid(searched: Searched, query: Search, vector: Vectors, k: int) -> tuple[Scores, Scores]:
     section = searched.section
     wordings = _wordings(query)
     lines = _line_scores(section, wordings)
@@ -156,7 +156,7 @@ def _hybrid(searched: Searched, query: Query, vector: Vectors, k: int) -> tuple[
     return np.where(proposed, np.maximum(units, 1e-3), 0), lines
 
 
-def _wordings(query: Query) -> dict[tuple[str, ...], float]:
+def _wordings(query: Search) -> dict[tuple[str, ...], float]:
     """The terms of the query and of each phrase, with the credit for matching them."""
     wordings = {tuple(terms(phrase)): _PHRASE_CREDIT for phrase in query.phrases[:_MOST_PHRASES]}
     wordings[tuple(terms(query.text))] = 1.0
@@ -164,7 +164,7 @@ def _wordings(query: Query) -> dict[tuple[str, ...], float]:
     return wordings
 
 
-def _word_scores(section: Section, query: Query, wordings: Mapping[tuple[str, ...], float]) -> Scores:
+def _word_scores(section: Section, query: Search, wordings: Mapping[tuple[str, ...], float]) -> Scores:
     weights: dict[str, float] = {}
     coverage, titled = np.zeros((2, len(section.facts.items)))
     for period in query.periods:
@@ -199,7 +199,7 @@ def _line_scores(section: Section, wordings: Mapping[tuple[str, ...], float]) ->
     return best
 
 
-def _fact_scores(searched: Searched, query: Query) -> Scores:
+def _fact_scores(searched: Searched, query: Search) -> Scores:
     facts = searched.section.facts
     scores = np.array(
         [

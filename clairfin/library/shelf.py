@@ -38,5 +38,6 @@ class Shelf:
         """What an id points at. None if it points at nothing, or at something that is never evidence."""
         for entry in self.entries:
             if evidence_id.startswith(f"{entry.id}/"):
-                return copy_evidence(evidence_id, entry.name, self.document(entry.id))
+                loaded = self.library.load(entry.id)
+                return copy_evidence(evidence_id, entry.name, loaded.document, loaded.facts)
         return None

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING
 from clairfin.documents.model import Document
 from clairfin.documents.scans.vision import PageReader
 from clairfin.errors import LibraryError
+from clairfin.facts.making import facts_of
+from clairfin.facts.model import Facts
 from clairfin.library.catalog import Catalog, Record
 from clairfin.library.embedders import Embedder, Vectors, embed
 from clairfin.library.index import Index, build_index
@@ -29,6 +31,7 @@ Progress = Callable[[str, int, int], None]
 class Stored:
     record: Record
     document: Document
+    facts: Facts
     index: Index
 
 
@@ -89,7 +92,7 @@ class Store:
         """A document's layers, of which any that is stale, missing or damaged is rebuilt first."""
         document = self.layers.document(record) if self.is_current(record) else None
         if document and (index := self.layers.index(record, self._embedder.key)):
-            return Stored(record, document, index)
+            return Stored(record, document, self._facts(record, document), index)
         if (latest := self.catalog.listing().record(record.id)).reading != record.reading:
             return self.load(latest)
         if document is None:
@@ -149,12 +152,21 @@ class Store:
             "has_statements": any(table.statement for table in document.tables),
             "summary": summarise(document),
         }
-        return Stored(record.model_copy(update=description), document, index), encoded
+        return Stored(record.model_copy(update=description), document, facts_of(document), index), encoded
 
     def _keep(self, stored: Stored, encoded: bytes) -> None:
         self.layers.keep_document(stored.record, encoded)
+        self.layers.keep_facts(stored.record, stored.facts)
         self.layers.keep_index(stored.record, self._embedder.key, stored.index)
         self.catalog.revise(stored.record)
+
+    def _facts(self, record: Record, document: Document) -> Facts:
+        if (facts := self.layers.facts(record)) is None:
+            facts = facts_of(document)
+            with suppress(OSError), self.catalog.locked():  # A library that is read-only can still be used.
+                if record.content in self.catalog.listing().contents:
+                    self.layers.keep_facts(record, facts)
+        return facts
 
     def _tidy(self) -> None:
         with suppress(OSError), self.catalog.locked():  # A library that is read-only can still be used.

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clairfin.documents.model import Document
+from clairfin.finance.terms import terms
 from clairfin.library.postings import pairs, term_hash
-from clairfin.library.terms import terms
 
 MAX_TERMS = 4000
 """Of words, and as many again of pairs of words."""

@@ -8,8 +8,8 @@ from itertools import chain, zip_longest
 from clairfin.audit.figure_check import labels_of, without_figures
 from clairfin.documents.model import Chart, Passage, Table
 from clairfin.errors import ModelCallError
-from clairfin.library import Hit, Query
-from clairfin.library.terms import terms
+from clairfin.finance.terms import terms
+from clairfin.library import Hit, Search
 from clairfin.nodes.court import Court
 from clairfin.nodes.steps import calls_left, case_of
 from clairfin.reasoners.meter import metering
@@ -68,7 +68,7 @@ def _retrieve(case: Case, modality: Modality, method: Method) -> tuple[list[Hit]
     return hits, Finding(modality=modality, shown=list(dict.fromkeys(shown)), unreadable=unreadable)
 
 
-def _queries(case: Case, method: Method) -> Iterator[tuple[list[str], Query]]:
+def _queries(case: Case, method: Method) -> Iterator[tuple[list[str], Search]]:
     """One for each metric, however many periods it is wanted for."""
     shelved = [entry.id for entry in case.shelf.entries]
     groups: dict[tuple[str, tuple[str, ...]], list[Operand]] = {}
@@ -76,7 +76,7 @@ def _queries(case: Case, method: Method) -> Iterator[tuple[list[str], Query]]:
         ids = tuple(id for id in shelved if not operand.documents or id in operand.documents)
         groups.setdefault((operand.metric, ids), []).append(operand)
     for (metric, ids), operands in groups.items():
-        query = Query(
+        query = Search(
             text=metric,
             phrases=tuple(dict.fromkeys(phrase for operand in operands for phrase in operand.phrases)),
             periods=tuple(dict.fromkeys(operand.period for operand in operands if operand.period)),

@@ -4,15 +4,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from clairfin.documents.model import Document
-from clairfin.documents.prose.figures import prose_figures
 from clairfin.drafts.comparing import has_stated_size
+from clairfin.facts.ids import cell_id, change_id, figure_id
+from clairfin.facts.prose.figures import prose_figures
 from clairfin.finance.periods import Period, period_fit
 from clairfin.finance.quantities import Quantity
+from clairfin.finance.terms import terms
 from clairfin.library import Library
 from clairfin.library.copying import item_at
 from clairfin.library.shelf import Shelf
-from clairfin.library.terms import terms
-from clairfin.state.evidence import Citation, cell_id, change_id, figure_id
+from clairfin.state.evidence import Citation
 from clairfin.state.verification import Check, Reading
 
 LEAST_SHARED = 0.6

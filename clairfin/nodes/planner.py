@@ -4,7 +4,7 @@ import asyncio
 
 from clairfin.audit.figure_check import without_figures
 from clairfin.errors import InputError
-from clairfin.library import Entry, Hit, Library, Query
+from clairfin.library import Entry, Hit, Library, Search
 from clairfin.library.shelf import Shelf
 from clairfin.nodes.court import Court
 from clairfin.nodes.turns import asked_by_message, this_turn
@@ -67,7 +67,7 @@ def _shelf(library: Library, question: str, names: list[str]) -> Shelf:
 
 
 def _preview(shelf: Shelf, question: str, method: Method) -> list[Hit]:
-    ids, query = [entry.id for entry in shelf.entries], Query(question, retrieval=method.retrieval)
+    ids, query = [entry.id for entry in shelf.entries], Search(question, retrieval=method.retrieval)
     tables = method.preview_k // 2
     return [
         *(shelf.library.search(ids, query, "table", tables) if tables else []),

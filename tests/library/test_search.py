@@ -5,10 +5,10 @@ import pytest
 
 from clairfin.documents.model import Chart, Passage, Place, Point, Series
 from clairfin.finance.period_parser import period_of
+from clairfin.finance.terms import terms
 from clairfin.finance.units import Unit
-from clairfin.library import Library, Query
+from clairfin.library import Library, Search
 from clairfin.library.chunks import CHUNK_CHARACTERS, chunk_passages
-from clairfin.library.terms import terms
 from clairfin.settings import load_settings
 from tests.support.shelving import document_of, table_of
 
@@ -47,7 +47,7 @@ def shelved(tmp_path_factory):
 @pytest.fixture
 def find(shelved):
     library, id = shelved
-    return lambda modality, text, k=3, **query: library.search([id], Query(text, **query), modality, k)
+    return lambda modality, text, k=3, **query: library.search([id], Search(text, **query), modality, k)
 
 
 @pytest.mark.parametrize(
@@ -87,14 +87,14 @@ def test_a_chart_is_found_by_a_series(find):
 def test_the_papers_blend_is_nearness_and_the_share_of_terms(library):
     id = library.add_document(document_of("dividend declared"), "a.pdf").id
     distance = math.dist(*library.embed(["dividend declared", "dividend cut"]))
-    (hit,) = library.search([id], Query("dividend cut", retrieval="paper"), "text", 8)
+    (hit,) = library.search([id], Search("dividend cut", retrieval="paper"), "text", 8)
     assert hit.score == pytest.approx(0.65 / (1 + distance) + 0.35 / 2, abs=0.002)
 
 
 def test_one_document_cannot_crowd_another_out(library):
     many = library.add_document(document_of(*(f"Exports rose in region {n}." for n in range(9))), "a.pdf")
     one = library.add_document(document_of("Shipments abroad were flat."), "b.pdf")
-    hits = library.search([many.id, one.id], Query("exports rose"), "text", 4)
+    hits = library.search([many.id, one.id], Search("exports rose"), "text", 4)
     assert [hit.document for hit in hits] == [many.id] * 3 + [one.id]
 
 
@@ -102,7 +102,7 @@ def test_one_document_cannot_crowd_another_out(library):
 def test_a_modality_without_wording_and_a_query_without_words_are_no_error(library, retrieval):
     id = library.add_document(document_of("12 34", tables=[table_of(0, ["1"], ["2"])]), "a.pdf").id
     for modality in ("text", "table", "chart"):
-        hits = library.search([id], Query("?", retrieval=retrieval), modality, 3)
+        hits = library.search([id], Search("?", retrieval=retrieval), modality, 3)
         assert all(math.isfinite(hit.score) for hit in hits)
 
 

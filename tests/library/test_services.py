@@ -11,7 +11,7 @@ import pytest
 from qdrant_client import QdrantClient
 
 from clairfin.errors import LibraryError
-from clairfin.library import Library, Query
+from clairfin.library import Library, Search
 from clairfin.library.cache import Cache
 from clairfin.library.vector_stores import Server
 from clairfin.settings import load_settings
@@ -69,7 +69,7 @@ def test_the_server_ranks_as_the_embedded_index_does_and_within_one_document(wor
     id = worker().add_document(document_of(*PAGES), "a.pdf").id
     worker().add_document(document_of("Exports, exports and more exports."), "b.pdf")
     remote, local = (
-        each.search([id], Query("exports", retrieval=retrieval), "text", 3) for each in (worker(), library)
+        each.search([id], Search("exports", retrieval=retrieval), "text", 3) for each in (worker(), library)
     )
     assert [hit.items for hit in remote] == [hit.items for hit in local]
     assert remote[0].items == ("p1",)

@@ -7,7 +7,7 @@ from reportlab.pdfgen.canvas import Canvas
 from clairfin.documents.model import Cell, Document, Passage, Place, Profile, Table
 from clairfin.finance.period_parser import period_of
 from clairfin.finance.periods import FiscalCalendar
-from clairfin.library import Query
+from clairfin.library import Search
 
 
 def write_report(path, *pages):
@@ -23,7 +23,7 @@ def write_report(path, *pages):
 
 def best_passage(library, name, words="exports"):
     entry = library.resolve(name)
-    hit = library.search([entry.id], Query(words), "text", 1)[0]
+    hit = library.search([entry.id], Search(words), "text", 1)[0]
     return next(p.text for p in library.document(entry.id).passages if p.id == hit.items[0])
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from clairfin.documents.model import Box, Cell, Chart, Document, Passage, Place, Point, Profile, Series, Table
+from clairfin.facts.ids import cell_id, figure_id, point_id, span_id
 from clairfin.finance.period_parser import period_of
 from clairfin.finance.periods import FiscalCalendar
 from clairfin.finance.units import Unit
@@ -12,7 +13,7 @@ from clairfin.library import Library
 from clairfin.nodes.court import Resources
 from clairfin.settings import load_settings
 from clairfin.state.claims import QUOTE, Approach, Claim, Operand
-from clairfin.state.evidence import Choice, Pick, cell_id, figure_id, point_id, span_id
+from clairfin.state.evidence import Choice, Pick
 from clairfin.state.ledger import Attack, Critique, Entailment
 
 MILLIONS = Unit("million", "USD")

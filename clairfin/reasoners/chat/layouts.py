@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from string import ascii_lowercase
 
 from clairfin.documents.model import Cell, Chart, Passage, Point, Profile, Series, Table
-from clairfin.documents.prose.figures import prose_figures
 from clairfin.documents.sentences import sentence_spans
+from clairfin.facts.ids import cell_id, change_id, figure_id, label_id, point_id, span_id
+from clairfin.facts.prose.figures import prose_figures
 from clairfin.finance.quantities import unit_name
 from clairfin.finance.units import Unit
 from clairfin.reasoners.chat.quoting import clipped, plain
-from clairfin.state.evidence import cell_id, change_id, figure_id, label_id, point_id, span_id
 
 LONGEST_CAPTION = 400
 LONGEST_NOTES = 700

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence, Set
 from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
-from clairfin.library.terms import words
+from clairfin.finance.terms import words
 from clairfin.reasoners.local.lexicon import RELATED_CREDIT, SYNONYM_CREDIT, Stems, stems
 
 if TYPE_CHECKING:

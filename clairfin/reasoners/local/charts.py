@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from clairfin.documents.model import Chart
+from clairfin.facts.ids import point_id
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period
 from clairfin.finance.quantities import Quantity
@@ -16,7 +17,6 @@ from clairfin.reasoners.local.sheets import (
     label_of,
     subject_labels,
 )
-from clairfin.state.evidence import point_id
 
 
 class ChartSheet(Sheet):

@@ -8,9 +8,9 @@ from itertools import pairwise
 from pathlib import Path
 
 from clairfin.finance.formulas import Formula, load_formulas
+from clairfin.finance.terms import STOP_WORDS, terms, words
 from clairfin.finance.units import currency_named
 from clairfin.finance.vocabulary import Category, LineItem, Vocabulary, load_vocabulary
-from clairfin.library.terms import STOP_WORDS, terms, words
 
 Stems = tuple[str, ...]
 

@@ -7,12 +7,13 @@ from functools import cached_property, lru_cache
 
 from clairfin.documents.model import Cell, Statement, Status, Table
 from clairfin.documents.titles import subjects_in
+from clairfin.facts.ids import cell_id
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import FiscalCalendar, Period
 from clairfin.finance.quantities import Quantity
 from clairfin.finance.units import RATE_SCALES
 from clairfin.reasoners.local.lexicon import Stems, stems
-from clairfin.state.evidence import Modality, cell_id
+from clairfin.state.evidence import Modality
 
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _LIST_MARK = re.compile(

@@ -1,6 +1,6 @@
 """The local reasoner's work on prose: figures that sentences state, and answers in the report's own words."""
 
-from clairfin.documents.prose.grammar import direction_of, movements_in
+from clairfin.facts.prose.grammar import direction_of, movements_in
 from clairfin.library.shelf import Shelf
 from clairfin.reasoners.local.lexicon import Lexicon
 from clairfin.reasoners.local.prose.asking import Ask, Precedence, one_figure_in, read_question

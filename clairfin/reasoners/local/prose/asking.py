@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from clairfin.audit.period_check import asked_periods
-from clairfin.documents.prose.grammar import (
+from clairfin.facts.prose.grammar import (
     FALL,
     PERIOD,
     RISE,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from clairfin.documents.prose.grammar import (
+from clairfin.facts.prose.grammar import (
     CAUSE,
     DEGREE,
     FALL,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from clairfin.documents.prose.grammar import Span, pattern
+from clairfin.facts.prose.grammar import Span, pattern
 from clairfin.finance.period_parser import find_periods
 from clairfin.reasoners.local.lexicon import stems
 from clairfin.reasoners.local.prose.asking import Want

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from clairfin.documents.prose.grammar import CLAUSE_BREAK, COMPARISON, pattern
-from clairfin.documents.prose.periods import period_mentions
+from clairfin.facts.prose.grammar import CLAUSE_BREAK, COMPARISON, pattern
+from clairfin.facts.prose.periods import period_mentions
 from clairfin.finance.periods import FiscalCalendar, Period, period_fit, shift, with_year
 from clairfin.reasoners.local.prose.sentences import Sentence
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import dropwhile, takewhile
 
-from clairfin.documents.prose.grammar import Span, pattern
+from clairfin.facts.prose.grammar import Span, pattern
 from clairfin.finance.figures import find_figures
 from clairfin.reasoners.local.lexicon import stems
 from clairfin.reasoners.local.prose import circumstances, directions, meanings

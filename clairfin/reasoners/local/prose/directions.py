@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from clairfin.documents.prose.grammar import CLAUSE_BREAK, clause_spans, direction_of, movements_in, pattern
+from clairfin.facts.prose.grammar import CLAUSE_BREAK, clause_spans, direction_of, movements_in, pattern
 from clairfin.reasoners.local.prose.causes import direction_in
 from clairfin.reasoners.local.prose.echoes import ASKED_FOR, DENIAL, Echo
 from clairfin.reasoners.local.prose.readings import Reading, part

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from clairfin.documents.prose.grammar import Span, overwrite, pattern
+from clairfin.facts.prose.grammar import Span, overwrite, pattern
 from clairfin.finance.period_parser import find_periods
 from clairfin.reasoners.local.prose.asking import Ask
 from clairfin.reasoners.local.prose.readings import Quote, Reading, part, rest

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from clairfin.documents.model import RowLabel, Table
+from clairfin.facts.ids import label_id
 from clairfin.reasoners.local.lexicon import Lexicon, stems
 from clairfin.reasoners.local.prose.asking import Ask
 from clairfin.reasoners.local.prose.matching import surplus
@@ -14,7 +15,7 @@ from clairfin.reasoners.local.prose.topics import topic_of
 from clairfin.reasoners.local.prose.words import tokens, word_lists
 from clairfin.reasoners.protocol import Candidates
 from clairfin.state.claims import QUOTE
-from clairfin.state.evidence import Choice, Pick, label_id
+from clairfin.state.evidence import Choice, Pick
 
 # Below a sentence that says the same outright.
 BEST_CONFIDENCE = 0.8

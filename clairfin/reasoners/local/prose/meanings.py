@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from clairfin.documents.prose.grammar import pattern
+from clairfin.facts.prose.grammar import pattern
 from clairfin.reasoners.local.prose.echoes import AMOUNT, ASKED_FOR, LIKELY, NO_CUE, REMAINDER, Echo
 from clairfin.reasoners.local.prose.readings import Reading, part, rest
 from clairfin.reasoners.local.prose.words import tokens, word_lists

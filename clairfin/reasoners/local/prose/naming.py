@@ -4,9 +4,9 @@ from collections.abc import Sequence, Set
 from itertools import dropwhile, takewhile
 from math import exp
 
-from clairfin.documents.prose.figures import ProseFigure
-from clairfin.documents.prose.grammar import ROUGHLY, Span, pattern
-from clairfin.documents.prose.phrases import is_share
+from clairfin.facts.prose.figures import ProseFigure
+from clairfin.facts.prose.grammar import ROUGHLY, Span, pattern
+from clairfin.facts.prose.phrases import is_share
 from clairfin.reasoners.local.lexicon import Lexicon, Wanted, stems
 from clairfin.reasoners.local.prose.matching import interposed, names_another, overlap, surplus
 from clairfin.reasoners.local.prose.sentences import Sentence

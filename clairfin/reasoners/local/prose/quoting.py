@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from clairfin.documents.prose.figures import LONGEST_SENTENCE
-from clairfin.documents.prose.grammar import pattern
+from clairfin.facts.ids import span_id
+from clairfin.facts.prose.figures import LONGEST_SENTENCE
+from clairfin.facts.prose.grammar import pattern
 from clairfin.library.shelf import Shelf
 from clairfin.reasoners.local.lexicon import Lexicon, stems
 from clairfin.reasoners.local.prose.asking import Ask
@@ -18,7 +19,7 @@ from clairfin.reasoners.local.prose.sentences import Paragraph, Sentence
 from clairfin.reasoners.local.prose.topics import Topic, topic_of
 from clairfin.reasoners.local.prose.words import stems_of, word_lists
 from clairfin.state.claims import QUOTE
-from clairfin.state.evidence import Choice, Pick, span_id
+from clairfin.state.evidence import Choice, Pick
 
 LEAST_CHANCE = 0.3
 LEAST_COVERAGE = 0.3

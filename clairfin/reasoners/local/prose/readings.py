@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from clairfin.documents.prose.grammar import Span
+from clairfin.facts.prose.grammar import Span
 from clairfin.reasoners.local.prose.sentences import LIST_MARK, Paragraph, Sentence
 from clairfin.reasoners.local.prose.words import Token, tokens_in
 

@@ -1,6 +1,6 @@
 """The evidence that a reading of a sentence answers a question. weights.toml says what each piece means."""
 
-from clairfin.documents.prose.grammar import pattern
+from clairfin.facts.prose.grammar import pattern
 from clairfin.finance.period_parser import find_periods
 from clairfin.reasoners.local.lexicon import Lexicon, stems
 from clairfin.reasoners.local.prose.asking import LOOKS_AHEAD, Ask

@@ -8,8 +8,8 @@ from math import log10
 from typing import Any
 
 from clairfin.documents.model import Document, Passage
-from clairfin.documents.prose.grammar import Span
 from clairfin.documents.sentences import sentence_spans
+from clairfin.facts.prose.grammar import Span
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period
 from clairfin.library import Entry

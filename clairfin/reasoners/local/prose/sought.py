@@ -9,8 +9,8 @@ from typing import Literal
 
 from clairfin.audit.period_check import asked_periods
 from clairfin.documents.model import Status
-from clairfin.documents.prose.figures import ProseFigure
-from clairfin.documents.prose.grammar import (
+from clairfin.facts.prose.figures import ProseFigure
+from clairfin.facts.prose.grammar import (
     FALL,
     MOVEMENT,
     RISE,
@@ -19,7 +19,7 @@ from clairfin.documents.prose.grammar import (
     movements_in,
     pattern,
 )
-from clairfin.documents.prose.phrases import is_share
+from clairfin.facts.prose.phrases import is_share
 from clairfin.finance.periods import Period, period_fit, shift
 from clairfin.reasoners.local.choosing import term_of
 from clairfin.reasoners.local.expressions import Term

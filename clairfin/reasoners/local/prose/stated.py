@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from clairfin.documents.prose.figures import ProseFigure, prose_figures
+from clairfin.facts.ids import change_id, figure_id
+from clairfin.facts.prose.figures import ProseFigure, prose_figures
 from clairfin.finance.figures import Figure, find_figures
 from clairfin.finance.periods import time_order
 from clairfin.library.shelf import Shelf
@@ -16,7 +17,7 @@ from clairfin.reasoners.local.prose.sentences import Paragraph
 from clairfin.reasoners.local.prose.sought import AHEAD, Sought, sought_for
 from clairfin.reasoners.local.prose.topics import topic_of
 from clairfin.state.claims import Claim, Operand
-from clairfin.state.evidence import Choice, Pick, change_id, figure_id
+from clairfin.state.evidence import Choice, Pick
 
 LEAST_CHANCE = 0.4
 LEAST_MARGIN = 0.15

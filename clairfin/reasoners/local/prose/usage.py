@@ -4,8 +4,8 @@ from collections import Counter
 from math import log
 
 from clairfin.documents.model import Document
+from clairfin.finance.terms import terms
 from clairfin.library.cache import Cache
-from clairfin.library.terms import terms
 
 DOCUMENTS_KEPT = 24
 COMMONEST_WEIGHT = 0.4

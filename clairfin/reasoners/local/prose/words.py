@@ -9,7 +9,7 @@ from pathlib import Path
 from tomllib import loads
 from typing import NamedTuple
 
-from clairfin.documents.prose.grammar import MOVEMENT, Span, pattern
+from clairfin.facts.prose.grammar import MOVEMENT, Span, pattern
 from clairfin.reasoners.local.lexicon import Stems, stems
 
 _TOKEN = re.compile(

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from clairfin.documents.prose.grammar import (
+from clairfin.facts.prose.grammar import (
     COMPARISON,
     CONTRAST,
     FALL,

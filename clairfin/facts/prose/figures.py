@@ -6,10 +6,10 @@ from decimal import Decimal
 from functools import lru_cache
 
 from clairfin.documents.model import Passage, Profile, Status
-from clairfin.documents.prose.grammar import FIGURE, PERIOD, Span, overwrite, pattern
-from clairfin.documents.prose.periods import Dating, period_mentions
-from clairfin.documents.prose.phrases import Phrase, Role, is_share, phrases_of
 from clairfin.documents.sentences import sentence_spans
+from clairfin.facts.prose.grammar import FIGURE, PERIOD, Span, overwrite, pattern
+from clairfin.facts.prose.periods import Dating, period_mentions
+from clairfin.facts.prose.phrases import Phrase, Role, is_share, phrases_of
 from clairfin.finance.figures import Figure, find_figures
 from clairfin.finance.periods import Period, with_year
 

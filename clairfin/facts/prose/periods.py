@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
-from clairfin.documents.prose.grammar import COMPARISON, FIGURE, PERIOD, Span, clause_spans, pattern
-from clairfin.documents.prose.phrases import Phrase, is_share
+from clairfin.facts.prose.grammar import COMPARISON, FIGURE, PERIOD, Span, clause_spans, pattern
+from clairfin.facts.prose.phrases import Phrase, is_share
 from clairfin.finance.period_parser import find_periods, resolve_relative
 from clairfin.finance.periods import Period, relabelled, with_year
 

@@ -1,0 +1,65 @@
+"""What period a figure is for when it has no year of its own."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from clairfin.documents.model import Document
+from clairfin.facts.model import DatedBy, Fact
+from clairfin.finance.period_parser import find_periods
+from clairfin.finance.periods import Period, time_order
+
+LEAST_SHARE_OF_CELLS = 0.25
+"""A period dates the document only if it has this share of the cells that the commonest period has."""
+LONGEST_OUTLOOK_YEARS = 10
+
+
+class Surroundings:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+
+    @cached_property
+    def own_period(self) -> Period | None:
+        """The profile's, unless the tables go on past it: then the latest that they often report on."""
+        profile = self._document.profile
+        cells = (cell for table in self._document.tables for cell in table.cells if cell.status == "actual")
+        counts = Counter(cell.period for cell in cells if cell.period and cell.period.year)
+        least = LEAST_SHARE_OF_CELLS * max(counts.values(), default=0)
+        often = [period for period, count in counts.items() if count >= least]
+        latest = max(often, key=lambda period: time_order(period, profile.calendar), default=None)
+        if profile.period and latest and abs((profile.period.year or 0) - (latest.year or 0)) > 1:
+            printed = {period.year for period in counts}
+            outlook = (latest.year or 0) > (profile.period.year or 0) and not self._is_a_long_series(printed)
+            return profile.period if outlook else latest
+        return profile.period or latest
+
+    def implied(self, texts: Sequence[str], page: int | None = None) -> tuple[tuple[Period, ...], DatedBy]:
+        """The periods that these texts name, or else the text of an exhibit's page, and the document's."""
+        own = [self.own_period] if self.own_period else []
+        if named := named_periods(texts):
+            return tuple(dict.fromkeys([*named, *own])), "title" if page else "text"
+        beside = self._on_page.get(page, []) if page else []
+        return tuple(dict.fromkeys([*named_periods(beside), *own])), "document" if own else ""
+
+    def dated(self, fact: Fact, texts: Sequence[str], page: int | None = None) -> Fact:
+        if fact.period and fact.period.year:
+            return fact
+        implied, dated_by = self.implied(texts, page)
+        return replace(fact, implied=implied, dated_by=dated_by)
+
+    def _is_a_long_series(self, years: set[int | None]) -> bool:
+        """Forecasts reach a few years ahead. Actual figures for more show that the profile is wrong."""
+        own = self._document.profile.period
+        return sum((year or 0) > (own.year or 0) for year in years) > LONGEST_OUTLOOK_YEARS if own else False
+
+    @cached_property
+    def _on_page(self) -> dict[int | None, list[str]]:
+        texts = defaultdict(list)
+        for passage in self._document.passages:
+            texts[passage.place.page].append(passage.text)
+        return texts
+
+
+def named_periods(texts: Iterable[str]) -> list[Period]:
+    return [found.period for text in texts for found in find_periods(text) if found.period.year]

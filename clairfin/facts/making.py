@@ -1,0 +1,26 @@
+"""Makes a Document's Facts, once, when it is read."""
+
+from clairfin.documents.model import Document
+from clairfin.facts.charts import chart_exhibit, chart_lines
+from clairfin.facts.dating import Surroundings
+from clairfin.facts.model import Facts, Line
+from clairfin.facts.passages import passage_exhibit, passage_lines
+from clairfin.facts.tables import table_exhibit, table_lines
+
+
+def facts_of(document: Document) -> Facts:
+    surroundings = Surroundings(document)
+    lines: list[Line] = []
+    for table in document.tables:
+        lines += table_lines(table, surroundings)
+    for chart in document.charts:
+        lines += chart_lines(chart, surroundings)
+    for passage in document.passages:
+        lines += passage_lines(passage, document.profile, surroundings)
+    used = {line.item for line in lines}
+    exhibits = {
+        **{table.id: table_exhibit(table) for table in document.tables if table.id in used},
+        **{chart.id: chart_exhibit(chart) for chart in document.charts if chart.id in used},
+        **{passage.id: passage_exhibit(passage) for passage in document.passages if passage.id in used},
+    }
+    return Facts(tuple(lines), exhibits, surroundings.own_period)

@@ -1,0 +1,91 @@
+"""A Fact is one figure, wherever it was printed. Facts that differ only in their period make a Line."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from typing import Literal
+
+from clairfin.documents.model import Statement, Status
+from clairfin.finance.periods import Period
+from clairfin.finance.quantities import Quantity
+from clairfin.finance.units import Unit
+
+FACTS_VERSION = 1
+"""Raise it when Facts are made differently. Libraries then make them again from their Documents."""
+
+DatedBy = Literal["", "own", "title", "text", "document"]
+"""Where a period comes from: the figure's own header or clause, its exhibit's title, the text around it, or
+the document's profile."""
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    id: str
+    """Its evidence id, less the document's id at the start."""
+    value: Decimal
+    """As printed. A sentence's "fell by 5%" holds 5, and its line says that it fell."""
+    unit: Unit
+    error: Decimal = Decimal(0)
+    period: Period | None = None
+    implied: tuple[Period, ...] = ()
+    """Where it has no year of its own, the periods that its surroundings name, and then its document's."""
+    dated_by: DatedBy = "own"
+    basis: Status = "actual"
+
+    @property
+    def quantity(self) -> Quantity:
+        return Quantity(self.value, self.unit, self.error)
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One metric through time. Its labels have lost the periods that its Facts hold."""
+
+    item: str
+    """The table, chart or passage that it is in."""
+    facts: tuple[Fact, ...]
+    own: str = ""
+    """A row's label, a series' name, or the words that name a figure in its sentence."""
+    above: str = ""
+    """The sections that a row is in, or the words that lead up to a figure."""
+    across: str = ""
+    """A column's header, a point's category, or the words that follow a figure."""
+    whole: str = ""
+    """The label of the total that a row adds up to, or the opening of a figure's sentence."""
+    remarks: str = ""
+    """A row's cells that hold words, or the sentence before a figure's."""
+    sentence: str = ""
+    position: int = 0
+    """A row's index, or a figure's place among those of its sentence."""
+    block: int = -1
+    """The index of the row that totals it."""
+    total: bool = False
+    role: str = ""
+    """What a figure in prose is: a level, a change, a base or a bound."""
+    direction: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Exhibit:
+    """What the lines of one table, chart or passage share."""
+
+    page: int | None = None
+    title: str = ""
+    headings: tuple[str, ...] = ()
+    notes: str = ""
+    statement: Statement | None = None
+    confidence: float = 1.0
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Every figure of one document. Their entity is its issuer."""
+
+    lines: tuple[Line, ...]
+    exhibits: dict[str, Exhibit]
+    period: Period | None = None
+    """The period that the document reports on."""
+
+    @cached_property
+    def by_id(self) -> dict[str, Fact]:
+        return {fact.id: fact for line in self.lines for fact in line.facts}

@@ -1,0 +1,96 @@
+"""The Facts of a table."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from clairfin.documents.model import Cell, Table
+from clairfin.facts.dating import Surroundings
+from clairfin.facts.ids import cell_id
+from clairfin.facts.labels import timeless, without_basis
+from clairfin.facts.model import Exhibit, Fact, Line
+from clairfin.finance.period_parser import find_periods
+from clairfin.finance.units import RATE_SCALES
+
+LONGEST_NOTES = 600
+
+
+def table_exhibit(table: Table) -> Exhibit:
+    title = " ; ".join(filter(None, [table.caption, table.stub, _banner(table.cells)]))
+    notes = " ".join(table.notes)[:LONGEST_NOTES]
+    return Exhibit(table.place.page, title, table.headings, notes, table.statement, table.confidence)
+
+
+def table_lines(table: Table, surroundings: Surroundings) -> list[Line]:
+    return gathered(_each_cell(table, surroundings)) if table.agreed else []
+
+
+def gathered(singles: Iterable[Line]) -> list[Line]:
+    """Lines of one Fact each, joined by their labels. A period that comes again starts another line."""
+    namesakes: dict[object, list[tuple[Line, dict[object, Fact]]]] = {}
+    for single in singles:
+        fact = single.facts[0]
+        when = (fact.period, fact.basis)
+        labels = (single.above, single.own, single.across, fact.unit.scale in RATE_SCALES)
+        lines = namesakes.setdefault(labels, [])
+        if lines and when not in lines[-1][1]:
+            lines[-1][1][when] = fact
+        else:
+            lines.append((single, {when: fact}))
+    return [replace(line, facts=tuple(held.values())) for each in namesakes.values() for line, held in each]
+
+
+def _each_cell(table: Table, surroundings: Surroundings) -> Iterator[Line]:
+    cells = [cell for cell in table.cells if cell.value is not None and not cell.disputed]
+    closing, remarks, banner = _closing_totals(cells), _remarks(table.cells), _banner(table.cells)
+    for cell in cells:
+        assert cell.value is not None
+        fact = Fact(cell_id("", table.id, cell), cell.value, cell.unit, period=cell.period, basis=cell.status)
+        dated = cell.period is not None
+        across = timeless(cell.column[1:] if banner else cell.column, dated)
+        block, whole = closing.get(cell.row_index, (-1, ""))
+        around = [table.caption, table.stub, *cell.row, *cell.column]
+        yield Line(
+            table.id,
+            (surroundings.dated(fact, around, table.place.page),),
+            own=timeless(cell.row[-1:], dated and not _is_dated(cell.column)),
+            above=timeless(cell.row[:-1], dated),
+            across=without_basis(across) if cell.status != "actual" or "ctual" in across else across,
+            whole=whole,
+            remarks=remarks.get(cell.row_index, ""),
+            position=cell.row_index,
+            block=block,
+            total=cell.total,
+        )
+
+
+def _is_dated(column: Sequence[str]) -> bool:
+    """Under a dated column, a year in a row's label is a part of its name, as in "Notes due 2027"."""
+    return any(found.period.year for part in column for found in find_periods(part))
+
+
+def _banner(cells: Sequence[Cell]) -> str:
+    """A header over all the columns, which is a title and tells no column from another."""
+    columns = {cell.column for cell in cells}
+    tops = {column[0] if len(column) > 1 else "" for column in columns}
+    top = tops.pop() if len(tops) == 1 and len(columns) > 1 else ""
+    return "" if find_periods(top) else top
+
+
+def _remarks(cells: Sequence[Cell]) -> dict[int, str]:
+    remarks: dict[int, str] = {}
+    for cell in cells:
+        if cell.value is None and any(map(str.isalpha, cell.text)):
+            remarks[cell.row_index] = f"{remarks.get(cell.row_index, '')} {cell.text}"[:LONGEST_NOTES]
+    return remarks
+
+
+def _closing_totals(cells: Sequence[Cell]) -> dict[int, tuple[int, str]]:
+    """For each row, the index and label of the first total below it, in its section or one around that."""
+    closing: dict[int, tuple[int, str]] = {}
+    totals: list[Cell] = []
+    for index, cell in sorted({cell.row_index: cell for cell in cells}.items(), reverse=True):
+        around = (total for total in reversed(totals) if cell.row[: len(total.row) - 1] == total.row[:-1])
+        if total := next(around, None):
+            closing[index] = (total.row_index, timeless(total.row[-1:]))
+        totals += [cell] * cell.total
+    return closing
