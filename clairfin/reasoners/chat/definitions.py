@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from clairfin.finance.formulas import Formula, load_formulas, standard_literals
+from clairfin.finance.terms import terms
 from clairfin.finance.vocabulary import LineItem, load_vocabulary
-from clairfin.library.terms import terms
 
 MOST_DEFINITIONS = 8
 

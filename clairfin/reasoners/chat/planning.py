@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from clairfin.documents.model import Document, Passage, Table
-from clairfin.library.terms import terms
+from clairfin.finance.terms import terms
 from clairfin.reasoners.chat.asking import Request
 from clairfin.reasoners.chat.claims import claim_from
 from clairfin.reasoners.chat.definitions import Definitions
