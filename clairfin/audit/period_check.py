@@ -5,9 +5,10 @@ from functools import lru_cache
 
 from clairfin.audit.formula_check import selects
 from clairfin.audit.naming import subject_of
+from clairfin.facts import dating
 from clairfin.finance.figures import numbers_in
 from clairfin.finance.period_parser import find_periods
-from clairfin.finance.periods import Period, end_date, is_month_and_year, is_the_year_to, period_fit
+from clairfin.finance.periods import Period, end_date, is_month_and_year
 from clairfin.state.claims import Claim, Operand
 from clairfin.state.evidence import Evidence
 from clairfin.state.ledger import Argument, Attack, Ledger, Result
@@ -41,36 +42,14 @@ def asked_periods(question: str) -> tuple[Period, ...]:
 
 
 def is_for(asked: Period, evidence: Evidence) -> bool:
-    fit = period_fit(asked, evidence.period, evidence.calendar) if evidence.period else "unknown"
-    if fit == "different" and _is_rate_over_the_year_to(asked, evidence):
-        return True
-    if fit != "unknown" or asked.year is None:
-        return fit != "different"
-    if evidence.period and evidence.period.year:
-        return evidence.period.year == asked.year
-    return any(
-        period_fit(asked, implied, evidence.calendar) != "different"
-        or (implied.year == asked.year and (_is_a_year(asked) or evidence.period is not None))
-        for implied in evidence.implied_periods
-    )
-
-
-def _is_rate_over_the_year_to(asked: Period, evidence: Evidence) -> bool:
-    """Inflation "in May" is the rise in prices "over the 12 months to May", and the other way round."""
-    found, quantity = evidence.period, evidence.quantity
-    if found is None or quantity is None or quantity.unit.scale != "percent":
-        return False
-    return is_the_year_to(asked, found) or is_the_year_to(found, asked)
+    rate = evidence.quantity is not None and evidence.quantity.unit.scale == "percent"
+    return dating.is_for(asked, evidence.period, evidence.implied_periods, evidence.calendar, rate)
 
 
 def is_for_the_run_asked(question: str, evidence: Evidence) -> bool:
     """A run of years such as "2000-09", which a chart may label "00–09", is no one period."""
     runs = {run for text in (*evidence.row, *evidence.column) for run in _RUN_OF_YEARS.findall(text)}
     return evidence.period is None and not runs.isdisjoint(_RUN_OF_YEARS.findall(question))
-
-
-def _is_a_year(period: Period) -> bool:
-    return period.month is None and period.quarter is None and period.half is None
 
 
 def is_part_of(asked: Period, evidence: Evidence) -> bool:

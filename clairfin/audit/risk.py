@@ -8,12 +8,12 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from clairfin.errors import InputError
-from clairfin.state.evidence import Pick
 from clairfin.state.ledger import Argument, Trial
 from clairfin.state.record import Record
 
 BUILT_IN = Path(__file__).with_name("risk-local.json")
-NARROW_MARGIN, WEAK_WORD, MOST_RIVALS = 0.06, 0.7, 6
+MOST_RIVALS = 6
+SMOOTHING = 0.002
 _MAY_ASK_FOR_A_SUM = re.compile(r"(?!.*\b(?:respective|each\b)).*\b(?:total|average)\b", re.IGNORECASE)
 
 
@@ -47,26 +47,12 @@ def ledger_features(trial: Trial, argument: Argument, entailment: float) -> dict
     picks = trial.ledger.picks_behind(argument.draft)
     features = {
         "doubt": 1 - min(entailment, *(pick.confidence for pick in picks)),
-        **_of_the_match(picks),
+        "unlikeliness": math.log((1 + SMOOTHING - argument.draft.confidence) / (argument.draft.confidence + SMOOTHING)),
+        "rebutted": trial.rounds > 0,
         **_of_the_evidence(trial, argument),
         **_of_the_result(trial, argument),
     }
     return {name: float(value) for name, value in features.items()}
-
-
-def _of_the_match(picks: list[Pick]) -> dict[str, float]:
-    """A claim is as weak as its weakest operand."""
-
-    def least(name: str, otherwise: float) -> float:
-        return min((pick.features[name] for pick in picks if name in pick.features), default=otherwise)
-
-    return {
-        "close_rival": least("margin", 1) < NARROW_MARGIN,
-        "close_reading": least("reading_doubt", 0),
-        "missing_word": least("weakest_word", 1) < WEAK_WORD,
-        "statement_item": least("statement_item", 0),
-        "cause": least("cause", 0),
-    }
 
 
 def _of_the_evidence(trial: Trial, argument: Argument) -> dict[str, float]:
@@ -92,6 +78,7 @@ def _of_the_result(trial: Trial, argument: Argument) -> dict[str, float]:
     form = argument.draft.approach.form
     figures = [result.quantity for result in argument.results if result.quantity and form == "figure"]
     return {
+        "quotation": form == "words",
         "comparison": form in ("highest", "lowest", "direction", "verdict"),
         # "The total for 2023 and 2024" may mean two totals, or their sum.
         "list_or_sum": len(figures) > 1 and bool(_MAY_ASK_FOR_A_SUM.match(trial.claim.text)),

@@ -11,7 +11,8 @@ from clairfin.audit.results import Unfounded
 from clairfin.finance.calculator import CalculationError, evaluate
 from clairfin.finance.periods import time_order
 from clairfin.finance.quantities import Quantity, format_quantity, in_units
-from clairfin.state.claims import STATED, Claim, Form
+from clairfin.query.model import Form
+from clairfin.state.claims import Claim
 from clairfin.state.evidence import Evidence
 from clairfin.state.ledger import Draft, Ledger, Result
 
@@ -107,7 +108,7 @@ def _movement(subject: Subject, ids: list[str]) -> str:
 def _copied(subject: Subject, result: Result) -> str:
     evidence = subject.first(result)
     label, period = subject.label(evidence), when(evidence, with_end=True)
-    if result.formula == STATED and evidence.modality == "text":
+    if evidence.modality == "text":
         return f"The report gives {dated(evidence, _shown(result))}, where it says: “{evidence.context}”"
     if basis := basis_of(evidence):
         return f"The {basis} for {label}{period} is {_shown(result)}."

@@ -61,7 +61,9 @@ def _matches(gold: GoldFigure, figure: Figure) -> bool:
     wanted, given = (abs(gold.value), abs(figure.value)) if gold.either_sign else (gold.value, figure.value)
     digits = given.as_tuple()
     rounding = Decimal("0.5").scaleb(int(digits.exponent)) * (len(digits.digits) >= DIGITS_THAT_ROUND)
-    factors = [SCALE_FACTORS[figure.unit.scale] / SCALE_FACTORS[gold.scale], *[Decimal(1)] * gold.any_scale]
+    # A label gives pence or cents as their digits alone.
+    as_printed = gold.any_scale or (figure.unit.scale in ("pence", "cent") and not gold.scale)
+    factors = [SCALE_FACTORS[figure.unit.scale] / SCALE_FACTORS[gold.scale], *[Decimal(1)] * as_printed]
     return any(abs(given * factor - wanted) <= max(gold.tolerance, rounding * factor) for factor in factors)
 
 

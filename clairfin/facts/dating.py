@@ -8,7 +8,7 @@ from functools import cached_property
 from clairfin.documents.model import Document
 from clairfin.facts.model import DatedBy, Fact
 from clairfin.finance.period_parser import find_periods
-from clairfin.finance.periods import Period, time_order
+from clairfin.finance.periods import FiscalCalendar, Period, is_the_year_to, period_fit, time_order
 
 LEAST_SHARE_OF_CELLS = 0.25
 """A period dates the document only if it has this share of the cells that the commonest period has."""
@@ -63,3 +63,23 @@ class Surroundings:
 
 def named_periods(texts: Iterable[str]) -> list[Period]:
     return [found.period for text in texts for found in find_periods(text) if found.period.year]
+
+
+def is_for(
+    asked: Period, found: Period | None, implied: Sequence[Period], calendar: FiscalCalendar, rate: bool
+) -> bool:
+    """Whether a figure may be for the period asked. `rate` says that it is a percentage."""
+    fit = period_fit(asked, found, calendar) if found else "unknown"
+    # Inflation "in May" is the rise in prices "over the 12 months to May", and the other way round.
+    if found and rate and (is_the_year_to(asked, found) or is_the_year_to(found, asked)):
+        return True
+    if fit != "unknown" or asked.year is None:
+        return fit != "different"
+    if found and found.year:
+        return found.year == asked.year
+    whole_year = asked.month is None and asked.quarter is None and asked.half is None
+    return any(
+        period_fit(asked, each, calendar) != "different"
+        or (each.year == asked.year and (whole_year or found is not None))
+        for each in implied
+    )

@@ -16,6 +16,11 @@ _WHEN_WORDS = re.compile(
     r"(?:years?|quarters?|months?|weeks?|periods?) end(?:ed|ing)"
     r"|as (?:of|at)|fiscal(?: years?)?(?=\W*$)|(?:un)?audited)\b"
 )
+# What is left of a header that said only when, and in what unit.
+_RESIDUE = re.compile(
+    r"(?i)(?:\b(?:for|the|at|on|in|of|to|as|years?|end(?:ed)?|period|weeks|restated\d?|amounts?|[mb]illions?|thousands?"
+    r"|[mb]n?|000s?|s|3[01]|5[23]|US|[ACS](?=\$))\b|[$€£¥₹()'’‘,.\s])*"
+)
 _BASIS_WORDS = re.compile(
     r"(?i)\b(?:actuals?|budget(?:ed)?|revised|provisional|prel(?:im(?:inary)?)?|est(?:imates?)?"
     r"|proj(?:ections?|ected)?|forecasts?|targets?|outturn)\b"
@@ -40,4 +45,5 @@ def _timeless(label: str, dated: bool) -> str:
         tells_rows_apart = period.day and not (period.year or period.months) and mention.start > 0
         if not tells_rows_apart:
             text = f"{text[: mention.start]} {text[mention.end :]}"
-    return " ".join(_WHEN_WORDS.sub(" ", text).split()).strip(" ,:;")
+    text = " ".join(_WHEN_WORDS.sub(" ", text).split()).strip(" ,:;")
+    return "" if dated and _RESIDUE.fullmatch(text) else text

@@ -10,7 +10,7 @@ from clairfin.finance.periods import Period
 from clairfin.finance.quantities import Quantity
 from clairfin.finance.units import Unit
 
-FACTS_VERSION = 1
+FACTS_VERSION = 2
 """Raise it when Facts are made differently. Libraries then make them again from their Documents."""
 
 DatedBy = Literal["", "own", "title", "text", "document"]
@@ -31,6 +31,8 @@ class Fact:
     """Where it has no year of its own, the periods that its surroundings name, and then its document's."""
     dated_by: DatedBy = "own"
     basis: Status = "actual"
+    scale_borrowed: bool = False
+    """Whether its scale is not printed with it, and comes from the same figures elsewhere."""
 
     @property
     def quantity(self) -> Quantity:

@@ -148,7 +148,7 @@ _RULES: list[tuple[str, Callable[..., Fields | None]]] = [
     (rf"{_YEAR}(?![.,]\d{{1,3}}(?!\d)){_MARK}", lambda year, *marks: _marked({"year": int(year)}, *marks)),
     (rf"q([1-3])\s{_TO_DATE}|{_TO_DATE}\sq([1-3]){_END}", lambda a, b: {"months": 3 * int(a or b)}),
     (
-        rf"([qh])([1-4])(?:\s?['’]|-|\s(?=\d\d(?:$|[\s,)](?!\s?[%a-z\d]))))?{_SHORT_OR_LONG}{_MARK}",
+        rf"([qh])([1-4])(?:\s?['’]|-|\s(?=\d\d(?:$|\?|\s(?:vs|and|to|or)\b|[\s,)](?!\s?[%a-z\d]))))?{_SHORT_OR_LONG}{_MARK}",
         lambda q, n, *rest: _part(q, int(n), *rest),
     ),
     (
@@ -165,8 +165,10 @@ _RULES: list[tuple[str, Callable[..., Fields | None]]] = [
         r"(?:last|final)\s+(?=quarter|half)([qh])[a-z]+(?=\s+of\s+(?:e?fy|fiscal|(?:19|20)\d\d))",
         lambda q: _part(q, 4 if q.lower() == "q" else 2),
     ),
-    (rf"(?-i:9M)['’]?(\d\d){_END}", lambda year: {"months": 9, "year": _year(year)}),
-    (rf"(9)m(?:{_END}|(?=fy))(?=\s?(?:fy|20\d\d))", lambda count: {"months": int(count)}),
+    (rf"(?-i:([69])M)['’]?(\d\d){_END}", lambda count, year: {"months": int(count), "year": _year(year)}),
+    (rf"([69])m(?:{_END}|(?=fy))(?=\s?(?:fy|20\d\d))", lambda count: {"months": int(count)}),
+    (rf"(3|6|9|12)m(?:os?|ths?)?{_ENDED}", lambda count: {"months": int(count)}),
+    (rf"ye\s?['’]?{_SHORT_OR_LONG}{_END}", lambda year: {"months": 0, "year": _year(year)}),
     # Two lengths at once say no more than the date does.
     (rf"{_COUNT}-?\s+and\s+{_COUNT}[-\s]+months?{_ENDED}", lambda *_: {"months": 0}),
     (rf"first\s+{_COUNT}\s+(month)s", _length),

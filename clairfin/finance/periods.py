@@ -3,6 +3,7 @@
 from calendar import monthrange
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import lru_cache
 from typing import Literal
 
 Fit = Literal["exact", "compatible", "unknown", "different"]
@@ -54,6 +55,7 @@ class Period:
     """What a letter on the label says: provisional, estimate, forecast, revised, budget, target, actual."""
 
 
+@lru_cache(maxsize=16384)
 def period_fit(asked: Period, found: Period, calendar: FiscalCalendar) -> Fit:
     """Whether a figure printed for `found` can answer for `asked`.
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from clairfin.documents.model import Chart, Document, Passage, Place, Table
@@ -57,6 +57,7 @@ class _Pointer:
         profile, own = self.document.profile, self.facts.period
         if fact := self.fact():
             period, implied = fact.period, list(fact.implied)
+            fields["quantity"] = replace(fields["quantity"], unit=fact.unit)
         else:
             implied = list(dict.fromkeys([*named_periods(surroundings), *([own] if own else [])]))
         return Evidence(

@@ -6,26 +6,13 @@ from pydantic import Field, JsonValue
 
 from clairfin.documents.model import Statement
 from clairfin.finance.periods import Period
+from clairfin.query.model import Form
 from clairfin.state.record import Record
 
 ClaimType = Literal["FACT_NUMERIC", "FACT_TREND", "CAUSE_ATTRIBUTION", "RATIO_IDENTITY"]
 
-Form = Literal["figure", "direction", "verdict", "highest", "lowest", "select", "words"]
-"""How formulas become an answer. A formula is over operand names; a bare name is a lookup.
-
-figure     Each formula gives a figure. A series operand alone gives all of its figures.
-direction  Up, Down or Flat: from the first figure to the last, or the sign of a lone change.
-verdict    Yes or No: the first formula is a comparison, and any others are figures to show.
-highest    The name of the highest (or lowest) figure: the row, column, period or issuer in which the
-lowest     figures differ. One formula over a series operand, or one formula for each option.
-select     The names of the members of a series operand, or of those that meet a comparison.
-words      Spans or labels, quoted as printed or put in the draft's own words. Formulas are optional.
-"""
-
 QUOTE = "quote"
 """The operand that a claim in words binds its spans and labels to."""
-STATED = "stated"
-"""The operand for a figure that is matched to the whole question, which only a sentence can give."""
 
 
 class Operand(Record):

@@ -93,8 +93,6 @@ class Pick(Record):
     confidence: float = Field(ge=0, le=1)
     """That this is the metric asked for. It is compared across modalities."""
     stance: Stance = "fact"
-    features: dict[str, float] = Field(default_factory=dict)
-    """How the match was scored, for the risk model."""
 
 
 class Choice(Record):

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field, model_validator
 
 from clairfin.documents.model import Statement
-from clairfin.state.claims import Form
+from clairfin.query.model import Form
 from clairfin.state.evidence import Stance
 from clairfin.state.ledger import AttackKind
 

@@ -1,99 +1,128 @@
-"""Writes the readings that were kept as a claim: its operands, and an approach for each reading."""
+"""Writes Queries and their evidence as the claims and drafts that travel through the graph."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
 
-from pydantic import JsonValue
+from clairfin.facts.ids import span_id
+from clairfin.finance.terms import terms
+from clairfin.query import model
+from clairfin.query.parser import Parsed
+from clairfin.ranking.binding import Rankers
+from clairfin.ranking.lexicon import IDLE_NEED
+from clairfin.ranking.ranker import Candidate
+from clairfin.ranking.readings import Worked
+from clairfin.state.claims import QUOTE, Approach, Claim, ClaimType, Operand
+from clairfin.state.ledger import Draft
 
-from clairfin.finance.periods import Period, shift
-from clairfin.reasoners.local.attempts import WIDEST_LEAD, Attempt
-from clairfin.reasoners.local.choosing import noted
-from clairfin.reasoners.local.expressions import Reading, Term, spelled
-from clairfin.reasoners.local.lexicon import Lexicon
-from clairfin.reasoners.local.options import Binding
-from clairfin.state.claims import Approach, Claim, ClaimType, Operand
-
-
-@dataclass(frozen=True)
-class Asked:
-    """What a question says about its answer, whichever way it is read."""
-
-    text: str
-    topic: str
-    """What is asked for, with its periods."""
-    subject: str
-    """The same without them."""
-    scale: str | None
-    decimals: int | None
+NOT_UNDERSTOOD = (
+    "It asks for no figure, comparison or quotation. Say what to compare, or name a model for a judgement."
+)
+_OF_A_SERIES = ("count periods", "count members")
 
 
-@dataclass
-class _Operands:
-    names: dict[Term, str] = field(default_factory=dict)
+class Naming:
+    """The name that each operand of a question goes by in formulas."""
 
-    def name(self, term: Term) -> str:
-        if term not in self.names:
-            words = re.findall(r"[a-z]+", term.metric.lower())[-2:] or ["figure"]
-            self.names[term] = "_".join([*words, str(len(self.names) + 1)])
-        return self.names[term]
+    def __init__(self, queries: Iterable[model.Query]) -> None:
+        self.names: dict[model.Operand, str] = {}
+        self.operands: dict[str, model.Operand] = {}
+        for query in queries:
+            for operand in query.operands():
+                if query.form == "words":
+                    self.operands.setdefault(QUOTE, operand)
+                elif operand not in self.names:
+                    words = re.findall(r"[a-z]+", operand.words.lower())[-2:] or ["figure"]
+                    self.names[operand] = "_".join([*words, str(len(self.names) + 1)])
+                    self.operands[self.names[operand]] = operand
 
 
-def claim_of(asked: Asked, attempts: Sequence[Attempt], lexicon: Lexicon) -> Claim:
-    operands = _Operands()
-    approaches = [_approach(asked, attempt, operands) for attempt in attempts]
-    found = {t: b for attempt in reversed(attempts) if attempt.sound for t, b in attempt.bindings.items()}
-    terms: JsonValue = {name: noted(term) for term, name in operands.names.items()}
-    doubt = 1 - attempts[0].lead / WIDEST_LEAD if attempts[0].sound else 1.0
-    return Claim(
-        text=asked.text,
-        operands=[_operand(name, term, found.get(term), lexicon) for term, name in operands.names.items()],
-        approaches=approaches,
-        notes={"terms": terms, "features": {"reading_doubt": doubt}},
+def evidence_id(candidate: Candidate, reading: Worked | None = None) -> str:
+    """The size of a fall is negative, unless the question itself asks how far something fell."""
+    line = candidate.line
+    asks_for_size = reading is not None and reading.query.form == "figure" and candidate.features["same way"] > 0
+    signed = line.role == "change" and line.direction < 0 and not asks_for_size
+    return candidate.id.replace("/figure/", "/change/") if signed else candidate.id
+
+
+def draft_of(reading: Worked, parsed: Parsed, naming: Naming, rankers: Rankers) -> Draft:
+    query = reading.query
+    if quoted := reading.quoted:
+        spans = [span_id(quoted.document, each.passage.id, each.start, each.end) for each in quoted.quotation.spans]
+        return Draft(approach=Approach(type=_type_of(query, []), form="words"), bindings={QUOTE: spans}, short_wording=reading.answer)
+
+    def name(operand: model.Operand) -> str:
+        sized = reading.is_negative(operand) and (reading.by_size or _is_an_outflow(operand, query, rankers))
+        return f"abs({naming.names[operand]})" if sized else naming.names[operand]
+
+    formulas = [model.spelled(result, name) for result in query.results]
+    is_figure = query.form == "figure" and query.operation not in _OF_A_SERIES
+    approach = Approach(
+        type=_type_of(query, formulas),
+        form=query.form,
+        formulas=formulas,
+        name=query.name,
+        assumption=query.assumption,
+        scale=_scale(parsed, reading) if is_figure else None,
+        decimals=parsed.decimals,
     )
+    bindings = {naming.names[o]: [evidence_id(each, reading) for each in found] for o, found in reading.binding.items()}
+    return Draft(approach=approach, bindings=bindings)
 
 
-def _approach(asked: Asked, attempt: Attempt, operands: _Operands) -> Approach:
-    reading = attempt.reading
-    is_figure = reading.form == "figure"
-    return Approach(
-        type=_type_of(reading),
-        form=reading.form,
-        formulas=[spelled(result, operands.name) for result in attempt.results],
-        name=asked.topic if is_figure else asked.subject,
-        assumption=" ".join(reading.assumptions),
-        scale=asked.scale if is_figure else None,
-        decimals=asked.decimals,
-    )
+def _scale(parsed: Parsed, reading: Worked) -> str | None:
+    """A figure whose own scale was not found cannot be put into another."""
+    unscaled = any(not each.fact.unit.scale and not each.fact.unit.currency for each in reading.candidates)
+    return None if unscaled and reading.query.measure == "printed" else parsed.scale
 
 
-def _type_of(reading: Reading) -> ClaimType:
-    if reading.form == "direction":
+def _is_an_outflow(operand: model.Operand, query: model.Query, rankers: Rankers) -> bool:
+    """Whether it names, and only names, a line item that is asked for by its size wherever it is in brackets."""
+    stems, lexicon = terms(operand.words), rankers.each[0].lexicon
+    named = lexicon.item_in(stems)
+    if named is None or not named[0].outflow or (query.measure == "printed" and query.operation != "lookup"):
+        return False
+    others = (stem for at, stem in enumerate(stems) if at not in named[1])
+    return query.measure != "printed" or all(lexicon.need(stem) <= 2 * IDLE_NEED for stem in others)
+
+
+def _type_of(query: model.Query, formulas: list[str]) -> ClaimType:
+    if query.operation == "quotation":
+        return "CAUSE_ATTRIBUTION"
+    if query.form in ("direction", "words"):
         return "FACT_TREND"
-    divides = any(re.search(r"/|growth|cagr", spelled(result, lambda _: "x")) for result in reading.results)
-    return "RATIO_IDENTITY" if divides and reading.form == "figure" else "FACT_NUMERIC"
+    divides = any(re.search(r"/|growth\(|cagr\(", formula) for formula in formulas)
+    return "RATIO_IDENTITY" if divides and query.form == "figure" else "FACT_NUMERIC"
 
 
-def _operand(name: str, term: Term, binding: Binding | None, lexicon: Lexicon) -> Operand:
-    """Where a line was found for it, the search is given that line's own words."""
-    line, item = binding.option.line if binding else None, lexicon.item(term.metric)
-    printed = [line.text.replace(" | ", " "), line.sheet.title] if line else []
+def claim_of(parsed: Parsed, drafts: Sequence[Draft], naming: Naming) -> Claim:
+    """With the approaches of these drafts, and the operands that they need."""
+    names = dict.fromkeys(name for draft in drafts for name in draft.bindings)
+    approaches = {draft.approach.model_dump_json(): draft.approach for draft in drafts}
+    return Claim(
+        text=parsed.text,
+        operands=[_operand(name, naming.operands[name]) for name in names],
+        approaches=list(approaches.values()),
+    )
+
+
+def unanswered(parsed: Parsed, naming: Naming) -> Claim:
+    """The plainest reading of a question that none fits, so that the evidence agents show what is nearest."""
+    if not parsed.queries:
+        return Claim(text=parsed.text, approaches=[Approach(type="FACT_NUMERIC")], declined=NOT_UNDERSTOOD)
+    query = parsed.queries[0]
+    names = [QUOTE] if query.form == "words" else [naming.names[operand] for operand in query.operands()]
+    formulas = [] if query.form == "words" else [model.spelled(each, naming.names.__getitem__) for each in query.results]
+    approach = Approach(type=_type_of(query, formulas), form=query.form, formulas=formulas)
+    return Claim(text=parsed.text, operands=[_operand(name, naming.operands[name]) for name in names], approaches=[approach])
+
+
+def _operand(name: str, operand: model.Operand) -> Operand:
+    when = operand.when
+    exact = not (when.back or when.step or operand.spread == "periods")
     return Operand(
         name=name,
-        metric=term.metric or term.category,
-        phrases=list(filter(None, [*printed, *lexicon.phrases(term.metric)])),
-        period=_period_of(term, binding),
-        statement=line.sheet.statement if line else item.statement if item else None,
-        documents=list(term.documents),
-        many=bool(term.spread),
+        metric=operand.words or operand.category,
+        period=when.period if exact else None,
+        documents=list(operand.documents),
+        many=bool(operand.spread) or name == QUOTE,
     )
-
-
-def _period_of(term: Term, binding: Binding | None) -> Period | None:
-    """The period asked for. One that is only implied is taken from the figure found."""
-    moment = term.moment
-    if moment.onward:
-        return None
-    if moment.back and binding:
-        return binding.option.facts[moment][0].period
-    return shift(moment.period, years=-moment.back) if moment.period and moment.back else moment.period

@@ -1,0 +1,113 @@
+"""The one parser. It gives every reading that a question's wording allows, and the ranker weighs them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+
+from clairfin.finance.formulas import Formula
+from clairfin.finance.terms import terms
+from clairfin.finance.units import RATE_SCALES
+from clairfin.query import cues
+from clairfin.query.comparisons import YES_OR_NO, comparison_queries
+from clairfin.query.marks import ISSUER, TIME, IssuerFinder, Marks, words_of
+from clairfin.query.model import Kind, Query
+from clairfin.query.operations import Question, figure_queries
+from clairfin.query.phrases import Phrases, Scope
+from clairfin.query.request import Request
+
+MOST_QUERIES = 40
+"""For one wording. The plainest readings come first."""
+MOST_HINTS = 16
+_LEAD_IN = re.compile(
+    rf"(?i)^(?!\W*(?:by |in |at )?{cues.WH}\b).+?(?:[:,]| [-–—]| so)\s*(?=(?:(?:by|in|for|at) )?(?:{cues.WH}|{cues.AUXILIARY}|{cues.COMMAND}|I need|I want)\b)"
+)
+_ASIDE = re.compile(
+    r"(?i)\([^()]*\)|\[[^\[\]]*\]|,? \b(?:according to|based on|using|as (?:shown|reported|stated) (?:in|on|by)|as per|so that|so I|because)\b[^,?]*"
+    r"|(?:,| [-–—]) (?!(?:and|or|plant|general|net)\b)[^,]*$"
+)
+_PRONOUN = cues.cue(r"it|they|them|that(?! \w)|this(?! \w)|those|these")
+_RATES = cues.cue(r"margin|rate|ratio|yield|inflation|how fast", rf"{cues.SHARES} of|what {cues.SHARES}")
+_HOW_MUCH = cues.cue(r"how (?:much|many|large|big|high|far|fast)")
+_ORDER = re.compile(rf"(?i)^\W*(?:just |now )?(?:{cues.COMMAND}|(?:I|we)(?:'d)? (?:just )?(?:need|want|like))\b")
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """One part of a question, with its readings."""
+
+    text: str
+    queries: tuple[Query, ...]
+    scale: str | None = None
+    decimals: int | None = None
+    kind: Kind = ""
+
+
+def parse(request: Request, find_issuers: IssuerFinder, formulas: Sequence[Formula]) -> list[Parsed]:
+    marks = Marks(find_issuers)
+    phrases = Phrases(marks, formulas, {name: marks.mark(body) for name, body in request.definitions.items()})
+    context, parsed = marks.mark(request.context), []
+    for part in request.parts:
+        text = marks.mark(part)
+        if (parsed and _PRONOUN.search(text)) or not words_of(text):
+            text = f"{text.rstrip('?. ')} {words_of(cues.CHANGES.sub(' ', context))}"
+        questions = list(_wordings(text, context, phrases, request))
+        queries = dict.fromkeys(query for question in questions for query in _queries(*question))
+        parsed.append(Parsed(part, tuple(queries), request.scale, request.decimals, questions[0][0].scope.kind))
+        # A later part takes its issuer, its period and what "it" is from the one before.
+        context = text + "".join(re.findall(ISSUER, context) if not marks.documents(text) else [])
+    return parsed
+
+
+def _wordings(text: str, context: str, phrases: Phrases, request: Request) -> Iterator[tuple[Question, int]]:
+    """The text whole, and without its asides. Each comes with the number of words that it sets aside."""
+    marks, text = phrases.marks, _ORDER.sub(" ", text)
+    whens = marks.whens(text) or marks.whens(context)
+    if len(marks.whens(text)) == 1 and marks.whens(context) and re.search(rf"(?i)\b(?:from|than|since|with) (?:in )?{TIME}", text):
+        whens = list(dict.fromkeys([*whens, marks.whens(context)[-1]]))
+    lead = _LEAD_IN.match(text)
+    core = text[lead.end() :] if lead else text
+    wordings = {text: "", core: text.removesuffix(core)}
+    wordings.setdefault(_ASIDE.sub(" ", core), f"{wordings[core]} {' '.join(_ASIDE.findall(core))}")
+    if words_of(context) and _PRONOUN.search(text):
+        wordings[f"{core.rstrip('?. ')} {words_of(context)}"] = ""
+    points = request.scale in RATE_SCALES - {"percent"} or bool(cues.POINTS.search(text))
+    money = bool(request.currency or request.scale not in (None, *RATE_SCALES) or cues.MONEY.search(text))
+    percent = request.scale == "percent" or bool(cues.PERCENT.search(text))
+    basis = next((name for name, cue in cues.BASES.items() if cue.search(text)), "")
+    for wording, aside in wordings.items():
+        if wording != text and not words_of(wording):
+            continue
+        hints = f"{marks.issuers(text)} {words_of(aside)} {words_of(context)}".split()[:MOST_HINTS]
+        documents = marks.documents(text) or marks.documents(context)
+        scope = Scope(" ".join(hints), documents, _kind(wording, percent or points, money), basis)
+        yield Question(wording, phrases, scope, tuple(whens), percent, points, money), len(terms(words_of(aside)))
+
+
+def _kind(text: str, percent: bool, money: bool) -> Kind:
+    if percent:
+        return "percent"
+    if cues.COUNTS.search(text):
+        return "count"
+    return "money" if money else "percent" if _RATES.search(text) else ""
+
+
+def _queries(question: Question, set_aside: int) -> Iterator[Query]:
+    text = question.text
+    found: Iterator[Query] = iter(())
+    if not cues.CAUSES.search(text):
+        found = comparison_queries(question)
+        if not (cues.EITHER_WAY.search(text) or YES_OR_NO.search(text)):
+            found = chain(found, figure_queries(question), _quotation(question))
+    else:
+        found = _quotation(question)
+    usable = (query for query in found if all(each.words or each.spread for each in query.operands()))
+    return (replace(query, set_aside=set_aside) for query in islice(usable, MOST_QUERIES))
+
+
+def _quotation(question: Question) -> Iterator[Query]:
+    in_figures = question.percent or question.points or _HOW_MUCH.search(question.text)
+    if in_figures and not cues.CAUSES.search(question.text):
+        return
+    operand = question.phrases.operand(question.text, question.scope)
+    yield Query((replace(operand, when=question.last()),), "quotation", "words")

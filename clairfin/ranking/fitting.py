@@ -1,0 +1,162 @@
+"""Takes the Facts of the shortlisted lines that could be for the time asked, and says how their context fits."""
+
+import re
+from dataclasses import dataclass
+from typing import get_args
+
+import numpy as np
+
+from clairfin.documents.model import Status
+from clairfin.facts.dating import is_for
+from clairfin.facts.model import Fact
+from clairfin.finance.figures import numbers_in
+from clairfin.finance.periods import FiscalCalendar, Period, period_fit, time_order
+from clairfin.query import cues
+from clairfin.query.model import Kind, Operand, When
+from clairfin.ranking.catalogue import UNIT_KINDS, Catalogue
+from clairfin.ranking.lexicon import Lexicon
+from clairfin.ranking.lines import Shortlist, behind_best, rank_within
+from clairfin.ranking.trees import Floats, Ints, Table
+
+FACTS_OF_A_LINE = 3
+MONTHS_A_YEAR = 12
+FITS = ("exact", "compatible", "unknown", "titled", "implied", "unasked", "undated", "different")
+SAME_SIZE = 0.003
+"""In powers of ten: two printings of one figure differ by rounding."""
+ALIKE_LABELS = 0.12
+_TIME_FEATURES = ("fit", "ruled out", "months", "same length", "years from asked", "months from report", "is the report's")
+_CHANGE_LABEL = re.compile(rf"(?i)\b(?:chang|var\b|variance|growth|increase|decrease|diff|vs\b|yoy|qoq|[yq]/[yq]|[yq]-o-[yq])|∆|Δ")
+_FITTING: dict[Kind, tuple[str, ...]] = {
+    **dict.fromkeys(("", "level"), UNIT_KINDS),
+    "money": ("amount", "small amount", "per unit"),
+    "count": ("bare", "measure"),
+    "percent": ("percent", "points"),
+}
+_PER_UNIT = cues.cue(r"per \w+|a share|[ED]PS|price|cents?|pence|NAV")
+
+
+@dataclass(frozen=True)
+class Field:
+    """The Facts that contend for one operand in one document."""
+
+    lines: Ints
+    facts: Ints
+    table: Table
+
+
+def asked_months(operand: Operand) -> int | None:
+    """The length of period that an operand asks for without a date: "latest quarter", or "monthly"."""
+    by_word = (months for months, cue in cues.FREQUENCIES.items() if cue.search(operand.words))
+    return operand.when.months or next(by_word, None)
+
+
+def field_of(operand: Operand, shortlist: Shortlist, catalogue: Catalogue, lexicon: Lexicon) -> Field:
+    places, facts, timing, lateness = _in_time(operand, shortlist.lines, catalogue)
+    lines, period = shortlist.lines[places], operand.when.period
+    columns: dict[str, object] = {
+        name: column[places] if isinstance(column, np.ndarray) else column for name, column in shortlist.features.items()
+    }
+    columns |= {name: column[facts] for name, column in catalogue.fact_traits.items() if name != "end"}
+    columns |= dict(zip(_TIME_FEATURES, timing.T, strict=True))
+    columns |= {
+        "months before its line's latest": lateness,
+        "months asked": -1 if period is None or period.months is None else period.months,
+        "day asked": bool(period and period.day),
+        "year asked": bool(period and period.year),
+        "length asked": asked_months(operand) or 0,
+        "asks for a flow": lexicon.is_flow(shortlist.wording.stems),
+        "spread": ("", "periods", "members").index(operand.spread),
+        "lines in document": np.log(len(catalogue.lines)),
+        **_of_the_unit(operand, shortlist, catalogue, lexicon, lines, facts),
+        **_among_rivals(np.asarray(columns["rough"]), timing[:, 1] > 0, catalogue, lines, facts),
+    }
+    return Field(lines, facts, Table.of(columns, len(facts)))
+
+
+def _in_time(operand: Operand, lines: Ints, catalogue: Catalogue) -> tuple[Ints, Ints, Floats, Floats]:
+    """The best few Facts of each line. A line with none for the period keeps one, to show what it has."""
+    sizes = catalogue.sizes[lines]
+    places = np.repeat(np.arange(len(lines), dtype=np.int32), sizes)
+    facts = (catalogue.starts[lines][places] + rank_within(places)).astype(np.int32)
+    times, inverse = np.unique(catalogue.times[facts], return_inverse=True)
+    when = When() if operand.spread == "periods" else operand.when
+    months = asked_months(operand)
+    timing = np.array([_timing(when, months, catalogue.by_time[time], catalogue) for time in times.tolist()], np.float32)[inverse]
+    ends, ahead = catalogue.fact_traits["end"][facts], catalogue.fact_traits["basis"][facts] > 2
+    latest = np.zeros(len(lines), np.float32)
+    np.maximum.at(latest, places, np.where(ahead, 0, ends))
+    lateness = latest[places] - ends
+    order = np.lexsort((-timing[:, 2], np.abs(lateness), -timing[:, 3], timing[:, 0], timing[:, 1], places))
+    ranks = rank_within(places[order])
+    kept = order[(ranks == 0) | ((ranks < FACTS_OF_A_LINE) & (timing[order, 1] == 0))]
+    return places[kept], facts[kept], timing[kept], lateness[kept]
+
+
+def _timing(when: When, months: int | None, fact: Fact, catalogue: Catalogue) -> tuple[float, ...]:
+    asked, found, own, calendar = when.period, fact.period, catalogue.period, catalogue.calendar
+    length = -1 if found is None or found.months is None else found.months
+    dated = found if found and found.year else next(iter(fact.implied), None)
+    wanted = asked.months if asked else months
+    return (
+        FITS.index(_fit(asked, fact, calendar)),
+        asked is not None and not is_for(asked, found, fact.implied, calendar, fact.unit.scale == "percent"),
+        length,
+        -1 if wanted is None or length < 0 else wanted == length,
+        (dated.year or 0) - asked.year if asked and asked.year and dated else -99,
+        time_order(dated, calendar)[0] - time_order(own, calendar)[0] if dated and own else -999,
+        FITS.index(period_fit(asked, own, calendar)) if asked and own else -1,
+    )
+
+
+def _fit(asked: Period | None, fact: Fact, calendar: FiscalCalendar) -> str:
+    if asked is None:
+        return "unasked" if fact.period else "undated"
+    if fact.period:
+        return period_fit(asked, fact.period, calendar)
+    fitting = [period_fit(asked, each, calendar) != "different" for each in fact.implied]
+    return "titled" if any(fitting[:-1]) else "implied" if any(fitting) else "undated"
+
+
+def _of_the_unit(
+    operand: Operand, shortlist: Shortlist, catalogue: Catalogue, lexicon: Lexicon, lines: Ints, facts: Ints
+) -> dict[str, object]:
+    """Whether each Fact is the kind of figure asked for: its unit, its basis, and a level or a change."""
+    words, traits = operand.words, catalogue.fact_traits
+    votes = [lexicon.habits.units[stem] for stem in shortlist.wording.stems if stem in lexicon.habits.units]
+    odds = np.sum([[0.0] * len(UNIT_KINDS), *votes], axis=0)
+    way = bool(cues.RISES.search(words)) - bool(cues.FALLS.search(words))
+    labels = [catalogue.lines[line] for line in lines.tolist()]
+    given = {abs(number.value) for number in numbers_in(f"{words} {operand.hints}")}
+    bases = get_args(Status)
+    return {
+        "kind asked": get_args(Kind).index(operand.kind),
+        "kind fits": np.isin(traits["unit kind"][facts], [UNIT_KINDS.index(kind) for kind in _FITTING[operand.kind]]),
+        "asks per unit": bool(_PER_UNIT.search(words)),
+        "unit's odds": (odds - odds.max())[traits["unit kind"][facts].astype(int)],
+        "asks for a change": bool(way or _CHANGE_LABEL.search(words)),
+        "is a change": [each.role == "change" or bool(not each.role and _CHANGE_LABEL.search(f"{each.own} {each.across}")) for each in labels],
+        "same way": way * catalogue.line_traits["direction"][lines],
+        "basis asked": bases.index(operand.basis) if operand.basis else -1,
+        "same basis": traits["basis"][facts] == bases.index(operand.basis or "actual"),
+        "is in the question": [abs(catalogue.facts[fact].value) in given for fact in facts.tolist()] if given else 0,
+    }
+
+
+def _among_rivals(rough: Floats, ruled_out: Floats, catalogue: Catalogue, lines: Ints, facts: Ints) -> dict[str, object]:
+    """How each stands among the others that could be meant: who agrees with it, and who is larger."""
+    traits, live = catalogue.fact_traits, np.where(ruled_out, 0, rough)
+    size, kind, items = traits["size"][facts], traits["unit kind"][facts], catalogue.items[lines]
+    agrees = (np.abs(size[:, None] - size) < SAME_SIZE) & (items[:, None] != items)
+    alike = (np.abs(rough[:, None] - live) < ALIKE_LABELS) & (kind[:, None] == kind)
+    others = ~agrees & (lines[:, None] != lines)
+    sentences = np.where(catalogue.in_prose[lines], catalogue.fields["title"][lines], -1 - lines)
+    return {
+        "behind best in time": rough - live.max(),
+        "better in time": (live > rough[:, None] + 1e-6).sum(axis=1),
+        "ahead of rivals": rough - (others * live).max(axis=1),
+        "places that agree": (agrees & (live > 0)).sum(axis=1),
+        "best that agrees": (agrees * live).max(axis=1) - live.max(),
+        "rivals alike": (alike & others).sum(axis=1),
+        "larger rivals": (alike & others & (size > size[:, None])).sum(axis=1),
+        "behind best of sentence": behind_best(live, sentences),
+    }

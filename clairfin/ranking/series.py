@@ -1,0 +1,92 @@
+"""The series that a candidate belongs to: its line through time, or the rows or columns of its set."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+
+from clairfin.facts.model import Fact, Line
+from clairfin.finance.terms import terms
+from clairfin.finance.units import RATE_SCALES
+from clairfin.query.model import Operand
+from clairfin.ranking.ranker import Candidate, Ranker
+
+Series = tuple[Candidate, ...]
+
+MONTHS_A_YEAR = 12
+MOST_MEMBERS = 60
+AXES = ("parts", "siblings", "block", "sections", "columns", "rows")
+_PLANNED = ("forecast", "budget", "target")
+_WHOLE = re.compile(r"(?i)\b(?:total|consolidated|group|all|overall|eliminations?|change|variance)\b|%")
+
+
+def through_time(operand: Operand, anchor: Candidate, ranker: Ranker) -> Series:
+    """The figures of one length, within the period or the range asked."""
+    when, order = operand.when, ranker.catalogue.order
+    facts = [fact for fact in anchor.line.facts if fact.period]
+    if not (when.period or operand.basis):
+        facts = [fact for fact in facts if fact.basis not in _PLANNED]
+    if when.since:
+        first = order(when.since)[0] - max((when.since.months or 1) - 1, 0)
+        facts = [fact for fact in facts if order(fact.period)[0] >= first]
+    if when.period:
+        last, length = order(when.period)[0], when.period.months or MONTHS_A_YEAR
+        inside = (fact for fact in facts if order(fact.period)[0] <= last)
+        facts = [f for f in inside if when.since or (order(f.period)[0] > last - length and _months(f) < length)]
+    lengths = Counter(map(_months, facts))
+    wanted = when.months if when.months in lengths else max(lengths, key=lengths.__getitem__, default=None)
+    if when.months and wanted not in (when.months, 0):
+        return ()
+    once = {order(fact.period): fact for fact in facts if _months(fact) == wanted}
+    return tuple(replace(anchor, fact=once[time]) for time in sorted(once)) if len(once) > 1 else ()
+
+
+def _months(fact: Fact) -> int:
+    return fact.period.months or 0 if fact.period else 0
+
+
+def sets_of(operand: Operand, anchor: Candidate, ranker: Ranker) -> Iterator[Series]:
+    catalogue, seen = ranker.catalogue, set()
+    lines = [catalogue.lines[at] for at in catalogue.by_item[anchor.line.item]]
+    for axis, members in _groups(anchor.line, lines) if anchor.modality != "text" else ():
+        found = [(line, fact) for line in members if (fact := _beside(anchor.fact, line))]
+        ids = tuple(fact.id for _, fact in found)
+        if 1 < len(ids) <= MOST_MEMBERS and ids not in seen:
+            seen.add(ids)
+            names = " ".join({"columns": line.across, "sections": line.above}.get(axis, line.own) for line, _ in found)
+            told = anchor.features | {"axis": AXES.index(axis), **_category_fit(operand, names, anchor.line, ranker)}
+            yield tuple(replace(anchor, line=line, fact=fact, features=told) for line, fact in found)
+
+
+def _groups(anchor: Line, lines: list[Line]) -> Iterator[tuple[str, list[Line]]]:
+    column = [line for line in lines if line.across == anchor.across]
+    plain = [line for line in column if not line.total]
+    if anchor.total:
+        yield "parts", [line for line in column if line.block == anchor.position]
+    yield "siblings", [line for line in plain if line.above == anchor.above and (anchor.total or line.block == anchor.block)]
+    yield "block", [line for line in plain if line.block == (anchor.position if anchor.total else anchor.block)]
+    yield "sections", [line for line in column if line.own == anchor.own and line.above and not _WHOLE.search(line.above)]
+    row = (line for line in lines if (line.position, line.own) == (anchor.position, anchor.own))
+    yield "columns", [line for line in row if line.across and not _WHOLE.search(line.across.rpartition(" ; ")[2])]
+    yield "rows", plain
+
+
+def _beside(anchor: Fact, line: Line) -> Fact | None:
+    def kind(fact: Fact) -> object:
+        return fact.period, fact.basis, fact.unit.scale in RATE_SCALES
+
+    return next((fact for fact in line.facts if kind(fact) == kind(anchor)), None)
+
+
+def _category_fit(operand: Operand, names: str, anchor: Line, ranker: Ranker) -> dict[str, float]:
+    """Whether the members are of the kind asked, and whether the question's words chose just one of them."""
+    vectors, exhibit = ranker.catalogue.texts.known, ranker.catalogue.exhibits[anchor.item]
+    category, members = terms(operand.category), list(dict.fromkeys(terms(names)))
+    examples = category + terms(ranker.lexicon.members_of(operand.category))
+    likeness = vectors.of(members or [""]) @ vectors.of(examples or [""]).T
+    around = terms(" ".join([exhibit.title, *exhibit.headings[-2:], anchor.above, anchor.across, names]))
+    return {
+        "members are of the category": float(likeness.max(axis=1).mean()),
+        "category is printed": len(set(category) & set(around)) / len(category) if category else -1,
+        "members are asked": len(set(members) & set(terms(operand.words))) / max(len(members), 1),
+    }

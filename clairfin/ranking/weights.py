@@ -1,0 +1,66 @@
+"""Everything that was learnt. `python -m training` writes these files."""
+
+import json
+from dataclasses import dataclass, fields
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from clairfin.ranking.trees import Floats, Ints, Trees
+
+FOLDER = Path(__file__).with_name("weights")
+MODELS = ("figures", "sentences", "readings", "answers")
+
+
+@dataclass(frozen=True)
+class WordVectors:
+    rows: dict[str, int]
+    """Each stem's row. Row 0 is zeros, for a stem that has none."""
+    vectors: Floats
+
+    def of(self, stems: list[str]) -> Floats:
+        places: Ints = np.array([self.rows.get(stem, 0) for stem in stems], np.int32)
+        return self.vectors[places]
+
+
+@dataclass(frozen=True)
+class WordHabits:
+    """How each stem behaved in questions whose answers are known."""
+
+    printed: dict[str, float]
+    """How often a question's word is printed beside its answer."""
+    asked: dict[str, float]
+    """How often a word of the answer's label is in the question."""
+    units: dict[str, list[float]]
+    """How a question's word shifts the log odds of each kind of unit."""
+    stand_ins: dict[str, dict[str, float]]
+    """The words that labels print for a question's word, and how reliably."""
+
+
+@dataclass(frozen=True, eq=False)
+class Weights:
+    vectors: WordVectors
+    habits: WordHabits
+    trees: dict[str, Trees]
+    """By the names in MODELS."""
+
+
+@cache
+def load_vectors(folder: Path = FOLDER) -> WordVectors:
+    with np.load(folder / "words.npz") as stored:
+        stems, vectors = stored["stems"].tobytes().decode().split("\n"), stored["vectors"].astype(np.float32)
+    vectors /= np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1)
+    return WordVectors({stem: row for row, stem in enumerate(stems)}, vectors)
+
+
+@cache
+def load_weights(folder: Path = FOLDER) -> Weights:
+    habits = WordHabits(**json.loads((folder / "habits.json").read_bytes()))
+    return Weights(load_vectors(), habits, {name: _trees(folder / f"{name}.npz") for name in MODELS})
+
+
+def _trees(path: Path) -> Trees:
+    with np.load(path) as stored:
+        parts = {field.name: stored[field.name] for field in fields(Trees)}
+    return Trees(**parts | {"names": tuple(parts["names"].tolist()), "depth": int(parts["depth"])})

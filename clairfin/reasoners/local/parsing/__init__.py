@@ -1,1 +1,0 @@
-"""From a question's words to its possible readings. Nothing here looks at a document."""

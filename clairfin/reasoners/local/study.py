@@ -1,0 +1,68 @@
+"""What the local reasoner makes of a question. Each step of a trial asks for it, so it is remembered."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from clairfin.finance.formulas import load_formulas, standard_literals
+from clairfin.finance.vocabulary import load_vocabulary
+from clairfin.library.cache import Cache
+from clairfin.library.mentions import issuer_spans, issuers_of
+from clairfin.library.shelf import Shelf
+from clairfin.query.parser import Parsed, parse
+from clairfin.query.request import read_request
+from clairfin.ranking.binding import Rankers
+from clairfin.ranking.lexicon import Lexicon
+from clairfin.ranking.ranker import Ranker
+from clairfin.ranking.weights import Weights
+from clairfin.reasoners.local.claims import Naming
+from clairfin.reasoners.local.proposals import Proposal, weighed, worked_out
+
+QUESTIONS_REMEMBERED = 64
+RANKERS_KEPT = 12
+LEAST_PROPOSED = 0.04
+MOST_PROPOSED, MOST_UNLIKELY = 4, 3
+
+
+@dataclass(frozen=True)
+class Study:
+    """One part of a question."""
+
+    parsed: Parsed
+    naming: Naming
+    proposals: list[Proposal]
+    """The readings worth putting forward, likeliest first."""
+    unlikely: list[Proposal]
+    """The next few, which show what came nearest."""
+    obstacle: str
+
+
+class Student:
+    def __init__(self, vocabulary: Path | None, weights: Weights) -> None:
+        self._weights, self._lexicon = weights, Lexicon(load_vocabulary(vocabulary), weights.habits)
+        self._formulas, self.standard = load_formulas(vocabulary), standard_literals(vocabulary)
+        self._rankers = Cache[Ranker](RANKERS_KEPT)
+        self._studies = Cache[Study](QUESTIONS_REMEMBERED)
+
+    def rankers(self, shelf: Shelf) -> Rankers:
+        def ranker(id: str) -> Ranker:
+            loaded = shelf.library.load(id)
+            made = partial(Ranker, id, loaded, shelf.library.embed, self._lexicon, self._weights)
+            return self._rankers.get(loaded, made)
+
+        return Rankers([ranker(entry.id) for entry in shelf.entries], issuers_of(shelf.entries).issuer)
+
+    def parts(self, question: str, shelf: Shelf) -> list[Parsed]:
+        return parse(read_request(question), partial(issuer_spans, entries=shelf.entries), self._formulas)
+
+    def study(self, question: str, part: int, shelf: Shelf) -> Study:
+        rankers = self.rankers(shelf)
+
+        def studied() -> Study:
+            parsed = self.parts(question, shelf)[part]
+            proposals, obstacle = worked_out(question, parsed, rankers, shelf, self.standard)
+            proposals = weighed(parsed, proposals, self._weights)
+            count = min(sum(each.draft.confidence >= LEAST_PROPOSED for each in proposals), MOST_PROPOSED)
+            return Study(parsed, Naming(parsed.queries), proposals[:count], proposals[count:][:MOST_UNLIKELY], obstacle)
+
+        return self._studies.get((question, part, *rankers.each), studied)

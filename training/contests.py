@@ -1,0 +1,144 @@
+"""Runs the product's own search and features over the examples, each with the weights that left it out."""
+
+import pickle
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from clairfin.evaluation.scoring import is_right
+from clairfin.ranking.readings import Worked, reading_table
+from clairfin.ranking.weights import Weights
+from clairfin.reasoners.local.proposals import Proposal, worked_out
+from clairfin.reasoners.local.study import Student
+from training.boosting import Contest
+from training.data import Question, Report
+from training.examples import Example
+from training.generated_sums import worked_questions
+from training.habits import Sighting, sighting
+
+WEIGHTS = {"generated": 0.4, "tatqa": 0.7, "charts": 0.5}
+"""Of a source's questions, beside those written on whole reports."""
+LEAST_REASON, SURE_REASON = 0.1, 0.5
+VARIANT_WEIGHT, UNREAD_WEIGHT, FIGURE_SENTENCE_WEIGHT = 0.4, 0.4, 0.4
+
+
+@dataclass(frozen=True)
+class Job:
+    """What a worker needs beside a report: each fold's weights, and each report's examples."""
+
+    folder: Path
+
+    def save(self, name: str, value: object) -> None:
+        (self.folder / f"{name}.pickle").write_bytes(pickle.dumps(value))
+
+    def load(self, name: str):
+        return pickle.loads((self.folder / f"{name}.pickle").read_bytes())
+
+
+@cache
+def _loaded(job: Job, name: str):
+    return job.load(name)
+
+
+@cache
+def fold_weights(job: Job, fold: int) -> Weights:
+    return Weights(_loaded(job, "vectors"), *_loaded(job, "folds")[fold])
+
+
+@cache
+def _student(job: Job, fold: int) -> Student:
+    return Student(None, fold_weights(job, fold))
+
+
+def sightings_of(job: Job, report: Report) -> list[Sighting]:
+    shelf = report.shelf()
+    facts = shelf.library.load(shelf.entries[0].id).facts
+    return [seen for each in _loaded(job, "examples").get(report.path.name, ()) if (seen := sighting(each, facts))]
+
+
+def evidence_contests(job: Job, name: str, report: Report) -> list[tuple[Example, Contest]]:
+    ranker, found = _student(job, report.fold).rankers(report.shelf()).each[0], []
+    for example in _loaded(job, name).get(report.path.name, ()):
+        weight = WEIGHTS.get(example.question.source, 1)
+        if example.kind == "sentence" and ranker.prose.sentences:
+            kept, table = ranker.sentence_field(example.operand, example.why)
+            right = [ranker.prose.sentences[at].text in example.right for at in kept]
+            weight *= FIGURE_SENTENCE_WEIGHT if example.question.figures or example.question.abstain else 1
+        elif example.kind != "sentence" and ranker.catalogue.lines:
+            field = ranker.field(example.operand)
+            table, right = field.table, [ranker.catalogue.facts[at].id in example.right for at in field.facts]
+            weight *= VARIANT_WEIGHT if example.kind == "variant" else 1
+        else:
+            continue
+        weight *= 1 if any(right) or example.question.abstain else UNREAD_WEIGHT
+        found.append((example, Contest(table, np.array(right), report.fold, weight)))
+    return found
+
+
+@dataclass(frozen=True)
+class Readings:
+    """A question's worked-out readings."""
+
+    question: Question
+    contest: Contest | None
+    outcomes: list[object]
+    described: list[str]
+    taught: list[Example]
+    """The operands of its likeliest right reading, with the Facts that made it right."""
+
+
+def reading_contests(job: Job, report: Report) -> list[Readings]:
+    student, shelf, found = _student(job, report.fold), report.shelf(), []
+    facts = shelf.library.load(shelf.entries[0].id).facts
+    for question in (*report.questions, *worked_questions(report.path, facts)):
+        parts = student.parts(question.question, shelf)
+        proposals, _ = worked_out(question.question, parts[0], student.rankers(shelf), shelf, student.standard)
+        readings = [each.reading for each in proposals]
+        right = [_is_right_for_a_reason(question, each) for each in readings]
+        contest = Contest(reading_table(parts[0], readings), np.array(right), report.fold, WEIGHTS.get(question.source, 1)) if readings else None
+        taught = _taught(report, question, [each for each, is_it in zip(proposals, right, strict=True) if is_it])
+        found.append(Readings(question, contest, [each.outcome for each in readings], list(map(_described, proposals)), taught))
+    return found
+
+
+def _is_right_for_a_reason(question: Question, reading: Worked) -> bool:
+    """A yes or a direction is often right by chance, and a longer answer by opening with the right figure."""
+    if question.abstain or not is_right(question, reading.answer):
+        return False
+    if question.figures:
+        return reading.quoted is None and reading.answer.count(";") + 1 == len(question.figures)
+    if reading.quoted and question.query_type in ("comparison", "trend"):
+        return reading.query.operation != "quotation" and reading.strength > LEAST_REASON
+    if reading.quoted or question.spans:
+        return True
+    printed = {each.printed.replace(",", "") for each in question.operands}
+    used = {str(abs(each.fact.value)) for each in reading.candidates}
+    return len(printed & used) >= min(2, len(printed)) > 0 or reading.strength > (SURE_REASON if printed else LEAST_REASON)
+
+
+def _taught(report: Report, question: Question, right: list[Proposal]) -> list[Example]:
+    """A yes or a direction can be right by chance, so only a worked-out figure or a name teaches."""
+    readings = [each.reading for each in right if each.reading.binding and each.reading.query.form in ("figure", "highest", "lowest", "select")]
+    best = max(readings, key=lambda each: each.strength, default=None)
+    if best is None or (len(best.candidates) == 1 and question.query_type in ("fact", "span")):
+        return []
+    if best.query.form != "figure" and not any(operand.spread for operand in best.binding):
+        return []
+    shelf = report.shelf()
+    facts = shelf.library.load(shelf.entries[0].id).facts
+    examples = []
+    for operand, found in best.binding.items():
+        if not (operand.when.back or operand.when.step):
+            ids, values = {each.fact.id for each in found}, {abs(each.fact.value) for each in found if not operand.spread}
+            ids |= {id for id, fact in facts.by_id.items() if abs(fact.value) in values}
+            examples.append(Example(report.path.name, report.publisher, report.fold, question, operand, frozenset(ids), "operand"))
+    return [replace(each, kind="variant") for each in examples] if len(examples) > 2 else examples
+
+
+def _described(proposal: Proposal) -> str:
+    reading = proposal.reading
+    lines = [f"{e.line.above[-30:]}>{e.line.own[:60]}|{e.line.across[:30]}|{e.fact.period and e.fact.period.label}" for e in reading.candidates[:2]]
+    words = [operand.words for operand in reading.query.operands()][:3]
+    return f"{reading.query.operation}/{reading.query.measure} {reading.strength:.2f} {reading.answer[:110]!r} {words} {lines}"

@@ -1,0 +1,139 @@
+"""Turns labelled questions into operands whose right Facts or sentences are known."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import partial
+
+from clairfin.documents.model import Document
+from clairfin.documents.sentences import sentence_spans
+from clairfin.evaluation.scoring import is_right
+from clairfin.facts.model import Fact, Facts
+from clairfin.finance.formulas import load_formulas
+from clairfin.finance.quantities import in_units
+from clairfin.finance.terms import words
+from clairfin.finance.units import SCALE_FACTORS
+from clairfin.library.mentions import issuer_spans
+from clairfin.library.shelf import Shelf
+from clairfin.query import cues
+from clairfin.query.model import Operand, Query
+from clairfin.query.parser import parse
+from clairfin.query.request import read_request
+from training.data import Question, Report
+from training.generated import generated_questions
+
+TELLING_DIGITS = 4
+"""A figure with this many digits is the right one on whatever page it stands."""
+SHARE_OF_A_SPAN = 0.7
+
+
+@dataclass(frozen=True)
+class Example:
+    report: str
+    publisher: str
+    fold: int
+    question: Question
+    operand: Operand
+    right: frozenset[str]
+    """Fact ids, or sentences. Empty if the document does not have it, or it was not read."""
+    kind: str = "figure"
+    """figure, variant (another wording of one), operand (of a calculation) or sentence."""
+
+    @property
+    def why(self) -> bool:
+        return bool(cues.CAUSES.search(self.question.question))
+
+
+def examples_of(report: Report) -> list[Example]:
+    shelf = report.shelf()
+    loaded = shelf.library.load(shelf.entries[0].id)
+    made = partial(Example, report.path.name, report.publisher, report.fold)
+    found: list[Example] = []
+    for question in (*report.questions, *generated_questions(report.path, loaded.facts)):
+        queries = _queries(question.question, shelf)
+        lookups = _lookups(queries)
+        if _is_one_figure(question) or (question.abstain and _only_looks_up(queries)):
+            right = right_facts(question, loaded.facts)
+            found += [made(question, each, right, "variant" if at else "figure") for at, each in enumerate(lookups)]
+        for operand in question.operands:
+            right = _printed_as(operand.printed, question.pages, loaded.facts)
+            found += [made(question, replace(each, kind="level"), right, "operand") for each in _lookups(_queries(operand.asks, shelf))[:1]]
+        quoted = [query.operands()[0] for query in queries if query.operation == "quotation"]
+        if question.source != "generated" and (right := _right_sentences(question, loaded.document, loaded.facts)) is not None:
+            found += [made(question, each, right, "sentence") for each in quoted[:2]]
+    return found
+
+
+def _queries(question: str, shelf: Shelf) -> tuple[Query, ...]:
+    return parse(read_request(question), partial(issuer_spans, entries=shelf.entries), load_formulas())[0].queries
+
+
+def _lookups(queries: tuple[Query, ...]) -> list[Operand]:
+    plain = (q for q in queries if q.measure == "printed" and q.operation in ("lookup", "period in name"))
+    return [query.operands()[0] for query in plain][:3]
+
+
+def _only_looks_up(queries: tuple[Query, ...]) -> bool:
+    return not any(query.operation in ("change", "growth", "each period") or query.measure == "share" for query in queries)
+
+
+def _is_one_figure(question: Question) -> bool:
+    return len(question.figures) == 1 and question.query_type in ("fact", "span")
+
+
+def right_facts(question: Question, facts: Facts) -> frozenset[str]:
+    if not question.figures:
+        return frozenset()
+    gold = question.figures[0]
+    size, slack = (abs(each) * SCALE_FACTORS[gold.scale] for each in (gold.value, gold.tolerance))
+
+    def is_it(fact: Fact) -> bool:
+        close = abs(abs(in_units(fact.quantity)) - size) <= slack
+        return close or abs(abs(fact.value) - abs(gold.value)) <= gold.tolerance * (fact.error > 0)
+
+    by_value = _where(is_it, question.pages, facts)
+    return by_value | _printed_as(question.printed, question.pages, facts)
+
+
+def _printed_as(printed: str, pages: list[int], facts: Facts) -> frozenset[str]:
+    digits = re.fullmatch(r"\D*(\d*\.?\d+)\D*", printed.replace(",", ""))
+    value = Decimal(digits[1]) if digits else None
+    return _where(lambda fact: abs(fact.value) == value, pages, facts)
+
+
+def _where(is_it, pages: list[int], facts: Facts) -> frozenset[str]:
+    return frozenset(
+        fact.id
+        for line in facts.lines
+        for fact in line.facts
+        if is_it(fact)
+        if not pages or facts.exhibits[line.item].page in (None, *pages) or len(fact.value.normalize().as_tuple().digits) >= TELLING_DIGITS
+    )
+
+
+def _right_sentences(question: Question, document: Document, facts: Facts) -> frozenset[str] | None:
+    """None for a question that teaches nothing about sentences."""
+    if question.abstain:
+        return frozenset()
+    if _is_one_figure(question) and question.format == "text":
+        ids = right_facts(question, facts)
+        return frozenset(line.sentence for line in facts.lines if line.sentence and line.facts[0].id in ids) or None
+    if not (question.evidence or (question.spans and question.format == "text") or (question.terms and question.query_type in ("cause", "description"))):
+        return None
+    return frozenset(sentence for sentence in _sentences(document, question.pages) if _answers(question, sentence))
+
+
+def _sentences(document: Document, pages: list[int]) -> Iterator[str]:
+    for passage in document.passages:
+        if not pages or passage.place.page in (None, *pages):
+            yield from (passage.text[start:end] for start, end in sentence_spans(passage.text))
+
+
+def _answers(question: Question, sentence: str) -> bool:
+    if question.spans:
+        said, wanted = set(words(sentence)), [words(span) for span in question.spans]
+        return any(sum(word in said for word in span) >= SHARE_OF_A_SPAN * len(span) for span in wanted)
+    if question.evidence and " ".join(words(question.evidence)) in " ".join(words(sentence)):
+        return True
+    return bool(question.terms) and (bool(question.pages) or not question.evidence or len(question.terms) > 1) and is_right(question, sentence)
