@@ -1,8 +1,12 @@
 """Run from the project's root: uv run --group training python -m training DATA WORK"""
 
 import argparse
+import os
 import sys
 from pathlib import Path
+
+# Folds and reports are worked on side by side, so NumPy must not start threads of its own.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from training.contests import Job
 from training.data import SETS, load_reports

@@ -37,7 +37,9 @@ class Answered:
 
 @cache
 def _desk(job: Job, fold: int, library: Library) -> Desk:
-    return Desk(Resources(library, LocalReasoner(weights=fold_weights(job, fold)), standard=standard_literals()))
+    return Desk(
+        Resources(library, LocalReasoner(weights=fold_weights(job, fold)), standard=standard_literals())
+    )
 
 
 def answers_on(job: Job, report: Report) -> list[Answered]:
@@ -48,8 +50,14 @@ def answers_on(job: Job, report: Report) -> list[Answered]:
         debated = await desk.answer(question.question, shelf.entries, Method(max_risk=1))
         # A trial in which nothing was attacked goes the same way without a debate.
         attacked = any(each.critique.attacks for claim in debated.claims for each in claim.trial.debate)
-        plain = await desk.answer(question.question, shelf.entries, Method(max_risk=1, arc=False)) if attacked else debated
-        return Answered(question, report.publisher, report.fold, _attempt(question, debated), _attempt(question, plain))
+        plain = (
+            await desk.answer(question.question, shelf.entries, Method(max_risk=1, arc=False))
+            if attacked
+            else debated
+        )
+        return Answered(
+            question, report.publisher, report.fold, _attempt(question, debated), _attempt(question, plain)
+        )
 
     async def in_turn() -> list[Answered]:
         return [await answered(question) for question in report.questions]
@@ -59,4 +67,6 @@ def answers_on(job: Job, report: Report) -> list[Answered]:
 
 def _attempt(question: Question, answer: Answer) -> Attempt:
     features = [claim.trial.features for claim in answer.claims if claim.passed]
-    return Attempt(outcome_of(question, answer), features, answer.short_answer or answer.claims[0].cause or "")
+    return Attempt(
+        outcome_of(question, answer), features, answer.short_answer or answer.claims[0].cause or ""
+    )

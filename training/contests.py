@@ -12,14 +12,15 @@ from clairfin.ranking.readings import Worked, reading_table
 from clairfin.ranking.weights import Weights
 from clairfin.reasoners.local.proposals import Proposal, worked_out
 from clairfin.reasoners.local.study import Student
-from training.boosting import Contest
 from training.data import Question, Report
 from training.examples import Example
 from training.generated_sums import worked_questions
 from training.habits import Sighting, sighting
+from training.losses import Contest
 
 WEIGHTS = {"generated": 0.4, "tatqa": 0.7, "charts": 0.5}
 """Of a source's questions, beside those written on whole reports."""
+COPIED = ("fact", "span", "cause", "description", "unanswerable")
 LEAST_REASON, SURE_REASON = 0.1, 0.5
 VARIANT_WEIGHT, UNREAD_WEIGHT, FIGURE_SENTENCE_WEIGHT = 0.4, 0.4, 0.4
 
@@ -55,7 +56,9 @@ def _student(job: Job, fold: int) -> Student:
 def sightings_of(job: Job, report: Report) -> list[Sighting]:
     shelf = report.shelf()
     facts = shelf.library.load(shelf.entries[0].id).facts
-    return [seen for each in _loaded(job, "examples").get(report.path.name, ()) if (seen := sighting(each, facts))]
+    return [
+        seen for each in _loaded(job, "examples").get(report.path.name, ()) if (seen := sighting(each, facts))
+    ]
 
 
 def evidence_contests(job: Job, name: str, report: Report) -> list[tuple[Example, Contest]]:
@@ -89,17 +92,40 @@ class Readings:
     """The operands of its likeliest right reading, with the Facts that made it right."""
 
 
-def reading_contests(job: Job, report: Report) -> list[Readings]:
+def reading_contests(job: Job, report: Report, only_worked: bool = False) -> list[Readings]:
     student, shelf, found = _student(job, report.fold), report.shelf(), []
     facts = shelf.library.load(shelf.entries[0].id).facts
     for question in (*report.questions, *worked_questions(report.path, facts)):
+        if only_worked and (question.query_type in COPIED or question.source == "generated"):
+            continue
         parts = student.parts(question.question, shelf)
-        proposals, _ = worked_out(question.question, parts[0], student.rankers(shelf), shelf, student.standard)
+        proposals, _ = worked_out(
+            question.question, parts[0], student.rankers(shelf), shelf, student.standard
+        )
         readings = [each.reading for each in proposals]
         right = [_is_right_for_a_reason(question, each) for each in readings]
-        contest = Contest(reading_table(parts[0], readings), np.array(right), report.fold, WEIGHTS.get(question.source, 1)) if readings else None
-        taught = _taught(report, question, [each for each, is_it in zip(proposals, right, strict=True) if is_it])
-        found.append(Readings(question, contest, [each.outcome for each in readings], list(map(_described, proposals)), taught))
+        contest = (
+            Contest(
+                reading_table(parts[0], readings, fold_weights(job, report.fold)),
+                np.array(right),
+                report.fold,
+                WEIGHTS.get(question.source, 1),
+            )
+            if readings
+            else None
+        )
+        taught = _taught(
+            report, question, [each for each, is_it in zip(proposals, right, strict=True) if is_it]
+        )
+        found.append(
+            Readings(
+                question,
+                contest,
+                [each.outcome for each in readings],
+                list(map(_described, proposals)),
+                taught,
+            )
+        )
     return found
 
 
@@ -110,19 +136,25 @@ def _is_right_for_a_reason(question: Question, reading: Worked) -> bool:
     if question.figures:
         return reading.quoted is None and reading.answer.count(";") + 1 == len(question.figures)
     if reading.quoted and question.query_type in ("comparison", "trend"):
-        return reading.query.operation != "quotation" and reading.strength > LEAST_REASON
+        return reading.query.operation != "quotation" and reading.weakest.probability > LEAST_REASON
     if reading.quoted or question.spans:
         return True
     printed = {each.printed.replace(",", "") for each in question.operands}
     used = {str(abs(each.fact.value)) for each in reading.candidates}
-    return len(printed & used) >= min(2, len(printed)) > 0 or reading.strength > (SURE_REASON if printed else LEAST_REASON)
+    return len(printed & used) >= min(2, len(printed)) > 0 or reading.weakest.probability > (
+        SURE_REASON if printed else LEAST_REASON
+    )
 
 
 def _taught(report: Report, question: Question, right: list[Proposal]) -> list[Example]:
     """A yes or a direction can be right by chance, so only a worked-out figure or a name teaches."""
-    readings = [each.reading for each in right if each.reading.binding and each.reading.query.form in ("figure", "highest", "lowest", "select")]
-    best = max(readings, key=lambda each: each.strength, default=None)
-    if best is None or (len(best.candidates) == 1 and question.query_type in ("fact", "span")):
+    readings = [
+        each.reading
+        for each in right
+        if each.reading.binding and each.reading.query.form in ("figure", "highest", "lowest", "select")
+    ]
+    best = max(readings, key=lambda each: each.weakest.probability, default=None)
+    if best is None:
         return []
     if best.query.form != "figure" and not any(operand.spread for operand in best.binding):
         return []
@@ -131,14 +163,31 @@ def _taught(report: Report, question: Question, right: list[Proposal]) -> list[E
     examples = []
     for operand, found in best.binding.items():
         if not (operand.when.back or operand.when.step):
-            ids, values = {each.fact.id for each in found}, {abs(each.fact.value) for each in found if not operand.spread}
+            ids, values = (
+                {each.fact.id for each in found},
+                {abs(each.fact.value) for each in found if not operand.spread},
+            )
             ids |= {id for id, fact in facts.by_id.items() if abs(fact.value) in values}
-            examples.append(Example(report.path.name, report.publisher, report.fold, question, operand, frozenset(ids), "operand"))
+            examples.append(
+                Example(
+                    report.path.name,
+                    report.publisher,
+                    report.fold,
+                    question,
+                    operand,
+                    frozenset(ids),
+                    "operand",
+                )
+            )
     return [replace(each, kind="variant") for each in examples] if len(examples) > 2 else examples
 
 
 def _described(proposal: Proposal) -> str:
     reading = proposal.reading
-    lines = [f"{e.line.above[-30:]}>{e.line.own[:60]}|{e.line.across[:30]}|{e.fact.period and e.fact.period.label}" for e in reading.candidates[:2]]
+    lines = [
+        f"{e.line.above[-30:]}>{e.line.own[:60]}|{e.line.across[:30]}|{e.fact.period and e.fact.period.label}"
+        for e in reading.candidates[:2]
+    ]
+    how = f"{reading.query.operation}/{reading.query.measure}"
     words = [operand.words for operand in reading.query.operands()][:3]
-    return f"{reading.query.operation}/{reading.query.measure} {reading.strength:.2f} {reading.answer[:110]!r} {words} {lines}"
+    return f"{how} {reading.weakest.probability:.2f} {reading.answer[:110]!r} {words} {lines}"

@@ -38,7 +38,7 @@ class Question(Labelled):
     style: str = "plain"
     printed: str = ""
     """A single figure's digits, as the page has them."""
-    operands: list[LabelledOperand] = []
+    operands: tuple[LabelledOperand, ...] = ()
     evidence: str = ""
     """Words from the sentence that answers it."""
 
@@ -78,7 +78,11 @@ def load_reports(data: Path, library: Path) -> list[Report]:
 
 
 def _rows(path: Path) -> list[dict]:
-    return [json.loads(line) for line in path.read_bytes().splitlines() if line.strip()] if path.is_file() else []
+    return (
+        [json.loads(line) for line in path.read_bytes().splitlines() if line.strip()]
+        if path.is_file()
+        else []
+    )
 
 
 def _folds(sizes: dict[Path, int], publishers: dict[Path, str]) -> dict[str, int]:

@@ -55,18 +55,28 @@ def examples_of(report: Report) -> list[Example]:
         lookups = _lookups(queries)
         if _is_one_figure(question) or (question.abstain and _only_looks_up(queries)):
             right = right_facts(question, loaded.facts)
-            found += [made(question, each, right, "variant" if at else "figure") for at, each in enumerate(lookups)]
+            found += [
+                made(question, each, right, "variant" if at else "figure") for at, each in enumerate(lookups)
+            ]
         for operand in question.operands:
             right = _printed_as(operand.printed, question.pages, loaded.facts)
-            found += [made(question, replace(each, kind="level"), right, "operand") for each in _lookups(_queries(operand.asks, shelf))[:1]]
+            found += [
+                made(question, replace(each, kind="level"), right, "operand")
+                for each in _lookups(_queries(operand.asks, shelf))[:1]
+            ]
         quoted = [query.operands()[0] for query in queries if query.operation == "quotation"]
-        if question.source != "generated" and (right := _right_sentences(question, loaded.document, loaded.facts)) is not None:
+        if (
+            question.source != "generated"
+            and (right := _right_sentences(question, loaded.document, loaded.facts)) is not None
+        ):
             found += [made(question, each, right, "sentence") for each in quoted[:2]]
     return found
 
 
 def _queries(question: str, shelf: Shelf) -> tuple[Query, ...]:
-    return parse(read_request(question), partial(issuer_spans, entries=shelf.entries), load_formulas())[0].queries
+    return parse(read_request(question), partial(issuer_spans, entries=shelf.entries), load_formulas())[
+        0
+    ].queries
 
 
 def _lookups(queries: tuple[Query, ...]) -> list[Operand]:
@@ -75,7 +85,10 @@ def _lookups(queries: tuple[Query, ...]) -> list[Operand]:
 
 
 def _only_looks_up(queries: tuple[Query, ...]) -> bool:
-    return not any(query.operation in ("change", "growth", "each period") or query.measure == "share" for query in queries)
+    return not any(
+        query.operation in ("change", "growth", "each period") or query.measure == "share"
+        for query in queries
+    )
 
 
 def _is_one_figure(question: Question) -> bool:
@@ -108,7 +121,9 @@ def _where(is_it, pages: list[int], facts: Facts) -> frozenset[str]:
         for line in facts.lines
         for fact in line.facts
         if is_it(fact)
-        if not pages or facts.exhibits[line.item].page in (None, *pages) or len(fact.value.normalize().as_tuple().digits) >= TELLING_DIGITS
+        if not pages
+        or facts.exhibits[line.item].page in (None, *pages)
+        or len(fact.value.normalize().as_tuple().digits) >= TELLING_DIGITS
     )
 
 
@@ -118,10 +133,19 @@ def _right_sentences(question: Question, document: Document, facts: Facts) -> fr
         return frozenset()
     if _is_one_figure(question) and question.format == "text":
         ids = right_facts(question, facts)
-        return frozenset(line.sentence for line in facts.lines if line.sentence and line.facts[0].id in ids) or None
-    if not (question.evidence or (question.spans and question.format == "text") or (question.terms and question.query_type in ("cause", "description"))):
+        return (
+            frozenset(line.sentence for line in facts.lines if line.sentence and line.facts[0].id in ids)
+            or None
+        )
+    if not (
+        question.evidence
+        or (question.spans and question.format == "text")
+        or (question.terms and question.query_type in ("cause", "description"))
+    ):
         return None
-    return frozenset(sentence for sentence in _sentences(document, question.pages) if _answers(question, sentence))
+    return frozenset(
+        sentence for sentence in _sentences(document, question.pages) if _answers(question, sentence)
+    )
 
 
 def _sentences(document: Document, pages: list[int]) -> Iterator[str]:
@@ -136,4 +160,8 @@ def _answers(question: Question, sentence: str) -> bool:
         return any(sum(word in said for word in span) >= SHARE_OF_A_SPAN * len(span) for span in wanted)
     if question.evidence and " ".join(words(question.evidence)) in " ".join(words(sentence)):
         return True
-    return bool(question.terms) and (bool(question.pages) or not question.evidence or len(question.terms) > 1) and is_right(question, sentence)
+    return (
+        bool(question.terms)
+        and (bool(question.pages) or not question.evidence or len(question.terms) > 1)
+        and is_right(question, sentence)
+    )

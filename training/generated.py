@@ -1,4 +1,4 @@
-"""Questions that code writes from a document's Facts and tags. They train the ranker, and are never scored."""
+"""Questions that code writes from a document's Facts and tags. They are never scored."""
 
 import random
 import re
@@ -13,14 +13,26 @@ from lxml import html
 from clairfin.evaluation.questions import GoldFigure
 from clairfin.facts.model import Fact, Facts, Line
 from clairfin.finance.periods import Period, relabelled, shift
-from clairfin.finance.terms import terms
 from clairfin.finance.vocabulary import load_vocabulary
+from clairfin.ranking.stems import stems_of
 from training.data import Question
 
 FEWEST_LINES = 150
 ITEMS, SHORTHANDS, NEAR_MISSES, TAGS = 10, 5, 5, 40
 LONGEST_LABEL, LONGEST_CONCEPT = 6, 7
-_NARROWINGS = ("adjusted", "adjusted", "core", "underlying", "deferred", "overseas", "online", "restricted", "wholesale", "Peruvian", "non-recurring")
+_NARROWINGS = (
+    "adjusted",
+    "adjusted",
+    "core",
+    "underlying",
+    "deferred",
+    "overseas",
+    "online",
+    "restricted",
+    "wholesale",
+    "Peruvian",
+    "non-recurring",
+)
 _STRANGERS = ("Halvard", "Quillon", "Bexmoor", "Tarn Logistics", "Ostrava Steel")
 
 
@@ -29,12 +41,27 @@ def generated_questions(path: Path, facts: Facts) -> Iterator[Question]:
     if len(facts.lines) < FEWEST_LINES:
         yield from near_misses(facts, chance, 1)
         return
-    dated = [(line, fact) for line in facts.lines for fact in line.facts if fact.period and fact.period.year and fact.value]
-    stated = [(line, fact) for line, fact in dated if facts.exhibits[line.item].statement in ("income", "balance", "cash_flow") and not line.across]
+    dated = [
+        (line, fact)
+        for line in facts.lines
+        for fact in line.facts
+        if fact.period and fact.period.year and fact.value
+    ]
+    stated = [
+        (line, fact)
+        for line, fact in dated
+        if facts.exhibits[line.item].statement in ("income", "balance", "cash_flow") and not line.across
+    ]
     chance.shuffle(stated)
-    plain = [(line, fact) for line, fact in stated if 1 < len(line.own.split()) <= LONGEST_LABEL and _is_unique(line, facts)]
+    plain = [
+        (line, fact)
+        for line, fact in stated
+        if 1 < len(line.own.split()) <= LONGEST_LABEL and _is_unique(line, facts)
+    ]
     yield from list(_by_synonym(stated, facts, chance))[:ITEMS]
-    yield from (_asking(f"{_shorthand(line.own, chance)} {when(fact)}", fact) for line, fact in plain[:SHORTHANDS])
+    yield from (
+        _asking(f"{_shorthand(line.own, chance)} {when(fact)}", fact) for line, fact in plain[:SHORTHANDS]
+    )
     yield from near_misses(facts, chance, NEAR_MISSES)
     if path.suffix == ".html":
         tagged = list(_by_tag(path))
@@ -53,7 +80,9 @@ def when(fact: Fact) -> str:
 
 def _asking(text: str, fact: Fact | None = None) -> Question:
     figures = [GoldFigure(value=fact.value, scale=fact.unit.scale, either_sign=True)] if fact else []
-    return Question(id=text, question=text, source="generated", query_type="fact", figures=figures, abstain=not fact)
+    return Question(
+        id=text, question=text, source="generated", query_type="fact", figures=figures, abstain=not fact
+    )
 
 
 def _by_synonym(stated: list[tuple[Line, Fact]], facts: Facts, chance: random.Random) -> Iterator[Question]:
@@ -61,11 +90,12 @@ def _by_synonym(stated: list[tuple[Line, Fact]], facts: Facts, chance: random.Ra
     items = list(load_vocabulary().item)
     chance.shuffle(items)
     for item in items:
-        names = [frozenset(terms(name)) for name in item.names]
+        names = [frozenset(stems_of(name)) for name in item.names]
         own = [
             (names.index(label), at)
             for at, (line, _) in enumerate(stated)
-            if facts.exhibits[line.item].statement == item.statement and (label := frozenset(terms(line.own))) in names
+            if facts.exhibits[line.item].statement == item.statement
+            and (label := frozenset(stems_of(line.own))) in names
         ]
         if own and _is_unique(stated[min(own)[1]][0], facts):
             fact = stated[min(own)[1]][1]
@@ -85,26 +115,43 @@ def clear_lines(facts: Facts, chance: random.Random) -> list[Line]:
     """Lines of tables whose short label is theirs alone, with a dated figure for several periods."""
     figures = defaultdict(set)
     for line in (each for each in facts.lines if not each.sentence):
-        figures[frozenset(terms(line.own)) - {"total"}].add(tuple(sorted(abs(fact.value) for fact in line.facts)))
+        figures[frozenset(stems_of(line.own)) - {"total"}].add(
+            tuple(sorted(abs(fact.value) for fact in line.facts))
+        )
     lines = [
         line
         for line in facts.lines
-        if not (line.sentence or line.across) and len(line.facts) > 1 and re.fullmatch(r"[A-Za-z][A-Za-z &-]{7,40}", line.own)
-        if len(figures[frozenset(terms(line.own)) - {"total"}]) == 1
-        if all(fact.period and fact.period.year and fact.value and fact.basis == "actual" for fact in line.facts)
+        if not (line.sentence or line.across)
+        and len(line.facts) > 1
+        and re.fullmatch(r"[A-Za-z][A-Za-z &-]{7,40}", line.own)
+        if len(figures[frozenset(stems_of(line.own)) - {"total"}]) == 1
+        if all(
+            fact.period and fact.period.year and fact.value and fact.basis == "actual" for fact in line.facts
+        )
     ]
     return chance.sample(lines, len(lines))
 
 
 def near_misses(facts: Facts, chance: random.Random, count: int) -> list[Question]:
-    return [_near_miss(line, chance.choice(line.facts), facts, chance) for line in clear_lines(facts, chance)[:count]]
+    return [
+        _near_miss(line, chance.choice(line.facts), facts, chance)
+        for line in clear_lines(facts, chance)[:count]
+    ]
 
 
 def _near_miss(line: Line, fact: Fact, facts: Facts, chance: random.Random) -> Question:
     assert fact.period
-    printed = {stem for each in facts.lines for stem in terms(f"{each.own} {each.above} {each.across}")}
-    years = [each.period.year for other in facts.lines for each in other.facts if each.period and each.period.year and other.own == line.own]
-    narrowing = next((word for word in chance.sample(_NARROWINGS, len(_NARROWINGS)) if not printed & set(terms(word))), "Peruvian")
+    printed = {stem for each in facts.lines for stem in stems_of(f"{each.own} {each.above} {each.across}")}
+    years = [
+        each.period.year
+        for other in facts.lines
+        for each in other.facts
+        if each.period and each.period.year and other.own == line.own
+    ]
+    narrowing = next(
+        (word for word in chance.sample(_NARROWINGS, len(_NARROWINGS)) if not printed & set(stems_of(word))),
+        "Peruvian",
+    )
     earlier = replace(fact, period=shift(fact.period, years=min(years) - 3 - (fact.period.year or 0)))
     return _asking(
         chance.choice(
@@ -127,16 +174,28 @@ def _by_tag(path: Path) -> Iterator[Question]:
         period, concept = periods.get(tag.get("contextref")), tag.get("name", "")
         name = re.findall(r"[A-Z][a-z]+", concept.partition(":")[2])
         digits = tag.text_content().replace(",", "")
-        if period and concept.startswith("us-gaap:") and concept not in seen and len(name) <= LONGEST_CONCEPT and re.fullmatch(r"\d{3,}(?:\.\d+)?", digits):
+        if (
+            period
+            and concept.startswith("us-gaap:")
+            and concept not in seen
+            and len(name) <= LONGEST_CONCEPT
+            and re.fullmatch(r"\d{3,}(?:\.\d+)?", digits)
+        ):
             seen.add(concept)
             text = f"{' '.join(name).lower()}, {period.label}"
             value = Decimal(digits).scaleb(int(tag.get("scale", "0")))
-            yield _asking(text).model_copy(update={"abstain": False, "printed": digits, "figures": [GoldFigure(value=value)]})
+            yield _asking(text).model_copy(
+                update={"abstain": False, "printed": digits, "figures": [GoldFigure(value=value)]}
+            )
 
 
 def _period_of(context: html.HtmlElement) -> Period | None:
     """None for a context that is for a segment, which the concept's name does not say."""
-    dates = [each.text_content().strip().split("-") for name in ("startdate", "enddate", "instant") for each in context.iter(f"xbrli:{name}")]
+    dates = [
+        each.text_content().strip().split("-")
+        for name in ("startdate", "enddate", "instant")
+        for each in context.iter(f"xbrli:{name}")
+    ]
     if next(context.iter("xbrli:segment"), None) is not None or not dates:
         return None
     first, last = ([int(part) for part in date] for date in (dates[0], dates[-1]))

@@ -18,7 +18,11 @@ STEP, TEMPERATURE = 0.003, 0.12
 @cache
 def entries() -> list[list[str]]:
     """Each is a printed label and then its other wordings."""
-    return [line.split("\t") for path in sorted(FOLDER.glob("*.tsv")) for line in path.read_text("utf-8").splitlines()]
+    return [
+        line.split("\t")
+        for path in sorted(FOLDER.glob("*.tsv"))
+        for line in path.read_text("utf-8").splitlines()
+    ]
 
 
 def frequent_words() -> list[str]:
@@ -31,7 +35,10 @@ def tuned(vectors: np.ndarray, stems: list[str], glossary: list[list[str]] | Non
     glossary = glossary or entries()
     table = np.vstack([np.zeros(vectors.shape[1]), unit(vectors)]).astype(np.float32)
     chance = np.random.default_rng(1)
-    wordings, labels = (bags([text for entry in glossary for text in side(entry)], stems) for side in (lambda e: e[1:], lambda e: e[:1] * (len(e) - 1)))
+    wordings, labels = (
+        bags([text for entry in glossary for text in side(entry)], stems)
+        for side in (lambda e: e[1:], lambda e: e[:1] * (len(e) - 1))
+    )
     mean, square = np.zeros_like(table), np.zeros_like(table)
     for _ in range(PASSES):
         for batch in np.array_split(chance.permutation(len(labels)), len(labels) // BATCH):
@@ -44,7 +51,9 @@ def tuned(vectors: np.ndarray, stems: list[str], glossary: list[list[str]] | Non
 
 def bags(texts: list[str], stems: list[str]) -> np.ndarray:
     rows = {stem: row for row, stem in enumerate(stems, start=1)}
-    return np.array([([rows[stem] for stem in terms(text) if stem in rows] + [0] * LONGEST)[:LONGEST] for text in texts])
+    return np.array(
+        [([rows[stem] for stem in terms(text) if stem in rows] + [0] * LONGEST)[:LONGEST] for text in texts]
+    )
 
 
 def _slope(table: np.ndarray, wordings: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -54,8 +63,13 @@ def _slope(table: np.ndarray, wordings: np.ndarray, labels: np.ndarray) -> np.nd
     same = (labels[:, None] == labels).all(axis=2)
     error = (odds / odds.sum(axis=1, keepdims=True) - same / same.sum(axis=1, keepdims=True)) / TEMPERATURE
     slope = np.zeros_like(table)
-    for side, total, own, pull in ((wordings, sums[0], asked, error @ printed), (labels, sums[1], printed, error.T @ asked)):
-        across = (pull - own * (pull * own).sum(axis=1, keepdims=True)) / np.maximum(np.linalg.norm(total, axis=1, keepdims=True), 0.5)
+    for side, total, own, pull in (
+        (wordings, sums[0], asked, error @ printed),
+        (labels, sums[1], printed, error.T @ asked),
+    ):
+        across = (pull - own * (pull * own).sum(axis=1, keepdims=True)) / np.maximum(
+            np.linalg.norm(total, axis=1, keepdims=True), 0.5
+        )
         np.add.at(slope, side, across[:, None, :].astype(np.float32))
     slope[0] = 0
     return slope

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from clairfin.facts.model import Facts, Line
-from clairfin.finance.terms import terms
 from clairfin.finance.vocabulary import load_vocabulary
 from clairfin.ranking.catalogue import UNIT_KINDS, unit_kind
 from clairfin.ranking.lexicon import Lexicon
+from clairfin.ranking.stems import stems_of
 from clairfin.ranking.weights import WordHabits
 from training.examples import Example
 
@@ -33,21 +33,26 @@ class Sighting:
 
 
 def sighting(example: Example, facts: Facts) -> Sighting | None:
-    stems = terms(example.operand.words)
+    stems = stems_of(example.operand.words)
     if example.question.source == "generated" or not example.right or example.kind == "variant":
         return None
     if example.kind == "sentence":
         sightings = [_seen(example, stems, sentence, "", None) for sentence in sorted(example.right)]
     else:
         lines = ((line, fact) for line in facts.lines for fact in line.facts if fact.id in example.right)
-        sightings = [_seen(example, stems, _around(line, facts), _label(line), unit_kind(fact.unit)) for line, fact in lines]
+        sightings = [
+            _seen(example, stems, _around(line, facts), _label(line), unit_kind(fact.unit))
+            for line, fact in lines
+        ]
     # The same digits may stand elsewhere by chance, so the place that has most of the question is meant.
     return max(sightings, key=lambda each: sum(each.printed.values()) - 0.1 * len(each.asked))
 
 
 def _around(line: Line, facts: Facts) -> str:
     exhibit = facts.exhibits[line.item]
-    return " ".join([line.own, line.above, line.across, line.whole, line.sentence, exhibit.title, *exhibit.headings[-2:]])
+    return " ".join(
+        [line.own, line.above, line.across, line.whole, line.sentence, exhibit.title, *exhibit.headings[-2:]]
+    )
 
 
 def _label(line: Line) -> str:
@@ -55,13 +60,15 @@ def _label(line: Line) -> str:
 
 
 def _seen(example: Example, stems: list[str], around: str, label: str, unit: int | None) -> Sighting:
-    there, asked = set(terms(around)), set(stems)
+    there, asked = set(stems_of(around)), set(stems)
     printed = {stem: stem in there for stem in stems}
     for places, other, credit in UNTRAINED.other_wordings(stems):
         if there.issuperset(other) and credit > 0.9:
             printed |= {stems[place]: True for place in places}
             asked.update(other)
-    return Sighting(example.publisher, example.fold, printed, {stem: stem in asked for stem in terms(label)}, unit)
+    return Sighting(
+        example.publisher, example.fold, printed, {stem: stem in asked for stem in stems_of(label)}, unit
+    )
 
 
 def habits_from(sightings: Sequence[Sighting]) -> WordHabits:
@@ -80,7 +87,11 @@ def _rates(outcomes: Iterable[tuple[str, dict[str, bool]]], prior) -> dict[str, 
         for stem, outcome in stems.items():
             seen[stem][publisher].append(outcome)
     return {
-        stem: round((sum(sum(each) / len(each) for each in by.values()) + PRIOR_WEIGHT * prior(stem)) / (len(by) + PRIOR_WEIGHT), 2)
+        stem: round(
+            (sum(sum(each) / len(each) for each in by.values()) + PRIOR_WEIGHT * prior(stem))
+            / (len(by) + PRIOR_WEIGHT),
+            2,
+        )
         for stem, by in sorted(seen.items())
         if len(by) >= FEWEST_PUBLISHERS
     }
@@ -95,7 +106,12 @@ def _units(sightings: Sequence[Sighting]) -> dict[str, list[float]]:
         counts[stem][unit] += 1
     return {
         stem: [
-            round(math.log((seen[kind] + UNIT_PRIOR_WEIGHT * share) / (seen.total() + UNIT_PRIOR_WEIGHT) / share), 2)
+            round(
+                math.log(
+                    (seen[kind] + UNIT_PRIOR_WEIGHT * share) / (seen.total() + UNIT_PRIOR_WEIGHT) / share
+                ),
+                2,
+            )
             for kind, share in enumerate(usual)
         ]
         for stem, seen in sorted(counts.items())
@@ -109,7 +125,9 @@ def _stand_ins(sightings: Sequence[Sighting]) -> dict[str, dict[str, float]]:
     for each in sightings:
         for stem in (stem for stem, printed in each.printed.items() if not printed and each.asked):
             missing[stem].add(each.publisher)
-            for other in (other for other, asked in each.asked.items() if not asked and other not in UNTRAINED.idle):
+            for other in (
+                other for other, asked in each.asked.items() if not asked and other not in UNTRAINED.idle
+            ):
                 pairs[stem, other].add(each.publisher)
     found: dict[str, dict[str, float]] = defaultdict(dict)
     for (stem, other), publishers in sorted(pairs.items()):

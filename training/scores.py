@@ -10,12 +10,12 @@ from rich.table import Table
 from clairfin.audit.risk import RiskModel
 from clairfin.evaluation import fitting
 from clairfin.evaluation.metrics import auroc
-from clairfin.ranking.trees import Trees
+from clairfin.ranking.models import Model
 from clairfin.state.method import Method
 from training.answering import Answered, Attempt
-from training.boosting import Contest
 from training.data import FOLDS, REPORTS, Question
 from training.examples import Example
+from training.losses import Contest
 
 SURE_BELOW = 0.1
 
@@ -23,23 +23,35 @@ SURE_BELOW = 0.1
 def _groups(question: Question) -> list[str]:
     if question.source not in REPORTS:
         return [question.source]
-    return ["reports", f"reports, {question.style}", f"reports, type {question.query_type}", f"reports, format {question.format}"]
+    return [
+        "reports",
+        f"reports, {question.style}",
+        f"reports, type {question.query_type}",
+        f"reports, format {question.format}",
+    ]
 
 
 def _print(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     table = Table("", *columns, title=title, box=None)
     for row in rows:
-        table.add_row(*("" if each is None else f"{each:.3f}" if isinstance(each, float) else str(each) for each in row))
+        table.add_row(
+            *("" if each is None else f"{each:.3f}" if isinstance(each, float) else str(each) for each in row)
+        )
     Console(width=120).print(table)
 
 
-def print_ranking(kind: str, contests: Sequence[tuple[Example, Contest]], trees: Sequence[Trees]) -> None:
+def print_ranking(kind: str, contests: Sequence[tuple[Example, Contest]], models: Sequence[Model]) -> None:
     """Of the single figures that were read, or of the sentences that answer a question in words."""
     found = defaultdict(list)
     for example, contest in contests:
         question = example.question
-        if example.kind == kind and example.right and question.source != "generated" and bool(question.figures) == (kind == "figure"):
-            right = contest.right[np.argsort(-contest.table.scored(trees[contest.fold]), kind="stable")]
+        if (
+            example.kind == kind
+            and example.right
+            and question.source != "generated"
+            and bool(question.figures) == (kind == "figure")
+        ):
+            right = contest.right[np.argsort(-models[contest.fold].scores(contest.table), kind="stable")]
             for group in _groups(question):
                 found[group].append((right[0], right[:5].any(), right.any()))
     rows = ((name, len(each), *np.mean(each, axis=0)) for name, each in sorted(found.items()))
@@ -65,19 +77,47 @@ def fit_risk(answers: Iterable[Answered]) -> RiskModel:
 def print_answers(answers: Sequence[Answered]) -> None:
     models = [fit_risk(each for each in answers if each.fold != fold) for fold in range(FOLDS)]
 
-    def row(name: str, some: Sequence[Answered], attempt: Callable[[Answered], Attempt]) -> tuple[object, ...]:
-        risks = [(max(map(models[each.fold].risk, attempt(each).features), default=1.0), each) for each in some]
-        given = [(risk, attempt(each).outcome == "wrong") for risk, each in risks if risk <= Method().max_risk]
+    def row(
+        name: str, some: Sequence[Answered], attempt: Callable[[Answered], Attempt]
+    ) -> tuple[object, ...]:
+        risks = [
+            (max(map(models[each.fold].risk, attempt(each).features), default=1.0), each) for each in some
+        ]
+        given = [
+            (risk, attempt(each).outcome == "wrong") for risk, each in risks if risk <= Method().max_risk
+        ]
         unanswerable = [risk > Method().max_risk for risk, each in risks if each.question.abstain]
-        right, sure = sum(not wrong for _, wrong in given), [not wrong for risk, wrong in given if risk < SURE_BELOW]
+        right, sure = (
+            sum(not wrong for _, wrong in given),
+            [not wrong for risk, wrong in given if risk < SURE_BELOW],
+        )
         answerable = len(some) - len(unanswerable)
-        shares = ((right, answerable), (right, len(given)), (sum(unanswerable), len(unanswerable)), (sum(sure), answerable), (sum(sure), len(sure)))
-        return name, len(some), right, len(given) - right, *(part / whole if whole else None for part, whole in shares), auroc(given)
+        shares = (
+            (right, answerable),
+            (right, len(given)),
+            (sum(unanswerable), len(unanswerable)),
+            (sum(sure), answerable),
+            (sum(sure), len(sure)),
+        )
+        return (
+            name,
+            len(some),
+            right,
+            len(given) - right,
+            *(part / whole if whole else None for part, whole in shares),
+            auroc(given),
+        )
 
     grouped = defaultdict(list)
     for each in answers:
         for group in _groups(each.question):
             grouped[group].append(each)
     rows = [row(name, some, lambda each: each.debated) for name, some in sorted(grouped.items())]
-    rows += [row(f"{name}, no debate", grouped[name], lambda each: each.undebated) for name in ("reports", "tatqa")]
-    _print("Answers", ("questions", "right", "wrong", "correct", "precision", "refused", "sure", "sure right", "AUROC"), rows)
+    rows += [
+        row(f"{name}, no debate", grouped[name], lambda each: each.undebated) for name in ("reports", "tatqa")
+    ]
+    _print(
+        "Answers",
+        ("questions", "right", "wrong", "correct", "precision", "refused", "sure", "sure right", "AUROC"),
+        rows,
+    )

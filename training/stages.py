@@ -3,21 +3,24 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass
 from functools import partial
 
 from clairfin.audit.risk import BUILT_IN
+from clairfin.documents.workers import worker_count
 from clairfin.ranking.weights import FOLDER, load_vectors
-from training import boosting, scores
+from training import models, scores
 from training.answering import answers_on
-from training.boosting import Contest
 from training.contests import Job, evidence_contests, reading_contests, sightings_of
 from training.data import FOLDS, Report, for_each
 from training.examples import Example, examples_of
 from training.habits import habits_from
+from training.losses import Contest
 from training.vectors import distil
 
-ROUNDS = {"figures": 500, "sentences": 250, "readings": 400, "answers": 400}
+ROUGH = models.Recipe(networks=1, passes=4)
+"""For the rankers that only find what the calculations teach."""
 EVERY_FOLD = range(FOLDS + 1)
 """The last leaves no publisher out, and is the one that ships."""
 
@@ -34,17 +37,21 @@ class Training:
     def habits(self) -> None:
         self.job.save("examples", _by_report(for_each(examples_of, self.reports)))
         seen = list(for_each(partial(sightings_of, self.job), self.reports))
-        self.job.save("folds", [(habits_from([each for each in seen if each.fold != fold]), {}) for fold in EVERY_FOLD])
+        self.job.save(
+            "folds", [(habits_from([each for each in seen if each.fold != fold]), {}) for fold in EVERY_FOLD]
+        )
 
     def labelled(self) -> None:
-        self.job.save("labelled", list(for_each(partial(evidence_contests, self.job, "examples"), self.reports)))
+        self.job.save(
+            "labelled", list(for_each(partial(evidence_contests, self.job, "examples"), self.reports))
+        )
 
     def first_rankers(self) -> None:
-        self._rankers(self.job.load("labelled"))
+        self._rankers(self.job.load("labelled"), ROUGH)
 
     def taught(self) -> None:
         """A calculation that comes out right shows which Facts its operands meant."""
-        readings = for_each(partial(reading_contests, self.job), self.reports)
+        readings = for_each(partial(reading_contests, self.job, only_worked=True), self.reports)
         self.job.save("operands", _by_report(example for each in readings for example in each.taught))
 
     def rankers(self) -> None:
@@ -52,7 +59,7 @@ class Training:
         contests = [*self.job.load("labelled"), *taught]
         self._rankers(contests)
         for kind in ("figure", "sentence"):
-            scores.print_ranking(kind, contests, [trees[f"{kind}s"] for _, trees in self.job.load("folds")])
+            scores.print_ranking(kind, contests, [fitted[f"{kind}s"] for _, fitted in self.job.load("folds")])
 
     def readings(self) -> None:
         self.job.save("readings", list(for_each(partial(reading_contests, self.job), self.reports)))
@@ -60,11 +67,11 @@ class Training:
     def choosers(self) -> None:
         contests = [each.contest for each in self.job.load("readings") if each.contest]
         self._fit("readings", contests)
-        self._fit("answers", contests, alone=True)
-        habits, trees = self.job.load("folds")[FOLDS]
+        self._fit("answers", contests)
+        habits, fitted = self.job.load("folds")[FOLDS]
         (FOLDER / "habits.json").write_text(json.dumps(asdict(habits), separators=(",", ":")) + "\n")
-        for name, each in trees.items():
-            boosting.save(each, FOLDER / f"{name}.npz")
+        for name, each in fitted.items():
+            models.save(each, FOLDER / f"{name}.npz")
 
     def risk(self) -> None:
         answers = list(for_each(partial(answers_on, self.job), self.reports))
@@ -72,18 +79,35 @@ class Training:
         BUILT_IN.write_text(scores.fit_risk(answers).model_dump_json(indent=2) + "\n")
         scores.print_answers(answers)
 
-    def _rankers(self, contests: Sequence[tuple[Example, Contest]]) -> None:
-        self._fit("figures", [contest for example, contest in contests if example.kind != "sentence"])
-        self._fit("sentences", [contest for example, contest in contests if example.kind == "sentence"])
+    def _rankers(
+        self, contests: Sequence[tuple[Example, Contest]], recipe: models.Recipe | None = None
+    ) -> None:
+        self._fit("figures", [contest for example, contest in contests if example.kind != "sentence"], recipe)
+        self._fit(
+            "sentences", [contest for example, contest in contests if example.kind == "sentence"], recipe
+        )
 
-    def _fit(self, name: str, contests: Sequence[Contest], alone: bool = False) -> None:
+    def _fit(self, name: str, contests: Sequence[Contest], recipe: models.Recipe | None = None) -> None:
         folds = self.job.load("folds")
-        for fold in EVERY_FOLD:
-            folds[fold][1][name] = boosting.fit([each for each in contests if each.fold != fold], ROUNDS[name], alone)
+        fit = partial(models.fit, recipe=recipe or models.RECIPES[name])
+        with ThreadPoolExecutor(worker_count()) as pool:
+            fitted = pool.map(fit, ([each for each in contests if each.fold != fold] for fold in EVERY_FOLD))
+        for (_, own), model in zip(folds, fitted, strict=True):
+            own[name] = model
         self.job.save("folds", folds)
 
 
-STAGES = ("vectors", "habits", "labelled", "first_rankers", "taught", "rankers", "readings", "choosers", "risk")
+STAGES = (
+    "vectors",
+    "habits",
+    "labelled",
+    "first_rankers",
+    "taught",
+    "rankers",
+    "readings",
+    "choosers",
+    "risk",
+)
 
 
 def _by_report(examples: Iterable[Example]) -> dict[str, list[Example]]:

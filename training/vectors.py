@@ -24,7 +24,11 @@ def distil(reports: Sequence[Report], out: Path) -> None:
     printed = Counter(word for _, word in set(for_each(_words_of, reports)))
     pieces = json.loads(Path(hf_hub_download(DEFAULT_EMBEDDING_MODEL, "tokenizer.json")).read_bytes())
     known = [piece for piece, id in pieces["model"]["vocab"].items() if id < COMMON_WORDS]
-    often = [word for word, count in sorted(printed.items(), key=lambda each: (-each[1], each[0])) if count >= FEWEST_PUBLISHERS]
+    often = [
+        word
+        for word, count in sorted(printed.items(), key=lambda each: (-each[1], each[0]))
+        if count >= FEWEST_PUBLISHERS
+    ]
     spellings: dict[str, str] = {}
     for word in (*often, *known, *frequent_words()):
         if word.isascii() and word.isalpha() and len(word) > 2 and len(stems := terms(word)) == 1:
@@ -44,5 +48,7 @@ def distil(reports: Sequence[Report], out: Path) -> None:
 def _words_of(report: Report) -> list[tuple[str, str]]:
     shelf = report.shelf()
     document = shelf.document(shelf.entries[0].id)
-    texts = [each.text for each in document.passages] + [label.text for t in document.tables for label in t.labels]
+    texts = [each.text for each in document.passages] + [
+        label.text for t in document.tables for label in t.labels
+    ]
     return [(report.publisher, word) for word in set(words(" ".join(texts)))]

@@ -47,7 +47,9 @@ def ledger_features(trial: Trial, argument: Argument, entailment: float) -> dict
     picks = trial.ledger.picks_behind(argument.draft)
     features = {
         "doubt": 1 - min(entailment, *(pick.confidence for pick in picks)),
-        "unlikeliness": math.log((1 + SMOOTHING - argument.draft.confidence) / (argument.draft.confidence + SMOOTHING)),
+        "unlikeliness": math.log(
+            (1 + SMOOTHING - argument.draft.confidence) / (argument.draft.confidence + SMOOTHING)
+        ),
         "rebutted": trial.rounds > 0,
         **_of_the_evidence(trial, argument),
         **_of_the_result(trial, argument),

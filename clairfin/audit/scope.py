@@ -20,13 +20,19 @@ _FREQUENCY_WORDS = {1: re.compile(r"(?i)month"), 3: re.compile(r"(?i)quarter|thr
 def scope_attacks(question: str, cited: Sequence[Evidence], strangers: Sequence[str]) -> list[Attack]:
     """`strangers` are the names that the question asks of, which are not those of the documents' issuers."""
     figures = [piece for piece in cited if piece.quantity is not None]
-    attacks = [Attack(kind="temporal", severity="high", detail=d) for each in figures for d in _other_time(question, each)]
+    attacks = [
+        Attack(kind="temporal", severity="high", detail=d)
+        for each in figures
+        for d in _other_time(question, each)
+    ]
     faults = [*_other_entity(strangers, cited), *_no_forecast(question, figures)]
     return attacks + [Attack(kind="scope", severity="high", detail=fault) for fault in faults]
 
 
 def _around(evidence: Evidence) -> str:
-    return " ".join([*evidence.row, *evidence.column, evidence.context, *evidence.headings, *evidence.footnotes])
+    return " ".join(
+        [*evidence.row, *evidence.column, evidence.context, *evidence.headings, *evidence.footnotes]
+    )
 
 
 def _other_time(question: str, evidence: Evidence) -> Iterator[str]:
@@ -36,14 +42,21 @@ def _other_time(question: str, evidence: Evidence) -> Iterator[str]:
     found = f"the figure found is for {period.label}."
     labels = " ".join([*evidence.row, evidence.context])
     for months, cue in cues.FREQUENCIES.items():
-        longer = (period.months or 0) > months or (not period.months and evidence.statement in ("income", "cash_flow"))
+        longer = (period.months or 0) > months or (
+            not period.months and evidence.statement in ("income", "cash_flow")
+        )
         if longer and cue.search(question) and not _FREQUENCY_WORDS[months].search(labels):
             yield f"The question asks for a {_FREQUENCY_NAMES[months]} figure, and {found}"
     if (period.months or 0) > QUARTER and _LATEST_QUARTER.search(question):
         yield f"The question asks for a quarter, and {found}"
     end = evidence.period_end
     ends_elsewhere = end.month != DECEMBER if end else period.fiscal
-    if _CALENDAR_YEAR.search(question) and period.months in (0, MONTHS_A_YEAR) and ends_elsewhere and "calendar" not in labels.lower():
+    if (
+        _CALENDAR_YEAR.search(question)
+        and period.months in (0, MONTHS_A_YEAR)
+        and ends_elsewhere
+        and "calendar" not in labels.lower()
+    ):
         yield f"The question asks for a calendar year, and {found} That is not one."
 
 
@@ -57,7 +70,12 @@ def _other_entity(strangers: Sequence[str], cited: Sequence[Evidence]) -> Iterat
 def _no_forecast(question: str, figures: Sequence[Evidence]) -> Iterator[str]:
     def happened(piece: Evidence) -> bool:
         past = not (piece.period_end and piece.reported and piece.period_end > piece.reported)
-        return piece.status == "actual" and piece.period is not None and past and not _LOOKS_AHEAD.search(_around(piece))
+        return (
+            piece.status == "actual"
+            and piece.period is not None
+            and past
+            and not _LOOKS_AHEAD.search(_around(piece))
+        )
 
     if figures and _FORECAST.search(question) and all(map(happened, figures)):
         yield "The question asks for a forecast, and the figure found is an actual one."

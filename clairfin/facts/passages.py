@@ -1,6 +1,7 @@
 """The Facts of a passage. Each figure in prose is a line of its own."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from clairfin.documents.model import Passage, Profile
 from clairfin.documents.sentences import sentence_spans
@@ -21,7 +22,7 @@ def passage_exhibit(passage: Passage) -> Exhibit:
 def passage_lines(passage: Passage, profile: Profile, surroundings: Surroundings) -> Iterator[Line]:
     text, figures = passage.text, prose_figures(passage, profile)
     spans = sentence_spans(text) if figures else []
-    before = {start: text[slice(*last)] for last, (start, _) in zip(spans, spans[1:], strict=False)}
+    before = {start: text[slice(*last)] for last, (start, _) in pairwise(spans)}
     by_sentence: dict[int, list[ProseFigure]] = {}
     for found in figures:
         if found.sentence.end - found.sentence.start <= LONGEST_SENTENCE:

@@ -16,7 +16,9 @@ TELLING_DIGITS = 3
 FEWEST_WITNESSES = 2
 LEAST_AGREEMENT = 0.8
 _MULTIPLES = ("thousand", "million", "billion", "lakh", "crore")
-_NOT_AN_AMOUNT = re.compile(r"(?i)\bper\b|\bEPS\b|price|ratio|rate\b|margin|%|percent|number|\bshares\b|\bdays\b|\byears\b|\bnotes?$")
+_NOT_AN_AMOUNT = re.compile(
+    r"(?i)\bper\b|\bEPS\b|price|ratio|rate\b|margin|%|percent|number|\bshares\b|\bdays\b|\byears\b|\bnotes?$"
+)
 
 
 def with_scales(lines: Sequence[Line]) -> list[Line]:
@@ -45,7 +47,9 @@ def _groups(line: Line, scale: str) -> list[tuple[str, ...]]:
 def _agreed(seen: dict[Decimal, str], group: object) -> str:
     scale, count = Counter(seen.values()).most_common(1)[0]
     long = any(len(value.as_tuple().digits) > TELLING_DIGITS for value in seen)
-    enough = count >= FEWEST_WITNESSES or (scale == "percent" or (long and isinstance(group, tuple) and len(group) == 1))
+    enough = count >= FEWEST_WITNESSES or (
+        scale == "percent" or (long and isinstance(group, tuple) and len(group) == 1)
+    )
     return scale if enough and count >= LEAST_AGREEMENT * len(seen) else ""
 
 
@@ -89,7 +93,9 @@ class _Witnesses:
             if scale == "percent" and not fact.unit.currency and fact.value % 1 and not line.sentence:
                 dated = fact.period and witness.period and fact.period.year == witness.period.year
                 yield from [scale] if alike(other) and (digits >= TELLING_DIGITS or dated) else []
-            elif scale in _MULTIPLES and digits >= TELLING_DIGITS and not witness.unit.measure and alike(other):
+            elif (
+                scale in _MULTIPLES and digits >= TELLING_DIGITS and not witness.unit.measure and alike(other)
+            ):
                 yield from [scale] if same_currency(fact.unit.currency, witness.unit.currency) else []
         if digits > TELLING_DIGITS and not line.sentence:
             for other, witness in self._rounded.get(f"{abs(fact.value):e}"[:3], ()):

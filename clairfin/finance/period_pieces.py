@@ -205,7 +205,7 @@ _RULES: list[tuple[str, Callable[..., Fields | None]]] = [
 _READERS = [(re.compile(pattern, re.IGNORECASE), reader) for pattern, reader in _RULES]
 _OPENING_WORDS = (
     *_MONTH_NUMBERS,
-    r"fy|f\.y|[fqh]-?\d|fq|qtr|ytd|efy|cy|calendar|fiscal|financial y|full",
+    r"fy|f\.y|[fqh]-?\d|fq|qtr|ytd|ye\b|ye\d|efy|cy|calendar|fiscal|financial y|full",
     r"last|final|first|second|third|fourth|half|quarter|year|end|close|as\s+(?:of|at|on)",
     rf"(?:{'|'.join(SMALL_NUMBERS)})\b",
 )

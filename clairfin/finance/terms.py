@@ -41,12 +41,7 @@ def words(text: str) -> list[str]:
 
 def terms(text: str) -> list[str]:
     """The stems of a text's words, in order, without stop words."""
-    return list(_terms(text))
-
-
-@lru_cache(maxsize=8192)
-def _terms(text: str) -> tuple[str, ...]:
-    return tuple(_stem(word) for word in words(text) if word not in STOP_WORDS)
+    return [_stem(word) for word in words(text) if word not in STOP_WORDS]
 
 
 @lru_cache(maxsize=200_000)

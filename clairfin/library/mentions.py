@@ -25,7 +25,10 @@ def issuers_of(entries: Sequence[Entry]) -> Issuers:
 def issuer_spans(text: str, entries: Sequence[Entry]) -> list[tuple[int, int, tuple[str, ...]]]:
     """Where a text names each issuer, with its documents if there are others' too."""
     several = len(set(issuers_of(entries).issuer.values())) > 1
-    return [(each.start, each.end, tuple(sorted(each.ids)) if several else ()) for each in find_issuers(text, entries)]
+    return [
+        (each.start, each.end, tuple(sorted(each.ids)) if several else ())
+        for each in find_issuers(text, entries)
+    ]
 
 
 def find_issuers(text: str, entries: Sequence[Entry]) -> list[Mention]:
@@ -55,7 +58,9 @@ def strangers_in(question: str, shelf: Shelf) -> list[str]:
         if is_possessive(question, end) or _OWNED.search(question, 0, start)
         if question[start].isupper() and not any(each.start < end and start < each.end for each in held)
     ]
-    return [name for name in names if not any(_is_about(name, shelf.document(each.id)) for each in shelf.entries)]
+    return [
+        name for name in names if not any(_is_about(name, shelf.document(each.id)) for each in shelf.entries)
+    ]
 
 
 def _is_about(name: str, document: Document) -> bool:

@@ -107,4 +107,5 @@ def _with_copies(finding: Finding, choice: Choice, case: Case) -> Finding:
     if any(pick.evidence not in copies for pick in choice.picks):
         return finding.but(dismissal=POINTS_AT_NOTHING)
     remark = without_figures(choice.remark, [case.question, *labels_of(copies.values())])
-    return finding.but(choice=choice.but(remark=remark), evidence=list(copies.values()))
+    shown = dict.fromkeys([*finding.shown, *((copy.source, copy.page) for copy in copies.values())])
+    return finding.but(choice=choice.but(remark=remark), evidence=list(copies.values()), shown=list(shown))

@@ -13,18 +13,23 @@ _SYMBOLS = {
 }
 _OPERATOR = re.compile(
     r"\s*([()+*×÷]|(?<!\b\w)/|/(?!\w\b))\s*"
-    r"|\s([-−–]|less(?! than)|minus|plus|divided by|over(?! the (?:\w+ )?(?:year|period))|multiplied by|times|x)(?=[\s(])\s*"
+    r"|\s([-−–]|less(?! than)|minus|plus|divided by|over(?! the (?:\w+ )?(?:year|period))|multiplied by"
+    r"|times|x)(?=[\s(])\s*"
 )
 _ALL_OVER = re.compile(r"^(.+), (?:all |and |then )?(?:over|divided? by) ")
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 # A bracket that follows a word, and holds no arithmetic, is a remark on that word.
-_REMARK = re.compile(r"\[[^\]]*\]|(?<=\w)(?<!less)(?<!plus)(?<!minus)(?<! by)(?<!over)(?<!times)(?<! x) ?\([^()+*/]*\)")
+_REMARK = re.compile(
+    r"\[[^\]]*\]|(?<=\w)(?<!less)(?<!plus)(?<!minus)(?<! by)(?<!over)(?<!times)(?<! x) ?\([^()+*/]*\)"
+)
 
 
 def arithmetic(text: str, operand: Callable[[str], list[Expression]]) -> list[Expression]:
     """The readings of a formula, given those of each phrase in it. Empty if it is not well formed."""
     text = _ALL_OVER.sub(r"(\1) / ", text)
-    pieces = [piece.strip() for piece in _OPERATOR.split(_REMARK.sub("", text)) if piece and piece.strip(" .?")]
+    pieces = [
+        piece.strip() for piece in _OPERATOR.split(_REMARK.sub("", text)) if piece and piece.strip(" .?")
+    ]
     template: list[str] = []
     phrases: list[str] = []
     for piece in pieces:

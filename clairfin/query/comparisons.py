@@ -11,17 +11,31 @@ from clairfin.query.model import Form, Operand, Query, When, calculation, call
 from clairfin.query.operations import Question, pairs_in
 
 YES_OR_NO = re.compile(rf"(?i)^(?!.*\b{cues.WH}\b)(?:(?:.*[,:] )?\W*{cues.AUXILIARY}|.*\bwhether|\W*if)\b")
-_BARE_TEST = re.compile(rf"(?i)^(?!.*\b{cues.WH}\b).*(?:\b(?:than|above|below|over|under|up|down|exceeds?|positive|negative)\b|[<>]).*\?")
+_BARE_TEST = re.compile(
+    rf"(?i)^(?!.*\b{cues.WH}\b).*(?:\b(?:than|above|below|over|under|up|down|exceeds?|positive|negative)\b"
+    r"|[<>]).*\?"
+)
 _CATEGORY = re.compile(
-    rf"(?i)\b(?:(?:in|for|during|at) )?(?:which|what|how many)(?: of)?(?: (?:the|its))? (?!{cues.AUXILIARY}\b)"
+    r"(?i)\b(?:(?:in|for|during|at) )?(?:which|what|how many)(?: of)?(?: (?:the|its))? "
+    rf"(?!{cues.AUXILIARY}\b)"
     rf"(?P<category>(?:(?!{cues.AUXILIARY}\b|(?:with|in|grew|rose|fell|saw|made|\w+ed)\b)[^\s,?]+ ?){{1,4}})"
 )
 _TIME_CATEGORY = cues.cue(r"(?:fiscal |financial )?(?P<unit>year|yr|quarter|month|period|date|fy)s?", "when")
-_BARE_TIME = cues.cue(r"when|(?:(?<=are the )|(?<=^))(?:year|quarter|period)s?|(?:year|yr|quarter|month)(?= with|,|\W*$)")
+_BARE_TIME = cues.cue(
+    r"when|(?:(?<=are the )|(?<=^))(?:year|quarter|period)s?|(?:year|yr|quarter|month)(?= with|,|\W*$)"
+)
 _MONTHS = {"year": 12, "yr": 12, "fy": 12, "quarter": 3, "month": 1}
-_PARTS = cues.cue(r"components?|items|types?|categories|segments|regions|countries|kinds|classes|elements|make up|consists? of")
-_OPTIONS = re.compile(r"(?i)[,:;–—] (?P<options>[^:?]+ or [^:?]+)\W*$|\b(?:between|among|out of|of) (?P<listed>[^:?]+? (?:and|or) [^,:?]+)")
-_AMONG = re.compile(rf"(?i)\bwhich of ([^?]+? (?:and|or) [^?]+?) (?={cues.AUXILIARY}\b|(?-i:[a-z]+(?:ed|s))\b|grew|made)")
+_PARTS = cues.cue(
+    r"components?|items|types?|categories|segments|regions|countries|kinds|classes|elements|make up"
+    r"|consists? of"
+)
+_OPTIONS = re.compile(
+    r"(?i)[,:;–—] (?P<options>[^:?]+ or [^:?]+)\W*$|\b(?:between|among|out of|of) (?P<listed>[^:?]+? "
+    r"(?:and|or) [^,:?]+)"
+)
+_AMONG = re.compile(
+    rf"(?i)\bwhich of ([^?]+? (?:and|or) [^?]+?) (?={cues.AUXILIARY}\b|(?-i:[a-z]+(?:ed|s))\b|grew|made)"
+)
 _LITERALS = {"percent": "pct", "percentage point": "points", "basis point": "bps"}
 _MULTIPLES = ("thousand", "lakh", "million", "crore", "billion", "trillion")
 _IMPROVES = cues.cue(r"improv\w+|better")
@@ -31,9 +45,9 @@ _WORSENS = cues.cue(r"worse(?:n\w*)?|deteriorat\w+")
 def comparison_queries(question: Question) -> Iterator[Query]:
     if cues.EITHER_WAY.search(question.text):
         yield from _directions(question)
-    elif YES_OR_NO.search(question.text) and " or " not in question.text:
-        yield from _verdicts(question)
-    elif _BARE_TEST.search(question.text) and " or " not in question.text:
+    elif (YES_OR_NO.search(question.text) and " or " not in question.text) or (
+        _BARE_TEST.search(question.text) and " or " not in question.text
+    ):
         yield from _verdicts(question)
     elif (test := _threshold(question.text)) and _CATEGORY.search(test[0]):
         yield from _selections(replace(question, text=test[0]), test[1])
@@ -47,12 +61,15 @@ def _directions(question: Question) -> Iterator[Query]:
     text = re.sub(r"(?i)\b(?:vs\.?|versus|compared|than|go|move)\b", " ", question.without(cues.EITHER_WAY))
     for reading in question.levels(text):
         for ends in question.ends():
-            yield reading.doing("direction", *map(reading.at, ends), form="direction")
+            old, new = map(reading.at, ends)
+            yield from [reading.doing("direction", old, new, form="direction")] if old != new else []
     for first, second in pairs_in(question, question.without(cues.EITHER_WAY)):
         if first.subject != second.subject:
             pair = (Query((side,)).at(question.last()) for side in (second, first))
             yield Query(tuple(pair), "comparison", "direction")
-    change = replace(question.phrases.operand(f"change in {text}", question.scope), when=question.last())
+    change = replace(
+        question.phrases.operand(f"change in {words_of(text)}", question.scope), when=question.last()
+    )
     yield Query((change,), "printed direction", "direction")
     if len(question.whens) < 2:
         yield Query((replace(change, words=words_of(text)),), "stated direction", "words")
@@ -64,7 +81,9 @@ def _threshold(text: str) -> tuple[str, str] | None:
         return text.replace(sign[0], " "), "> 0" if sign[1].lower() == "positive" else "< 0"
     for figure in numbers_in(text):
         if found := re.search(rf"(?i)({cues.COMPARES.pattern})(?: than)? *$", text[: figure.start]):
-            symbol = {"at least": ">=", "at most": "<="}.get(found[1].lower(), "<" if cues.BELOW.search(found[1]) else ">")
+            symbol = {"at least": ">=", "at most": "<="}.get(
+                found[1].lower(), "<" if cues.BELOW.search(found[1]) else ">"
+            )
             scale = figure.unit.scale
             function = _LITERALS.get(scale, scale if scale in _MULTIPLES else "")
             literal = f"{'-' * (figure.value < 0)}{function}({abs(figure.value):f})"
@@ -88,7 +107,9 @@ def _verdicts(question: Question) -> Iterator[Query]:
             yield Query((test_of_two, first, second), "comparison", "verdict")
     if cues.RISES.search(text) or cues.FALLS.search(text):
         formula = question.phrases.formula_for(text)
-        lower ^= bool(formula and formula.better == "lower" and (_IMPROVES.search(text) or _WORSENS.search(text)))
+        lower ^= bool(
+            formula and formula.better == "lower" and (_IMPROVES.search(text) or _WORSENS.search(text))
+        )
         for reading in question.levels(cues.CHANGES.sub(" ", text).replace(" than ", " ")):
             for ends in question.ends():
                 old, new = map(reading.at, ends)
@@ -117,7 +138,7 @@ def _over_time(question: Question, text: str, category: str) -> Operand:
     """A line's figures in the period or the range that the question gives, or all of them."""
     unit = _TIME_CATEGORY.search(category)
     whens = in_time_order(question.whens or [When()])
-    when = replace(whens[-1], months=_MONTHS.get((unit and unit["unit"] or "").lower()))
+    when = replace(whens[-1], months=_MONTHS.get(((unit and unit["unit"]) or "").lower()))
     if len(whens) > 1:
         when = replace(when, since=whens[0].period)
     elif re.search(rf"(?i)\b(?:since|from) {TIME}", question.text):
@@ -126,40 +147,47 @@ def _over_time(question: Question, text: str, category: str) -> Operand:
 
 
 def _extremes(question: Question) -> Iterator[Query]:
-    category, text = _category(question)
-    cue = cues.SUPERLATIVES.search(question.text) or cues.EXTREMES.search(question.text)
-    lowest = bool(cue and cues.LOWEST.search(cue[0]))
-    form: Form = "lowest" if lowest else "highest"
-    text, category = (re.sub(rf"(?i)\b{cue[0]}\b", " ", each) if cue else each for each in (text, category))
+    whole, (category, text) = question.text, _category(question)
+    cue = cues.SUPERLATIVES if cues.SUPERLATIVES.search(whole) else cues.EXTREMES
+    form: Form = "lowest" if cues.LOWEST.search(cue.findall(whole)[0]) else "highest"
+    if among := _AMONG.search(whole):
+        text = f"{whole[: among.start()]} {whole[among.end() :]} among {among[1]}"
+    text, category = cue.sub(" ", text, 1), cue.sub(" ", category, 1)
     if _TIME_CATEGORY.search(category) or re.search(rf"{TIME},? or (?:in |at )?{TIME}", text):
-        listed = question.whens if len(question.whens) > 1 and not question.phrases.marks.run(question.text)[2:] else ()
+        yield from _extreme_periods(question, text, category, form)
+        return
+    if cue is cues.SUPERLATIVES and not re.search(r"(?i)\bwhich\b", whole):
+        function, name = "min" if form == "lowest" else "max", f"the {form} figure"
+        through_time = _over_time(question, f"{category} {text}".replace("level", " "), "")
+        members = replace(question.series(text, "members", category), when=question.last())
+        yield Query((call(function, through_time),), "peak", name=name)
+        yield Query((call(function, members),), "peak member", name=name)
+    if not re.search(r"(?i)\bhow (?:much|many|high|low)\b|\bwhat level\b", whole):
+        yield from _extreme_options(question, text, form)
+        for subject, moved in _with_movement(text):
+            for words in (subject, f"{category} {subject}"):
+                members = question.series(words, "members", category)
+                yield from _ranked(question, [Query((members,))], form, "extreme member", moved)
+
+
+def _extreme_periods(question: Question, text: str, category: str, form: Form) -> Iterator[Query]:
+    run = question.phrases.marks.run(question.text)
+    listed = question.whens if len(question.whens) > 1 and not run[2:] else ()
+    if 1 < len(listed or run) <= MOST_PERIODS_LISTED:
         for reading in question.levels(text.replace(" or ", " ")):
-            if 1 < len(span := listed or question.phrases.marks.run(question.text)) <= MOST_PERIODS_LISTED:
-                yield reading.doing("extreme period", *map(reading.at, span), form=form)
-        if not listed:
-            yield Query((_over_time(question, text, category),), "extreme period", form)
-        return
-    if cues.SUPERLATIVES.search(question.text) and not re.search(r"(?i)\bwhich\b", question.text):
-        for operation, series in (
-            ("peak", _over_time(question, f"{category} {text}".replace("level", " "), "")),
-            ("peak member", replace(question.series(text, "members", category), when=question.last())),
-        ):
-            yield Query((call("min" if lowest else "max", series),), operation, name=f"the {form} figure")
-    if re.search(r"(?i)\bhow (?:much|many|high|low)\b", question.text):
-        return
-    if among := _AMONG.search(question.text):
-        text = f"{question.text[: among.start()]} {question.text[among.end() :]}".replace(cue[0] if cue else "?", " ") + f" among {among[1]}"
-    options = _OPTIONS.search(text)
-    if options:
-        rest = text[: options.start()] + text[options.end() :]
-        names = [name for name in re.split(r",? or |, " if " or " in options[0] else r",? and |, ", options["options"] or options["listed"]) if words_of(name) or re.search(ISSUER, name)]
-        for subject, moved in _with_movement(rest):
-            readings = [question.levels(f"{name} {subject}") for name in names]
-            for each in zip(*readings, strict=False) if len(names) > 1 else ():
+            yield reading.doing("extreme period", *map(reading.at, listed or run), form=form)
+    if not listed:
+        yield Query((_over_time(question, text, category),), "extreme period", form)
+
+
+def _extreme_options(question: Question, text: str, form: Form) -> Iterator[Query]:
+    if options := _OPTIONS.search(text):
+        links = r",? or |, " if " or " in options[0] else r",? and |, "
+        listed = re.split(links, options["options"] or options["listed"])
+        names = [name for name in listed if words_of(name) or re.search(ISSUER, name)]
+        for subject, moved in _with_movement(text.replace(options[0], " ")) if names[1:] else ():
+            for each in zip(*(question.levels(f"{name} {subject}") for name in names), strict=False):
                 yield from _ranked(question, list(each), form, "extreme option", moved)
-    for subject, moved in _with_movement(text):
-        for members in dict.fromkeys([question.series(subject, "members", category), question.series(f"{category} {subject}", "members", category)]):
-            yield from _ranked(question, [Query((members,))], form, "extreme member", moved)
 
 
 def _with_movement(text: str) -> Iterator[tuple[str, str]]:
@@ -169,14 +197,18 @@ def _with_movement(text: str) -> Iterator[tuple[str, str]]:
         yield cues.PERCENT.sub(" ", cues.CHANGES.sub(" ", text)), moved[0]
 
 
-def _ranked(question: Question, options: list[Query], form: Form, operation: str, moved: str) -> Iterator[Query]:
+def _ranked(
+    question: Question, options: list[Query], form: Form, operation: str, moved: str
+) -> Iterator[Query]:
     if cues.FALLS.search(moved):
         form = "lowest" if form == "highest" else "highest"
     if not moved:
         yield options[0].doing(operation, *(option.at(question.last()) for option in options), form=form)
         return
     relative = question.percent or bool(cues.GROWS.search(question.text) and not question.money)
-    operation, template = ("extreme growth", "growth({0}, {1})") if relative else ("extreme change", "{1} - {0}")
+    operation, template = (
+        ("extreme growth", "growth({0}, {1})") if relative else ("extreme change", "{1} - {0}")
+    )
     results = (calculation(template, *map(option.at, question.ends()[0])) for option in options)
     yield options[0].doing(operation, *results, form=form)
 

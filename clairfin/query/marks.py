@@ -21,24 +21,36 @@ MOST_PERIODS_LISTED = 12
 _CLOSING_DAYS = (1, 28, 29, 30, 31)
 _LENGTHS = {"year": 12, "fy": 12, "half": 6, "quarter": 3, "qtr": 3, "month": 1}
 _UNIT = r"(?:(?:fiscal|financial|full|reported|reporting) )?(?P<unit>year|fy|half|quarter|qtr|month|period)"
-_LATEST = cue(rf"(?:latest|most recent|current|this|past|last) {_UNIT}(?:[ -]end)?(?! end(?:ed|ing))(?! of \w+ ?\d)", r"latest|most recent(?:ly)?")
+_LATEST = cue(
+    rf"(?:latest|most recent|current|this|past|last) {_UNIT}(?:[ -]end)?(?! end(?:ed|ing))(?! of \w+ ?\d)",
+    r"latest|most recent(?:ly)?",
+)
 _BEFORE = cue(
-    rf"(?:(?:same|corresponding|comparable) \w+ (?:of |in )?(?:the |a |one )?)?(?:(?:prior|previous|preceding)[ -]{_UNIT}"
-    r"(?:[ -](?:end|period|quarter))?|(?:a |one |the )?(?P<before>year|quarter|month)[ -](?:earlier|before|ago)(?: period| quarter)?)",
+    r"(?:(?:same|corresponding|comparable) \w+ (?:of |in )?(?:the |a |one )?)?(?:(?:prior|previous"
+    rf"|preceding)[ -]{_UNIT}"
+    r"(?:[ -](?:end|period|quarter))?|(?:a |one |the )?(?P<before>year|quarter|month)[ -](?:earlier"
+    r"|before|ago)(?: period| quarter)?)",
     r"(?:same|corresponding|comparable) \w+ (?:of |in )?last year|PY|pcp",
 )
 _RECENT_YEARS = cue(
-    rf"(?:(?:last|past|latest) )?(?P<count>[2-9]|10|{'|'.join(w for w, n in SMALL_NUMBERS.items() if 1 < n <= 10)})"
+    r"(?:(?:last|past|latest) )?(?P<count>[2-9]|10"
+    rf"|{'|'.join(w for w, n in SMALL_NUMBERS.items() if 1 < n <= 10)})"
     r"[ -](?:fiscal )?(?:years?|yrs?)(?: period)?"
 )
 _RANGE = re.compile(rf"{TIME}\s*(?P<link>[-–—]|to|through|thru|until|and)\s*(?:the )?{TIME}", re.IGNORECASE)
 _LEADS_TO_MARK = re.compile(
-    rf"(?:\b(?:in|for|at|on|of|as|during|from|to|between|over|by|the|years?|fiscal|ended|ending|period|and)\s+)*"
+    r"(?:\b(?:in|for|at|on|of|as|during|from|to|between|over|by|the|years?|fiscal|ended|ending|period"
+    r"|and)\s+)*"
     rf"(?:{TIME}|{ISSUER})(?:'s?\b|'(?= ))?",
     re.IGNORECASE,
 )
+_MONTH_COMPARED = re.compile(
+    r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*(?= (?:vs\.?|versus) )"
+)
 _COMPARED = re.compile(r"(?i)\b(?:from|than|vs\.?|versus|with|to|over|on|against|and|or)(?: \w+){0,2} $")
-_DOCUMENT_NAMED = re.compile(r"(?i)\s+(?:\w+\s+){0,2}(?:review|report|filing|release|deck|meeting|minutes|10-?[KQ])\b")
+_DOCUMENT_NAMED = re.compile(
+    r"(?i)\s+(?:\w+\s+){0,2}(?:review|report|filing|release|deck|meeting|minutes|10-?[KQ])\b"
+)
 
 
 class Marks:
@@ -54,6 +66,7 @@ class Marks:
             mark = chr(_FIRST_ISSUER + len(self._documents))
             self._documents[mark], self._printed[mark] = documents, text[start:end]
             text = text[:start] + mark + text[end:]
+        text = _MONTH_COMPARED.sub(lambda found: found[0].title(), text)
         mentions = find_periods(text)
         figures = [m for m in mentions if not _DOCUMENT_NAMED.match(text, m.end)] or mentions
         anchor = next((m.period for m in figures if m.period.year), None)
@@ -61,6 +74,11 @@ class Marks:
             printed = text[mention.start : mention.end]
             when = When(_as_typed(mention.period, anchor), calendar=bool(re.match(r"(?i)c[ay]", printed)))
             mark = self._time(when, printed) if mention in figures else " "
+            if mention in figures and " to " in printed and re.search(r"(?i)\bfrom $", text[: mention.start]):
+                mark = (
+                    " to ".join(self._time(When(month), month.label) for month in _ends(mention.period))
+                    or mark
+                )
             text = text[: mention.start] + mark + text[mention.end :]
         return self._mark_relatives(text)
 
@@ -108,7 +126,7 @@ class Marks:
         periods = [when.period for when in whens if when.period]
         if link is None or len(periods) != 2 or (link["link"] == "and" and "between" not in text.lower()):
             return []
-        return [When(period) for period in periods_between(*periods[:2])]
+        return [When(period) for period in periods_between(periods[0], periods[1])]
 
     def documents(self, text: str) -> tuple[str, ...]:
         return tuple(id for mark in re.findall(ISSUER, text) for id in self._documents[mark])
@@ -142,7 +160,25 @@ def in_time_order(whens: Sequence[When]) -> list[When]:
 
 def _is_telling(word: str) -> bool:
     plain = word.lower().removesuffix("'s")
-    return (plain not in STOP_WORDS or word in ("US", "IT")) and any(each.isalnum() or each == "%" for each in word)
+    return (plain not in STOP_WORDS or word in ("US", "IT")) and any(
+        each.isalnum() or each == "%" for each in word
+    )
+
+
+def _ends(months: Period) -> list[Period]:
+    """ "From February to April" compares two months, where "in February to April" is one period."""
+    if (
+        not (months.month and months.months)
+        or months.day
+        or len(mentioned := months.label.split(" to ")) != 2
+    ):
+        return []
+    last = relabelled(replace(months, months=1))
+    return (
+        [shift(last, steps=1 - months.months), last]
+        if mentioned[0].isalpha() and "month" not in mentioned[0]
+        else []
+    )
 
 
 def _as_typed(period: Period, anchor: Period | None) -> Period:

@@ -13,12 +13,21 @@ from clairfin.query.phrases import MOST_CUTS, Phrases, Scope
 
 MONTHS_A_YEAR = 12
 _NAMING_PERIOD = re.compile(
-    rf"(?i:\b(?:due|matur\w+|expir\w+|by|until|through|beyond|after|before|than|base|series)(?: in| on)? (?:the )?){TIME}|{TIME} [A-Z][a-z]"
+    r"(?i:\b(?:due|matur\w+|expir\w+|by|until|through|beyond|after|before|than|base|series)(?: in| on)? "
+    rf"(?:the )?){TIME}|{TIME} [A-Z][a-z]"
 )
-_BY_MEMBER = cues.cue(r"(?:broken down |split )?(?:by|for each|in each|of each|across) (?P<category>(?:\w+ )?(?:segment|region|geograph|countr|categor|product|type|division|sector|class|source|market|business)\w*(?: (?:type|line|area|category))?)")
+_BY_MEMBER = cues.cue(
+    r"(?:broken down |split )?(?:by|for each|in each|of each|across) (?P<category>(?:\w+ )?(?:segment"
+    r"|region|geograph|countr|categor|product|type|division|sector|class|source|market|business)\w*(?: "
+    r"(?:type|line|area|category))?)"
+)
 _BETWEEN = cues.cue(r"between|from|(?:of|in)(?= .* and )")
-_VERSUS = cues.cue(r"than|exceed(?:s|ed)?|(?:as )?compared (?:to|with)|vs\.?|versus|against|relative to|over|above|below|outpaced?|outweigh\w*|beat|[<>]")
+_VERSUS = cues.cue(
+    r"than|exceed(?:s|ed)?|(?:as )?compared (?:to|with)|vs\.?|versus|against|relative to|over|above|below"
+    r"|outpaced?|outweigh\w*|beat|[<>]"
+)
 _GAP_WORDS = cues.cue(r"gap|spread|difference|diff|differ|(?:by )?how (?:much|many|far)|chang(?:e[ds]?)")
+_NAMING_CHANGES = ("growth", "change", "gain", "increase")
 _DIFFERS = cues.cue(r"differen\w+|gap|spread")
 _FILLER = cues.cue(r"by(?= how| what|\W*$)|respective(?:ly)?|rate(?= of)|terms")
 
@@ -61,11 +70,15 @@ class Question:
         last, step = whens[0], replace(whens[0], step=True)
         if last.back or last.step:
             return [(last, replace(last, back=0, step=False))]
-        if re.search(rf"(?i)\b(?:since|from|than(?: in)?|compared (?:to|with)|vs\.?) (?:the )?{TIME}", self.text):
+        if re.search(
+            rf"(?i)\b(?:since|from|than(?: in)?|compared (?:to|with)|vs\.?) (?:the )?{TIME}", self.text
+        ):
             return [(last, When()), (last.earlier(), last)]
         if cues.STEPS.search(self.text):
             return [(step, last)]
-        yearly = (last.period is not None and last.period.months == MONTHS_A_YEAR) or cues.YEARLY.search(self.text)
+        yearly = (last.period is not None and last.period.months == MONTHS_A_YEAR) or cues.YEARLY.search(
+            self.text
+        )
         return [(last.earlier(), last)] + ([] if yearly else [(step, last)])
 
 
@@ -84,9 +97,13 @@ def _lookups(question: Question) -> Iterator[Query]:
         if len(whens) > 1 and cues.CHANGES.search(text) and reading.measure == "printed":
             yield reading.doing("lookup", reading.at(question.last()))
         elif len(whens) == 1 and reading.measure == "printed" and (rest := _year_and_start(whens[0])):
-            yield reading.doing("rest of year", calculation("{0} - {1}", *map(reading.at, rest)), name="the rest of the year")
+            yield reading.doing(
+                "rest of year", calculation("{0} - {1}", *map(reading.at, rest)), name="the rest of the year"
+            )
     named = _NAMING_PERIOD.search(text)
-    alike = len({when.period.months for when in whens if when.period}) == 1 and re.search(rf"{TIME}\W*(?:and|to|vs)?\W*{TIME}", text)
+    alike = len({when.period.months for when in whens if when.period}) == 1 and re.search(
+        rf"{TIME}\W*(?:and|to|vs)?\W*{TIME}", text
+    )
     for kept in (*(whens if len(whens) > 1 and not alike else ()), *([None] if named else ())):
         operand = phrases.operand(phrases.marks.as_words(text, kept), question.scope)
         yield Query((replace(operand, when=kept or When()),), "period in name")
@@ -95,7 +112,12 @@ def _lookups(question: Question) -> Iterator[Query]:
 def _year_and_start(when: When) -> tuple[When, When] | None:
     """A fourth quarter is the year less its first nine months, and a second half the year less its first."""
     period = when.period
-    if period is None or period.year is None or not period.months or not (period.quarter == 4 or period.half == 2):
+    if (
+        period is None
+        or period.year is None
+        or not period.months
+        or not (period.quarter == 4 or period.half == 2)
+    ):
         return None
     year = relabelled(Period("", period.year, period.fiscal, months=MONTHS_A_YEAR))
     return When(year), When(relabelled(replace(year, months=MONTHS_A_YEAR - period.months)))
@@ -103,11 +125,17 @@ def _year_and_start(when: When) -> tuple[When, When] | None:
 
 def _lists(question: Question) -> Iterator[Query]:
     whens = question.whens or (When(),)
-    for items in question.phrases.lists(question.without(), question.scope) if " and " in question.text or "&" in question.text else ():
+    for items in (
+        question.phrases.lists(question.without(), question.scope)
+        if " and " in question.text or "&" in question.text
+        else ()
+    ):
         results = (Query((item,)).at(when) for item in items for when in whens)
         yield Query(tuple(dict.fromkeys(results)), "each item")
     if by := _BY_MEMBER.search(question.text):
-        members = question.series(question.without(_BY_MEMBER, cues.cue("break ?down")), "members", by["category"])
+        members = question.series(
+            question.without(_BY_MEMBER, cues.cue("break ?down")), "members", by["category"]
+        )
         yield Query((replace(members, when=question.last()),), "each member")
 
 
@@ -116,8 +144,11 @@ def _subjects_of_change(question: Question) -> list[str]:
     text = without_runs(question.without(cues.COMPOUNDS, cues.POINTS, cues.MONEY))
     text = re.sub(rf"(?i)(?:{cues.PERCENT.pattern})(?! of (?!change|increase|decrease|growth))", " ", text)
     found = list(cues.CHANGES.finditer(text))
-    kept = [each for each in found if each[0].lower() in ("growth", "change", "gain", "increase")] if found[1:] else []
-    variants = [cues.CHANGES.sub(lambda m, k=k: m[0] if m.span() == k.span() else " ", text) for k in kept[:2]]  # type: ignore[misc]
+    nouns = [each for each in found if found[1:] and each[0].lower() in _NAMING_CHANGES]
+    variants = [
+        each[0].join(cues.CHANGES.sub(" ", side) for side in (text[: each.start()], text[each.end() :]))
+        for each in nouns[:2]
+    ]
     return [cues.CHANGES.sub(" ", text), *variants]
 
 
@@ -139,7 +170,11 @@ def _changes(question: Question) -> Iterator[Query]:
             if len(question.whens) == 2 and question.whens[0] == question.last():
                 old, new = map(reading.at, question.whens)
                 moves = _changed(question, reading, old, new) if re.search(rf"from,? {TIME} to", text) else ()
-                yield from (replace(q, operation=f"{q.operation} as written") for q in moves if q.operation in ("change", "growth"))
+                yield from (
+                    replace(q, operation=f"{q.operation} as written")
+                    for q in moves
+                    if q.operation in ("change", "growth")
+                )
 
 
 def _changed(question: Question, reading: Query, old: Expression, new: Expression) -> Iterator[Query]:
@@ -148,14 +183,16 @@ def _changed(question: Question, reading: Query, old: Expression, new: Expressio
     relative = (question.percent or bool(cues.GROWS.search(text))) and not (question.points or question.money)
     if not relative or question.percent:
         name, template = ("fall", "{0} - {1}") if fell else ("change", "{1} - {0}")
-        # Asked in per cent, only a rate's change can be a difference, and the result's unit shows which it is.
+        # Asked in per cent, only a rate's change is a difference. The result's unit will show if it is one.
         yield reading.doing(name, calculation(template, old, new), name=f"the {name}")
         if _DIFFERS.search(text):
             yield reading.doing("gap in time", calculation("abs({1} - {0})", old, new), name="the difference")
     if relative or not (question.points or question.money or cues.COUNTS.search(text)):
         yield reading.doing("growth", call("growth", old, new), name="the percentage change")
         if fell and relative:
-            yield reading.doing("shrinkage", calculation("-growth({0}, {1})", old, new), name="the percentage fall")
+            yield reading.doing(
+                "shrinkage", calculation("-growth({0}, {1})", old, new), name="the percentage fall"
+            )
 
 
 def _compounded(question: Question, reading: Query) -> Iterator[Query]:
@@ -226,12 +263,17 @@ def _aggregates(question: Question) -> Iterator[Query]:
 def _aggregated(question: Question, function: str) -> Iterator[Query]:
     text, whens, name = without_runs(question.without()), question.whens, f"the {function}"
     run = question.phrases.marks.run(question.text)[: 3 * MOST_PERIODS_LISTED]
-    spans = {function: run or whens, **({f"{function} of ends": whens} if len(run) > len(whens) > 1 and "between" in text else {})}
+    spans = {
+        function: run or whens,
+        **({f"{function} of ends": whens} if len(run) > len(whens) > 1 and "between" in text else {}),
+    }
     for operation, span in spans.items():
         for reading in question.levels(text) if len(span) > 1 else ():
             if len(results := dict.fromkeys(map(reading.at, span))) > 1:
                 yield reading.doing(operation, call(function, *results), name=name)
-    for items in question.phrases.lists(cues.ADDS.sub(lambda m: m[0] * (m[0] == "plus"), text), replace(question.scope, kind="level")):
+    for items in question.phrases.lists(
+        cues.ADDS.sub(lambda m: m[0] * (m[0] == "plus"), text), replace(question.scope, kind="level")
+    ):
         parts = dict.fromkeys(Query((item,)).at(when) for item in items for when in whens or [When()])
         yield Query((call(function, *parts),), f"{function} of items", name=name)
     if len(whens) < 2 and not run and words_of(text):
@@ -239,4 +281,6 @@ def _aggregated(question: Question, function: str) -> Iterator[Query]:
             series = replace(question.series(text, spread), when=question.last())  # type: ignore[arg-type]
             yield Query((call(function, series),), f"{function} of {operation}", name=name)
         for reading in question.levels(text)[:1] if function == "average" and whens else ():
-            yield reading.doing("average balance", _averaged(reading).at(whens[0]), name="the average balance")
+            yield reading.doing(
+                "average balance", _averaged(reading).at(whens[0]), name="the average balance"
+            )

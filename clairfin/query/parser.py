@@ -20,16 +20,35 @@ MOST_QUERIES = 40
 """For one wording. The plainest readings come first."""
 MOST_HINTS = 16
 _LEAD_IN = re.compile(
-    rf"(?i)^(?!\W*(?:by |in |at )?{cues.WH}\b).+?(?:[:,]| [-–—]| so)\s*(?=(?:(?:by|in|for|at) )?(?:{cues.WH}|{cues.AUXILIARY}|{cues.COMMAND}|I need|I want)\b)"
+    rf"(?i)^(?!\W*(?:by |in |at )?{cues.WH}\b).+?(?:[:,]| [-–—]| so)\s*(?=(?:(?:by|in|for|at) )?"
+    rf"(?:{cues.WH}|{cues.AUXILIARY}|{cues.COMMAND}|I need|I want)\b)"
 )
 _ASIDE = re.compile(
-    r"(?i)\([^()]*\)|\[[^\[\]]*\]|,? \b(?:according to|based on|using|as (?:shown|reported|stated) (?:in|on|by)|as per|so that|so I|because)\b[^,?]*"
+    r"(?i)\([^()]*\)|\[[^\[\]]*\]|,? \b(?:according to|based on|using|as (?:shown|reported|stated) (?:in"
+    r"|on|by)|as per|so that|so I|because)\b[^,?]*"
     r"|(?:,| [-–—]) (?!(?:and|or|plant|general|net)\b)[^,]*$"
 )
 _PRONOUN = cues.cue(r"it|they|them|that(?! \w)|this(?! \w)|those|these")
 _RATES = cues.cue(r"margin|rate|ratio|yield|inflation|how fast", rf"{cues.SHARES} of|what {cues.SHARES}")
 _HOW_MUCH = cues.cue(r"how (?:much|many|large|big|high|far|fast)")
-_ORDER = re.compile(rf"(?i)^\W*(?:just |now )?(?:{cues.COMMAND}|(?:I|we)(?:'d)? (?:just )?(?:need|want|like))\b")
+_IN_PERCENT = cues.cue(
+    r"what per ?cent(?:age)?|(?:percent(?:age)?|%|pct) (?:change|chg|growth|increase|decrease|terms)"
+)
+_IN_MONEY = cues.cue(r"how many (?:\w+ )?(?:dollars|pounds|euros)|[$€£] (?:change|chg)")
+_STATEMENT = (
+    r"cash ?flow statements?|statements? of (?:cash ?flows?|income|operations|earnings|financial position)"
+    r"|balance sheets?|income statements?|P&L(?: statement)?"
+)
+_SOURCE = re.compile(
+    r"(?i),? ?\(?\b(?:as )?(?:\w+ )??(?:from|in|on|per|using) (?:the |its |their )?(?:consolidated )?"
+    rf"(?:{_STATEMENT})\b\)?"
+)
+_ABOUT_ANSWERING = cues.cue(
+    _STATEMENT, r"answer\w*|respon\w+|questions?|information|calculat\w+|explain|you(?:r|'re)?"
+)
+_ORDER = re.compile(
+    rf"(?i)^\W*(?:just |now )?(?:{cues.COMMAND}|(?:I|we)(?:'d)? (?:just )?(?:need|want|like))\b"
+)
 
 
 @dataclass(frozen=True)
@@ -41,19 +60,35 @@ class Parsed:
     scale: str | None = None
     decimals: int | None = None
     kind: Kind = ""
+    unit: Kind = ""
+    """What it says outright that the answer is to be in."""
 
 
 def parse(request: Request, find_issuers: IssuerFinder, formulas: Sequence[Formula]) -> list[Parsed]:
     marks = Marks(find_issuers)
     phrases = Phrases(marks, formulas, {name: marks.mark(body) for name, body in request.definitions.items()})
-    context, parsed = marks.mark(request.context), []
+    said = (marks.mark(sentence) for sentence in request.context)
+    kept = (
+        " ".join(re.findall(f"{TIME}|{ISSUER}", each)) if _ABOUT_ANSWERING.search(each) else each
+        for each in said
+    )
+    context, parsed = " ".join(kept), list[Parsed]()
     for part in request.parts:
         text = marks.mark(part)
         if (parsed and _PRONOUN.search(text)) or not words_of(text):
             text = f"{text.rstrip('?. ')} {words_of(cues.CHANGES.sub(' ', context))}"
         questions = list(_wordings(text, context, phrases, request))
         queries = dict.fromkeys(query for question in questions for query in _queries(*question))
-        parsed.append(Parsed(part, tuple(queries), request.scale, request.decimals, questions[0][0].scope.kind))
+        parsed.append(
+            Parsed(
+                part,
+                tuple(queries),
+                request.scale,
+                request.decimals,
+                questions[0][0].scope.kind,
+                _unit_asked(text, request),
+            )
+        )
         # A later part takes its issuer, its period and what "it" is from the one before.
         context = text + "".join(re.findall(ISSUER, context) if not marks.documents(text) else [])
     return parsed
@@ -61,9 +96,13 @@ def parse(request: Request, find_issuers: IssuerFinder, formulas: Sequence[Formu
 
 def _wordings(text: str, context: str, phrases: Phrases, request: Request) -> Iterator[tuple[Question, int]]:
     """The text whole, and without its asides. Each comes with the number of words that it sets aside."""
-    marks, text = phrases.marks, _ORDER.sub(" ", text)
+    marks, text = phrases.marks, _ORDER.sub(" ", _without_directions(text))
     whens = marks.whens(text) or marks.whens(context)
-    if len(marks.whens(text)) == 1 and marks.whens(context) and re.search(rf"(?i)\b(?:from|than|since|with) (?:in )?{TIME}", text):
+    if (
+        len(marks.whens(text)) == 1
+        and marks.whens(context)
+        and re.search(rf"(?i)\b(?:from|than|since|with) (?:in )?{TIME}", text)
+    ):
         whens = list(dict.fromkeys([*whens, marks.whens(context)[-1]]))
     lead = _LEAD_IN.match(text)
     core = text[lead.end() :] if lead else text
@@ -81,7 +120,30 @@ def _wordings(text: str, context: str, phrases: Phrases, request: Request) -> It
         hints = f"{marks.issuers(text)} {words_of(aside)} {words_of(context)}".split()[:MOST_HINTS]
         documents = marks.documents(text) or marks.documents(context)
         scope = Scope(" ".join(hints), documents, _kind(wording, percent or points, money), basis)
-        yield Question(wording, phrases, scope, tuple(whens), percent, points, money), len(terms(words_of(aside)))
+        yield (
+            Question(wording, phrases, scope, tuple(whens), percent, points, money),
+            len(terms(words_of(aside))),
+        )
+
+
+def _without_directions(text: str) -> str:
+    """How to answer and where to look are no part of what is asked for."""
+    lead = _LEAD_IN.match(text)
+    while lead and _ABOUT_ANSWERING.search(lead[0]):
+        text = (
+            "".join(re.findall(f"{TIME}|{ISSUER}", lead[0]))
+            + " " * bool(re.search(f"{TIME}|{ISSUER}", lead[0]))
+            + text[lead.end() :]
+        )
+        lead = _LEAD_IN.match(text)
+    return _SOURCE.sub(" ", text)
+
+
+def _unit_asked(text: str, request: Request) -> Kind:
+    if request.scale == "percent" or _IN_PERCENT.search(text):
+        return "percent"
+    in_money = request.currency or request.scale not in (None, *RATE_SCALES) or _IN_MONEY.search(text)
+    return "money" if in_money and not cues.PERCENT.search(text) else ""
 
 
 def _kind(text: str, percent: bool, money: bool) -> Kind:

@@ -16,16 +16,23 @@ MOST_CUTS = 3
 DEEPEST_FORMULA = 3
 _AS_SHARE = cues.cue(rf"(?:expressed )?as (?:an? )?{cues.SHARES}(?: \w+)? of")
 _SHARE_OF = cues.cue(rf"(?:{cues.SHARES}(?: constitution| contribution)?|how much) of")
-_SHARE_WORD = cues.cue(rf"{cues.SHARES}(?: of| in)?")
+_SHARE_WORD = cues.cue(
+    rf"{cues.SHARES} of|(?:proportion|contribution|mix|(?<!per )(?<!a )share(?! price))(?: of| in)?"
+)
 _WHOLE_THEN_PART = cues.cue(
-    rf"(?:that |which )?(?:{cues.AUXILIARY}|c[ao]mes?|went|goes|belong\w*|sits?|sat|relat\w+|consist\w*|fell|falls|\w+ed(?= (?:by|to|in|for|from)))"
+    rf"(?:that |which )?(?:{cues.AUXILIARY}|c[ao]mes?|went|goes|belong\w*|sits?|sat|relat\w+|consist\w*"
+    r"|fell|falls|\w+ed(?= (?:by|to|in|for|from)))"
     r"(?: (?:made up|accounted for|represented|attributable|due))?(?: (?:from|to|of|by|in))?|from"
 )
-_PART_THEN_WHOLE = cues.cue(r"(?:out of|relative to|compared (?:to|with)|over|to|in|among(?:st)?|within|against|of(?= (?:the )?total))")
+_PART_THEN_WHOLE = cues.cue(
+    r"(?:out of|relative to|compared (?:to|with)|over|to|in|among(?:st)?|within|against|of(?= "
+    r"(?:the )?total))"
+)
 _RATIO = cues.cue(r"ratio(?: of| between)?|how many times|multiple")
 _RATIO_LINK = re.compile(r"(?i)[ -](?:to|over|against|and|cover(?:ed|s)?|relative to)[ -]")
 _PER = re.compile(r"(?i) per (?!cent|share|annum|year|month|quarter|day)")
 _LIST_LINK = re.compile(r"(?i),? (?:and|plus|\+|&|as well as) |, ")
+_MARGIN = cues.cue(r"margins?")
 _OPENING_AVERAGE = re.compile(r"(?i)\W*(?:the )?average\b")
 _CHANGE_IN = re.compile(r"(?i)\W*(?:the )?(?:change|increase) in\b")
 
@@ -64,7 +71,9 @@ class Phrases:
     def formula_for(self, text: str) -> Formula | None:
         return next((formula for _, formula, _ in self._formulas_in(text)), None)
 
-    def sides(self, first: str, second: str, scope: Scope, shared: str = "") -> tuple[Operand, Operand] | None:
+    def sides(
+        self, first: str, second: str, scope: Scope, shared: str = ""
+    ) -> tuple[Operand, Operand] | None:
         """Two things set against each other. Each may leave out what the other says."""
         whens = [self.marks.whens(side) for side in (first, second)]
         timed = all(len(each) == 1 for each in whens)
@@ -103,7 +112,9 @@ class Phrases:
         if not operand.words:
             operand = replace(operand, words=words_of(others), hints=scope.hints)
         whens = [self.marks.whens(each) for each in pieces]
-        return replace(operand, when=self.marks.whens(piece)[0]) if all(len(w) == 1 for w in whens) else operand
+        return (
+            replace(operand, when=self.marks.whens(piece)[0]) if all(len(w) == 1 for w in whens) else operand
+        )
 
     def _defined(self, text: str, scope: Scope) -> list[Query]:
         asked = set(terms(text))
@@ -114,9 +125,13 @@ class Phrases:
         scope = replace(scope, documents=self.marks.documents(text) or scope.documents, kind="level")
         body, formula = self._definitions[name], self.formula_for(text)
         results = self._written(body, scope, "", 0) or [q.results[0] for q in self._quotients(body, scope)]
-        percent = formula.result == "percent" if formula else bool(re.search(r"(?i)margin|rate\b|yield", text))
+        percent = (
+            formula.result == "percent" if formula else bool(re.search(r"(?i)margin|rate\b|yield", text))
+        )
         called = words_of(name) or (formula.names[0] if formula else "the result")
-        return [Query((_shown(each, "percent" * percent),), measure="defined", name=called) for each in results]
+        return [
+            Query((_shown(each, "percent" * percent),), measure="defined", name=called) for each in results
+        ]
 
     def _formulas_in(self, text: str) -> Iterator[tuple[str, Formula, str]]:
         """The formula with the longest name in the text, and the text's other words."""
@@ -129,11 +144,26 @@ class Phrases:
 
     def _by_formula(self, text: str, scope: Scope) -> Iterator[Query]:
         scope = replace(scope, documents=self.marks.documents(text) or scope.documents)
-        for name, formula, rest in self._formulas_in(text):
+        known = list(self._formulas_in(text))
+        if _MARGIN.search(text) and not any(_MARGIN.search(name) for name, _, _ in known):
+            over_revenue = f"{words_of(cues.PERCENT.sub(' ', _MARGIN.sub(' ', text)))} / revenue"
+            for result in self._written(over_revenue, scope, "", 1):
+                yield Query(
+                    (_shown(result, "percent"),),
+                    "lookup",
+                    "figure",
+                    "formula",
+                    "the margin",
+                    "The margin is taken on revenue.",
+                )
+            return
+        for name, formula, rest in known:
             for definition in formula.definitions:
                 for result in self._written(definition, scope, rest, 1):
                     assumption = f"{name} is taken as {definition}."
-                    yield Query((_shown(result, formula.result),), "lookup", "figure", "formula", name, assumption)
+                    yield Query(
+                        (_shown(result, formula.result),), "lookup", "figure", "formula", name, assumption
+                    )
 
     def _written(self, body: str, scope: Scope, rest: str, depth: int) -> list[Expression]:
         return arithmetic(body, lambda piece: self._term(piece, scope, rest, depth))
@@ -148,6 +178,7 @@ class Phrases:
         found: list[Expression] = [self.operand(f"{name} {rest}", scope)]
         own = [body for each, body in self._definitions.items() if each and terms(each) == terms(name)]
         known = self._formulas.get(_key(name))
+        found = [] if own and depth < DEEPEST_FORMULA else found
         if depth < DEEPEST_FORMULA and (bodies := own or (known[1].definitions if known else ())):
             found += [result for body in bodies for result in self._written(body, scope, rest, depth + 1)[:1]]
         last = whens[-1] if whens else When()
@@ -166,17 +197,33 @@ class Phrases:
                 for items in islice(self.lists(part, scope.hinted(whole)), 2):
                     result = calculation("percent({0} / {1})", call("sum", *items), pair[1])
                     yield Query((result,), measure="added", name="the share")
-        if (share := _SHARE_WORD.search(text)) and words_of(part := _cut(text, share)):
+        if (
+            (share := _SHARE_WORD.search(text))
+            and not _AS_SHARE.search(text)
+            and words_of(part := _cut(text, share))
+        ):
             pair = self.operand(part, scope), self.operand("total", scope.hinted(part))
-            yield Query((calculation("percent({0} / {1})", *pair),), measure="share of total", name="the share")
+            yield Query(
+                (calculation("percent({0} / {1})", *pair),), measure="share of total", name="the share"
+            )
         ratio = _RATIO.search(text)
         rest = _cut(text, ratio) if ratio else text
-        for link in islice((_RATIO_LINK if ratio else _PER).finditer(rest), MOST_CUTS):
+        links = (
+            each
+            for each in (_RATIO_LINK if ratio else _PER).finditer(rest)
+            if not re.search(f"{TIME}$", rest[: each.start()]) or "ratio of" in text
+        )
+        for link in islice(links, MOST_CUTS):
             if pair := self.sides(rest[: link.start()], rest[link.end() :], scope):
                 yield Query((calculation("{0} / {1}", *pair),), measure="ratio", name="the ratio")
         plain = cues.PERCENT.sub(" ", rest)
-        for result in arithmetic(plain, lambda piece: self._term(piece, scope.hinted(plain.replace(piece, " ")), "", DEEPEST_FORMULA)):
-            yield Query((_shown(result, "percent" * (plain != rest)),), measure="arithmetic", name="the result")
+        for written in arithmetic(
+            plain,
+            lambda piece: self._term(piece, scope.hinted(plain.replace(piece, " ")), "", DEEPEST_FORMULA),
+        ):
+            yield Query(
+                (_shown(written, "percent" * (plain != rest)),), measure="arithmetic", name="the result"
+            )
 
 
 def _parts_and_wholes(text: str) -> Iterator[tuple[str, str]]:
@@ -186,20 +233,22 @@ def _parts_and_wholes(text: str) -> Iterator[tuple[str, str]]:
         before, after = text[: found.start()], text[found.end() :]
         if words_of(before):
             yield before, after
-        asks_of_whole = re.search(r"(?i)(?:what|which|how much|^)\W*$", before) or found[0].lower().startswith("how")
-        for link in (_WHOLE_THEN_PART.finditer(after) if asks_of_whole else ()):
+        asks_of_whole = re.search(r"(?i)(?:what|which|how much|^)\W*$", before) or found[
+            0
+        ].lower().startswith("how")
+        for link in _WHOLE_THEN_PART.finditer(after) if asks_of_whole else ():
             yield after[link.end() :], after[: link.start()]
         for link in _PART_THEN_WHOLE.finditer(after):
             if words_of(after[link.end() :]):
                 yield after[: link.start()], after[link.end() :]
-        for link in (() if asks_of_whole else _WHOLE_THEN_PART.finditer(after)):
+        for link in () if asks_of_whole else _WHOLE_THEN_PART.finditer(after):
             yield after[link.end() :], after[: link.start()]
 
 
 def _key(name: str) -> tuple[str, ...]:
     """ "Return on total assets" is return on assets, but "debt" is not total debt."""
     first, *rest = terms(name) or [""]
-    return first, *(stem for stem in rest if stem != "total")
+    return first, *(stem for stem in rest if stem not in ("total", "percent"))
 
 
 def _cut(text: str, found: re.Match[str]) -> str:

@@ -16,17 +16,23 @@ _SENTENCE_END = re.compile(
 )
 _NEXT_PART = re.compile(rf",? and (?={_ASKING})(?!which (?:is|are|was|were)\b)|, and (?=did\b)", re.I)
 _OPENS = re.compile(rf"(?:roughly |about |so |and )?(?:{_ASKING}|{AUXILIARY}\b)", re.I)
-_ORDERS = re.compile(rf"(?:^|[,:] )(?:please |just |now )?{COMMAND}\b|\b(?:I|we)(?:'d)? (?:need|want|like)\b", re.I)
+_ORDERS = re.compile(
+    rf"(?:^|[,:] )(?:please |just |now )?{COMMAND}\b|\b(?:I|we)(?:'d)? (?:need|want|like)\b", re.I
+)
 _COURTESY = re.compile(
-    r"\b(?:(?:can|could|would|will) you (?:please |just )?(?:(?:tell|give|show|get|find|remind|send) (?:me|us)"
-    r"|confirm|check|let me know)?|do you (?:know|have)|(?:tell|give|show|get|remind|send) (?:me|us)|please|pls|thanks)"
+    r"\b(?:(?:can|could|would|will) you (?:please |just )?(?:(?:tell|give|show|get|find|remind|send) "
+    r"(?:me|us)"
+    r"|confirm|check|let me know)?|do you (?:know|have)|(?:tell|give|show|get|remind|send) (?:me|us)"
+    r"|please|pls|thanks)"
     r"\b|, (?:would|will|could|can) you(?=\W*$)",
     re.I,
 )
 _DEFINING = r"(?:defined|calculated|computed|measured|taken|meaning)"
 _DEFINITION = re.compile(
-    r"(?:(?:I |we )?(?:define|measure|(?P<order>calculate|compute|work out)|treat|take|use) (?P<name>.+?) (?:here )?as(?! an? (?:%|percent))"
-    rf"|(?:where |here,? )?(?P<subject>[^=:]+?),? (?:here )?(?:(?:is|are) (?:here )?{_DEFINING} (?:here )?as|=|means))"
+    r"(?:(?:I |we )?(?:define|measure|(?P<order>calculate|compute|work out)|treat|take|use) "
+    r"(?P<name>.+?) (?:here )?as(?! an? (?:%|percent))"
+    rf"|(?:where |here,? )?(?P<subject>[^=:]+?),? (?:here )?(?:(?:is|are) (?:here )?{_DEFINING} "
+    r"(?:here )?as|=|means))"
     r":?\s*(?P<body>.+?)\.?",
     re.I,
 )
@@ -36,8 +42,15 @@ _DEFINED_INLINE = re.compile(
     r"\s(?P<body>(?:[^(),?]|\([^()]*\))+)[),]?",
     re.I,
 )
-_IN_BRACKETS = re.compile(r"(?P<name>) \((?=[^()]*[a-zA-Z]{2}.* (?:[-/+÷]|less|minus|plus|over|divided by) )(?P<body>(?:[^()]|\([^()]*\))+)\)")
-_OPERATES = re.compile(r"[/*+÷×]|\s(?:[-−–x]|less|minus|plus|over|divided by|times|multiplied by)\s|\bas an? (?:%|percent|share)", re.I)
+_IN_BRACKETS = re.compile(
+    r"(?P<name>) \((?=[^()]*[a-zA-Z]{2}.* (?:[-/+÷]|less|minus|plus|over|divided by) )(?P<body>(?:[^()]"
+    r"|\([^()]*\))+)\)"
+)
+_OPERATES = re.compile(
+    r"[/*+÷×]|\s(?:[-−–x]|less|minus|plus|over|divided by|times|multiplied by)\s|\bas an? (?:%|percent"
+    r"|share)",
+    re.I,
+)
 _ROUNDING = re.compile(
     r"(?:,? (?:and )?)?(?:round(?:ed|ing)?\b[\w ]{0,20}? )?\b(?:to|with) "
     r"(?:(?P<places>\w+) (?:decimal(?: place| point)?s?|dp)|the nearest (?:whole )?(?P<nearest>\w+))",
@@ -61,7 +74,7 @@ class Request:
 
     parts: list[str] = field(default_factory=list)
     """The questions in it."""
-    context: str = ""
+    context: list[str] = field(default_factory=list)
     """Its other sentences."""
     definitions: dict[str, str] = field(default_factory=dict)
     """Formulas that it gives, by name. The empty name stands for what is asked."""
@@ -111,7 +124,7 @@ def read_request(message: str) -> Request:
             sentence = _DEFINED_INLINE.sub(request.note_definition, sentence)
             sentences.append(_IN_BRACKETS.sub(request.note_definition, sentence))
     asked = _asking(sentences) or [name for name in request.definitions if name][:1] or [message]
-    request.context = " ".join(sentence for sentence in sentences if sentence not in asked)
+    request.context = [sentence for sentence in sentences if sentence not in asked]
     parts = (" ".join(_COURTESY.sub(" ", part).split()) for each in asked for part in _NEXT_PART.split(each))
     request.parts = [part for part in parts if part.strip("?., ")] or [message]
     return request

@@ -20,7 +20,9 @@ class Rankers:
 
     def __init__(self, rankers: Sequence[Ranker], issuers: Mapping[str, str]) -> None:
         self.issuers = issuers
-        self.each = sorted(rankers, key=lambda ranker: ranker.catalogue.order(ranker.catalogue.period), reverse=True)
+        self.each = sorted(
+            rankers, key=lambda ranker: ranker.catalogue.order(ranker.catalogue.period), reverse=True
+        )
 
     def of(self, document: str) -> Ranker:
         return next(ranker for ranker in self.each if ranker.id == document)
@@ -33,7 +35,9 @@ class Rankers:
         best: list[Candidate] = []
         for ranker in self.serving(operand):
             found = ranker.candidates(operand)
-            if found and (not best or OLDER_REPORT * found[0].probability > best[0].probability):
+            if found and (
+                not best or OLDER_REPORT * found[0].rating.probability > best[0].rating.probability
+            ):
                 best = found
         return best
 
@@ -50,7 +54,11 @@ def bindings(query: Query, rankers: Rankers) -> list[Binding]:
         return ways[0][: MOST_SETS if spread == "members" else LONE_FIGURES - (len(query.operands()) > 1)]
     best = [each[0] for each in ways]
     choices = [best, *_from_one_exhibit(ways)]
-    choices += [[*best[:at], other, *best[at + 1 :]] for at, each in enumerate(ways[:3]) for other in each[1:WAYS_FOR_EACH]]
+    choices += [
+        [*best[:at], other, *best[at + 1 :]]
+        for at, each in enumerate(ways[:3])
+        for other in each[1:WAYS_FOR_EACH]
+    ]
     joined = ({operand: found for way in choice for operand, found in way.items()} for choice in choices)
     return list({_ids(each): each for each in joined if len(set(_ids(each))) == len(_ids(each))}.values())
 
@@ -70,16 +78,22 @@ def _from_one_exhibit(ways: list[list[Binding]]) -> list[list[Binding]]:
         anchor, taken, choice = _first(lead), set(_ids(lead)), []
         for each in ways:
             beside = [w for w in each if _first(w).line.item == anchor.line.item and not taken & set(_ids(w))]
-            aligned = [w for w in beside if _first(w).line.across == anchor.line.across or _first(w).line.own == anchor.line.own]
+            aligned = [
+                w
+                for w in beside
+                if _first(w).line.across == anchor.line.across or _first(w).line.own == anchor.line.own
+            ]
             choice.append(lead if any(way is lead for way in each) else next(iter(aligned or beside or each)))
             taken |= set(_ids(choice[-1]))
         choices.append(choice)
-    return sorted(choices, key=lambda choice: -sum(_first(way).score for way in choice))[:SHARED_EXHIBITS]
+    return sorted(choices, key=lambda choice: -sum(_first(way).rating.score for way in choice))[
+        :SHARED_EXHIBITS
+    ]
 
 
 def _ways(operands: list[Operand], rankers: Rankers) -> Iterator[Binding]:
     """For operands that differ only in time, best first, and no two with the same figures."""
-    seen = set()
+    seen: set[object] = set()
     for way in _series(operands, rankers) if operands[0].spread else _figures(operands, rankers):
         figures = tuple((each.fact.value, each.fact.unit.scale) for found in way.values() for each in found)
         key = (figures, _first(way).line.item if len(seen) >= LONE_FIGURES else "")
@@ -96,10 +110,15 @@ def _figures(operands: list[Operand], rankers: Rankers) -> list[Binding]:
     if len(operands) == 1:
         return [{operands[0]: (each,)} for each in ranked[0]]
     by_line = [{_line_key(each): each for each in reversed(found)} for found in ranked]
-    together = [[lines[key] for lines in by_line] for key in by_line[-1] if all(key in lines for lines in by_line)]
-    together.sort(key=lambda found: -sum(each.score for each in found))
+    together = [
+        [lines[key] for lines in by_line] for key in by_line[-1] if all(key in lines for lines in by_line)
+    ]
+    together.sort(key=lambda found: -sum(each.rating.score for each in found))
     apart = [found[0] for found in ranked]
-    return [{o: (each,) for o, each in zip(operands, found, strict=True)} for found in (*together[:1], apart, *together[1:])]
+    return [
+        {o: (each,) for o, each in zip(operands, found, strict=True)}
+        for found in (*together[:1], apart, *together[1:])
+    ]
 
 
 def _line_key(candidate: Candidate) -> object:
@@ -112,7 +131,11 @@ def _series(operands: list[Operand], rankers: Rankers) -> Iterator[Binding]:
     last = operands[-1]
     for anchor in islice(_anchors(rankers.candidates(last)), ANCHORS):
         ranker = rankers.of(anchor.document)
-        for series in [through_time(last, anchor, ranker)] if last.spread == "periods" else sets_of(last, anchor, ranker):
+        for series in (
+            [through_time(last, anchor, ranker)]
+            if last.spread == "periods"
+            else sets_of(last, anchor, ranker)
+        ):
             if len(operands) == 1:
                 yield from [{last: series}] if series else []
                 continue

@@ -25,7 +25,9 @@ UNIT_KINDS = ("bare", "amount", "small amount", "percent", "points", "per unit",
 ROLES = ("", "level", "change", "base", "bound")
 MODALITY_OF: dict[str, Modality] = {"t": "table", "c": "chart", "p": "text"}
 LONGEST_PAGE = 6000
-_ASIDE = re.compile(r"(?i)\([^()]*\)|\[[^\[\]]*\]|(?<=\w)(?:\W+net of|, (?:less|at|including|includes|\$?\d))\b.*")
+_ASIDE = re.compile(
+    r"(?i)\([^()]*\)|\[[^\[\]]*\]|(?<=\w)(?:\W+net of|, (?:less|at|including|includes|\$?\d))\b.*"
+)
 
 
 def unit_kind(unit: Unit) -> int:
@@ -51,7 +53,11 @@ def repeats(keys: Iterable[Hashable]) -> Floats:
 
 class Catalogue:
     def __init__(self, loaded: Loaded, vectors: WordVectors) -> None:
-        self.document, self.exhibits, self.period = loaded.document, loaded.facts.exhibits, loaded.facts.period
+        self.document, self.exhibits, self.period = (
+            loaded.document,
+            loaded.facts.exhibits,
+            loaded.facts.period,
+        )
         self.lines, self.calendar = loaded.facts.lines, loaded.document.profile.calendar
         self.sections = loaded.sections
         fields = self._fields()
@@ -103,22 +109,32 @@ class Catalogue:
         traits = {
             "modality": ["tcp".index(line.item[0]) for line in lines],
             "statement": [statements.index(each.statement) for each in exhibits],
-            "first of its statement": [bool(e.statement) and first[e.statement] == x.item for x, e in zip(lines, exhibits, strict=True)],
+            "first of its statement": [
+                bool(e.statement) and first[e.statement] == x.item
+                for x, e in zip(lines, exhibits, strict=True)
+            ],
             "table confidence": [each.confidence for each in exhibits],
             "place in document": [
-                each.page / (self.document.pages or 1) if each.page else int(line.item[1:]) / tables * (line.item[0] == "t")
+                each.page / (self.document.pages or 1)
+                if each.page
+                else int(line.item[1:]) / tables * (line.item[0] == "t")
                 for line, each in zip(lines, exhibits, strict=True)
             ],
             "is total": [line.total for line in lines],
             "says total": ["total" in line.own.lower() for line in lines],
-            "column says total": [bool(re.search(r"(?i)total|consolidated|group|\ball\b", line.across)) for line in lines],
+            "column says total": [
+                bool(re.search(r"(?i)total|consolidated|group|\ball\b", line.across)) for line in lines
+            ],
             "is part": [line.block >= 0 for line in lines],
             "position": [line.position for line in lines],
             "depth": [line.above.count(" ; ") + bool(line.above) for line in lines],
             "role": [ROLES.index(line.role) for line in lines],
             "direction": [line.direction for line in lines],
             "periods in line": self.sizes,
-            "months between": [_least_gap([self.order(f.period)[0] for f in line.facts if f.period and f.period.year]) for line in lines],
+            "months between": [
+                _least_gap([self.order(f.period)[0] for f in line.facts if f.period and f.period.year])
+                for line in lines
+            ],
             "lines in exhibit": repeats((line.item, line.sentence) for line in lines),
             "namesakes in exhibit": repeats((line.item, line.own, line.across) for line in lines),
             "columns": repeats((line.item, line.position, line.sentence) for line in lines),
@@ -128,7 +144,10 @@ class Catalogue:
 
     def _fact_traits(self) -> dict[str, Floats]:
         facts, bases = self.facts, get_args(Status)
-        ends = {time: time_order(f.period, self.calendar)[0] if f.period and f.period.year else 0 for time, f in self.by_time.items()}
+        ends = {
+            time: time_order(f.period, self.calendar)[0] if f.period and f.period.year else 0
+            for time, f in self.by_time.items()
+        }
         traits = {
             "end": [ends[time] for time in self.times.tolist()],
             "unit kind": [unit_kind(fact.unit) for fact in facts],

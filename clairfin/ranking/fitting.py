@@ -1,4 +1,4 @@
-"""Takes the Facts of the shortlisted lines that could be for the time asked, and says how their context fits."""
+"""The shortlisted lines' Facts that could be for the time asked, and how their context fits."""
 
 import re
 from dataclasses import dataclass
@@ -16,7 +16,8 @@ from clairfin.query.model import Kind, Operand, When
 from clairfin.ranking.catalogue import UNIT_KINDS, Catalogue
 from clairfin.ranking.lexicon import Lexicon
 from clairfin.ranking.lines import Shortlist, behind_best, rank_within
-from clairfin.ranking.trees import Floats, Ints, Table
+from clairfin.ranking.models import Table
+from clairfin.ranking.trees import Floats, Ints
 
 FACTS_OF_A_LINE = 3
 MONTHS_A_YEAR = 12
@@ -24,8 +25,18 @@ FITS = ("exact", "compatible", "unknown", "titled", "implied", "unasked", "undat
 SAME_SIZE = 0.003
 """In powers of ten: two printings of one figure differ by rounding."""
 ALIKE_LABELS = 0.12
-_TIME_FEATURES = ("fit", "ruled out", "months", "same length", "years from asked", "months from report", "is the report's")
-_CHANGE_LABEL = re.compile(rf"(?i)\b(?:chang|var\b|variance|growth|increase|decrease|diff|vs\b|yoy|qoq|[yq]/[yq]|[yq]-o-[yq])|∆|Δ")
+_TIME_FEATURES = (
+    "fit",
+    "ruled out",
+    "months",
+    "same length",
+    "years from asked",
+    "months from report",
+    "is the report's",
+)
+_CHANGE_LABEL = re.compile(
+    r"(?i)\b(?:chang|var\b|variance|growth|increase|decrease|diff|vs\b|yoy|qoq|[yq]/[yq]|[yq]-o-[yq])|∆|Δ"
+)
 _FITTING: dict[Kind, tuple[str, ...]] = {
     **dict.fromkeys(("", "level"), UNIT_KINDS),
     "money": ("amount", "small amount", "per unit"),
@@ -54,7 +65,8 @@ def field_of(operand: Operand, shortlist: Shortlist, catalogue: Catalogue, lexic
     places, facts, timing, lateness = _in_time(operand, shortlist.lines, catalogue)
     lines, period = shortlist.lines[places], operand.when.period
     columns: dict[str, object] = {
-        name: column[places] if isinstance(column, np.ndarray) else column for name, column in shortlist.features.items()
+        name: column[places] if isinstance(column, np.ndarray) else column
+        for name, column in shortlist.features.items()
     }
     columns |= {name: column[facts] for name, column in catalogue.fact_traits.items() if name != "end"}
     columns |= dict(zip(_TIME_FEATURES, timing.T, strict=True))
@@ -68,7 +80,7 @@ def field_of(operand: Operand, shortlist: Shortlist, catalogue: Catalogue, lexic
         "spread": ("", "periods", "members").index(operand.spread),
         "lines in document": np.log(len(catalogue.lines)),
         **_of_the_unit(operand, shortlist, catalogue, lexicon, lines, facts),
-        **_among_rivals(np.asarray(columns["rough"]), timing[:, 1] > 0, catalogue, lines, facts),
+        **_among_rivals(np.asarray(columns["rough"]), timing[:, 1], catalogue, lines, facts),
     }
     return Field(lines, facts, Table.of(columns, len(facts)))
 
@@ -81,7 +93,9 @@ def _in_time(operand: Operand, lines: Ints, catalogue: Catalogue) -> tuple[Ints,
     times, inverse = np.unique(catalogue.times[facts], return_inverse=True)
     when = When() if operand.spread == "periods" else operand.when
     months = asked_months(operand)
-    timing = np.array([_timing(when, months, catalogue.by_time[time], catalogue) for time in times.tolist()], np.float32)[inverse]
+    timing = np.array(
+        [_timing(when, months, catalogue.by_time[time], catalogue) for time in times.tolist()], np.float32
+    )[inverse]
     ends, ahead = catalogue.fact_traits["end"][facts], catalogue.fact_traits["basis"][facts] > 2
     latest = np.zeros(len(lines), np.float32)
     np.maximum.at(latest, places, np.where(ahead, 0, ends))
@@ -130,19 +144,28 @@ def _of_the_unit(
     bases = get_args(Status)
     return {
         "kind asked": get_args(Kind).index(operand.kind),
-        "kind fits": np.isin(traits["unit kind"][facts], [UNIT_KINDS.index(kind) for kind in _FITTING[operand.kind]]),
+        "kind fits": np.isin(
+            traits["unit kind"][facts], [UNIT_KINDS.index(kind) for kind in _FITTING[operand.kind]]
+        ),
         "asks per unit": bool(_PER_UNIT.search(words)),
         "unit's odds": (odds - odds.max())[traits["unit kind"][facts].astype(int)],
         "asks for a change": bool(way or _CHANGE_LABEL.search(words)),
-        "is a change": [each.role == "change" or bool(not each.role and _CHANGE_LABEL.search(f"{each.own} {each.across}")) for each in labels],
+        "is a change": [
+            each.role == "change" or bool(not each.role and _CHANGE_LABEL.search(f"{each.own} {each.across}"))
+            for each in labels
+        ],
         "same way": way * catalogue.line_traits["direction"][lines],
         "basis asked": bases.index(operand.basis) if operand.basis else -1,
         "same basis": traits["basis"][facts] == bases.index(operand.basis or "actual"),
-        "is in the question": [abs(catalogue.facts[fact].value) in given for fact in facts.tolist()] if given else 0,
+        "is in the question": [abs(catalogue.facts[fact].value) in given for fact in facts.tolist()]
+        if given
+        else 0,
     }
 
 
-def _among_rivals(rough: Floats, ruled_out: Floats, catalogue: Catalogue, lines: Ints, facts: Ints) -> dict[str, object]:
+def _among_rivals(
+    rough: Floats, ruled_out: Floats, catalogue: Catalogue, lines: Ints, facts: Ints
+) -> dict[str, object]:
     """How each stands among the others that could be meant: who agrees with it, and who is larger."""
     traits, live = catalogue.fact_traits, np.where(ruled_out, 0, rough)
     size, kind, items = traits["size"][facts], traits["unit kind"][facts], catalogue.items[lines]

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from clairfin.finance.terms import terms
 from clairfin.finance.vocabulary import LineItem, Vocabulary
+from clairfin.ranking.stems import stems_of
 from clairfin.ranking.weights import WordHabits
 
 Stems = tuple[str, ...]
@@ -18,32 +18,36 @@ LONGEST_PHRASE = 8
 
 
 def _stems(phrases: Iterable[str]) -> frozenset[str]:
-    return frozenset(stem for phrase in phrases for stem in terms(phrase))
+    return frozenset(stem for phrase in phrases for stem in stems_of(phrase))
 
 
 class Lexicon:
     def __init__(self, vocabulary: Vocabulary, habits: WordHabits) -> None:
         self.habits = habits
-        self.idle = _stems(word.rstrip("*") for word in (*vocabulary.fillers, *vocabulary.idle_words, *vocabulary.verbs))
+        self.idle = _stems(
+            word.rstrip("*") for word in (*vocabulary.fillers, *vocabulary.idle_words, *vocabulary.verbs)
+        )
         self.unit_words = _stems(vocabulary.unit_words)
         self.qualifiers = _stems(vocabulary.qualifiers)
-        self.other_scopes = [frozenset(terms(phrase)) for phrase in vocabulary.other_scopes]
-        self.places = frozenset(stems[0] for group in vocabulary.places for name in group if len(stems := terms(name)) == 1)
+        self.other_scopes = [frozenset(stems_of(phrase)) for phrase in vocabulary.other_scopes]
+        self.places = frozenset(
+            stems[0] for group in vocabulary.places for name in group if len(stems := stems_of(name)) == 1
+        )
         self._flows, self._not_flows = _stems(vocabulary.flows), _stems(vocabulary.not_flows)
         self._categories = [(_stems(each.names), " ".join(each.members)) for each in vocabulary.category]
         self._others: dict[Stems, dict[Stems, float]] = defaultdict(dict)
         alike = (*vocabulary.synonyms, *vocabulary.places, *(item.names for item in vocabulary.item))
         for groups, credit in ((vocabulary.related, RELATED), (alike, SYNONYM)):
             for group in groups:
-                phrases = [stems for phrase in group if (stems := tuple(terms(phrase)))]
-                for phrase in phrases:
-                    self._others[phrase] |= {other: credit for other in phrases if other != phrase}
+                phrases = [run for phrase in group if (run := tuple(stems_of(phrase)))]
+                for own in phrases:
+                    self._others[own] |= {other: credit for other in phrases if other != own}
         self._items: dict[frozenset[str], tuple[LineItem, int]] = {}
         for item in vocabulary.item:
             for place, name in enumerate(item.names):
-                self._items.setdefault(frozenset(terms(name)), (item, place))
+                self._items.setdefault(frozenset(stems_of(name)), (item, place))
         self._contrasts = [
-            [[frozenset(terms(spelling)) for spelling in side.split("|")] for side in group]
+            [[frozenset(stems_of(spelling)) for spelling in side.split("|")] for side in group]
             for group in vocabulary.contrasts
         ]
 
@@ -77,8 +81,12 @@ class Lexicon:
         for group in self._contrasts:
             sizes = [max((len(each) for each in side if each <= asked), default=0) for side in group]
             if longest := max(sizes):
-                own = [each for side, size in zip(group, sizes, strict=True) if size == longest for each in side]
-                others = [each for side, size in zip(group, sizes, strict=True) if size < longest for each in side]
+                own = [
+                    each for side, size in zip(group, sizes, strict=True) if size == longest for each in side
+                ]
+                others = [
+                    each for side, size in zip(group, sizes, strict=True) if size < longest for each in side
+                ]
                 found.append((own, others))
         return found
 
@@ -87,5 +95,5 @@ class Lexicon:
         return bool(asked & self._flows) and not asked & self._not_flows
 
     def members_of(self, category: str) -> str:
-        named = set(terms(category))
+        named = set(stems_of(category))
         return " ".join(members for names, members in self._categories if names & named)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from clairfin.documents.model import Statement
-from clairfin.finance.terms import terms
 from clairfin.ranking.catalogue import Catalogue
 from clairfin.ranking.lexicon import Lexicon
+from clairfin.ranking.stems import stems_of
 from clairfin.ranking.texts import SAME
 from clairfin.ranking.trees import Floats, Ints
 from clairfin.ranking.wording import Wording
@@ -15,7 +15,16 @@ from clairfin.ranking.wording import Wording
 LINES_KEPT, PROSE_KEPT = 52, 20
 MOST_OF_ONE_EXHIBIT = 14
 # The search only has to keep the right line among those that the model orders, so it is a plain sum.
-_REACH = {"own": 1, "across": 0.9, "above": 0.85, "whole": 0.7, "title": 0.75, "headings": 0.6, "remarks": 0.4, "unit": 0.7}
+_REACH = {
+    "own": 1,
+    "across": 0.9,
+    "above": 0.85,
+    "whole": 0.7,
+    "title": 0.75,
+    "headings": 0.6,
+    "remarks": 0.4,
+    "unit": 0.7,
+}
 _LABEL_SHARE, _MEANING_SHARE, _HINT_SHARE, _STATEMENT_SHARE = 0.35, 0.3, 0.25, 0.05
 _WIDENING = {
     "own": ("own",),
@@ -24,7 +33,14 @@ _WIDENING = {
     "all": ("headings", "remarks"),
     "near": ("exhibit", "page"),
 }
-_STATEMENTS: list[Statement | None] = [None, "income", "balance", "cash_flow", "equity", "comprehensive_income"]
+_STATEMENTS: list[Statement | None] = [
+    None,
+    "income",
+    "balance",
+    "cash_flow",
+    "equity",
+    "comprehensive_income",
+]
 
 
 @dataclass(frozen=True)
@@ -62,9 +78,18 @@ class LineMatcher:
             **self._as_item(wording, lines),
             **{name: column[lines] for name, column in catalogue.line_traits.items()},
         }
-        for name in ("rough", "labels nearly covers", "titled nearly covers", "all covers", "path is near", "own is near"):
-            features[f"{name}, behind best"] = features[name] - np.max(features[name])
-        sentences = np.where(catalogue.in_prose[lines], catalogue.fields["title"][lines], -1 - catalogue.items[lines])
+        for name in (
+            "rough",
+            "labels nearly covers",
+            "titled nearly covers",
+            "all covers",
+            "path is near",
+            "own is near",
+        ):
+            features[f"{name}, behind best"] = np.subtract(features[name], np.max(features[name]))
+        sentences = np.where(
+            catalogue.in_prose[lines], catalogue.fields["title"][lines], -1 - catalogue.items[lines]
+        )
         for name in ("beside nearly covers", "own nearly covers", "path is near"):
             features[f"{name}, behind neighbours"] = behind_best(np.asarray(features[name]), sentences)
         features["behind best of exhibit"] = behind_best(rough[lines], catalogue.items[lines])
@@ -105,18 +130,29 @@ class LineMatcher:
                 hinted = np.maximum(hinted, hints.explained[:, fields[field]]) if hints else hinted
             found |= wording.coverage(name, reached, fully=name != "own")
             if name in ("labels", "all"):
-                found[f"{name} covers hints"] = hints.weights @ hinted / hints.weights.sum() if hints else hinted[0] - 1
+                found[f"{name} covers hints"] = (
+                    hints.weights @ hinted / hints.weights.sum() if hints else hinted[0] - 1
+                )
             if name == "titled":
                 elsewhere = (wording.explained[:, fields["exhibit"]] >= SAME) & (reached < SAME)
                 found["another line has"] = (elsewhere * wording.need[:, None]).max(axis=0)
         for name in ("above", "across", "whole", "title", "heading"):
             found |= wording.coverage(name, wording.explained[:, fields[name]])
-        found |= wording.coverage("beside", np.maximum(*(wording.explained[:, fields[name]] for name in ("above", "across"))))
+        found |= wording.coverage(
+            "beside", np.maximum(*(wording.explained[:, fields[name]] for name in ("above", "across")))
+        )
         if hints:
-            found["path covers hints"] = hints.weights @ hints.explained[:, fields["path"]] / hints.weights.sum()
+            found["path covers hints"] = (
+                hints.weights @ hints.explained[:, fields["path"]] / hints.weights.sum()
+            )
         found.setdefault("path covers hints", hinted[0] - 1)
+        found["hint words"] = np.full(len(lines), len(hints.stems) if hints else 0, np.float32)
         needed = np.flatnonzero(wording.need >= min(0.4, wording.need.max()))
-        for name, word in (("first", needed[0]), ("last", needed[-1]), ("weightiest", wording.weights.argmax())):
+        for name, word in (
+            ("first", needed[0]),
+            ("last", needed[-1]),
+            ("weightiest", wording.weights.argmax()),
+        ):
             found[f"own has {name} word"] = wording.explained[word, fields["own"]]
             found[f"path has {name} word"] = wording.explained[word, fields["path"]]
         return found
@@ -129,7 +165,9 @@ class LineMatcher:
             words = catalogue.texts.padded(ids)
             asked, weights = wording.asked_of(ids, words), self._asking[words]
             total = weights.sum(axis=1)
-            found[f"{name} is nearly asked"] = np.where(total > 0, (weights * asked).sum(axis=1) / (total + 1e-6), -1)
+            found[f"{name} is nearly asked"] = np.where(
+                total > 0, (weights * asked).sum(axis=1) / (total + 1e-6), -1
+            )
             asked = np.maximum(asked, hints.asked_of(ids, words)) if hints else asked
             spare = weights * (asked < SAME)
             found[f"{name} adds"] = spare.sum(axis=1)
@@ -148,7 +186,9 @@ class LineMatcher:
         for scope in filter(catalogue.texts.has, self._lexicon.other_scopes):
             if not scope <= set(wording.stems):
                 other |= catalogue.texts.holding(scope)
-        found["another scope"] = other[catalogue.fields["title"][lines]] * 1.0 + other[catalogue.fields["heading"][lines]]
+        found["another scope"] = (
+            other[catalogue.fields["title"][lines]] * 1.0 + other[catalogue.fields["heading"][lines]]
+        )
         return found
 
     def _as_item(self, wording: Wording, lines: Ints) -> dict[str, Floats | float]:
@@ -158,15 +198,21 @@ class LineMatcher:
             return {"beyond item": -1, "item's name": -1, "item's statement": -1}
         item, places = named
         rest = [stem for place, stem in enumerate(wording.sequence) if place not in places]
-        names = {frozenset(terms(name)): place for place, name in reversed(list(enumerate(item.names)))}
+        names = {frozenset(stems_of(name)): place for place, name in reversed(list(enumerate(item.names)))}
         stems, texts = catalogue.texts.stems, catalogue.texts
         heads, paths = (texts.padded(catalogue.fields[name][lines]).tolist() for name in ("head", "path"))
-        labels = ([frozenset(stems[word] for word in each if word) for each in pair] for pair in zip(heads, paths, strict=True))
+        labels = (
+            [frozenset(stems[word] for word in each if word) for each in pair]
+            for pair in zip(heads, paths, strict=True)
+        )
         ranks = [min(names.get(each, np.inf) for each in (*pair, pair[0] - {"total"})) for pair in labels]
         return {
             "beyond item": sum(map(self._lexicon.need, rest)),
             "item's name": 1 / (1 + np.array(ranks, np.float32) / 4),
-            "item's statement": (catalogue.line_traits["statement"][lines] == _STATEMENTS.index(item.statement)) * 1.0,
+            "item's statement": (
+                catalogue.line_traits["statement"][lines] == _STATEMENTS.index(item.statement)
+            )
+            * 1.0,
         }
 
 

@@ -5,14 +5,25 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from clairfin.facts.prose.grammar import CLAUSE_BREAK, pattern
-from clairfin.finance.terms import terms
 from clairfin.ranking.sentences import GIVES_CAUSE, GIVES_EFFECT, Sentence
+from clairfin.ranking.stems import stems_of
 
 MOST_WORDS = 78
 MOST_ITEMS = 8
-CUTS = ("whole", "cause", "before effect", "after asked", "before asked", "clause", "with next", "items", "next")
+CUTS = (
+    "whole",
+    "cause",
+    "before effect",
+    "after asked",
+    "before asked",
+    "clause",
+    "with next",
+    "items",
+    "next",
+)
 _LINK = pattern(
-    r"^\W*(?:\w+ ){0,3}?(?:is|are|was|were|means?|represents?|(?:consist|compris|compos)\w* (?:\w+ly )?of|compris\w+|includ\w+"
+    r"^\W*(?:\w+ ){0,3}?(?:is|are|was|were|means?|represents?|(?:consist|compris|compos)\w* (?:\w+ly )?of"
+    r"|compris\w+|includ\w+"
     r"|relates? (?:\w+ly )?to|refers? to|defined as|as|by)\b(?: \w+ly\b)?:?"
 )
 _WORD = re.compile(r"\S+")
@@ -34,12 +45,18 @@ def quotations(sentences: Sequence[Sentence], at: int, asked: frozenset[str]) ->
     for cut, spans in _cuts(sentences, at, asked):
         trimmed = tuple(span for span in map(_trimmed, spans) if span.start < span.end)
         quotation = Quotation(trimmed, cut)
-        if trimmed and len(quotation.text.split()) <= MOST_WORDS and not set(terms(quotation.text)) <= asked:
+        if (
+            trimmed
+            and len(quotation.text.split()) <= MOST_WORDS
+            and not set(stems_of(quotation.text)) <= asked
+        ):
             found.setdefault(tuple((s.passage.id, s.start, s.end) for s in trimmed), quotation)
     return list(found.values())
 
 
-def _cuts(sentences: Sequence[Sentence], at: int, asked: frozenset[str]) -> Iterator[tuple[str, list[Sentence]]]:
+def _cuts(
+    sentences: Sequence[Sentence], at: int, asked: frozenset[str]
+) -> Iterator[tuple[str, list[Sentence]]]:
     own, following = sentences[at], sentences[at + 1 : at + 1 + MOST_ITEMS]
     text = own.text
 
@@ -75,7 +92,7 @@ def _asked_run(text: str, asked: frozenset[str]) -> tuple[int, int] | None:
     """Where the question's words stand thickest: the stretch with most of them, less its other words."""
     best, score, start = (0.0, 0, 0), 0.0, 0
     for word in _WORD.finditer(text):
-        stems = set(terms(word[0]))
+        stems = set(stems_of(word[0]))
         if score <= 0:
             score, start = 0, word.start()
         score += 1 if stems & asked else -0.35 if stems else -0.05

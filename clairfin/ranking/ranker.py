@@ -1,6 +1,5 @@
 """The probability that a Fact is what an operand asks for, or that a sentence answers a question."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -15,9 +14,10 @@ from clairfin.ranking.catalogue import MODALITY_OF, Catalogue
 from clairfin.ranking.fitting import SAME_SIZE, Field, field_of
 from clairfin.ranking.lexicon import Lexicon
 from clairfin.ranking.lines import LineMatcher, Shortlist
-from clairfin.ranking.sentences import Prose
+from clairfin.ranking.models import Rating, Table, shares
+from clairfin.ranking.sentences import Embed, Prose
 from clairfin.ranking.texts import Texts
-from clairfin.ranking.trees import Floats, Ints, Table, shares
+from clairfin.ranking.trees import Ints
 from clairfin.ranking.weights import Weights
 from clairfin.ranking.wording import Wording
 from clairfin.state.evidence import Modality
@@ -25,19 +25,15 @@ from clairfin.state.evidence import Modality
 CANDIDATES_KEPT = 36
 SHORTLISTS_REMEMBERED, OPERANDS_REMEMBERED = 24, 128
 
-Embed = Callable[[Sequence[str]], Floats]
-
 
 @dataclass(frozen=True)
 class Candidate:
     document: str
     line: Line
     fact: Fact
-    score: float
-    """Log odds against there being no answer in the document."""
-    probability: float
-    """That its figure is the one asked for, here or wherever else it is printed."""
-    features: dict[str, float]
+    rating: Rating
+    of_set: tuple[float, ...] = ()
+    """For a member of a set, how the set fits the question."""
 
     @property
     def id(self) -> str:
@@ -46,17 +42,6 @@ class Candidate:
     @property
     def modality(self) -> Modality:
         return MODALITY_OF[self.line.item[0]]
-
-
-PASSED_ON = (
-    *("labels lacks most", "titled lacks", "titled lacks most", "all lacks most", "all is far from", "all lacks a name"),
-    *("near lacks most", "titled covers", "own covers", "head is asked", "path adds", "across adds", "path clashes"),
-    *("absent from document", "name absent from document", "needed words", "fit", "ruled out", "unit kind", "modality"),
-    *("statement", "is a change", "item's name", "rough, behind best", "table confidence", "all covers hints"),
-    *("same way", "is total", "another line has", "unit's odds", "same basis", "lines in document", "places that agree"),
-    *("kind fits", "all lacks a qualifier", "scale borrowed", "own adds most", "head adds a qualifier", "basis asked", "months between", "same length"),
-)
-"""What the choice between readings is told about each candidate."""
 
 
 class Ranker:
@@ -93,37 +78,40 @@ class Ranker:
 
     def _ranked(self, operand: Operand) -> list[Candidate]:
         field, catalogue = self.field(operand), self.catalogue
-        scores = field.table.scored(self._weights.trees["figures"])
+        scores = self._weights.models["figures"].scores(field.table)
         size = field.table.column("size")
         together = (np.abs(size[:, None] - size) < SAME_SIZE) @ shares(scores)
         best = np.argsort(-scores, kind="stable")[:CANDIDATES_KEPT]
-        told = field.table.rows[best][:, [field.table.names.index(name) for name in PASSED_ON]].tolist()
+        lines, facts = catalogue.lines, catalogue.facts
+        rated = (
+            (at, Rating(float(scores[at]), float(together[at]), field.table, at)) for at in best.tolist()
+        )
         return [
-            Candidate(
-                self.id,
-                catalogue.lines[field.lines[at]],
-                catalogue.facts[field.facts[at]],
-                float(scores[at]),
-                float(together[at]),
-                dict(zip(PASSED_ON, row, strict=True)),
-            )
-            for at, row in zip(best, told, strict=True)
+            Candidate(self.id, lines[field.lines[at]], facts[field.facts[at]], rating) for at, rating in rated
         ]
 
     def _earlier(self, operand: Operand) -> list[Candidate]:
         """An earlier period with no date is counted back from each figure that could be the later one."""
         when = operand.when
         later = self.candidates(replace(operand, when=replace(when, back=0, step=False)))
-        found = [replace(each, fact=fact) for each in later if (fact := self.before(each.line, each.fact, when))]
-        found += [replace(each, line=base, fact=base.facts[0]) for each in later[:2] if (base := self._base_of(each.line))]
+        found = [
+            replace(each, fact=fact) for each in later if (fact := self.before(each.line, each.fact, when))
+        ]
+        found += [
+            replace(each, line=base, fact=base.facts[0])
+            for each in later[:2]
+            if (base := self._base_of(each.line))
+        ]
         period = later[0].fact.period if later else None
         if period and period.year and not when.step and not (found and found[0].line is later[0].line):
             found += self.candidates(replace(operand, when=When(shift(period, years=-when.back))))
-        return sorted(found, key=lambda each: -each.score)
+        return sorted(found, key=lambda each: -each.rating.score)
 
     def _base_of(self, level: Line) -> Line | None:
         """The Y of "rose to X from Y"."""
-        lines = (self.catalogue.lines[at] for at in self.catalogue.by_item[level.item] if level.role == "level")
+        lines = (
+            self.catalogue.lines[at] for at in self.catalogue.by_item[level.item] if level.role == "level"
+        )
         return next((line for line in lines if line.role == "base" and line.block == level.block), None)
 
     def before(self, line: Line, fact: Fact, when: When) -> Fact | None:
@@ -131,29 +119,39 @@ class Ranker:
         period, calendar = fact.period, self.catalogue.calendar
         if period is None or period.year is None:
             return None
-        dated = [(each, each.period) for each in line.facts if each.period and each.period.months == period.months]
+        dated = [
+            (each, each.period) for each in line.facts if each.period and each.period.months == period.months
+        ]
         if when.step:
             order = self.catalogue.order
-            return max((f for f, p in dated if p.year and order(p) < order(period)), key=lambda f: order(f.period), default=None)
+            return max(
+                (f for f, p in dated if p.year and order(p) < order(period)),
+                key=lambda f: order(f.period),
+                default=None,
+            )
         wanted = replace(shift(period, years=-when.back), day=None)
-        near = (f for f, p in dated if period_fit(wanted, replace(p, day=None), calendar) in ("exact", "compatible"))
-        same_year = [f for f, p in dated if p.year == wanted.year and p.day and abs((p.month or 0) - (period.month or 0)) <= 1]
+        near = (
+            f
+            for f, p in dated
+            if period_fit(wanted, replace(p, day=None), calendar) in ("exact", "compatible")
+        )
+        same_year = [
+            f
+            for f, p in dated
+            if p.year == wanted.year and p.day and abs((p.month or 0) - (period.month or 0)) <= 1
+        ]
         return next(near, same_year[0] if same_year else None)
 
     def sentence_field(self, operand: Operand, why: bool) -> tuple[Ints, Table]:
         texts = self.prose.texts
         hints = self.wording(operand.hints, texts) if operand.hints else None
-        vector = self._embed([operand.words.lower()])[0]
-        return self.prose.contenders(operand, why, self.wording(operand.words, texts), hints, vector)
+        return self.prose.contenders(operand, why, self.wording(operand.words, texts), hints, self._embed)
 
-    def sentences(self, operand: Operand, why: bool) -> list[tuple[int, float, float, dict[str, float]]]:
-        """Each sentence's place in `prose`, its score, its probability and its features. Best first."""
+    def sentences(self, operand: Operand, why: bool) -> list[tuple[int, Rating]]:
+        """Each sentence's place in `prose`, and its rating."""
         if not self.prose.sentences:
             return []
         kept, table = self.sentence_field(operand, why)
-        scores = table.scored(self._weights.trees["sentences"])
-        likely = shares(scores)
-        return [
-            (int(kept[at]), float(scores[at]), float(likely[at]), dict(zip(table.names, table.rows[at].tolist(), strict=True)))
-            for at in np.argsort(-scores, kind="stable")[:4]
-        ]
+        scores = self._weights.models["sentences"].scores(table)
+        rated = enumerate(zip(kept.tolist(), scores.tolist(), shares(scores).tolist(), strict=True))
+        return [(place, Rating(score, share, table, at)) for at, (place, score, share) in rated]

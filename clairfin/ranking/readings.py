@@ -2,55 +2,67 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import get_args
 
 import numpy as np
 
 from clairfin.finance.quantities import Quantity, in_units
-from clairfin.finance.terms import terms
+from clairfin.finance.units import RATE_SCALES
 from clairfin.query import cues
 from clairfin.query.model import MEASURES, OPERATIONS, Form, Kind, Operand, Query
 from clairfin.query.parser import Parsed
 from clairfin.ranking.binding import Binding
 from clairfin.ranking.catalogue import unit_kind
+from clairfin.ranking.models import Rating, Table
+from clairfin.ranking.networks import ABSENT
 from clairfin.ranking.quotations import CUTS, Quotation
-from clairfin.ranking.ranker import PASSED_ON, Candidate
-from clairfin.ranking.trees import Table
+from clairfin.ranking.ranker import Candidate
+from clairfin.ranking.series import SET_FEATURES
+from clairfin.ranking.stems import stems_of
+from clairfin.ranking.weights import Weights
 
-ABSENT = -9.0
-_OF_SETS = ("axis", "members are of the category", "category is printed", "members are asked")
-_OF_SENTENCES = (
-    *("own covers", "own nearly covers", "own lacks most", "with before covers", "all lacks", "all lacks most", "all is far from"),
-    *("all lacks a name", "absent from document", "gives a cause", "next gives a cause", "next carries on", "defines", "has a figure"),
-    *("own period", "passage's period", "period asked", "first way", "any way", "length", "sentences in document", "own is near"),
-    *("effect covers", "rough, behind best", "words", "own has pairs", "introduces"),
-)
-_COSTS = cues.cue(r"costs?|expenses?|spen[dt]\w*|pa(?:id|y\w*)|purchases?|capex|dividends?|buybacks?|charges?|liabilit\w+|tax")
-_CUES = {
-    name: cue if isinstance(cue, re.Pattern) else cues.cue(cue)
-    for name, cue in {
-        **{"change": cues.CHANGES, "rise": cues.RISES, "fall": cues.FALLS, "grow": cues.GROWS, "percent": cues.PERCENT},
-        **{"points": cues.POINTS, "money": cues.MONEY, "average": cues.AVERAGES, "add": cues.ADDS, "cause": cues.CAUSES},
-        **{"superlative": cues.SUPERLATIVES, "compare": cues.COMPARES, "how much": "how (?:much|large|big|high)", "how many": "how many"},
-        **{"by how": "by (?:how|what)", "which": "which", "who or when": "who|when|where|how (?:long|often)", "and": "and|&"},
-        **{"how": f"how {cues.AUXILIARY}", "what does": "what (?:do|does|did)", "what is": "what(?: is| are|'s)", "what was": "what (?:was|were)"},
-        **{"respective": "respective(?:ly)?|each", "together": "sum|combined|together|altogether|add(?:ed)? up|in total|plus"},
-        **{"difference": "difference|gap|spread", "between": "between", "versus": r"vs\.?|versus|than|compared", "ratio": "ratio|times"},
-        **{"share of": f"{cues.SHARES} of", "operator": r"/|less|minus|plus|divided", "loss": r"loss(?:es)?|deficit|negative", "amount": "amount|value|number|balance", "weighted": "weighted[ -]average"},
-        **{"made of": r"components?|consists?|compris\w+|includ\w+|represents?|types?|items|mean|refer", "year": "years?|quarters?|periods?"},
-    }.items()
+_TELLING_READINGS = ("each period", "each item", "difference", "extreme member", "share", "ratio", "formula")
+_FACETS: dict[str, Callable[[Candidate], object]] = {
+    "exhibits": lambda each: each.line.item,
+    "rows": lambda each: (each.line.above, each.line.own),
+    "columns": lambda each: each.line.across,
+    "periods": lambda each: each.fact.period,
+    "lengths": lambda each: each.fact.period and each.fact.period.months,
+    "scales": lambda each: each.fact.unit.scale,
+    "units": lambda each: unit_kind(each.fact.unit),
+    "modalities": lambda each: each.modality,
 }
+_COSTS = cues.cue(
+    r"costs?|expenses?|spen[dt]\w*|pa(?:id|y\w*)|purchases?|capex|dividends?|buybacks?|charges?"
+    r"|liabilit\w+|tax"
+)
+_ASKS_FOR_CHANGE = cues.cue(
+    r"by (?:how|what)|how (?:much|many)(?: \w+){0,2} (?:more|less|fewer|higher|lower)|chg|changed?|difference"
+)
+_PHRASINGS = (
+    "how (?:much|large|big|high); how many; by (?:how|what); which; who|when|where|how (?:long|often); and|&;"
+    f"how {cues.AUXILIARY}; what (?:do|does|did); what(?: is| are|'s); what (?:was|were); {cues.WH};"
+    "respective(?:ly)?|each; sum|combined|together|altogether|add(?:ed)? up|in total|plus; between;"
+    f"difference|gap|spread; vs|versus|than|compared; ratio|times; {cues.SHARES} of; weighted[ -]average;"
+    "where|who|whom|what (?:is|was) (?:in|ex)cluded; /|less|minus|plus|divided; loss(?:es)?|deficit|negative;"
+    r"amount|value|number|balance; components?|consists?|compris\w+|includ\w+|represents?|types?|items|mean;"
+    "years?|quarters?|periods?"
+)
+_CUES = (
+    *(cues.CHANGES, cues.RISES, cues.FALLS, cues.GROWS, cues.PERCENT, cues.POINTS, cues.MONEY, cues.AVERAGES),
+    *(cues.ADDS, cues.CAUSES, cues.SUPERLATIVES, cues.COMPARES),
+    *(cues.cue(phrasing.strip()) for phrasing in _PHRASINGS.split(";")),
+)
+"""The model is told which of these a question has, and learns what each is worth."""
 
 
 @dataclass(frozen=True)
 class Quoted:
     quotation: Quotation
     document: str
-    score: float
-    probability: float
-    features: dict[str, float]
+    rating: Rating
 
 
 @dataclass(frozen=True)
@@ -75,34 +87,42 @@ class Worked:
         return all(each.fact.value < 0 for found in alike for each in found)
 
     @property
-    def strength(self) -> float:
-        """How likely its evidence is to be what its operands ask for."""
-        if self.quoted:
-            return self.quoted.probability
-        return min(each.probability for each in self.candidates)
+    def weakest(self) -> Rating:
+        ratings = [self.quoted.rating] if self.quoted else [each.rating for each in self.candidates]
+        return min(ratings, key=lambda each: each.probability)
 
     @property
     def outcome(self) -> object:
         """The same for readings that give one answer, however it is rounded or cut."""
         if self.quoted and self.query.operation == "quotation":
-            first = self.quoted.quotation.spans[0]
-            return self.quoted.document, first.passage.id, self.quoted.score
+            return self.quoted.document, self.quoted.rating.score
         if self.query.form == "figure":
             return f"{in_units(self.result):.3g}" if self.result and ";" not in self.answer else self.answer
-        return self.answer.partition(",")[0] if self.query.form in ("direction", "verdict", "words") else self.answer
+        return (
+            self.answer.partition(",")[0]
+            if self.query.form in ("direction", "verdict", "words")
+            else self.answer
+        )
 
 
-def reading_table(parsed: Parsed, readings: Sequence[Worked]) -> Table:
-    asked = {f"says {name}": float(bool(cue.search(parsed.text))) for name, cue in _CUES.items()}
+def reading_table(parsed: Parsed, readings: Sequence[Worked], weights: Weights) -> Table:
+    """Each reading's own features, then all those of its weakest Fact, or of its sentence."""
+    asked = {f"cue {at}": float(bool(cue.search(parsed.text))) for at, cue in enumerate(_CUES)}
     asked |= {"kind asked": get_args(Kind).index(parsed.kind), "question's words": len(parsed.text.split())}
-    asked |= {f"could be {name}": float(any(q.operation == name for q in parsed.queries)) for name in ("each period", "each item", "difference", "extreme member")}
-    asked["could be a share"] = any(query.measure in ("share", "ratio") for query in parsed.queries)
-    rows = [_of_query(each) | _of_evidence(each) | _of_quotation(each, parsed) | _of_result(each) | asked for each in readings]
+    allowed = {name for query in parsed.queries for name in (query.operation, query.measure)}
+    asked |= {f"could be {name}": name in allowed for name in _TELLING_READINGS}
+    parts = (_of_query, _of_evidence, _of_quotation, _of_result, _against_question)
+    rows = [{k: v for part in parts for k, v in part(each, parsed).items()} | asked for each in readings]
     columns: dict[str, object] = {name: [row[name] for row in rows] for name in rows[0]}
+    for kind in ("figures", "sentences"):
+        names = weights.models[kind].names
+        ratings = (each.weakest if bool(each.quoted) == (kind == "sentences") else None for each in readings)
+        told = np.array([each.table.rows[each.row] if each else [ABSENT] * len(names) for each in ratings])
+        columns |= {f"{kind}: {name}": column for name, column in zip(names, told.T, strict=True)}
     return Table.of(columns | _among_rivals(readings), len(rows))
 
 
-def _of_query(reading: Worked) -> dict[str, float]:
+def _of_query(reading: Worked, _: Parsed) -> dict[str, float]:
     query, operands = reading.query, reading.query.operands()
     return {
         **{f"is {name}": query.operation == name for name in OPERATIONS},
@@ -114,76 +134,51 @@ def _of_query(reading: Worked) -> dict[str, float]:
         "results": len(query.results),
         "dated": all(operand.when.period for operand in operands),
         "steps back": any(operand.when.step for operand in operands),
-        "fewest words": min(len(terms(operand.words)) for operand in operands),
+        "fewest words": min(len(stems_of(operand.words)) for operand in operands),
         "change left in words": any(cues.CHANGES.search(operand.words) for operand in operands),
-        "sum left in words": any(cues.AVERAGES.search(operand.words) or " and " in operand.words for operand in operands),
+        "sum left in words": any(
+            cues.AVERAGES.search(operand.words) or " and " in operand.words for operand in operands
+        ),
         "by size": reading.by_size,
         "costs in words": any(_COSTS.search(operand.words) for operand in operands),
     }
 
 
-def _of_evidence(reading: Worked) -> dict[str, float]:
-    found = reading.candidates
-    if not found:
-        return dict.fromkeys(_evidence_names(), ABSENT)
-    weakest, lines, facts = min(found, key=lambda each: each.score), [e.line for e in found], [e.fact for e in found]
-    several = len(found) > 1
-    return dict(
-        zip(
-            _evidence_names(),
-            (
-                weakest.score,
-                sum(each.score for each in found) / len(found),
-                max(each.probability for each in found),
-                len(found),
-                *(len(set(values)) if several else 0 for values in _facets(found)),
-                sum(fact.value < 0 for fact in facts) / len(facts),
-                any(line.total for line in lines),
-                lines[-1].total + (lines[0].block == lines[-1].position) if several else 0,
-                *(weakest.features[name] for name in PASSED_ON),
-                *(weakest.features.get(name, ABSENT) for name in _OF_SETS),
-            ),
-            strict=True,
-        )
-    )
-
-
-def _evidence_names() -> tuple[str, ...]:
-    facets = ("exhibits", "rows", "columns", "periods", "lengths", "scales", "units", "modalities")
-    own = ("least score", "mean score", "best probability", "figures", *facets, "negative", "has a total", "part and whole")
-    return (*own, *(f"weakest {name}" for name in PASSED_ON), *_OF_SETS)
-
-
-def _facets(found: list[Candidate]) -> list[list[object]]:
-    return [
-        [each.line.item for each in found],
-        [(each.line.above, each.line.own) for each in found],
-        [each.line.across for each in found],
-        [each.fact.period for each in found],
-        [each.fact.period and each.fact.period.months for each in found],
-        [each.fact.unit.scale for each in found],
-        [unit_kind(each.fact.unit) for each in found],
-        [each.modality for each in found],
-    ]
+def _of_evidence(reading: Worked, _: Parsed) -> dict[str, float]:
+    found, lines = reading.candidates, [each.line for each in reading.candidates]
+    subjects = {operand.subject: each[0].rating.probability for operand, each in reading.binding.items()}
+    of_set = found[0].of_set if found and found[0].of_set else (ABSENT,) * SET_FEATURES
+    return {
+        "least score": reading.weakest.score,
+        "best probability": max(subjects.values(), default=ABSENT),
+        "joint probability": math.prod(subjects.values()) if found else ABSENT,
+        "figures": len(found),
+        **{
+            f"different {name}": len(set(map(facet, found))) * bool(found[1:])
+            for name, facet in _FACETS.items()
+        },
+        "negative": sum(each.fact.value < 0 for each in found) / max(len(found), 1),
+        "has a total": any(line.total for line in lines),
+        "part and whole": lines[-1].total + (lines[0].block == lines[-1].position) if lines[1:] else 0,
+        **{f"set {at}": value for at, value in enumerate(of_set)},
+    }
 
 
 def _of_quotation(reading: Worked, parsed: Parsed) -> dict[str, float]:
     quoted = reading.quoted
-    told = {f"sentence's {name}": quoted.features[name] if quoted else ABSENT for name in _OF_SENTENCES}
     text = quoted.quotation.text if quoted else ""
-    stems, asked = terms(text), set(terms(parsed.text))
-    return told | {
-        "sentence's score": quoted.score if quoted else ABSENT,
+    stems, asked = stems_of(text), set(stems_of(parsed.text))
+    return {
         **{f"cut {cut}": bool(quoted and quoted.quotation.cut == cut) for cut in CUTS},
         "quoted words": len(text.split()),
-        "share of sentence": len(text.split()) / quoted.features["length"] if quoted else ABSENT,
+        "share of sentence": len(text.split()) / quoted.rating["length"] if quoted else ABSENT,
         "new words": sum(stem not in asked for stem in stems),
         "echo": sum(stem in asked for stem in stems) / max(len(stems), 1),
         "quotes a figure": bool(re.search(r"[$€£%]|\d[.,]\d", text)),
     }
 
 
-def _of_result(reading: Worked) -> dict[str, float]:
+def _of_result(reading: Worked, _: Parsed) -> dict[str, float]:
     result = reading.result
     return {
         "result's unit": unit_kind(result.unit) if result else ABSENT,
@@ -193,17 +188,67 @@ def _of_result(reading: Worked) -> dict[str, float]:
     }
 
 
+def _against_question(reading: Worked, parsed: Parsed) -> dict[str, float]:
+    """What the question's wording asks for that this reading leaves undone."""
+    query, found = reading.query, reading.candidates
+    copied = query.measure == "printed" and query.operation in ("lookup", "period in name")
+    level = bool(found) and not found[0].rating["is a change"]
+    rates = bool(found) and all(each.fact.unit.scale in RATE_SCALES for each in found)
+    times = max(
+        len({operand.when for operand in each.operands()})
+        for each in parsed.queries
+        if each.operation in ("lookup", "each period", query.operation)
+    )
+    return {
+        "level for a change": copied and level and bool(_ASKS_FOR_CHANGE.search(parsed.text)),
+        "amount for a change": copied and level and not rates and bool(cues.CHANGES.search(parsed.text)),
+        "growth of a rate": rates and "growth" in query.operation,
+        "periods left out": times - len({operand.when for operand in query.operands()}),
+        "past the whole": query.name == "the share"
+        and reading.result is not None
+        and not 0 <= reading.result.value <= 100,
+        "undated for a date": any(
+            e.fact.period is None and o.when.period is not None
+            for o, each in reading.binding.items()
+            for e in each
+        ),
+    }
+
+
+def is_in_unit_asked(reading: Worked, parsed: Parsed) -> bool:
+    """A percentage is not worked out in dollars, nor dollars in per cent, and a level is not in points."""
+    result, query = reading.result, reading.query
+    if result is None or query.form != "figure":
+        return True
+    rate = result.unit.scale in RATE_SCALES
+    if (
+        query.measure == "printed"
+        and query.operation == "lookup"
+        and rate
+        and parsed.scale in RATE_SCALES - {"percent"}
+    ):
+        return any(
+            each.rating["is a change"] or each.fact.unit.scale != "percent" for each in reading.candidates
+        )
+    if parsed.unit == "percent":
+        return not (result.unit.currency or (result.unit.scale and not rate))
+    return not (rate and parsed.unit == "money")
+
+
 def _among_rivals(readings: Sequence[Worked]) -> dict[str, object]:
     def same(keys: Sequence[object]) -> np.ndarray:
         return np.array([[one == other for other in keys] for one in keys])
 
-    strength = np.array([each.strength for each in readings], np.float32)
+    strength = np.array([each.weakest.probability for each in readings], np.float32)
     agrees = same([each.outcome for each in readings])
     alike = same([(each.query.operation, each.query.measure) for each in readings])
-    looked_up = np.array([each.query.operation == "lookup" and each.query.measure == "printed" for each in readings])
+    looked_up = np.array(
+        [each.query.operation == "lookup" and each.query.measure == "printed" for each in readings]
+    )
     in_words = np.array([each.quoted is not None for each in readings])
     return {
         "strength": strength,
+        "strength's odds": np.log((strength + 0.003) / (1.003 - np.minimum(strength, 1))),
         "ahead of rivals": strength - (~agrees * strength).max(axis=1),
         "ahead of its kind": strength - ((alike & ~agrees) * strength).max(axis=1),
         "another kind agrees": ((agrees & ~alike) * strength).max(axis=1),

@@ -1,6 +1,6 @@
 """The sentences that may answer a question in words, with the features of how each matches."""
 
-import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,19 +14,33 @@ from clairfin.query import cues
 from clairfin.query.model import Operand
 from clairfin.ranking.catalogue import Catalogue, numbered
 from clairfin.ranking.lines import behind_best
+from clairfin.ranking.models import Table
+from clairfin.ranking.networks import ABSENT
 from clairfin.ranking.texts import Texts
-from clairfin.ranking.trees import Floats, Ints, Table
+from clairfin.ranking.trees import Floats, Ints
 from clairfin.ranking.wording import Wording
 
-SENTENCES_KEPT = 32
+Embed = Callable[[Sequence[str]], Floats]
+
+SENTENCES_KEPT, SENTENCES_EMBEDDED, WORDS_EMBEDDED = 32, 12, 40
 FEWEST_WORDS, LONGEST_SENTENCE, WIDEST = 3, 1500, 64
-GIVES_CAUSE = pattern(rf"\b(?:(?:\w+ly |in (?:large )?part )?(?:{CAUSE})|in order to|amid|given|following|lifted by|, as)\b")
-GIVES_EFFECT = pattern(r"\b(?:led to|leading to|result(?:ed|ing|s) in|contribut\w+ to|drove|driving|caused|pushed|boosted|weighed on|kept)\b(?! by)")
+GIVES_CAUSE = pattern(
+    rf"\b(?:(?:\w+ly |in (?:large )?part )?(?:{CAUSE})|in order to|amid|given|following|lifted by|, as)\b"
+)
+GIVES_EFFECT = pattern(
+    r"\b(?:led to|leading to|result(?:ed|ing|s) in|contribut\w+ to|drove|driving|caused|pushed|boosted"
+    r"|weighed on|kept)\b(?! by)"
+)
 _TRAITS = {
     "gives a cause": GIVES_CAUSE,
     "gives an effect": GIVES_EFFECT,
-    "carries on": pattern(r"^(?:this|these|that|it|they|such|the (?:\w+ )?(?:in|de)creases?|the (?:rise|fall|decline|change|growth))\b"),
-    "defines": pattern(r"\b(?:consists? |compris|includ|represent|means?\b|defined|relates? to|is an?\b|refers?)"),
+    "carries on": pattern(
+        r"^(?:this|these|that|it|they|such|the (?:\w+ )?(?:in|de)creases?|the (?:rise|fall|decline|change"
+        r"|growth))\b"
+    ),
+    "defines": pattern(
+        r"\b(?:consists? |compris|includ|represent|means?\b|defined|relates? to|is an?\b|refers?)"
+    ),
     "supposes": pattern(r"\b(?:could|may|might|if|would)\b"),
     "looks ahead": pattern(r"\b(?:expect|will|plan|intend|aim|anticipat|outlook)"),
     "introduces": pattern(r":$|\b(?:following|below)\b"),
@@ -52,14 +66,24 @@ class Prose:
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
-        passages = [each for each in catalogue.document.passages if each.kind != "heading" or each.text.endswith(".")]
+        passages = [
+            each for each in catalogue.document.passages if each.kind != "heading" or each.text.endswith(".")
+        ]
         every = (Sentence(passage, *span) for passage in passages for span in sentence_spans(passage.text))
-        self.sentences = [s for s in every if len(s.text) <= LONGEST_SENTENCE and len(s.text.split()) >= FEWEST_WORDS - (s.passage.kind == "item") * 2]
+        self.sentences = [
+            s
+            for s in every
+            if len(s.text) <= LONGEST_SENTENCE
+            and len(s.text.split()) >= FEWEST_WORDS - (s.passage.kind == "item") * 2
+        ]
         own = [each.text for each in self.sentences]
         causes = [GIVES_CAUSE.search(text) for text in own]
         fields = {
             "own": own,
-            "effect": [text[: cause.start()] if cause and cause.start() else text for text, cause in zip(own, causes, strict=True)],
+            "effect": [
+                text[: cause.start()] if cause and cause.start() else text
+                for text, cause in zip(own, causes, strict=True)
+            ],
             "before": ["", *own][: len(own)],
             "after": [*own, ""][1:],
             "heading": [" ".join(each.passage.headings[-2:]) for each in self.sentences],
@@ -67,19 +91,39 @@ class Prose:
         }
         self.texts = Texts((text for column in fields.values() for text in column), catalogue.texts.known)
         self._fields = {name: self.texts.column(column) for name, column in fields.items()}
+        self._meanings = self.texts.meanings(self._fields["own"])
         self._gives_cause = np.array([bool(cause) for cause in causes], np.float32)
         self._passages = numbered(each.passage.id for each in self.sentences)
-        self._vectors = np.array([catalogue.vector_around.get(each.passage.id, 0) for each in self.sentences], np.int32)
+        self._vectors = np.array(
+            [catalogue.vector_around.get(each.passage.id, 0) for each in self.sentences], np.int32
+        )
 
-    def contenders(self, operand: Operand, why: bool, wording: Wording, hints: Wording | None, vector: Floats) -> tuple[Ints, Table]:
+    def contenders(
+        self, operand: Operand, why: bool, wording: Wording, hints: Wording | None, embed: Embed
+    ) -> tuple[Ints, Table]:
+        vector = embed([operand.words.lower()])[0]
         fields, meaning = self._fields, self._catalogue.cosines(vector)[self._vectors]
-        reached = np.maximum.reduce([reach * wording.explained[:, fields[name]] ** 2 for name, reach in _REACH.items()])
-        rough = wording.weights @ reached / wording.weights.sum() + _MEANING_SHARE * meaning + _CAUSE_SHARE * why * self._gives_cause
+        reached = np.maximum.reduce(
+            [reach * wording.explained[:, fields[name]] ** 2 for name, reach in _REACH.items()]
+        )
+        rough = (
+            wording.weights @ reached / wording.weights.sum()
+            + _MEANING_SHARE * meaning
+            + _CAUSE_SHARE * why * self._gives_cause
+        )
+        rough += _MEANING_SHARE * (self._meanings @ wording.meaning)[fields["own"]]
         kept = np.argsort(-rough, kind="stable")[:SENTENCES_KEPT].astype(np.int32)
         texts = [self.sentences[at].text for at in kept]
         following = [self.sentences[min(at + 1, len(self.sentences) - 1)].text for at in kept]
+        nearness = (
+            embed([" ".join(text.split()[:WORDS_EMBEDDED]) for text in texts[:SENTENCES_EMBEDDED]]) @ vector
+        )
+        unembedded = (0, len(kept) - len(nearness))
         columns: dict[str, object] = {
             **wording.summary(),
+            # Set against others, so that they mean the same whichever model embeds.
+            "meaning, behind best": np.pad(nearness - nearness.max(), unembedded, constant_values=ABSENT),
+            "meaning above usual": np.pad(nearness - np.median(meaning), unembedded, constant_values=ABSENT),
             "asks why": why,
             "rough": rough[kept],
             "rough, behind best": rough[kept] - rough.max(),
@@ -90,9 +134,14 @@ class Prose:
             "length": [len(text.split()) for text in texts],
             "opens its passage": [self.sentences[at].start == 0 for at in kept],
             "is whole": [text[:1].isupper() + text.endswith(".") for text in texts],
-            "kind": [("prose", "item", "footnote", "heading").index(self.sentences[at].passage.kind) for at in kept],
+            "kind": [
+                ("prose", "item", "footnote", "heading").index(self.sentences[at].passage.kind) for at in kept
+            ],
             **{name: [bool(trait.search(text)) for text in texts] for name, trait in _TRAITS.items()},
-            **{f"next {name}": [bool(_TRAITS[name].search(text)) for text in following] for name in ("gives a cause", "carries on")},
+            **{
+                f"next {name}": [bool(_TRAITS[name].search(text)) for text in following]
+                for name in ("gives a cause", "carries on")
+            },
             **self._matches(wording, hints, kept),
             **self._circumstances(operand, kept),
         }
@@ -105,17 +154,24 @@ class Prose:
         for name, explained in by_field.items():
             found |= wording.coverage(name, explained, fully=name == "own")
         for name, fields in (("with before", ("own", "before", "heading")), ("all", tuple(by_field))):
-            found |= wording.coverage(name, np.maximum.reduce([by_field[field] for field in fields]), fully=True)
+            found |= wording.coverage(
+                name, np.maximum.reduce([by_field[field] for field in fields]), fully=True
+            )
         for name in ("own", "effect", "before", "heading"):
             words = self.texts.padded(ids[name], WIDEST)
             asked, weights = wording.asked_of(ids[name], words), self.texts.rarity[words] * (words > 0)
-            found[f"{name} is near"], found[f"{name} has pairs"] = wording.nearness(words), wording.pairs_in(words)
+            found[f"{name} is near"], found[f"{name} has pairs"] = (
+                wording.nearness(words),
+                wording.pairs_in(words),
+            )
             found[f"{name} is asked"] = (asked * weights).sum(axis=1) / (weights.sum(axis=1) + 1e-6)
             found[f"{name} opens as asked"] = asked[:, :3].mean(axis=1)
         for name in ("own covers", "own is near", "with before nearly covers"):
             found[f"{name}, behind best"] = np.asarray(found[name]) - np.max(np.asarray(found[name]))
         found["own clashes"] = wording.clashes(ids["own"])
-        found["covers hints"] = hints.weights @ hints.explained[:, ids["passage"]] / hints.weights.sum() if hints else -1
+        found["covers hints"] = (
+            hints.weights @ hints.explained[:, ids["passage"]] / hints.weights.sum() if hints else -1
+        )
         return found
 
     def _circumstances(self, operand: Operand, kept: Ints) -> dict[str, object]:

@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from clairfin.facts.model import Fact, Line
-from clairfin.finance.terms import terms
 from clairfin.finance.units import RATE_SCALES
 from clairfin.query.model import Operand
 from clairfin.ranking.ranker import Candidate, Ranker
+from clairfin.ranking.stems import stems_of
 
 Series = tuple[Candidate, ...]
 
 MONTHS_A_YEAR = 12
 MOST_MEMBERS = 60
+SET_FEATURES = 4
 AXES = ("parts", "siblings", "block", "sections", "columns", "rows")
 _PLANNED = ("forecast", "budget", "target")
 _WHOLE = re.compile(r"(?i)\b(?:total|consolidated|group|all|overall|eliminations?|change|variance)\b|%")
@@ -32,7 +33,9 @@ def through_time(operand: Operand, anchor: Candidate, ranker: Ranker) -> Series:
     if when.period:
         last, length = order(when.period)[0], when.period.months or MONTHS_A_YEAR
         inside = (fact for fact in facts if order(fact.period)[0] <= last)
-        facts = [f for f in inside if when.since or (order(f.period)[0] > last - length and _months(f) < length)]
+        facts = [
+            f for f in inside if when.since or (order(f.period)[0] > last - length and _months(f) < length)
+        ]
     lengths = Counter(map(_months, facts))
     wanted = when.months if when.months in lengths else max(lengths, key=lengths.__getitem__, default=None)
     if when.months and wanted not in (when.months, 0):
@@ -53,9 +56,11 @@ def sets_of(operand: Operand, anchor: Candidate, ranker: Ranker) -> Iterator[Ser
         ids = tuple(fact.id for _, fact in found)
         if 1 < len(ids) <= MOST_MEMBERS and ids not in seen:
             seen.add(ids)
-            names = " ".join({"columns": line.across, "sections": line.above}.get(axis, line.own) for line, _ in found)
-            told = anchor.features | {"axis": AXES.index(axis), **_category_fit(operand, names, anchor.line, ranker)}
-            yield tuple(replace(anchor, line=line, fact=fact, features=told) for line, fact in found)
+            names = " ".join(
+                {"columns": line.across, "sections": line.above}.get(axis, line.own) for line, _ in found
+            )
+            told = (AXES.index(axis), *_category_fit(operand, names, anchor.line, ranker))
+            yield tuple(replace(anchor, line=line, fact=fact, of_set=told) for line, fact in found)
 
 
 def _groups(anchor: Line, lines: list[Line]) -> Iterator[tuple[str, list[Line]]]:
@@ -63,11 +68,27 @@ def _groups(anchor: Line, lines: list[Line]) -> Iterator[tuple[str, list[Line]]]
     plain = [line for line in column if not line.total]
     if anchor.total:
         yield "parts", [line for line in column if line.block == anchor.position]
-    yield "siblings", [line for line in plain if line.above == anchor.above and (anchor.total or line.block == anchor.block)]
-    yield "block", [line for line in plain if line.block == (anchor.position if anchor.total else anchor.block)]
-    yield "sections", [line for line in column if line.own == anchor.own and line.above and not _WHOLE.search(line.above)]
+    yield (
+        "siblings",
+        [
+            line
+            for line in plain
+            if line.above == anchor.above and (anchor.total or line.block == anchor.block)
+        ],
+    )
+    yield (
+        "block",
+        [line for line in plain if line.block == (anchor.position if anchor.total else anchor.block)],
+    )
+    yield (
+        "sections",
+        [line for line in column if line.own == anchor.own and line.above and not _WHOLE.search(line.above)],
+    )
     row = (line for line in lines if (line.position, line.own) == (anchor.position, anchor.own))
-    yield "columns", [line for line in row if line.across and not _WHOLE.search(line.across.rpartition(" ; ")[2])]
+    yield (
+        "columns",
+        [line for line in row if line.across and not _WHOLE.search(line.across.rpartition(" ; ")[2])],
+    )
     yield "rows", plain
 
 
@@ -78,15 +99,13 @@ def _beside(anchor: Fact, line: Line) -> Fact | None:
     return next((fact for fact in line.facts if kind(fact) == kind(anchor)), None)
 
 
-def _category_fit(operand: Operand, names: str, anchor: Line, ranker: Ranker) -> dict[str, float]:
+def _category_fit(operand: Operand, names: str, anchor: Line, ranker: Ranker) -> tuple[float, ...]:
     """Whether the members are of the kind asked, and whether the question's words chose just one of them."""
     vectors, exhibit = ranker.catalogue.texts.known, ranker.catalogue.exhibits[anchor.item]
-    category, members = terms(operand.category), list(dict.fromkeys(terms(names)))
-    examples = category + terms(ranker.lexicon.members_of(operand.category))
+    category, members = stems_of(operand.category), list(dict.fromkeys(stems_of(names)))
+    examples = category + stems_of(ranker.lexicon.members_of(operand.category))
     likeness = vectors.of(members or [""]) @ vectors.of(examples or [""]).T
-    around = terms(" ".join([exhibit.title, *exhibit.headings[-2:], anchor.above, anchor.across, names]))
-    return {
-        "members are of the category": float(likeness.max(axis=1).mean()),
-        "category is printed": len(set(category) & set(around)) / len(category) if category else -1,
-        "members are asked": len(set(members) & set(terms(operand.words))) / max(len(members), 1),
-    }
+    around = stems_of(" ".join([exhibit.title, *exhibit.headings[-2:], anchor.above, anchor.across, names]))
+    printed = len(set(category) & set(around)) / len(category) if category else -1
+    asked = len(set(members) & set(stems_of(operand.words))) / max(len(members), 1)
+    return float(likeness.max(axis=1).mean()), printed, asked

@@ -9,8 +9,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from clairfin.finance.terms import terms
 from clairfin.library.cache import Cache
+from clairfin.ranking.stems import stems_of
 from clairfin.ranking.trees import Floats, Ints
 from clairfin.ranking.weights import WordVectors
 
@@ -36,7 +36,7 @@ class Texts:
         self.ids = {text: id for id, text in enumerate(dict.fromkeys(["", *texts]))}
         self.words: dict[str, int] = {"": 0}
         lists = [
-            [self.words.setdefault(stem, len(self.words)) for stem in dict.fromkeys(terms(text))] or [0]
+            [self.words.setdefault(stem, len(self.words)) for stem in dict.fromkeys(stems_of(text))] or [0]
             for text in self.ids
         ]
         self.stems = list(self.words)
@@ -44,9 +44,13 @@ class Texts:
         self._starts = np.cumsum(self._sizes, dtype=np.int32) - self._sizes
         self._flat = np.fromiter((word for each in lists for word in each), np.int32)
         self._counts = np.bincount(self._flat, minlength=len(self.words))
-        self._holders = np.repeat(np.arange(len(lists), dtype=np.int32), self._sizes)[np.argsort(self._flat, kind="stable")]
+        self._holders = np.repeat(np.arange(len(lists), dtype=np.int32), self._sizes)[
+            np.argsort(self._flat, kind="stable")
+        ]
         self._first_holder = np.cumsum(self._counts) - self._counts
-        self.rarity: Floats = (np.log((len(lists) + 20) / (self._counts + 1)) / np.log(len(lists) + 20)).astype(np.float32)
+        self.rarity: Floats = (
+            np.log((len(lists) + 20) / (self._counts + 1)) / np.log(len(lists) + 20)
+        ).astype(np.float32)
         self.known, self.vectors = vectors, vectors.of(self.stems)
         self._likeness = Cache[Floats](WORDS_REMEMBERED)
 
@@ -85,7 +89,10 @@ class Texts:
 
     def meanings(self, ids: Ints) -> Floats:
         """A row for every text, which is zeros but for these."""
-        rows, wanted = np.zeros((int(ids.max(initial=0)) + 1, self.vectors.shape[1]), np.float32), np.unique(ids)
+        rows, wanted = (
+            np.zeros((int(ids.max(initial=0)) + 1, self.vectors.shape[1]), np.float32),
+            np.unique(ids),
+        )
         for part in np.array_split(wanted, len(wanted) // TEXTS_AT_ONCE + 1):
             rows[part] = self.meaning(self.padded(part))
         return rows
@@ -113,9 +120,15 @@ class Texts:
         if ordinary:
             return []
         longer = [word for word in alike if _abbreviates(stem, word, stem in self.known.rows)]
-        shorter = [word for word in alike if len(word) > 3 and stem.startswith(word) and word not in self.known.rows]
+        shorter = [
+            word for word in alike if len(word) > 3 and stem.startswith(word) and word not in self.known.rows
+        ]
         slipped = len(stem) >= SHORTEST_SLIP and stem not in self.known.rows and stem not in self.words
-        return [*longer, *shorter, *(get_close_matches(stem, alike, 2, LEAST_SPELLING_LIKENESS) if slipped else [])]
+        return [
+            *longer,
+            *shorter,
+            *(get_close_matches(stem, alike, 2, LEAST_SPELLING_LIKENESS) if slipped else []),
+        ]
 
     @cached_property
     def _by_initial(self) -> dict[str, list[str]]:
@@ -127,7 +140,11 @@ class Texts:
     @cached_property
     def acronyms(self) -> frozenset[str]:
         """The stems of what the document prints in capitals."""
-        return frozenset(terms(" ".join(word for text in self.ids if not text.isupper() for word in _CAPITALS.findall(text))))
+        return frozenset(
+            stems_of(
+                " ".join(word for text in self.ids if not text.isupper() for word in _CAPITALS.findall(text))
+            )
+        )
 
     def spelt_out(self, acronym: str) -> list[tuple[str, ...]]:
         """The runs of words that have these initials, commonest first."""
@@ -137,7 +154,10 @@ class Texts:
         initials, runs, at = self._initials, defaultdict[tuple[str, ...], int](int), -1
         while (at := initials.find(letters, at + 1)) >= 0:
             text = int(np.searchsorted(self._starts, at, "right")) - 1
-            if at + len(letters) <= self._starts[text] + self._sizes[text] and self._sizes[text] <= len(letters) + 4:
+            if (
+                at + len(letters) <= self._starts[text] + self._sizes[text]
+                and self._sizes[text] <= len(letters) + 4
+            ):
                 runs[tuple(self.stems[word] for word in self._flat[at : at + len(letters)])] += 1
         return sorted(runs, key=runs.__getitem__, reverse=True)[:3]
 

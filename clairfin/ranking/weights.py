@@ -4,13 +4,18 @@ import json
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
+from clairfin.ranking.models import Model
+from clairfin.ranking.networks import Encoding, Network
 from clairfin.ranking.trees import Floats, Ints, Trees
 
 FOLDER = Path(__file__).with_name("weights")
 MODELS = ("figures", "sentences", "readings", "answers")
+
+Part = TypeVar("Part", Encoding, Network, Trees)
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,7 @@ class WordHabits:
 class Weights:
     vectors: WordVectors
     habits: WordHabits
-    trees: dict[str, Trees]
+    models: dict[str, Model]
     """By the names in MODELS."""
 
 
@@ -57,10 +62,14 @@ def load_vectors(folder: Path = FOLDER) -> WordVectors:
 @cache
 def load_weights(folder: Path = FOLDER) -> Weights:
     habits = WordHabits(**json.loads((folder / "habits.json").read_bytes()))
-    return Weights(load_vectors(), habits, {name: _trees(folder / f"{name}.npz") for name in MODELS})
+    return Weights(load_vectors(), habits, {name: _model(folder / f"{name}.npz") for name in MODELS})
 
 
-def _trees(path: Path) -> Trees:
+def _model(path: Path) -> Model:
     with np.load(path) as stored:
-        parts = {field.name: stored[field.name] for field in fields(Trees)}
-    return Trees(**parts | {"names": tuple(parts["names"].tolist()), "depth": int(parts["depth"])})
+
+        def part(kind: type[Part]) -> Part:
+            return kind(*(stored[field.name] for field in fields(kind)))
+
+        trees = part(Trees) if "roots" in stored else None
+        return Model(tuple(stored["names"].tolist()), part(Encoding), part(Network), trees)

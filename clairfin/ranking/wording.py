@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from clairfin.finance.terms import terms
 from clairfin.ranking.lexicon import SYNONYM, Lexicon, Stems
+from clairfin.ranking.stems import stems_of
 from clairfin.ranking.texts import NEAREST_MEANING, SAME, SHORT_FORM, Flags, Texts, unit
 from clairfin.ranking.trees import Floats, Ints
 
@@ -25,14 +26,18 @@ class _Rewording:
 class Wording:
     def __init__(self, words: str, texts: Texts, lexicon: Lexicon) -> None:
         self._texts, self._lexicon = texts, lexicon
-        self.sequence = terms(words)[:MOST_WORDS]
+        self.sequence = stems_of(words)[:MOST_WORDS]
         self.stems = list(dict.fromkeys(self.sequence)) or [""]
-        capitalised = [] if words.istitle() or words.isupper() else terms(" ".join(_NAME.findall(words)))
+        capitalised = [] if words.istitle() or words.isupper() else stems_of(" ".join(_NAME.findall(words)))
         self.names: Flags = np.array([stem in capitalised or stem in lexicon.places for stem in self.stems])
-        self._qualifiers = np.array([stem in lexicon.qualifiers and lexicon.need(stem) > 0.6 for stem in self.stems])
+        self._qualifiers = np.array(
+            [stem in lexicon.qualifiers and lexicon.need(stem) > 0.6 for stem in self.stems]
+        )
         self.need: Floats = np.array([lexicon.need(stem) for stem in self.stems], np.float32)
         self.plain: Floats = np.array([stem not in lexicon.idle for stem in self.stems], np.float32) + 0.05
-        rarity = np.array([texts.rarity[texts.words[s]] if s in texts.words else 0.8 for s in self.stems], np.float32)
+        rarity = np.array(
+            [texts.rarity[texts.words[s]] if s in texts.words else 0.8 for s in self.stems], np.float32
+        )
         self.weights: Floats = self.need * (0.3 + rarity)
         self._opposites = lexicon.opposites(self.stems)
         likeness = np.array([self._likeness(stem) for stem in self.stems])
@@ -70,10 +75,12 @@ class Wording:
         texts, stems = self._texts, self.sequence
         for start, stem in enumerate(stems):
             here = range(start, start + 1)
-            if stem not in texts.known.rows or (len(stem) <= 4 and stem not in self._lexicon.habits.asked and stem not in self._lexicon.idle):
+            if stem not in texts.known.rows or (
+                len(stem) <= 4 and stem not in self._lexicon.habits.asked and stem not in self._lexicon.idle
+            ):
                 yield from ((here, run, SHORT_FORM) for run in texts.spelt_out(stem))
             if stem not in texts.words:
-                halves = (tuple(terms(f"{stem[:cut]} {stem[cut:]}")) for cut in range(3, len(stem) - 2))
+                halves = (tuple(stems_of(f"{stem[:cut]} {stem[cut:]}")) for cut in range(3, len(stem) - 2))
                 yield from ((here, pair, SYNONYM) for pair in halves if len(pair) == 2)
             for end in range(start + 2, min(start + 5, len(stems)) + 1):
                 if (initials := "".join(each[0] for each in stems[start:end])) in texts.acronyms:
@@ -115,7 +122,7 @@ class Wording:
         """The share of the question's neighbouring words that are neighbours in each text too."""
         ids = [self._texts.words.get(stem, -1) for stem in self.sequence]
         count = np.zeros(len(words), np.float32)
-        for first, second in zip(ids, ids[1:], strict=False):
+        for first, second in pairwise(ids):
             count += ((words[:, :-1] == first) & (words[:, 1:] == second)).any(axis=1)
         return count / max(len(ids) - 1, 1)
 

@@ -188,6 +188,15 @@ def test_a_library_written_by_the_first_release_opens(reopen, root, tmp_path):
     assert names(reopen()) == ["later.pdf", "report.pdf"]
 
 
+def test_a_library_without_facts_gains_them_and_reads_them_back(reopen, root, monkeypatch):
+    shutil.copytree(Path(__file__).parent / "released" / "format-1", root)
+    id = reopen().resolve("report.pdf").id
+    made = reopen().load(id).facts
+    assert made.lines and len(list(root.glob("contents/*/*.facts"))) == 1
+    monkeypatch.setattr("clairfin.library.store.facts_of", None)
+    assert reopen().load(id).facts == made
+
+
 def test_a_newer_format_is_refused_and_left_alone(library, reopen, root, tmp_path):
     library.add_document(document_of(ROSE), "report.pdf")
     (root / "format.json").write_text('{"format": 99}')

@@ -23,14 +23,22 @@ def choice_in(modality: Modality, claim: Claim, study: Study, rankers: Rankers) 
     for operand in claim.operands:
         using = [each for each in (*study.proposals, *study.unlikely) if operand.name in each.draft.bindings]
         for at, proposal in enumerate(using):
-            found = [pick for pick in _bound(operand.name, proposal) if pick.evidence.split("/")[1][0] == _LETTERS[modality]]
+            found = [
+                pick
+                for pick in _bound(operand.name, proposal)
+                if pick.evidence.split("/")[1][0] == _LETTERS[modality]
+            ]
             if at == 0 and proposal in study.proposals:
                 picks |= {(pick.operand, pick.evidence): pick for pick in found}
             else:
                 rivals += found[:1]
         if operand.name != QUOTE and not operand.many:
             for candidate, sure in _ranked(study.naming.operands[operand.name], modality, rankers):
-                pick = Pick(operand=operand.name, evidence=evidence_id(candidate), confidence=min(candidate.probability, 1))
+                pick = Pick(
+                    operand=operand.name,
+                    evidence=evidence_id(candidate),
+                    confidence=min(candidate.rating.probability, 1),
+                )
                 if sure and using and using[0] in study.proposals:
                     picks.setdefault((operand.name, pick.evidence), pick)
                 else:
@@ -44,7 +52,11 @@ def choice_in(modality: Modality, claim: Claim, study: Study, rankers: Rankers) 
 
 def _fits_several_issuers(claim: Claim, study: Study, rankers: Rankers) -> bool:
     for operand in (study.naming.operands[each.name] for each in claim.operands if each.name != QUOTE):
-        fitting = (r for r in rankers.serving(operand) if any(e.probability > LEAST_PICKED for e in r.candidates(operand)[:1]))
+        fitting = (
+            r
+            for r in rankers.serving(operand)
+            if any(e.rating.probability > LEAST_PICKED for e in r.candidates(operand)[:1])
+        )
         if not operand.documents and len({rankers.issuers[ranker.id] for ranker in fitting}) > 1:
             return True
     return False
@@ -52,9 +64,18 @@ def _fits_several_issuers(claim: Claim, study: Study, rankers: Rankers) -> bool:
 
 def _bound(name: str, proposal: Proposal) -> list[Pick]:
     reading = proposal.reading
-    chances = {each.id.replace("/figure/", "/"): each.probability for each in reading.candidates}
+    chances = {each.id.replace("/figure/", "/"): each.rating.probability for each in reading.candidates}
     return [
-        Pick(operand=name, evidence=id, confidence=min(chances.get(id.replace("/figure/", "/").replace("/change/", "/"), reading.strength), 1))
+        Pick(
+            operand=name,
+            evidence=id,
+            confidence=min(
+                chances.get(
+                    id.replace("/figure/", "/").replace("/change/", "/"), reading.weakest.probability
+                ),
+                1,
+            ),
+        )
         for id in proposal.draft.bindings[name]
     ]
 
@@ -64,4 +85,9 @@ def _ranked(operand: Operand, modality: Modality, rankers: Rankers) -> Iterator[
     for ranker in rankers.serving(operand):
         found = [each for each in ranker.candidates(operand) if each.modality == modality]
         for at, candidate in enumerate(found[:RIVALS_KEPT]):
-            yield candidate, at < PICKS_OF_A_DOCUMENT and candidate.probability >= LEAST_PICKED and candidate.score > -2
+            yield (
+                candidate,
+                at < PICKS_OF_A_DOCUMENT
+                and candidate.rating.probability >= LEAST_PICKED
+                and candidate.rating.score > -2,
+            )

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Sequence
 
 from clairfin.facts.ids import span_id
-from clairfin.finance.terms import terms
 from clairfin.query import model
 from clairfin.query.parser import Parsed
 from clairfin.ranking.binding import Rankers
 from clairfin.ranking.lexicon import IDLE_NEED
 from clairfin.ranking.ranker import Candidate
 from clairfin.ranking.readings import Worked
+from clairfin.ranking.stems import stems_of
 from clairfin.state.claims import QUOTE, Approach, Claim, ClaimType, Operand
 from clairfin.state.ledger import Draft
 
@@ -39,7 +39,9 @@ class Naming:
 def evidence_id(candidate: Candidate, reading: Worked | None = None) -> str:
     """The size of a fall is negative, unless the question itself asks how far something fell."""
     line = candidate.line
-    asks_for_size = reading is not None and reading.query.form == "figure" and candidate.features["same way"] > 0
+    asks_for_size = (
+        reading is not None and reading.query.form == "figure" and candidate.rating["same way"] > 0
+    )
     signed = line.role == "change" and line.direction < 0 and not asks_for_size
     return candidate.id.replace("/figure/", "/change/") if signed else candidate.id
 
@@ -47,8 +49,14 @@ def evidence_id(candidate: Candidate, reading: Worked | None = None) -> str:
 def draft_of(reading: Worked, parsed: Parsed, naming: Naming, rankers: Rankers) -> Draft:
     query = reading.query
     if quoted := reading.quoted:
-        spans = [span_id(quoted.document, each.passage.id, each.start, each.end) for each in quoted.quotation.spans]
-        return Draft(approach=Approach(type=_type_of(query, []), form="words"), bindings={QUOTE: spans}, short_wording=reading.answer)
+        spans = [
+            span_id(quoted.document, each.passage.id, each.start, each.end) for each in quoted.quotation.spans
+        ]
+        return Draft(
+            approach=Approach(type=_type_of(query, []), form="words"),
+            bindings={QUOTE: spans},
+            short_wording=reading.answer,
+        )
 
     def name(operand: model.Operand) -> str:
         sized = reading.is_negative(operand) and (reading.by_size or _is_an_outflow(operand, query, rankers))
@@ -65,7 +73,10 @@ def draft_of(reading: Worked, parsed: Parsed, naming: Naming, rankers: Rankers) 
         scale=_scale(parsed, reading) if is_figure else None,
         decimals=parsed.decimals,
     )
-    bindings = {naming.names[o]: [evidence_id(each, reading) for each in found] for o, found in reading.binding.items()}
+    bindings = {
+        naming.names[o]: [evidence_id(each, reading) for each in found]
+        for o, found in reading.binding.items()
+    }
     return Draft(approach=approach, bindings=bindings)
 
 
@@ -76,8 +87,8 @@ def _scale(parsed: Parsed, reading: Worked) -> str | None:
 
 
 def _is_an_outflow(operand: model.Operand, query: model.Query, rankers: Rankers) -> bool:
-    """Whether it names, and only names, a line item that is asked for by its size wherever it is in brackets."""
-    stems, lexicon = terms(operand.words), rankers.each[0].lexicon
+    """Whether it names only a line item that is asked for by its size, even where it is in brackets."""
+    stems, lexicon = stems_of(operand.words), rankers.each[0].lexicon
     named = lexicon.item_in(stems)
     if named is None or not named[0].outflow or (query.measure == "printed" and query.operation != "lookup"):
         return False
@@ -111,9 +122,17 @@ def unanswered(parsed: Parsed, naming: Naming) -> Claim:
         return Claim(text=parsed.text, approaches=[Approach(type="FACT_NUMERIC")], declined=NOT_UNDERSTOOD)
     query = parsed.queries[0]
     names = [QUOTE] if query.form == "words" else [naming.names[operand] for operand in query.operands()]
-    formulas = [] if query.form == "words" else [model.spelled(each, naming.names.__getitem__) for each in query.results]
+    formulas = (
+        []
+        if query.form == "words"
+        else [model.spelled(each, naming.names.__getitem__) for each in query.results]
+    )
     approach = Approach(type=_type_of(query, formulas), form=query.form, formulas=formulas)
-    return Claim(text=parsed.text, operands=[_operand(name, naming.operands[name]) for name in names], approaches=[approach])
+    return Claim(
+        text=parsed.text,
+        operands=[_operand(name, naming.operands[name]) for name in names],
+        approaches=[approach],
+    )
 
 
 def _operand(name: str, operand: model.Operand) -> Operand:

@@ -10,16 +10,16 @@ import numpy as np
 from clairfin.audit.argument import argue
 from clairfin.audit.results import Unfounded
 from clairfin.facts.prose.grammar import direction_of, movements_in
-from clairfin.finance.terms import terms
 from clairfin.library.shelf import Shelf
 from clairfin.query import cues
 from clairfin.query.model import Query
 from clairfin.query.parser import Parsed
 from clairfin.ranking.binding import Rankers, bindings
+from clairfin.ranking.models import Table, shares
 from clairfin.ranking.quotations import Quotation, quotations
-from clairfin.ranking.readings import Quoted, Worked, reading_table
+from clairfin.ranking.readings import Quoted, Worked, is_in_unit_asked, reading_table
 from clairfin.ranking.sentences import Sentence
-from clairfin.ranking.trees import Table, shares
+from clairfin.ranking.stems import stems_of
 from clairfin.ranking.weights import Weights
 from clairfin.reasoners.local.claims import Naming, claim_of, draft_of
 from clairfin.state.evidence import Evidence
@@ -43,10 +43,16 @@ def worked_out(
 ) -> tuple[list[Proposal], str]:
     """Every reading whose arithmetic holds, and what stopped the first sure one whose arithmetic does not."""
     naming, evidence = Naming(parsed.queries), dict[str, Evidence]()
-    in_figures = [each for query in parsed.queries if query.form != "words" for each in _bound(query, rankers)]
-    in_words = [each for query in parsed.queries if query.form == "words" for each in _quoted(query, parsed, rankers)]
-    in_figures.sort(key=lambda each: -each.strength)
-    likely = [each for at, each in enumerate(in_figures) if each.strength >= LEAST_STRENGTH or at == 0]
+    in_figures = [
+        each for query in parsed.queries if query.form != "words" for each in _bound(query, rankers)
+    ]
+    in_words = [
+        each for query in parsed.queries if query.form == "words" for each in _quoted(query, parsed, rankers)
+    ]
+    in_figures.sort(key=lambda each: -each.weakest.probability)
+    likely = [
+        each for at, each in enumerate(in_figures) if each.weakest.probability >= LEAST_STRENGTH or at == 0
+    ]
     proposals, obstacle = list[Proposal](), ""
     for reading in (*in_words, *likely):
         draft = draft_of(reading, parsed, naming, rankers)
@@ -55,10 +61,11 @@ def worked_out(
             claim = claim_of(parsed, [draft], naming)
             argument = argue(question, claim, draft, Ledger.model_construct(evidence=evidence), standard)
         except Unfounded as fault:
-            obstacle = obstacle or str(fault) * (reading.strength > SURE_STRENGTH)
+            obstacle = obstacle or str(fault) * (reading.weakest.probability > SURE_STRENGTH)
             continue
         result = next((each.exact for each in argument.results if each.exact), None)
-        proposals.append(Proposal(replace(reading, answer=argument.short_answer, result=result), draft))
+        answered = replace(reading, answer=argument.short_answer, result=result)
+        proposals += [Proposal(answered, draft)] * is_in_unit_asked(answered, parsed)
         if len(proposals) >= len(in_words) + MOST_FIGURE_READINGS:
             break
     return proposals, obstacle
@@ -69,7 +76,9 @@ def weighed(parsed: Parsed, proposals: list[Proposal], weights: Weights) -> list
     if not proposals:
         return []
     readings = [each.reading for each in proposals]
-    likely, share = probabilities(reading_table(parsed, readings), [each.outcome for each in readings], weights)
+    likely, share = probabilities(
+        reading_table(parsed, readings, weights), [each.outcome for each in readings], weights
+    )
     rated = (
         Proposal(each.reading, each.draft.but(confidence=round(float(chance), 4)), float(own))
         for each, chance, own in zip(proposals, likely, share, strict=True)
@@ -79,10 +88,10 @@ def weighed(parsed: Parsed, proposals: list[Proposal], weights: Weights) -> list
 
 def probabilities(table: Table, outcomes: list[object], weights: Weights) -> tuple[np.ndarray, np.ndarray]:
     """One model weighs readings against each other, and another judges each answer alone. Both have a say."""
-    each = shares(table.scored(weights.trees["readings"]))
+    each = shares(weights.models["readings"].scores(table))
     together = np.array([[one == other for other in outcomes] for one in outcomes]) @ each
-    alone = 1 / (1 + np.exp(-table.scored(weights.trees["answers"])))
-    return np.minimum((together + alone) / 2, 1), together / max(float(each.sum()), 1e-9)
+    alone = 1 / (1 + np.exp(-weights.models["answers"].scores(table)))
+    return np.minimum((2 * together + alone) / 3, 1), together / max(float(each.sum()), 1e-9)
 
 
 def _bound(query: Query, rankers: Rankers) -> Iterator[Worked]:
@@ -97,23 +106,34 @@ def _bound(query: Query, rankers: Rankers) -> Iterator[Worked]:
 
 def _quoted(query: Query, parsed: Parsed, rankers: Rankers) -> Iterator[Worked]:
     operand, why = query.operands()[0], bool(cues.CAUSES.search(parsed.text))
-    found = [(ranker, *each) for ranker in rankers.serving(operand) for each in ranker.sentences(operand, why)]
-    asked = frozenset(terms(f"{operand.words} {operand.hints}"))
-    for ranker, at, score, probability, features in sorted(found, key=lambda each: -each[2])[:SENTENCES_QUOTED]:
+    found = [
+        (ranker, *each) for ranker in rankers.serving(operand) for each in ranker.sentences(operand, why)
+    ]
+    asked = frozenset(stems_of(f"{operand.words} {operand.hints}"))
+    for ranker, at, rating in sorted(found, key=lambda each: -each[2].score)[:SENTENCES_QUOTED]:
         sentences = ranker.prose.sentences
-        if probability < LEAST_STRENGTH:
+        if rating.probability < LEAST_STRENGTH:
             return
         if query.operation == "quotation":
-            for quotation in quotations(sentences, at, asked):
-                yield Worked(query, quoted=Quoted(quotation, ranker.id, score, probability, features))
+            yield from (
+                Worked(query, quoted=Quoted(each, ranker.id, rating))
+                for each in quotations(sentences, at, asked)
+            )
         elif way := _stated_way(sentences[at], asked):
-            quoted = Quoted(Quotation((sentences[at],), "whole"), ranker.id, score, probability, features)
-            yield Worked(query, quoted=quoted, answer=way)
+            yield Worked(
+                query, quoted=Quoted(Quotation((sentences[at],), "whole"), ranker.id, rating), answer=way
+            )
 
 
 def _stated_way(sentence: Sentence, asked: frozenset[str]) -> str:
     """Up or Down, if the clause that has most of the question's words says just one of them."""
     clauses = re.split(r";|,? \b(?:while|whereas|although)\b", sentence.text)
-    clause = max(clauses, key=lambda each: len(asked.intersection(terms(each))))
+    clause = max(clauses, key=lambda each: len(asked.intersection(stems_of(each))))
     ways = {direction_of(found) for found in movements_in(clause)}
-    return "" if len(ways) != 1 or re.search(r"(?i)\bnot\b|n't\b", clause) else "Up" if ways.pop() > 0 else "Down"
+    return (
+        ""
+        if len(ways) != 1 or re.search(r"(?i)\bnot\b|n't\b", clause)
+        else "Up"
+        if ways.pop() > 0
+        else "Down"
+    )

@@ -39,14 +39,20 @@ class LocalReasoner:
         for part in range(len(request.parts)):
             study = self._student.study(brief.question, part, brief.shelf)
             drafts = [each.draft for each in study.proposals]
-            claim = claim_of(study.parsed, drafts, study.naming) if drafts else unanswered(study.parsed, study.naming)
+            claim = (
+                claim_of(study.parsed, drafts, study.naming)
+                if drafts
+                else unanswered(study.parsed, study.naming)
+            )
             claims.append(claim.but(notes={"part": part}))
         return claims
 
     async def choose(self, candidates: Candidates) -> Choice:
         def choose() -> Choice:
             study = self._study(candidates.question, candidates.claim, candidates.shelf)
-            return choice_in(candidates.modality, candidates.claim, study, self._student.rankers(candidates.shelf))
+            return choice_in(
+                candidates.modality, candidates.claim, study, self._student.rankers(candidates.shelf)
+            )
 
         return await asyncio.to_thread(choose)
 

@@ -63,6 +63,8 @@ class Student:
             proposals, obstacle = worked_out(question, parsed, rankers, shelf, self.standard)
             proposals = weighed(parsed, proposals, self._weights)
             count = min(sum(each.draft.confidence >= LEAST_PROPOSED for each in proposals), MOST_PROPOSED)
-            return Study(parsed, Naming(parsed.queries), proposals[:count], proposals[count:][:MOST_UNLIKELY], obstacle)
+            return Study(
+                parsed, Naming(parsed.queries), proposals[:count], proposals[count:][:MOST_UNLIKELY], obstacle
+            )
 
         return self._studies.get((question, part, *rankers.each), studied)

@@ -1,0 +1,96 @@
+"""Causes, descriptions and figures that only an invented report's prose gives."""
+
+import pytest
+
+REVIEW = """
+# Norland Ferries Annual Report 2023
+
+Fuel costs rose 9% in 2023, mainly due to dearer diesel. Freight revenue fell because a port closed.
+
+Fuel costs fell 4% in 2022, reflecting fewer sailings.
+
+Wages increased by $2 million in 2023. The increase was driven by overtime.
+
+Passenger numbers were higher in 2023.
+
+Owing to a mild winter, heating costs declined.
+
+Repair costs rose in 2023, primarily as a result of:
+
+- two engine failures;
+- a hull survey.
+
+Deferred fares represent tickets sold for crossings that have not yet taken place.
+
+Port charges consist primarily of berthing fees, pilotage and waste disposal.
+
+Vessels are depreciated using the straight-line method.
+
+Ada Lindqvist has served as Chief Financial Officer since 2020.
+
+Ticket revenue fell by $4 million, or 8%, to $46 million in 2023 from $50 million in 2022.
+
+Rent was $3 million and $2 million in 2023 and 2022, respectively.
+
+Rural inflation was 9.2 percent in 2023, whereas urban inflation was 9.0 percent.
+
+Capital expenditure is expected to reach $70 million in 2024.
+
+Gross debt was $300 million in 2023.
+
+We bought back 20,000 shares for $3 million in 2023.
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        ("Why did fuel costs rise in 2023?", "dearer diesel"),
+        ("Why did fuel costs go down in 2022?", "fewer sailings"),
+        ("What was the reason for the increase in wages?", "driven by overtime"),
+        ("What explains the drop in freight revenue in 2023?", "a port closed"),
+        ("Why did heating costs fall?", "a mild winter"),
+        ("Why did repair costs rise?", "two engine failures"),
+        ("What do deferred fares represent?", "tickets sold for crossings"),
+        ("What is included in port charges?", "berthing fees, pilotage and waste disposal"),
+        ("How are vessels depreciated?", "straight-line method"),
+        ("Who is the chief financial officer?", "Ada Lindqvist"),
+    ],
+)
+def test_the_words_that_answer_are_quoted(reports, question, words):
+    assert words in reports(question, review=REVIEW).short_answer
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("What was ticket revenue in 2023?", "$46 million"),
+        ("What were ticket sales in 2022?", "$50 million"),
+        ("How much was rent in 2022?", "$2 million"),
+        ("What was the change in ticket revenue in 2023?", "-$4 million"),
+        ("What was urban inflation in 2023?", "9.0%"),
+        ("How much capital expenditure is expected in 2024?", "$70 million"),
+        ("How many shares were bought back in 2023?", "20,000 shares"),
+    ],
+)
+def test_a_figure_is_found_by_metric_period_and_role(reports, question, expected):
+    assert reports(question, review=REVIEW).short_answer == expected
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Why did fuel costs fall in 2023?",
+        "Why did fuel costs rise in 2019?",
+        "Why did passenger numbers rise in 2023?",
+        "Why did catering revenue fall?",
+        "What does goodwill consist of?",
+        "Who is the chief operating officer?",
+        "How much were port charges?",
+        "How much was rent in 2021?",
+        "What was net debt in 2023?",
+        "What was Swedish ticket revenue in 2023?",
+    ],
+)
+def test_a_near_miss_is_an_abstention(reports, question):
+    assert reports(question, review=REVIEW).abstained
