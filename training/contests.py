@@ -13,7 +13,7 @@ from clairfin.ranking.weights import Weights
 from clairfin.reasoners.local.proposals import Proposal, worked_out
 from clairfin.reasoners.local.study import Student
 from training.data import Question, Report
-from training.examples import Example
+from training.examples import Example, narrowed_questions
 from training.generated_sums import worked_questions
 from training.habits import Sighting, sighting
 from training.losses import Contest
@@ -95,7 +95,11 @@ class Readings:
 def reading_contests(job: Job, report: Report, only_worked: bool = False) -> list[Readings]:
     student, shelf, found = _student(job, report.fold), report.shelf(), []
     facts = shelf.library.load(shelf.entries[0].id).facts
-    for question in (*report.questions, *worked_questions(report.path, facts)):
+    for question in (
+        *report.questions,
+        *worked_questions(report.path, facts),
+        *narrowed_questions(report, facts),
+    ):
         if only_worked and (question.query_type in COPIED or question.source == "generated"):
             continue
         parts = student.parts(question.question, shelf)
@@ -106,7 +110,7 @@ def reading_contests(job: Job, report: Report, only_worked: bool = False) -> lis
         right = [_is_right_for_a_reason(question, each) for each in readings]
         contest = (
             Contest(
-                reading_table(parts[0], readings, fold_weights(job, report.fold)),
+                reading_table(parts[0], readings),
                 np.array(right),
                 report.fold,
                 WEIGHTS.get(question.source, 1),

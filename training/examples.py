@@ -1,5 +1,6 @@
 """Turns labelled questions into operands whose right Facts or sentences are known."""
 
+import random
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -20,12 +21,14 @@ from clairfin.query import cues
 from clairfin.query.model import Operand, Query
 from clairfin.query.parser import parse
 from clairfin.query.request import read_request
+from clairfin.ranking.stems import stems_of
 from training.data import Question, Report
-from training.generated import generated_questions
+from training.generated import NARROWINGS, UNTRAINED, generated_questions
 
 TELLING_DIGITS = 4
 """A figure with this many digits is the right one on whatever page it stands."""
 SHARE_OF_A_SPAN = 0.7
+NARROWED_SHARE = 0.16
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,11 @@ def examples_of(report: Report) -> list[Example]:
     loaded = shelf.library.load(shelf.entries[0].id)
     made = partial(Example, report.path.name, report.publisher, report.fold)
     found: list[Example] = []
-    for question in (*report.questions, *generated_questions(report.path, loaded.facts)):
+    for question in (
+        *report.questions,
+        *generated_questions(report.path, loaded.facts),
+        *narrowed_questions(report, loaded.facts),
+    ):
         queries = _queries(question.question, shelf)
         lookups = _lookups(queries)
         if _is_one_figure(question) or (question.abstain and _only_looks_up(queries)):
@@ -65,11 +72,39 @@ def examples_of(report: Report) -> list[Example]:
                 for each in _lookups(_queries(operand.asks, shelf))[:1]
             ]
         quoted = [query.operands()[0] for query in queries if query.operation == "quotation"]
-        if (
-            question.source != "generated"
-            and (right := _right_sentences(question, loaded.document, loaded.facts)) is not None
-        ):
+        if (right := _right_sentences(question, loaded.document, loaded.facts)) is not None:
             found += [made(question, each, right, "sentence") for each in quoted[:2]]
+    return found
+
+
+def narrowed_questions(report: Report, facts: Facts) -> list[Question]:
+    """Answerable questions made into near misses, by a word that narrows what they ask for."""
+    chance, found = random.Random(report.path.name), []
+    printed = set(words(" ".join(f"{line.own} {line.across} {line.sentence}" for line in facts.lines)))
+    absent = [word for word in NARROWINGS if word.lower() not in printed]
+    for question in (
+        each for each in report.questions if each.style == "plain" and chance.random() < NARROWED_SHARE
+    ):
+        ids = right_facts(question, facts) if _is_one_figure(question) else ()
+        labels = [line.own for line in facts.lines if any(fact.id in ids for fact in line.facts)]
+        in_words = question.query_type in ("cause", "description") or question.spans
+        named = set(words(" ".join(labels))) if labels else printed if in_words else set()
+        nouns = (each for each in re.finditer(r"\b[a-z]{4,}\b", question.question) if each[0] in named)
+        if absent and (
+            noun := next(
+                (
+                    each
+                    for each in nouns
+                    if set(stems_of(each[0])) - UNTRAINED.idle and not cues.CHANGES.match(each[0])
+                ),
+                None,
+            )
+        ):
+            before, after = question.question[: noun.start()], question.question[noun.start() :]
+            text = f"{before}{chance.choice(absent)} {after}"
+            found.append(
+                Question(id=text, question=text, source="generated", query_type="unanswerable", abstain=True)
+            )
     return found
 
 

@@ -14,25 +14,19 @@ from clairfin.evaluation.questions import GoldFigure
 from clairfin.facts.model import Fact, Facts, Line
 from clairfin.finance.periods import Period, relabelled, shift
 from clairfin.finance.vocabulary import load_vocabulary
+from clairfin.ranking.lexicon import Lexicon
 from clairfin.ranking.stems import stems_of
+from clairfin.ranking.weights import WordHabits
 from training.data import Question
 
 FEWEST_LINES = 150
 ITEMS, SHORTHANDS, NEAR_MISSES, TAGS = 10, 5, 5, 40
 LONGEST_LABEL, LONGEST_CONCEPT = 6, 7
-_NARROWINGS = (
-    "adjusted",
-    "adjusted",
-    "core",
-    "underlying",
-    "deferred",
-    "overseas",
-    "online",
-    "restricted",
-    "wholesale",
-    "Peruvian",
-    "non-recurring",
-)
+NARROWINGS = """adjusted core underlying deferred overseas online restricted wholesale non-recurring youth
+    rural maritime aviation dental livestock seasonal franchise luxury coastal solar textile student laundry
+    forestry cosmetics Peruvian Baltic Nordic Kenyan Vietnamese apprentice warranty hospital railway tourism
+    veterinary offshore municipal disputed""".split()  # noqa: SIM905
+UNTRAINED = Lexicon(load_vocabulary(), WordHabits({}, {}, {}, {}))
 _STRANGERS = ("Halvard", "Quillon", "Bexmoor", "Tarn Logistics", "Ostrava Steel")
 
 
@@ -149,7 +143,7 @@ def _near_miss(line: Line, fact: Fact, facts: Facts, chance: random.Random) -> Q
         if each.period and each.period.year and other.own == line.own
     ]
     narrowing = next(
-        (word for word in chance.sample(_NARROWINGS, len(_NARROWINGS)) if not printed & set(stems_of(word))),
+        (word for word in chance.sample(NARROWINGS, len(NARROWINGS)) if not printed & set(stems_of(word))),
         "Peruvian",
     )
     earlier = replace(fact, period=shift(fact.period, years=min(years) - 3 - (fact.period.year or 0)))

@@ -6,19 +6,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from clairfin.facts.model import Facts, Line
-from clairfin.finance.vocabulary import load_vocabulary
 from clairfin.ranking.catalogue import UNIT_KINDS, unit_kind
-from clairfin.ranking.lexicon import Lexicon
 from clairfin.ranking.stems import stems_of
 from clairfin.ranking.weights import WordHabits
 from training.examples import Example
+from training.generated import UNTRAINED
 
 PRIOR_WEIGHT = 2.5
 """The vocabulary's guess at a word counts as this many publishers."""
 FEWEST_PUBLISHERS = 2
 UNIT_PRIOR_WEIGHT = 12
 LEAST_STAND_IN_SHARE = 0.2
-UNTRAINED = Lexicon(load_vocabulary(), WordHabits({}, {}, {}, {}))
 
 
 @dataclass(frozen=True)

@@ -22,8 +22,8 @@ class Recipe:
 RECIPES = {
     "figures": Recipe(networks=1, passes=8, trees=300),
     "sentences": Recipe(networks=3, passes=12, trees=200),
-    "readings": Recipe(networks=4, passes=12),
-    "answers": Recipe(networks=2, passes=12, alone=True),
+    "readings": Recipe(networks=6, passes=12),
+    "answers": Recipe(networks=3, passes=12, alone=True),
 }
 
 

@@ -9,7 +9,7 @@ from clairfin.ranking.networks import ABSENT, Encoding, Network
 from training.losses import STARTING_SCORE, Contest, slopes
 
 WIDTH, BATCH = 80, 64
-STEP, DECAY, DROPPED = 0.004, 0.0012, 0.1
+STEP, DECAY, DROPPED = 0.004, 0.0015, 0.05
 MOST_FLAGS = 9
 LEAST_SPREAD = 0.15
 

@@ -18,6 +18,7 @@ _NAMES_A_DOCUMENT = re.compile(
     r"(?:\s+(?:[A-Z][\w'’]*|annual|quarterly|earnings|staff)){0,3}\s+"
     r"(?i:review|report|filing|article|release|deck|presentation|bulletin|issue|10-?[KQ]|8-?K|20-?F)\b"
 )
+_NAMING_WORD = re.compile(r"(?i)\b(due|matur|expir)\w* (?:in |on )?$")
 _OPEN_ENDED = re.compile(r"\b(?:since|after|before|until|beyond|prior to)\s+(?:the\s+)?$", re.I)
 _YEAR_BEFORE = re.compile(
     r"\b(?:(?:prior|previous|preceding|last) (?:\w+ )?year|year (?:earlier|before|ago))"
@@ -93,7 +94,8 @@ def _mismatch(evidence: Evidence, asked: tuple[Period, ...]) -> str:
 
 
 def _question_fault(question: str, claim: Claim, argument: Argument, ledger: Ledger) -> str:
-    asked = asked_periods(question)
+    named = _in_a_name(question, claim, ledger.cited(argument.draft))
+    asked = tuple(period for period in asked_periods(question) if period not in named)
     if not asked or _is_open_ended(question):
         return ""
     if any(_is_the_rest_of_a_year(period, argument, ledger) for period in asked):
@@ -107,6 +109,20 @@ def _question_fault(question: str, claim: Claim, argument: Argument, ledger: Led
     if stray is None and not _YEAR_BEFORE.search(question):
         stray = _passed_off(argument, others)
     return _mismatch(stray, asked) if stray else ""
+
+
+def _in_a_name(question: str, claim: Claim, cited: list[Evidence]) -> set[Period]:
+    """Periods that name the thing asked for, as in "notes due 2027", and are printed in that name too."""
+    sought = " ".join(operand.metric for operand in claim.operands)
+    named = set()
+    for found in (each for each in find_periods(question) if each.period.label in sought):
+        label, before = re.escape(found.period.label), _NAMING_WORD.search(question, 0, found.start)
+        in_prose = before and any(
+            re.search(rf"(?i){before[1]}\w* (?:in |on )?{label}", p.context) for p in cited
+        )
+        if in_prose or any(re.search(label, " ".join(piece.row[-1:])) for piece in cited):
+            named.add(found.period)
+    return named
 
 
 def _is_the_rest_of_a_year(asked: Period, argument: Argument, ledger: Ledger) -> bool:

@@ -13,6 +13,7 @@ _LATEST_QUARTER = cues.cue(r"(?:latest|last|most recent|current|this) (?:fiscal 
 _CALENDAR_YEAR = cues.cue(r"calendar(?:[ -]year)? \d{4}|CY ?\d+")
 _FORECAST = cues.cue(r"forecasts?|projected|projections?|guidance|budgeted")
 _LOOKS_AHEAD = re.compile(r"(?i)forecast|proj|guid|budget|expect|estimat|outlook|target|plan|assum|will\b")
+_PAST = cues.cue("was|were|did")
 _FREQUENCY_NAMES = {1: "monthly", 3: "quarterly"}
 _FREQUENCY_WORDS = {1: re.compile(r"(?i)month"), 3: re.compile(r"(?i)quarter|three[ -]month")}
 
@@ -25,7 +26,11 @@ def scope_attacks(question: str, cited: Sequence[Evidence], strangers: Sequence[
         for each in figures
         for d in _other_time(question, each)
     ]
-    faults = [*_other_entity(strangers, cited), *_no_forecast(question, figures)]
+    faults = [
+        *_other_entity(strangers, cited),
+        *_no_forecast(question, figures),
+        *_not_yet(question, figures),
+    ]
     return attacks + [Attack(kind="scope", severity="high", detail=fault) for fault in faults]
 
 
@@ -65,6 +70,13 @@ def _other_entity(strangers: Sequence[str], cited: Sequence[Evidence]) -> Iterat
     for name in strangers:
         if printed.isdisjoint(terms(name)):
             yield f"The question asks about {name}, and what was found does not name it."
+
+
+def _not_yet(question: str, figures: Sequence[Evidence]) -> Iterator[str]:
+    for piece in figures if _PAST.search(question) and not _LOOKS_AHEAD.search(question) else ():
+        to_come = piece.period_end and piece.reported and piece.period_end > piece.reported
+        if piece.status == "forecast" and to_come:
+            yield "The question asks what happened, and the figure found is a forecast."
 
 
 def _no_forecast(question: str, figures: Sequence[Evidence]) -> Iterator[str]:

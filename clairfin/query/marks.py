@@ -72,13 +72,11 @@ class Marks:
         anchor = next((m.period for m in figures if m.period.year), None)
         for mention in reversed(mentions):
             printed = text[mention.start : mention.end]
-            when = When(_as_typed(mention.period, anchor), calendar=bool(re.match(r"(?i)c[ay]", printed)))
+            when = When(_as_typed(mention.period, anchor))
             mark = self._time(when, printed) if mention in figures else " "
             if mention in figures and " to " in printed and re.search(r"(?i)\bfrom $", text[: mention.start]):
-                mark = (
-                    " to ".join(self._time(When(month), month.label) for month in _ends(mention.period))
-                    or mark
-                )
+                months = [self._time(When(month), month.label) for month in _ends(mention.period)]
+                mark = " to ".join(months) or mark
             text = text[: mention.start] + mark + text[mention.end :]
         return self._mark_relatives(text)
 
@@ -103,7 +101,8 @@ class Marks:
             if months == _LENGTHS["year"]:
                 return self._time(anchor.earlier(), found[0])
             if anchor.period and anchor.period.year and anchor.period.months == months:
-                return self._time(When(shift(anchor.period, steps=-1)), found[0])
+                unit = "month" if months == 1 else "quarter"
+                return f"{self._time(When(shift(anchor.period, steps=-1)), found[0])} {unit}-on-{unit}"
             return self._time(replace(anchor, step=True, months=months), found[0])
 
         text = _LATEST.sub(latest, text) if not re.search(r"(?i)same \w+ (?:of |in )?last", text) else text

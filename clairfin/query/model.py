@@ -34,8 +34,6 @@ class When:
     """Whether it is the figure printed before that one, however long before."""
     months: int | None = None
     """The length asked for without a date, as in "the latest quarter"."""
-    calendar: bool = False
-    """Whether a year is said to be a calendar year."""
     since: Period | None = None
     """Where a series starts."""
 

@@ -27,6 +27,7 @@ _VERSUS = cues.cue(
     r"|outpaced?|outweigh\w*|beat|[<>]"
 )
 _GAP_WORDS = cues.cue(r"gap|spread|difference|diff|differ|(?:by )?how (?:much|many|far)|chang(?:e[ds]?)")
+_SPREADS: dict[str, Spread] = {"series": "periods", "members": "members"}
 _NAMING_CHANGES = ("growth", "change", "gain", "increase")
 _DIFFERS = cues.cue(r"differen\w+|gap|spread")
 _FILLER = cues.cue(r"by(?= how| what|\W*$)|respective(?:ly)?|rate(?= of)|terms")
@@ -190,9 +191,8 @@ def _changed(question: Question, reading: Query, old: Expression, new: Expressio
     if relative or not (question.points or question.money or cues.COUNTS.search(text)):
         yield reading.doing("growth", call("growth", old, new), name="the percentage change")
         if fell and relative:
-            yield reading.doing(
-                "shrinkage", calculation("-growth({0}, {1})", old, new), name="the percentage fall"
-            )
+            shrunk = calculation("-growth({0}, {1})", old, new)
+            yield reading.doing("shrinkage", shrunk, name="the percentage fall")
 
 
 def _compounded(question: Question, reading: Query) -> Iterator[Query]:
@@ -263,24 +263,20 @@ def _aggregates(question: Question) -> Iterator[Query]:
 def _aggregated(question: Question, function: str) -> Iterator[Query]:
     text, whens, name = without_runs(question.without()), question.whens, f"the {function}"
     run = question.phrases.marks.run(question.text)[: 3 * MOST_PERIODS_LISTED]
-    spans = {
-        function: run or whens,
-        **({f"{function} of ends": whens} if len(run) > len(whens) > 1 and "between" in text else {}),
-    }
+    spans = {function: run or whens}
+    if len(run) > len(whens) > 1 and "between" in text:
+        spans[f"{function} of ends"] = whens
     for operation, span in spans.items():
         for reading in question.levels(text) if len(span) > 1 else ():
             if len(results := dict.fromkeys(map(reading.at, span))) > 1:
                 yield reading.doing(operation, call(function, *results), name=name)
-    for items in question.phrases.lists(
-        cues.ADDS.sub(lambda m: m[0] * (m[0] == "plus"), text), replace(question.scope, kind="level")
-    ):
+    listed = cues.ADDS.sub(lambda found: "plus" if found[0] == "plus" else "", text)
+    for items in question.phrases.lists(listed, replace(question.scope, kind="level")):
         parts = dict.fromkeys(Query((item,)).at(when) for item in items for when in whens or [When()])
         yield Query((call(function, *parts),), f"{function} of items", name=name)
     if len(whens) < 2 and not run and words_of(text):
-        for operation, spread in (("series", "periods"), ("members", "members")):
-            series = replace(question.series(text, spread), when=question.last())  # type: ignore[arg-type]
+        for operation, spread in _SPREADS.items():
+            series = replace(question.series(text, spread), when=question.last())
             yield Query((call(function, series),), f"{function} of {operation}", name=name)
         for reading in question.levels(text)[:1] if function == "average" and whens else ():
-            yield reading.doing(
-                "average balance", _averaged(reading).at(whens[0]), name="the average balance"
-            )
+            yield reading.doing("average balance", _averaged(reading).at(whens[0]), name=f"{name} balance")

@@ -60,11 +60,20 @@ def bindings(query: Query, rankers: Rankers) -> list[Binding]:
         for other in each[1:WAYS_FOR_EACH]
     ]
     joined = ({operand: found for way in choice for operand, found in way.items()} for choice in choices)
-    return list({_ids(each): each for each in joined if len(set(_ids(each))) == len(_ids(each))}.values())
+    return list({_ids(each): each for each in joined if _are_distinct(each)}.values())
 
 
 def _ids(binding: Binding) -> tuple[str, ...]:
     return tuple(candidate.id for found in binding.values() for candidate in found)
+
+
+def _are_distinct(binding: Binding) -> bool:
+    """Two things that a question tells apart are not one label, in the same table or in two."""
+    found = [each for series in binding.values() for each in series]
+    labels = {(e.document, e.line.above, e.line.own, e.line.across, e.fact.period) for e in found}
+    return len(labels) == len(found) or (
+        len(set(_ids(binding))) == len(found) and len({e.line.item for e in found}) == 1
+    )
 
 
 def _first(binding: Binding) -> Candidate:

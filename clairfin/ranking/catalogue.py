@@ -53,13 +53,9 @@ def repeats(keys: Iterable[Hashable]) -> Floats:
 
 class Catalogue:
     def __init__(self, loaded: Loaded, vectors: WordVectors) -> None:
-        self.document, self.exhibits, self.period = (
-            loaded.document,
-            loaded.facts.exhibits,
-            loaded.facts.period,
-        )
-        self.lines, self.calendar = loaded.facts.lines, loaded.document.profile.calendar
-        self.sections = loaded.sections
+        self.document, self.sections, self.period = loaded.document, loaded.sections, loaded.facts.period
+        self.lines, self.exhibits = loaded.facts.lines, loaded.facts.exhibits
+        self.calendar = loaded.document.profile.calendar
         fields = self._fields()
         self.texts = Texts((text for column in fields.values() for text in column), vectors)
         self.fields = {name: self.texts.column(column) for name, column in fields.items()}
@@ -144,12 +140,9 @@ class Catalogue:
 
     def _fact_traits(self) -> dict[str, Floats]:
         facts, bases = self.facts, get_args(Status)
-        ends = {
-            time: time_order(f.period, self.calendar)[0] if f.period and f.period.year else 0
-            for time, f in self.by_time.items()
-        }
+        ends = {at: self.order(f.period)[0] for at, f in self.by_time.items() if f.period and f.period.year}
         traits = {
-            "end": [ends[time] for time in self.times.tolist()],
+            "end": [ends.get(time, 0) for time in self.times.tolist()],
             "unit kind": [unit_kind(fact.unit) for fact in facts],
             "has currency": [bool(fact.unit.currency) for fact in facts],
             "basis": [bases.index(fact.basis) for fact in facts],

@@ -20,20 +20,12 @@ from clairfin.ranking.models import Table
 from clairfin.ranking.trees import Floats, Ints
 
 FACTS_OF_A_LINE = 3
-MONTHS_A_YEAR = 12
 FITS = ("exact", "compatible", "unknown", "titled", "implied", "unasked", "undated", "different")
 SAME_SIZE = 0.003
 """In powers of ten: two printings of one figure differ by rounding."""
 ALIKE_LABELS = 0.12
-_TIME_FEATURES = (
-    "fit",
-    "ruled out",
-    "months",
-    "same length",
-    "years from asked",
-    "months from report",
-    "is the report's",
-)
+_FIRST_OUTLOOK = get_args(Status).index("estimate")
+_TIME_FEATURES = ("fit", "ruled out", "months", "same length", "years from asked", "months from report")
 _CHANGE_LABEL = re.compile(
     r"(?i)\b(?:chang|var\b|variance|growth|increase|decrease|diff|vs\b|yoy|qoq|[yq]/[yq]|[yq]-o-[yq])|∆|Δ"
 )
@@ -69,7 +61,7 @@ def field_of(operand: Operand, shortlist: Shortlist, catalogue: Catalogue, lexic
         for name, column in shortlist.features.items()
     }
     columns |= {name: column[facts] for name, column in catalogue.fact_traits.items() if name != "end"}
-    columns |= dict(zip(_TIME_FEATURES, timing.T, strict=True))
+    columns |= dict(zip((*_TIME_FEATURES, "is the report's"), timing.T, strict=True))
     columns |= {
         "months before its line's latest": lateness,
         "months asked": -1 if period is None or period.months is None else period.months,
@@ -80,7 +72,9 @@ def field_of(operand: Operand, shortlist: Shortlist, catalogue: Catalogue, lexic
         "spread": ("", "periods", "members").index(operand.spread),
         "lines in document": np.log(len(catalogue.lines)),
         **_of_the_unit(operand, shortlist, catalogue, lexicon, lines, facts),
-        **_among_rivals(np.asarray(columns["rough"]), timing[:, 1], catalogue, lines, facts),
+        **_among_rivals(
+            np.asarray(columns["rough"]), np.asarray(columns["ruled out"]), catalogue, lines, facts
+        ),
     }
     return Field(lines, facts, Table.of(columns, len(facts)))
 
@@ -96,13 +90,16 @@ def _in_time(operand: Operand, lines: Ints, catalogue: Catalogue) -> tuple[Ints,
     timing = np.array(
         [_timing(when, months, catalogue.by_time[time], catalogue) for time in times.tolist()], np.float32
     )[inverse]
-    ends, ahead = catalogue.fact_traits["end"][facts], catalogue.fact_traits["basis"][facts] > 2
+    fit, ruled_out, length, same_length = timing.T[:4]
+    ends, ahead = catalogue.fact_traits["end"][facts], catalogue.fact_traits["basis"][facts] >= _FIRST_OUTLOOK
     latest = np.zeros(len(lines), np.float32)
     np.maximum.at(latest, places, np.where(ahead, 0, ends))
     lateness = latest[places] - ends
-    order = np.lexsort((-timing[:, 2], np.abs(lateness), -timing[:, 3], timing[:, 0], timing[:, 1], places))
+    order = np.lexsort((-length, np.abs(lateness), -same_length, fit, ruled_out, places))
     ranks = rank_within(places[order])
-    kept = order[(ranks == 0) | ((ranks < FACTS_OF_A_LINE) & (timing[order, 1] == 0))]
+    # With no period asked, the latest is meant.
+    in_time = (ruled_out == 0) & ((lateness <= 0) | (when.period is not None))
+    kept = order[(ranks == 0) | ((ranks < FACTS_OF_A_LINE) & in_time[order])]
     return places[kept], facts[kept], timing[kept], lateness[kept]
 
 
@@ -111,9 +108,14 @@ def _timing(when: When, months: int | None, fact: Fact, catalogue: Catalogue) ->
     length = -1 if found is None or found.months is None else found.months
     dated = found if found and found.year else next(iter(fact.implied), None)
     wanted = asked.months if asked else months
+    by_length = (
+        "" if asked or not when.months or length <= 0 else "exact" if length == wanted else "different"
+    )
     return (
-        FITS.index(_fit(asked, fact, calendar)),
-        asked is not None and not is_for(asked, found, fact.implied, calendar, fact.unit.scale == "percent"),
+        FITS.index(by_length or _fit(asked, fact, calendar)),
+        not is_for(asked, found, fact.implied, calendar, fact.unit.scale == "percent")
+        if asked
+        else by_length == "different",
         length,
         -1 if wanted is None or length < 0 else wanted == length,
         (dated.year or 0) - asked.year if asked and asked.year and dated else -99,

@@ -133,6 +133,10 @@ class LineMatcher:
                 found[f"{name} covers hints"] = (
                     hints.weights @ hinted / hints.weights.sum() if hints else hinted[0] - 1
                 )
+            if name == "all":
+                found["lacks a modifier"] = wording.lacks_a_modifier(
+                    wording.explained[:, fields["path"]], reached
+                )
             if name == "titled":
                 elsewhere = (wording.explained[:, fields["exhibit"]] >= SAME) & (reached < SAME)
                 found["another line has"] = (elsewhere * wording.need[:, None]).max(axis=0)
@@ -182,6 +186,9 @@ class LineMatcher:
                 found[f"{name} clashes"] = wording.clashes(ids)
             if name == "path":
                 found["adds a place"] = ((spare > 0) & self._is_place[words]).sum(axis=1)
+        found["clashes"] = np.maximum(
+            found["path clashes"], found["title clashes"] * ~catalogue.in_prose[lines]
+        )
         other = np.zeros(len(catalogue.texts.ids), np.bool_)
         for scope in filter(catalogue.texts.has, self._lexicon.other_scopes):
             if not scope <= set(wording.stems):

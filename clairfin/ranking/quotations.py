@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from clairfin.facts.prose.grammar import CLAUSE_BREAK, pattern
+from clairfin.facts.prose.grammar import CLAUSE_BREAK, MOVEMENT, pattern
 from clairfin.ranking.sentences import GIVES_CAUSE, GIVES_EFFECT, Sentence
 from clairfin.ranking.stems import stems_of
 
@@ -19,7 +19,6 @@ CUTS = (
     "clause",
     "with next",
     "items",
-    "next",
 )
 _LINK = pattern(
     r"^\W*(?:\w+ ){0,3}?(?:is|are|was|were|means?|represents?|(?:consist|compris|compos)\w* (?:\w+ly )?of"
@@ -40,17 +39,14 @@ class Quotation:
         return " ".join(span.text for span in self.spans)
 
 
-def quotations(sentences: Sequence[Sentence], at: int, asked: frozenset[str]) -> list[Quotation]:
-    found: dict[tuple[tuple[str, int, int], ...], Quotation] = {}
+def quotations(sentences: Sequence[Sentence], at: int, asked: frozenset[str], why: bool) -> list[Quotation]:
+    """Each says more than the question does. That something moved is no reason why it did."""
+    found: dict[str, Quotation] = {}
     for cut, spans in _cuts(sentences, at, asked):
-        trimmed = tuple(span for span in map(_trimmed, spans) if span.start < span.end)
-        quotation = Quotation(trimmed, cut)
-        if (
-            trimmed
-            and len(quotation.text.split()) <= MOST_WORDS
-            and not set(stems_of(quotation.text)) <= asked
-        ):
-            found.setdefault(tuple((s.passage.id, s.start, s.end) for s in trimmed), quotation)
+        quotation = Quotation(tuple(span for span in map(_trimmed, spans) if span.start < span.end), cut)
+        news = set(stems_of(MOVEMENT.sub(" ", quotation.text) if why else quotation.text)) - asked
+        if len(quotation.text.split()) <= MOST_WORDS and any(stem.isalpha() or not why for stem in news):
+            found.setdefault(quotation.text, quotation)
     return list(found.values())
 
 

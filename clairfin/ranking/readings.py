@@ -21,9 +21,19 @@ from clairfin.ranking.quotations import CUTS, Quotation
 from clairfin.ranking.ranker import Candidate
 from clairfin.ranking.series import SET_FEATURES
 from clairfin.ranking.stems import stems_of
-from clairfin.ranking.weights import Weights
 
 _TELLING_READINGS = ("each period", "each item", "difference", "extreme member", "share", "ratio", "formula")
+# More of the rankers' features than these made the choice worse on left-out publishers.
+_OF_EITHER = ("all lacks most", "all lacks a name", "absent from document", "own covers", "lacks a modifier")
+_OF_FIGURES = ("modality", "unit kind", "fit", "is a change", "lines in document", "kind fits", "same basis")
+_OF_SENTENCES = (
+    "sentences in document",
+    "length",
+    "gives a cause",
+    "next carries on",
+    "first way",
+    "defines",
+)
 _FACETS: dict[str, Callable[[Candidate], object]] = {
     "exhibits": lambda each: each.line.item,
     "rows": lambda each: (each.line.above, each.line.own),
@@ -105,8 +115,7 @@ class Worked:
         )
 
 
-def reading_table(parsed: Parsed, readings: Sequence[Worked], weights: Weights) -> Table:
-    """Each reading's own features, then all those of its weakest Fact, or of its sentence."""
+def reading_table(parsed: Parsed, readings: Sequence[Worked]) -> Table:
     asked = {f"cue {at}": float(bool(cue.search(parsed.text))) for at, cue in enumerate(_CUES)}
     asked |= {"kind asked": get_args(Kind).index(parsed.kind), "question's words": len(parsed.text.split())}
     allowed = {name for query in parsed.queries for name in (query.operation, query.measure)}
@@ -114,11 +123,6 @@ def reading_table(parsed: Parsed, readings: Sequence[Worked], weights: Weights) 
     parts = (_of_query, _of_evidence, _of_quotation, _of_result, _against_question)
     rows = [{k: v for part in parts for k, v in part(each, parsed).items()} | asked for each in readings]
     columns: dict[str, object] = {name: [row[name] for row in rows] for name in rows[0]}
-    for kind in ("figures", "sentences"):
-        names = weights.models[kind].names
-        ratings = (each.weakest if bool(each.quoted) == (kind == "sentences") else None for each in readings)
-        told = np.array([each.table.rows[each.row] if each else [ABSENT] * len(names) for each in ratings])
-        columns |= {f"{kind}: {name}": column for name, column in zip(names, told.T, strict=True)}
     return Table.of(columns | _among_rivals(readings), len(rows))
 
 
@@ -150,6 +154,9 @@ def _of_evidence(reading: Worked, _: Parsed) -> dict[str, float]:
     of_set = found[0].of_set if found and found[0].of_set else (ABSENT,) * SET_FEATURES
     return {
         "least score": reading.weakest.score,
+        **{name: reading.weakest[name] for name in _OF_EITHER},
+        **{name: reading.weakest[name] if found else ABSENT for name in _OF_FIGURES},
+        **{name: ABSENT if found else reading.weakest[name] for name in _OF_SENTENCES},
         "best probability": max(subjects.values(), default=ABSENT),
         "joint probability": math.prod(subjects.values()) if found else ABSENT,
         "figures": len(found),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -47,6 +48,7 @@ _TRAITS = {
     "has a figure": pattern(r"[$€£]|\d(?:%|[.,]\d)|per ?cent"),
 }
 _REACH = {"own": 1, "before": 0.7, "heading": 0.7, "passage": 0.55}
+NOTE_END = 20
 _MEANING_SHARE, _CAUSE_SHARE = 0.3, 0.15
 
 
@@ -77,6 +79,9 @@ class Prose:
             and len(s.text.split()) >= FEWEST_WORDS - (s.passage.kind == "item") * 2
         ]
         own = [each.text for each in self.sentences]
+        # What comes before a footnote is the row that it annotates.
+        cells = (cell for table in catalogue.document.tables for cell in table.cells if cell.row)
+        annotated = {note[-NOTE_END:]: cell.row[-1] for cell in cells for note in cell.footnotes}
         causes = [GIVES_CAUSE.search(text) for text in own]
         fields = {
             "own": own,
@@ -84,7 +89,7 @@ class Prose:
                 text[: cause.start()] if cause and cause.start() else text
                 for text, cause in zip(own, causes, strict=True)
             ],
-            "before": ["", *own][: len(own)],
+            "before": [annotated.get(text[-NOTE_END:], last) for last, text in pairwise(["", *own])],
             "after": [*own, ""][1:],
             "heading": [" ".join(each.passage.headings[-2:]) for each in self.sentences],
             "passage": [each.passage.text for each in self.sentences],
@@ -168,6 +173,8 @@ class Prose:
             found[f"{name} opens as asked"] = asked[:, :3].mean(axis=1)
         for name in ("own covers", "own is near", "with before nearly covers"):
             found[f"{name}, behind best"] = np.asarray(found[name]) - np.max(np.asarray(found[name]))
+        around = np.maximum.reduce([by_field[field] for field in ("own", "before", "heading")])
+        found["lacks a modifier"] = wording.lacks_a_modifier(by_field["own"], around)
         found["own clashes"] = wording.clashes(ids["own"])
         found["covers hints"] = (
             hints.weights @ hints.explained[:, ids["passage"]] / hints.weights.sum() if hints else -1

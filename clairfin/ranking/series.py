@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from clairfin.facts.model import Fact, Line
+from clairfin.finance.periods import FiscalCalendar, is_month_and_year, time_order
 from clairfin.finance.units import RATE_SCALES
 from clairfin.query.model import Operand
 from clairfin.ranking.ranker import Candidate, Ranker
@@ -32,6 +33,8 @@ def through_time(operand: Operand, anchor: Candidate, ranker: Ranker) -> Series:
         facts = [fact for fact in facts if order(fact.period)[0] >= first]
     if when.period:
         last, length = order(when.period)[0], when.period.months or MONTHS_A_YEAR
+        if any(fact.period and is_month_and_year(fact.period, when.period) for fact in facts):
+            last = time_order(when.period, FiscalCalendar())[0]
         inside = (fact for fact in facts if order(fact.period)[0] <= last)
         facts = [
             f for f in inside if when.since or (order(f.period)[0] > last - length and _months(f) < length)

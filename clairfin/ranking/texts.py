@@ -113,22 +113,16 @@ class Texts:
 
     def _spellings(self, stem: str) -> list[str]:
         """The words that it may be short for, or that are short for it, or that it is a slip for."""
-        if not stem.isalpha() or len(stem) < 2:
+        is_a_word, printed = stem in self.known.rows, stem in self.words
+        if not stem.isalpha() or (is_a_word and printed and len(stem) > 3):
             return []
-        ordinary = self.known.rows.get(stem, 0) and stem in self.words and len(stem) > 3
         alike = self._by_initial.get(stem[0], [])
-        if ordinary:
-            return []
-        longer = [word for word in alike if _abbreviates(stem, word, stem in self.known.rows)]
-        shorter = [
-            word for word in alike if len(word) > 3 and stem.startswith(word) and word not in self.known.rows
-        ]
-        slipped = len(stem) >= SHORTEST_SLIP and stem not in self.known.rows and stem not in self.words
-        return [
-            *longer,
-            *shorter,
-            *(get_close_matches(stem, alike, 2, LEAST_SPELLING_LIKENESS) if slipped else []),
-        ]
+        found = [word for word in alike if _abbreviates(stem, word, is_a_word)]
+        opening = (word for word in alike if len(word) > 3 and stem.startswith(word))
+        found += [word for word in opening if not (word in self.known.rows and (is_a_word or printed))]
+        if len(stem) >= SHORTEST_SLIP and not (is_a_word or printed):
+            found += get_close_matches(stem, alike, 2, LEAST_SPELLING_LIKENESS)
+        return found
 
     @cached_property
     def _by_initial(self) -> dict[str, list[str]]:

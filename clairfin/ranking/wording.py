@@ -83,8 +83,11 @@ class Wording:
                 halves = (tuple(stems_of(f"{stem[:cut]} {stem[cut:]}")) for cut in range(3, len(stem) - 2))
                 yield from ((here, pair, SYNONYM) for pair in halves if len(pair) == 2)
             for end in range(start + 2, min(start + 5, len(stems)) + 1):
-                if (initials := "".join(each[0] for each in stems[start:end])) in texts.acronyms:
-                    yield range(start, end), (initials,), SHORT_FORM
+                initials = "".join(each[0] for each in stems[start:end])
+                yield from (
+                    (range(start, end), (each,), SHORT_FORM)
+                    for each in texts.acronyms & {initials, f"{initials}s"}
+                )
             if stems[start + 1 :]:
                 yield range(start, start + 2), (stem + stems[start + 1],), SYNONYM
 
@@ -107,6 +110,9 @@ class Wording:
     def clashes(self, ids: Ints) -> Floats:
         """How many qualifiers of the question each text lacks while it has their opposite."""
         count = np.zeros(len(ids), np.float32)
+        # A rate of change is over a year unless it is said not to be.
+        for shorter in {"mom", "qoq"} if {"mom", "qoq", "month", "quarter"}.isdisjoint(self.stems) else ():
+            count += self._texts.holding([shorter])[ids] & ~self._texts.holding(["yoy"])[ids]
         for own, others in self._opposites:
             ours, theirs = (self._longest(spellings, ids) for spellings in (own, others))
             count += theirs > ours
@@ -145,6 +151,12 @@ class Wording:
                 f"{name} lacks a name": (missing * self.names[:, None]).max(axis=0),
                 f"{name} lacks what others have": (missing * (self.anywhere >= SAME)[:, None]).max(axis=0),
             }
+        return found
+
+    def lacks_a_modifier(self, own: Floats, around: Floats) -> Floats:
+        """A word that nothing explains, just before one that is printed: "youth" of "youth unemployment"."""
+        missing = self.need[:-1, None] * (1 - around[:-1]) * (around[:-1] < SAME)
+        found: Floats = (missing * (own[1:] >= SAME) * self.need[1:, None]).max(axis=0, initial=0)
         return found
 
     def summary(self) -> Mapping[str, float]:

@@ -13,7 +13,8 @@ def parts(question):
 def written(operand):
     when = operand.when
     period = f" @{when.period.label}" if when.period else ""
-    return f"<{operand.words}{period}{' a year before' * when.back}{f' by {operand.spread}' * bool(operand.spread)}>"
+    spread = f" by {operand.spread}" if operand.spread else ""
+    return f"<{operand.words}{period}{' a year before' * when.back}{spread}>"
 
 
 def readings(question):

@@ -2,92 +2,67 @@
 
 from collections.abc import Iterator
 
-from clairfin.query.model import Operand
+from clairfin.finance.quantities import agree
 from clairfin.ranking.binding import Rankers
+from clairfin.ranking.catalogue import MODALITY_OF
 from clairfin.ranking.ranker import Candidate
 from clairfin.reasoners.local.claims import evidence_id
-from clairfin.reasoners.local.proposals import Proposal
 from clairfin.reasoners.local.study import Study
 from clairfin.state.claims import QUOTE, Claim
 from clairfin.state.evidence import Choice, Modality, Pick
 
-LEAST_PICKED = 0.3
-PICKS_OF_A_DOCUMENT, RIVALS_KEPT = 2, 3
+LIKELY = 0.3
+FULLY_ASKED, MOSTLY_ASKED = 0.9, 0.5
+RIVALS_KEPT = 3
 SEVERAL_ISSUERS = "The question fits more than one issuer. Name the issuer."
-_LETTERS = {"table": "t", "chart": "c", "text": "p"}
 
 
 def choice_in(modality: Modality, claim: Claim, study: Study, rankers: Rankers) -> Choice:
-    picks: dict[tuple[str, str], Pick] = {}
-    rivals: list[Pick] = []
-    for operand in claim.operands:
-        using = [each for each in (*study.proposals, *study.unlikely) if operand.name in each.draft.bindings]
-        for at, proposal in enumerate(using):
-            found = [
-                pick
-                for pick in _bound(operand.name, proposal)
-                if pick.evidence.split("/")[1][0] == _LETTERS[modality]
-            ]
-            if at == 0 and proposal in study.proposals:
-                picks |= {(pick.operand, pick.evidence): pick for pick in found}
-            else:
-                rivals += found[:1]
-        if operand.name != QUOTE and not operand.many:
-            for candidate, sure in _ranked(study.naming.operands[operand.name], modality, rankers):
-                pick = Pick(
-                    operand=operand.name,
-                    evidence=evidence_id(candidate),
-                    confidence=min(candidate.rating.probability, 1),
-                )
-                if sure and using and using[0] in study.proposals:
-                    picks.setdefault((operand.name, pick.evidence), pick)
-                else:
-                    rivals.append(pick)
-    rivals = sorted({pick.evidence: pick for pick in rivals}.values(), key=lambda pick: -pick.confidence)
-    unpicked = [pick for pick in rivals if (pick.operand, pick.evidence) not in picks]
-    if _fits_several_issuers(claim, study, rankers):
-        return Choice(rivals=[*picks.values(), *unpicked][:RIVALS_KEPT], remark=SEVERAL_ISSUERS)
-    return Choice(picks=list(picks.values()), rivals=unpicked[:RIVALS_KEPT], remark=study.obstacle)
+    found = [each for operand in claim.operands for each in _ranked(operand.name, study, rankers)]
+    own = [(pick, sure) for pick, sure in found if MODALITY_OF[pick.evidence.split("/")[1][0]] == modality]
+    several = _fits_several_issuers(claim, study, rankers)
+    picks = {(pick.operand, pick.evidence): pick for pick, sure in own if sure and not several}
+    rivals = {pick.evidence: pick for pick, _ in own if (pick.operand, pick.evidence) not in picks}
+    nearest = sorted(rivals.values(), key=lambda pick: -pick.confidence)[:RIVALS_KEPT]
+    remark = SEVERAL_ISSUERS if several else study.obstacle
+    return Choice(picks=list(picks.values()), rivals=nearest, remark=remark)
+
+
+def _ranked(name: str, study: Study, rankers: Rankers) -> Iterator[tuple[Pick, bool]]:
+    """Evidence for one operand, and whether it is picked or only comes near."""
+    operand = study.naming.operands[name]
+    using = [each for each in (*study.proposals, *study.unlikely) if name in each.draft.bindings]
+    lead = using[0] if using and using[0] in study.proposals else None
+    for proposal in using:
+        rating = next((each.rating for each in proposal.reading.binding.get(operand, ())), None)
+        confidence = min((rating or proposal.reading.weakest).probability, 1)
+        for id in proposal.draft.bindings[name]:
+            yield Pick(operand=name, evidence=id, confidence=confidence), proposal is lead
+    for ranker in rankers.serving(operand) if name != QUOTE and not operand.spread else ():
+        used = lead.reading.binding[operand][0] if lead else None
+        for other in {each.modality: each for each in reversed(ranker.candidates(operand))}.values():
+            second = _as_second_reading(other, used) if used else None
+            confidence = min(second or other.rating.probability, 1)
+            yield Pick(operand=name, evidence=evidence_id(other), confidence=confidence), second is not None
+
+
+def _as_second_reading(other: Candidate, used: Candidate) -> float | None:
+    """Its confidence, if another modality or document gives the same thing, agreeing or not."""
+    rating = other.rating
+    if (other.document, other.modality) == (used.document, used.modality):
+        return None
+    if agree(other.fact.quantity, used.fact.quantity):
+        return rating.probability if rating["titled covers"] > MOSTLY_ASKED else None
+    if rating.score < 0 or rating["own covers"] < FULLY_ASKED or rating["head is asked"] < MOSTLY_ASKED:
+        return None
+    # The ranker shares one probability between rivals. What disagrees with a table is shown all the same.
+    return used.rating.probability if used.modality == "table" else rating.probability
 
 
 def _fits_several_issuers(claim: Claim, study: Study, rankers: Rankers) -> bool:
-    for operand in (study.naming.operands[each.name] for each in claim.operands if each.name != QUOTE):
-        fitting = (
-            r
-            for r in rankers.serving(operand)
-            if any(e.rating.probability > LEAST_PICKED for e in r.candidates(operand)[:1])
-        )
-        if not operand.documents and len({rankers.issuers[ranker.id] for ranker in fitting}) > 1:
+    operands = (study.naming.operands[each.name] for each in claim.operands if each.name != QUOTE)
+    for operand in (each for each in operands if not each.documents):
+        best = (found for ranker in rankers.each for found in ranker.candidates(operand)[:1])
+        if len({rankers.issuers[each.document] for each in best if each.rating.probability > LIKELY}) > 1:
             return True
     return False
-
-
-def _bound(name: str, proposal: Proposal) -> list[Pick]:
-    reading = proposal.reading
-    chances = {each.id.replace("/figure/", "/"): each.rating.probability for each in reading.candidates}
-    return [
-        Pick(
-            operand=name,
-            evidence=id,
-            confidence=min(
-                chances.get(
-                    id.replace("/figure/", "/").replace("/change/", "/"), reading.weakest.probability
-                ),
-                1,
-            ),
-        )
-        for id in proposal.draft.bindings[name]
-    ]
-
-
-def _ranked(operand: Operand, modality: Modality, rankers: Rankers) -> Iterator[tuple[Candidate, bool]]:
-    """Each document's best, and whether each is likely enough to corroborate or contradict a reading."""
-    for ranker in rankers.serving(operand):
-        found = [each for each in ranker.candidates(operand) if each.modality == modality]
-        for at, candidate in enumerate(found[:RIVALS_KEPT]):
-            yield (
-                candidate,
-                at < PICKS_OF_A_DOCUMENT
-                and candidate.rating.probability >= LEAST_PICKED
-                and candidate.rating.score > -2,
-            )

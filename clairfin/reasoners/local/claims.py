@@ -7,7 +7,6 @@ from clairfin.facts.ids import span_id
 from clairfin.query import model
 from clairfin.query.parser import Parsed
 from clairfin.ranking.binding import Rankers
-from clairfin.ranking.lexicon import IDLE_NEED
 from clairfin.ranking.ranker import Candidate
 from clairfin.ranking.readings import Worked
 from clairfin.ranking.stems import stems_of
@@ -59,7 +58,9 @@ def draft_of(reading: Worked, parsed: Parsed, naming: Naming, rankers: Rankers) 
         )
 
     def name(operand: model.Operand) -> str:
-        sized = reading.is_negative(operand) and (reading.by_size or _is_an_outflow(operand, query, rankers))
+        sized = reading.is_negative(operand) and (
+            reading.by_size or _is_an_outflow(operand, reading, rankers)
+        )
         return f"abs({naming.names[operand]})" if sized else naming.names[operand]
 
     formulas = [model.spelled(result, name) for result in query.results]
@@ -86,14 +87,11 @@ def _scale(parsed: Parsed, reading: Worked) -> str | None:
     return None if unscaled and reading.query.measure == "printed" else parsed.scale
 
 
-def _is_an_outflow(operand: model.Operand, query: model.Query, rankers: Rankers) -> bool:
-    """Whether it names only a line item that is asked for by its size, even where it is in brackets."""
-    stems, lexicon = stems_of(operand.words), rankers.each[0].lexicon
-    named = lexicon.item_in(stems)
-    if named is None or not named[0].outflow or (query.measure == "printed" and query.operation != "lookup"):
-        return False
-    others = (stem for at, stem in enumerate(stems) if at not in named[1])
-    return query.measure != "printed" or all(lexicon.need(stem) <= 2 * IDLE_NEED for stem in others)
+def _is_an_outflow(operand: model.Operand, reading: Worked, rankers: Rankers) -> bool:
+    """Whether it is a line item that is asked for by its size, even where it is printed in brackets."""
+    named, query = rankers.each[0].lexicon.item_in(stems_of(operand.words)), reading.query
+    is_the_item = query.operation == "lookup" and reading.binding[operand][0].rating["item's name"] > 0
+    return named is not None and named[0].outflow and (query.measure != "printed" or is_the_item)
 
 
 def _type_of(query: model.Query, formulas: list[str]) -> ClaimType:

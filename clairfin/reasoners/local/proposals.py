@@ -77,7 +77,7 @@ def weighed(parsed: Parsed, proposals: list[Proposal], weights: Weights) -> list
         return []
     readings = [each.reading for each in proposals]
     likely, share = probabilities(
-        reading_table(parsed, readings, weights), [each.outcome for each in readings], weights
+        reading_table(parsed, readings), [each.outcome for each in readings], weights
     )
     rated = (
         Proposal(each.reading, each.draft.but(confidence=round(float(chance), 4)), float(own))
@@ -117,7 +117,7 @@ def _quoted(query: Query, parsed: Parsed, rankers: Rankers) -> Iterator[Worked]:
         if query.operation == "quotation":
             yield from (
                 Worked(query, quoted=Quoted(each, ranker.id, rating))
-                for each in quotations(sentences, at, asked)
+                for each in quotations(sentences, at, asked, why)
             )
         elif way := _stated_way(sentences[at], asked):
             yield Worked(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from weakref import ref
 
 from clairfin.finance.formulas import load_formulas, standard_literals
 from clairfin.finance.vocabulary import load_vocabulary
@@ -19,7 +20,8 @@ from clairfin.reasoners.local.claims import Naming
 from clairfin.reasoners.local.proposals import Proposal, weighed, worked_out
 
 QUESTIONS_REMEMBERED = 64
-RANKERS_KEPT = 12
+LINES_KEPT, LINES_OF_A_SMALL_FILE = 120_000, 1000
+"""Rankers are dropped, least recently used first, past about twenty long reports."""
 LEAST_PROPOSED = 0.04
 MOST_PROPOSED, MOST_UNLIKELY = 4, 3
 
@@ -41,14 +43,16 @@ class Student:
     def __init__(self, vocabulary: Path | None, weights: Weights) -> None:
         self._weights, self._lexicon = weights, Lexicon(load_vocabulary(vocabulary), weights.habits)
         self._formulas, self.standard = load_formulas(vocabulary), standard_literals(vocabulary)
-        self._rankers = Cache[Ranker](RANKERS_KEPT)
+        self._rankers = Cache[Ranker](
+            LINES_KEPT, lambda each: len(each.catalogue.lines) + LINES_OF_A_SMALL_FILE
+        )
         self._studies = Cache[Study](QUESTIONS_REMEMBERED)
 
     def rankers(self, shelf: Shelf) -> Rankers:
         def ranker(id: str) -> Ranker:
             loaded = shelf.library.load(id)
             made = partial(Ranker, id, loaded, shelf.library.embed, self._lexicon, self._weights)
-            return self._rankers.get(loaded, made)
+            return self._rankers.get(ref(loaded), made)
 
         return Rankers([ranker(entry.id) for entry in shelf.entries], issuers_of(shelf.entries).issuer)
 
@@ -67,4 +71,4 @@ class Student:
                 parsed, Naming(parsed.queries), proposals[:count], proposals[count:][:MOST_UNLIKELY], obstacle
             )
 
-        return self._studies.get((question, part, *rankers.each), studied)
+        return self._studies.get((question, part, *map(ref, rankers.each)), studied)

@@ -111,7 +111,7 @@ def test_it_answers(reports, question, expected):
     [
         "What were net sales in 2019?",
         "What were net sales in France in 2024?",
-        "What was adjusted operating income in 2024?",
+        "What was adjusted net income in 2024?",
         "What was adjusted EBITDA in 2024?",
         "What is the forecast of net income for 2024?",
         "What were total non-current liabilities in 2024?",

@@ -146,3 +146,13 @@ def test_the_table_that_is_asked_for_answers_and_is_named(reports):
     part = reports("What was the net income of community banks in 2024?", banks=BANKS)
     assert (whole.short_answer, part.short_answer) == ("$268,200 million", "$25,900 million")
     assert "Community banks" in part.answer
+
+
+@pytest.mark.parametrize(
+    "text", ["# Notes\n\nThe board met and adjourned.\n", "| | 2024 |\n|---|---|\n| Tolls | 5 |\n"]
+)
+@pytest.mark.parametrize(
+    "question", ["What was revenue in 2024?", "Why did it fall?", "Which year was best?"]
+)
+def test_a_report_with_no_figures_or_no_prose_gives_an_abstention(reports, text, question):
+    assert reports(question, bare=text).abstained
