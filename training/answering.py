@@ -9,7 +9,7 @@ from clairfin.evaluation.scoring import Outcome, outcome_of
 from clairfin.finance.formulas import standard_literals
 from clairfin.library import Library
 from clairfin.nodes.court import Resources
-from clairfin.reasoners.local import LocalReasoner
+from clairfin.reasoners.local.reasoner import LocalReasoner
 from clairfin.state.answer import Answer
 from clairfin.state.method import Method
 from training.contests import Job, fold_weights

@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from clairfin.evaluation.scoring import is_right
+from clairfin.query.parser import Parsed
 from clairfin.ranking.readings import Worked, reading_table
 from clairfin.ranking.weights import Weights
-from clairfin.reasoners.local.proposals import Proposal, worked_out
+from clairfin.reasoners.local.proposals import worked_out
 from clairfin.reasoners.local.study import Student
 from training.data import Question, Report
 from training.examples import Example, narrowed_questions
@@ -80,57 +81,39 @@ def evidence_contests(job: Job, name: str, report: Report) -> list[tuple[Example
     return found
 
 
-@dataclass(frozen=True)
-class Readings:
-    """A question's worked-out readings."""
-
-    question: Question
-    contest: Contest | None
-    outcomes: list[object]
-    described: list[str]
-    taught: list[Example]
-    """The operands of its likeliest right reading, with the Facts that made it right."""
-
-
-def reading_contests(job: Job, report: Report, only_worked: bool = False) -> list[Readings]:
-    student, shelf, found = _student(job, report.fold), report.shelf(), []
+def reading_contests(job: Job, report: Report) -> list[Contest]:
+    shelf, contests = report.shelf(), []
     facts = shelf.library.load(shelf.entries[0].id).facts
     for question in (
         *report.questions,
         *worked_questions(report.path, facts),
         *narrowed_questions(report, facts),
     ):
-        if only_worked and (question.query_type in COPIED or question.source == "generated"):
-            continue
-        parts = student.parts(question.question, shelf)
-        proposals, _ = worked_out(
-            question.question, parts[0], student.rankers(shelf), shelf, student.standard
-        )
-        readings = [each.reading for each in proposals]
-        right = [_is_right_for_a_reason(question, each) for each in readings]
-        contest = (
-            Contest(
-                reading_table(parts[0], readings),
-                np.array(right),
-                report.fold,
-                WEIGHTS.get(question.source, 1),
+        parsed, readings = _readings(job, report, question)
+        if readings:
+            right = np.array([_is_right_for_a_reason(question, each) for each in readings])
+            contests.append(
+                Contest(reading_table(parsed, readings), right, report.fold, WEIGHTS.get(question.source, 1))
             )
-            if readings
-            else None
-        )
-        taught = _taught(
-            report, question, [each for each, is_it in zip(proposals, right, strict=True) if is_it]
-        )
-        found.append(
-            Readings(
-                question,
-                contest,
-                [each.outcome for each in readings],
-                list(map(_described, proposals)),
-                taught,
-            )
-        )
-    return found
+    return contests
+
+
+def taught_examples(job: Job, report: Report) -> list[Example]:
+    """The operands of each calculation's likeliest right reading, with the Facts that made it right."""
+    examples = []
+    for question in (each for each in report.questions if each.query_type not in COPIED):
+        right = [
+            each for each in _readings(job, report, question)[1] if _is_right_for_a_reason(question, each)
+        ]
+        examples += _taught(report, question, right)
+    return examples
+
+
+def _readings(job: Job, report: Report, question: Question) -> tuple[Parsed, list[Worked]]:
+    student, shelf = _student(job, report.fold), report.shelf()
+    parsed = student.parts(question.question, shelf)[0]
+    proposals, _ = worked_out(question.question, parsed, student.rankers(shelf), shelf, student.standard)
+    return parsed, [each.reading for each in proposals]
 
 
 def _is_right_for_a_reason(question: Question, reading: Worked) -> bool:
@@ -150,13 +133,9 @@ def _is_right_for_a_reason(question: Question, reading: Worked) -> bool:
     )
 
 
-def _taught(report: Report, question: Question, right: list[Proposal]) -> list[Example]:
+def _taught(report: Report, question: Question, right: list[Worked]) -> list[Example]:
     """A yes or a direction can be right by chance, so only a worked-out figure or a name teaches."""
-    readings = [
-        each.reading
-        for each in right
-        if each.reading.binding and each.reading.query.form in ("figure", "highest", "lowest", "select")
-    ]
+    readings = [each for each in right if each.binding and each.query.form not in ("direction", "verdict")]
     best = max(readings, key=lambda each: each.weakest.probability, default=None)
     if best is None:
         return []
@@ -184,14 +163,3 @@ def _taught(report: Report, question: Question, right: list[Proposal]) -> list[E
                 )
             )
     return [replace(each, kind="variant") for each in examples] if len(examples) > 2 else examples
-
-
-def _described(proposal: Proposal) -> str:
-    reading = proposal.reading
-    lines = [
-        f"{e.line.above[-30:]}>{e.line.own[:60]}|{e.line.across[:30]}|{e.fact.period and e.fact.period.label}"
-        for e in reading.candidates[:2]
-    ]
-    how = f"{reading.query.operation}/{reading.query.measure}"
-    words = [operand.words for operand in reading.query.operands()][:3]
-    return f"{how} {reading.weakest.probability:.2f} {reading.answer[:110]!r} {words} {lines}"

@@ -12,7 +12,7 @@ from clairfin.documents.workers import worker_count
 from clairfin.ranking.weights import FOLDER, load_vectors
 from training import models, scores
 from training.answering import answers_on
-from training.contests import Job, evidence_contests, reading_contests, sightings_of
+from training.contests import Job, evidence_contests, reading_contests, sightings_of, taught_examples
 from training.data import FOLDS, Report, for_each
 from training.examples import Example, examples_of
 from training.habits import habits_from
@@ -51,8 +51,7 @@ class Training:
 
     def taught(self) -> None:
         """A calculation that comes out right shows which Facts its operands meant."""
-        readings = for_each(partial(reading_contests, self.job, only_worked=True), self.reports)
-        self.job.save("operands", _by_report(example for each in readings for example in each.taught))
+        self.job.save("operands", _by_report(for_each(partial(taught_examples, self.job), self.reports)))
 
     def rankers(self) -> None:
         taught = for_each(partial(evidence_contests, self.job, "operands"), self.reports)
@@ -65,7 +64,7 @@ class Training:
         self.job.save("readings", list(for_each(partial(reading_contests, self.job), self.reports)))
 
     def choosers(self) -> None:
-        contests = [each.contest for each in self.job.load("readings") if each.contest]
+        contests = self.job.load("readings")
         self._fit("readings", contests)
         self._fit("answers", contests)
         habits, fitted = self.job.load("folds")[FOLDS]

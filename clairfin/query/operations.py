@@ -21,6 +21,7 @@ _BY_MEMBER = cues.cue(
     r"|region|geograph|countr|categor|product|type|division|sector|class|source|market|business)\w*(?: "
     r"(?:type|line|area|category))?)"
 )
+_BREAKDOWN = cues.cue("break ?down")
 _BETWEEN = cues.cue(r"between|from|(?:of|in)(?= .* and )")
 _VERSUS = cues.cue(
     r"than|exceed(?:s|ed)?|(?:as )?compared (?:to|with)|vs\.?|versus|against|relative to|over|above|below"
@@ -84,7 +85,9 @@ class Question:
 
 
 def figure_queries(question: Question) -> Iterator[Query]:
-    for reading in (_lookups, _lists, _changes, _differences, _aggregates):
+    by = _BY_MEMBER.search(question.text)
+    is_a_set = by and by[0].lower().startswith("by") and not words_of(question.text[by.end() :])
+    for reading in (*([] if is_a_set else [_lookups]), _lists, _changes, _differences, _aggregates):
         yield from reading(question)
 
 
@@ -126,17 +129,12 @@ def _year_and_start(when: When) -> tuple[When, When] | None:
 
 def _lists(question: Question) -> Iterator[Query]:
     whens = question.whens or (When(),)
-    for items in (
-        question.phrases.lists(question.without(), question.scope)
-        if " and " in question.text or "&" in question.text
-        else ()
-    ):
+    listed = question.without() if re.search(" and |&", question.text) else ""
+    for items in question.phrases.lists(listed, question.scope):
         results = (Query((item,)).at(when) for item in items for when in whens)
         yield Query(tuple(dict.fromkeys(results)), "each item")
     if by := _BY_MEMBER.search(question.text):
-        members = question.series(
-            question.without(_BY_MEMBER, cues.cue("break ?down")), "members", by["category"]
-        )
+        members = question.series(question.without(_BY_MEMBER, _BREAKDOWN), "members", by["category"])
         yield Query((replace(members, when=question.last()),), "each member")
 
 
@@ -159,7 +157,7 @@ def _changes(question: Question) -> Iterator[Query]:
         return
     for subject in _subjects_of_change(question):
         readings = question.levels(subject)
-        if cues.AVERAGES.search(subject):
+        if cues.AVERAGES.search(subject) and not question.points:
             readings += [_averaged(each) for each in question.levels(cues.AVERAGES.sub(" ", subject))[:1]]
         for reading in readings:
             if cues.COMPOUNDS.search(text):
@@ -254,7 +252,7 @@ def _differences(question: Question) -> Iterator[Query]:
 
 def _aggregates(question: Question) -> Iterator[Query]:
     for function, cue in (("average", cues.AVERAGES), ("sum", cues.ADDS)):
-        if found := cue.search(question.text):
+        if (found := cue.search(question.text)) and not (question.points and function == "average"):
             # "The average of the weighted average price" and "the sum of total assets" keep their second cue.
             rest = replace(question, text=f"{question.text[: found.start()]} {question.text[found.end() :]}")
             yield from _aggregated(rest, function)

@@ -164,6 +164,9 @@ def _queries(question: Question, set_aside: int) -> Iterator[Query]:
     else:
         found = _quotation(question)
     usable = (query for query in found if all(each.words or each.spread for each in query.operands()))
+    # Where several issuers are named, each has operands of its own.
+    if len(named := {question.phrases.marks.documents(mark) for mark in re.findall(ISSUER, text)}) > 1:
+        usable = (query for query in usable if {each.documents for each in query.operands()} == named)
     return (replace(query, set_aside=set_aside) for query in islice(usable, MOST_QUERIES))
 
 

@@ -116,31 +116,22 @@ class Ranker:
 
     def before(self, line: Line, fact: Fact, when: When) -> Fact | None:
         """The Fact of the same line that is some years, or one printed step, before."""
-        period, calendar = fact.period, self.catalogue.calendar
+        period, calendar, order = fact.period, self.catalogue.calendar, self.catalogue.order
         if period is None or period.year is None:
             return None
-        dated = [
-            (each, each.period) for each in line.facts if each.period and each.period.months == period.months
-        ]
+        dated = [(f, f.period) for f in line.facts if f.period and f.period.months == period.months]
         if when.step:
-            order = self.catalogue.order
-            return max(
-                (f for f, p in dated if p.year and order(p) < order(period)),
-                key=lambda f: order(f.period),
-                default=None,
-            )
+            earlier = [f for f, p in dated if p.year and order(p) < order(period)]
+            return max(earlier, key=lambda each: order(each.period), default=None)
         wanted = replace(shift(period, years=-when.back), day=None)
-        near = (
-            f
-            for f, p in dated
-            if period_fit(wanted, replace(p, day=None), calendar) in ("exact", "compatible")
-        )
-        same_year = [
+        fits = [(f, period_fit(wanted, replace(p, day=None), calendar)) for f, p in dated]
+        # A year of 52 or 53 weeks may end in the next month.
+        spilling = (
             f
             for f, p in dated
             if p.year == wanted.year and p.day and abs((p.month or 0) - (period.month or 0)) <= 1
-        ]
-        return next(near, same_year[0] if same_year else None)
+        )
+        return next((f for f, fit in fits if fit in ("exact", "compatible")), next(spilling, None))
 
     def sentence_field(self, operand: Operand, why: bool) -> tuple[Ints, Table]:
         texts = self.prose.texts

@@ -44,6 +44,7 @@ _FACETS: dict[str, Callable[[Candidate], object]] = {
     "units": lambda each: unit_kind(each.fact.unit),
     "modalities": lambda each: each.modality,
 }
+_ADDING = re.compile("sum|average|added")
 _COSTS = cues.cue(
     r"costs?|expenses?|spen[dt]\w*|pa(?:id|y\w*)|purchases?|capex|dividends?|buybacks?|charges?"
     r"|liabilit\w+|tax"
@@ -123,11 +124,21 @@ def reading_table(parsed: Parsed, readings: Sequence[Worked]) -> Table:
     parts = (_of_query, _of_evidence, _of_quotation, _of_result, _against_question)
     rows = [{k: v for part in parts for k, v in part(each, parsed).items()} | asked for each in readings]
     columns: dict[str, object] = {name: [row[name] for row in rows] for name in rows[0]}
+    # "Average" and "total" ask for nothing where the label has them.
+    copied = [
+        not (e.weakest["all lacks most"] or _ADDING.search(e.query.operation + e.query.measure))
+        for e in readings
+    ]
+    columns |= {
+        f"cue {at}": np.where(copied, 0, asked[f"cue {at}"])
+        for at in map(_CUES.index, (cues.AVERAGES, cues.ADDS))
+    }
     return Table.of(columns | _among_rivals(readings), len(rows))
 
 
 def _of_query(reading: Worked, _: Parsed) -> dict[str, float]:
     query, operands = reading.query, reading.query.operands()
+    words, unprinted = "; ".join(each.words for each in operands), reading.weakest["all lacks most"] > 0
     return {
         **{f"is {name}": query.operation == name for name in OPERATIONS},
         **{f"is {name}": query.measure == name for name in MEASURES},
@@ -139,12 +150,10 @@ def _of_query(reading: Worked, _: Parsed) -> dict[str, float]:
         "dated": all(operand.when.period for operand in operands),
         "steps back": any(operand.when.step for operand in operands),
         "fewest words": min(len(stems_of(operand.words)) for operand in operands),
-        "change left in words": any(cues.CHANGES.search(operand.words) for operand in operands),
-        "sum left in words": any(
-            cues.AVERAGES.search(operand.words) or " and " in operand.words for operand in operands
-        ),
+        "change left in words": unprinted and bool(cues.CHANGES.search(words)),
+        "sum left in words": unprinted and bool(cues.AVERAGES.search(words) or " and " in words),
         "by size": reading.by_size,
-        "costs in words": any(_COSTS.search(operand.words) for operand in operands),
+        "costs in words": bool(_COSTS.search(words)),
     }
 
 

@@ -111,11 +111,8 @@ class Prose:
         reached = np.maximum.reduce(
             [reach * wording.explained[:, fields[name]] ** 2 for name, reach in _REACH.items()]
         )
-        rough = (
-            wording.weights @ reached / wording.weights.sum()
-            + _MEANING_SHARE * meaning
-            + _CAUSE_SHARE * why * self._gives_cause
-        )
+        rough = wording.weights @ reached / wording.weights.sum() + _MEANING_SHARE * meaning
+        rough += _CAUSE_SHARE * why * self._gives_cause
         rough += _MEANING_SHARE * (self._meanings @ wording.meaning)[fields["own"]]
         kept = np.argsort(-rough, kind="stable")[:SENTENCES_KEPT].astype(np.int32)
         texts = [self.sentences[at].text for at in kept]
@@ -165,10 +162,8 @@ class Prose:
         for name in ("own", "effect", "before", "heading"):
             words = self.texts.padded(ids[name], WIDEST)
             asked, weights = wording.asked_of(ids[name], words), self.texts.rarity[words] * (words > 0)
-            found[f"{name} is near"], found[f"{name} has pairs"] = (
-                wording.nearness(words),
-                wording.pairs_in(words),
-            )
+            found[f"{name} is near"] = wording.nearness(words)
+            found[f"{name} has pairs"] = wording.pairs_in(words)
             found[f"{name} is asked"] = (asked * weights).sum(axis=1) / (weights.sum(axis=1) + 1e-6)
             found[f"{name} opens as asked"] = asked[:, :3].mean(axis=1)
         for name in ("own covers", "own is near", "with before nearly covers"):

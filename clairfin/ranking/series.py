@@ -41,10 +41,17 @@ def through_time(operand: Operand, anchor: Candidate, ranker: Ranker) -> Series:
         ]
     lengths = Counter(map(_months, facts))
     wanted = when.months if when.months in lengths else max(lengths, key=lengths.__getitem__, default=None)
-    if when.months and wanted not in (when.months, 0):
+    if (when.months and wanted not in (when.months, 0)) or _starts_late(anchor.line, facts, operand, ranker):
         return ()
     once = {order(fact.period): fact for fact in facts if _months(fact) == wanted}
     return tuple(replace(anchor, fact=once[time]) for time in sorted(once)) if len(once) > 1 else ()
+
+
+def _starts_late(line: Line, facts: list[Fact], operand: Operand, ranker: Ranker) -> bool:
+    """A series that opens in the middle of a year and runs past it says nothing of that year as a whole."""
+    inside, every = (sorted(ranker.catalogue.order(f.period) for f in each) for each in (facts, line.facts))
+    part = operand.when.period and not operand.when.since and 0 < sum(map(_months, facts)) < MONTHS_A_YEAR
+    return bool(part) and inside[0] == every[0] and inside[-1] < every[-1]
 
 
 def _months(fact: Fact) -> int:

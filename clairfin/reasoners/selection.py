@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def open_reasoner(settings: Settings, model: "BaseChatModel | None" = None) -> "Reasoner":
     if model is None and not settings.model:
-        from clairfin.reasoners.local import LocalReasoner
+        from clairfin.reasoners.local.reasoner import LocalReasoner
 
         return LocalReasoner(settings.vocabulary)
     from clairfin.reasoners.chat import chat_reasoner

@@ -44,7 +44,7 @@ class ChatReasoner:
             return await (await asyncio.to_thread(self._local)).plan(brief)
 
     def _local(self) -> Reasoner:
-        from clairfin.reasoners.local import LocalReasoner
+        from clairfin.reasoners.local.reasoner import LocalReasoner
 
         return LocalReasoner(self._vocabulary)
 

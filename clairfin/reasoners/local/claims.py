@@ -48,20 +48,13 @@ def evidence_id(candidate: Candidate, reading: Worked | None = None) -> str:
 def draft_of(reading: Worked, parsed: Parsed, naming: Naming, rankers: Rankers) -> Draft:
     query = reading.query
     if quoted := reading.quoted:
-        spans = [
-            span_id(quoted.document, each.passage.id, each.start, each.end) for each in quoted.quotation.spans
-        ]
-        return Draft(
-            approach=Approach(type=_type_of(query, []), form="words"),
-            bindings={QUOTE: spans},
-            short_wording=reading.answer,
-        )
+        spans = [span_id(quoted.document, s.passage.id, s.start, s.end) for s in quoted.quotation.spans]
+        in_words = Approach(type=_type_of(query, []), form="words")
+        return Draft(approach=in_words, bindings={QUOTE: spans}, short_wording=reading.answer)
 
     def name(operand: model.Operand) -> str:
-        sized = reading.is_negative(operand) and (
-            reading.by_size or _is_an_outflow(operand, reading, rankers)
-        )
-        return f"abs({naming.names[operand]})" if sized else naming.names[operand]
+        by_size = reading.by_size or _is_an_outflow(operand, reading, rankers)
+        return ("abs({})" if by_size and reading.is_negative(operand) else "{}").format(naming.names[operand])
 
     formulas = [model.spelled(result, name) for result in query.results]
     is_figure = query.form == "figure" and query.operation not in _OF_A_SERIES
@@ -90,7 +83,9 @@ def _scale(parsed: Parsed, reading: Worked) -> str | None:
 def _is_an_outflow(operand: model.Operand, reading: Worked, rankers: Rankers) -> bool:
     """Whether it is a line item that is asked for by its size, even where it is printed in brackets."""
     named, query = rankers.each[0].lexicon.item_in(stems_of(operand.words)), reading.query
-    is_the_item = query.operation == "lookup" and reading.binding[operand][0].rating["item's name"] > 0
+    is_the_item = (
+        query.operation in ("lookup", "average") and reading.binding[operand][0].rating["item's name"] > 0
+    )
     return named is not None and named[0].outflow and (query.measure != "printed" or is_the_item)
 
 
@@ -118,19 +113,12 @@ def unanswered(parsed: Parsed, naming: Naming) -> Claim:
     """The plainest reading of a question that none fits, so that the evidence agents show what is nearest."""
     if not parsed.queries:
         return Claim(text=parsed.text, approaches=[Approach(type="FACT_NUMERIC")], declined=NOT_UNDERSTOOD)
-    query = parsed.queries[0]
-    names = [QUOTE] if query.form == "words" else [naming.names[operand] for operand in query.operands()]
-    formulas = (
-        []
-        if query.form == "words"
-        else [model.spelled(each, naming.names.__getitem__) for each in query.results]
-    )
+    query, in_words = parsed.queries[0], parsed.queries[0].form == "words"
+    names = [QUOTE] if in_words else [naming.names[operand] for operand in query.operands()]
+    formulas = [] if in_words else [model.spelled(each, naming.names.__getitem__) for each in query.results]
     approach = Approach(type=_type_of(query, formulas), form=query.form, formulas=formulas)
-    return Claim(
-        text=parsed.text,
-        operands=[_operand(name, naming.operands[name]) for name in names],
-        approaches=[approach],
-    )
+    operands = [_operand(name, naming.operands[name]) for name in names]
+    return Claim(text=parsed.text, operands=operands, approaches=[approach])
 
 
 def _operand(name: str, operand: model.Operand) -> Operand:

@@ -4,7 +4,9 @@ from clairfin.reasoners.local.proposals import Proposal
 from clairfin.reasoners.local.study import Study
 from clairfin.state.ledger import Attack, Draft, Entailment, Trial
 
-RIVAL_SHARE = 0.25
+RIVAL_SHARE, LEAST_LEFT, SHORT, NEEDED = 0.25, 0.05, 4, 0.45
+NARROWER = "A word of the question narrows what it asks for, and the report does not have that word."
+OTHER_WAY = "The sentence found says that it moved the other way."
 RIVAL_READING = "Another reading of the question fits the report as well."
 
 
@@ -13,45 +15,42 @@ def next_draft(study: Study, trial: Trial) -> Draft | None:
     if trial.custody and not trial.custody[-1].grounded:
         return None
     standing, left = _standing(study, trial)
-    if not standing:
-        return None
-    return standing[0].draft.but(
-        confidence=round(min(standing[0].draft.confidence / left, study.proposals[0].draft.confidence), 4)
-    )
+    for each in standing:
+        return each.draft.but(
+            confidence=min(each.draft.confidence / left, study.proposals[0].draft.confidence)
+        )
+    return None
 
 
 def _standing(study: Study, trial: Trial) -> tuple[list[Proposal], float]:
     """The readings not yet refuted, and the probability that was not on the answers that they have lost."""
     refuted = [exchange.evidence for exchange in trial.debate if exchange.critique.high]
     standing = [each for each in study.proposals if each.draft.evidence_ids not in refuted]
-    if not standing:
-        return [], 1
-    lost = {
-        e.reading.outcome: e.share
-        for e in study.proposals
-        if e not in standing and e.reading.outcome != standing[0].reading.outcome
-    }
-    return standing, max(1 - sum(lost.values()), 0.05)
+    kept = [each.reading.outcome for each in standing]
+    lost = {each.reading.outcome: each.share for each in study.proposals if each.reading.outcome not in kept}
+    return standing, max(1 - sum(lost.values()), LEAST_LEFT)
 
 
 def entailment_of(draft: Draft, study: Study, trial: Trial) -> Entailment:
     """How far the evidence bears out this answer rather than another."""
     own = _proposal_for(draft, study)
-    confidence = min(own.share / _standing(study, trial)[1], 1)
-    return Entailment(
-        label="entails", confidence=confidence, reason=RIVAL_READING if confidence < 2 * RIVAL_SHARE else ""
+    rating, share = own.reading.weakest, min(own.share / _standing(study, trial)[1], 1)
+    # In a long question a word that is not printed is mostly a paraphrase. In a bare name it is the point.
+    is_a_name = all(
+        len(each.words.split()) == rating["words"] <= SHORT for each in own.reading.query.operands()
     )
+    if is_a_name and min(rating["lacks a modifier"], rating["absent from document"]) > NEEDED:
+        return Entailment(label="neutral", confidence=share, reason=NARROWER)
+    if rating["words"] <= SHORT and draft.approach.type == "CAUSE_ATTRIBUTION" and rating["any way"] < 0:
+        return Entailment(label="contradicts", confidence=share, reason=OTHER_WAY)
+    return Entailment(label="entails", confidence=share, reason=RIVAL_READING * (share < 2 * RIVAL_SHARE))
 
 
 def doubts_about(draft: Draft, study: Study) -> list[Attack]:
     own = _proposal_for(draft, study)
     rivals = (each for each in study.proposals if each.reading.outcome != own.reading.outcome)
     close = any(RIVAL_SHARE < each.share < own.share for each in rivals)
-    return (
-        [Attack(kind="scope", severity="medium", detail="Another reading fits almost as well.")]
-        if close
-        else []
-    )
+    return [Attack(kind="scope", severity="medium", detail="Another reading fits almost as well.")] * close
 
 
 def _proposal_for(draft: Draft, study: Study) -> Proposal:

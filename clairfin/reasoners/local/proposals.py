@@ -4,12 +4,14 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import partial
 
 import numpy as np
 
 from clairfin.audit.argument import argue
 from clairfin.audit.results import Unfounded
 from clairfin.facts.prose.grammar import direction_of, movements_in
+from clairfin.finance.quantities import agree
 from clairfin.library.shelf import Shelf
 from clairfin.query import cues
 from clairfin.query.model import Query
@@ -26,6 +28,7 @@ from clairfin.state.evidence import Evidence
 from clairfin.state.ledger import Draft, Ledger
 
 LEAST_STRENGTH, SURE_STRENGTH = 0.002, 0.5
+SAY_ALONE, ALIKE = 0.15, 0.05
 MOST_FIGURE_READINGS, SENTENCES_QUOTED = 24, 2
 
 
@@ -43,16 +46,12 @@ def worked_out(
 ) -> tuple[list[Proposal], str]:
     """Every reading whose arithmetic holds, and what stopped the first sure one whose arithmetic does not."""
     naming, evidence = Naming(parsed.queries), dict[str, Evidence]()
-    in_figures = [
-        each for query in parsed.queries if query.form != "words" for each in _bound(query, rankers)
-    ]
-    in_words = [
-        each for query in parsed.queries if query.form == "words" for each in _quoted(query, parsed, rankers)
-    ]
+    in_figures, in_words = list[Worked](), list[Worked]()
+    for query in parsed.queries:
+        in_words += _quoted(query, parsed, rankers) if query.form == "words" else ()
+        in_figures += _bound(query, rankers) if query.form != "words" else ()
     in_figures.sort(key=lambda each: -each.weakest.probability)
-    likely = [
-        each for at, each in enumerate(in_figures) if each.weakest.probability >= LEAST_STRENGTH or at == 0
-    ]
+    likely = [each for each in in_figures if each.weakest.probability >= LEAST_STRENGTH] or in_figures[:1]
     proposals, obstacle = list[Proposal](), ""
     for reading in (*in_words, *likely):
         draft = draft_of(reading, parsed, naming, rankers)
@@ -76,22 +75,40 @@ def weighed(parsed: Parsed, proposals: list[Proposal], weights: Weights) -> list
     if not proposals:
         return []
     readings = [each.reading for each in proposals]
-    likely, share = probabilities(
-        reading_table(parsed, readings), [each.outcome for each in readings], weights
-    )
+    likely, share = _probabilities(reading_table(parsed, readings), readings, weights)
     rated = (
         Proposal(each.reading, each.draft.but(confidence=round(float(chance), 4)), float(own))
         for each, chance, own in zip(proposals, likely, share, strict=True)
     )
-    return sorted(rated, key=lambda each: -each.draft.confidence)
+    best, *others = sorted(rated, key=lambda each: -each.draft.confidence)
+    # A figure that is rounded in a sentence is best given as its table has it.
+    exact = max([best, *(each for each in others if _restates(each, best))], key=_digits)
+    return [exact, *(each for each in (best, *others) if each is not exact)]
 
 
-def probabilities(table: Table, outcomes: list[object], weights: Weights) -> tuple[np.ndarray, np.ndarray]:
+def _restates(other: Proposal, best: Proposal) -> bool:
+    one, two = other.reading.result, best.reading.result
+    query, behind = other.reading.query, best.draft.confidence - other.draft.confidence
+    alike = (other.reading.outcome, query.operation, query.measure) == (
+        best.reading.outcome,
+        "lookup",
+        "printed",
+    )
+    return bool(alike and behind < ALIKE and one and two and agree(one, two))
+
+
+def _digits(proposal: Proposal) -> int:
+    result = proposal.reading.result
+    return len(result.value.as_tuple().digits) if result and not result.error else 0
+
+
+def _probabilities(table: Table, readings: list[Worked], weights: Weights) -> tuple[np.ndarray, np.ndarray]:
     """One model weighs readings against each other, and another judges each answer alone. Both have a say."""
-    each = shares(weights.models["readings"].scores(table))
+    each, outcomes = shares(weights.models["readings"].scores(table)), [each.outcome for each in readings]
     together = np.array([[one == other for other in outcomes] for one in outcomes]) @ each
     alone = 1 / (1 + np.exp(-weights.models["answers"].scores(table)))
-    return np.minimum((2 * together + alone) / 3, 1), together / max(float(each.sum()), 1e-9)
+    likely = (1 - SAY_ALONE) * together + SAY_ALONE * alone
+    return np.minimum(likely, 1), together / max(float(each.sum()), 1e-9)
 
 
 def _bound(query: Query, rankers: Rankers) -> Iterator[Worked]:
@@ -114,26 +131,16 @@ def _quoted(query: Query, parsed: Parsed, rankers: Rankers) -> Iterator[Worked]:
         sentences = ranker.prose.sentences
         if rating.probability < LEAST_STRENGTH:
             return
+        quoted = partial(Quoted, document=ranker.id, rating=rating)
         if query.operation == "quotation":
-            yield from (
-                Worked(query, quoted=Quoted(each, ranker.id, rating))
-                for each in quotations(sentences, at, asked, why)
-            )
+            yield from (Worked(query, quoted=quoted(each)) for each in quotations(sentences, at, asked, why))
         elif way := _stated_way(sentences[at], asked):
-            yield Worked(
-                query, quoted=Quoted(Quotation((sentences[at],), "whole"), ranker.id, rating), answer=way
-            )
+            yield Worked(query, quoted=quoted(Quotation((sentences[at],), "whole")), answer=way)
 
 
 def _stated_way(sentence: Sentence, asked: frozenset[str]) -> str:
     """Up or Down, if the clause that has most of the question's words says just one of them."""
     clauses = re.split(r";|,? \b(?:while|whereas|although)\b", sentence.text)
     clause = max(clauses, key=lambda each: len(asked.intersection(stems_of(each))))
-    ways = {direction_of(found) for found in movements_in(clause)}
-    return (
-        ""
-        if len(ways) != 1 or re.search(r"(?i)\bnot\b|n't\b", clause)
-        else "Up"
-        if ways.pop() > 0
-        else "Down"
-    )
+    ways = {"Up" if direction_of(found) > 0 else "Down" for found in movements_in(clause)}
+    return ways.pop() if len(ways) == 1 and not re.search(r"(?i)\bnot\b|n't\b", clause) else ""

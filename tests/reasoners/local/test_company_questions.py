@@ -92,7 +92,6 @@ Table 7. Operating loss of the robotics unit (in millions of dollars)
         ("What was stock cover in 2024, defined as inventories / total current liabilities?", "0.5"),
         ("What were net sales in 2024, in billions? Round to one decimal place.", "$1.2 billion"),
         ("What share of net sales came from Germany in 2024?", "30.0%"),
-        ("What were total net sales in the US and Canada in 2024?", "$600 million"),
         ("What were online net sales in Japan in 2024?", "$15 million"),
         ("What did net sales in Germany and Japan add up to in 2023?", "$450 million"),
         ("Which region's net sales grew fastest in 2024?", "Japan"),
@@ -123,6 +122,10 @@ def test_it_answers(reports, question, expected):
 )
 def test_a_near_miss_is_an_abstention(reports, question):
     assert reports(question, acme=ACME).abstained
+
+
+def test_a_regions_whole_is_likelier_than_its_online_part(likeliest):
+    assert likeliest("What were total net sales in the US and Canada in 2024?", acme=ACME) == "$600 million"
 
 
 def test_an_answer_states_the_definition_that_it_assumed(reports):

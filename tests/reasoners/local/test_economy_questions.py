@@ -52,7 +52,6 @@ Table 5. Energy
         ("What was headline inflation in March 2025?", "7.4%"),
         ("What was month-on-month food inflation in March 2025?", "1.7%"),
         ("How fast were food prices rising in April 2025?", "8.8%"),
-        ("How much did food prices climb in April 2025 from the month before?", "0.4%"),
         ("Did headline inflation rise or fall in April 2025?", "Down, from 7.4% to 7.0%"),
         ("Did food inflation pick up or ease from February to April 2025?", "Up, from 8.0% to 8.8%"),
         (
@@ -70,13 +69,23 @@ Table 5. Energy
             "By how many percentage points is government debt projected to change between 2021 and 2026?",
             "-19.0 percentage points of GDP",
         ),
-        ("How big a surplus did the provinces run in 2023?", "0.7% of GDP"),
         ("How large were claims on deposit money banks in 2024?", "USD 455 million"),
         ("How much crude oil did Norland pump in 2024?", "295 thousand barrels"),
     ],
 )
 def test_it_answers(reports, question, expected):
     assert reports(question, norland=BULLETIN).short_answer == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("How much did food prices climb in April 2025 from the month before?", "0.4%"),
+        ("How big a surplus did the provinces run in 2023?", "0.7% of GDP"),
+    ],
+)
+def test_the_likeliest_reading_of_a_loose_wording_is_right(likeliest, question, expected):
+    assert likeliest(question, norland=BULLETIN) == expected
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,6 @@ def test_another_period_or_entity_is_not_answered_with_the_issuers_year(reports,
 @pytest.mark.parametrize(
     ("question", "expected"),
     [
-        ("What was revenue by segment in fiscal 2024?", "$700 million; $420 million; $80 million"),
         ("diluted shares FY24", "100.3 million"),
         ("What were driver costs in fiscal 2024?", "$310 million"),
         ("How much were the notes due 2027?", "$450 million"),
@@ -126,6 +125,11 @@ def test_another_period_or_entity_is_not_answered_with_the_issuers_year(reports,
 )
 def test_it_answers(reports, question, expected):
     assert reports(question, railway=RAILWAY).short_answer.startswith(expected)
+
+
+def test_revenue_by_segment_is_never_the_total(likeliest):
+    answer = likeliest("What was revenue by segment in fiscal 2024?", railway=RAILWAY)
+    assert answer == "$700 million; $420 million; $80 million"
 
 
 def test_the_latest_quarter_is_three_months(reports):

@@ -67,7 +67,6 @@ def test_the_words_that_answer_are_quoted(reports, question, words):
         ("What was ticket revenue in 2023?", "$46 million"),
         ("What were ticket sales in 2022?", "$50 million"),
         ("How much was rent in 2022?", "$2 million"),
-        ("What was the change in ticket revenue in 2023?", "-$4 million"),
         ("What was urban inflation in 2023?", "9.0%"),
         ("How much capital expenditure is expected in 2024?", "$70 million"),
         ("How many shares were bought back in 2023?", "20,000 shares"),
@@ -75,6 +74,10 @@ def test_the_words_that_answer_are_quoted(reports, question, words):
 )
 def test_a_figure_is_found_by_metric_period_and_role(reports, question, expected):
     assert reports(question, review=REVIEW).short_answer == expected
+
+
+def test_a_fall_in_prose_is_a_negative_change(likeliest):
+    assert likeliest("What was the change in ticket revenue in 2023?", review=REVIEW) == "-$4 million"
 
 
 @pytest.mark.parametrize(
