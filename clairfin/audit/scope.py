@@ -13,6 +13,7 @@ _LATEST_QUARTER = cues.cue(r"(?:latest|last|most recent|current|this) (?:fiscal 
 _CALENDAR_YEAR = cues.cue(r"calendar(?:[ -]year)? \d{4}|CY ?\d+")
 _FORECAST = cues.cue(r"forecasts?|projected|projections?|guidance|budgeted")
 _LOOKS_AHEAD = re.compile(r"(?i)forecast|proj|guid|budget|expect|estimat|outlook|target|plan|assum|will\b")
+_ALL_OF = re.compile(r"(?i)\ball (?:the )?((?:[\w-]+ )??[a-z]+s)\b")
 _PAST = cues.cue("was|were|did")
 _FREQUENCY_NAMES = {1: "monthly", 3: "quarterly"}
 _FREQUENCY_WORDS = {1: re.compile(r"(?i)month"), 3: re.compile(r"(?i)quarter|three[ -]month")}
@@ -30,6 +31,7 @@ def scope_attacks(question: str, cited: Sequence[Evidence], strangers: Sequence[
         *_other_entity(strangers, cited),
         *_no_forecast(question, figures),
         *_not_yet(question, figures),
+        *_only_some(question, figures),
     ]
     return attacks + [Attack(kind="scope", severity="high", detail=fault) for fault in faults]
 
@@ -70,6 +72,17 @@ def _other_entity(strangers: Sequence[str], cited: Sequence[Evidence]) -> Iterat
     for name in strangers:
         if printed.isdisjoint(terms(name)):
             yield f"The question asks about {name}, and what was found does not name it."
+
+
+def _only_some(question: str, figures: Sequence[Evidence]) -> Iterator[str]:
+    """ "All community banks" are not all banks."""
+    for whole in _ALL_OF.findall(question) if len(figures) == 1 else ():
+        piece, noun = figures[0], whole.split()[-1]
+        labels = [*piece.row, *piece.column, piece.context] if piece.modality != "text" else []
+        kinds = re.findall(rf"(?i)([a-z]+) {re.escape(noun)}\b", " | ".join(labels))
+        if kinds and all(set(terms(kind)) - set(terms(f"{question} total")) for kind in kinds):
+            part = f"{kinds[0].lower()} {noun}"
+            yield f"The question asks about all {whole}, and the figure found is for {part}."
 
 
 def _not_yet(question: str, figures: Sequence[Evidence]) -> Iterator[str]:

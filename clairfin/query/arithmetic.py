@@ -6,7 +6,7 @@ from itertools import islice, product
 
 from clairfin.query.model import Calculation, Expression
 
-MOST_VARIANTS = 4
+MOST_VARIANTS, MOST_TERMS = 4, 10
 _SYMBOLS = {
     **{"less": "-", "minus": "-", "−": "-", "–": "-", "plus": "+", "divided by": "/", "over": "/", "÷": "/"},
     **{"multiplied by": "*", "times": "*", "x": "*", "×": "*"},
@@ -39,7 +39,7 @@ def arithmetic(text: str, operand: Callable[[str], list[Expression]]) -> list[Ex
             template.append(f"{{{len(phrases)}}}")
             phrases.append(piece)
     formula = " ".join(template).replace("( ", "(").replace(" )", ")")
-    if not phrases or formula.strip("()") == "{0}" or not _is_well_formed(formula):
+    if not 0 < len(phrases) <= MOST_TERMS or formula.strip("()") == "{0}" or not _is_well_formed(formula):
         return []
     return [Calculation(formula, parts) for parts in islice(product(*map(operand, phrases)), MOST_VARIANTS)]
 

@@ -37,12 +37,16 @@ _AMONG = re.compile(
     rf"(?i)\bwhich of ([^?]+? (?:and|or) [^?]+?) (?={cues.AUXILIARY}\b|(?-i:[a-z]+(?:ed|s))\b|grew|made)"
 )
 _LITERALS = {"percent": "pct", "percentage point": "points", "basis point": "bps"}
-_MULTIPLES = ("thousand", "lakh", "million", "crore", "billion", "trillion")
+_BURDENS = cues.cue(
+    r"costs?|expenses?|debt|borrowings|liabilities|deficit|loss(?:es)?|inflation|unemployment"
+)
 _IMPROVES = cues.cue(r"improv\w+|better")
 _WORSENS = cues.cue(r"worse(?:n\w*)?|deteriorat\w+")
 
 
 def comparison_queries(question: Question) -> Iterator[Query]:
+    if cues.NOT_READ.search(question.text):
+        return
     if cues.EITHER_WAY.search(question.text):
         yield from _directions(question)
     elif (YES_OR_NO.search(question.text) and " or " not in question.text) or (
@@ -85,7 +89,7 @@ def _threshold(text: str) -> tuple[str, str] | None:
                 found[1].lower(), "<" if cues.BELOW.search(found[1]) else ">"
             )
             scale = figure.unit.scale
-            function = _LITERALS.get(scale, scale if scale in _MULTIPLES else "")
+            function = _LITERALS.get(scale, scale)  # The calculator refuses a scale that it has no name for.
             literal = f"{'-' * (figure.value < 0)}{function}({abs(figure.value):f})"
             return f"{text[: found.start()]} {text[figure.end :]}", f"{symbol} {literal}"
     return None
@@ -95,6 +99,9 @@ def _verdicts(question: Question) -> Iterator[Query]:
     text = question.without()
     text = re.sub(r"(?i)^.*\bwhether\b|^\W*if\b", " ", text)
     if test := _threshold(text):
+        # One level in one period is tested against one limit. Anything more would be answered in part.
+        if question.whens[1:] or _threshold(test[0]) or cues.MOVES.search(test[0]):
+            return
         for reading in question.levels(re.sub(r"  +of ", " as a share of ", test[0])):
             figure = reading.at(question.last())
             yield reading.doing("threshold", calculation(f"{{0}} {test[1]}", figure), figure, form="verdict")
@@ -107,9 +114,8 @@ def _verdicts(question: Question) -> Iterator[Query]:
             yield Query((test_of_two, first, second), "comparison", "verdict")
     if cues.RISES.search(text) or cues.FALLS.search(text):
         formula = question.phrases.formula_for(text)
-        lower ^= bool(
-            formula and formula.better == "lower" and (_IMPROVES.search(text) or _WORSENS.search(text))
-        )
+        less_is_better = formula.better == "lower" if formula else bool(_BURDENS.search(text))
+        lower ^= less_is_better and bool(_IMPROVES.search(text) or _WORSENS.search(text))
         for reading in question.levels(cues.CHANGES.sub(" ", text).replace(" than ", " ")):
             for ends in question.ends():
                 old, new = map(reading.at, ends)
@@ -209,6 +215,7 @@ def _ranked(
     operation, template = (
         ("extreme growth", "growth({0}, {1})") if relative else ("extreme change", "{1} - {0}")
     )
+    template = template if cues.MOVES.search(moved) else f"abs({template})"
     results = (calculation(template, *map(option.at, question.ends()[0])) for option in options)
     yield options[0].doing(operation, *results, form=form)
 

@@ -32,6 +32,7 @@ CHANGES = cue(
     rf"(?:more|less|fewer|larger|bigger|smaller){_NO_LIMIT}|vs\.?|versus|compared?|shed|lose",
     _OVER_TIME,
 )
+MOVES = cue(rf"(?!growth)(?:{RISE}|{FALL})|grows?|fastest")
 GROWS = cue(r"gr[eo]w(?:n|s|th|ing)?|fastest|faster|slowest")
 COMPOUNDS = cue(r"CAGR|compound(?:ed)?(?: annual)?(?: growth)?(?: rate)?|annuali[sz]ed growth(?: rate)?")
 YEARLY = cue(r"y-?o-?y|y/y|year[ -](?:on|over)[ -]year|annual")
@@ -68,6 +69,11 @@ EXTREMES = cue(
 )
 SUPERLATIVES = cue(_HIGHEST, _LOWEST, "how high")
 LOWEST = cue(_LOWEST, _BELOW)
+NOT_READ = cue(
+    r"not|never|\w+n't|no (?:more|less|fewer|\w+er)",
+    rf"(?:second|third|next|2nd|3rd)[ -](?:{_HIGHEST}|{_LOWEST})",
+)
+"""A comparison with one of these would be answered as if it lacked it."""
 EITHER_WAY = cue(
     rf"(?:(?:go|gone|going|revised|pick) )?(?:{RISE}|{FALL}|better|worse|more|less|ease|larger|bigger"
     r"|smaller|grow)"
@@ -83,6 +89,7 @@ CAUSES = cue(
     r"|attributed) to\W*$",
     r"attribute|credit(?= for)|causes? (?:of|for)",
 )
+PRONOUNS = cue(r"it|they|them|that(?! \w)|that(?= come)|this(?! \w)|those|these")
 BASES = {
     "forecast": cue(
         r"forecast(?:s|ed)?|project(?:ed|ions?)|expect(?:s|ed)?|guidance|outlook|will|anticipated?"

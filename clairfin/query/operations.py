@@ -21,6 +21,9 @@ _BY_MEMBER = cues.cue(
     r"|region|geograph|countr|categor|product|type|division|sector|class|source|market|business)\w*(?: "
     r"(?:type|line|area|category))?)"
 )
+_THAN_THEN = re.compile(
+    rf"(?i)(?:{TIME}.* than |\b(?:up|down|higher|lower)\b.*{TIME}.* compared )[^,]*{TIME}"
+)
 _BREAKDOWN = cues.cue("break ?down")
 _BETWEEN = cues.cue(r"between|from|(?:of|in)(?= .* and )")
 _VERSUS = cues.cue(
@@ -68,7 +71,10 @@ class Question:
         """The earlier and later period of a change. With one period, the earlier is left unsaid."""
         whens = in_time_order(self.whens or [When()])
         if len(whens) > 1:
-            return [(whens[0], whens[-1])]
+            # In "higher in 2022 than in 2023", the base is the later year.
+            return [
+                (self.whens[-1], self.whens[0]) if _THAN_THEN.search(self.text) else (whens[0], whens[-1])
+            ]
         last, step = whens[0], replace(whens[0], step=True)
         if last.back or last.step:
             return [(last, replace(last, back=0, step=False))]

@@ -28,7 +28,6 @@ _ASIDE = re.compile(
     r"|on|by)|as per|so that|so I|because)\b[^,?]*"
     r"|(?:,| [-–—]) (?!(?:and|or|plant|general|net)\b)[^,]*$"
 )
-_PRONOUN = cues.cue(r"it|they|them|that(?! \w)|this(?! \w)|those|these")
 _RATES = cues.cue(r"margin|rate|ratio|yield|inflation|how fast", rf"{cues.SHARES} of|what {cues.SHARES}")
 _HOW_MUCH = cues.cue(r"how (?:much|many|large|big|high|far|fast)")
 _IN_PERCENT = cues.cue(
@@ -44,7 +43,8 @@ _SOURCE = re.compile(
     rf"(?:{_STATEMENT})\b\)?"
 )
 _ABOUT_ANSWERING = cues.cue(
-    _STATEMENT, r"answer\w*|respon\w+|questions?|information|calculat\w+|explain|you(?:r|'re)?"
+    _STATEMENT,
+    r"answer\w*|respon[ds]e?|questions?|(?-i:information)(?! [ts])|calculat\w+|explain|you(?:r|'re)?",
 )
 _ORDER = re.compile(
     rf"(?i)^\W*(?:just |now )?(?:{cues.COMMAND}|(?:I|we)(?:'d)? (?:just )?(?:need|want|like))\b"
@@ -66,29 +66,19 @@ class Parsed:
 
 def parse(request: Request, find_issuers: IssuerFinder, formulas: Sequence[Formula]) -> list[Parsed]:
     marks = Marks(find_issuers)
-    phrases = Phrases(marks, formulas, {name: marks.mark(body) for name, body in request.definitions.items()})
+    defined = {words_of(marks.mark(name)): marks.mark(body) for name, body in request.definitions.items()}
+    phrases = Phrases(marks, formulas, defined)
     said = (marks.mark(sentence) for sentence in request.context)
-    kept = (
-        " ".join(re.findall(f"{TIME}|{ISSUER}", each)) if _ABOUT_ANSWERING.search(each) else each
-        for each in said
-    )
+    kept = (_marks_in(each) if _ABOUT_ANSWERING.search(each) else each for each in said)
     context, parsed = " ".join(kept), list[Parsed]()
     for part in request.parts:
         text = marks.mark(part)
-        if (parsed and _PRONOUN.search(text)) or not words_of(text):
+        if (parsed and cues.PRONOUNS.search(text)) or not words_of(text):
             text = f"{text.rstrip('?. ')} {words_of(cues.CHANGES.sub(' ', context))}"
         questions = list(_wordings(text, context, phrases, request))
         queries = dict.fromkeys(query for question in questions for query in _queries(*question))
-        parsed.append(
-            Parsed(
-                part,
-                tuple(queries),
-                request.scale,
-                request.decimals,
-                questions[0][0].scope.kind,
-                _unit_asked(text, request),
-            )
-        )
+        kind, unit = questions[0][0].scope.kind, _unit_asked(text, request)
+        parsed.append(Parsed(part, tuple(queries), request.scale, request.decimals, kind, unit))
         # A later part takes its issuer, its period and what "it" is from the one before.
         context = text + "".join(re.findall(ISSUER, context) if not marks.documents(text) else [])
     return parsed
@@ -98,17 +88,13 @@ def _wordings(text: str, context: str, phrases: Phrases, request: Request) -> It
     """The text whole, and without its asides. Each comes with the number of words that it sets aside."""
     marks, text = phrases.marks, _ORDER.sub(" ", _without_directions(text))
     whens = marks.whens(text) or marks.whens(context)
-    if (
-        len(marks.whens(text)) == 1
-        and marks.whens(context)
-        and re.search(rf"(?i)\b(?:from|than|since|with) (?:in )?{TIME}", text)
-    ):
-        whens = list(dict.fromkeys([*whens, marks.whens(context)[-1]]))
+    if len(marks.whens(text)) == 1 and re.search(rf"(?i)\b(?:from|than|since|with) (?:in )?{TIME}", text):
+        whens = list(dict.fromkeys([*whens, *marks.whens(context)[-1:]]))
     lead = _LEAD_IN.match(text)
     core = text[lead.end() :] if lead else text
     wordings = {text: "", core: text.removesuffix(core)}
     wordings.setdefault(_ASIDE.sub(" ", core), f"{wordings[core]} {' '.join(_ASIDE.findall(core))}")
-    if words_of(context) and _PRONOUN.search(text):
+    if words_of(context) and cues.PRONOUNS.search(text):
         wordings[f"{core.rstrip('?. ')} {words_of(context)}"] = ""
     points = request.scale in RATE_SCALES - {"percent"} or bool(cues.POINTS.search(text))
     money = bool(request.currency or request.scale not in (None, *RATE_SCALES) or cues.MONEY.search(text))
@@ -120,23 +106,19 @@ def _wordings(text: str, context: str, phrases: Phrases, request: Request) -> It
         hints = f"{marks.issuers(text)} {words_of(aside)} {words_of(context)}".split()[:MOST_HINTS]
         documents = marks.documents(text) or marks.documents(context)
         scope = Scope(" ".join(hints), documents, _kind(wording, percent or points, money), basis)
-        yield (
-            Question(wording, phrases, scope, tuple(whens), percent, points, money),
-            len(terms(words_of(aside))),
-        )
+        question = Question(wording, phrases, scope, tuple(whens), percent, points, money)
+        yield question, len(terms(words_of(aside)))
 
 
 def _without_directions(text: str) -> str:
     """How to answer and where to look are no part of what is asked for."""
-    lead = _LEAD_IN.match(text)
-    while lead and _ABOUT_ANSWERING.search(lead[0]):
-        text = (
-            "".join(re.findall(f"{TIME}|{ISSUER}", lead[0]))
-            + " " * bool(re.search(f"{TIME}|{ISSUER}", lead[0]))
-            + text[lead.end() :]
-        )
-        lead = _LEAD_IN.match(text)
+    while (lead := _LEAD_IN.match(text)) and _ABOUT_ANSWERING.search(lead[0]):
+        text = f"{_marks_in(lead[0])} {text[lead.end() :]}".lstrip()
     return _SOURCE.sub(" ", text)
+
+
+def _marks_in(text: str) -> str:
+    return " ".join(re.findall(f"{TIME}|{ISSUER}", text))
 
 
 def _unit_asked(text: str, request: Request) -> Kind:

@@ -117,11 +117,12 @@ class Phrases:
         )
 
     def _defined(self, text: str, scope: Scope) -> list[Query]:
-        asked = set(terms(text))
-        named = [name for name in self._definitions if name and set(terms(name)) <= asked]
-        if not self._definitions:
+        named = [name for name in self._definitions if set(terms(name)) <= set(terms(text))]
+        # "What was it in 2024?" asks for what was just defined, and "What was revenue?" does not.
+        named += self._definitions if cues.PRONOUNS.search(text) else []
+        if not named:
             return []
-        name = next(iter(named), "" if "" in self._definitions else next(iter(self._definitions)))
+        name = next((each for each in named if each), "")
         scope = replace(scope, documents=self.marks.documents(text) or scope.documents, kind="level")
         body, formula = self._definitions[name], self.formula_for(text)
         results = self._written(body, scope, "", 0) or [q.results[0] for q in self._quotients(body, scope)]
@@ -177,6 +178,7 @@ class Phrases:
             return []
         found: list[Expression] = [self.operand(f"{name} {rest}", scope)]
         own = [body for each, body in self._definitions.items() if each and terms(each) == terms(name)]
+        own = [body for body in own if not set(terms(name)) <= set(terms(body))]
         known = self._formulas.get(_key(name))
         found = [] if own and depth < DEEPEST_FORMULA else found
         if depth < DEEPEST_FORMULA and (bodies := own or (known[1].definitions if known else ())):

@@ -9,6 +9,7 @@ from clairfin.finance.units import CURRENCY_PATTERN, SCALE_PATTERN, find_unit
 from clairfin.query.cues import AUXILIARY, COMMAND, WH
 
 MOST_DECIMALS = 8
+_FRACTIONS = {"tenth": 1, "hundredth": 2, "cent": 2, "thousandth": 3}
 _ASKING = rf"(?:(?:by|in|for|at|on|from|to|of) )?(?:roughly |about )?{WH}\b"
 _SENTENCE_END = re.compile(
     r"(?<=[?;])\s+|(?<=[a-z0-9)\]%][.!])(?<!\bvs\.)(?<!\bInc\.)(?<!\b[Nn]o\.)(?<!\bCo\.)\s+(?=[A-Z])"
@@ -53,7 +54,8 @@ _OPERATES = re.compile(
 )
 _ROUNDING = re.compile(
     r"(?:,? (?:and )?)?(?:round(?:ed|ing)?\b[\w ]{0,20}? )?\b(?:to|with) "
-    r"(?:(?P<places>\w+) (?:decimal(?: place| point)?s?|dp)|the nearest (?:whole )?(?P<nearest>\w+))",
+    r"(?:(?P<places>\w+) (?:decimal(?: place| point)?s?|dp)|the nearest (?:whole )?(?P<nearest>\w+)"
+    r"(?: of an? \w+)?)",
     re.I,
 )
 _UNIT = (
@@ -81,11 +83,13 @@ class Request:
     scale: str | None = None
     currency: str = ""
     decimals: int | None = None
+    is_several: bool = False
 
     def note_rounding(self, match: re.Match[str]) -> str:
         if nearest := match["nearest"]:
-            unit = find_unit(nearest)
-            self.scale, self.decimals = unit.scale if unit and unit.scale else self.scale, 0
+            unit = None if nearest.lower() in _FRACTIONS else find_unit(nearest)
+            self.scale = unit.scale if unit and unit.scale else self.scale
+            self.decimals = _FRACTIONS.get(nearest.lower(), 0)
         else:
             places = match["places"].lower()
             self.decimals = (
@@ -105,12 +109,14 @@ class Request:
     def note_definition(self, match: re.Match[str]) -> str:
         if not _OPERATES.search(match["body"]):
             return match[0]
-        self.definitions[match["name"] or ""] = match["body"]
+        # One with no name defines what its own question asks, and no other question of the message.
+        asked = _NEXT_PART.split(match.string[: match.start()])[-1] if self.is_several else ""
+        self.definitions[match["name"] or asked] = match["body"]
         return " "
 
 
 def read_request(message: str) -> Request:
-    request, sentences = Request(), []
+    request, sentences = Request(is_several=message.count("?") > 1 or bool(_NEXT_PART.search(message))), []
     for sentence in _SENTENCE_END.split(" ".join(message.replace("’", "'").split())):
         sentence = _UNIT_ASKED.sub(request.note_unit, _ROUNDING.sub(request.note_rounding, sentence))
         if counted := _SCALE_COUNTED.search(sentence):

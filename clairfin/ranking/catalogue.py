@@ -22,6 +22,7 @@ from clairfin.ranking.weights import WordVectors
 from clairfin.state.evidence import Modality
 
 UNIT_KINDS = ("bare", "amount", "small amount", "percent", "points", "per unit", "measure")
+STATEMENTS = (None, *get_args(Statement))
 ROLES = ("", "level", "change", "base", "bound")
 MODALITY_OF: dict[str, Modality] = {"t": "table", "c": "chart", "p": "text"}
 LONGEST_PAGE = 6000
@@ -97,14 +98,13 @@ class Catalogue:
 
     def _line_traits(self) -> dict[str, Floats]:
         lines, exhibits = self.lines, [self.exhibits[line.item] for line in self.lines]
-        statements = [None, *get_args(Statement)]
         first: dict[object, str] = {}
         for item, exhibit in self.exhibits.items():
             first.setdefault(exhibit.statement, item)
         tables = max(len(self.document.tables), 1)
         traits = {
             "modality": ["tcp".index(line.item[0]) for line in lines],
-            "statement": [statements.index(each.statement) for each in exhibits],
+            "statement": [STATEMENTS.index(each.statement) for each in exhibits],
             "first of its statement": [
                 bool(e.statement) and first[e.statement] == x.item
                 for x, e in zip(lines, exhibits, strict=True)

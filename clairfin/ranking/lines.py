@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clairfin.documents.model import Statement
-from clairfin.ranking.catalogue import Catalogue
+from clairfin.ranking.catalogue import STATEMENTS, Catalogue
 from clairfin.ranking.lexicon import Lexicon
 from clairfin.ranking.stems import stems_of
 from clairfin.ranking.texts import SAME
@@ -33,14 +32,6 @@ _WIDENING = {
     "all": ("headings", "remarks"),
     "near": ("exhibit", "page"),
 }
-_STATEMENTS: list[Statement | None] = [
-    None,
-    "income",
-    "balance",
-    "cash_flow",
-    "equity",
-    "comprehensive_income",
-]
 
 
 @dataclass(frozen=True)
@@ -217,7 +208,7 @@ class LineMatcher:
             "beyond item": sum(map(self._lexicon.need, rest)),
             "item's name": 1 / (1 + np.array(ranks, np.float32) / 4),
             "item's statement": (
-                catalogue.line_traits["statement"][lines] == _STATEMENTS.index(item.statement)
+                catalogue.line_traits["statement"][lines] == STATEMENTS.index(item.statement)
             )
             * 1.0,
         }

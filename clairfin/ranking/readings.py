@@ -232,8 +232,12 @@ def _against_question(reading: Worked, parsed: Parsed) -> dict[str, float]:
 
 
 def is_in_unit_asked(reading: Worked, parsed: Parsed) -> bool:
-    """A percentage is not worked out in dollars, nor dollars in per cent, and a level is not in points."""
+    """A percentage is not worked out in dollars, nor dollars in per cent, and a level is not a change."""
     result, query = reading.result, reading.query
+    if query.operation in ("extreme period", "extreme member", "extreme option", "threshold"):
+        rating, moved = reading.weakest, any(cues.CHANGES.search(each.words) for each in query.operands())
+        is_a_rate = reading.candidates[0].fact.unit.scale in RATE_SCALES
+        return not moved or is_a_rate or bool(rating["is a change"]) or not rating["all lacks most"]
     if result is None or query.form != "figure":
         return True
     rate = result.unit.scale in RATE_SCALES

@@ -41,6 +41,10 @@ def readings(question):
         ("What was revenue by segment?", "<revenue by members>"),
         ("Were tolls above $5 million in 2023?", "<tolls @2023> > million(5); <tolls @2023>"),
         ("What was cover (fares / tolls) in 2023?", "<fares @2023> / <tolls @2023>"),
+        (
+            "For Information Services, what were tolls in 2023?",
+            "<Information Services what were tolls @2023>",
+        ),
         ("Using the balance sheet, what was goodwill in 2023?", "<goodwill @2023>"),
     ],
 )

@@ -145,6 +145,11 @@ def test_the_latest_price_is_the_series_last(reports):
     assert "17,168" in reports("What is the latest copper price?", prices=PRICES).short_answer
 
 
+def test_a_kind_of_bank_does_not_answer_for_all_banks(reports):
+    answer = reports("What was the net income of all banks in 2024?", banks=BANKS)
+    assert answer.short_answer in ("$268,200 million", "")
+
+
 def test_the_table_that_is_asked_for_answers_and_is_named(reports):
     whole = reports("What was the net income of all insured institutions in 2024?", banks=BANKS)
     part = reports("What was the net income of community banks in 2024?", banks=BANKS)
