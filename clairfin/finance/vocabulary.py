@@ -49,10 +49,10 @@ class Vocabulary(Entry):
     fillers: tuple[str, ...] = ()
     """Words of a question that a report need not print."""
     idle_words: tuple[str, ...] = ()
-    """The same, but only as spelled. A final "*" adds a verb's forms in -s, -d and -ed."""
+    """The same, for verbs and adverbs."""
     verbs: tuple[str, ...] = ()
     verbal_nouns: tuple[str, ...] = ()
-    """Verbs that a report need not print, unless they open a name, and those that are nouns too."""
+    """Verbs that a report need not print, and those that are nouns too."""
     other_scopes: tuple[str, ...] = ()
     """Words in a title that make its line items something other than the issuer's own."""
     flows: tuple[str, ...] = ()

@@ -24,9 +24,8 @@ def _stems(phrases: Iterable[str]) -> frozenset[str]:
 class Lexicon:
     def __init__(self, vocabulary: Vocabulary, habits: WordHabits) -> None:
         self.habits = habits
-        self.idle = _stems(
-            word.rstrip("*") for word in (*vocabulary.fillers, *vocabulary.idle_words, *vocabulary.verbs)
-        )
+        idle = (*vocabulary.fillers, *vocabulary.idle_words, *vocabulary.verbs, *vocabulary.verbal_nouns)
+        self.idle = _stems(word.rstrip("*") for word in idle)
         self.unit_words = _stems(vocabulary.unit_words)
         self.qualifiers = _stems(vocabulary.qualifiers)
         self.other_scopes = [frozenset(stems_of(phrase)) for phrase in vocabulary.other_scopes]
