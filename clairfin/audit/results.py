@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from clairfin.finance.calculator import CalculationError, evaluate, names_in, spell_out
-from clairfin.finance.quantities import Quantity, convert, rounded
+from clairfin.finance.quantities import Quantity, convert, decimals_of, rounded
 from clairfin.finance.units import SCALE_FACTORS
 from clairfin.state.claims import Approach
 from clairfin.state.evidence import Evidence
@@ -123,4 +123,4 @@ def _legible(quantity: Quantity) -> Quantity:
     """A quotient is cut to two decimals, or to three digits if it is small. A sum keeps its operands'."""
     value: Decimal = quantity.value
     decimals = max(DEFAULT_DECIMALS, SIGNIFICANT_DIGITS - 1 - value.adjusted()) if value else DEFAULT_DECIMALS
-    return rounded(quantity, decimals) if -int(value.as_tuple().exponent) > decimals else quantity
+    return rounded(quantity, decimals) if decimals_of(value) > decimals else quantity

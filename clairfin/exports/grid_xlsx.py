@@ -9,7 +9,7 @@ from clairfin.audit.results import bound_operands
 from clairfin.exports.grid import Grid, GridCell
 from clairfin.exports.views import labels_of
 from clairfin.finance.calculator import spell_with
-from clairfin.finance.quantities import Quantity, in_units, unit_name
+from clairfin.finance.quantities import Quantity, decimals_of, in_units, unit_name
 from clairfin.finance.units import SCALE_FACTORS
 from clairfin.state.evidence import Citation
 from clairfin.state.ledger import Result
@@ -130,16 +130,12 @@ def _formula(cell: GridCell, result: Result, shown: Quantity, rows: dict[str, in
     if factor != 1:
         formula = f"({formula}) * {factor:f}" if factor > 1 else f"({formula}) / {1 / factor:f}"
     if in_units(shown) != in_units(result.exact):
-        formula = f"ROUND({formula}, {_decimals(shown.value)})"
+        formula = f"ROUND({formula}, {decimals_of(shown.value)})"
     return f"={formula}"
 
 
-def _decimals(value: Decimal) -> int:
-    return -int(value.as_tuple().exponent)
-
-
 def _digits(value: Decimal) -> str:
-    return "#,##0" + ("." + "0" * _decimals(value) if _decimals(value) > 0 else "")
+    return "#,##0" + ("." + "0" * decimals_of(value) if decimals_of(value) > 0 else "")
 
 
 def _number_format(quantity: Quantity) -> str:

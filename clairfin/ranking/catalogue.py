@@ -12,7 +12,7 @@ import numpy as np
 from clairfin.documents.model import Document, Statement, Status
 from clairfin.facts.model import Fact, Line
 from clairfin.finance.periods import Period, time_order
-from clairfin.finance.quantities import in_units
+from clairfin.finance.quantities import decimals_of, in_units
 from clairfin.finance.units import RATE_SCALES, SCALE_FACTORS, Unit
 from clairfin.library.index import NONE
 from clairfin.library.library import Loaded
@@ -150,7 +150,7 @@ class Catalogue:
             "measured": [fact.error > 0 for fact in facts],
             "size": np.log10(np.array([abs(float(in_units(fact.quantity))) for fact in facts]) + 1e-6),
             "digits": [len(fact.value.as_tuple().digits) for fact in facts],
-            "decimals": [-int(fact.value.as_tuple().exponent) for fact in facts],
+            "decimals": [decimals_of(fact.value) for fact in facts],
             "negative": [fact.value < 0 for fact in facts],
             "times printed": repeats(abs(fact.value) for fact in facts),
         }
