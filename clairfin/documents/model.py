@@ -96,6 +96,8 @@ class Cell:
     """Whether its row totals other rows, by its label or because they add up to it."""
     disputed: bool = False
     """Readings of it differ, or nothing confirms a vision model's reading. It is never evidence."""
+    concept: str = ""
+    """The name in its inline XBRL tag. Its unit and period are then the tag's, and nothing overrules them."""
 
 
 @dataclass(frozen=True, slots=True)

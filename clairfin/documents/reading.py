@@ -11,7 +11,7 @@ from clairfin.documents.model import Document
 from clairfin.documents.scans.vision import PageReader
 from clairfin.errors import DocumentError
 
-READER_VERSION = 1
+READER_VERSION = 2
 """Raise it when a file would be read differently, so that libraries read their files again."""
 SUFFIXES = (".pdf", *formats.SUFFIXES)
 

@@ -4,7 +4,7 @@ import csv
 import glob
 import io
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from decimal import Decimal
 from pathlib import Path
@@ -14,28 +14,34 @@ from clairfin.documents.model import Cell, Chart, Document, Passage, Place, Poin
 from clairfin.errors import InputError
 from clairfin.exports.kinds import TABLE
 from clairfin.exports.saving import Output
+from clairfin.facts.ids import cell_id, point_id
+from clairfin.facts.making import facts_of
+from clairfin.facts.model import Fact, Facts
 from clairfin.finance.figures import parse_figure
-from clairfin.finance.periods import Period
+from clairfin.finance.periods import FiscalCalendar, Period
+from clairfin.finance.spans import span_of
 
 Record = dict[str, Any]
 PATH_JOINT = " › "
 
 
 def document_record(document: Document) -> Record:
-    profile = document.profile
+    """A figure has its Fact's unit and period, which are what an answer would give it."""
+    profile, facts = document.profile, facts_of(document)
+    calendar = profile.calendar
     return {
         "pages": document.pages,
         "profile": {
             "title": profile.title,
             "issuer": profile.issuer,
-            "period": _label(profile.period),
-            "fiscal_year": asdict(profile.calendar),
+            **_period(facts.period, calendar),
+            "fiscal_year": _fields(calendar, "end_month end_day named_for_start"),
             "currency": profile.currency,
         },
         "page_labels": document.page_labels,
         "passages": [_passage(passage) for passage in document.passages],
-        "tables": [_table(table) for table in document.tables],
-        "charts": [_chart(chart) for chart in document.charts],
+        "tables": [_table(table, facts, calendar) for table in document.tables],
+        "charts": [_chart(chart, facts, calendar) for chart in document.charts],
         "problems": [asdict(problem) for problem in document.problems],
     }
 
@@ -48,8 +54,9 @@ def _fields(item: object, names: str) -> Record:
     return {name: getattr(item, name) for name in names.split()}
 
 
-def _label(period: Period | None) -> str | None:
-    return period.label if period else None
+def _period(period: Period | None, calendar: FiscalCalendar) -> Record:
+    start, end = (day and day.isoformat() for day in span_of(period, calendar))
+    return {"period": period and period.label, "period_start": start, "period_end": end}
 
 
 def _number(value: Decimal | None) -> int | float | None:
@@ -62,35 +69,49 @@ def _passage(passage: Passage) -> Record:
     return _fields(passage, "id kind text headings origin") | _place(passage.place)
 
 
-def _table(table: Table) -> Record:
+def _table(table: Table, facts: Facts, calendar: FiscalCalendar) -> Record:
     record = _fields(table, "id caption stub headings notes statement confidence agreed origin")
-    return record | _place(table.place) | {"cells": [_cell(cell) for cell in table.cells]}
+    cells = [_cell(cell, facts.by_id.get(cell_id("", table.id, cell)), calendar) for cell in table.cells]
+    return record | _place(table.place) | {"cells": cells}
 
 
-def _cell(cell: Cell) -> Record:
+def _cell(cell: Cell, fact: Fact | None, calendar: FiscalCalendar) -> Record:
     return {
         **_place(cell.place),
         **_fields(cell, "text row column row_index column_index"),
         "value": _number(cell.value),
-        **_fields(cell.unit, "scale currency measure"),
-        "period": _label(cell.period),
-        **_fields(cell, "status footnotes total disputed"),
+        **_fields((fact or cell).unit, "scale currency measure"),
+        **_period((fact or cell).period, calendar),
+        **_sources(fact),
+        **_fields(cell, "status concept footnotes total disputed"),
     }
 
 
-def _chart(chart: Chart) -> Record:
+def _sources(fact: Fact | None) -> Record:
+    return {
+        "period_from": fact.dated_by if fact and fact.period else None,
+        "scale_from": fact.scaled_by if fact and fact.unit.scale else None,
+    }
+
+
+def _chart(chart: Chart, facts: Facts, calendar: FiscalCalendar) -> Record:
+    def points(index: int) -> Iterator[Record]:
+        for at, point in enumerate(chart.series[index].points):
+            yield _point(point, facts.by_id.get(point_id("", chart.id, index, at)), calendar)
+
     series = [
-        _fields(one, "name mark") | asdict(one.unit) | {"points": [_point(point) for point in one.points]}
-        for one in chart.series
+        _fields(one, "name mark") | asdict(one.unit) | {"points": list(points(index))}
+        for index, one in enumerate(chart.series)
     ]
     return (
         _fields(chart, "id title headings notes unreadable origin") | _place(chart.place) | {"series": series}
     )
 
 
-def _point(point: Point) -> Record:
-    measured = {"value": _number(point.value), "error": _number(point.error), "period": _label(point.period)}
-    return _fields(point, "label printed status") | measured | _place(point.place)
+def _point(point: Point, fact: Fact | None, calendar: FiscalCalendar) -> Record:
+    measured = {"value": _number(point.value), "error": _number(point.error)}
+    dated = _period((fact or point).period, calendar)
+    return _fields(point, "label printed status") | measured | dated | _place(point.place)
 
 
 def table_rows(table: Table) -> list[list[str]]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from clairfin.documents.model import Document
-from clairfin.facts.model import DatedBy, Fact
+from clairfin.facts.model import Fact, Source
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import FiscalCalendar, Period, is_the_year_to, period_fit, time_order
 
@@ -34,7 +34,7 @@ class Surroundings:
             return profile.period if outlook else latest
         return profile.period or latest
 
-    def implied(self, texts: Sequence[str], page: int | None = None) -> tuple[tuple[Period, ...], DatedBy]:
+    def implied(self, texts: Sequence[str], page: int | None = None) -> tuple[tuple[Period, ...], Source]:
         """The periods that these texts name, or else the text of an exhibit's page, and the document's."""
         own = [self.own_period] if self.own_period else []
         if named := named_periods(texts):

@@ -10,12 +10,13 @@ from clairfin.finance.periods import Period
 from clairfin.finance.quantities import Quantity
 from clairfin.finance.units import Unit
 
-FACTS_VERSION = 2
+FACTS_VERSION = 3
 """Raise it when Facts are made differently. Libraries then make them again from their Documents."""
 
-DatedBy = Literal["", "own", "title", "text", "document"]
-"""Where a period comes from: the figure's own header or clause, its exhibit's title, the text around it, or
-the document's profile."""
+Source = Literal["", "own", "tag", "title", "text", "section", "table before", "note", "twin", "document"]
+"""Where a piece of context comes from: the figure's own header or clause, its XBRL tag, its exhibit's title,
+the text around it, its section or page banner, the table before, the note that sets the report's units, the
+same figure printed elsewhere, or the document's profile."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +30,9 @@ class Fact:
     period: Period | None = None
     implied: tuple[Period, ...] = ()
     """Where it has no year of its own, the periods that its surroundings name, and then its document's."""
-    dated_by: DatedBy = "own"
+    dated_by: Source = "own"
     basis: Status = "actual"
-    scale_borrowed: bool = False
-    """Whether its scale is not printed with it, and comes from the same figures elsewhere."""
+    scaled_by: Source = "own"
 
     @property
     def quantity(self) -> Quantity:

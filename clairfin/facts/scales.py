@@ -60,7 +60,7 @@ def _scaled(line: Line, agreed: dict[object, str]) -> Line:
     if scale is None:
         return line
     facts = (
-        replace(fact, unit=replace(fact.unit, scale=scale), scale_borrowed=True)
+        replace(fact, unit=replace(fact.unit, scale=scale), scaled_by="twin")
         if _is_unscaled(fact) and not (scale == "percent" and fact.unit.currency)
         else fact
         for fact in line.facts

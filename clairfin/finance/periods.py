@@ -29,6 +29,8 @@ class FiscalCalendar:
     end_day: int | None = None
     named_for_start: bool = False
     """True for an issuer whose "fiscal 2022" ends in early 2023."""
+    closings: tuple[date, ...] = ()
+    """For an issuer whose years have 52 or 53 weeks, the printed days that close its quarters and years."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,17 +85,17 @@ def period_fit(asked: Period, found: Period, calendar: FiscalCalendar) -> Fit:
 
 
 def _parts(period: Period) -> Period:
-    return replace(period, label="", mark="", months=_length(period))
+    return replace(period, label="", mark="", months=length_of(period))
 
 
-def _length(period: Period) -> int:
+def length_of(period: Period) -> int:
     if period.months is not None:
         return period.months
     return 3 if period.quarter else 6 if period.half else 0 if period.day else 1 if period.month else 12
 
 
 def _length_fit(asked: Period, found: Period) -> Fit:
-    wanted, printed = _length(asked), _length(found)
+    wanted, printed = length_of(asked), length_of(found)
     if wanted == printed:
         return "exact"
     if 1 in (wanted, printed) and not (asked.month and found.month):
@@ -129,7 +131,7 @@ def _mid_month(period: Period) -> bool:
 def _months_into_year(period: Period) -> int:
     if period.quarter or period.half:
         return 3 * (period.quarter or 0) or 6 * (period.half or 0)
-    return _length(period) or 12
+    return length_of(period) or 12
 
 
 def _year_end(period: Period, calendar: FiscalCalendar) -> int:
@@ -153,11 +155,16 @@ def _spills(period: Period) -> bool:
     return _closing_month(period) != period.month
 
 
+def closing_number(period: Period, calendar: FiscalCalendar) -> int:
+    """The number of the month whose end a period closes at, or within a week of."""
+    return _end(period, calendar) - _spills(period)
+
+
 def _same_day(asked: Period, found: Period) -> Fit:
     if asked.day and found.day:
         return "exact" if asked.day == found.day else "different"
     if asked.day and asked.day < _FIRST_CLOSING_DAY:
-        return "unknown" if _length(found) != 1 else "different"
+        return "unknown" if length_of(found) != 1 else "different"
     return "compatible" if asked.day or found.day else "exact"
 
 
@@ -197,7 +204,7 @@ def _label_fit(asked: Period, found: Period, calendar: FiscalCalendar) -> Fit:
 
 def _named_fit(named: Period, dated: Period, calendar: FiscalCalendar) -> Fit:
     """A year, half or quarter against a period that names its last month."""
-    closes = _end(dated, calendar) - _spills(dated)
+    closes = closing_number(dated, calendar)
     by_calendar_year = closes == _end(named, FiscalCalendar()) and not _mid_month(dated)
     if calendar.end_month is None:
         return "compatible" if by_calendar_year and not named.split else _open_fit(named, dated)
@@ -208,7 +215,7 @@ def _named_fit(named: Period, dated: Period, calendar: FiscalCalendar) -> Fit:
         return "exact" if named.fiscal or _year_end_month(calendar) == 12 else "compatible"
     if by_calendar_year and not named.fiscal:
         # A plain "2019" from an issuer with another year end may still mean the calendar year.
-        return "compatible" if _length(dated) == 12 or _length(named) == 0 else "unknown"
+        return "compatible" if length_of(dated) == 12 or length_of(named) == 0 else "unknown"
     return "different"
 
 
@@ -237,7 +244,7 @@ def end_date(period: Period, calendar: FiscalCalendar) -> date | None:
 
 def time_order(period: Period, calendar: FiscalCalendar) -> tuple[int, int, int]:
     """A sort key: by end, and the shorter first of two that end together."""
-    return _end(period, calendar), period.day or 31, _length(period)
+    return _end(period, calendar), period.day or 31, length_of(period)
 
 
 def is_the_year_to(year: Period, month: Period) -> bool:
@@ -249,7 +256,7 @@ def is_the_year_to(year: Period, month: Period) -> bool:
 def is_month_and_year(month: Period, year: Period) -> bool:
     """Whether both go by the calendar. July 2024 is then in 2024, wherever the issuer's year ends."""
     whole_year = not (year.fiscal or year.month or year.quarter or year.half)
-    return whole_year and not month.fiscal and _length(month) == 1
+    return whole_year and not month.fiscal and length_of(month) == 1
 
 
 def shift(
@@ -259,7 +266,7 @@ def shift(
 
     The calendar is needed only to step the months of a fiscal year past that year's end.
     """
-    months = 12 * years + steps * (_length(period) or 12)
+    months = 12 * years + steps * (length_of(period) or 12)
     carry, moved = months // 12, period
     if months % 12 and (period.quarter or period.half):
         carry, into = divmod(_months_into_year(period) + months - 1, 12)
@@ -276,11 +283,11 @@ def shift(
 def periods_between(first: Period, last: Period, calendar: FiscalCalendar | None = None) -> list[Period]:
     """Every period from one to the other in time order, both included. Just the two if they are unlike."""
     calendar = calendar or FiscalCalendar()
-    if _length(first) == _length(last) == 12 and first.fiscal != last.fiscal:
+    if length_of(first) == length_of(last) == 12 and first.fiscal != last.fiscal:
         first, last = replace(first, fiscal=True), replace(last, fiscal=True)
     first, last = sorted((first, last), key=lambda period: time_order(period, calendar))
-    steps, rest = divmod(_end(last, calendar) - _end(first, calendar), _length(first) or 12)
-    if _length(first) != _length(last) or rest or steps > _MAX_STEPS or None in (first.year, last.year):
+    steps, rest = divmod(_end(last, calendar) - _end(first, calendar), length_of(first) or 12)
+    if length_of(first) != length_of(last) or rest or steps > _MAX_STEPS or None in (first.year, last.year):
         return [first, last]
     inner = [shift(first, steps=step, calendar=calendar) for step in range(1, steps)]
     return [first, *inner, last] if steps else [first]
@@ -306,7 +313,7 @@ def relabelled(period: Period) -> Period:
 
 
 def _part_label(period: Period) -> str:
-    length = _length(period)
+    length = length_of(period)
     if period.quarter or period.half:
         return "end-" * (length == 0) + (f"Q{period.quarter}" if period.quarter else f"H{period.half}")
     if period.month is None:

@@ -146,7 +146,7 @@ class Catalogue:
             "unit kind": [unit_kind(fact.unit) for fact in facts],
             "has currency": [bool(fact.unit.currency) for fact in facts],
             "basis": [bases.index(fact.basis) for fact in facts],
-            "scale borrowed": [fact.scale_borrowed for fact in facts],
+            "scale borrowed": [fact.scaled_by not in ("own", "tag") for fact in facts],
             "measured": [fact.error > 0 for fact in facts],
             "size": np.log10(np.array([abs(float(in_units(fact.quantity))) for fact in facts]) + 1e-6),
             "digits": [len(fact.value.as_tuple().digits) for fact in facts],

@@ -53,7 +53,7 @@ def test_a_rows_figures_are_one_line_whatever_else_their_headers_say(facts):
 
 def test_a_table_with_no_scale_takes_the_one_that_its_figures_have_elsewhere(facts):
     fact = line_of(facts, "t1", "Port charges").facts[0]
-    assert (fact.unit.scale, fact.scale_borrowed) == ("thousand", True)
+    assert (fact.unit.scale, fact.scaled_by) == ("thousand", "twin")
 
 
 def test_no_scale_is_borrowed_by_a_count_or_by_the_same_digits_under_other_words(facts):

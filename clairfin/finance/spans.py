@@ -1,0 +1,102 @@
+"""The first and last day of a period, by its issuer's calendar. What neither supports is left as None."""
+
+from calendar import monthrange
+from collections.abc import Iterator
+from datetime import date, timedelta
+from functools import lru_cache
+from typing import NamedTuple
+
+from clairfin.finance.periods import FiscalCalendar, Period, closing_number, length_of, month_closed_by
+
+_DAY, _WEEK = timedelta(days=1), timedelta(weeks=1)
+_WEEKS_A_QUARTER = 13
+_NEAREST_DAYS = 3
+_FIRST_CLOSING_DAY = 28
+
+
+class Span(NamedTuple):
+    start: date | None = None
+    """None for a balance, and where the length is not known."""
+    end: date | None = None
+
+
+@lru_cache(maxsize=16384)
+def span_of(period: Period | None, calendar: FiscalCalendar) -> Span:
+    if period is None or not _is_settled(period, calendar):
+        return Span()
+    closes, months = closing_number(period, calendar), length_of(period)
+    end = _printed_day(period, closes) or _last_day(closes, period, calendar)
+    if end is None or months == 0:
+        return Span(None, end)
+    if _counts_weeks(period, calendar):
+        before = _week_closing(closes - months, calendar)
+    else:
+        before = _months_before(end, months)
+    return Span(before and before + _DAY, end)
+
+
+def _is_settled(period: Period, calendar: FiscalCalendar) -> bool:
+    """A bare year or quarter may end in any month, until the report says when its year does."""
+    by_calendar = period.month is not None and not period.fiscal
+    return period.year is not None and not period.era and (by_calendar or calendar.end_month is not None)
+
+
+def _printed_day(period: Period, closes: int) -> date | None:
+    if period.month is None or period.day is None:
+        return None
+    year, month = divmod(closes - 1 + (month_closed_by(period.month, period.day) != period.month), 12)
+    return date(year, month + 1, min(period.day, monthrange(year, month + 1)[1]))
+
+
+def _counts_weeks(period: Period, calendar: FiscalCalendar) -> bool:
+    """Even an issuer that counts in weeks means the calendar's month by "May 2024"."""
+    return bool(calendar.closings) and (period.month is None or period.day is not None or period.fiscal)
+
+
+def _last_day(closes: int, period: Period, calendar: FiscalCalendar) -> date | None:
+    if _counts_weeks(period, calendar):
+        return _week_closing(closes, calendar)
+    last, day = _month_end(closes), calendar.end_day
+    if period.month is None and day and day < _FIRST_CLOSING_DAY and calendar.end_month:
+        spills = month_closed_by(calendar.end_month, day) != calendar.end_month
+        return _month_end(closes + spills).replace(day=day)
+    return last
+
+
+def _month_end(number: int) -> date:
+    year, month = divmod(number - 1, 12)
+    return date(year, month + 1, monthrange(year, month + 1)[1])
+
+
+def _months_before(end: date, months: int) -> date:
+    earlier = _month_end(12 * end.year + end.month - months)
+    return earlier if end.day >= _FIRST_CLOSING_DAY else earlier.replace(day=end.day)
+
+
+def _number(day: date) -> int:
+    return 12 * day.year + day.month - (month_closed_by(day.month, day.day) != day.month)
+
+
+def _week_closing(number: int, calendar: FiscalCalendar) -> date | None:
+    """The day that closes a month for an issuer whose years have 52 or 53 weeks."""
+    if printed := next((day for day in calendar.closings if _number(day) == number), None):
+        return printed
+    year_month = month_closed_by(calendar.end_month or 12, calendar.end_day)
+    quarters, odd_months = divmod((number - year_month) % 12, 3)
+    if odd_months:
+        return None
+    if quarters:
+        opening = _week_closing(number - 3 * quarters, calendar)
+        return opening and opening + quarters * _WEEKS_A_QUARTER * _WEEK
+    year_ends = [day for day in calendar.closings if _number(day) % 12 == year_month % 12]
+    weekday = calendar.closings[0].weekday()
+    rules = zip(*(_by_each_rule(_number(day), weekday) for day in year_ends), strict=True)
+    holds = [list(days) == year_ends for days in rules] or [True, True]
+    possible = {day for day, fits in zip(_by_each_rule(number, weekday), holds, strict=True) if fits}
+    return possible.pop() if len(possible) == 1 else None
+
+
+def _by_each_rule(number: int, weekday: int) -> Iterator[date]:
+    """A year closes on the month's last such weekday, or on the one nearest to the month's end."""
+    for latest in (_month_end(number), _month_end(number) + _NEAREST_DAYS * _DAY):
+        yield latest - (latest.weekday() - weekday) % 7 * _DAY
