@@ -128,6 +128,8 @@ class Table:
     agreed: bool = True
     """False when it was in doubt and no two readings agreed. Its cells are then never evidence."""
     origin: Origin = "native"
+    passages_before: int = 0
+    """How many of the document's passages are read before it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -201,6 +203,8 @@ class Document:
     profile: Profile = field(default_factory=Profile)
     page_labels: dict[int, str] = field(default_factory=dict)
     """The printed label of each physical page that has one."""
+    banners: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    """The running headers and footers of each page that has some."""
 
 
 def _pickle_by_fields(record: type) -> None:

@@ -120,5 +120,5 @@ def _tables(grids: list[tuple[Grid, int, int]], passages: list[Passage]) -> tupl
         if table and (stated := scale_from_prose(table, [*before, *after])):
             table = build([replace(grid, implied_unit=stated)])
         if table:
-            tables.append(table)
+            tables.append(replace(table, passages_before=position))
     return tuple(tables)

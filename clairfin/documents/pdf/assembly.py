@@ -46,7 +46,8 @@ def assemble(pages: Sequence[PageContents]) -> Document:
             parts.outline.close_all()
     problems = tuple(Problem(page.number, message) for page in pages for message in _messages(page))
     found = tuple(parts.passages), tuple(parts.tables), tuple(parts.charts)
-    return Document(len(pages), *found, problems, parts.profile, labels)
+    banners = {page.number: page.banners for page in pages if page.banners}
+    return Document(len(pages), *found, problems, parts.profile, labels, banners)
 
 
 def _messages(page: PageContents) -> list[str]:
@@ -152,6 +153,7 @@ class _Parts:
             calendar=self.profile.calendar,
         )
         if table is not None:
+            table = replace(table, passages_before=len(self.passages))
             self.tables.append(table if table.origin == "native" else with_doubts(table, page.doubtful))
         elif readings[0].origin != "vision" and not any(map(item_box(readings).holds, page.doubtful)):
             for row in _rows_as_blocks(readings[0]):

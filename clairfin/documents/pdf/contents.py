@@ -32,6 +32,8 @@ class PageContents:
     """Set when the page as a whole must be read from its image."""
     doubtful: list[Box] = field(default_factory=list)
     """Figures that OCR was unsure of."""
+    banners: tuple[str, ...] = ()
+    """Its running headers and footers."""
 
 
 def contents_of(page: Page) -> PageContents:

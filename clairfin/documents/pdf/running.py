@@ -52,6 +52,8 @@ def drop_running(pages: Sequence[PageContents]) -> tuple[dict[int, str], list[st
             )
             dropped.update(id(block) for _, block in found[kept:])
     for page in pages:
+        running = (item for item in page.items if isinstance(item, Block) and id(item) in dropped)
+        page.banners = tuple(filter(None, (rests.get(id(block), block.text) for block in running)))
         page.items = [item for item in page.items if id(item) not in dropped]
     return labels, [text for text, _ in texts.most_common()]
 
