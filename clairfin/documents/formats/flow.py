@@ -6,7 +6,9 @@ from functools import partial
 from typing import Literal
 
 from clairfin.documents.formats.surroundings import lines_above, notes_below
+from clairfin.documents.formats.tagged_cells import with_tags
 from clairfin.documents.formats.unstated_scale import scale_from_prose
+from clairfin.documents.formats.xbrl import Tag
 from clairfin.documents.model import Chart, Document, Passage, Place, Problem, Profile, Table
 from clairfin.documents.profile.fiscal_year import calendar_of
 from clairfin.documents.profile.money import DeclaredScale, currency_of
@@ -42,6 +44,10 @@ class Flow:
     items: list[Text | Grid | Chart] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     title: str = ""
+    cover: Profile = field(default_factory=Profile)
+    """What its inline XBRL says of the document."""
+    tags: dict[str, Tag] = field(default_factory=dict)
+    """The inline XBRL tag of each cell that has one, by its locator."""
 
 
 def assemble(flow: Flow) -> Document:
@@ -68,10 +74,9 @@ def assemble(flow: Flow) -> Document:
             )
         else:
             charts.append(replace(item, id=f"c{len(charts)}", headings=tuple(h.text for h in outline)))
-    tables = _tables(grids, passages)
-    return Document(
-        None, tuple(passages), tables, tuple(charts), tuple(flow.problems), Profile(title=flow.title)
-    )
+    tables = tuple(with_tags(table, flow.tags) for table in _tables(grids, passages))
+    profile = replace(flow.cover, title=flow.title)
+    return Document(None, tuple(passages), tables, tuple(charts), tuple(flow.problems), profile)
 
 
 def _looks_like_heading(item: Text) -> bool:

@@ -12,6 +12,7 @@ from clairfin.documents.formats.decoding import text_of
 from clairfin.documents.formats.flow import Flow
 from clairfin.documents.formats.html_tables import cells_of, grid_of, is_bold, is_raised, marks_in, rows_of
 from clairfin.documents.formats.prose import flow_items, partitioned, placeholder
+from clairfin.documents.formats.xbrl import Tag, Tags
 from clairfin.documents.tables.grid import Grid
 from clairfin.documents.tables.phrases import is_period, is_unit
 from clairfin.errors import DocumentError
@@ -41,12 +42,14 @@ def read_markup(markup: str, name: str) -> Flow:
         raise DocumentError(f"{name} holds no text. Download or export it again.") from error
     _limit_depth(root, name)
     title = " ".join((root.findtext(".//title") or "").split())
+    tags = Tags(root)
     _drop_unseen(root)
-    grids = _take_tables(root)
+    grids, tagged = _take_tables(root, tags)
     _mark_up_prose(root)
     elements = partitioned(partition_html, text=lxml.html.tostring(root, encoding="unicode"))
     # EDGAR's titles are file names, which say nothing.
-    return Flow(list(flow_items(elements, grids)), title=title if " " in title else "")
+    title = title if " " in title else tags.cover.title
+    return Flow(list(flow_items(elements, grids)), title=title, cover=tags.cover, tags=tagged)
 
 
 def _limit_depth(root: HtmlElement, name: str) -> None:
@@ -68,17 +71,20 @@ def _drop_unseen(root: HtmlElement) -> None:
             element.drop_tree()
 
 
-def _take_tables(root: HtmlElement) -> list[Grid]:
+def _take_tables(root: HtmlElement, tags: Tags) -> tuple[list[Grid], dict[str, Tag]]:
     """Swaps each table of data for a placeholder, and turns those that only lay out text into paragraphs."""
     grids: list[Grid] = []
+    tagged: dict[str, Tag] = {}
     for table in list(root.iter("table")):
         if _lays_out_text(table):
             _flatten(table)
             continue
-        grids.append(grid_of(table, f"table {len(grids) + 1}"))
+        grid, elements = grid_of(table, f"table {len(grids) + 1}")
+        grids.append(grid)
+        tagged |= {locator: tag for locator, cell in elements.items() if (tag := tags.in_cell(cell))}
         table.clear(keep_tail=True)
         table.tag, table.text = "p", placeholder(len(grids) - 1)
-    return grids
+    return grids, tagged
 
 
 def _lays_out_text(table: HtmlElement) -> bool:

@@ -30,8 +30,10 @@ def cells_of(row: HtmlElement) -> list[HtmlElement]:
     return [cell for cell in row if cell.tag in ("td", "th")]
 
 
-def grid_of(table: HtmlElement, locator: str) -> Grid:
+def grid_of(table: HtmlElement, locator: str) -> tuple[Grid, dict[str, HtmlElement]]:
+    """The grid, and the element of each of its cells by locator."""
     cells = []
+    elements: dict[str, HtmlElement] = {}
     busy_until: dict[int, int] = {}
     rows = rows_of(table)
     for row, element in enumerate(rows):
@@ -45,19 +47,21 @@ def grid_of(table: HtmlElement, locator: str) -> Grid:
             marks: list[str] = []
             printed = "".join(_pieces(cell, marks))
             if text := " ".join(printed.replace("\u200b", "").split()):
-                place = Place(locator=f"{locator}, row {row + 1}, column {column + 1}")
+                where = f"{locator}, row {row + 1}, column {column + 1}"
+                place, elements[where] = Place(locator=where), cell
                 indent, bold = _indent(cell, printed), is_bold(cell)
                 cells.append(GridCell(text, row, column, place, down, across, indent, bold, tuple(marks)))
             column += across
     header_rows = next((index for index, row in enumerate(rows) if not _is_header(row)), 0)
     captions = [" ".join(caption.text_content().split()) for caption in table.findall("caption")]
-    return Grid(
+    grid = Grid(
         tuple(cells),
         Place(locator=locator),
         header_rows or None,
         above=tuple(filter(None, captions)),
         implied_unit=_tagged_unit(table),
     )
+    return grid, elements
 
 
 def _span(cell: HtmlElement, name: str) -> int:
