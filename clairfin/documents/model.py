@@ -15,6 +15,20 @@ Statement = Literal["income", "balance", "cash_flow", "equity", "comprehensive_i
 Origin = Literal["native", "ocr", "vision"]
 PassageKind = Literal["prose", "heading", "item", "footnote"]
 MarkKind = Literal["bar", "line", "area", "slice", "marker"]
+ReportKind = Literal[
+    "",
+    "annual report",
+    "interim report",
+    "quarterly filing",
+    "earnings release",
+    "presentation",
+    "minutes",
+    "policy statement",
+    "budget",
+    "statistical release",
+    "economic report",
+    "factsheet",
+]
 
 
 class Box(NamedTuple):
@@ -189,6 +203,9 @@ class Profile:
     """The period that it reports on."""
     calendar: FiscalCalendar = field(default_factory=FiscalCalendar)
     currency: str = ""
+    kind: ReportKind = ""
+    scale: str = ""
+    """The scale that most of its tables give amounts in."""
 
 
 @dataclass(frozen=True, slots=True)

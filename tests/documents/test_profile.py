@@ -139,3 +139,29 @@ def test_only_a_general_statement_declares_a_scale(texts, scale):
     for passage in passages(*texts):
         declared.see(passage)
     assert declared.scale == scale
+
+
+def test_a_year_counted_in_weeks_keeps_the_days_that_close_it():
+    found = profile(
+        "#Annual Report 2024",
+        "Sales for the 53 weeks ended February 3, 2024 passed those of the 52 weeks ended January 28, 2023.",
+        "The quarter ended October 28, 2023 was the best. A dividend was paid on March 4, 2024.",
+    )
+    assert found.calendar.closings == (date(2023, 1, 28), date(2023, 10, 28), date(2024, 2, 3))
+
+
+def test_a_year_of_whole_months_has_no_closings():
+    text = "Sales for the year ended June 30, 2022 passed those of the year ended June 30, 2021."
+    assert profile("#Annual Report 2022", text).calendar == FiscalCalendar(6, 30)
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "month"),
+    [
+        ("Monetary Policy Report", "Output grew in 2023, and will grow in 2024.", 12),
+        ("Monetary Policy Report", "Output grew in fiscal 2023, and will grow in 2024.", None),
+        ("Earnings Presentation Q3 2024", "Sales grew in 2024.", None),
+    ],
+)
+def test_years_are_the_calendars_only_where_nothing_suggests_another_kind(title, text, month):
+    assert profile(f"#{title}", text).calendar.end_month == month

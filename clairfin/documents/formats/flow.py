@@ -101,7 +101,7 @@ def _tables(grids: list[tuple[Grid, int, int]], passages: list[Passage]) -> tupl
     borders = [0, *(position for *_, position in grids), len(passages)]
     declared = DeclaredScale()
     text = " ".join(passage.text for passage in passages)
-    currency, calendar = currency_of(text, (), american=False), calendar_of(text, None)
+    currency, calendar = currency_of(text, (), american=False), calendar_of(text)
     for index, (grid, start, position) in enumerate(grids):
         for passage in passages[borders[index] : position]:
             declared.see(passage)

@@ -22,7 +22,7 @@ from clairfin.documents.pdf.outline import Outline
 from clairfin.documents.pdf.running import drop_running
 from clairfin.documents.pdf.spelling import Speller
 from clairfin.documents.pdf.tables.continued import carry_over
-from clairfin.documents.profile import profile_of
+from clairfin.documents.profile import conventions_of, profile_of
 from clairfin.documents.profile.money import DeclaredScale
 from clairfin.documents.scans.doubts import with_doubts
 from clairfin.documents.tables.build import build_table
@@ -33,13 +33,14 @@ MAX_COVER_LETTERS = 600
 HEADER_ROWS = 2
 
 
-def assemble(pages: Sequence[PageContents]) -> Document:
+def assemble(pages: Sequence[PageContents], metadata: Sequence[str] = ()) -> Document:
     labels, running = drop_running(pages)
     blocks = [item for page in pages for item in page.items if isinstance(item, Block)]
     _mend_words(pages, Speller(blocks))
     _continue_tables(pages)
     take_captions_from_below(pages)
-    parts = _Parts(Outline(blocks), _profile(pages, Outline(blocks), running))
+    texts, headers = _texts(pages, Outline(blocks))
+    parts = _Parts(Outline(blocks), conventions_of(texts, headers))
     for page in pages:
         parts.add(page)
         if page.number == 1 and len(pages) >= MIN_PAGES_WITH_COVER and _is_cover(page):
@@ -47,7 +48,8 @@ def assemble(pages: Sequence[PageContents]) -> Document:
     problems = tuple(Problem(page.number, message) for page in pages for message in _messages(page))
     found = tuple(parts.passages), tuple(parts.tables), tuple(parts.charts)
     banners = {page.number: page.banners for page in pages if page.banners}
-    return Document(len(pages), *found, problems, parts.profile, labels, banners)
+    read = Document(len(pages), texts, *found[1:], profile=Profile(currency=parts.profile.currency))
+    return Document(len(pages), *found, problems, profile_of(read, running, metadata), labels, banners)
 
 
 def _messages(page: PageContents) -> list[str]:
@@ -79,7 +81,8 @@ def _continue_tables(pages: Sequence[PageContents]) -> None:
         page.items = [next(carried) if isinstance(item, list) else item for item in page.items]
 
 
-def _profile(pages: Sequence[PageContents], outline: Outline, running: list[str]) -> Profile:
+def _texts(pages: Sequence[PageContents], outline: Outline) -> tuple[tuple[Passage, ...], list[str]]:
+    """The passages, and the captions and headers of the tables that are yet to be built."""
     passages, headers = [], []
     for page in pages:
         for item in page.items:
@@ -92,7 +95,7 @@ def _profile(pages: Sequence[PageContents], outline: Outline, running: list[str]
                 # A cover's name and address are often laid out like a table.
                 if page.number == 1:
                     passages += [_passage(row, 1, outline) for row in _rows_as_blocks(grid)]
-    return profile_of(Document(len(pages), tuple(passages)), running=running, headers=headers)
+    return tuple(passages), headers
 
 
 def _passage(block: Block, number: int, outline: Outline, id: str = "") -> Passage:

@@ -35,9 +35,17 @@ def opened(path: Path, name: str) -> Iterator[Any]:
         document.close()
 
 
-def count_pages(path: Path, name: str) -> Iterator[int]:
+def count_pages(path: Path, name: str) -> Iterator[tuple[int, list[str]]]:
+    """With the title and the author that the file's metadata give."""
     with opened(path, name) as document:
-        yield len(document)
+        yield len(document), [_metadata(document, key) for key in ("Title", "Author")]
+
+
+def _metadata(document: Any, key: str) -> str:
+    try:
+        return str(document.get_metadata_value(key))
+    except UnicodeDecodeError:
+        return ""
 
 
 def read_pages(path: Path, name: str, numbers: Sequence[int]) -> Iterator[PageContents]:

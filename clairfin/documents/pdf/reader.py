@@ -27,7 +27,7 @@ MAX_LOST_PAGES = 3
 def read_pdf(
     path: Path, name: str, vision: PageReader | None, ocr: bool, progress: Progress | None
 ) -> Document:
-    count = _page_count(path, name)
+    count, metadata = _page_count(path, name)
     tasks = [
         range(first, min(first + PAGES_A_TASK, count + 1)) for first in range(1, count + 1, PAGES_A_TASK)
     ]
@@ -48,7 +48,7 @@ def read_pdf(
     with _threads(VISION_CALLS if vision else worker_count()) as threads:
         for page in threads.map(lambda page: recover(path, page, vision, ocr=ocr), pictured):
             finish(page)
-    return assemble([pages[number] for number in sorted(pages)])
+    return assemble([pages[number] for number in sorted(pages)], metadata)
 
 
 @contextmanager
@@ -61,16 +61,16 @@ def _threads(count: int) -> Iterator[ThreadPoolExecutor]:
         threads.shutdown(cancel_futures=True)
 
 
-def _page_count(path: Path, name: str) -> int:
+def _page_count(path: Path, name: str) -> tuple[int, list[str]]:
     try:
-        [count] = in_child(count_pages, path, name)
+        [(count, metadata)] = in_child(count_pages, path, name)
     except WorkerLost as error:
         raise DocumentError(f"{name} cannot be opened: {error}. Download or export it again.") from error
     if count > limits.MAX_PAGES:
         raise DocumentError(
             f"{name} has {count:,} pages, and the limit is {limits.MAX_PAGES:,}. Split it into smaller files."
         )
-    return count
+    return count, metadata
 
 
 def _read_task(path: Path, name: str, numbers: range, lost: list[int]) -> list[PageContents]:

@@ -2,125 +2,187 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from clairfin.finance.period_parser import find_periods
-from clairfin.finance.periods import (
-    ERA_CLOSING_MONTHS,
-    MONTH_NAMES,
-    FiscalCalendar,
-    Period,
-    end_date,
-    month_closed_by,
+from clairfin.documents.model import ReportKind, Table
+from clairfin.documents.profile.dates import (
+    DATE,
+    MONTH,
+    MONTHS,
+    column_dates,
+    ended_dates,
+    month_number,
+    periods_of,
+    printed_date,
 )
+from clairfin.documents.profile.evidence import Evidence
+from clairfin.documents.profile.kind import ACCOUNTS
+from clairfin.documents.profile.weeks import closings_of
+from clairfin.finance.periods import ERA_CLOSING_MONTHS, FiscalCalendar, Period, month_closed_by
 
 STATED_WEIGHT = 10
 """A sentence that says when the year ends counts for this many mentions of a year that ended."""
-MIN_RANGES = 2
+BALANCE_SHEET_WEIGHT = 3
+IMPLIED_WEIGHT = 2
+MIN_WEIGHT = 2
 MIN_NAMES = 4
 LAST_MONTH_NAMED_FOR_START = 3
+MAX_FISCAL_SHARE = 0.03
+"""In a report that goes by calendar years, no more of the years that it names are fiscal ones."""
+MIN_QUARTER_END_DAY = 24
 
-# The patterns are for lower-cased text, which is searched several times faster.
-_MONTHS = [name[:3].lower() for name in MONTH_NAMES]
-_MONTH = rf"({'|'.join(_MONTHS)})[a-z]*\.?"
-_DAY = r"(\d{1,2})(?:st|nd|rd|th)?\b"
-_DATE = rf"(?:{_DAY} (?:of )?)?\b{_MONTH}(?: {_DAY})?"
-_YEAR_ENDED = re.compile(rf"years?(?:[”\"]\))? ended:? (?:on )?{_DATE}")
-_WEEKS_ENDED = re.compile(
-    rf"(?:5[23]|fifty-two|fifty-three)[ -]weeks?(?: period)?[^.\d]{{0,20}} ended {_DATE}"
-)
-_TWELVE_MONTHS = re.compile(rf"twelve months ended {_DATE}")
+_YEAR_ENDED = re.compile(rf"years?(?:[”\"]\))? (?:ended:?|to) (?:on )?{DATE}")
+_WEEKS_ENDED = re.compile(rf"5[23][ -]weeks?(?: period)?[^.\d]{{0,20}} (?:ended|to) {DATE}")
 _STATED = re.compile(
-    rf"(?:fiscal|financial|budget) years?(?: \(fy\))?,? (?:which |that )?(?:ends?|ending|end is)\b"
-    rf"[^.\d]{{0,50}}?{_DATE}"
+    r"year(?:(?<=fiscal year)|(?<=financial year)|(?<=budget year))s?(?: \(fy\))?,? (?:which |that )?"
+    rf"(?:ends?|ending|end is)\b[^.\d]{{0,50}}?{DATE}"
 )
 _RUNS_TO = re.compile(
-    rf"(?:fiscal|financial|budget) year\b[^.\d]{{0,30}}?(?:\d\d?(?:st|th)? )?\b(?P<first>{'|'.join(_MONTHS)})"
-    rf"[a-z]*(?: \d\d?(?:st|th)?)? ?(?:-|–|to|through|until|and ends(?: on| in)?) ?{_DATE}"
+    r"year(?:(?<=fiscal year)|(?<=financial year)|(?<=budget year))\b[^.\d]{0,30}?(?:\d\d?(?:st|th)? )?"
+    rf"\b(?P<first>{'|'.join(MONTHS)})[a-z]*(?: \d\d?(?:st|th)?)?(?:,? \d{{4}})?"
+    rf" ?(?:-|–|to|through|until|and ends(?: on| in)?) ?{DATE}"
 )
-_RANGE_OF_FISCAL_YEAR = re.compile(rf"\b{_MONTH} ?[-–] ?{_MONTH},? (?:of )?(?:fy ?\d|20\d\d[-/]\d\d)")
-_QUARTER_ENDED = re.compile(
-    rf"(first|second|third|fourth)[ -]quarter(?: of)?(?: fiscal)?(?: \d{{4}})?,? ended {_DATE}"
+_RANGE_OF_FISCAL_YEAR = re.compile(rf"\b{MONTH} ?[-–] ?{MONTH},? \(?(?:of )?(?:fy ?\d|20\d\d[-/]\d\d)")
+_ENDED = re.compile(rf" ended (?:on )?{DATE}")
+_PART_OF_YEAR = re.compile(
+    r"(?:(first|second|third|fourth)[ -]quarter(?: of)?(?: fiscal)?(?: year)?(?: \d{4})?,?"
+    r"|(six|nine|twelve)[ -]months?(?: period)?|(half)[ -]year|(26|39|fifty)[ -](?:two |three )?weeks)$"
 )
-_YEAR_TO_DATE = re.compile(rf"(six|nine) months ended {_DATE}")
-_MONTHS_LEFT = {"first": 9, "second": 6, "third": 3, "fourth": 0, "six": 6, "nine": 3}
-_FISCAL_NAME = re.compile(r"(?:fiscal|fy|fiscal year) ?(20\d\d)\b")
-_BARE_NAME = re.compile(r" (?:in|during|for) (20\d\d)\b")
+_PART_LETTERS = 45
+_MONTHS_LEFT = {"first": 9, "second": 6, "third": 3, "fourth": 0, "six": 6, "nine": 3, "twelve": 0}
+_MONTHS_LEFT |= {"half": 6, "26": 6, "39": 3, "fifty": 0}
+_FISCAL_NAME = re.compile(r"f(?:iscal|y|iscal year) ?(20\d\d)\b")
+_BARE_NAME = re.compile(r" (?:in|during|for|quarter(?: of)?|q[1-4]) (20\d\d)\b")
+_ANY_FISCAL_YEAR = re.compile(
+    r"fy ?['’]?\d|fiscal (?:year|20)|financial year|(?:20|19)\d\d[-/–]\d\d\b(?![-/])"
+)
+_ANY_YEAR = re.compile(r"(?:20|19)\d\d\b")
 
 YearEnd = tuple[int, int | None]
+Votes = Counter[YearEnd]
 
 
-def calendar_of(text: str, reported: Period | None) -> FiscalCalendar:
-    text = text.lower()
-    if reported and reported.months == 12 and reported.month and reported.day:
-        end: YearEnd | None = (reported.month, reported.day)
-    else:
-        end = _stated_end(text) or _implied_end(text) or _era_end(reported)
-    if end is None:
+def calendar_of(text: str) -> FiscalCalendar:
+    """By the text alone, for building the tables."""
+    return _elected(_said(text.lower()))
+
+
+def year_end_of(evidence: Evidence, kind: ReportKind) -> FiscalCalendar:
+    calendar = _elected(_said(evidence.lower) + _shown(evidence.tables))
+    if calendar.end_month is None and _goes_by_calendar_years(evidence, kind):
+        return FiscalCalendar(12, 31)
+    return calendar
+
+
+def settled_calendar(calendar: FiscalCalendar, evidence: Evidence, own: Period | None) -> FiscalCalendar:
+    """With what can only be told once the report's own period is known."""
+    if own and own.months == 12 and own.month and own.day:
+        calendar = replace(calendar, end_month=own.month, end_day=own.day)
+    elif own and own.era:
+        return FiscalCalendar(ERA_CLOSING_MONTHS[own.era])
+    if calendar.end_month is None:
+        return calendar
+    named_for_start = calendar.named_for_start or _is_named_for_start(evidence, calendar, own)
+    return replace(calendar, named_for_start=named_for_start, closings=closings_of(evidence))
+
+
+def _elected(votes: Votes) -> FiscalCalendar:
+    """The month first, since a year counted in weeks ends on another day each time."""
+    months = Counter[int]()
+    for end, count in votes.items():
+        months[month_closed_by(*end)] += count
+    if max(months.values(), default=0) < MIN_WEIGHT:
         return FiscalCalendar()
-    calendar = FiscalCalendar(*end)
-    return replace(calendar, named_for_start=_is_named_for_start(text, calendar, reported))
+    return FiscalCalendar(*max(votes, key=lambda e: (months[month_closed_by(*e)], bool(e[1]), votes[e])))
 
 
 def _year_end(match: re.Match[str]) -> YearEnd:
     before, month, after = match.groups()[-3:]
     day = int(before or after or 0)
-    return _MONTHS.index(month) + 1, day if 1 <= day <= 31 else None
+    return MONTHS.index(month) + 1, day if 1 <= day <= 31 else None
 
 
-def _stated_end(text: str) -> YearEnd | None:
-    votes = Counter[YearEnd]()
-    for pattern in (_YEAR_ENDED, _WEEKS_ENDED, _TWELVE_MONTHS):
+def _said(text: str) -> Votes:
+    votes = Votes()
+    for pattern in (_YEAR_ENDED, _WEEKS_ENDED):
         # Statisticians write "the year ended May" of any twelve months, but only accounts name the day.
-        votes.update(end for end in map(_year_end, pattern.finditer(text)) if end[1])
+        for match in pattern.finditer(text):
+            if (end := _year_end(match))[1]:
+                votes[end] += MIN_WEIGHT if "ended" in match[0] else 1
     for match in _STATED.finditer(text):
-        votes[_year_end(match)] += STATED_WEIGHT if "ends" in match[0] else 1
+        votes[_year_end(match)] += STATED_WEIGHT if "ends" in match[0] else MIN_WEIGHT
     for match in _RUNS_TO.finditer(text):
-        if (_MONTHS.index(match["first"]) + 1 - _year_end(match)[0]) % 12 <= 1:
+        if (MONTHS.index(match["first"]) + 1 - _year_end(match)[0]) % 12 <= 1:
             votes[_year_end(match)] += STATED_WEIGHT
-    months = Counter[int]()
-    for end, count in votes.items():
-        months[month_closed_by(*end)] += count
-    return max(votes, key=lambda end: (months[month_closed_by(*end)], bool(end[1]), votes[end]), default=None)
+    for month in _implied_months(text):
+        votes[month, None] += IMPLIED_WEIGHT
+    return votes or _by_ranges(text)
 
 
-def _implied_end(text: str) -> YearEnd | None:
-    """From "second quarter ended June 30", "nine months ended", or ranges such as "July-May FY26"."""
-    votes = Counter[int]()
-    for match in (*_QUARTER_ENDED.finditer(text), *_YEAR_TO_DATE.finditer(text)):
-        if (end := _year_end(match))[1]:
-            votes[(month_closed_by(*end) + _MONTHS_LEFT[match[1]] - 1) % 12 + 1] += MIN_RANGES
-    for first, last in _RANGE_OF_FISCAL_YEAR.findall(text):
-        if (_MONTHS.index(last) - _MONTHS.index(first)) % 12 > 2:
-            votes[_MONTHS.index(first) or 12] += 1
-    return next(((month, None) for month, count in votes.most_common(1) if count >= MIN_RANGES), None)
+def _implied_months(text: str) -> Iterator[int]:
+    """From "second quarter ended June 30" or "nine months ended September 30"."""
+    for match in _ENDED.finditer(text):
+        part = _PART_OF_YEAR.search(text, max(0, match.start() - _PART_LETTERS), match.start())
+        if part and (end := _year_end(match))[1]:
+            yield (month_closed_by(*end) + _MONTHS_LEFT[part[part.lastindex or 0]] - 1) % 12 + 1
 
 
-def _era_end(reported: Period | None) -> YearEnd | None:
-    return (ERA_CLOSING_MONTHS[reported.era], None) if reported and reported.era else None
+def _by_ranges(text: str) -> Votes:
+    """A year to date, such as "July-May FY26", starts with the year's first month."""
+    return Votes(
+        (MONTHS.index(first) or 12, None)
+        for first, last in _RANGE_OF_FISCAL_YEAR.findall(text)
+        if (MONTHS.index(last) - MONTHS.index(first)) % 12 > 2
+    )
 
 
-def _is_named_for_start(text: str, calendar: FiscalCalendar, reported: Period | None) -> bool:
+def _shown(tables: Sequence[Table]) -> Votes:
+    """Columns for whole years, and the date that a balance sheet is compared with: the last year's end."""
+    votes = Votes((day.month, day.day) for day, period in column_dates(tables) if period.months == 12)
+    for table in tables:
+        days = sorted({day for day, _ in column_dates([table])}) if table.statement == "balance" else []
+        if len(days) > 1 and month_number(days[-1]) - month_number(days[-2]) in (3, 6, 9, 12):
+            votes[days[-2].month, days[-2].day] += BALANCE_SHEET_WEIGHT
+    return votes
+
+
+def _goes_by_calendar_years(evidence: Evidence, kind: ReportKind) -> bool:
+    """A firm's "2024" may be any twelve months. Anyone else says so when a year is not the calendar's."""
+    years = len(_ANY_YEAR.findall(evidence.lower))
+    if not years or len(_ANY_FISCAL_YEAR.findall(evidence.lower)) > MAX_FISCAL_SHARE * years:
+        return False
+    if kind in (*ACCOUNTS, "presentation", "budget") or any(table.statement for table in evidence.tables):
+        return _quarters_are_the_calendars(evidence)
+    return bool(kind) or not ended_dates(evidence.lower)
+
+
+def _quarters_are_the_calendars(evidence: Evidence) -> bool:
+    """Whether its latest quarter, as "Q3 2024", is its latest closing date's quarter of the calendar."""
+    quarters = [(p.year, p.quarter) for t in evidence.tables for p in periods_of(t) if p.quarter]
+    days = [*ended_dates(evidence.lower), *(day for day, _ in column_dates(evidence.tables))]
+    last = max((day for day in days if day.day >= MIN_QUARTER_END_DAY), default=None)
+    return bool(last and quarters and last.month % 3 == 0 and max(quarters) == (last.year, last.month // 3))
+
+
+def _is_named_for_start(evidence: Evidence, calendar: FiscalCalendar, own: Period | None) -> bool:
     """A report speaks most of its own year, so the name that it uses most is that year's."""
     closing = month_closed_by(calendar.end_month or 12, calendar.end_day)
-    if closing > LAST_MONTH_NAMED_FOR_START or reported is None or reported.split:
+    if closing > LAST_MONTH_NAMED_FOR_START or own is None or own.split:
         return False
-    dated = reported if reported.day else _first_dated(text)
-    if dated is None or (day := end_date(dated, calendar)) is None:
-        return False
-    ends_in = day.year + (month_closed_by(day.month, day.day) > closing and day.month > closing)
-    if not reported.day:
-        return reported.year == ends_in - 1 and reported.month is None
-    names = Counter(map(int, _FISCAL_NAME.findall(text)))
+    day = printed_date(own) or next((day for day, _ in ended_dates(evidence.lower).most_common(1)), None)
+    if day is None:
+        return _is_said_to_start_in(own, evidence.lower)
+    ends_in = (month_number(day) - closing + 11) // 12
+    if own.month is None:
+        return own.year == ends_in - 1
+    names = Counter(map(int, _FISCAL_NAME.findall(evidence.lower)))
     if names[ends_in - 1] + names[ends_in] < MIN_NAMES:
-        names = Counter(map(int, _BARE_NAME.findall(text)))
+        names = Counter(map(int, _BARE_NAME.findall(evidence.lower)))
+    names.update(p.year or 0 for t in evidence.tables for p in periods_of(t) if not (p.month or p.split))
     return names[ends_in - 1] > 2 * names[ends_in]
 
 
-def _first_dated(text: str) -> Period | None:
-    """The end of the first period that is said to have ended, which is the one reported on."""
-    for match in re.finditer(r" ended (.{6,20})", text):
-        for mention in find_periods(match[1].title()):
-            if mention.period.year and mention.period.day:
-                return mention.period
-    return None
+def _is_said_to_start_in(own: Period, text: str) -> bool:
+    """ "Budget 2024" is for "the financial year 1 April 2024 to 31 March 2025"."""
+    return own.month is None and any(str(own.year) in match[0] for match in _RUNS_TO.finditer(text))
