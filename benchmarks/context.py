@@ -22,14 +22,17 @@ from clairfin.finance.units import SCALE_FACTORS
 from training.data import Question, Report, load_reports
 from training.examples import right_facts
 
-PERIOD_OUTCOMES = ("right period", "implied period", "no period", "wrong period")
-"""Best first. An implied period is one of several that the figure's surroundings name."""
+PERIOD_OUTCOMES = ("right period", "likeliest period", "implied period", "no period", "wrong period")
+"""Best first. A figure with no year of its own has a likeliest period, and may have other implied ones."""
 
 
 def period_outcome(fact: Fact, asked: Period, calendar: FiscalCalendar) -> str:
-    fits = is_for(asked, fact.period, fact.implied, calendar, fact.unit.scale == "percent")
+    rate = fact.unit.scale == "percent"
+    fits = is_for(asked, fact.period, fact.implied, calendar, rate)
     if fact.period and fact.period.year:
         return "right period" if fits else "wrong period"
+    if is_for(asked, fact.period, fact.implied[:1], calendar, rate):
+        return "likeliest period"
     return "implied period" if fits else "no period"
 
 
@@ -56,7 +59,7 @@ def score(
             found = outcomes(question, document, facts)
             for group in ("all", question.format):
                 counts[group].update(found)
-            if misses and (faults := [each for each in found if each not in ("read", "right period")]):
+            if misses and (faults := [each for each in found if each not in ("read", *PERIOD_OUTCOMES[:2])]):
                 where = f"{report.path.name} {list(question.pages)} {question.format}"
                 print(f"{', '.join(faults)} | {where} | {question.question} | {question.answer}")
 

@@ -77,7 +77,7 @@ class Passage:
     id: str
     text: str
     place: Place
-    kind: PassageKind = "prose"
+    kind: PassageKind | Literal["cell"] = "prose"
     headings: tuple[str, ...] = ()
     """The headings that it stands under, outermost first."""
     runs: tuple[Run, ...] = ()

@@ -40,6 +40,7 @@ def read_document(
 ) -> Document:
     """`name` stands for the file in messages. `progress` is told the pages done, and their number."""
     from clairfin.documents.profile import profile_of
+    from clairfin.documents.worded_cells import with_worded_cells
 
     path = Path(path).absolute()
     name = name or path.name
@@ -47,9 +48,9 @@ def read_document(
     if suffix == ".pdf":
         from clairfin.documents.pdf.reader import read_pdf
 
-        return read_pdf(path, name, options.vision, options.ocr_available, progress)
+        return with_worded_cells(read_pdf(path, name, options.vision, options.ocr_available, progress))
     document = formats.read_flowing(path, suffix, name)
-    return replace(document, profile=profile_of(document))
+    return with_worded_cells(replace(document, profile=profile_of(document)))
 
 
 def _checked_suffix(path: Path, name: str) -> str:

@@ -42,7 +42,7 @@ def _unchecked(text: str, place: Place) -> Statement:
 
 def _sentences(draft: Document, issuers: Issuers) -> Iterator[Statement]:
     context, headings = Context(), None
-    for passage in draft.passages:
+    for passage in (each for each in draft.passages if each.kind != "cell"):
         if passage.headings != headings:
             headings = passage.headings
             context = _under(headings, context, issuers)

@@ -38,7 +38,7 @@ def overlay_png(path: Path, document: Document, number: int) -> bytes:
 
 
 def _regions(document: Document) -> Iterator[tuple[Place, str, str]]:
-    for passage in document.passages:
+    for passage in (each for each in document.passages if each.kind != "cell"):
         yield passage.place, passage.kind, passage.id
     for table in document.tables:
         yield table.place, "table" if table.agreed else "disputed", table.id

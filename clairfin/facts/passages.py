@@ -10,6 +10,7 @@ from clairfin.facts.ids import figure_id
 from clairfin.facts.labels import timeless
 from clairfin.facts.model import Exhibit, Fact, Line
 from clairfin.facts.prose.figures import LONGEST_SENTENCE, ProseFigure, prose_figures
+from clairfin.facts.prose.flow import with_flowing_period
 from clairfin.facts.prose.grammar import overwrite
 
 WORDS_BEFORE, WORDS_AFTER = 10, 7
@@ -35,7 +36,7 @@ def passage_lines(passage: Passage, profile: Profile, surroundings: Surroundings
             leading, following = _beside(text, together, position)
             yield Line(
                 passage.id,
-                (surroundings.dated(fact, [text, *passage.headings[-1:]]),),
+                (with_flowing_period(fact, found, passage, surroundings.own_period),),
                 own=_name(text, found),
                 above=leading,
                 across=following,

@@ -20,7 +20,7 @@ from clairfin.ranking.models import Table
 from clairfin.ranking.trees import Floats, Ints
 
 FACTS_OF_A_LINE = 3
-FITS = ("exact", "compatible", "unknown", "titled", "implied", "unasked", "undated", "different")
+FITS = ("exact", "compatible", "unknown", "likeliest", "titled", "implied", "unasked", "undated", "different")
 SAME_SIZE = 0.003
 """In powers of ten: two printings of one figure differ by rounding."""
 ALIKE_LABELS = 0.12
@@ -130,6 +130,8 @@ def _fit(asked: Period | None, fact: Fact, calendar: FiscalCalendar) -> str:
     if fact.period:
         return period_fit(asked, fact.period, calendar)
     fitting = [period_fit(asked, each, calendar) != "different" for each in fact.implied]
+    if any(fitting[:1]):
+        return "likeliest"
     return "titled" if any(fitting[:-1]) else "implied" if any(fitting) else "undated"
 
 

@@ -48,6 +48,7 @@ _TRAITS = {
     "has a figure": pattern(r"[$€£]|\d(?:%|[.,]\d)|per ?cent"),
 }
 _REACH = {"own": 1, "before": 0.7, "heading": 0.7, "passage": 0.55}
+_KINDS = ("prose", "item", "footnote", "heading", "cell")
 NOTE_END = 20
 _MEANING_SHARE, _CAUSE_SHARE = 0.3, 0.15
 
@@ -63,14 +64,17 @@ class Sentence:
         return self.passage.text[self.start : self.end]
 
 
+def _is_a_title(passage: Passage, titles: set[str]) -> bool:
+    return (passage.kind == "heading" or passage.text in titles) and not passage.text.endswith(".")
+
+
 class Prose:
     """One document's sentences, in reading order."""
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
-        passages = [
-            each for each in catalogue.document.passages if each.kind != "heading" or each.text.endswith(".")
-        ]
+        titles = {table.caption for table in catalogue.document.tables}
+        passages = [each for each in catalogue.document.passages if not _is_a_title(each, titles)]
         every = (Sentence(passage, *span) for passage in passages for span in sentence_spans(passage.text))
         self.sentences = [
             s
@@ -136,9 +140,7 @@ class Prose:
             "length": [len(text.split()) for text in texts],
             "opens its passage": [self.sentences[at].start == 0 for at in kept],
             "is whole": [text[:1].isupper() + text.endswith(".") for text in texts],
-            "kind": [
-                ("prose", "item", "footnote", "heading").index(self.sentences[at].passage.kind) for at in kept
-            ],
+            "kind": [_KINDS.index(self.sentences[at].passage.kind) for at in kept],
             **{name: [bool(trait.search(text)) for text in texts] for name, trait in _TRAITS.items()},
             **{
                 f"next {name}": [bool(_TRAITS[name].search(text)) for text in following]

@@ -43,6 +43,10 @@ def names(text):
         ("Sales increased $4 million from 2018 to 2019.", [2019]),
         ("In 2021, wages were $5 million, while rent was $2 million.", [2021, 2021]),
         ("Wages were $5 million in 2021, and in 2020 they were $4 million.", [2021, 2020]),
+        ("In 2025 bad debts were $8 million ($7 million in 2024).", [2025, 2024]),
+        ("Bad debts were $8 million ($7 million in 2024).", [None, 2024]),
+        ("At 31 December 2022 cash was £1,046 (2021, £886).", [2022, 2021]),
+        ("The drive that began in 2021 had reached 41% of homes by the end of 2022.", [2022]),
         ("Wages rose in 2021. The increase was due to bonuses of $2 million.", [2021]),
         ("Fees rose $5, or 3%, and $4, or 2%, in 2019 and 2018, respectively.", [2019, 2019, 2018, 2018]),
     ],
@@ -73,6 +77,21 @@ def test_a_base_does_not_inherit_the_current_period():
 def test_the_previous_month_is_counted_from_the_sentences_month():
     _, base = read("The rate fell to 9.1 percent in January 2026 from 9.4 percent in the previous month.")
     assert (base.period.year, base.period.month) == (2025, 12)
+
+
+def test_a_bare_year_in_brackets_is_the_same_part_of_that_year():
+    _, base = read("In the fourth quarter of 2022, cleaning cost $6.0 million (2021: $19.0 million).")
+    assert (base.period.year, base.period.quarter) == (2021, 4)
+
+
+def test_a_bare_quarter_that_is_a_base_comes_before_its_level():
+    _, base = read("Growth was 7.8 percent in Q1 2024, as against 8.6 percent in Q4.")
+    assert (base.period.year, base.period.quarter) == (2023, 4)
+
+
+def test_current_year_as_a_kind_of_loss_is_no_period():
+    text = "For the year ended December 31, 2021, current year losses included $137 million for floods."
+    assert years(text, JULY_2024) == [2021]
 
 
 def test_a_year_ago_is_counted_from_a_bare_month():

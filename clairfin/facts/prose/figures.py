@@ -72,6 +72,10 @@ class ProseFigure:
     """The words before its sentence's first figure, which often say what all of them are about."""
     family: int
     """Shared by the figures that describe one metric: its level, its change and its base."""
+    topic: Period | None = None
+    """The dated period that its sentence is about, or else the last such of its paragraph."""
+    relative: str = ""
+    """Words such as "a quarter earlier", where its sentence has no period to count them from."""
 
     @property
     def signed_value(self) -> Decimal:
@@ -91,6 +95,7 @@ def _figures(text: str, own: Period | None) -> tuple[ProseFigure, ...]:
         return ()
     found: list[ProseFigure] = []
     carried: Period | None = None
+    topic: Period | None = None
     seen: set[Period] = set()
     for sentence in map(Span._make, sentence_spans(text)):
         words = sentence.of(text)
@@ -104,13 +109,19 @@ def _figures(text: str, own: Period | None) -> tuple[ProseFigure, ...]:
         phrases = phrases_of(masked, inside)
         today = _today(own, seen)
         dating = Dating(masked, phrases, mentions, carried if _CONTINUES.match(words) else None, today)
+        carried = dating.main_period()
+        topic = carried if carried and carried.year else topic
         for phrase in phrases:
             status = _status(masked, phrase, phrases[0])
             period = dating.period(phrase)
             if today and period and period.month and not period.year and status == "actual":
                 period = with_year(period, today)
-            found.append(_placed(phrase, phrases[0], sentence, period, status))
-        carried = dating.main_period()
+            placed = _placed(phrase, phrases[0], sentence, period, status)
+            found.append(
+                placed
+                if period and period.year
+                else replace(placed, topic=topic, relative=dating.relative(phrase))
+            )
         dated = {m.period for m in mentions if m.period and not (m.term or m.base)}
         seen = dated or seen
     return tuple(found)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from clairfin.facts.prose.grammar import COMPARISON, FIGURE, PERIOD, Span, clause_spans, pattern
 from clairfin.facts.prose.phrases import Phrase, is_share
 from clairfin.finance.period_parser import find_periods, resolve_relative
-from clairfin.finance.periods import Period, relabelled, with_year
+from clairfin.finance.periods import Period, relabelled, shift, with_year
 
+MONTHS_A_YEAR = 12
 _RELATIVE = pattern(
     r"\b(?:(?:a|one|two|three|five|ten) (?:year|quarter|month)s? (?:earlier|ago|before)"
     r"|(?:same|corresponding|comparable) (?:period|month|quarter|half) (?:\w+ ){1,4}?year(?: earlier| ago)?"
@@ -23,7 +24,8 @@ _BASE_BEFORE = pattern(rf"\b(?:{COMPARISON}|than|from|since|above|below)\s+{_SPA
 _OVER_BEFORE = pattern(rf"(?:\b(?:over|on))\s+{_SPACER}$")
 _BETWEEN_BEFORE = pattern(rf"\bbetween\s+{_SPACER}$")
 _TERM_BEFORE = pattern(
-    r"\b(?:due|expir\w+|matur\w+|until|act|beginning|starting|commencing|effective|after|before|prior to)"
+    r"\b(?:began|due|expir\w+|matur\w+|until|act|beginning|starting|commencing|effective|after|before"
+    r"|prior to)"
     r"(?: (?:in|on|of|at|through|from|between))?\s+$"
 )
 _NAME_AFTER = pattern(
@@ -36,6 +38,10 @@ _LIST_GAP = pattern(rf"\s*(?:,|,? ?(?:and|&))\s*{_SPACER}")
 _OF_YEAR = pattern(r"\s+(?:of\s+)?")
 _REMARK = pattern(
     r", (?:in line with|the same as|similar to|(?:the|its) \w+est|(?:\w+ ){0,3}(?:above|below))\b"
+)
+# In "current year losses" the year only says what kind of losses they are.
+_NOUN_AFTER = pattern(
+    r" (?!(?:and|or|to|in|of|as|at|by|on|for|from|with|was|were|is|are|we|the|due)\b)[a-z]+s?\b"
 )
 _RESPECTIVELY = pattern(r"\brespective")
 
@@ -60,6 +66,8 @@ def period_mentions(sentence: str, own: Period | None) -> list[Mention]:
     for found in _RELATIVE.finditer(sentence):
         span = Span(*found.span())
         if any(each.span.start < span.end and span.start < each.span.end for each in named):
+            continue
+        if named and found[0].lower() == "current year" and _NOUN_AFTER.match(sentence, span.end):
             continue
         period = _year_from(own, found[0]) if found["from_report"] else None
         named.append(Mention(span, period, "" if period else found[0]))
@@ -99,6 +107,15 @@ def _in_year(part: Period, year: Period) -> Period:
     return relabelled(replace(part, year=year.year, fiscal=year.fiscal, split=year.split, era=year.era))
 
 
+def _part_of(part: Period, anchor: Period, is_base: bool) -> Period:
+    """A bare quarter or half beside a dated one. A base comes before its level."""
+    same_kind = bool(anchor.quarter) == bool(part.quarter) and bool(anchor.half) == bool(part.half)
+    if same_kind and is_base:
+        return with_year(part, anchor)
+    later = same_kind and (part.quarter or part.half or 0) > (anchor.quarter or anchor.half or 0)
+    return _in_year(part, anchor) if later else part
+
+
 class Dating:
     """The periods of one sentence. `masked` has its figures and periods overwritten.
 
@@ -134,14 +151,29 @@ class Dating:
         if mention is None:
             return None if listed or phrase.role == "base" else self._carried
         if mention.period and mention.period.year:
-            return mention.period
+            return self._like_its_level(phrase, mention.period)
         anchor = self._anchor(phrase, self._today if mention.period is None else None)
         if mention.period is None:
             return resolve_relative(mention.relative, anchor) if anchor else None
+        if anchor and (mention.period.quarter or mention.period.half):
+            return _part_of(mention.period, anchor, phrase.role == "base")
         if not (anchor and anchor.month and mention.period.month) or anchor.fiscal:
             return mention.period
         earlier = phrase.role == "base" or mention.period.month < anchor.month
         return with_year(mention.period, anchor) if earlier else mention.period
+
+    def relative(self, phrase: Phrase) -> str:
+        """The words that count its period from another, such as "the previous quarter"."""
+        mention = self._own(phrase)
+        return mention.relative if mention else ""
+
+    def _like_its_level(self, phrase: Phrase, period: Period) -> Period:
+        """In "X in the fourth quarter of 2022 (2021: Y)", Y is a fourth quarter's too."""
+        bare = period.label.isdigit() and phrase.role == "base" and self._masked.rfind("(", *phrase.lead) >= 0
+        anchor = self._anchor(phrase, None) if bare else None
+        if anchor is None or (anchor.year or 0) - (period.year or 0) != 1:
+            return period
+        return shift(anchor, years=-1) if anchor.months not in (0, MONTHS_A_YEAR) else period
 
     def _anchor(self, phrase: Phrase, today: Period | None) -> Period | None:
         """The dated period that a relative one is counted from."""

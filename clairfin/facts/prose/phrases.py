@@ -31,7 +31,7 @@ _CUTS = [
     for source in (
         rf"\b(?:as )?(?:{COMPARISON})(?![^{PERIOD}]*{PERIOD}+\s*,)(?=.{{0,45}}$)",
         r"(?<=^\))[,;](?=[^()]*\($)",
-        r", and\b|\((?=[^)]*$)(?!\W*$)",
+        rf", and\b|\((?=[^)]*$)(?!\W*$)|\((?={PERIOD}+, $)",
         r",? \b(?:after|before|following)\b(?= (?:having|an?|\w+ing)\b)",
         rf", or {ROUGHLY}$",
         rf",(?=[^,]*$)(?!\s*{ROUGHLY}$)",
@@ -59,7 +59,8 @@ _COMPARED = pattern(
 )
 _BASIS = r"(?:(?:revised|restated|provisional|budgeted|projected|record) )?"
 _FROM = pattern(rf"\bfrom\s+(?:[^,{FIGURE}]{{0,30}}(?:\bof|['’]s)\s+)?{ROUGHLY}{_BASIS}$")
-_BRACKETED_PERIOD = pattern(rf"[(;,]\s*{PERIOD}+\s*[:–-]\s*[\w ]{{0,20}}$")
+_BRACKETED_PERIOD = pattern(rf"[(;,]\s*{PERIOD}+\s*[:–-]\s*[\w ]{{0,20}}$|\({PERIOD}+, $")
+_DATED_IN_BRACKETS = pattern(rf"[\w ]{{0,20}} (?:in|at|for|as (?:at|of)) (?:the )?{PERIOD}+\)")
 _RANGE_START = pattern(rf"\b(?:between|rang(?:e[ds]?|ing) (?:from|of))\s+{ROUGHLY}$")
 _RANGE_GAP = pattern(r"\s*(?:to|[-–])\s*")
 _TO = pattern(rf"\b(?:to|at|reach(?:ed|ing)?)\s+{ROUGHLY}$")
@@ -179,6 +180,17 @@ def _is_last_years(masked: str, previous: Phrase, phrase: Phrase) -> bool:
     )
 
 
+def _is_dated_aside(masked: str, previous: Phrase, phrase: Phrase) -> bool:
+    """As the bracketed figure is in "$8 million ($7 million in 2023)"."""
+    gap = masked[previous.figure.end : phrase.figure.start]
+    alike = is_share(previous.figure) == is_share(phrase.figure)
+    return (
+        alike
+        and gap.count("(") > gap.count(")")
+        and bool(_DATED_IN_BRACKETS.match(masked, phrase.figure.end))
+    )
+
+
 def _find_role(masked: str, phrase: Phrase, earlier: list[Phrase]) -> None:
     lead, after = phrase.lead.of(masked), masked[phrase.tail.start :]
     previous = earlier[-1] if earlier else None
@@ -189,7 +201,7 @@ def _find_role(masked: str, phrase: Phrase, earlier: list[Phrase]) -> None:
     movement = movements[-1] if movements else None
     phrase.direction = direction_of(movement) if movement else 0
     opens_range = (gap := _RANGE_GAP.match(after)) and after[gap.end() :].startswith(FIGURE)
-    if previous and _is_last_years(masked, previous, phrase):
+    if previous and (_is_last_years(masked, previous, phrase) or _is_dated_aside(masked, previous, phrase)):
         phrase.role = "base"
     elif previous and (
         _RESTATED.fullmatch(masked, previous.figure.end, phrase.figure.start) or _OR.fullmatch(lead)
