@@ -18,6 +18,7 @@ TOUCHING = 0.1
 STRAY_GAP = 0.18
 """A link or an anchor inside a word sets its last letter off by up to this much."""
 LIGATURE_OVERHANG = 0.21
+WIDEST_F = 0.45
 SMALL_CAPITAL = 0.85
 OVERLAP = 0.35
 LETTER_SPACING = 0.45
@@ -202,12 +203,20 @@ def _touches(before: Drawn, piece: Drawn, glyphs: Glyphs) -> bool:
     if glyphs.text[before.end : before.end + 1] != " " or gap == math.inf:
         return gap < TOUCHING
     if glyphs.generated(before.end):
+        if before.word.text[-1] == "f" and _is_spaced_from_f(before, piece, glyphs):
+            return False
         return gap < (STRAY_GAP if _STRAY_LETTER.fullmatch(piece.word.text) else TOUCHING)
     if _is_under_ligature(before, glyphs):
         return gap < TOUCHING
     # The box of an "f" or an italic letter reaches over the space after it.
     room = (piece.word.left - glyphs.x.item(before.end)) / piece.word.size
     return gap < TOUCHING and not (room > STRAY_GAP and before.word.text[-1].isalpha())
+
+
+def _is_spaced_from_f(before: Drawn, piece: Drawn, glyphs: Glyphs) -> bool:
+    """Measured from where the "f" starts, since its box reaches over the space after it."""
+    step = (piece.word.left - glyphs.x.item(before.end - 1)) / piece.word.size
+    return bool(step > WIDEST_F) and not before.word.text.endswith("ff")
 
 
 def _is_under_ligature(before: Drawn, glyphs: Glyphs) -> bool:

@@ -99,3 +99,11 @@ def test_a_caption_under_a_table_is_its_own_unless_it_heads_another(pdf, second_
             sheet.table(72, 315)
     scales = [table.cells[0].unit.scale for table in read_document(pdf).tables]
     assert scales == (["", "million"] if second_table else ["million"])
+
+
+def test_an_italic_f_that_leans_over_a_space_does_not_join_two_words(pdf):
+    with drawn(pdf) as sheet:
+        sheet.setFont("Times-Italic", 10)
+        sheet.drawString(72, 500, opening := "an allowance of")
+        sheet.drawString(72 + sheet.stringWidth(opening) + 2.2, 500, "$92 million.")
+    assert passages(pdf) == [("prose", "an allowance of $92 million.")]
