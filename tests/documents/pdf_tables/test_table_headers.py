@@ -1,3 +1,6 @@
+import pytest
+
+from clairfin.documents.pdf.tables.continued import carry_over
 from tests.support.typeset import Sheet, body, headers
 
 EDGES = (300, 370, 450, 520)
@@ -139,3 +142,48 @@ def test_a_title_with_the_issuer_beside_it_is_no_header():
     grid = sheet.grid()
     assert grid.above == ("Consolidated Balance Sheets Acme Holdings and Subsidiaries",)
     assert headers(grid) == ["2021", "2022", "2023", "2024"]
+
+
+def test_a_currency_sign_under_a_year_is_its_unit():
+    sheet = Sheet()
+    sheet.row(88, "", ["2024", "2023"], EDGES)
+    sheet.row(99, "", ["$", "$"], EDGES)
+    figures(sheet, 120, EDGES[:2])
+    assert headers(sheet.grid()) == ["2024 $", "2023 $"]
+
+
+def test_a_header_in_line_with_its_columns_may_stand_well_above_them():
+    sheet = Sheet()
+    sheet.row(88, "", ["Opening", "Added", "Paid", "Closing"], EDGES)
+    figures(sheet, 142)
+    assert headers(sheet.grid()) == ["Opening", "Added", "Paid", "Closing"]
+
+
+def test_a_unit_line_that_wraps_does_not_hide_the_years_over_it():
+    sheet = Sheet()
+    sheet.row(88, "", ["2024", "2023", "2022"], EDGES)
+    sheet.text(360, 101, "(Dollars in millions,", "centre")
+    sheet.text(360, 111, "except per share amounts)", "centre")
+    figures(sheet, 126, EDGES[:3])
+    grid = sheet.grid()
+    assert headers(grid) == ["2024", "2023", "2022"]
+    assert "(Dollars in millions, except per share amounts)" in body(grid)[0]
+
+
+def test_an_inner_column_of_amounts_has_the_year_of_the_column_that_sums_them():
+    sheet = Sheet()
+    sheet.row(88, "", ["", "2024", "2023"], EDGES)
+    rows = [["Wages", "1,200", "", "1,100"], ["Rent", "1,300", "", "1,200"], ["Costs", "", "2,500", "2,300"]]
+    sheet.rows(102, [["Sales", "", "4,000", "3,900"], *rows], EDGES)
+    assert headers(sheet.grid()) == ["2024", "2024", "2023"]
+
+
+@pytest.mark.parametrize(("edges", "expected"), [((370, 450), ["2024", "2023"]), ((330, 450), ["", ""])])
+def test_years_printed_once_head_a_later_table_in_the_same_columns(edges, expected):
+    sheet = Sheet()
+    sheet.row(88, "", ["Note", "2024", "2023"], EDGES)
+    sheet.rows(102, [["Sales", "4", "4,000", "3,900"], ["Costs", "5", "2,500", "2,300"]], EDGES)
+    sheet.text(50, 170, "Investing activities", bold=True)
+    figures(sheet, 190, edges)
+    [[_, [lower]]] = carry_over([[[grid] for grid in sheet.grids()]])
+    assert headers(lower) == expected

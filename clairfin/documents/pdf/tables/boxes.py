@@ -25,6 +25,7 @@ MAX_SHARED_BOXES = 0.1
 MIN_WORD_ROWS = 0.3
 MIN_LONE_ROW = 4
 """A single row of boxes may end a table from the page before, if it has this many."""
+MIN_PARAGRAPH_WORDS = 15
 MIN_STUB_POINTS = 15.0
 
 
@@ -62,6 +63,8 @@ def _is_table(boxes: list[Box]) -> bool:
         return False
     if PAGE_HEADER.search(by_row(boxes)[0][-1].phrases[0].text) and len(columns) <= 3:
         return False
+    if len(columns) == 2 and all(_is_paragraph(row[-1]) for row in by_row(boxes)):
+        return False  # Prose with its headings beside it.
     with_figures = [box for box in boxes if box.figures]
     if sum(_shared(box) for box in with_figures) > MAX_SHARED_BOXES * len(with_figures):
         return False
@@ -71,6 +74,10 @@ def _is_table(boxes: list[Box]) -> bool:
     return sum(count > max(1, len(columns) / 2) for count in filled.values()) >= max(
         2, MIN_WORD_ROWS * len(rows)
     )
+
+
+def _is_paragraph(box: Box) -> bool:
+    return sum(len(phrase.words) for phrase in box.phrases) >= MIN_PARAGRAPH_WORDS
 
 
 def _shared(box: Box) -> bool:

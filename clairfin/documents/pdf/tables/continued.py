@@ -1,11 +1,11 @@
-"""A table that runs on to the next page keeps its header and its title."""
+"""A table that runs on, to the next page or past a heading, keeps its header."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from clairfin.documents.pdf.tables.cells import header_of, width_of
-from clairfin.documents.pdf.tables.surroundings import stranded_title
+from clairfin.documents.pdf.tables.surroundings import is_numbered_title, stranded_title
 from clairfin.documents.tables.grid import Grid, GridCell
 from clairfin.finance.units import find_unit
 
@@ -13,6 +13,7 @@ from clairfin.finance.units import find_unit
 MIN_END = 0.6
 MAX_START = 0.3
 SAME_COLUMN = 0.03
+SAME_EDGE = 0.008
 
 MAX_UNIT_WORDS = 8
 _CONTINUED = re.compile(r"\b(?:continued|concluded|cont(?:'|’)?d)\b", re.IGNORECASE)
@@ -31,8 +32,51 @@ def carry_over(tables_by_page: list[list[list[Grid]]], endings: Sequence[str] = 
             if result[-1]:
                 first = [_continuing(result[-1][-1][0], grid) for grid in first]
             tables = [first, *tables[1:]]
-        result.append(tables)
+        result.append(_headed_from_above(tables))
     return result
+
+
+def _headed_from_above(tables: list[list[Grid]]) -> list[list[Grid]]:
+    """Statements and notes often print their years once, over everything that is set in those columns."""
+    headed = tables[:1]
+    for readings in tables[1:]:
+        upper = headed[-1][0]
+        headed.append(
+            [_under_header(upper, grid) if _shares_header(upper, grid) else grid for grid in readings]
+        )
+    return headed
+
+
+def _shares_header(upper: Grid, grid: Grid) -> bool:
+    if grid.header_rows != 0 or not upper.header_rows or any(map(is_numbered_title, grid.above)):
+        return False
+    if any(cell.column and cell.text.isalpha() for cell in grid.cells):
+        return False  # Its own header may have been taken for rows.
+    columns = _matching_columns(upper, grid)
+    return len(columns) == len(_right_edges(grid)) > 1 and max(columns) == max(_right_edges(upper))
+
+
+def _matching_columns(upper: Grid, grid: Grid) -> dict[int, int]:
+    """The lower table's column under each of the upper one's. It may lack some, such as that of notes."""
+    lower = _right_edges(grid).items()
+    return {
+        column: under
+        for column, edge in _right_edges(upper).items()
+        for under, other in lower
+        if abs(edge - other) < SAME_EDGE
+    }
+
+
+def _under_header(upper: Grid, grid: Grid) -> Grid:
+    columns, depth = {0: 0} | _matching_columns(upper, grid), upper.header_rows or 0
+    header = []
+    for cell in header_of(upper):
+        span = [columns[at] for at in range(cell.column, cell.column + cell.column_span) if at in columns]
+        if span and (span != [0] or _is_unit(cell.text)):
+            header.append(replace(cell, column=min(span), column_span=max(span) - min(span) + 1))
+    body = (replace(cell, row=cell.row + depth) for cell in grid.cells)
+    units = () if any(map(_is_unit, grid.above)) else tuple(filter(_is_unit, upper.above))
+    return replace(grid, cells=(*header, *body), header_rows=depth, above=(*units, *grid.above))
 
 
 def _titled(grid: Grid, title: str) -> Grid:

@@ -6,6 +6,7 @@ from clairfin.documents.pdf.page import Page, Rect, Word, bounds
 from clairfin.documents.pdf.tables.boxes import Boxed, boxed_tables
 from clairfin.documents.pdf.tables.cells import header_of, width_of
 from clairfin.documents.pdf.tables.glance import may_hold_table
+from clairfin.documents.pdf.tables.headers import with_asides_unwrapped
 from clairfin.documents.pdf.tables.lines import Line, gap_between, lines_of
 from clairfin.documents.pdf.tables.outline import Outline, outlines
 from clairfin.documents.pdf.tables.panes import Pane, panes
@@ -84,7 +85,7 @@ def _boxed(page: Page, boxed: list[Boxed], lines: list[Line]) -> list[FoundTable
 
 
 def _pane_tables(page: Page, pane: Pane, upended: list[Phrase], ruling: Ruling) -> list[FoundTable]:
-    lines, overhead = pane.lines, pane.overhead
+    lines, overhead = with_asides_unwrapped(pane.lines), pane.overhead
     tables: list[FoundTable] = []
     earlier: Outline | None = None
     for outline in outlines(lines, ruling):

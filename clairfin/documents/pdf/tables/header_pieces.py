@@ -17,7 +17,8 @@ LINKS = frozenset(("vs.", "vs", "to", "of", "and", "over", "in", "-", "–"))
 def header_pieces(phrase: Phrase, columns: list[Column], ruling: Ruling, headed: set[int]) -> list[Phrase]:
     """`headed` are the columns that have a header lower down."""
     words = phrase.words
-    if len(words) < 2 or len(_touched(phrase.left, phrase.right, columns)) < 2:
+    wrapped = words[-1].top > words[0].baseline
+    if len(words) < 2 or wrapped or len(_touched(phrase.left, phrase.right, columns)) < 2:
         return [phrase]
     cuts = [at for at in range(1, len(words)) if _parts_at(phrase, at, columns, ruling, headed)]
     if not cuts:

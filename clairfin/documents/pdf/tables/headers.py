@@ -2,8 +2,9 @@
 
 import re
 
+from clairfin.documents.pdf.page import bounds
 from clairfin.documents.pdf.tables.columns import Column, is_band
-from clairfin.documents.pdf.tables.lines import Line, gap_between
+from clairfin.documents.pdf.tables.lines import Line, gap_between, line_of
 from clairfin.documents.pdf.tables.phrases import Phrase
 from clairfin.documents.pdf.tables.rules import Ruling
 from clairfin.finance.period_parser import find_periods
@@ -11,6 +12,8 @@ from clairfin.finance.units import find_unit
 
 # In ems.
 MAX_GAP_TO_BODY = 3.5
+MAX_GAP_IF_ALIGNED = 7.0
+"""A line with a phrase over nearly every column is a header from further off."""
 MAX_GAP_IN_HEADER = 1.7
 CENTRED = 1.5
 MASTHEAD_GAP = 0.9
@@ -19,7 +22,9 @@ MAX_LEADING_SECTIONS = 6
 MAX_HEADER_LINES = 14
 MAX_HEADER_WORDS = 12
 MIN_PROSE_WORDS = 8
+MIN_CLAUSE_WORDS = 5
 _SENTENCE_END = re.compile(r"(?:[a-z]{5}|\d\d| [a-z]+ \w{4,})\.$")
+_RUNS_ON = re.compile(r"^[a-z].*:$|(?:[a-z]{4}|[A-Z]s|\d\))\. (?:Th[a-z]+|In|It|We|As) [a-z]")
 _TITLE = re.compile(
     r"(?:Text )?(?:Table|Annex|Appendix|Schedule|Statement|Exhibit)\W{1,3}[A-Z]?[\dIVX]", re.I
 )
@@ -44,7 +49,8 @@ def find_header(lines: list[Line], first: int, floor: int, columns: list[Column]
     at = start - 1
     while at >= floor and end - at <= MAX_HEADER_LINES:
         line, below = lines[at], lines[at + 1]
-        if gap_between(line, below) > MAX_GAP_IN_HEADER * (1.6 if len(line.phrases) > 1 else 1):
+        usual = MAX_GAP_IN_HEADER * (1.6 if len(line.phrases) > 1 else 1)
+        if gap_between(line, below) > (MAX_GAP_IF_ALIGNED if _is_years(line) else usual):
             break
         if _TITLE.match(line.phrases[0].text) or _is_prose(line) or _is_masthead(line, below, edge):
             break
@@ -67,6 +73,34 @@ def find_header(lines: list[Line], first: int, floor: int, columns: list[Column]
     return range(start, end)
 
 
+def _in_line(line: Line, columns: list[Column]) -> bool:
+    numeric = [column for column in columns if column.numeric]
+    over = [[c for c in numeric if c.overlap(p.left, p.right) > -p.size] for p in line.phrases]
+    return not line.values and sum(len(under) == 1 for under in over) >= max(2, len(numeric) - 1)
+
+
+def _is_years(line: Line) -> bool:
+    """Whether all but its first phrase, which may be over the labels, are years."""
+    years = sum(phrase.kind == "year" for phrase in line.phrases)
+    return years >= max(2, len(line.phrases) - 1)
+
+
+def with_asides_unwrapped(lines: list[Line]) -> list[Line]:
+    """A unit line that wraps inside its brackets is one phrase."""
+    kept = lines[:1]
+    for line in lines[1:]:
+        head, tail = kept[-1].phrases[0], line.phrases[0]
+        open_bracket = head.text[0] == "(" and ")" not in head.text and tail.text[-1] == ")"
+        alone = len(kept[-1].phrases) == len(line.phrases) == 1
+        if open_bracket and alone and gap_between(kept[-1], line) < MASTHEAD_GAP and is_aside(head):
+            area = bounds([head, tail])
+            text = f"{head.text} {tail.text}"
+            kept[-1] = line_of([Phrase(head.words + tail.words, text, *area, head.size, "text", area.left)])
+        else:
+            kept.append(line)
+    return kept
+
+
 def _is_masthead(line: Line, below: Line, edge: float) -> bool:
     """A title at the left and the issuer's name at the right, set apart from the header."""
     if len(line.phrases) != 2 or line.phrases[0].right > edge or gap_between(line, below) < MASTHEAD_GAP:
@@ -76,8 +110,9 @@ def _is_masthead(line: Line, below: Line, edge: float) -> bool:
 
 def _is_prose(line: Line) -> bool:
     """A line of running text, which in two columns has a gap as a header does."""
-    return any(
+    return not _is_years(line) and any(
         (len(phrase.words) > 1 and _SENTENCE_END.search(phrase.text))
+        or (len(phrase.words) >= MIN_CLAUSE_WORDS and _RUNS_ON.search(phrase.text))
         or (sum(word.text.islower() for word in phrase.words) >= MIN_PROSE_WORDS and phrase.text[0] != "(")
         for phrase in line.phrases
         if not phrase.bold and not is_aside(phrase)
@@ -108,7 +143,9 @@ def _header_end(
     band = None
     for at in range(first - 1, max(floor, first - MAX_LEADING_SECTIONS - 1) - 1, -1):
         line = lines[at]
-        if gap_between(line, lines[at + 1]) > MAX_GAP_TO_BODY:
+        if gap_between(line, lines[at + 1]) > (
+            MAX_GAP_IF_ALIGNED if _in_line(line, columns) else MAX_GAP_TO_BODY
+        ):
             break
         alone = len(line.phrases) == 1
         if line.right <= edge or (alone and line.left < columns[0].right and len(columns) > 2):

@@ -48,6 +48,7 @@ def is_table(
             bool(header)
             and wide
             and not _is_prose([*header, *lines])
+            and not _is_in_a_sentence(lines[0])
             and 2 * max(len(line.phrases) for line in header) >= len(figures)
         )
     words = sum(
@@ -91,6 +92,13 @@ def _has_axis(columns: list[Column]) -> bool:
                 len(c.members) >= 0.8 * full for c in columns
             ) < 2
     return False
+
+
+def _is_in_a_sentence(line: Line) -> bool:
+    """Whether its figures stand between words, of which most are in lower case."""
+    words = [word.text for phrase in line.phrases if phrase.kind == "text" for word in phrase.words]
+    amid = line.phrases[0].kind == "text" and any(p.kind == "text" for p in line.phrases[1:])
+    return amid and len(line.values) <= 2 and sum(map(str.islower, words)) >= max(len(words) / 2, 2)
 
 
 def _is_prose(lines: list[Line]) -> bool:

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
 from clairfin.documents.pdf.page import bounds
-from clairfin.documents.pdf.tables.lines import Line, lines_of
+from clairfin.documents.pdf.tables.lines import Line, gap_between, lines_of
 from clairfin.documents.pdf.tables.phrases import Phrase
 from clairfin.documents.pdf.tables.rules import Ruling
 
@@ -20,6 +20,9 @@ MAX_GUTTERS_TRIED = 3
 INDENT_POINTS = (36.0, 8.0)
 EDGE_POINTS = 3.0
 MIN_PANE_POINTS = 60.0
+LONGER = 2
+STOREY_GAP = 1.8
+"""In ems."""
 _MEASURED = re.compile(r"^\d+ [a-z]|\d\d")
 
 
@@ -36,20 +39,55 @@ def panes(phrases: list[Phrase], ruling: Ruling, overhead: Sequence[Line] = (), 
     lines = lines_of(phrases)
     if not any(line.values for line in lines):
         return []
-    for x in _gutters(phrases) if depth < MAX_DEPTH else ():
-        for band in _clear_bands(lines, x):
-            left = [phrase for line in band for phrase in line.phrases if phrase.left < x]
-            right = [phrase for line in band for phrase in line.phrases if phrase.left >= x]
-            if left and len(right) >= MIN_ALIGNED and _independent(left, right, x, ruling):
-                above, below = lines[: lines.index(band[0])], lines[lines.index(band[-1]) + 1 :]
-                shared = list(takewhile(lambda line: not line.values, reversed(above)))[::-1]
-                return [
-                    *panes([phrase for line in above for phrase in line.phrases], ruling, overhead, depth),
-                    *panes(left, ruling, shared, depth + 1),
-                    *panes(right, ruling, shared, depth + 1),
-                    *panes([phrase for line in below for phrase in line.phrases], ruling, (), depth),
-                ]
-    return [Pane(lines, list(overhead))]
+    gutters = _gutters(phrases) if depth < MAX_DEPTH else []
+    parted = [(x, band) for x in gutters for band in _parted_bands(lines, x, ruling)]
+    if not parted:
+        return [Pane(lines, list(overhead))]
+    x, band = parted[0]
+    # A page's own gutter runs further than a gap in one of its tables.
+    x, band = next(((x, other) for x, other in parted if len(other) > LONGER * len(band)), (x, band))
+    left, right = _sides(band, x)
+    above, below = lines[: lines.index(band[0])], lines[lines.index(band[-1]) + 1 :]
+    shared = list(takewhile(lambda line: not line.values, reversed(above)))[::-1]
+    return [
+        *panes([phrase for line in above for phrase in line.phrases], ruling, overhead, depth),
+        *panes(left, ruling, shared, depth + 1),
+        *panes(right, ruling, shared, depth + 1),
+        *panes([phrase for line in below for phrase in line.phrases], ruling, (), depth),
+    ]
+
+
+def _sides(band: list[Line], x: float) -> tuple[list[Phrase], list[Phrase]]:
+    phrases = [phrase for line in band for phrase in line.phrases]
+    return [p for p in phrases if p.left < x], [p for p in phrases if p.left >= x]
+
+
+def _parted_bands(lines: list[Line], x: float, ruling: Ruling) -> Iterator[list[Line]]:
+    """The runs of lines whose two sides have nothing to do with each other."""
+    for band in _clear_bands(lines, x):
+        if _independent(*_sides(band, x), x, ruling):
+            yield band
+        elif len(storeys := _storeys(band, x, ruling)) > 1:
+            # A table across the page may have a gap at the gutter, and so hide the columns over it.
+            yield from (
+                part for part in storeys if _has_prose(part, x) and _independent(*_sides(part, x), x, ruling)
+            )
+
+
+def _storeys(band: list[Line], x: float, ruling: Ruling) -> list[list[Line]]:
+    """Cut at the rules and the white space that run across the gutter."""
+    storeys = [[band[0]]]
+    for upper, lower in pairwise(band):
+        if gap_between(upper, lower) > STOREY_GAP or ruling.across(x, upper.middle, lower.middle):
+            storeys.append([])
+        storeys[-1].append(lower)
+    return storeys
+
+
+def _has_prose(band: list[Line], x: float) -> bool:
+    return len(band) >= MIN_PARAGRAPH_LINES and any(
+        _has_paragraph(lines_of(side)) for side in _sides(band, x)
+    )
 
 
 def _gutters(phrases: list[Phrase]) -> list[float]:
@@ -81,6 +119,8 @@ def _clear_bands(lines: list[Line], x: float) -> list[list[Line]]:
 
 
 def _independent(left: list[Phrase], right: list[Phrase], x: float, ruling: Ruling) -> bool:
+    if not left or len(right) < MIN_ALIGNED:
+        return False
     right_lines = lines_of(right)
     starts = [line for line in right_lines if line.phrases[0].kind in ("text", "year")]
     bare = [line for line in right_lines if len(line.phrases) > 1 and line.phrases[0] in line.values]
@@ -89,7 +129,8 @@ def _independent(left: list[Phrase], right: list[Phrase], x: float, ruling: Ruli
     left_lines = lines_of(left)
     left_rows, right_rows = _labelled_rows(left_lines), _labelled_rows(right_lines)
     if len(left_rows) >= MIN_SIDE_ROWS and len(right_rows) >= MIN_SIDE_ROWS:
-        return _two_tables(left_rows, right_rows, x, ruling)
+        apart = _in_step(left_rows, right_rows) < len(right_rows) / 2
+        return _two_tables(left_rows, right_rows, x, ruling) or (apart and _has_paragraph(left_lines))
     if _ruled_across(left_rows or right_rows, x, ruling):
         return False
     return (len(right_rows) >= MIN_SIDE_ROWS and _has_paragraph(left_lines)) or (
@@ -122,8 +163,7 @@ def _two_tables(left: list[Line], right: list[Line], x: float, ruling: Ruling) -
         return False
     if sum(bool(_MEASURED.search(label)) for label in labels) > len(labels) / 2:
         return len(set(labels) & {row.phrases[0].text for row in left}) > len(labels) / 2
-    in_step = sum(any(abs(row.bottom - other.bottom) < 1 for other in left) for row in right)
-    if in_step < 0.8 * max(len(left), len(right)):
+    if _in_step(left, right) < 0.8 * max(len(left), len(right)):
         return True
     if len({ruling.shade(x, row.middle)[1] for row in left}) > 1:
         return False  # Its stripes run on through the gap.
@@ -131,6 +171,10 @@ def _two_tables(left: list[Line], right: list[Line], x: float, ruling: Ruling) -
     area = bounds(phrase for row in left for phrase in row.phrases)
     ruled = bool(ruling.across(area.right - 1, area.top - 2 * left[0].size, area.bottom + left[0].size))
     return alike or (ruled and not _ruled_across(left, x, ruling))
+
+
+def _in_step(left: list[Line], right: list[Line]) -> int:
+    return sum(any(abs(row.bottom - other.bottom) < 1 for other in left) for row in right)
 
 
 def _has_paragraph(lines: list[Line]) -> bool:

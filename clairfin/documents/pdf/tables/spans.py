@@ -18,6 +18,7 @@ OFF_CENTRE = 1.6
 WRAP_GAP = 0.6
 HALF_LINE = 0.85
 
+LONGEST_NOTE = len("12(a)")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _MONTH = "|".join(name[:3] for name in MONTH_NAMES)
 _LEADS_YEARS = re.compile(
@@ -109,16 +110,25 @@ class Spanner:
                     continue
                 phrase, (left, right) = head.phrases[-1], self.extents[head.first]
                 off_pair = abs((self.extents[pair[0]][0] + self.extents[pair[1]][1]) / 2 - phrase.centre)
-                if (
+                leans = (
                     off_pair < abs((left + right) / 2 - phrase.centre)
                     and abs(phrase.right - right) > phrase.size
-                ):
+                )
+                if leans or (head.first > at and self._holds_parts(at) and find_periods(head.text)):
                     head.first, head.last = pair
                     break
+
+    def _holds_parts(self, at: int) -> bool:
+        """An inner column lists the amounts whose sum is carried out to the next. Note numbers are none."""
+        inner, outer = self.columns[at].members, self.columns[at + 1].members
+        amounts = sum("," in phrase.text or len(phrase.text) > LONGEST_NOTE for phrase in inner.values())
+        return amounts > len(inner) / 2 >= len(inner.keys() & outer.keys())
 
     def _over_labels(self, phrase: Phrase) -> bool:
         if not self.start:
             return False
+        if phrase.right < self.edge and phrase.text in ("Note", "Notes"):
+            return True  # Its column is empty.
         right = self.columns[0].right
         return phrase.left < (self.columns[0].left + right) / 2 or (
             phrase.centre < (right + self.edge) / 2 and phrase.right < self.edge

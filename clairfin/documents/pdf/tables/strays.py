@@ -34,9 +34,15 @@ def with_strays_attached(phrases: list[Phrase], words: list[Word]) -> list[Phras
         return phrases
     small = MAX_MARK_SIZE * median(sizes)
     attached = set()
+    signs = [phrase.words[0] for phrase in phrases if phrase.text in _SIGNS]
+    header_lines = {round(sign.bottom) for sign in signs if _heads_column(sign, near(sign))}
     for phrase in phrases:
         word = phrase.words[0]
-        if phrase.text in _SIGNS and _attach_sign(word, near(word)):
+        if (
+            phrase.text in _SIGNS
+            and round(word.bottom) not in header_lines
+            and _attach_sign(word, near(word))
+        ):
             attached.add(phrase)
         elif phrase.size < small and _MARK.fullmatch(phrase.text):
             larger = [other for other in near(word) if word.size < MAX_MARK_SIZE * other.size]
@@ -57,10 +63,15 @@ def _attach_mark(mark: Word, phrases: list[Phrase]) -> bool:
     return bool(follows or leads)
 
 
+def _heads_column(sign: Word, phrases: list[Phrase]) -> bool:
+    """A sign over a column's figures, or under its year, is that column's unit."""
+    return any(p.kind in ("figure", "year") and p.left < sign.right and sign.left < p.right for p in phrases)
+
+
 def _attach_sign(sign: Word, phrases: list[Phrase]) -> bool:
-    after = [p for p in phrases if p.kind != "text" and 0 < p.left - sign.left < MAX_SIGN_GAP * p.size]
-    if any(p.kind == "figure" and p.left < sign.right and sign.left < p.right for p in phrases):
-        return False  # It heads the column of figures under it.
+    after = [
+        p for p in phrases if p.kind in ("figure", "blank") and 0 < p.left - sign.left < MAX_SIGN_GAP * p.size
+    ]
     figure = min(after, key=lambda p: (abs(p.bottom - sign.bottom) // (p.size / 1.5), p.left), default=None)
     if figure is None or figure.text[0] in _SIGNS or figure.text.endswith("%"):
         return False

@@ -1,6 +1,7 @@
 """The title over a table and the notes under it."""
 
 import re
+from itertools import dropwhile
 
 from clairfin.documents.pdf.page import Rect
 from clairfin.documents.pdf.tables.lines import Line, gap_between, line_of
@@ -19,6 +20,7 @@ MAX_TITLES = 6
 MAX_TITLE_LINES = 14
 MAX_NOTE_LINES = 30
 MIN_PROSE_WORDS = 9
+MIN_COLUMN_WORDS = 4
 MAX_INTRODUCTION = 400
 _NOTE = re.compile(
     r"(?:Sources?|Notes?|N\.?B\.?) ?(?::|$)|\(?\w{1,2}\) ?[A-Z]|\d{1,2}/|[*†‡#@]|[A-Z] ?[=:]|\d{1,2}\.? [A-Z]"
@@ -75,7 +77,7 @@ def _near(lines: list[Line], area: Rect) -> list[Line]:
     """The lines over an area, as far as a wide gap or the end of another exhibit."""
     near: list[Line] = []
     top = area.top
-    for line in reversed(lines[-MAX_TITLE_LINES:]):
+    for line in reversed(_one_column(lines[-MAX_TITLE_LINES:])):
         over = [
             p
             for p in line.phrases
@@ -95,6 +97,27 @@ def _near(lines: list[Line], area: Rect) -> list[Line]:
         near.insert(0, line)
         top = line.top
     return near
+
+
+def _one_column(lines: list[Line]) -> list[Line]:
+    """Of prose in two columns, only a column that ends in a colon leads to the table under both."""
+    double = [at for at, line in enumerate(lines) if _is_two_columns(line)]
+    if len(double) < 2:
+        return lines
+    gutter = min(lines[at].phrases[1].left for at in double) - 1
+    for on_right in (True, False):
+        sides = ([p for p in line.phrases if (p.left > gutter) == on_right] for line in lines)
+        column = [line_of(side) for side in sides if side]
+        if any(line.text.endswith(":") for line in column[-2:]):
+            return column
+    below = lines[double[-1] + 1 :]
+    return list(dropwhile(lambda line: line.text[0].islower() or line.text[-1] == ".", below))
+
+
+def _is_two_columns(line: Line) -> bool:
+    return len(line.phrases) == 2 and all(
+        sum(word.text.islower() for word in phrase.words) >= MIN_COLUMN_WORDS for phrase in line.phrases
+    )
 
 
 def stranded_title(paragraph: str) -> str:
