@@ -72,7 +72,7 @@ class Run(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Passage:
-    """One paragraph, heading, list item or footnote, on one page. Its runs say where each part lies."""
+    """One paragraph, heading, list item or footnote. Its runs say where each part lies."""
 
     id: str
     text: str
@@ -82,11 +82,22 @@ class Passage:
     """The headings that it stands under, outermost first."""
     runs: tuple[Run, ...] = ()
     origin: Origin = "native"
+    overleaf: int | None = None
+    """Where in `text` the next page starts, if a page break cut the last sentence."""
 
     def place_of(self, start: int, end: int) -> Place:
-        """The place of `text[start:end]`."""
+        """The place of `text[start:end]`. Of words on two pages, that of the part with the first digit."""
+        page = self.place.page
+        if page and self.overleaf is not None:
+            anchor = next(
+                (at for at, letter in enumerate(self.text[start:end], start) if letter.isdigit()), start
+            )
+            if anchor >= self.overleaf:
+                page, start = page + 1, max(start, self.overleaf)
+            else:
+                end = min(end, self.overleaf)
         boxes = [run.box for run in self.runs if run.start < end and start < run.end]
-        return Place(self.place.page, enclosing(boxes)) if boxes else self.place
+        return Place(page, enclosing(boxes)) if boxes else self.place
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,7 @@ _BEFORE_NUMBER = frozenset(
 )
 # The last word only when a word that usually opens a sentence follows: "Acme Inc. The", "the U.S. In".
 _EITHER = frozenset("inc corp co ltd bros jr sr etc al pvt pte pty".split())  # noqa: SIM905
-_OPENERS = frozenset(
+OPENERS = frozenset(
     """a an the this that these those it its we our they their he she in on at as for by with during however
     there if while although under such each all since because accordingly additionally see""".split()  # noqa: SIM905
 )
@@ -57,5 +57,5 @@ def _ends_sentence(text: str, start: int, mark: re.Match[str]) -> bool:
     if word in _BEFORE_NUMBER:
         return not following[0].isdigit()
     if word in _EITHER or _INITIALS.fullmatch(word):
-        return following.lower() in _OPENERS
+        return following.lower() in OPENERS
     return True

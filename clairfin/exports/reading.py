@@ -66,7 +66,7 @@ def _number(value: Decimal | None) -> int | float | None:
 
 
 def _passage(passage: Passage) -> Record:
-    return _fields(passage, "id kind text headings origin") | _place(passage.place)
+    return _fields(passage, "id kind text headings origin overleaf") | _place(passage.place)
 
 
 def _table(table: Table, facts: Facts, calendar: FiscalCalendar) -> Record:

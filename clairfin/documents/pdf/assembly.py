@@ -19,6 +19,7 @@ from clairfin.documents.pdf.captions import take_captions_from_below
 from clairfin.documents.pdf.contents import PageContents, item_box, stumble
 from clairfin.documents.pdf.layout import Block
 from clairfin.documents.pdf.outline import Outline
+from clairfin.documents.pdf.page_breaks import join_cut_sentences
 from clairfin.documents.pdf.running import drop_running
 from clairfin.documents.pdf.spelling import Speller
 from clairfin.documents.pdf.tables.continued import carry_over
@@ -35,12 +36,14 @@ HEADER_ROWS = 2
 
 def assemble(pages: Sequence[PageContents], metadata: Sequence[str] = ()) -> Document:
     labels, running = drop_running(pages)
+    join_cut_sentences(pages)
     blocks = [item for page in pages for item in page.items if isinstance(item, Block)]
     _mend_words(pages, Speller(blocks))
     _continue_tables(pages)
     take_captions_from_below(pages)
-    texts, headers = _texts(pages, Outline(blocks))
-    parts = _Parts(Outline(blocks), conventions_of(texts, headers))
+    outline = Outline(blocks)
+    texts, headers = _texts(pages, outline)
+    parts = _Parts(outline, conventions_of(texts, headers))
     for page in pages:
         parts.add(page)
         if page.number == 1 and len(pages) >= MIN_PAGES_WITH_COVER and _is_cover(page):
@@ -100,7 +103,9 @@ def _texts(pages: Sequence[PageContents], outline: Outline) -> tuple[tuple[Passa
 
 def _passage(block: Block, number: int, outline: Outline, id: str = "") -> Passage:
     place = Place(number, block.box)
-    return Passage(id, block.text, place, outline.kind_of(block), (), block.runs, block.origin)
+    return Passage(
+        id, block.text, place, outline.kind_of(block), (), block.runs, block.origin, block.overleaf
+    )
 
 
 def _rows_as_blocks(grid: Grid) -> Iterator[Block]:
@@ -140,14 +145,14 @@ class _Parts:
 
     def _add_passage(self, block: Block, number: int) -> None:
         passage = _passage(block, number, self.outline, f"p{len(self.passages)}")
-        if passage.kind == "heading":
-            self.outline.close_for(block)
-        self.passages.append(replace(passage, headings=self.outline.headings))
-        if passage.kind == "heading":
-            self.outline.open(block)
+        headings = self.outline.enter(block) if passage.kind == "heading" else self.outline.headings
+        self.passages.append(replace(passage, headings=headings))
         self._declared.see(passage)
 
     def _add_table(self, readings: list[Grid], page: PageContents) -> None:
+        first = next((cell for cell in readings[0].cells if cell.row >= (readings[0].header_rows or 0)), None)
+        if first and first.bold and sum(cell.row == first.row for cell in readings[0].cells) == 1:
+            self.outline.pass_row(first.text)
         table = build_table(
             [replace(grid, headings=self.outline.headings) for grid in readings],
             id=f"t{len(self.tables)}",

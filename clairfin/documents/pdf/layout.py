@@ -63,6 +63,8 @@ class Block:
     origin: Origin = "native"
     kind: PassageKind | None = None
     """Set where a vision model has said."""
+    overleaf: int | None = None
+    """Where in `text` the next page starts."""
 
 
 @dataclass(slots=True)
@@ -105,9 +107,20 @@ def _margin_rows(page: Page, strips: list[list[Piece]], edge: Edge) -> int:
         if index + 1 == len(strips):
             break
         pair = (strip, strips[index + 1]) if edge == "top" else (strips[index + 1], strip)
+        if _is_one_sentence(*pair):
+            continue
         if gap_between(*pair) > MARGIN_GAP or (index == 0 and _is_centred_number(page, strip)):
             count = index + 1
     return count
+
+
+def _is_one_sentence(upper: list[Piece], lower: list[Piece]) -> bool:
+    """Widely spaced prose may start or end inside the margin."""
+    last, first = upper[-1], lower[0]
+    if len(last.words) < MIN_WRAPPED_WORDS or not first.words or last.size != first.size:
+        return False
+    close = gap_between(upper, lower) < MAX_PITCH - 1
+    return close and first.words[0].text[0].islower() and not _SENTENCE_END.search(last.words[-1].text)
 
 
 def _is_centred_number(page: Page, strip: list[Piece]) -> bool:
@@ -164,7 +177,7 @@ def _rejoined(items: list[Block | int]) -> list[Block | int]:
         if isinstance(item, int) or not (above := next((b for b in earlier if _flows_into(b, item)), None)):
             kept.append(item)
             continue
-        above.text += _joint(above.text, item.text.partition(" ")[0], line_start=True)
+        above.text += joint(above.text, item.text.partition(" ")[0], line_start=True)
         shift = len(above.text)
         above.runs += tuple(Run(start + shift, end + shift, box) for start, end, box in item.runs)
         above.text, above.box = above.text + item.text, enclosing([above.box, item.box])
@@ -172,18 +185,31 @@ def _rejoined(items: list[Block | int]) -> list[Block | int]:
     return kept
 
 
+def is_cut_short(block: Block) -> bool:
+    """Whether it is running text that stops in the middle of a sentence."""
+    return len(block.text) >= MIN_FLOWING_LETTERS and not _SENTENCE_END.search(block.text[-2:])
+
+
+def dangles(text: str) -> bool:
+    """Whether it ends in a word that no sentence ends in."""
+    return bool(_DANGLING.search(text[-12:]))
+
+
+def opens_afresh(block: Block) -> bool:
+    opening = block.text.partition(" ")[0]
+    return bool(NUMBERING.match(opening) or BULLET.match(opening) or block.marked)
+
+
 def _flows_into(above: Block, below: Block) -> bool:
-    if above.size != below.size or _SENTENCE_END.search(above.text) or len(above.text) < MIN_FLOWING_LETTERS:
+    if above.size != below.size or not is_cut_short(above) or opens_afresh(below):
         return False
     opening = below.text.partition(" ")[0]
-    if NUMBERING.match(opening) or BULLET.match(opening) or below.marked:
-        return False
     last, first = above.runs[-1].box, below.runs[0].box
     if first.bottom < last.top and first.left > above.box.right:
         return opening[0].islower() and above.lines > 1
     pitch = (first.bottom - last.bottom) / max(last.bottom - last.top, 1e-6)
     beneath = first.left < above.box.right and below.box.right > above.box.left
-    unfinished = _DANGLING.search(above.text[-12:]) or (above.lines > 2 and not above.bold and not below.bold)
+    unfinished = dangles(above.text) or (above.lines > 2 and not above.bold and not below.bold)
     return bool(0.5 < pitch < MAX_FLOW_PITCH and beneath and (opening[0].islower() or unfinished))
 
 
@@ -225,8 +251,8 @@ def _opens_paragraph(paragraph: list[_Line], line: _Line, pitch: float, right: f
     above, first, size = paragraph[-1], line.words[0], line.size
     step = line.base - above.base
     if not 0.5 * size < step < pitch + EXTRA_LEADING * size:
-        return True
-    if len(above.words) >= FULL_LINE_WORDS and _DANGLING.search(f" {above.words[-1].text}"):
+        return not (0.5 * size < step < DOUBLE_SPACING * size and _runs_on(above, line, right))
+    if len(above.words) >= FULL_LINE_WORDS and dangles(f" {above.words[-1].text}"):
         # Figures in a sentence may be set larger or bolder than its words.
         listed = first.raised or BULLET.match(first.text) or NUMBERING.match(first.text)
         if not listed and abs(above.size - size) < EMPHASIS * size and abs(line.left - above.left) < size:
@@ -254,6 +280,18 @@ def _opens_paragraph(paragraph: list[_Line], line: _Line, pitch: float, right: f
     return ended and len(paragraph) > 1 and abs(line.left - above.left) > INDENT * size
 
 
+def _runs_on(above: _Line, line: _Line, right: float) -> bool:
+    """A full line that stops in mid-sentence goes on in the next, however widely the two are spaced."""
+    first = line.words[0]
+    full = (
+        len(above.words) >= MIN_WRAPPED_WORDS
+        and right - above.right < first.right - first.left + 2 * line.size
+    )
+    listed = first.raised or BULLET.match(first.text) or NUMBERING.match(first.text)
+    alike = above.size == line.size and above.bold == line.bold
+    return full and alike and first.text[0].islower() and not listed and above.words[-1].text[-1] not in ".:;"
+
+
 def _block(page: Page, lines: list[_Line], edge: Edge = "") -> Block:
     opening = lines[0].words[0]
     text, runs = "", []
@@ -261,7 +299,7 @@ def _block(page: Page, lines: list[_Line], edge: Edge = "") -> Block:
         # A mark is left out, so that it can never be read as a figure or as part of one.
         words = [word for word in line.words if not word.raised or word is opening]
         for group in _run_groups(words):
-            text += _joint(text, group[0].text, line_start=group[0] is words[0])
+            text += joint(text, group[0].text, line_start=group[0] is words[0])
             start = len(text)
             text += " ".join([word.text for word in group])
             area = Rect(group[0].left, group[0].top, group[-1].right, group[0].bottom)
@@ -295,7 +333,7 @@ def _run_groups(words: list[Word]) -> list[list[Word]]:
     return groups
 
 
-def _joint(text: str, following: str, *, line_start: bool) -> str:
+def joint(text: str, following: str, *, line_start: bool) -> str:
     """A word broken at a line's end keeps its hyphen until the whole document shows how it is spelt."""
     broken = line_start and len(text) > 1 and text[-1] in "-–" and text[-2].isalnum()
     if not text or (broken and following not in ("and", "or", "to")):

@@ -1,7 +1,9 @@
 """Words become lines, and lines are put in reading order across columns and sidebars."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from operator import attrgetter
 
 from clairfin.documents.pdf.page import Rect, Word
@@ -110,8 +112,24 @@ def columns_of(pieces: list[Piece], depth: int = 0) -> list[list[Piece]]:
     x, first, last = best
     inside = _flat(strips[first:last])
     left, right = [p for p in inside if p.left < x], [p for p in inside if p.left >= x]
-    parts = (_flat(strips[:first]), left, right, _flat(strips[last:]))
+    parts = (_flat(strips[:first]), *_by_side_heading(left, right), _flat(strips[last:]))
     return [column for part in parts for column in columns_of(part, depth + 1)]
+
+
+def _by_side_heading(left: list[Piece], right: list[Piece]) -> list[list[Piece]]:
+    """Headings in the margin are each read before the text that starts level with them."""
+    if not all(piece.words and piece.words[0].bold for piece in left):
+        return [left, right]
+    strips = strips_of(left)
+    starts = [lower[0] for upper, lower in pairwise(strips) if gap_between(upper, lower) > SECTION_GAP]
+    if not all(any(abs(piece.top - start.top) < start.size for piece in right) for start in starts):
+        return [left, right]
+    cuts = [start.top - start.size for start in starts]
+    parts: list[list[Piece]] = [[] for _ in range(2 * len(cuts) + 2)]
+    for side, pieces in enumerate((left, right)):
+        for piece in pieces:
+            parts[2 * bisect(cuts, piece.top) + side].append(piece)
+    return parts
 
 
 def _flat(strips: Sequence[list[Piece]]) -> list[Piece]:

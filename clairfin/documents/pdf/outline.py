@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from clairfin.documents.model import PassageKind
 from clairfin.documents.pdf.layout import BULLET, NUMBERING, Block
+from clairfin.documents.pdf.numbering import Member, bare_title, number_of, numbered_headings
 from clairfin.documents.tables.marks import SOURCE_LINE
 
 LARGER, SMALLER = 1.12, 0.93
@@ -25,6 +27,39 @@ _CAPTION = re.compile(
 _NUMBERED_NOTE = re.compile(r"(?:\d{1,3}\.?|\(\w\)) +[A-Z]")
 _UNIT_LINE = re.compile(r"(?:\S+ )?in (?:thousands|millions|billions|percent)\b", re.IGNORECASE)
 _SMALL_WORDS = frozenset("a an and as at by for from in of on or per the to with vs vs.".split())  # noqa: SIM905
+_CONTINUED = re.compile(r"\bcont(?:inued|\W?d)\b", re.IGNORECASE)
+_CONTENTS = re.compile(r"(?:table of )?contents?|index", re.IGNORECASE)
+_STATEMENT = re.compile(
+    r"(?:(?:consolidated|condensed|company|group) )+"
+    r"(?:statements? of|balance sheet|(?:income|cash flow) statement)"
+    r"|statements? of (?:profit|financial position|cash flows|changes in|comprehensive)",
+    re.IGNORECASE,
+)
+_ACCOUNTS = re.compile(rf"^(?:{_STATEMENT.pattern})|^notes to .*(?:statements|accounts)", re.IGNORECASE)
+_AUDIT = re.compile(r"^(?:independent )?auditor\W?s\W? report|^report of independent", re.IGNORECASE)
+_BEFORE_ACCOUNTS = re.compile(
+    rf"{_AUDIT.pattern}|^(?:{_STATEMENT.pattern})|^(?:directors\W?|remuneration) report"
+    r"|^corporate (?:information|directory)|^signatures|^item 1[569]\W+(?:exhibits\W*$|form 10-k summary)",
+    re.IGNORECASE,
+)
+
+
+class _Section(NamedTuple):
+    title: str
+    bare: str
+    rank: tuple[float, ...]
+    """Whether it is a part, an item or a note, then its size, then its other marks of rank."""
+    member: Member | None
+
+
+def _ends(old: _Section, new: _Section) -> bool:
+    """Any section ends at a heading that is clearly larger. One of a series otherwise waits for the next."""
+    if new.rank[1] > LARGER * old.rank[1] > 0:
+        return True
+    if _ACCOUNTS.search(new.title) and old.rank < new.rank:
+        return True  # A parent company's statements may stand between two notes.
+    waits = old.member and old.member.followed and new.rank[0] <= old.rank[0]
+    return not waits and old.rank <= new.rank
 
 
 class Outline:
@@ -36,15 +71,18 @@ class Outline:
                 colours[block.colour] += len(block.text)
         self._size = max(sizes, key=sizes.__getitem__, default=10.0)
         self._colour = max(colours, key=colours.__getitem__, default=0)
-        self._open: list[tuple[tuple[float, ...], str]] = []
+        self._numbered = numbered_headings(blocks, self._is_heading)
+        self._open: list[_Section] = []
 
     @property
     def headings(self) -> tuple[str, ...]:
-        return tuple(text for _, text in self._open[-MAX_DEPTH:])
+        return tuple(section.title for section in self._open[-MAX_DEPTH:])
 
     def kind_of(self, block: Block) -> PassageKind:
         if block.kind:
             return block.kind
+        if id(block) in self._numbered:
+            return "heading"
         small, first = block.size < SMALLER * self._size, block.text.partition(" ")[0]
         if SOURCE_LINE.match(block.text) or (block.marked and not block.bold):
             return "footnote"
@@ -75,24 +113,46 @@ class Outline:
         plain = block.lines == 1 and len(words) <= MAX_PLAIN_HEADING_WORDS and not text[-1].isdigit()
         return plain and block.size >= SMALLER * self._size and (titled or block.colour != self._colour)
 
-    def close_for(self, block: Block) -> None:
-        """Ends the sections that this heading follows. A caption names one exhibit, and ends none."""
-        if not _CAPTION.match(block.text):
-            rank = self._rank(block)
-            while self._open and (self._open[-1][0] <= rank or self._outranked(self._open[-1][0], rank)):
-                self._open.pop()
+    def enter(self, block: Block) -> tuple[str, ...]:
+        """Ends the sections that this heading follows and opens its own. Gives the headings over it."""
+        if _CAPTION.match(block.text):
+            return self.headings  # It names one exhibit, and ends no section.
+        section = _Section(
+            block.text, bare_title(block.text), self._rank(block), self._numbered.get(id(block))
+        )
+        same = next((at for at, other in enumerate(self._open) if other.bare == section.bare), None)
+        if same is not None and (block.edge == "top" or _CONTINUED.search(block.text)):
+            return tuple(other.title for other in self._open[:same][-MAX_DEPTH:])
+        self._close_by_name(section)
+        while self._open and _ends(self._open[-1], section):
+            self._open.pop()
+        above = self.headings
+        if not _CONTENTS.fullmatch(block.text):
+            self._open.append(section)
+        return above
+
+    def _close_by_name(self, new: _Section) -> None:
+        """In any type, a note ends the note before it, and the accounts end the reports before them."""
+        opens_part = bool(_ACCOUNTS.search(new.title) or _AUDIT.search(new.title))
+        if opens_part and any(old.member and old.member.followed for old in self._open):
+            opens_part = False
+        for at, old in enumerate(self._open):
+            sibling = new.member and old.member and new.member.series == old.member.series
+            after_statement = new.member and _STATEMENT.match(old.title)
+            if sibling or after_statement or (opens_part and _BEFORE_ACCOUNTS.search(old.title)):
+                del self._open[at:]
+                return
+
+    def pass_row(self, label: str) -> None:
+        """A note's title may be set under the header of its table. It still ends the note before it."""
+        number = number_of(label)
+        for at, old in enumerate(self._open):
+            if old.member and number == old.member.number + 1:
+                del self._open[at:]
+                return
 
     def close_all(self) -> None:
         self._open.clear()
-
-    def open(self, block: Block) -> None:
-        if not _CAPTION.match(block.text):
-            self._open.append((self._rank(block), block.text))
-
-    @staticmethod
-    def _outranked(above: tuple[float, ...], rank: tuple[float, ...]) -> bool:
-        """A numbered section also ends at an unnumbered heading that is clearly larger."""
-        return rank[1] > LARGER * above[1] > 0
 
     def _rank(self, block: Block) -> tuple[float, ...]:
         text = block.text

@@ -78,6 +78,8 @@ class Speller:
 def _replace_character(block: Block, at: int, letters: str) -> None:
     more = len(letters) - 1
     block.text = block.text[:at] + letters + block.text[at + 1 :]
+    if block.overleaf is not None and block.overleaf > at:
+        block.overleaf += more
     block.runs = tuple(
         Run(start + more * (start > at), end + more * (end > at), box) for start, end, box in block.runs
     )

@@ -196,3 +196,11 @@ def test_a_scale_declared_once_applies_to_later_tables(pdf):
     [table] = read_document(pdf).tables
     assert {(cell.unit.scale, cell.unit.currency) for cell in table.cells} == {("thousand", "EUR")}
     assert table.headings == ("Sales by product",)
+
+
+def test_a_double_spaced_sentence_is_whole_even_where_it_starts_in_the_margin(pdf):
+    lines = ["The electronics industry is expected to recover, and this", "will lift exports by 4.5 percent."]
+    with drawn(pdf) as sheet:
+        for index, line in enumerate(lines):
+            sheet.text(72, 70 + 28 * index, line, 14)
+    assert texts(pdf) == [" ".join(lines)]
