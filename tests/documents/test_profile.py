@@ -4,8 +4,11 @@ import pytest
 
 from clairfin.documents.model import Document, Passage, Place
 from clairfin.documents.profile import profile_of
+from clairfin.documents.profile.evidence import Metadata
 from clairfin.documents.profile.money import DeclaredScale
 from clairfin.finance.periods import FiscalCalendar, end_date
+from clairfin.finance.spans import span_of
+from tests.support.shelving import table_of
 
 SEC = ("UNITED STATES SECURITIES AND EXCHANGE COMMISSION",)
 
@@ -165,3 +168,98 @@ def test_a_year_of_whole_months_has_no_closings():
 )
 def test_years_are_the_calendars_only_where_nothing_suggests_another_kind(title, text, month):
     assert profile(f"#{title}", text).calendar.end_month == month
+
+
+@pytest.mark.parametrize(
+    ("texts", "issuer"),
+    [
+        (
+            ("#Annual Report 2022", "To the members of Tern Holdings plc", *["Tern Mills Ltd grew. " * 12]),
+            "Tern Holdings plc",
+        ),
+        (("ostra Japan Trust plc", "#Annual Report 2022"), "ostra Japan Trust plc"),
+        (("#Minutes", "Bank of Kestria Publication Date: 7 April 2021"), "Bank of Kestria"),
+        (("#Price index", "Ostravan National Bank"), "Ostravan National Bank"),
+        (
+            ("GOVERNMENT OF KESTRIA", "MINISTRY OF PLANNING NATIONAL STATISTICS OFFICE", "#Price index"),
+            "MINISTRY OF PLANNING, KESTRIA",
+        ),
+        (
+            (
+                "#Budget Statement",
+                "Government of Kestria",
+                "On the Authority of",
+                "By the Ministry of Finance",
+            ),
+            "Ministry of Finance, Kestria",
+        ),
+        (("#Minutes", "As the KNB’s survey and the KNB’s staff found, prices rose."), "KNB"),
+        (("#Minutes", "Prices rose. " * 20 + "So said the World Bank and the Bank of Ostrava."), ""),
+        (("#Annual Report 2022", "New York Stock Exchange", "The Company"), ""),
+    ],
+)
+def test_the_issuer_is_the_name_with_the_most_evidence(texts, issuer):
+    assert profile(*texts).issuer == issuer
+
+
+def test_running_headers_and_metadata_speak_for_an_excerpt_with_no_cover():
+    found = profile(
+        "Prices rose in May 2019, and are forecast to rise until 2030.",
+        running=["Norland Reserve Bank", "Monetary Policy Report, July 2024"],
+        metadata=Metadata("Template 2010", "jsmith"),
+    )
+    assert (found.issuer, found.kind) == ("Norland Reserve Bank", "economic report")
+    assert (found.period.year, found.period.month) == (2024, 7)
+
+
+@pytest.mark.parametrize(
+    ("texts", "kind", "end"),
+    [
+        (
+            ("May 2, 2024", "#Minutes of the Policy Meeting", "on March 18 and 19, 2024"),
+            "minutes",
+            date(2024, 3, 19),
+        ),
+        (
+            ("Dated: January 28, 2026", "#Price Index (base 2012=100) for the month of December 2025"),
+            "statistical release",
+            date(2025, 12, 31),
+        ),
+        (
+            ("#Tern Income Trust plc", "Factsheet | 31 January 2024", "Managed by Ann Lee since 2012"),
+            "factsheet",
+            date(2024, 1, 31),
+        ),
+        (
+            (
+                "#Budget 2024 Speech",
+                "For the financial year 1 April 2024 to 31 March 2025, we plan a surplus.",
+            ),
+            "budget",
+            date(2025, 3, 31),
+        ),
+        (("#Earnings Presentation Q3 2024",), "presentation", None),
+    ],
+)
+def test_the_period_is_the_one_reported_on_and_not_the_day_of_issue(texts, kind, end):
+    found = profile(*texts)
+    assert (found.kind, span_of(found.period, found.calendar).end) == (kind, end)
+
+
+def test_the_columns_outvote_a_target_year_on_the_cover():
+    columns = ("Year ended June 30, 2023", "Year ended June 30, 2022")
+    tables = tuple(table_of(number, ["Sales"], columns) for number in range(5))
+    found = profile_of(Document(None, passages("#Annual report", "Vision 2030"), tables))
+    assert span_of(found.period, found.calendar) == (date(2022, 7, 1), date(2023, 6, 30))
+
+
+def test_a_quarter_is_placed_by_the_balances_that_it_is_compared_with():
+    table = table_of(0, ["Cash"], ("30 September 2025", "31 March 2025"))
+    found = profile_of(Document(None, passages("#Investor Presentation for Q2 FY26"), (table,)))
+    assert span_of(found.period, found.calendar) == (date(2025, 7, 1), date(2025, 9, 30))
+
+
+@pytest.mark.parametrize(("created", "month"), [(date(2024, 10, 30), 12), (date(2024, 11, 20), None)])
+def test_a_quarter_reported_in_the_month_after_the_calendars_is_the_calendars(created, month):
+    found = profile("#Earnings Presentation Q3 2024", metadata=Metadata(created=created))
+    assert found.calendar.end_month == month

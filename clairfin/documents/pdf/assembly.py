@@ -24,6 +24,7 @@ from clairfin.documents.pdf.running import drop_running
 from clairfin.documents.pdf.spelling import Speller
 from clairfin.documents.pdf.tables.continued import carry_over
 from clairfin.documents.profile import conventions_of, profile_of
+from clairfin.documents.profile.evidence import NO_METADATA, Metadata
 from clairfin.documents.profile.money import DeclaredScale
 from clairfin.documents.scans.doubts import with_doubts
 from clairfin.documents.tables.build import build_table
@@ -34,7 +35,7 @@ MAX_COVER_LETTERS = 600
 HEADER_ROWS = 2
 
 
-def assemble(pages: Sequence[PageContents], metadata: Sequence[str] = ()) -> Document:
+def assemble(pages: Sequence[PageContents], metadata: Metadata = NO_METADATA) -> Document:
     labels, running = drop_running(pages)
     join_cut_sentences(pages)
     blocks = [item for page in pages for item in page.items if isinstance(item, Block)]

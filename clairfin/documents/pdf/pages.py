@@ -12,6 +12,8 @@ import pypdfium2
 from clairfin.documents.model import Box, Chart
 from clairfin.documents.pdf.contents import PageContents, contents_of, item_box, stumble
 from clairfin.documents.pdf.extract import extract_page
+from clairfin.documents.pdf.metadata import metadata_of
+from clairfin.documents.profile.evidence import Metadata
 from clairfin.documents.scans.triage import scan_kind, unread_pictures
 from clairfin.errors import DocumentError
 
@@ -35,17 +37,9 @@ def opened(path: Path, name: str) -> Iterator[Any]:
         document.close()
 
 
-def count_pages(path: Path, name: str) -> Iterator[tuple[int, list[str]]]:
-    """With the title and the author that the file's metadata give."""
+def count_pages(path: Path, name: str) -> Iterator[tuple[int, Metadata]]:
     with opened(path, name) as document:
-        yield len(document), [_metadata(document, key) for key in ("Title", "Author")]
-
-
-def _metadata(document: Any, key: str) -> str:
-    try:
-        return str(document.get_metadata_value(key))
-    except UnicodeDecodeError:
-        return ""
+        yield len(document), metadata_of(document)
 
 
 def read_pages(path: Path, name: str, numbers: Sequence[int]) -> Iterator[PageContents]:

@@ -11,6 +11,7 @@ from clairfin.documents.model import Document
 from clairfin.documents.pdf.assembly import assemble
 from clairfin.documents.pdf.contents import PageContents
 from clairfin.documents.pdf.pages import count_pages, read_pages
+from clairfin.documents.profile.evidence import Metadata
 from clairfin.documents.scans.recovery import recover
 from clairfin.documents.scans.vision import PageReader
 from clairfin.documents.workers import WorkerLost, in_child, worker_count
@@ -61,7 +62,7 @@ def _threads(count: int) -> Iterator[ThreadPoolExecutor]:
         threads.shutdown(cancel_futures=True)
 
 
-def _page_count(path: Path, name: str) -> tuple[int, list[str]]:
+def _page_count(path: Path, name: str) -> tuple[int, Metadata]:
     try:
         [(count, metadata)] = in_child(count_pages, path, name)
     except WorkerLost as error:

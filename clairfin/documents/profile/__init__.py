@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from clairfin.documents.model import Document, Passage, Profile, Table
-from clairfin.documents.profile.evidence import evidence_of, form_of
+from clairfin.documents.profile.evidence import NO_METADATA, Metadata, evidence_of, form_of
 from clairfin.documents.profile.fiscal_year import calendar_of, settled_calendar, year_end_of
 from clairfin.documents.profile.issuer import issuer_of
 from clairfin.documents.profile.kind import kind_of
@@ -24,13 +24,11 @@ def conventions_of(passages: Sequence[Passage], headers: Sequence[str]) -> Profi
     return Profile(calendar=calendar_of(text), currency=currency)
 
 
-def profile_of(document: Document, running: Sequence[str] = (), metadata: Sequence[str] = ()) -> Profile:
+def profile_of(document: Document, running: Sequence[str] = (), metadata: Metadata = NO_METADATA) -> Profile:
     """Whatever the document's profile holds already, as from a filing's tags, is taken as stated."""
     stated, evidence = document.profile, evidence_of(document, running, metadata)
-    issuer = stated.issuer or issuer_of(
-        evidence.title, evidence.cover, evidence.front, running, evidence.text, filing=bool(evidence.form)
-    )
     kind = stated.kind or kind_of(evidence)
+    issuer = stated.issuer or issuer_of(evidence, kind)
     calendar = stated.calendar if stated.calendar.end_month else year_end_of(evidence, kind)
     period = stated.period or reported_period(evidence, kind, calendar)
     american = evidence.form in DOMESTIC_FORMS

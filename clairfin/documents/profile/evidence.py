@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from clairfin.documents.model import Document, Passage, Table
 
@@ -19,6 +20,18 @@ _NO_TITLE = re.compile(
     r"(?:table of )?contents|exhibit [\d.]+|(?:news|press) release|for immediate release|embargo.*", re.I
 )
 _DOCUMENT_KIND = re.compile(r"\b(?:report|review|bulletin|survey|statement|outlook)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Metadata:
+    """What a file records of itself."""
+
+    title: str = ""
+    author: str = ""
+    created: date | None = None
+
+
+NO_METADATA = Metadata()
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,24 +53,29 @@ class Evidence:
     """All the passages and headers, one to a line."""
     lower: str
     tables: Sequence[Table]
+    slides: bool
+    created: date | None
 
 
-def evidence_of(document: Document, running: Sequence[str], metadata: Sequence[str]) -> Evidence:
+def evidence_of(document: Document, running: Sequence[str], metadata: Metadata) -> Evidence:
     passages = document.passages
     cover = [p for p in passages[:COVER_PASSAGES] if p.place.page == passages[0].place.page]
     headers = _table_headers(document)
     text = "\n".join([*(passage.text for passage in passages), *headers])
+    recorded = (metadata.title, metadata.author, document.profile.title)
     return Evidence(
         title=_title(cover, running) or document.profile.title,
         form=form_of(passages),
         cover=[passage.text for passage in cover if len(passage.text) <= MAX_LINE_LETTERS],
         front=[passage.text for passage in passages[:FRONT_PASSAGES]],
         running=running,
-        metadata=[each[:MAX_METADATA_LETTERS] for each in (*metadata, document.profile.title) if each],
+        metadata=[each[:MAX_METADATA_LETTERS] for each in recorded if each],
         headers=headers,
         text=text,
         lower=text.lower(),
         tables=document.tables,
+        slides=any((passage.place.locator or "").startswith("slide") for passage in passages[:1]),
+        created=metadata.created,
     )
 
 

@@ -30,7 +30,7 @@ MIN_NAMES = 4
 LAST_MONTH_NAMED_FOR_START = 3
 MAX_FISCAL_SHARE = 0.03
 """In a report that goes by calendar years, no more of the years that it names are fiscal ones."""
-MIN_QUARTER_END_DAY = 24
+MIN_CLOSING_DAY = 24
 
 _YEAR_ENDED = re.compile(rf"years?(?:[”\"]\))? (?:ended:?|to) (?:on )?{DATE}")
 _WEEKS_ENDED = re.compile(rf"5[23][ -]weeks?(?: period)?[^.\d]{{0,20}} (?:ended|to) {DATE}")
@@ -54,10 +54,8 @@ _MONTHS_LEFT = {"first": 9, "second": 6, "third": 3, "fourth": 0, "six": 6, "nin
 _MONTHS_LEFT |= {"half": 6, "26": 6, "39": 3, "fifty": 0}
 _FISCAL_NAME = re.compile(r"f(?:iscal|y|iscal year) ?(20\d\d)\b")
 _BARE_NAME = re.compile(r" (?:in|during|for|quarter(?: of)?|q[1-4]) (20\d\d)\b")
-_ANY_FISCAL_YEAR = re.compile(
-    r"fy ?['’]?\d|fiscal (?:year|20)|financial year|(?:20|19)\d\d[-/–]\d\d\b(?![-/])"
-)
-_ANY_YEAR = re.compile(r"(?:20|19)\d\d\b")
+_ANY_FISCAL_YEAR = re.compile(r"f(?:y ?['’]?\d|iscal (?:year|20)|inancial year)")
+_ANY_YEAR = re.compile(r"((?:20|19)\d\d)\b(?:[-/–](\d\d)\b(?![-/]))?")
 
 YearEnd = tuple[int, int | None]
 Votes = Counter[YearEnd]
@@ -81,6 +79,8 @@ def settled_calendar(calendar: FiscalCalendar, evidence: Evidence, own: Period |
         calendar = replace(calendar, end_month=own.month, end_day=own.day)
     elif own and own.era:
         return FiscalCalendar(ERA_CLOSING_MONTHS[own.era])
+    elif own and own.year and (own.quarter or own.half) and calendar.end_month is None:
+        calendar = _by_own_quarter(own, evidence)
     if calendar.end_month is None:
         return calendar
     named_for_start = calendar.named_for_start or _is_named_for_start(evidence, calendar, own)
@@ -149,20 +149,31 @@ def _shown(tables: Sequence[Table]) -> Votes:
 
 def _goes_by_calendar_years(evidence: Evidence, kind: ReportKind) -> bool:
     """A firm's "2024" may be any twelve months. Anyone else says so when a year is not the calendar's."""
-    years = len(_ANY_YEAR.findall(evidence.lower))
-    if not years or len(_ANY_FISCAL_YEAR.findall(evidence.lower)) > MAX_FISCAL_SHARE * years:
-        return False
     if kind in (*ACCOUNTS, "presentation", "budget") or any(table.statement for table in evidence.tables):
-        return _quarters_are_the_calendars(evidence)
-    return bool(kind) or not ended_dates(evidence.lower)
+        return False
+    return _has_plain_years(evidence.lower) and (bool(kind) or not ended_dates(evidence.lower))
 
 
-def _quarters_are_the_calendars(evidence: Evidence) -> bool:
-    """Whether its latest quarter, as "Q3 2024", is its latest closing date's quarter of the calendar."""
-    quarters = [(p.year, p.quarter) for t in evidence.tables for p in periods_of(t) if p.quarter]
+def _has_plain_years(text: str) -> bool:
+    years = _ANY_YEAR.findall(text)
+    split = sum(bool(second) and int(second) == (int(first) + 1) % 100 for first, second in years)
+    return bool(years) and split + len(_ANY_FISCAL_YEAR.findall(text)) <= MAX_FISCAL_SHARE * len(years)
+
+
+def _by_own_quarter(own: Period, evidence: Evidence) -> FiscalCalendar:
+    """From when "Q2" closed: on the latest date that has figures, or just before the file was made."""
+    left = 12 - (3 * (own.quarter or 0) or 6 * (own.half or 0))
     days = [*ended_dates(evidence.lower), *(day for day, _ in column_dates(evidence.tables))]
-    last = max((day for day in days if day.day >= MIN_QUARTER_END_DAY), default=None)
-    return bool(last and quarters and last.month % 3 == 0 and max(quarters) == (last.year, last.month // 3))
+    closed = {month_number(day) for day in days if day.day >= MIN_CLOSING_DAY}
+    by_calendar = 12 * (own.year or 0) + 12 - left
+    last = max((number for number in closed if abs(number - by_calendar) < 12), default=None)
+    if last and last + left - 12 in closed:  # It is compared with the end of the year before.
+        return FiscalCalendar((last + left - 1) % 12 + 1)
+    if own.fiscal or not _has_plain_years(evidence.lower):
+        return FiscalCalendar()
+    created = evidence.created
+    soon_after = created is not None and 12 * created.year + created.month == by_calendar + 1
+    return FiscalCalendar(12, 31) if last == by_calendar or soon_after else FiscalCalendar()
 
 
 def _is_named_for_start(evidence: Evidence, calendar: FiscalCalendar, own: Period | None) -> bool:

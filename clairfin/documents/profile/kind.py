@@ -1,14 +1,13 @@
 """What kind of report a document is."""
 
 import re
-from collections import defaultdict
 
 from clairfin.documents.model import ReportKind
 from clairfin.documents.profile.evidence import COVER_PASSAGES, Evidence
 
 TITLE_WEIGHT, COVER_WEIGHT, RUNNING_WEIGHT, METADATA_WEIGHT, OPENING_WEIGHT, FRONT_WEIGHT = 4, 3, 2, 2, 2, 1
-STATEMENTS_WEIGHT = 2
-MIN_WEIGHT = 3
+STATEMENTS_WEIGHT, SLIDES_WEIGHT = 3, 12
+MIN_WEIGHT = 2
 LONG_REPORT_LETTERS = 80_000
 """No release runs this long, whatever is bound in front of it."""
 RUNNING_TEXTS = 5
@@ -39,7 +38,7 @@ _PHRASES: dict[ReportKind, str] = {
     r"|(?:quarter|year|interim|preliminary)(?: \d{4})?(?: financial)? results|results announcement",
     "annual report": r"annual (?:\w+ )?(?:report|accounts)|report (?:and|&) (?:accounts|financial statements)"
     r"|public accounts|auditor[’']?s[’']? report|independent auditors?|appendix 4e|registration document"
-    r"|integrated report",
+    r"|integrated report|directors[’']? report",
     "statistical release": r"statistical (?:release|bulletin|service)|statistics\b|price (?:index|data)"
     r"|index of|economic indicators|quick estimate|banking profile",
     "economic report": r"(?:monetary policy|financial stability|inflation|economic|staff|country|expenditure)"
@@ -59,12 +58,14 @@ def kind_of(evidence: Evidence) -> ReportKind:
         (evidence.front[:COVER_PASSAGES], OPENING_WEIGHT),
         (evidence.front, FRONT_WEIGHT),
     )
-    weights = defaultdict[ReportKind, int](int, dict.fromkeys(_PATTERNS, 0))
+    weights = dict.fromkeys(_PATTERNS, 0)
     for texts, weight in places:
         text = "\n".join(texts).lower()
         for kind, pattern in _PATTERNS.items():
             weights[kind] += weight if pattern.search(text) else 0
-    weights[_kind_by_statements(evidence)] += STATEMENTS_WEIGHT
+    if by_statements := _kind_by_statements(evidence):
+        weights[by_statements] += STATEMENTS_WEIGHT
+    weights["presentation"] += SLIDES_WEIGHT * evidence.slides
     if len(evidence.text) > LONG_REPORT_LETTERS:
         weights.update({kind: weights[kind] // 2 for kind in _RELEASES})
     best = max(weights, key=weights.__getitem__)

@@ -29,6 +29,8 @@ FULL_SAY = 4
 """Fewer tables or mentions than this get only a part of their weight."""
 MIN_WEIGHT = 0.7
 RUNNING_TEXTS = 5
+TOP_LINES = 15
+MAX_WORDS_BESIDE_YEAR = 3
 _CUE_LETTERS = 60
 
 _FILED_FOR = re.compile(
@@ -48,7 +50,12 @@ _DAYS_OF_MEETING = re.compile(
 )
 _REPORTS_ON = re.compile(
     r"(?:\bended|\bmonths? (?:of|to)|\b(?:year|weeks) to|\bas (?:at|of)|\bmeeting|\bheld|took place"
-    r"|\bresults for|\bpresentation for|\bfor the)\b[^.]{0,22}$",
+    r"|\bresults for|\bfact ?sheet|\bpresentation for|\bfor the)\b[^.]{0,22}$",
+    re.IGNORECASE,
+)
+_REPORT_WORD = re.compile(
+    r"report|review|accounts|statement|budget|result|outlook|survey|consultation|bulletin|yearbook|financial"
+    r"|presentation|earnings",
     re.IGNORECASE,
 )
 _SAYS_SO_ITSELF = re.compile(r"\b(?:ended|financial year|fiscal year)\b", re.IGNORECASE)
@@ -68,11 +75,12 @@ def reported_period(evidence: Evidence, kind: ReportKind, calendar: FiscalCalend
             best[end, _is_bare_year(period)] = max(best[end, _is_bare_year(period)], weight)
         for (end, bare), weight in best.items():
             (years if bare else weights)[end] += weight
-    # "2024" alone also speaks for any quarter or month of 2024 that has other support.
+    # "2024" alone also speaks for any period that ends in 2024 and has other support.
     totals = {end: weights[end] + years[end] for end in names}
     for end in names:
         year = closing_number(Period("", (end - 1) // 12), calendar)
-        if year != end and weights[end] > DATELINE_WEIGHT and kind not in ("annual report", "budget"):
+        part = any(0 < length_of(period) < 12 for period, _ in names[end])
+        if year != end and (part or kind in ACCOUNTS) and weights[end] > DATELINE_WEIGHT and kind != "budget":
             totals[end] += years[year]
     winner = max(totals, key=lambda end: (totals[end], end), default=0)
     return _best_name(names[winner], kind) if totals.get(winner, 0) >= MIN_WEIGHT else None
@@ -113,12 +121,12 @@ def _named_in(texts: Iterable[str], weight: float) -> Iterator[Vote]:
 
 def _on_cover(lines: Sequence[str], kind: ReportKind) -> Iterator[Vote]:
     """A day that stands alone is most likely the day of issue."""
-    for before, line in zip(["", *lines], map(_cleaned, lines), strict=False):
+    for at, (before, line) in enumerate(zip(["", *lines], map(_cleaned, lines), strict=False)):
         if mention := _own_mention(line):
             period, lead = mention.period, line[: mention.start]
             if _is_cued(mention, f"{before} {lead}") and not _ISSUED.search(lead):
                 yield period, CUED_WEIGHT
-            elif (period.day and not length_of(period)) or _ISSUED.search(lead):
+            elif (period.day and not length_of(period)) or _ISSUED.search(lead) or at >= TOP_LINES:
                 yield period, DATELINE_WEIGHT
             elif not line.endswith("."):
                 yield period, CUED_WEIGHT if kind == "budget" and length_of(period) == 12 else COVER_WEIGHT
@@ -183,4 +191,11 @@ def _own_mention(text: str) -> PeriodMention | None:
     mentions = [mention for mention in find_periods(text) if mention.period.year]
     if len(mentions) > 1 and text[mentions[0].end : mentions[1].start].strip() in ("-", "–", "—", "to"):
         return max(mentions[:2], key=lambda mention: time_order(mention.period, FiscalCalendar()))
+    if mentions and _is_bare_year(mentions[0].period) and not _names_a_report(text):
+        return None
     return mentions[0] if mentions else None
+
+
+def _names_a_report(line: str) -> bool:
+    """A year in any other line may be a law's, a base year, or when somebody was appointed."""
+    return len(line.split()) <= MAX_WORDS_BESIDE_YEAR or _REPORT_WORD.search(line) is not None
