@@ -1,6 +1,6 @@
 """Times reading and ingestion against pdfplumber, on the same pages in the same run.
 
-    python benchmarks/reading.py peers REPORT.pdf ...    CPU time of reading, wall time of ingestion
+    python benchmarks/reading.py peers REPORT.pdf ...    CPU time of reading with Facts, wall time of ingestion
     python benchmarks/reading.py scale REPORT.pdf ...    200 pages against 2,000, and peak memory (Linux)
 
 Exits 1 if a target is missed. Wall times mean something only on an idle machine.
@@ -21,6 +21,7 @@ import pypdfium2
 
 from clairfin.documents.reading import ReadOptions, read_document
 from clairfin.documents.workers import stop_idle_workers
+from clairfin.facts.making import facts_of
 from clairfin.library import Library
 from clairfin.settings import load_settings
 
@@ -66,8 +67,8 @@ def peers(sources, pages, folder, ingest):
     runs = {
         "pdfplumber, text and tables": lambda: with_pdfplumber(paths),
         # pdfplumber has no OCR, so reading is compared without it. Ingestion runs as it does by default.
-        "clairfin, prose, tables and charts": lambda: [
-            read_document(p, options=ReadOptions(ocr=False)) for p in paths
+        "clairfin, reading and Facts": lambda: [
+            facts_of(read_document(p, options=ReadOptions(ocr=False))) for p in paths
         ],
     }
     if ingest:
