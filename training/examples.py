@@ -15,9 +15,10 @@ from clairfin.finance.formulas import load_formulas
 from clairfin.finance.quantities import in_units
 from clairfin.finance.terms import words
 from clairfin.finance.units import SCALE_FACTORS
-from clairfin.library.mentions import issuer_spans
+from clairfin.library.mentions import issuer_spans, present_of
 from clairfin.library.shelf import Shelf
 from clairfin.query import cues
+from clairfin.query.marks import Marks
 from clairfin.query.model import Operand, Query
 from clairfin.query.parser import parse
 from clairfin.query.request import read_request
@@ -109,9 +110,8 @@ def narrowed_questions(report: Report, facts: Facts) -> list[Question]:
 
 
 def _queries(question: str, shelf: Shelf) -> tuple[Query, ...]:
-    return parse(read_request(question), partial(issuer_spans, entries=shelf.entries), load_formulas())[
-        0
-    ].queries
+    marks = Marks(partial(issuer_spans, entries=shelf.entries), present_of(shelf.entries))
+    return parse(read_request(question), marks, load_formulas())[0].queries
 
 
 def _lookups(queries: tuple[Query, ...]) -> list[Operand]:

@@ -111,7 +111,7 @@ def years_are_known(text: str, question: str, cited: Sequence[Evidence]) -> bool
     sources = [question, *labels_of(cited), *(f"{piece.context} {piece.quote}" for piece in cited)]
     known = {found.period.year for source in sources for found in find_periods(source)}
     known |= {period.year for e in cited for period in (e.period, *e.implied_periods) if period}
-    known |= {piece.period_end.year for piece in cited if piece.period_end}
+    known |= {day.year for piece in cited for day in (piece.period_start, piece.period_end) if day}
     return all(found.period.year in {*known, None} for found in find_periods(text))
 
 

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from datetime import date
 
 from clairfin.documents.titles import subjects_in
 from clairfin.finance.period_parser import find_periods
-from clairfin.finance.periods import relabelled
+from clairfin.finance.periods import Period, relabelled
 from clairfin.finance.units import find_unit
 from clairfin.finance.vocabulary import load_vocabulary
 from clairfin.state.evidence import Evidence
@@ -14,7 +15,7 @@ from clairfin.state.evidence import Evidence
 ROW_LEVELS = 2
 ROOT_LETTERS = 5
 _SAY_NOTHING = {"the", "and", "for", "from", "with", "total", "net"}
-MONTHS_A_YEAR = 12
+MONTHS_A_YEAR, LAST_DAY = 12, (12, 31)
 _LIST_MARK = re.compile(r"^(?:\(?(?:[a-zA-Z]|[ivxIVX]{1,4}|\d{1,2})[.)])\s+")
 _PERIOD_FILLER = re.compile(
     r"(?i)\b(?:for|the|as|of|at|on|in|fiscal|financial|years?|quarters?|months?|weeks?|end(?:ed|ing)?"
@@ -100,9 +101,9 @@ def _roots(text: str) -> set[str]:
     return {word[:ROOT_LETTERS] for word in re.findall(r"[a-z]{3,}", text.lower())} - _SAY_NOTHING
 
 
-def when(evidence: Evidence, with_end: bool = False) -> str:
-    """Its period, to follow a figure: " in FY24", with the day that a fiscal label ends if wanted."""
-    period, end = evidence.period, evidence.period_end
+def when(evidence: Evidence, with_dates: bool = False) -> str:
+    """Its period, to follow a figure: " in FY24", with its dates if wanted, where the label hides them."""
+    period, start, end = evidence.period, evidence.period_start, evidence.period_end
     if period is None:
         return ""
     # A heading such as "Year ended 30 June" over "FY25" says the same thing twice.
@@ -112,9 +113,14 @@ def when(evidence: Evidence, with_end: bool = False) -> str:
         return f" at {re.sub(r'(?i)^(?:as )?(?:of|at|on) ', '', label)}"
     if re.search(r"(?i)\bend(?:ed|ing)\b", label):
         label = "the " + re.sub(r"^(?:for )?(?:the )?", "", label[0].lower() + label[1:])
-    elif with_end and period.fiscal and end:
-        label += f" (to {end.day} {end:%B %Y})"
+    elif with_dates and end and _hides_its_dates(period, end):
+        label += f" ({f'{start.day} {start:%B %Y} ' if start else ''}to {end.day} {end:%B %Y})"
     return f" in {label}"
+
+
+def _hides_its_dates(period: Period, end: date) -> bool:
+    calendar_year = period.months == MONTHS_A_YEAR and (end.month, end.day) == LAST_DAY
+    return period.fiscal or not (period.month or calendar_year)
 
 
 def basis_of(evidence: Evidence) -> str:

@@ -8,7 +8,9 @@ from clairfin.audit.naming import subject_of
 from clairfin.facts import dating
 from clairfin.finance.figures import numbers_in
 from clairfin.finance.period_parser import find_periods
-from clairfin.finance.periods import Period, end_date, is_month_and_year
+from clairfin.finance.periods import FiscalCalendar, Period, end_date, is_month_and_year
+from clairfin.finance.relative import Present, adds_up_to
+from clairfin.query import cues
 from clairfin.state.claims import Claim, Operand
 from clairfin.state.evidence import Evidence
 from clairfin.state.ledger import Argument, Attack, Ledger, Result
@@ -25,7 +27,8 @@ _YEAR_BEFORE = re.compile(
 )
 _COMPARES = re.compile(r"\b(?:compared|versus|than|up from|down from)\b", re.I)
 _RUN_OF_YEARS = re.compile(r"\b(?:19|20)?(\d\d)[-–](?:19|20)?(\d\d)\b")
-_DIFFERENCE = re.compile(r"\s*(\w+) - (\w+)\s*")
+_SUM = re.compile(r"\s*\w+(?: [-+] \w+)+\s*")
+_TERM = re.compile(r"([-+]?) ?(\w+)")
 LONGEST_LOOKBACK_YEARS = 30
 # How far back a judgement in words may look. Each of its figures is published with its period.
 TREND_YEARS = 4
@@ -57,11 +60,11 @@ def is_part_of(asked: Period, evidence: Evidence) -> bool:
     """A quarter of the year asked, say, which can go into a sum or a series but cannot stand for it."""
     if evidence.period is None:
         return False
-    end = end_date(asked, evidence.calendar)
-    if end is None or evidence.period_end is None or is_month_and_year(evidence.period, asked):
+    end, own_end = (end_date(each, evidence.calendar) for each in (asked, evidence.period))
+    if end is None or own_end is None or is_month_and_year(evidence.period, asked):
         return evidence.period.year == asked.year
     months = MONTHS_A_YEAR if asked.months is None else asked.months
-    return -DAYS_A_MONTH / 2 < (end - evidence.period_end).days < (months - 0.5) * DAYS_A_MONTH
+    return -DAYS_A_MONTH / 2 < (end - own_end).days < (months - 0.5) * DAYS_A_MONTH
 
 
 def suits(operand: Operand, evidence: Evidence) -> bool:
@@ -96,9 +99,10 @@ def _mismatch(evidence: Evidence, asked: tuple[Period, ...]) -> str:
 def _question_fault(question: str, claim: Claim, argument: Argument, ledger: Ledger) -> str:
     named = _in_a_name(question, claim, ledger.cited(argument.draft))
     asked = tuple(period for period in asked_periods(question) if period not in named)
+    asked += _to_date(question, asked, ledger.cited(argument.draft)[0].calendar)
     if not asked or _is_open_ended(question):
         return ""
-    if any(_is_the_rest_of_a_year(period, argument, ledger) for period in asked):
+    if any(_is_added_up(period, argument, ledger) for period in asked):
         return ""
     cited = ledger.cited(argument.draft)
     stray = _stray_quotation(cited, asked, argument)
@@ -125,22 +129,26 @@ def _in_a_name(question: str, claim: Claim, cited: list[Evidence]) -> set[Period
     return named
 
 
-def _is_the_rest_of_a_year(asked: Period, argument: Argument, ledger: Ledger) -> bool:
-    """A fourth quarter is the year less its first nine months, and a second half the year less its first."""
-    names = _DIFFERENCE.fullmatch(argument.results[0].formula) if len(argument.results) == 1 else None
-    ids = [id for name in (names.groups() if names else ()) for id in argument.draft.bindings.get(name, ())]
-    if len(ids) != 2 or len(ledger.cited(argument.draft)) != 2:
+def _is_added_up(asked: Period, argument: Argument, ledger: Ledger) -> bool:
+    """One line's figures for other periods make this one, as a year less nine months makes a last quarter."""
+    formula = argument.results[0].formula if len(argument.results) == 1 else ""
+    named = _TERM.findall(formula) if _SUM.fullmatch(formula) else []
+    bound = [
+        (sign, ledger.evidence[id]) for sign, name in named for id in argument.draft.bindings.get(name, ())
+    ]
+    terms = [(-1 if sign == "-" else 1, piece.period) for sign, piece in bound if piece.period]
+    if not terms or len(terms) != len(bound) or len({subject_of(p).casefold() for _, p in bound}) > 1:
         return False
-    year, part = (ledger.evidence[id] for id in ids)
-    end = end_date(asked, year.calendar)
-    if not (end and asked.months and part.period and part.period.months and part.period_end and year.period):
-        return False
-    fills_the_year = part.period.months + asked.months == MONTHS_A_YEAR and year.period.months in (None, 12)
-    adjoins = abs((end - part.period_end).days - asked.months * DAYS_A_MONTH) < DAYS_A_MONTH / 2
-    closes = year.period_end is not None and abs((end - year.period_end).days) < DAYS_A_MONTH / 2
-    return (
-        fills_the_year and adjoins and closes and subject_of(year).casefold() == subject_of(part).casefold()
+    return adds_up_to(asked, terms, bound[0][1].calendar)
+
+
+def _to_date(question: str, named: tuple[Period, ...], calendar: FiscalCalendar) -> tuple[Period, ...]:
+    """With "year to date" or "trailing", a period named may be only where the one asked for ends."""
+    cue = cues.TO_DATE.search(question)
+    ending = (
+        (Present(calendar=calendar).to_date(each, bool(cue["trailing"])) for each in named) if cue else ()
     )
+    return tuple(filter(None, ending))
 
 
 def _stray_quotation(cited: list[Evidence], asked: tuple[Period, ...], argument: Argument) -> Evidence | None:

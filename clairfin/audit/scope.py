@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from clairfin.finance.periods import end_date
 from clairfin.finance.terms import terms
 from clairfin.query import cues
 from clairfin.state.evidence import Evidence
@@ -85,20 +86,23 @@ def _only_some(question: str, figures: Sequence[Evidence]) -> Iterator[str]:
             yield f"The question asks about all {whole}, and the figure found is for {part}."
 
 
+def _is_to_come(piece: Evidence) -> bool:
+    end = piece.period and end_date(piece.period, piece.calendar)
+    return bool(end and piece.reported and end > piece.reported)
+
+
 def _not_yet(question: str, figures: Sequence[Evidence]) -> Iterator[str]:
     for piece in figures if _PAST.search(question) and not _LOOKS_AHEAD.search(question) else ():
-        to_come = piece.period_end and piece.reported and piece.period_end > piece.reported
-        if piece.status == "forecast" and to_come:
+        if piece.status == "forecast" and _is_to_come(piece):
             yield "The question asks what happened, and the figure found is a forecast."
 
 
 def _no_forecast(question: str, figures: Sequence[Evidence]) -> Iterator[str]:
     def happened(piece: Evidence) -> bool:
-        past = not (piece.period_end and piece.reported and piece.period_end > piece.reported)
         return (
             piece.status == "actual"
             and piece.period is not None
-            and past
+            and not _is_to_come(piece)
             and not _LOOKS_AHEAD.search(_around(piece))
         )
 

@@ -107,7 +107,7 @@ def _movement(subject: Subject, ids: list[str]) -> str:
 
 def _copied(subject: Subject, result: Result) -> str:
     evidence = subject.first(result)
-    label, period = subject.label(evidence), when(evidence, with_end=True)
+    label, period = subject.label(evidence), when(evidence, with_dates=True)
     if evidence.modality == "text":
         return f"The report gives {dated(evidence, _shown(result))}, where it says: “{evidence.context}”"
     if basis := basis_of(evidence):

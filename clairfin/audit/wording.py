@@ -7,6 +7,7 @@ from clairfin.audit.naming import basis_of, subject_of
 from clairfin.audit.period_check import suits
 from clairfin.finance.quantities import agree
 from clairfin.finance.vocabulary import load_vocabulary
+from clairfin.query import cues
 from clairfin.state.claims import Claim, Operand
 from clairfin.state.evidence import Evidence
 from clairfin.state.ledger import Attack, Draft, Ledger
@@ -28,6 +29,7 @@ def wording_attacks(question: str, claim: Claim, draft: Draft, ledger: Ledger) -
             attacks += _other_basis(question, evidence)
         if operand and len(figures) == 1:
             attacks += _opposite(operand, figures[0])
+            attacks += _not_to_date(operand, figures[0])
             attacks += _passed_over(operand, figures[0], ledger)
     return list(dict.fromkeys(attacks))
 
@@ -41,6 +43,16 @@ def _opposite(operand: Operand, evidence: Evidence) -> Iterator[Attack]:
     labels = " | ".join([*evidence.row, *evidence.column])
     if clash := load_vocabulary().clash(operand.metric, labels):
         yield _high(f"The question asks for “{clash[0]}”, and the figure found is “{clash[1]}”.")
+
+
+def _not_to_date(operand: Operand, evidence: Evidence) -> Iterator[Attack]:
+    """Where "year to date" could not be given dates, the figure's own labels must say it."""
+    asked = cues.TO_DATE.search(operand.metric)
+    labels = " | ".join([*evidence.row, *evidence.column, evidence.context, *evidence.headings[-1:]])
+    said = {bool(found["trailing"]) for found in cues.TO_DATE.finditer(labels)}
+    if asked and bool(asked["trailing"]) not in said:
+        detail = f"The question asks for “{asked[0]}”, and nothing says that the figure found is for that."
+        yield Attack(kind="temporal", severity="high", detail=detail)
 
 
 def _other_basis(question: str, evidence: Evidence) -> Iterator[Attack]:

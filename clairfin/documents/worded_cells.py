@@ -30,4 +30,4 @@ def _worded(document: Document) -> Iterator[tuple[Table, Cell]]:
 
 def _headings(table: Table, cell: Cell) -> tuple[str, ...]:
     own = ", ".join(filter(None, (*cell.row[-1:], *cell.column)))
-    return tuple(filter(None, (*table.headings, table.caption, *cell.row[:-1], own)))
+    return tuple(dict.fromkeys(filter(None, (*table.headings, table.caption, *cell.row[:-1], own))))

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import date
 from decimal import Decimal
 from itertools import product
 
 from clairfin.drafts.signs import sign_words_near
 from clairfin.finance.calculator import CalculationError, evaluate
+from clairfin.finance.periods import FiscalCalendar, end_date
 from clairfin.finance.quantities import Quantity, leeway
 from clairfin.state.answer import ClaimResult
 from clairfin.state.evidence import Citation, Evidence
@@ -25,7 +27,7 @@ def reading_of(claims: list[ClaimResult]) -> Reading:
         return Reading(statement=claim.cause or "", conflicts=claim.conflicts)
     if len(claims) > 1 or argument.draft.approach.form == "words":
         return Reading(statement=NOT_ONE_FIGURE)
-    periods = {citation.period_end for citation in claim.citations}
+    periods = {_closing(citation) for citation in claim.citations}
     return Reading(
         measures=[
             _measure(result, result.exact, ledger.evidence) for result in argument.results if result.exact
@@ -36,7 +38,7 @@ def reading_of(claims: list[ClaimResult]) -> Reading:
         confidence=min((pick.confidence for pick in ledger.picks_behind(argument.draft)), default=0.0),
         citations=claim.citations,
         conflicts=claim.conflicts,
-        rivals=[each for each in claim.nearest if each.period_end is None or each.period_end in periods],
+        rivals=[each for each in claim.nearest if _closing(each) in (None, *periods)],
     )
 
 
@@ -44,6 +46,10 @@ def copied(citation: Citation, quantity: Quantity) -> Measure:
     label = citation.row[-1] if citation.row else sign_words_near(citation.context, citation.quote)
     slack = leeway(quantity)
     return Measure(quantity=quantity, low=quantity.value - slack, high=quantity.value + slack, label=label)
+
+
+def _closing(citation: Citation) -> date | None:
+    return citation.period_end or (end_date(citation.period, FiscalCalendar()) if citation.period else None)
 
 
 def _measure(result: Result, exact: Quantity, evidence: Mapping[str, Evidence]) -> Measure:

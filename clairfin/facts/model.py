@@ -8,7 +8,7 @@ from typing import Literal
 from clairfin.documents.model import Statement, Status
 from clairfin.finance.periods import Period
 from clairfin.finance.quantities import Quantity
-from clairfin.finance.units import Unit
+from clairfin.finance.units import RATE_SCALES, Unit
 
 FACTS_VERSION = 3
 """Raise it when Facts are made differently. Libraries then make them again from their Documents."""
@@ -37,6 +37,11 @@ class Fact:
     @property
     def quantity(self) -> Quantity:
         return Quantity(self.value, self.unit, self.error)
+
+    def accrues_over(self, period: Period | None) -> bool:
+        """Whether it is an amount for a period of that length, which can be added to others through time."""
+        as_long = period and self.period and period.months == self.period.months
+        return bool(as_long) and self.unit.scale not in RATE_SCALES
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ from clairfin.facts.model import Fact, Facts
 from clairfin.facts.prose.figures import prose_figures
 from clairfin.finance.periods import Period, end_date
 from clairfin.finance.quantities import Quantity
+from clairfin.finance.spans import span_of
 from clairfin.state.evidence import Evidence, QuotedFigure
 
 Item = TypeVar("Item")
@@ -60,6 +61,7 @@ class _Pointer:
             fields["quantity"] = replace(fields["quantity"], unit=fact.unit)
         else:
             implied = list(dict.fromkeys([*named_periods(surroundings), *([own] if own else [])]))
+        start, end = span_of(period, profile.calendar)
         return Evidence(
             id=self.id,
             source=self.source,
@@ -69,7 +71,8 @@ class _Pointer:
             locator=place.locator,
             page_label=self.document.page_labels.get(place.page or 0),
             period=period,
-            period_end=end_date(period, profile.calendar) if period else None,
+            period_start=start,
+            period_end=end,
             implied_periods=[] if period and period.year else implied,
             issuer=profile.issuer,
             calendar=profile.calendar,

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 
 from clairfin.documents.model import Document
+from clairfin.finance.periods import time_order
+from clairfin.finance.relative import Present
 from clairfin.library import Entry
 from clairfin.library.issuers import Issuers, Mention, is_possessive, names_of, owners, tokens
 from clairfin.library.shelf import Shelf
@@ -20,6 +22,12 @@ def issuers_of(entries: Sequence[Entry]) -> Issuers:
     return Issuers(
         {entry.id: names_of(entry.profile.issuer, entry.name.rpartition("/")[2]) for entry in entries}
     )
+
+
+def present_of(entries: Sequence[Entry]) -> Present:
+    """Where the latest of these reports stands."""
+    dated = [(entry.profile.period, entry.profile.calendar) for entry in entries if entry.profile.period]
+    return Present(*max(dated, key=lambda each: time_order(*each))) if dated else Present()
 
 
 def issuer_spans(text: str, entries: Sequence[Entry]) -> list[tuple[int, int, tuple[str, ...]]]:

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from clairfin.audit.argument import binding_attacks
 from clairfin.audit.authority import docket
 from clairfin.audit.hri import hallucination_risk
 from clairfin.audit.ledger_graph import violates_constraint
@@ -15,7 +16,7 @@ from clairfin.nodes.steps import spent_on, take_step, with_trial
 from clairfin.reasoners.protocol import Case
 from clairfin.state.answer import ClaimResult, total_usage
 from clairfin.state.graph import ClaimState
-from clairfin.state.ledger import Argument, Trial
+from clairfin.state.ledger import Argument, Attack, Trial
 from clairfin.state.record import Json
 
 NOT_COMPUTED = "The ratio could not be computed from cited figures."
@@ -43,8 +44,7 @@ def _ruling(case: Case, court: Court) -> ClaimResult:
     trial, argument = case.trial, case.trial.argument
     if trial.halted or argument is None or objection_to(trial):
         return not_established(case)
-    binding, _ = near_misses(case, argument, court)
-    if standing := [attack for attack in binding if attack.severity == "high"]:
+    if standing := [attack for attack in _unheard(case, argument, court) if attack.severity == "high"]:
         return not_established(case, standing[0].detail)
     if violates_constraint(trial.ledger):
         return not_established(case, NOT_COMPUTED)
@@ -52,6 +52,14 @@ def _ruling(case: Case, court: Court) -> ClaimResult:
     if not any(weights[modality] * sure for modality, sure in trial.ledger.confidences.items()):
         return not_established(case, NO_AUTHORITY)
     return under_ceiling(_passed(trial, argument, court), court.method.max_risk)
+
+
+def _unheard(case: Case, argument: Argument, court: Court) -> list[Attack]:
+    """A debated claim is ruled on by its record. The fast path has none, so the judge makes the checks."""
+    trial = case.trial
+    if not trial.escalated:
+        return near_misses(case, argument, court)[0]
+    return [] if trial.debate else binding_attacks(case.question, trial.claim, argument, trial.ledger)
 
 
 def under_ceiling(result: ClaimResult, max_risk: float) -> ClaimResult:

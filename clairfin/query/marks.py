@@ -7,8 +7,9 @@ from dataclasses import replace
 from clairfin.finance.number_words import SMALL_NUMBERS
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import FiscalCalendar, Period, periods_between, relabelled, shift, time_order
+from clairfin.finance.relative import Present
 from clairfin.finance.terms import STOP_WORDS
-from clairfin.query.cues import cue
+from clairfin.query.cues import TO_DATE, cue
 from clairfin.query.model import When
 
 IssuerFinder = Callable[[str], Sequence[tuple[int, int, tuple[str, ...]]]]
@@ -54,14 +55,14 @@ _DOCUMENT_NAMED = re.compile(
 
 
 class Marks:
-    def __init__(self, find_issuers: IssuerFinder) -> None:
-        self._find_issuers = find_issuers
+    def __init__(self, find_issuers: IssuerFinder, present: Present) -> None:
+        self._find_issuers, self.present = find_issuers, present
         self._whens: dict[str, When] = {}
         self._documents: dict[str, tuple[str, ...]] = {}
         self._printed: dict[str, str] = {}
 
     def mark(self, text: str) -> str:
-        text = _MARK.sub(" ", text)
+        text = TO_DATE.sub(lambda found: "TTM" if found["trailing"] else "YTD", _MARK.sub(" ", text))
         for start, end, documents in reversed(self._find_issuers(text)):
             mark = chr(_FIRST_ISSUER + len(self._documents))
             self._documents[mark], self._printed[mark] = documents, text[start:end]

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from clairfin.finance.periods import FiscalCalendar, Period, relabelled, time_order
+from clairfin.finance.periods import FiscalCalendar, Period, time_order
+from clairfin.finance.relative import Present
 from clairfin.query import cues
 from clairfin.query.marks import MOST_PERIODS_LISTED, TIME, in_time_order, without_runs, words_of
 from clairfin.query.model import Expression, Operand, Query, Spread, When, calculation, call
@@ -106,10 +107,8 @@ def _lookups(question: Question) -> Iterator[Query]:
         yield reading.doing("each period" if len(results) > 1 else "lookup", *results)
         if len(whens) > 1 and cues.CHANGES.search(text) and reading.measure == "printed":
             yield reading.doing("lookup", reading.at(question.last()))
-        elif len(whens) == 1 and reading.measure == "printed" and (rest := _year_and_start(whens[0])):
-            yield reading.doing(
-                "rest of year", calculation("{0} - {1}", *map(reading.at, rest)), name="the rest of the year"
-            )
+        elif len(whens) == 1 and reading.measure == "printed" and whens[0].period:
+            yield from _added_up(reading, whens[0].period, phrases.marks.present)
     named = _NAMING_PERIOD.search(text)
     alike = len({when.period.months for when in whens if when.period}) == 1 and re.search(
         rf"{TIME}\W*(?:and|to|vs)?\W*{TIME}", text
@@ -119,18 +118,11 @@ def _lookups(question: Question) -> Iterator[Query]:
         yield Query((replace(operand, when=kept or When()),), "period in name")
 
 
-def _year_and_start(when: When) -> tuple[When, When] | None:
-    """A fourth quarter is the year less its first nine months, and a second half the year less its first."""
-    period = when.period
-    if (
-        period is None
-        or period.year is None
-        or not period.months
-        or not (period.quarter == 4 or period.half == 2)
-    ):
-        return None
-    year = relabelled(Period("", period.year, period.fiscal, months=MONTHS_A_YEAR))
-    return When(year), When(relabelled(replace(year, months=MONTHS_A_YEAR - period.months)))
+def _added_up(reading: Query, period: Period, present: Present) -> Iterator[Query]:
+    for terms in present.ways_to_add_up(period):
+        template = "".join(f" {'+-'[sign < 0]} {{{at}}}" for at, (sign, _) in enumerate(terms))
+        result = calculation(template.removeprefix(" + "), *(reading.at(When(each)) for _, each in terms))
+        yield reading.doing("rest of year", result, name=f"the figure for {period.label}")
 
 
 def _lists(question: Question) -> Iterator[Query]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import chain, islice
 
 from clairfin.finance.formulas import Formula
@@ -10,8 +11,8 @@ from clairfin.finance.terms import terms
 from clairfin.finance.units import RATE_SCALES
 from clairfin.query import cues
 from clairfin.query.comparisons import YES_OR_NO, comparison_queries
-from clairfin.query.marks import ISSUER, TIME, IssuerFinder, Marks, words_of
-from clairfin.query.model import Kind, Query
+from clairfin.query.marks import ISSUER, TIME, Marks, words_of
+from clairfin.query.model import Kind, Operand, Query, When
 from clairfin.query.operations import Question, figure_queries
 from clairfin.query.phrases import Phrases, Scope
 from clairfin.query.request import Request
@@ -63,9 +64,20 @@ class Parsed:
     unit: Kind = ""
     """What it says outright that the answer is to be in."""
 
+    @cached_property
+    def names(self) -> dict[Operand, str]:
+        """The name that each figure goes by in formulas."""
+        figures = dict.fromkeys(each for q in self.queries if q.form != "words" for each in q.operands())
+        stems = ("_".join(re.findall(r"[a-z]+", each.words.lower())[-2:]) or "figure" for each in figures)
+        return {each: f"{stem}_{at}" for at, (each, stem) in enumerate(zip(figures, stems, strict=True), 1)}
 
-def parse(request: Request, find_issuers: IssuerFinder, formulas: Sequence[Formula]) -> list[Parsed]:
-    marks = Marks(find_issuers)
+    def operand(self, name: str) -> Operand:
+        """A name that no figure has is the quotation's."""
+        quoted = (query.operands()[0] for query in self.queries if query.form == "words")
+        return next((each for each, own in self.names.items() if own == name), None) or next(quoted)
+
+
+def parse(request: Request, marks: Marks, formulas: Sequence[Formula]) -> list[Parsed]:
     defined = {words_of(marks.mark(name)): marks.mark(body) for name, body in request.definitions.items()}
     phrases = Phrases(marks, formulas, defined)
     said = (marks.mark(sentence) for sentence in request.context)
@@ -107,7 +119,16 @@ def _wordings(text: str, context: str, phrases: Phrases, request: Request) -> It
         documents = marks.documents(text) or marks.documents(context)
         scope = Scope(" ".join(hints), documents, _kind(wording, percent or points, money), basis)
         question = Question(wording, phrases, scope, tuple(whens), percent, points, money)
-        yield question, len(terms(words_of(aside)))
+        yield from ((each, len(terms(words_of(aside)))) for each in (*_to_date(question), question))
+
+
+def _to_date(question: Question) -> Iterator[Question]:
+    """With the dates of "YTD" or "TTM" in place of the word. A report may also print the word itself."""
+    if found := cues.TO_DATE.search(question.text):
+        ending = partial(question.phrases.marks.present.to_date, trailing=bool(found["trailing"]))
+        whens = tuple(When(ending(each.period)).earlier(each.back) for each in question.whens or [When()])
+        if all(each.period for each in whens):
+            yield replace(question, text=cues.TO_DATE.sub(" ", question.text), whens=whens)
 
 
 def _without_directions(text: str) -> str:

@@ -232,12 +232,14 @@ def _against_question(reading: Worked, parsed: Parsed) -> dict[str, float]:
 
 
 def is_in_unit_asked(reading: Worked, parsed: Parsed) -> bool:
-    """A percentage is not worked out in dollars, nor dollars in per cent, and a level is not a change."""
+    """Dollars are no percentage, a level is no change, and rates and balances do not add up through time."""
     result, query = reading.result, reading.query
     if query.operation in ("extreme period", "extreme member", "extreme option", "threshold"):
         rating, moved = reading.weakest, any(cues.CHANGES.search(each.words) for each in query.operands())
         is_a_rate = reading.candidates[0].fact.unit.scale in RATE_SCALES
         return not moved or is_a_rate or bool(rating["is a change"]) or not rating["all lacks most"]
+    if query.operation == "rest of year":
+        return all(found[0].fact.accrues_over(each.when.period) for each, found in reading.binding.items())
     if result is None or query.form != "figure":
         return True
     rate = result.unit.scale in RATE_SCALES

@@ -38,7 +38,9 @@ class Citation(Record):
     context: str = ""
     """The table's caption, the chart's title, or the sentence."""
     period: Period | None = None
+    period_start: date | None = None
     period_end: date | None = None
+    """Each is given only where the report supports it. A balance has only an end."""
     status: Status = "actual"
     footnotes: list[str] = Field(default_factory=list)
 

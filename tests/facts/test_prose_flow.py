@@ -9,6 +9,8 @@ REPORT = """
 
 Annual report for the year ended 31 December 2023
 
+## Overview
+
 Net fares were $61 million, compared with $58 million in the previous year.
 
 ## 2022 compared with 2021

@@ -102,15 +102,15 @@ def test_a_trend_that_table_and_chart_agree_on_is_never_strongly_supported(repor
 @pytest.mark.parametrize(
     ("second", "kept"),
     [
-        ("Imports, meanwhile, were USD 63,226 million in FY24 (to 30 June 2024).", True),
-        ("Imports, meanwhile, were USD 63,226 billion in FY24 (to 30 June 2024).", False),
-        ("Imports, meanwhile, were USD 63,226 million in FY23 (to 30 June 2024).", False),
-        ("Imports, meanwhile, rose to USD 63,226 million in FY24 (to 30 June 2024).", False),
+        ("Imports, meanwhile, were USD 63,226 million in FY24 (1 July 2023 to 30 June 2024).", True),
+        ("Imports, meanwhile, were USD 63,226 billion in FY24 (1 July 2023 to 30 June 2024).", False),
+        ("Imports, meanwhile, were USD 63,226 million in FY23 (1 July 2023 to 30 June 2024).", False),
+        ("Imports, meanwhile, rose to USD 63,226 million in FY24 (1 July 2023 to 30 June 2024).", False),
     ],
 )
 def test_a_rewording_is_published_only_if_it_keeps_the_facts(report, second, kept):
     picks = [pick("x", report.cell("Exports", "FY24")), pick("y", report.cell("Imports", "FY24"))]
-    first = "Exports were USD 40,810 million in FY24 (to 30 June 2024)."
+    first = "Exports were USD 40,810 million in FY24 (1 July 2023 to 30 June 2024)."
     reasoner = Scripted([lookup(), lookup("Imports", name="y")], picks, composition=[first, second])
     answer, _ = run(report.graph(reasoner), "What were exports and imports in FY24?")
     assert ("meanwhile" in answer["answer"]) == kept

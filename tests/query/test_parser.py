@@ -1,13 +1,15 @@
 import pytest
 
 from clairfin.finance.formulas import load_formulas
+from clairfin.finance.relative import Present
+from clairfin.query.marks import Marks
 from clairfin.query.model import MEASURES, OPERATIONS, spelled
 from clairfin.query.parser import parse
 from clairfin.query.request import read_request
 
 
 def parts(question):
-    return parse(read_request(question), lambda _: [], load_formulas())
+    return parse(read_request(question), Marks(lambda _: [], Present()), load_formulas())
 
 
 def written(operand):

@@ -30,7 +30,7 @@ def choice_in(modality: Modality, claim: Claim, study: Study, rankers: Rankers) 
 
 def _ranked(name: str, study: Study, rankers: Rankers) -> Iterator[tuple[Pick, bool]]:
     """Evidence for one operand, and whether it is picked or only comes near."""
-    operand = study.naming.operands[name]
+    operand = study.parsed.operand(name)
     using = [each for each in (*study.proposals, *study.unlikely) if name in each.draft.bindings]
     lead = using[0] if using and using[0] in study.proposals else None
     for proposal in using:
@@ -60,7 +60,7 @@ def _as_second_reading(other: Candidate, used: Candidate) -> float | None:
 
 
 def _fits_several_issuers(claim: Claim, study: Study, rankers: Rankers) -> bool:
-    operands = (study.naming.operands[each.name] for each in claim.operands if each.name != QUOTE)
+    operands = (study.parsed.operand(each.name) for each in claim.operands if each.name != QUOTE)
     for operand in (each for each in operands if not each.documents):
         best = (found for ranker in rankers.each for found in ranker.candidates(operand)[:1])
         if len({rankers.issuers[each.document] for each in best if each.rating.probability > LIKELY}) > 1:

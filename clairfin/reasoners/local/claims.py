@@ -1,7 +1,7 @@
 """Writes Queries and their evidence as the claims and drafts that travel through the graph."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from clairfin.facts.ids import span_id
 from clairfin.query import model
@@ -19,22 +19,6 @@ NOT_UNDERSTOOD = (
 _OF_A_SERIES = ("count periods", "count members")
 
 
-class Naming:
-    """The name that each operand of a question goes by in formulas."""
-
-    def __init__(self, queries: Iterable[model.Query]) -> None:
-        self.names: dict[model.Operand, str] = {}
-        self.operands: dict[str, model.Operand] = {}
-        for query in queries:
-            for operand in query.operands():
-                if query.form == "words":
-                    self.operands.setdefault(QUOTE, operand)
-                elif operand not in self.names:
-                    words = re.findall(r"[a-z]+", operand.words.lower())[-2:] or ["figure"]
-                    self.names[operand] = "_".join([*words, str(len(self.names) + 1)])
-                    self.operands[self.names[operand]] = operand
-
-
 def evidence_id(candidate: Candidate, reading: Worked | None = None) -> str:
     """The size of a fall is negative, unless the question itself asks how far something fell."""
     line = candidate.line
@@ -45,7 +29,7 @@ def evidence_id(candidate: Candidate, reading: Worked | None = None) -> str:
     return candidate.id.replace("/figure/", "/change/") if signed else candidate.id
 
 
-def draft_of(reading: Worked, parsed: Parsed, naming: Naming, rankers: Rankers) -> Draft:
+def draft_of(reading: Worked, parsed: Parsed, rankers: Rankers) -> Draft:
     query = reading.query
     if quoted := reading.quoted:
         spans = [span_id(quoted.document, s.passage.id, s.start, s.end) for s in quoted.quotation.spans]
@@ -54,7 +38,7 @@ def draft_of(reading: Worked, parsed: Parsed, naming: Naming, rankers: Rankers) 
 
     def name(operand: model.Operand) -> str:
         by_size = reading.by_size or _is_an_outflow(operand, reading, rankers)
-        return ("abs({})" if by_size and reading.is_negative(operand) else "{}").format(naming.names[operand])
+        return ("abs({})" if by_size and reading.is_negative(operand) else "{}").format(parsed.names[operand])
 
     formulas = [model.spelled(result, name) for result in query.results]
     is_figure = query.form == "figure" and query.operation not in _OF_A_SERIES
@@ -68,7 +52,7 @@ def draft_of(reading: Worked, parsed: Parsed, naming: Naming, rankers: Rankers) 
         decimals=parsed.decimals,
     )
     bindings = {
-        naming.names[o]: [evidence_id(each, reading) for each in found]
+        parsed.names[o]: [evidence_id(each, reading) for each in found]
         for o, found in reading.binding.items()
     }
     return Draft(approach=approach, bindings=bindings)
@@ -98,26 +82,26 @@ def _type_of(query: model.Query, formulas: list[str]) -> ClaimType:
     return "RATIO_IDENTITY" if divides and query.form == "figure" else "FACT_NUMERIC"
 
 
-def claim_of(parsed: Parsed, drafts: Sequence[Draft], naming: Naming) -> Claim:
+def claim_of(parsed: Parsed, drafts: Sequence[Draft]) -> Claim:
     """With the approaches of these drafts, and the operands that they need."""
     names = dict.fromkeys(name for draft in drafts for name in draft.bindings)
     approaches = {draft.approach.model_dump_json(): draft.approach for draft in drafts}
     return Claim(
         text=parsed.text,
-        operands=[_operand(name, naming.operands[name]) for name in names],
+        operands=[_operand(name, parsed.operand(name)) for name in names],
         approaches=list(approaches.values()),
     )
 
 
-def unanswered(parsed: Parsed, naming: Naming) -> Claim:
+def unanswered(parsed: Parsed) -> Claim:
     """The plainest reading of a question that none fits, so that the evidence agents show what is nearest."""
     if not parsed.queries:
         return Claim(text=parsed.text, approaches=[Approach(type="FACT_NUMERIC")], declined=NOT_UNDERSTOOD)
     query, in_words = parsed.queries[0], parsed.queries[0].form == "words"
-    names = [QUOTE] if in_words else [naming.names[operand] for operand in query.operands()]
-    formulas = [] if in_words else [model.spelled(each, naming.names.__getitem__) for each in query.results]
+    names = [QUOTE] if in_words else [parsed.names[operand] for operand in query.operands()]
+    formulas = [] if in_words else [model.spelled(each, parsed.names.__getitem__) for each in query.results]
     approach = Approach(type=_type_of(query, formulas), form=query.form, formulas=formulas)
-    operands = [_operand(name, naming.operands[name]) for name in names]
+    operands = [_operand(name, parsed.operand(name)) for name in names]
     return Claim(text=parsed.text, operands=operands, approaches=[approach])
 
 

@@ -32,25 +32,31 @@ def _standing(study: Study, trial: Trial) -> tuple[list[Proposal], float]:
 
 
 def entailment_of(draft: Draft, study: Study, trial: Trial) -> Entailment:
-    """How far the evidence bears out this answer rather than another."""
+    """How far the evidence bears out this answer rather than another. The fast path has no adversary."""
     own = _proposal_for(draft, study)
-    rating, share = own.reading.weakest, min(own.share / _standing(study, trial)[1], 1)
-    # In a long question a word that is not printed is mostly a paraphrase. In a bare name it is the point.
-    is_a_name = all(
-        len(each.words.split()) == rating["words"] <= SHORT for each in own.reading.query.operands()
-    )
-    if is_a_name and min(rating["lacks a modifier"], rating["absent from document"]) > NEEDED:
-        return Entailment(label="neutral", confidence=share, reason=NARROWER)
-    if rating["words"] <= SHORT and draft.approach.type == "CAUSE_ATTRIBUTION" and rating["any way"] < 0:
-        return Entailment(label="contradicts", confidence=share, reason=OTHER_WAY)
+    share = min(own.share / _standing(study, trial)[1], 1)
+    if not trial.escalated and (fault := _fault(own)):
+        return Entailment(label="neutral", confidence=share, reason=fault)
     return Entailment(label="entails", confidence=share, reason=RIVAL_READING * (share < 2 * RIVAL_SHARE))
 
 
-def doubts_about(draft: Draft, study: Study) -> list[Attack]:
+def attacks_on(draft: Draft, study: Study) -> list[Attack]:
     own = _proposal_for(draft, study)
+    if fault := _fault(own):
+        return [Attack(kind="scope", severity="high", detail=fault)]
     rivals = (each for each in study.proposals if each.reading.outcome != own.reading.outcome)
     close = any(RIVAL_SHARE < each.share < own.share for each in rivals)
     return [Attack(kind="scope", severity="medium", detail="Another reading fits almost as well.")] * close
+
+
+def _fault(own: Proposal) -> str:
+    rating, operands = own.reading.weakest, own.reading.query.operands()
+    # In a long question a word that is not printed is mostly a paraphrase. In a bare name it is the point.
+    is_a_name = all(len(each.words.split()) == rating["words"] <= SHORT for each in operands)
+    if is_a_name and min(rating["lacks a modifier"], rating["absent from document"]) > NEEDED:
+        return NARROWER
+    is_a_cause = rating["words"] <= SHORT and own.draft.approach.type == "CAUSE_ATTRIBUTION"
+    return OTHER_WAY if is_a_cause and rating["any way"] < 0 else ""
 
 
 def _proposal_for(draft: Draft, study: Study) -> Proposal:

@@ -23,7 +23,7 @@ from clairfin.ranking.readings import Quoted, Worked, is_in_unit_asked, reading_
 from clairfin.ranking.sentences import Sentence
 from clairfin.ranking.stems import stems_of
 from clairfin.ranking.weights import Weights
-from clairfin.reasoners.local.claims import Naming, claim_of, draft_of
+from clairfin.reasoners.local.claims import claim_of, draft_of
 from clairfin.state.evidence import Evidence
 from clairfin.state.ledger import Draft, Ledger
 
@@ -45,7 +45,7 @@ def worked_out(
     question: str, parsed: Parsed, rankers: Rankers, shelf: Shelf, standard: Collection[Decimal]
 ) -> tuple[list[Proposal], str]:
     """Every reading whose arithmetic holds, and what stopped the first sure one whose arithmetic does not."""
-    naming, evidence = Naming(parsed.queries), dict[str, Evidence]()
+    evidence = dict[str, Evidence]()
     in_figures, in_words = list[Worked](), list[Worked]()
     for query in parsed.queries:
         in_words += _quoted(query, parsed, rankers) if query.form == "words" else ()
@@ -54,10 +54,10 @@ def worked_out(
     likely = [each for each in in_figures if each.weakest.probability >= LEAST_STRENGTH] or in_figures[:1]
     proposals, obstacle = list[Proposal](), ""
     for reading in (*in_words, *likely):
-        draft = draft_of(reading, parsed, naming, rankers)
+        draft = draft_of(reading, parsed, rankers)
         evidence |= {id: copy for id in draft.evidence_ids if id not in evidence and (copy := shelf.copy(id))}
         try:
-            claim = claim_of(parsed, [draft], naming)
+            claim = claim_of(parsed, [draft])
             argument = argue(question, claim, draft, Ledger.model_construct(evidence=evidence), standard)
         except Unfounded as fault:
             obstacle = obstacle or str(fault) * (reading.weakest.probability > SURE_STRENGTH)

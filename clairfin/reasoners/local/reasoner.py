@@ -8,7 +8,7 @@ from clairfin.query.request import read_request
 from clairfin.ranking.weights import Weights, load_weights
 from clairfin.reasoners.local.choosing import choice_in
 from clairfin.reasoners.local.claims import claim_of, unanswered
-from clairfin.reasoners.local.debating import doubts_about, entailment_of, next_draft
+from clairfin.reasoners.local.debating import attacks_on, entailment_of, next_draft
 from clairfin.reasoners.local.study import Student, Study
 from clairfin.reasoners.protocol import Brief, Candidates, Case
 from clairfin.state.claims import Approach, Claim
@@ -39,11 +39,7 @@ class LocalReasoner:
         for part in range(len(request.parts)):
             study = self._student.study(brief.question, part, brief.shelf)
             drafts = [each.draft for each in study.proposals]
-            claim = (
-                claim_of(study.parsed, drafts, study.naming)
-                if drafts
-                else unanswered(study.parsed, study.naming)
-            )
+            claim = claim_of(study.parsed, drafts) if drafts else unanswered(study.parsed)
             claims.append(claim.but(notes={"part": part}))
         return claims
 
@@ -60,7 +56,7 @@ class LocalReasoner:
         return next_draft(await self._study_of(case), case.trial)
 
     async def attack(self, case: Case, argument: Argument, found: list[Attack]) -> Critique:
-        return Critique(attacks=doubts_about(argument.draft, await self._study_of(case)))
+        return Critique(attacks=attacks_on(argument.draft, await self._study_of(case)))
 
     async def entail(self, case: Case, argument: Argument) -> Entailment:
         return entailment_of(argument.draft, await self._study_of(case), case.trial)

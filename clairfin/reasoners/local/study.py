@@ -8,15 +8,15 @@ from weakref import ref
 from clairfin.finance.formulas import load_formulas, standard_literals
 from clairfin.finance.vocabulary import load_vocabulary
 from clairfin.library.cache import Cache
-from clairfin.library.mentions import issuer_spans, issuers_of
+from clairfin.library.mentions import issuer_spans, issuers_of, present_of
 from clairfin.library.shelf import Shelf
+from clairfin.query.marks import Marks
 from clairfin.query.parser import Parsed, parse
 from clairfin.query.request import read_request
 from clairfin.ranking.binding import Rankers
 from clairfin.ranking.lexicon import Lexicon
 from clairfin.ranking.ranker import Ranker
 from clairfin.ranking.weights import Weights
-from clairfin.reasoners.local.claims import Naming
 from clairfin.reasoners.local.proposals import Proposal, weighed, worked_out
 
 QUESTIONS_REMEMBERED = 64
@@ -31,7 +31,6 @@ class Study:
     """One part of a question."""
 
     parsed: Parsed
-    naming: Naming
     proposals: list[Proposal]
     """The readings worth putting forward, likeliest first."""
     unlikely: list[Proposal]
@@ -57,7 +56,8 @@ class Student:
         return Rankers([ranker(entry.id) for entry in shelf.entries], issuers_of(shelf.entries).issuer)
 
     def parts(self, question: str, shelf: Shelf) -> list[Parsed]:
-        return parse(read_request(question), partial(issuer_spans, entries=shelf.entries), self._formulas)
+        marks = Marks(partial(issuer_spans, entries=shelf.entries), present_of(shelf.entries))
+        return parse(read_request(question), marks, self._formulas)
 
     def study(self, question: str, part: int, shelf: Shelf) -> Study:
         rankers = self.rankers(shelf)
@@ -67,8 +67,6 @@ class Student:
             proposals, obstacle = worked_out(question, parsed, rankers, shelf, self.standard)
             proposals = weighed(parsed, proposals, self._weights)
             count = min(sum(each.draft.confidence >= LEAST_PROPOSED for each in proposals), MOST_PROPOSED)
-            return Study(
-                parsed, Naming(parsed.queries), proposals[:count], proposals[count:][:MOST_UNLIKELY], obstacle
-            )
+            return Study(parsed, proposals[:count], proposals[count:][:MOST_UNLIKELY], obstacle)
 
         return self._studies.get((question, part, *map(ref, rankers.each)), studied)

@@ -14,7 +14,7 @@ def test_an_attack_is_met_with_the_next_candidate():
         )
         return Proposal(SimpleNamespace(outcome=id), draft, share=chance)
 
-    study = Study(None, None, [proposal("half year", 0.6), proposal("quarter", 0.3)], [], "")
+    study = Study(None, [proposal("half year", 0.6), proposal("quarter", 0.3)], [], "")
     attack = Critique(attacks=[Attack(kind="temporal", severity="high", detail="Not a quarter.")])
     trial = Trial(claim=Claim(text="Revenue", approaches=[Approach(type="FACT_NUMERIC")]))
     assert next_draft(study, trial).evidence_ids == ["half year"]

@@ -3,6 +3,8 @@
 import pytest
 
 from clairfin.finance.formulas import load_formulas
+from clairfin.finance.relative import Present
+from clairfin.query.marks import Marks
 from clairfin.query.parser import parse
 from clairfin.query.request import read_request
 
@@ -74,5 +76,5 @@ def test_it_is_declined(reports, question):
 @pytest.mark.parametrize("terms", [9, 70])
 def test_a_definition_that_names_itself_is_not_expanded(terms):
     request = read_request(f"Define cash as {' + '.join(['cash'] * terms)}. What was cash in 2024?")
-    [part] = parse(request, lambda _: [], load_formulas())
+    [part] = parse(request, Marks(lambda _: [], Present()), load_formulas())
     assert max(len(repr(query)) for query in part.queries) < 10_000
