@@ -13,6 +13,7 @@ from clairfin.api.documents import entries_for
 from clairfin.errors import InputError, ModelCallError
 from clairfin.exports.saving import Output
 from clairfin.library import Entry, files_under
+from clairfin.library.disk import key_of
 from clairfin.state.answer import Answer
 from clairfin.state.method import Method
 from clairfin.state.record import Json
@@ -85,7 +86,9 @@ class Batch:
             if row.names not in self._entries:
                 self._entries[row.names] = asyncio.create_task(self._admit(row.names))
             entries = await self._entries[row.names]
-            if row.id in out.records and out.has(row, await self._searched(row, entries), how):
+            searched = await self._searched(row, entries)
+            corrected = {each.id: key_of(each.profile) for each in searched if each.profile.corrected}
+            if out.has(row, searched, {**how, "corrected_profiles": corrected or None}):
                 return None
             started = datetime.now(UTC)
             answer = await self._answer(row.question, entries, self._method)
@@ -94,7 +97,8 @@ class Batch:
         if answer.failure:
             return {"id": row.id, "error": answer.failure}
         timing = {"started": started.isoformat(), "seconds": (datetime.now(UTC) - started).total_seconds()}
-        return {"id": row.id, "doc": row.doc, "model": resources.model, **answer.to_json(), **timing}
+        record = {"id": row.id, "doc": row.doc, "model": resources.model, **answer.to_json(), **timing}
+        return {**record, "corrected_profiles": corrected} if corrected else record
 
     async def _searched(self, row: Row, entries: list[Entry]) -> list[Entry]:
         """A question that names no document may fit others, now that the library has changed."""

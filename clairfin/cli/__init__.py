@@ -11,6 +11,7 @@ from clairfin.cli.batch import batch
 from clairfin.cli.evaluate import evaluate, fit_risk
 from clairfin.cli.grid import grid
 from clairfin.cli.library import ingest, list_documents, remove
+from clairfin.cli.profile import profile
 from clairfin.cli.read import read
 from clairfin.cli.serve import serve
 from clairfin.cli.terminal import FAILED, complain
@@ -30,6 +31,7 @@ app.command()(ask)
 app.command()(ingest)
 app.command("list")(list_documents)
 app.command()(remove)
+app.command()(profile)
 app.command()(read)
 app.command()(batch)
 app.command()(verify)

@@ -67,9 +67,11 @@ def _summary(document: "Document") -> list[str]:
     facts = {
         "Title": profile.title,
         "Issuer": profile.issuer,
+        "Kind": profile.kind,
         "Period": profile.period and profile.period.label,
         "Year ends": month and MONTH_NAMES[month - 1],
         "Currency": profile.currency,
+        "Scale": profile.scale,
         "Pages": document.pages,
         "Passages": len(document.passages),
     }

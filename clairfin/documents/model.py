@@ -217,6 +217,8 @@ class Profile:
     kind: ReportKind = ""
     scale: str = ""
     """The scale that most of its tables give amounts in."""
+    corrected: tuple[str, ...] = ()
+    """The parts that a user has set, which no other default overrules."""
 
 
 @dataclass(frozen=True, slots=True)

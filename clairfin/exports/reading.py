@@ -34,9 +34,11 @@ def document_record(document: Document) -> Record:
         "profile": {
             "title": profile.title,
             "issuer": profile.issuer,
+            "kind": profile.kind,
             **_period(facts.period, calendar),
             "fiscal_year": _fields(calendar, "end_month end_day named_for_start"),
             "currency": profile.currency,
+            "scale": profile.scale,
         },
         "page_labels": document.page_labels,
         "passages": [_passage(passage) for passage in document.passages],

@@ -17,6 +17,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from clairfin.documents.model import Problem, Profile
 from clairfin.errors import InputError, LibraryError, UnknownDocumentError
+from clairfin.library.corrections import Corrections
 from clairfin.library.disk import key_of, sync_folder, writing
 
 FORMAT = 1
@@ -56,9 +57,15 @@ class Record(BaseModel):
     """The hash of the Document that the rest describes, which names its files."""
     pages: int | None = None
     profile: Profile = Profile()
+    """As it was read."""
+    corrections: Corrections = Corrections()
     problems: tuple[Problem, ...] = ()
     has_statements: bool = False
     summary: bytes = b""
+
+    @property
+    def corrected_profile(self) -> Profile:
+        return self.corrections.applied(self.profile)
 
     @property
     def file_name(self) -> str:
@@ -139,7 +146,7 @@ def _entry(record: Record, namesakes: Sequence[str]) -> Entry:
         record.source,
         record.sha256,
         record.pages,
-        record.profile,
+        record.corrected_profile,
         record.problems,
         record.added,
     )
@@ -183,7 +190,8 @@ class Catalog:
 
     def put(self, record: Record, replace: bool = False) -> None:
         """Record a source in place of what it held before and, with `replace`, of its namesakes."""
-        self._write(record)
+        held = self.listing().records.get(record.id, record)
+        self._write(record.model_copy(update={"corrections": held.corrections}))
         if replace:
             records = self.listing().sources.values()
             self._delete(r for r in records if r.file_name == record.file_name and r.id != record.id)
@@ -192,9 +200,19 @@ class Catalog:
         """Describe a new reading of a document, under every source that holds it."""
         for old in self.listing().sources.values():
             if old.id == record.id:
-                revised = record.model_copy(update={"source": old.source, "added": old.added})
+                kept = {"source": old.source, "added": old.added, "corrections": old.corrections}
+                revised = record.model_copy(update=kept)
                 if revised != old:
                     self._write(revised)
+
+    def correct(self, id: str, corrections: Corrections, *, reset: bool) -> None:
+        """Only this changes a document's corrections, so a reading that ends later does not undo one."""
+        listing = self.listing()
+        earlier = listing.record(id).corrections
+        corrections = corrections if reset else earlier.updated(corrections)
+        for old in listing.sources.values():
+            if old.id == id and old.corrections != corrections:
+                self._write(old.model_copy(update={"corrections": corrections}))
 
     def delete(self, id: str) -> None:
         self._delete(record for record in self.listing().sources.values() if record.id == id)

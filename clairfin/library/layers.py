@@ -16,7 +16,7 @@ from clairfin.documents.model import Document
 from clairfin.errors import DocumentError
 from clairfin.facts.model import FACTS_VERSION, Facts
 from clairfin.library.catalog import Record
-from clairfin.library.disk import writing
+from clairfin.library.disk import key_of, writing
 from clairfin.library.index import INDEX_VERSION, Index, Known, read_index, read_vectors, write_index
 
 _CONTENT = re.compile(r"[0-9a-f]{64}-\w*")
@@ -130,7 +130,8 @@ class Layers:
         return self._folder / record.content / f"{record.reading}.document"
 
     def _facts(self, record: Record) -> Path:
-        return self._folder / record.content / f"{record.reading}.{FACTS_VERSION}.facts"
+        corrected = f"-{key_of(record.corrections)}" if record.corrections.parts else ""
+        return self._folder / record.content / f"{record.reading}.{FACTS_VERSION}{corrected}.facts"
 
     def _index(self, record: Record, embedder: str) -> Path:
         return self._folder / record.content / f"{record.reading}.{embedder}.{INDEX_VERSION}.npz"

@@ -15,6 +15,7 @@ from clairfin.documents.scans.vision import PageReader
 from clairfin.facts.model import Facts
 from clairfin.library.cache import Cache
 from clairfin.library.catalog import Entry, Listing, Record
+from clairfin.library.corrections import Corrections
 from clairfin.library.disk import disk_errors
 from clairfin.library.embedders import Vectors, embed, make_embedder
 from clairfin.library.index import INDEX_VERSION
@@ -101,19 +102,31 @@ class Library:
             self._server.forget(record.content)
         with disk_errors(self._root):
             self._store.remove(record)
-        self._loaded.drop((record.id, record.reading))
+        self._loaded.drop(_version(record))
         return entry
+
+    def correct(self, id: str, corrections: Corrections, *, reset: bool = False) -> None:
+        """Add to a document's corrections, or with `reset` replace them. Its Facts follow when next used."""
+        catalog = self._store.catalog
+        with disk_errors(self._root), catalog.locked():
+            catalog.correct(id, corrections, reset=reset)
+
+    def current(self, id: str) -> Entry:
+        """The entry, once its file has been read again if its reading was stale."""
+        if not self._store.is_current(self._listing().record(id)):
+            self.load(id)
+        return self.resolve(id)
 
     def load(self, id: str) -> Loaded:
         def load() -> Loaded:
             with disk_errors(self._root):
                 stored = self._store.load(record)
             loaded = self._searchable(stored)
-            self._loaded.put((id, stored.record.reading), loaded)
+            self._loaded.put(_version(stored.record), loaded)
             return loaded
 
         record = self._listing().record(id)
-        return self._loaded.get((id, record.reading), load)
+        return self._loaded.get(_version(record), load)
 
     def document(self, id: str) -> Document:
         return self.load(id).document
@@ -163,7 +176,7 @@ class Library:
                 self._server.forget(content)
         if isinstance(added, Stored):
             loaded = self._searchable(added)
-            self._loaded.put((record.id, record.reading), loaded)
+            self._loaded.put(_version(record), loaded)
             for section in loaded.sections.values():
                 if isinstance(section.collection, ServerCollection) and len(section.vectors):
                     section.collection.upload()
@@ -183,6 +196,10 @@ class Library:
             calendar = stored.document.profile.calendar
             sections[modality] = Searched(section, vectors, collection(modality, vectors), calendar)
         return Loaded(stored.document, stored.facts, sections)
+
+
+def _version(record: Record) -> tuple[str, str, Corrections]:
+    return record.id, record.reading, record.corrections
 
 
 def _pages(loaded: Loaded) -> int:

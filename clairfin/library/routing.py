@@ -37,7 +37,9 @@ class Router:
         self._entries = list(listing.entries.values())
         self._records = [listing.records[entry.id] for entry in self._entries]
         self._places = {entry.id: at for at, entry in enumerate(self._entries)}
-        self._issuers = Issuers({r.id: names_of(r.profile.issuer, r.file_name) for r in self._records})
+        self._issuers = Issuers(
+            {r.id: names_of(r.corrected_profile.issuer, r.file_name) for r in self._records}
+        )
         self._several_issuers = len(set(self._issuers.issuer.values())) > 1
         self._summaries = Summaries([record.summary for record in self._records])
         self._filings = np.array([record.has_statements for record in self._records], np.bool_)
@@ -154,7 +156,7 @@ class Router:
         return list(dict.fromkeys(best + rivals))
 
     def _period(self, at: int) -> Period | None:
-        return _own_period(self._records[at].profile, self._records[at].source)
+        return _own_period(self._entries[at].profile, self._records[at].source)
 
     def _year(self, at: int) -> int:
         period = self._period(at)
@@ -162,10 +164,10 @@ class Router:
 
     def _end(self, at: int) -> tuple[int, ...]:
         period = self._period(at)
-        return time_order(period, self._records[at].profile.calendar) if period else ()
+        return time_order(period, self._entries[at].profile.calendar) if period else ()
 
     def _coverage(self, at: int, asked: Period) -> float:
-        return _coverage(self._period(at), self._records[at].profile, replace(asked, label=""))
+        return _coverage(self._period(at), self._entries[at].profile, replace(asked, label=""))
 
 
 def _in_turn(rankings: Sequence[Sequence[int]]) -> list[int]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -31,8 +31,13 @@ Progress = Callable[[str, int, int], None]
 class Stored:
     record: Record
     document: Document
+    """With the record's corrections. The layer on disk is without them."""
     facts: Facts
     index: Index
+
+
+def _corrected(document: Document, record: Record) -> Document:
+    return replace(document, profile=record.corrections.applied(document.profile))
 
 
 class Store:
@@ -92,6 +97,7 @@ class Store:
         """A document's layers, of which any that is stale, missing or damaged is rebuilt first."""
         document = self.layers.document(record) if self.is_current(record) else None
         if document and (index := self.layers.index(record, self._embedder.key)):
+            document = _corrected(document, record)
             return Stored(record, document, self._facts(record, document), index)
         if (latest := self.catalog.listing().record(record.id)).reading != record.reading:
             return self.load(latest)
@@ -152,7 +158,10 @@ class Store:
             "has_statements": any(table.statement for table in document.tables),
             "summary": summarise(document),
         }
-        return Stored(record.model_copy(update=description), document, facts_of(document), index), encoded
+        held = self.catalog.listing().records.get(record.id, record)
+        record = record.model_copy(update={**description, "corrections": held.corrections})
+        document = _corrected(document, record)
+        return Stored(record, document, facts_of(document), index), encoded
 
     def _keep(self, stored: Stored, encoded: bytes) -> None:
         self.layers.keep_document(stored.record, encoded)
