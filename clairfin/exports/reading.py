@@ -56,8 +56,8 @@ def _fields(item: object, names: str) -> Record:
     return {name: getattr(item, name) for name in names.split()}
 
 
-def _period(period: Period | None, calendar: FiscalCalendar) -> Record:
-    start, end = (day and day.isoformat() for day in span_of(period, calendar))
+def _period(period: Period | None, calendar: FiscalCalendar, as_of: Period | None = None) -> Record:
+    start, end = (day and day.isoformat() for day in span_of(as_of or period, calendar))
     return {"period": period and period.label, "period_start": start, "period_end": end}
 
 
@@ -83,7 +83,7 @@ def _cell(cell: Cell, fact: Fact | None, calendar: FiscalCalendar) -> Record:
         **_fields(cell, "text row column row_index column_index"),
         "value": _number(cell.value),
         **_fields((fact or cell).unit, "scale currency measure"),
-        **_period((fact or cell).period, calendar),
+        **_period((fact or cell).period, calendar, fact and fact.as_of),
         **_sources(fact),
         **_fields(cell, "status concept footnotes total disputed"),
     }

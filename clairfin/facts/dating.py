@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
-from clairfin.documents.model import Document
+from clairfin.documents.model import Document, Passage, Table
 from clairfin.facts.model import Fact, Source
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import FiscalCalendar, Period, is_the_year_to, period_fit, time_order
@@ -15,9 +16,22 @@ LEAST_SHARE_OF_CELLS = 0.25
 LONGEST_OUTLOOK_YEARS = 10
 
 
+class Dating(NamedTuple):
+    """The fields of a Fact that say when."""
+
+    period: Period | None
+    source: Source
+    implied: tuple[Period, ...] = ()
+    base: Period | None = None
+    as_of: Period | None = None
+
+
 class Surroundings:
     def __init__(self, document: Document) -> None:
         self._document = document
+        self._named_on_page: dict[int | None, list[Period]] = {}
+        self.calendar = document.profile.calendar
+        self.has_statements = any(table.statement for table in document.tables)
 
     @cached_property
     def own_period(self) -> Period | None:
@@ -34,18 +48,30 @@ class Surroundings:
             return profile.period if outlook else latest
         return profile.period or latest
 
-    def implied(self, texts: Sequence[str], page: int | None = None) -> tuple[tuple[Period, ...], Source]:
-        """The periods that these texts name, or else the text of an exhibit's page, and the document's."""
+    def implied(self, named: Sequence[Period], page: int | None) -> tuple[tuple[Period, ...], Source]:
+        """The periods that an exhibit names, or else the text of its page, and then the document's."""
         own = [self.own_period] if self.own_period else []
-        if named := named_periods(texts):
-            return tuple(dict.fromkeys([*named, *own])), "title" if page else "text"
-        beside = self._on_page.get(page, []) if page else []
-        return tuple(dict.fromkeys([*named_periods(beside), *own])), "document" if own else ""
+        if named:
+            return tuple(dict.fromkeys([*named, *own])), "title"
+        if page not in self._named_on_page:
+            self._named_on_page[page] = named_periods(self._on_page.get(page, []) if page else [])
+        return tuple(dict.fromkeys([*self._named_on_page[page], *own])), "document" if own else ""
+
+    def passages_before(self, table: Table, count: int) -> list[Passage]:
+        """The last few before it on its page, in reading order."""
+        last = self._document.passages[max(0, table.passages_before - count) : table.passages_before]
+        return [passage for passage in last if passage.place.page == table.place.page]
+
+    def passages_between(self, first: Table, second: Table) -> Sequence[Passage]:
+        return self._document.passages[first.passages_before : second.passages_before]
+
+    def banners(self, table: Table) -> tuple[str, ...]:
+        return self._document.banners.get(table.place.page or 0, ())
 
     def dated(self, fact: Fact, texts: Sequence[str], page: int | None = None) -> Fact:
         if fact.period and fact.period.year:
             return fact
-        implied, dated_by = self.implied(texts, page)
+        implied, dated_by = self.implied(named_periods(texts), page)
         return replace(fact, implied=implied, dated_by=dated_by)
 
     def _is_a_long_series(self, years: set[int | None]) -> bool:

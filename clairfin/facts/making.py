@@ -6,14 +6,16 @@ from clairfin.facts.dating import Surroundings
 from clairfin.facts.model import Facts, Line
 from clairfin.facts.passages import passage_exhibit, passage_lines
 from clairfin.facts.scales import with_scales
+from clairfin.facts.table_periods import TablePeriods
 from clairfin.facts.tables import table_exhibit, table_lines
 
 
 def facts_of(document: Document) -> Facts:
     surroundings = Surroundings(document)
     lines: list[Line] = []
+    periods = TablePeriods(surroundings)
     for table in document.tables:
-        lines += table_lines(table, surroundings)
+        lines += table_lines(table, periods)
     for chart in document.charts:
         lines += chart_lines(chart, surroundings)
     for passage in document.passages:

@@ -33,6 +33,11 @@ class Fact:
     dated_by: Source = "own"
     basis: Status = "actual"
     scaled_by: Source = "own"
+    base: Period | None = None
+    """For a change, the period that it is measured from."""
+    as_of: Period | None = None
+    """The date of a balance that is printed, and asked for, under another period: one that opens `period`,
+    or an amount that falls due in it."""
 
     @property
     def quantity(self) -> Quantity:

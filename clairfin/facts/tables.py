@@ -4,10 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from clairfin.documents.model import Cell, Table
-from clairfin.facts.dating import Surroundings
+from clairfin.documents.tables.phrases import CHANGE
+from clairfin.facts.columns import is_relative
+from clairfin.facts.dating import Dating
 from clairfin.facts.ids import cell_id
 from clairfin.facts.labels import timeless, without_basis
 from clairfin.facts.model import Exhibit, Fact, Line
+from clairfin.facts.table_periods import TablePeriods
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.units import RATE_SCALES
 
@@ -20,8 +23,8 @@ def table_exhibit(table: Table) -> Exhibit:
     return Exhibit(table.place.page, title, table.headings, notes, table.statement, table.confidence)
 
 
-def table_lines(table: Table, surroundings: Surroundings) -> list[Line]:
-    return gathered(_each_cell(table, surroundings)) if table.agreed else []
+def table_lines(table: Table, periods: TablePeriods) -> list[Line]:
+    return gathered(_each_cell(table, periods)) if table.agreed else []
 
 
 def gathered(singles: Iterable[Line]) -> list[Line]:
@@ -39,19 +42,16 @@ def gathered(singles: Iterable[Line]) -> list[Line]:
     return [replace(line, facts=tuple(held.values())) for each in namesakes.values() for line, held in each]
 
 
-def _each_cell(table: Table, surroundings: Surroundings) -> Iterator[Line]:
+def _each_cell(table: Table, periods: TablePeriods) -> Iterator[Line]:
     cells = [cell for cell in table.cells if cell.value is not None and not cell.disputed]
     closing, remarks, banner = _closing_totals(cells), _remarks(table.cells), _banner(table.cells)
-    for cell in cells:
-        assert cell.value is not None
-        fact = Fact(cell_id("", table.id, cell), cell.value, cell.unit, period=cell.period, basis=cell.status)
+    for cell, dating in zip(cells, periods.of(table, cells), strict=True):
         dated = cell.period is not None
-        across = timeless(cell.column[1:] if banner else cell.column, dated)
+        across = _across(cell.column[1:] if banner else cell.column, dated, dating)
         block, whole = closing.get(cell.row_index, (-1, ""))
-        around = [table.caption, table.stub, *cell.row, *cell.column]
         yield Line(
             table.id,
-            (surroundings.dated(fact, around, table.place.page),),
+            (_fact(table, cell, dating),),
             own=timeless(cell.row[-1:], dated and not _is_dated(cell.column)),
             above=timeless(cell.row[:-1], dated),
             across=without_basis(across) if cell.status != "actual" or "ctual" in across else across,
@@ -61,6 +61,29 @@ def _each_cell(table: Table, surroundings: Surroundings) -> Iterator[Line]:
             block=block,
             total=cell.total,
         )
+
+
+def _fact(table: Table, cell: Cell, dating: Dating) -> Fact:
+    assert cell.value is not None
+    return Fact(
+        cell_id("", table.id, cell),
+        cell.value,
+        cell.unit,
+        period=dating.period,
+        implied=dating.implied,
+        dated_by=dating.source,
+        basis=cell.status,
+        base=dating.base,
+        as_of=dating.as_of,
+    )
+
+
+def _across(header: Sequence[str], dated: bool, dating: Dating) -> str:
+    """Without its years, "2024 vs. 2023" must still say that it is a change. "Prior year" says only when."""
+    if dating.base and dating.period:
+        words = timeless(header)
+        return words if CHANGE.search(words) else f"Change {words}".strip()
+    return timeless([part for part in header if not (dating.period and is_relative(part))], dated)
 
 
 def _is_dated(column: Sequence[str]) -> bool:

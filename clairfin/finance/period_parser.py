@@ -27,7 +27,17 @@ _LISTED = re.compile(
     r"\s*(?:,|,?\s*(?:and|or|&)|[-–—]|to|through|vs\.?|versus|compared\s+(?:to|with))\s*", re.IGNORECASE
 )
 _SPANS_TO = re.compile(r"\s*(?:[-–—]|to|through)\s*", re.IGNORECASE)
-_TO_DATE = re.compile(r"\b(?:ytd|year[-\s]to[-\s]date)\b", re.IGNORECASE)
+TO_DATE = re.compile(r"\b(?:ytd|year[-\s]to[-\s]date)\b", re.IGNORECASE)
+TRAILING = re.compile(
+    r"\b(?:[tl]tm|(?:trailing|last|rolling)[-\s](?:twelve|12)[-\s]months?)\b", re.IGNORECASE
+)
+_TERM = re.compile(
+    r"(?:\b(?:than|over|under|within|after|beyond|next|to)\s|[<>≤≥]\s?|\d\s?[-–]\s?)(?:\| )?"
+    r"(?:\d\d?|three|six|nine|twelve) (?:\| )?months\b(?! (?:\| )?end)",
+    re.IGNORECASE,
+)
+"""How long something has lasted or has to run, which is not the length of a period."""
+_SHORT_LENGTH = re.compile(r"\b(3|6|9|12)M(?: \|)? (?=FY|20\d\d)")
 _SHORTEST_MONTH = 28
 _BEFORE_MONTH = re.compile(
     r"\b(?:in|of|for|since|from|to|by|until|during|and|last|through)\s$", re.IGNORECASE
@@ -159,10 +169,15 @@ def period_of(parts: Sequence[str]) -> Period | None:
     return _merged(_PART_BREAK.join(" ".join(part.replace("|", " ").split()) for part in parts if part))
 
 
+def without_base(text: str) -> str:
+    """The text less the base of an index or of constant prices."""
+    return _BASE_PERIOD.sub(" ", text)
+
+
 @lru_cache(maxsize=16384)
 def _merged(header: str) -> Period | None:
     header = _BROKEN_PART.sub(lambda match: match[0].replace(_PART_BREAK, " "), header)
-    header = _BASE_PERIOD.sub(" ", header)
+    header = _SHORT_LENGTH.sub(r"\1 months ", _TERM.sub(" ", without_base(header)))
     fields: Fields = {}
     labels: list[str] = []
     rivals: set[str] = set()
@@ -181,13 +196,16 @@ def _merged(header: str) -> Period | None:
         rivals = (rivals - stated.keys()) | (clashes & _PLACING_FIELDS)
         fields.update(stated)
         labels += [part[group.start : group.end] for group in groups]
-    if _TO_DATE.search(header) and "month" not in fields:
+    if TO_DATE.search(header) and "month" not in fields:
         # A year to date is not the year: without a quarter or a length, it cannot be placed.
         months = 3 * fields.pop("quarter", 0) or fields.get("months")
         fields = {**fields, "months": months} if months else {}
     if rivals or not (_PLACING_FIELDS & fields.keys() or fields.get("months")):
         return None
     period = _period(" ".join(labels), fields)
+    if period.year and (period.month or period.quarter) and TRAILING.search(header):
+        year = replace(period, months=12)
+        return replace(year, label=f"TTM {relabelled(period).label}") if period.quarter else relabelled(year)
     return relabelled(period) if len(labels) > 1 and _PLACING_FIELDS & fields.keys() else period
 
 

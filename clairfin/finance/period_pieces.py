@@ -22,6 +22,8 @@ class Piece:
 
 _CENTURY_PIVOT = 70
 _WEEKS_PER_MONTH = 52 / 12
+_UNEVEN_QUARTERS = {16: 3, 17: 3, 36: 9}
+"""Months for weeks, where a year has three quarters of 12 weeks and one of 16."""
 _MONTH_NUMBERS = {name[:3].lower(): number for number, name in enumerate(MONTH_NAMES, 1)}
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "1st": 1, "2nd": 2, "3rd": 3, "4th": 4}
 _MARKS = {
@@ -38,6 +40,7 @@ _MONTH = (
 )
 _NO_AMOUNT = rf"(?![.,]\d{{1,3}}(?!\d))(?!\s?%)(?!\s{SCALE_PATTERN})"
 _DAY = r"(3[01]|[12]\d|0?[1-9])(?:st|nd|rd|th)?"
+_MONTH_NUMBER = r"(1[0-2]|0?[1-9])"
 _YEAR = r"((?:19|20)\d\d)"
 _SHORT_OR_LONG = r"((?:19|20)\d\d|\d\d)"
 _MARK = (
@@ -100,7 +103,8 @@ def _numeric_date(first: str, _: str, second: str, year: str) -> Fields | None:
 def _length(count: str, unit: str) -> Fields | None:
     words = re.split(r"[-\s]", count.lower())
     number = int(count) if count.isdigit() else sum(SMALL_NUMBERS.get(word, 0) for word in words)
-    months = round(number / _WEEKS_PER_MONTH) if unit.lower() == "week" else number
+    weeks = unit.lower() == "week"
+    months = _UNEVEN_QUARTERS.get(number, round(number / _WEEKS_PER_MONTH)) if weeks else number
     return {"months": months} if months else None
 
 
@@ -115,6 +119,14 @@ def _month_range(first: str, last: str) -> Fields:
     return {"month": _month(last), "months": (_month(last) - _month(first)) % 12 + 1}
 
 
+def _numeric_range(first: str, first_year: str | None, day: str, last: str, year: str) -> Fields | None:
+    """From the first day of a month, as in "1.1.-31.12.2022"."""
+    months = (int(last) - int(first)) % 12 + 1
+    if first_year and int(year) - int(first_year) != (int(first) > int(last)):
+        return None
+    return {"year": int(year), "month": int(last), "day": int(day), "months": months}
+
+
 def _named_for_month(month: str, year: str | None, length: str) -> Fields:
     """The quarter or half that ends in a month, as in "the June quarter"."""
     fields = {"month": _month(month), "months": 3 if length.lower() == "quarter" else 6}
@@ -127,6 +139,17 @@ _RULES: list[tuple[str, Callable[..., Fields | None]]] = [
         rf"{_YEAR}[-/.](0[1-9]|1[0-2])[-/.](3[01]|[12]\d|0[1-9])(?!\d)",
         lambda year, month, day: {"year": int(year), "month": int(month), "day": int(day)},
     ),
+    (
+        rf"0?1[./]{_MONTH_NUMBER}[./]?{_YEAR}?\s?(?:{_DASH}|to)\s?(2[89]|3[01])[./]{_MONTH_NUMBER}[./]{_YEAR}",
+        _numeric_range,
+    ),
+    (
+        rf"0?1{_DASH}(0?[369]|12)/{_YEAR}{_END}",
+        lambda last, year: {"year": int(year), "month": int(last), "months": int(last)},
+    ),
+    (rf"(\d\d)q([1-4]){_END}", lambda year, n: _part("q", int(n), year)),
+    (rf"q1\s?{_DASH}\s?q3(?=\s(?:fy|20\d\d))", lambda: {"months": 9}),
+    (rf"(?-i:HY)\s?['’]?{_SHORT_OR_LONG}{_END}", lambda year: {"half": 1, "year": _year(year)}),
     (r"(\d\d?)([-/.])(\d\d?)\2((?:19|20)\d\d|(?:(?<=/)|(?<=\d\d\.\d\d\.))\d\d)(?!\d)", _numeric_date),
     (rf"(0[1-9]|1[0-2])/{_YEAR}{_END}", lambda month, year: {"year": int(year), "month": int(month)}),
     (rf"(?:{_FISCAL})?{_SHORT_OR_LONG}\s?(/|{_DASH})\s?{_SHORT_OR_LONG}{_NO_AMOUNT}{_MARK}", _split_year),
@@ -155,7 +178,7 @@ _RULES: list[tuple[str, Callable[..., Fields | None]]] = [
         rf"([1-4])([qh])\s?['’]?{_SHORT_OR_LONG}{_NO_AMOUNT}{_MARK}",
         lambda n, q, *rest: _part(q, int(n), *rest),
     ),
-    (rf"(?:f(?=q))?([qh])(?:tr\.?\s?|uarter\s|-)?([1-4])(?:{_END}|(?=fy))", lambda q, n: _part(q, int(n))),
+    (rf"(?:f(?=q))?([qh])(?:tr\.?\s?|uarter\s|[-.])?([1-4])(?:{_END}|(?=fy))", lambda q, n: _part(q, int(n))),
     (rf"([1-4])([qh])(?:{_END}|(?=fy))", lambda n, q: _part(q, int(n))),
     (
         rf"({_ORDINAL})[-\s]+(?:fiscal\s+)?(?=quarter|qtr|half)([qh])[a-z]+(?:[-\s]year)?(?:{_ENDED}(?<!to))?",
@@ -165,6 +188,7 @@ _RULES: list[tuple[str, Callable[..., Fields | None]]] = [
         r"(?:last|final)\s+(?=quarter|half)([qh])[a-z]+(?=\s+of\s+(?:e?fy|fiscal|(?:19|20)\d\d))",
         lambda q: _part(q, 4 if q.lower() == "q" else 2),
     ),
+    (r"(?:last|final)\s+three\s+months(?=\s+of\s+(?:e?fy|fiscal|(?:19|20)\d\d))", lambda: _part("q", 4)),
     (rf"(?-i:([69])M)['’]?(\d\d){_END}", lambda count, year: {"months": int(count), "year": _year(year)}),
     (rf"([69])m(?:{_END}|(?=fy))(?=\s?(?:fy|20\d\d))", lambda count: {"months": int(count)}),
     (rf"(3|6|9|12)m(?:os?|ths?)?{_ENDED}", lambda count: {"months": int(count)}),
@@ -182,13 +206,14 @@ _RULES: list[tuple[str, Callable[..., Fields | None]]] = [
     (rf"{_COUNT}[-\s]+(month|week)s(?=\s*(?:$|\||(?:fy\s?)?20\d\d\b|fy\s?\d))", _length),
     # With no quarter, the length of a year to date is not known: only its last day is.
     (rf"{_TO_DATE}(?=\s*(?:$|{'|'.join(_MONTH_NUMBERS)}))", lambda: {"months": 0}),
-    (rf"(?:half[-\s]years?){_ENDED}", lambda: {"months": 6}),
+    (rf"half[-\s]years?(?:{_ENDED}|(?=\s*(?:$|20\d\d\b)))", lambda: {"months": 6}),
     (rf"(?:fiscal\s+)?quarters?{_ENDED}(?<!\send)", lambda: {"months": 3}),
     (r"(?:(?:fiscal|financial)\s+)?(?:year|quarter)[-\s]?end\b", lambda: {"months": 0}),
     (rf"(?:(?:fiscal|financial)\s+)?years?{_ENDED}|full[-\s]year\b", lambda: {"months": 12}),
     (r"(?:end|close)(?:[-\s]+of(?:\s+the)?(?:\s+year)?)?\b|as\s+(?:of|at|on)\b", lambda: {"months": 0}),
     (
-        rf"{_DAY}(?:[-/]|\s(?=[a-z]{{3,4}}\s\d\d\s*(?:$|\|))){_MONTH}[-/\s]{_SHORT_OR_LONG}{_END}",
+        rf"{_DAY}(?:[-/]|\s(?=[a-z]{{3,9}}(?:\s\d\d\s*(?:$|[|$£€])|\s?['’]\d)))"
+        rf"{_MONTH}(?:\s?['’]|[-/\s]){_SHORT_OR_LONG}{_END}",
         lambda day, month, year: {"year": _year(year), "month": _month(month), "day": int(day)},
     ),
     (rf"{_DAY}(?:\s+of)?[-\s]?{_MONTH}", lambda day, month: {"month": _month(month), "day": int(day)}),
@@ -205,7 +230,7 @@ _RULES: list[tuple[str, Callable[..., Fields | None]]] = [
 _READERS = [(re.compile(pattern, re.IGNORECASE), reader) for pattern, reader in _RULES]
 _OPENING_WORDS = (
     *_MONTH_NUMBERS,
-    r"fy|f\.y|[fqh]-?\d|fq|qtr|ytd|ye\b|ye\d|efy|cy|calendar|fiscal|financial y|full",
+    r"fy|f\.y|[fqh][-.]?\d|hy|fq|qtr|ytd|ye\b|ye\d|efy|cy|calendar|fiscal|financial y|full",
     r"last|final|first|second|third|fourth|half|quarter|year|end|close|as\s+(?:of|at|on)",
     rf"(?:{'|'.join(SMALL_NUMBERS)})\b",
 )
@@ -259,4 +284,7 @@ def _is_amount(text: str, piece: Piece) -> bool:
         return True
     if set(piece.fields) != {"year"} or not text[piece.end - 1].isdigit():
         return False
-    return bool(_SCALE_AFTER.match(text, piece.end) or _CURRENCY_BEFORE.search(before))
+    scale = _SCALE_AFTER.match(text, piece.end)
+    # "2021 %" and "2021 Cents", and nothing more, head a column.
+    heads_a_column = scale and (piece.start, scale.end()) == (0, len(text)) and piece.fields["year"] % 100
+    return bool((scale and not heads_a_column) or _CURRENCY_BEFORE.search(before))

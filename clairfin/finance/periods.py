@@ -98,7 +98,7 @@ def _length_fit(asked: Period, found: Period) -> Fit:
     wanted, printed = length_of(asked), length_of(found)
     if wanted == printed:
         return "exact"
-    if 1 in (wanted, printed) and not (asked.month and found.month):
+    if 1 in (wanted, printed) and printed and not (asked.month and found.month):
         return "different"
     if 0 in (wanted, printed):
         return "compatible"

@@ -1,4 +1,7 @@
-"""The period and the status of each cell, from its column, its row, the stub and the caption."""
+"""The period and the status of each cell, from its column, its row and the stub.
+
+What a table leaves to its surroundings is settled in `facts`.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -10,10 +13,10 @@ from typing import cast
 
 from clairfin.documents.model import Status
 from clairfin.documents.tables.lines import Line
-from clairfin.documents.tables.phrases import CHANGE, is_period, names_year, status_named
+from clairfin.documents.tables.phrases import is_period, names_year, status_named
 from clairfin.finance.period_parser import find_periods, period_of
 from clairfin.finance.period_runs import spelt_out, with_years
-from clairfin.finance.periods import FiscalCalendar, Period, relabelled, time_order
+from clairfin.finance.periods import FiscalCalendar, Period, relabelled
 
 Path = tuple[str, ...]
 
@@ -21,18 +24,19 @@ Path = tuple[str, ...]
 _DATES_THE_FIGURE = re.compile(
     r"\b(?:at|as of|as on|ended|ending|end of|in|for|during|fiscal|fy)\b"
     r"|^(?:balances?|outstanding|total|(?:non-?|un)vested)\b"
-    r"|[,(–—-]\s?[A-Z][a-z]+\.? \d",
+    r"|[,(–—-]\s?[A-Z][a-z]+\.? \d|\b(?:2[89]|3[01])(?:,| [a-z]+,?) \d{4}$",
     re.IGNORECASE,
 )
 _DATES_THE_THING = re.compile(
     r"\b(?:due|matur\w+|expir\w+|thereafter|beyond|after|prior to|before|since)\b|=", re.IGNORECASE
 )
+_COUPON = re.compile(r"\d\s?%")
+_YEAR_APART = re.compile(r"^(?:FY ?)?\d{4} ?[-–—:] ?[A-Za-z]|[A-Za-z] ?[-–—:,] ?(?:FY ?)?\d{4}$")
 _DAYS_PER_MONTH = 30.4
 _REPORTING_MONTHS = (3, 6, 9, 12)
 _DESCRIBES_NEXT = frozenset({"estimated", "projected", "target"})
 _COMPARES = re.compile(r"\d\d (?:over|vs\.?|versus) ", re.IGNORECASE)
 _YEARLY_GROWTH = re.compile(r"\b(?:growth|y-?o-?y)\b", re.IGNORECASE)
-_IN_PERCENT = re.compile(r"%|\bper ?cent|\bgrowth\b", re.IGNORECASE)
 _BASE_YEAR = re.compile(r"\([^()]*(?:=\s?100|\b[Bb]ase\b|prices)[^()]*\)|\S+\s?=\s?100")
 _STATUS_LETTERS: dict[str, Status] = {"P": "provisional", "R": "revised", "E": "estimate", "F": "forecast"}
 
@@ -40,7 +44,7 @@ _STATUS_LETTERS: dict[str, Status] = {"P": "provisional", "R": "revised", "E": "
 @lru_cache(maxsize=16384)
 def _row_parts(path: Path) -> tuple[Path, Path]:
     """The labels that are periods, and those that only mention the period of their figures."""
-    pure = tuple(part for part in path if is_period(part))
+    pure = tuple(part for part in path if is_period(part) and not _COUPON.search(part))
     mentioning = tuple(
         part
         for part in path
@@ -50,8 +54,14 @@ def _row_parts(path: Path) -> tuple[Path, Path]:
         and (_DATES_THE_FIGURE.search(part) or (part != path[-1] and part[:2] in ("19", "20")))
         and not _DATES_THE_THING.search(part)
     )
-    # A balance at a date does not date the movements that are indented under it.
-    return pure, tuple(p for p in mentioning if p == path[-1] or not p.lower().startswith("balance"))
+    return pure, mentioning
+
+
+def _dates_the_rows(stub: str) -> bool:
+    """As "Year ended June 30", "Balances at 31 March 2024" and "Consolidated - 2021" do."""
+    if not names_year(stub):
+        return is_period(stub) or period_of([stub]) is not None
+    return any(_row_parts((stub,))) or bool(_YEAR_APART.search(stub) and not _DATES_THE_THING.search(stub))
 
 
 def _movement_periods(lines: list[Line]) -> dict[int, Period]:
@@ -85,17 +95,9 @@ def _with_years(paths: Sequence[Path], calendar: FiscalCalendar) -> list[Path]:
     ]
 
 
-def _end_of_change(column: Path, calendar: FiscalCalendar) -> Period | None:
-    """A percentage change from one period to a like one is the later period's."""
-    text = " ".join(column)
-    compared = [mention.period for mention in find_periods(text)]
-    if len(compared) != 2 or not (CHANGE.search(text) and _IN_PERCENT.search(text)):
-        return None
-    if len({(p.months, p.fiscal, p.era) for p in compared}) > 1 or not all(p.year for p in compared):
-        return None
-    earlier, later = sorted(compared, key=lambda period: time_order(period, calendar))
-    # Over several years, the change is no one year's.
-    return later if (later.year or 0) - (earlier.year or 0) <= 1 else None
+def _placed(period: Period | None) -> Period | None:
+    """A length alone is no period."""
+    return period if period and (period.year or period.month or period.quarter or period.half) else None
 
 
 class PeriodReader:
@@ -109,9 +111,7 @@ class PeriodReader:
         lines: list[Line],
         calendar: FiscalCalendar,
     ) -> None:
-        self._stub = tuple(
-            p for p in stub if is_period(p) or (period_of([p]) and not names_year(p)) or _row_parts((p,))[1]
-        )
+        self._stub = tuple(filter(_dates_the_rows, stub))
         mentions = [m.period for text in captions for m in find_periods(_BASE_YEAR.sub("", text))]
         self._named = list({replace(period, label=""): period for period in mentions}.values())
         self._calendar = calendar
@@ -123,15 +123,21 @@ class PeriodReader:
         self._columns.update({path: plain[path] for path in printed if printed.count(path) > 1})
         self._dated = [period for path in plain.values() if (period := period_of(path)) and period.year]
         self._years = {period.year for period in self._dated if period.year}
+        self._wants_a_year = not self._years and all((p := period_of(path)) and p.day for path in printed)
         self._rows = self._dating_labels(lines)
         self._row: tuple[Path, Path] = ((), ())
         self._known: dict[tuple[Path, tuple[Path, Path]], Period | None] = {}
 
     def _dating_labels(self, lines: list[Line]) -> dict[int, tuple[Path, Path]]:
         movements = {} if self._years else _movement_periods(lines)
+        valued = {line.label for line in lines if line.values}
         rows = {}
         for line in lines:
             pure, mentioning = _row_parts(line.path)
+            # A balance at a date does not date the movements that are indented under it.
+            mentioning = tuple(part for part in mentioning if part == line.path[-1] or part not in valued)
+            if self._wants_a_year and not pure and names_year(line.label[:4]):
+                mentioning = (line.label[:4],)
             if not pure and not mentioning and line.index in movements:
                 mentioning = (movements[line.index].label,)
             dated = period_of([line.label]) if self._years and pure[-1:] == line.path[-1:] else None
@@ -161,17 +167,14 @@ class PeriodReader:
         pure, mentioning = self._row
         own = period_of(column)
         if (own is None and any(map(names_year, column))) or _COMPARES.search(" ".join(column)):
-            # Beside dated columns, a change must not pass for one more level.
-            return None if self._years or pure else _end_of_change(column, self._calendar)
+            return None  # The column compares periods.
         if own and own.year:
             period = period_of((*self._stub, *column, *pure))
             return self._with_closing_day(period) if period and not pure else period
         if any(map(names_year, pure)) and period_of(pure) is None:
             return None  # The row spans several periods.
         if self._years and not pure and not mentioning:
-            return (
-                None if CHANGE.search(" ".join(column)) or len(self._years) > 1 else self._from_caption(own)
-            )
+            return _placed(own)
         if (
             own is None
             and pure
@@ -181,8 +184,7 @@ class PeriodReader:
             column = (max(self._dated, key=lambda period: period.year or 0).label,)
         dated_row = (*mentioning, *pure)
         parts = (*column, *dated_row) if own is None or own.day or not own.months else (*dated_row, *column)
-        period = period_of((*self._stub, *parts))
-        return period if period and period.year else self._from_caption(period)
+        return _placed(period_of((*self._stub, *parts)))
 
     def _with_closing_day(self, period: Period) -> Period:
         """A bare year under a caption such as "for the years ended June 30"."""
@@ -191,17 +193,11 @@ class PeriodReader:
         dates = [named for named in self._named if named.day]
         shapes = {(named.month, named.day, named.months) for named in dates}
         years = {named.year for named in dates}
-        if len(shapes) != 1 or not (None in years or self._years <= years):
+        # A statement "for the year ended 30 June 2022" sets the year before beside it.
+        compared = all(named.months for named in dates) and max(self._years, default=None) in years
+        if len(shapes) != 1 or not (None in years or self._years <= years or compared):
             return period
         return relabelled(replace(dates[0], year=period.year, mark=period.mark))
-
-    def _from_caption(self, partial: Period | None) -> Period | None:
-        dated = [period for period in self._named if period.year]
-        if len(dated) == 1 and partial is None:
-            return dated[0]
-        if len(dated) == 1 and partial and (partial.quarter or partial.half or dated[0].months == 12):
-            return period_of([dated[0].label, partial.label])
-        return partial if partial and (partial.month or partial.quarter or partial.half) else None
 
 
 def status_of(

@@ -141,7 +141,7 @@ def test_movements_between_balances_belong_to_the_year_between_them():
 
 def test_a_year_in_a_name_does_not_date_the_figure():
     read = table("|Principal", "Notes due 2031|500", "2019 Plan|70", above=["Debt as of June 30, 2024"])
-    assert {one.period.year for one in read.cells} == {2024}
+    assert {one.period for one in read.cells} == {None}
 
 
 def test_a_column_that_compares_years_has_no_period():

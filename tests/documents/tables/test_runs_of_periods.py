@@ -59,12 +59,6 @@ def test_a_row_that_spans_years_does_not_take_the_date_of_the_caption():
     ]
 
 
-def test_a_percentage_change_is_dated_by_its_later_period_unless_it_stands_beside_levels():
-    change = "% change, May 2021 compared with May 2022"
-    assert cell(table(f"|Weight|{change}", "Rice|12.0|3.5"), "3.5").period.label == "May 2022"
-    assert cell(table(f"|May 2022|{change}", "Rice|112.0|3.5"), "3.5").period is None
-
-
 def test_a_year_and_two_digits_mean_what_their_neighbours_do():
     assert years(["2000-09", "2010-19"]) == [None, None]
     months = table("Month|Sales", "2011-11|1.5", "2011-12|2.5", "2012-01|3.5")

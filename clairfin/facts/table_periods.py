@@ -1,0 +1,224 @@
+"""Gives each figure of a table its period: its own, else its neighbours', else the one that flows to it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from clairfin.documents.model import Cell, Table
+from clairfin.documents.tables.phrases import is_unit, names_year
+from clairfin.facts.changes import compared_by, is_change
+from clairfin.facts.columns import (
+    Column,
+    as_month_and_year,
+    between_balances,
+    columns_of,
+    have_lost_their_years,
+    relative_to,
+    up_to,
+)
+from clairfin.facts.dating import Dating, Surroundings, named_periods
+from clairfin.facts.lengths import Lengths
+from clairfin.facts.table_context import Context, context_of
+from clairfin.finance.period_parser import TO_DATE, period_of
+from clairfin.finance.periods import Period, closing_number, length_of, relabelled, time_order, with_year
+
+TABLES_APART = 2
+"""This year's table and the last's follow each other closely."""
+ALIGNED = 0.015
+"""How far apart, in page widths, the right edges of one column may lie in two parts of a table."""
+_ANOTHER_TIME = re.compile(
+    r"(?i)\b(?:prior|previous|last|next|preceding)[ -](?:\w+ )?(?:year|quarter|period|month)"
+    r"|\b(?:year[- ]ago|comparative|since|inception|to[- ]date|ytd|cumulative|targets?|guidance|forecasts?"
+    r"|outlook|\d+[- ]y(?:ea)?rs? av\w+)\b"
+)
+_CONTINUED = re.compile(r"(?i)\b(?:continued|contd|cont['’]d|concluded)\b")
+_RUN_OF_YEARS = re.compile(r"\b(?:19|20)\d\d(?: (?:19|20)\d\d\b)+")
+
+
+class TablePeriods:
+    """Dates the tables of one document, which must come in reading order."""
+
+    def __init__(self, surroundings: Surroundings) -> None:
+        self._surroundings = surroundings
+        self._before: _OneTable | None = None
+        self._count = 0
+        self._flowed: dict[object, int] = {}
+
+    def of(self, table: Table, cells: Sequence[Cell]) -> list[Dating]:
+        one = _OneTable(table, cells, self._surroundings, self._before)
+        lengths = Lengths(table, cells, self._surroundings)
+        self._count += 1
+        datings = [one.dating(cell) for cell in cells]
+        if self._repeats(cells, datings):
+            datings = [
+                each if each.source == "own" else one.guess(c) for c, each in zip(cells, datings, strict=True)
+            ]
+        one.before, self._before = None, one
+        return [lengths.settled(cell, dating) for cell, dating in zip(cells, datings, strict=True)]
+
+    def _repeats(self, cells: Sequence[Cell], datings: Sequence[Dating]) -> bool:
+        """Other figures for the same lines and period show a comparative whose own year was not read."""
+        keys = [
+            (cell.row, cell.column, dating.period)
+            for cell, dating in zip(cells, datings, strict=True)
+            if dating.period and dating.source in ("section", "document", "table before") and cell.row
+        ]
+        again = sum(self._count - self._flowed.get(key, -TABLES_APART) <= TABLES_APART for key in keys)
+        self._flowed.update(dict.fromkeys(keys, self._count))
+        return 2 * (again + 2 * (len(keys) - len(set(keys)))) > len(keys)
+
+
+class _OneTable:
+    def __init__(
+        self, table: Table, cells: Sequence[Cell], surroundings: Surroundings, before: "_OneTable | None"
+    ) -> None:
+        self.table, self.before = table, before
+        self._cells, self._surroundings, self._calendar = cells, surroundings, surroundings.calendar
+        self._known: dict[tuple[int, Period | None], Dating | None] = {}
+
+    @cached_property
+    def columns(self) -> dict[int, Column]:
+        return columns_of(self._cells)
+
+    def dating(self, cell: Cell) -> Dating:
+        if cell.concept and cell.period:
+            return Dating(cell.period, "tag")
+        key = cell.column_index, cell.period
+        if key not in self._known:
+            self._known[key] = self._of_column(*key)
+        found = self._known[key]
+        if found is None or (found.source != "own" and self._is_of_another_time(cell)):
+            return self.guess(cell)
+        return found
+
+    def guess(self, cell: Cell) -> Dating:
+        """No one period is clearly meant, so those that may be are kept, likeliest first."""
+        named = named_periods([*cell.column, *cell.row, self.table.stub])
+        likely = dict.fromkeys([*named, *self._printed[:1], *self._context.periods])
+        likely.update(dict.fromkeys(named_periods([self.table.caption])))
+        implied, source = self._surroundings.implied(list(likely), self.table.place.page)
+        return Dating(
+            cell.period, source if named or self._printed else self._context.source or source, implied
+        )
+
+    def _of_column(self, at: int, printed: Period | None) -> Dating | None:
+        header, own = self.columns[at].header, self._surroundings.own_period
+        if not printed and (covered := between_balances(at, self.columns, self._calendar)):
+            return Dating(covered, "own")
+        if is_change(header) and (pair := compared_by(at, self.columns, self._calendar)):
+            later, base = pair
+            # Over several years, the change is no one year's.
+            if closing_number(later, self._calendar) - closing_number(base, self._calendar) > 12:
+                return Dating(None, "own", (later,), base)
+            return Dating(later, "own", base=base)
+        if printed and printed.year:
+            so_far = printed.months == 0 and TO_DATE.search(text := " ".join(header))
+            return Dating((so_far and up_to(printed, text, self._calendar)) or printed, "own")
+        if own and printed and printed == period_of(header) and (month := as_month_and_year(printed, own)):
+            return Dating(month, "own")
+        latest = self._printed[0] if self._has_dated_columns else own
+        if latest and not printed and (meant := relative_to(header, latest, self._calendar)):
+            return Dating(meant, "document")
+        if any(map(names_year, header)) or _ANOTHER_TIME.search(" ".join(header)):
+            return None
+        if self._has_dated_columns:
+            return None if printed else self._beside(at)
+        return self._continued(at) or self._swallowed(at) or self._flowing(printed)
+
+    def _beside(self, at: int) -> Dating | None:
+        """An undated column among dated ones, where those of its group, or all of them, agree."""
+        top = self.columns[at].header[:1]
+        dated = [column for column in self.columns.values() if column.period]
+        periods = {each.period for each in [each for each in dated if each.header[:1] == top] or dated}
+        named = any(not is_unit(part) for part in self.columns[at].header)
+        return Dating(periods.pop(), "own") if len(periods) == 1 and named else None
+
+    def _continued(self, at: int) -> Dating | None:
+        """A table with no header of its own, or the same one again, goes on from the table before."""
+        before = self.before
+        if before is None or self._printed or not self._follows(before):
+            return None
+        mine = self.columns[at]
+        headed = any(not is_unit(part) for part in mine.header)
+        same = [each.header for each in self.columns.values()] == [e.header for e in before.columns.values()]
+        if headed and not (same and (not self.table.caption or _CONTINUED.search(self.table.caption))):
+            return None
+        if same:
+            theirs = [dict(zip(self.columns, before.columns.values(), strict=True))[at]]
+        else:
+            theirs = [each for each in before.columns.values() if _aligned(each.first, mine.first)]
+        found = before.throughout(theirs[0]) if len(theirs) == 1 else None
+        if found is None or (self._context.source == "title" and len(self.columns) == 1):
+            return None
+        return Dating(found.period, "table before", base=found.base)
+
+    def throughout(self, column: Column) -> Dating | None:
+        """The period of a column whose figures all have the same one."""
+        found = {each for (at, _), each in self._known.items() if at == column.first.column_index}
+        dating = found.pop() if len(found) == 1 else None
+        return dating if dating and dating.period and dating.period.year else None
+
+    def _follows(self, before: "_OneTable") -> bool:
+        pages = (self.table.place.page or 0) - (before.table.place.page or 0)
+        between = self._surroundings.passages_between(before.table, self.table)
+        return pages <= 1 and all(passage.kind in ("heading", "footnote") for passage in between)
+
+    def _swallowed(self, at: int) -> Dating | None:
+        """A header row that was read as the end of the title: "Year ended December 31, 2022 2021 2020"."""
+        run = _RUN_OF_YEARS.search(self.table.caption)
+        years = run[0].split() if run else []
+        if run is None or len(years) != len(self.columns):
+            return None
+        named = named_periods([self.table.caption[: run.start() + len(years[0])]])
+        year = int(years[list(self.columns).index(at)])
+        return Dating(relabelled(replace(named[-1], year=year)), "title") if named else None
+
+    def _flowing(self, partial: Period | None) -> Dating | None:
+        periods, source = self._context
+        if len(periods) != 1 or (self._printed and source not in ("title", "text")):
+            return None
+        if partial:
+            completed = self._completed(partial, periods[0])
+            return completed and Dating(completed, source)
+        if have_lost_their_years(list(self.columns.values())):
+            return None
+        return Dating(periods[0], source)
+
+    def _completed(self, partial: Period, around: Period) -> Period | None:
+        """A quarter, a month or a day with no year, within the period that flows to it."""
+        if partial.month and around.month:
+            within = length_of(around) > length_of(partial) or around.month == partial.month
+            return with_year(partial, around, self._calendar) if within else None
+        if length_of(around) == 12 or (partial.quarter, partial.half) == (around.quarter, around.half):
+            return (
+                period_of([around.label, partial.label])
+                if not partial.month or length_of(around) == 12
+                else None
+            )
+        return None
+
+    def _is_of_another_time(self, cell: Cell) -> bool:
+        label = "".join(cell.row[-1:])
+        dates_itself = names_year(label) and not period_of([label])
+        return dates_itself or (cell.status in ("forecast", "target") and self._context.source != "title")
+
+    @cached_property
+    def _context(self) -> Context:
+        return context_of(self.table, self._surroundings)
+
+    @cached_property
+    def _printed(self) -> list[Period]:
+        """The periods of its dated figures, latest first."""
+        periods = dict.fromkeys(cell.period for cell in self._cells)
+        dated = (period for period in periods if period and period.year)
+        return sorted(dated, key=lambda period: time_order(period, self._calendar), reverse=True)
+
+    @property
+    def _has_dated_columns(self) -> bool:
+        return any(column.period for column in self.columns.values())
+
+
+def _aligned(one: Cell, other: Cell) -> bool:
+    boxes = one.place.box, other.place.box
+    return bool(boxes[0] and boxes[1] and abs(boxes[0].right - boxes[1].right) <= ALIGNED)
