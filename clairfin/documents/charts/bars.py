@@ -6,7 +6,7 @@ from statistics import median
 
 from clairfin.documents.charts.geometry import centre_x, clusters, grown, height, holds, union, width
 from clairfin.documents.charts.ink import Ink, is_grey
-from clairfin.documents.charts.traces import Mark, Plot, Style, Trace, style_of
+from clairfin.documents.charts.traces import Mark, Plot, Style, Trace
 from clairfin.documents.pdf.page import WHITE, Shape
 
 TOUCH = 0.8
@@ -161,7 +161,7 @@ def _by_series(painted: list[tuple[Shape, Mark]]) -> list[Trace]:
     latest: dict[Style, Trace] = {}
     columns: dict[Trace, set[int]] = {}
     for block, mark in painted:
-        style = style_of(block)._replace(width=0)
+        style = Style(block.fill, None if block.stroke == block.fill else block.stroke, block.dashed)
         trace = latest.get(style)
         if trace and height(block.rect) < 0.05 and round(mark.x * 2) in columns[trace]:
             continue

@@ -1,30 +1,31 @@
-"""The text around a chart: axis titles, its own title, its figure's caption, and its notes."""
+"""The text around a chart: its own title, its figure's caption, and its notes."""
 
 import re
 from dataclasses import dataclass, field
 
-from clairfin.documents.charts.axes import Axis
 from clairfin.documents.charts.geometry import (
     centre_x,
     centre_y,
-    distance,
     overlap_x,
     overlap_y,
     union,
     width,
 )
 from clairfin.documents.charts.labels import Label, joined, rows_of, without
-from clairfin.documents.charts.traces import Plot
 from clairfin.documents.pdf.page import Rect, holds_centre
 from clairfin.finance.units import find_unit
 
 MAX_TITLE_LINES = 5
 FIRST_GAP = 4.5
 """In ems. The widest gap between a chart and the text over it."""
-AXIS_TITLE_GAP = 6.0
+FAR_GAP = 10.0
+"""In ems. The same for a prominent title in line with the chart, as short bars leave room under theirs."""
+INDENT = 8.0
+"""In ems."""
+HEADLINE = 1.5
+"""A figure this many times the size of a chart's print is its headline."""
 NUMBERED_GAP = 7.0
 LINE_GAP = 1.3
-MAX_AXIS_TITLE_WORDS = 12
 MAX_NOTE_LINES = 12
 
 CAPTION = re.compile(
@@ -32,9 +33,8 @@ CAPTION = re.compile(
     r"(?![\d.]* (?-i:[a-z]))(?![\d.A-Z]*[),])",
     re.IGNORECASE,
 )
-_NOTE = re.compile(r"(?:data )?(?:sources?|notes?)\s?[:.]", re.IGNORECASE)
-_MULTIPLIER = re.compile(r"1e([-−]?\d+)")
-_NUMBERED = re.compile(r"(?:\d{1,2}|[A-Z])\.(?: |$)")
+NOTE = re.compile(r"(?:data )?(?:sources?|notes?)\s?[:.]", re.IGNORECASE)
+NUMBERED = re.compile(r"(?:\d{1,2}|[A-Z])\.(?: |$)")
 
 
 @dataclass(slots=True)
@@ -43,81 +43,12 @@ class Heading:
     """The panel's own title and subtitle, from the top."""
     caption: list[Label] = field(default_factory=list)
     """The title of the figure or slide that it is in."""
+    headlines: list[Label] = field(default_factory=list)
+    """Large figures between its title and the drawing, such as the latest value."""
 
     @property
     def texts(self) -> list[str]:
         return [joined(part).text for part in (self.caption, self.lines) if part]
-
-
-def title_axes(plot: Plot, labels: list[Label], others: list[Rect]) -> None:
-    """An axis's title runs along its ticks, or is small print over its top. `others` are the other charts."""
-    for axis in plot.axes:
-        ticks = union(tick.printed_at for tick in axis.ticks)
-        for label in labels:
-            if (match := _MULTIPLIER.fullmatch(label.text)) and distance(label.rect, ticks) < 6 * axis.size:
-                axis.factor = 10.0 ** int(match[1].replace("−", "-"))
-        if plot.sideways:
-            under = line_under(plot.area, ticks.bottom, labels, axis.size, AXIS_TITLE_GAP)
-            near = [x for x in under if x.rect.top - ticks.bottom < 1.8 * axis.size or find_unit(x.text)]
-            axis.titles = near if axis is plot.right else []
-        else:
-            axis.titles = _along(plot, axis, labels, others) or _over(plot, axis, labels)
-
-
-def _along(plot: Plot, axis: Axis, labels: list[Label], others: list[Rect]) -> list[Label]:
-    edge = axis.rect
-    lines: list[Label] = []
-    way = -1 if axis is plot.left else 1
-    upright = [
-        x
-        for x in labels
-        if abs(x.angle) == 90 and overlap_y(x.rect, plot.rect) > 0.6 * (x.rect.bottom - x.rect.top)
-    ]
-    for label in sorted(upright, key=lambda label: way * centre_x(label.rect)):
-        outside = way * (centre_x(label.rect) - centre_x(axis.rect)) > 0
-        gap = -overlap_x(label.rect, edge)
-        nearest = gap < 1.5 * label.size or all(distance(label.rect, other) > gap for other in others)
-        if outside and nearest and gap < (0.6 if lines else AXIS_TITLE_GAP) * label.size:
-            lines.append(label)
-            edge = union([edge, label.rect])
-    return sorted(lines, key=lambda label: label.angle * label.rect.left)
-
-
-def _over(plot: Plot, axis: Axis, labels: list[Label]) -> list[Label]:
-    top, size, ticks = min(plot.rect.top, axis.rect.top), axis.size, axis.rect
-    over = [
-        label
-        for label in labels
-        if label.angle == 0 and overlap_x(label.rect, ticks) > -size
-        if -0.5 * size < top - label.rect.bottom < max(2.5 * size, axis.pitch + size)
-        if overlap_x(label.rect, union([ticks, plot.rect])) > 0
-    ]
-    if not over:
-        return []
-    label = max(over, key=lambda label: label.rect.bottom)
-    aside = label.rect.left - ticks.left if axis is plot.left else label.rect.right - ticks.right
-    small = label.size <= 1.05 * size and not label.bold and len(label.words) <= MAX_AXIS_TITLE_WORDS
-    titled = label.figure or label.text[0] == "(" or CAPTION.match(label.text) or _NUMBERED.match(label.text)
-    return (
-        [label]
-        if small and not titled and abs(aside) < 2.5 * size and width(label.rect) < 0.8 * width(plot.rect)
-        else []
-    )
-
-
-def line_under(area: Rect, foot: float, labels: list[Label], size: float, reach: float = 1.8) -> list[Label]:
-    """A short line centred under an axis: its title, or the name of the panel."""
-    under = [
-        x for x in labels if -0.2 * size < x.rect.top - foot < reach * size and overlap_x(x.rect, area) > 0
-    ]
-    row = next(iter(rows_of(under)), [])
-    if len(row) != 1 or len(row[0].words) > MAX_AXIS_TITLE_WORDS or _NOTE.match(row[0].text):
-        return []
-    centred = (
-        abs(centre_x(row[0].rect) - centre_x(area))
-        < (0.5 if find_unit(row[0].text) and reach > 2 else 0.08) * width(area) + 1
-    )
-    return row if centred and width(row[0].rect) < width(area) and not CAPTION.match(row[0].text) else []
 
 
 def read_heading(body: Rect, size: float, labels: list[Label], others: list[Rect], *, slide: bool) -> Heading:
@@ -126,7 +57,18 @@ def read_heading(body: Rect, size: float, labels: list[Label], others: list[Rect
         (o.bottom for o in others if overlap_x(o, body) > size and o.bottom < centre_y(body)), default=-1e9
     )
     above = [x for x in labels if x.angle == 0 and centre_y(x.rect) < body.top + size]
-    lines = _title_lines(body, size, [x for x in above if centre_y(x.rect) > ceiling], others)
+    clear = [x for x in above if centre_y(x.rect) > ceiling]
+    headlines = _headlines(body, size, clear)
+    named = []
+    if headlines:
+        # What is under the figure may name it, but "up 4%" and "5-year CAGR" do not name the chart.
+        under = [x for x in clear if x.rect.top > headlines[0].rect.bottom - size]
+        named = [x for x in _title_lines(body, size, under, others) if not re.search(r"\d", x.text)]
+        body = body._replace(top=headlines[-1].rect.top)
+        clear = [x for x in clear if x.rect.bottom < body.top + size]
+    lines = _title_lines(body, size, clear, others) + named
+    if slide and not lines and (upper := _panel_over(body, size, clear, others)):
+        return read_heading(upper, size, labels, [other for other in others if other != upper], slide=slide)
     if any(CAPTION.match(label.text) for label in lines):
         return Heading(lines)
     rest = without(above, lines)
@@ -134,7 +76,38 @@ def read_heading(body: Rect, size: float, labels: list[Label], others: list[Rect
     caption = _caption(body._replace(top=top), size, rest, others) or (
         _slide_title(size, rest, lines) if slide else []
     )
-    return Heading(lines, caption or ([] if lines else _caption_under(body, size, labels)))
+    return Heading(lines, caption or ([] if lines else _caption_under(body, size, labels)), headlines)
+
+
+def _headlines(body: Rect, size: float, above: list[Label]) -> list[Label]:
+    """The large figures over a chart, from the lowest. Each may have one short line under it."""
+    own = [x for x in above if overlap_x(x.rect, body) > 0.5 * width(x.rect)]
+    found: list[Label] = []
+    top, passed = body.top, 0
+    for row in rows_of(own)[::-1]:
+        line = joined(row)
+        if top - line.rect.bottom > FIRST_GAP * size or passed > 1 or line.text[-1] == ".":
+            break
+        first = row[0]
+        if first.figure and not first.is_year and first.size > HEADLINE * size:
+            found.append(first)
+            passed = 0
+        else:
+            passed += 1
+        top = line.rect.top
+    return found
+
+
+def _panel_over(body: Rect, size: float, between: list[Label], others: list[Rect]) -> Rect | None:
+    """In a grid of panels, a title heads its whole column."""
+    column = [
+        other
+        for other in others
+        if overlap_x(other, body) > 0.8 * max(width(other), width(body))
+        if 0 < body.top - other.bottom < 1.5 * FAR_GAP * size
+    ]
+    parted = any(overlap_x(x.rect, body) > 0 and not x.figure for x in between)
+    return None if parted else max(column, key=lambda other: other.bottom, default=None)
 
 
 def _title_lines(body: Rect, size: float, above: list[Label], others: list[Rect]) -> list[Label]:
@@ -148,23 +121,50 @@ def _title_lines(body: Rect, size: float, above: list[Label], others: list[Rect]
             for other in beside
         )
     ]
+    own += _flush_left(body, size, without(above, own), own, beside)
     lines: list[Label] = []
     top = body.top
     for count, row in enumerate(rows_of(own)[::-1][:MAX_TITLE_LINES]):
         line = joined(row)
         gap = (top - line.rect.bottom) / max(size, line.size)
         shared = any(overlap_x(line.rect, other) > 2 * size for other in beside)
-        if gap > (LINE_GAP + 0.5 * (count == 1) if lines else FIRST_GAP) or shared or _NOTE.match(line.text):
+        first = FAR_GAP if _stands_out(line, body, size) else FIRST_GAP
+        if gap > (LINE_GAP + 0.5 * (count == 1) if lines else first) or shared or NOTE.match(line.text):
             break
         if lines and not _continues_upwards(lines[0], line):
             break
-        if sum(label.figure is not None and not label.is_year for label in row) > 1:
+        if sum(label.figure is not None and not label.is_year for label in row) > (len(line.words) > 1):
             break
         lines[:0] = row
         top = line.rect.top
-        if CAPTION.match(line.text) or _NUMBERED.match(line.text):
+        if CAPTION.match(line.text) or NUMBERED.match(line.text):
             return lines
     return _without_prose(lines, body)
+
+
+def _flush_left(
+    body: Rect, size: float, rest: list[Label], own: list[Label], beside: list[Rect]
+) -> list[Label]:
+    """Short lines at the margin of a column whose chart is indented: a title, or its unit or date."""
+    margins = [x for x in own if x.bold and x.rect.left < body.left]
+    return [
+        x
+        for x in rest
+        if x.rect.left < body.left
+        and not x.figure
+        and all(overlap_x(x.rect, other) < -3 * size for other in beside)
+        if (body.left - x.rect.left < INDENT * size and (x.bold or find_unit(x.text)))
+        or any(
+            abs(x.rect.left - y.rect.left) < 1 and 0 < x.rect.top - y.rect.top < 2 * y.size for y in margins
+        )
+    ]
+
+
+def _stands_out(line: Label, body: Rect, size: float) -> bool:
+    centred = abs(centre_x(line.rect) - centre_x(body)) < 3 * size
+    in_line = centred or -3 * size < body.left - line.rect.left < INDENT * size
+    prominent = line.bold or line.size > 1.1 * size or find_unit(line.text) is not None
+    return prominent and in_line and width(line.rect) < 1.3 * width(body)
 
 
 def _continues_upwards(below: Label, line: Label) -> bool:
@@ -204,7 +204,7 @@ def _caption(body: Rect, size: float, above: list[Label], others: list[Rect]) ->
     tops = [rect.top for rect in (body, *others) if overlap_x(rect, span) > 0]
     for index in range(len(rows) - 1, -1, -1):
         row = rows[index]
-        if any(_NOTE.match(label.text) and overlap_x(label.rect, body) > 0 for label in row):
+        if any(NOTE.match(label.text) and overlap_x(label.rect, body) > 0 for label in row):
             return []
         gap = min(top - row[0].rect.bottom for top in tops if top > row[0].rect.top - size)
         named = [label for label in row if CAPTION.match(label.text)]
@@ -217,7 +217,7 @@ def _caption(body: Rect, size: float, above: list[Label], others: list[Rect]) ->
 
 def _heads_panels(row: list[Label], body: Rect, others: list[Rect]) -> bool:
     """Whether a line that opens with "3." or "B." is a figure's title, and not that of one panel."""
-    if len(row) > 2 or not _NUMBERED.match(row[0].text) or (len(row) == 2 and len(row[0].words) > 1):
+    if len(row) > 2 or not NUMBERED.match(row[0].text) or (len(row) == 2 and len(row[0].words) > 1):
         return False
     line = union(label.rect for label in row)
     under = [
@@ -277,16 +277,16 @@ def read_notes(body: Rect, size: float, labels: list[Label], others: list[Rect])
     found = False
     for row in rows_of(under):
         own = [label for label in row if overlap_x(label.rect, body) > 0]
-        line = joined(own if own and any(_NOTE.match(label.text) for label in own) else row)
+        line = joined(own if own and any(NOTE.match(label.text) for label in own) else row)
         gap = line.rect.top - notes[-1].rect.bottom if notes else float("inf")
         follows = gap < 1.3 * line.size and line.size < notes[0].size + 0.3
         near = min(abs(line.rect.top - foot) for foot in feet) < 9 * size
         if CAPTION.match(line.text) or len(notes) >= MAX_NOTE_LINES or not (follows or (near and not found)):
             break
-        found = found or bool(_NOTE.match(line.text))
+        found = found or bool(NOTE.match(line.text))
         if not follows:
             notes = []
-        if _NOTE.match(line.text) or follows or (line.size < 1.1 * size and len(line.words) > 3):
+        if NOTE.match(line.text) or follows or (line.size < 1.1 * size and len(line.words) > 3):
             notes.append(line)
     text = " ".join(note.text for note in notes) if found else ""
     return tuple(part.strip() for part in re.split(r" (?=(?i:sources?|notes?):|\d/ )", text) if part)

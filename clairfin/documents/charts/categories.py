@@ -89,14 +89,17 @@ def slots_of(plot: Plot) -> list[float]:
     offsets = [t.marks[0].x - longest[0] for t in traces if len(t.marks) == len(longest)]
     every = [group[0] for group in clusters((m.x for t in bars for m in t.marks), float, 0.5)]
     gaps = [after - before for before, after in pairwise(every)]
-    if len(bars) > 1 and gaps and max(gaps) < 1.1 * min(gaps) and max(offsets) - min(offsets) < 0.5:
+    ungrouped = len(longest) == 1 or max(offsets) - min(offsets) < 0.5
+    if len(bars) > 1 and gaps and max(gaps) < 1.1 * min(gaps) and ungrouped:
         return every
     return [x + (max(offsets) + min(offsets)) / 2 for x in longest]
 
 
 def _under(plot: Plot, labels: list[Label], line: float, reach: float) -> CategoryAxis:
     size = plot.size
-    below = [x for x in labels if x.rect.top > line - 0.35 * size and x.size < 1.7 * size]
+    below = [
+        x for x in labels if x.rect.top > line - 0.35 * size and x.size < 1.7 * size and x.text.strip("*#^†")
+    ]
     first = [x for x in below if x.rect.top < line + reach * size]
     if not first:
         return CategoryAxis()
@@ -281,7 +284,7 @@ def _beside(plot: Plot, labels: list[Label]) -> CategoryAxis:
         left = [
             x
             for x in labels
-            if x.angle == 0 and edge - 25 * size < x.rect.right < edge + 0.5 * size and x.size < 1.7 * size
+            if x.angle == 0 and edge - 25 * size < x.rect.right < edge + 0.5 * size and x.size < 2 * size
             if slots[0] - pitch / 2 < centre_y(x.rect) < slots[-1] + pitch / 2
         ]
         if not left or max(x.rect.right for x in left) < edge - 2 * REACH * size:

@@ -3,17 +3,12 @@
 from dataclasses import replace
 
 from clairfin.documents.charts.axes import Axis
-from clairfin.documents.charts.captions import (
-    CAPTION,
-    Heading,
-    line_under,
-    read_heading,
-    read_notes,
-    title_axes,
-)
+from clairfin.documents.charts.axis_titles import take_lines_under, title_axes
+from clairfin.documents.charts.captions import CAPTION, Heading, read_heading, read_notes
 from clairfin.documents.charts.dates import samples_of, timeline_of
 from clairfin.documents.charts.found import TITLE_BREAK, FoundChart, with_multiples_joined
-from clairfin.documents.charts.geometry import grown, height, holds, overlap_x, union
+from clairfin.documents.charts.geometry import grown, height, holds, union
+from clairfin.documents.charts.grounds import with_white_shown, without_hidden
 from clairfin.documents.charts.ink import Ink, sort_ink
 from clairfin.documents.charts.label_periods import in_era_of, periods_of, with_runs_in_full
 from clairfin.documents.charts.labels import Label, joined, read_labels, rows_of, without
@@ -22,10 +17,13 @@ from clairfin.documents.charts.lines import read_markers
 from clairfin.documents.charts.naming import name_series, settle_unnamed
 from clairfin.documents.charts.panels import Panel, find_frames, find_plots, may_hold_a_chart
 from clairfin.documents.charts.part_years import part_year_samples
-from clairfin.documents.charts.pies import Pie, find_pies, label_wedges, pie_series
+from clairfin.documents.charts.pies import Pie, find_pies
 from clairfin.documents.charts.printed import numbers_near, tie_by_axes
+from clairfin.documents.charts.rates import add_rate_row, name_by_title
 from clairfin.documents.charts.series import axis_title, choose_axes, series_of
-from clairfin.documents.charts.shares import LabelledPie, labelled_pie, possible_pies
+from clairfin.documents.charts.shares import LabelledPie, keyed_pie, labelled_pie, possible_pies
+from clairfin.documents.charts.slices import label_wedges, pie_series
+from clairfin.documents.charts.stated_units import stated_units
 from clairfin.documents.charts.traces import Plot, Trace
 from clairfin.documents.model import Chart, Series
 from clairfin.documents.pdf.page import Page, Rect, holds_centre
@@ -41,11 +39,11 @@ class _UnreadableError(Exception):
 
 
 def find_charts(page: Page) -> list[FoundChart]:
-    ink = sort_ink(page.shapes)
+    ink = sort_ink(with_white_shown(page.shapes))
     drawn, clumps = may_hold_a_chart(ink), possible_pies(page, ink)
     if not drawn and not clumps:
         return []
-    labels = read_labels(page.words)
+    labels = without_hidden(read_labels(page.words), page)
     pies = find_pies(ink)
     panels = find_plots(ink, labels, [pie.area for pie in pies]) if drawn else []
     panels += [Panel(pie, PIE_TEXT_SIZE) for pie in pies]
@@ -58,7 +56,10 @@ def find_charts(page: Page) -> list[FoundChart]:
     )
     found = list(filter(None, read))
     for clump in clumps:
-        if not any(holds_centre(one.rect, clump) for one in found) and (pie := labelled_pie(clump, free)):
+        if any(holds_centre(one.rect, clump) for one in found):
+            continue
+        others = [other for other in clumps if other is not clump]
+        if pie := labelled_pie(clump, free, others) or keyed_pie(clump, free, page):
             found.append(_read_labelled(page, pie, without(free, pie.labels), columns))
     found.sort(key=lambda one: (round(one.rect.bottom / ROW_POINTS), one.rect.left))
     return with_multiples_joined(page, found)
@@ -102,27 +103,13 @@ def _gather_text(panels: list[Panel], ink: Ink, labels: list[Label]) -> None:
     name_series(panels, legends, labels, ink)
     for panel in panels:
         if isinstance(panel.drawing, Pie):
-            panel.labels += label_wedges(panel.drawing, _free(labels, panels))
+            others = [other.drawing.area for other in panels if other is not panel]
+            panel.labels += label_wedges(panel.drawing, _free(labels, panels), panel.labels, others)
         else:
             title_axes(panel.drawing, _free(labels, panels), [p.column for p in panels if p is not panel])
             panel.labels += [label for axis in panel.drawing.axes for label in axis.titles]
-    for panel in panels:
-        if isinstance(panel.drawing, Plot) and panel.categories.categories and not panel.drawing.sideways:
-            foot = max(label.rect.bottom for label in panel.categories.labels)
-            under = line_under(panel.drawing.area, foot, _free(labels, panels), panel.size)
-            if under and not any(
-                _is_title_of(other, under[0], foot) for other in panels if other is not panel
-            ):
-                panel.under = under
-                panel.labels += under
-
-
-def _is_title_of(panel: Panel, line: Label, foot: float) -> bool:
-    """A line between two charts heads the lower one if it is prominent and close, or nearer to that one."""
-    gap = panel.body.top - line.rect.bottom
-    prominent = line.bold or line.size > 1.1 * panel.size
-    reach = 2 * line.size if prominent else line.rect.top - foot
-    return overlap_x(panel.body, line.rect) > 0 and -line.size < gap < reach
+            panel.labels += add_rate_row(panel.drawing, panel.categories.categories, _free(labels, panels))
+    take_lines_under(panels, _free(labels, panels))
 
 
 def _read(page: Page, panel: Panel, ink: Ink, free: list[Label], others: list[Rect]) -> FoundChart | None:
@@ -150,6 +137,9 @@ def _read(page: Page, panel: Panel, ink: Ink, free: list[Label], others: list[Re
     overlaid = [x for row in rows_of(remarks) for x in row if x.bold and not x.figure and x.rect.top < top]
     lines = [joined(overlaid)] if overlaid else []
     titles = [*(label.text for label in panel.under + lines), *heading.texts[::-1]]
+    if isinstance(drawing, Plot):
+        name_by_title(drawing, heading.texts[-1] if heading.lines else "")
+        titles += stated_units(drawing, heading, rest if page.width > page.height else [])
     try:
         if not agreed:
             raise _UnreadableError("its printed values disagree with its axis")

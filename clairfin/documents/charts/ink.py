@@ -4,9 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
-from clairfin.documents.charts.geometry import grown, height, holds, turned, width
+from clairfin.documents.charts.geometry import clusters, grown, height, holds, turned, width
 from clairfin.documents.pdf.page import WHITE, XY, Rect, Shape
 from clairfin.documents.pdf.shapes import GRADIENT_COLOUR
 
@@ -20,6 +21,8 @@ MIN_CELL_PAIR = 40.0
 SHADING_SHARE = 0.4
 MAX_BAR_GAP = 14
 """In bar widths."""
+BY_HAND = 0.45
+"""In points. Bars that were placed by hand miss their line by this much."""
 FULL_BLOCK = 0.9
 """A shape with round corners that fills this share of its bounds is a block."""
 
@@ -210,12 +213,10 @@ def is_slanted(shape: Shape) -> bool:
 
 def bar_rows(rects: Iterable[Rect]) -> list[list[Rect]]:
     """Sets of blocks of one width and various heights that stand on, or hang from, one line."""
-    rows: dict[tuple[int, int], list[Rect]] = defaultdict(list)
-    for rect in rects:
-        breadth = round((rect.right - rect.left) / 2)
-        rows[round(rect.bottom), breadth].append(rect)
-        rows[round(rect.top), breadth].append(rect)
-    return [row for row in rows.values() if len(row) > 1 and _are_bars(sorted(row))]
+    edges = [(edge, rect) for rect in rects for edge in (rect.bottom, rect.top)]
+    lines = [[rect for _, rect in line] for line in clusters(edges, itemgetter(0), BY_HAND) if len(line) > 1]
+    rows = [sorted(row) for line in lines for row in clusters(line, width, 2 * BY_HAND) if len(row) > 1]
+    return list(filter(_are_bars, rows))
 
 
 def _are_bars(row: list[Rect]) -> bool:
@@ -224,4 +225,5 @@ def _are_bars(row: list[Rect]) -> bool:
     breadth, gap = width(row[0]), min(after.left - before.right for before, after in pairwise(row))
     apart = row[-1].left >= row[0].right - LEVEL and gap < MAX_BAR_GAP * breadth
     few = 5 if gap <= breadth / 5 else 1 if gap < breadth / 2 else 2
-    return apart and max(lengths) - min(lengths) > 1 and len(lengths) > min(len(row) / 2, few)
+    least = 0.2 if gap > breadth else 1
+    return apart and max(lengths) - min(lengths) > least and len(lengths) > min(len(row) / 2, few)

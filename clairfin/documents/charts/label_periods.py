@@ -15,6 +15,7 @@ RECENT_YEARS = range(2015, 2037)
 _MONTH = "|".join(name[:3] for name in MONTH_NAMES)
 _MONTH_AND_NUMBER = re.compile(rf"(?i:((?:{_MONTH})[a-z]*)\.?)[ /,-]*['’]?(\d\d)")
 _NUMBER_AND_PART = re.compile(rf"(\d\d)[ :-]?([QH][1-4]|(?i:{_MONTH}))")
+_NUMBERED_MONTH = re.compile(r"(0?[1-9]|1[0-2])/(\d\d)")
 _TO_DATE = re.compile(r"\b(?:ytd|year.to.date)\b", re.IGNORECASE)
 _SHORT_RUN = re.compile(r"(\d\d)[-–](\d\d)")
 _SHORT_YEAR = re.compile(r"['’‘]?(\d\d)([A-Za-z]?)")
@@ -81,9 +82,12 @@ def _in_full(texts: list[str]) -> list[str]:
         years = [int(text[:4]) for text in full]
         steps = {after - before for before, after in pairwise(years)}
         marked = any(len(text) > 2 or text[0] == "0" for text in texts)
-        if steps and min(steps) >= 0 and (marked or (max(steps) <= 5 and years[-1] in RECENT_YEARS)):
+        ordered = steps == {-1} or (steps and min(steps) >= 0)
+        if ordered and (marked or (max(steps) <= 5 and max(years) in RECENT_YEARS)):
             return full
         return texts
+    if months := _numbered_months(texts):
+        return months
     numbers = [match[2] for text in texts if (match := _MONTH_AND_NUMBER.fullmatch(text))]
     # Days of the month fall back as the months pass; years never do.
     steps = {int(_year(after)) - int(_year(before)) for before, after in pairwise(numbers)}
@@ -91,6 +95,14 @@ def _in_full(texts: list[str]) -> list[str]:
     if numbers and (steps <= {0, 1} or (one_month and len(steps) == 1 and max(steps) <= 5)):
         texts = [f"{m[1]} {_year(m[2])}" if (m := _MONTH_AND_NUMBER.fullmatch(t)) else t for t in texts]
     return [f"{m[2]} {_year(m[1])}" if (m := _NUMBER_AND_PART.fullmatch(t)) else t for t in texts]
+
+
+def _numbered_months(texts: list[str]) -> list[str]:
+    """ "9/22, 12/22, 3/23" are months if they keep step. "08/09, 09/10" do not, and are fiscal years."""
+    dates = [(int(_year(m[2])), int(m[1])) for text in texts if (m := _NUMBERED_MONTH.fullmatch(text))]
+    steps = {abs(12 * (year - before[0]) + month - before[1]) for before, (year, month) in pairwise(dates)}
+    regular = len(dates) == len(texts) and steps in ({1}, {3}, {6}, {12})
+    return [f"{MONTH_NAMES[month - 1]} {year}" for year, month in dates] if regular else []
 
 
 def _year(digits: str) -> str:

@@ -15,7 +15,7 @@ from clairfin.documents.charts.geometry import (
     union,
     width,
 )
-from clairfin.documents.charts.ink import SMALL_MARK, Ink, is_grey, is_slanted
+from clairfin.documents.charts.ink import SMALL_MARK, Ink, channels, is_grey, is_slanted
 from clairfin.documents.charts.traces import Mark, Plot, Style, Trace, style_of
 from clairfin.documents.pdf.page import WHITE, XY, Rect, Shape, holds_centre
 
@@ -26,13 +26,19 @@ MIN_SHARE = 0.08
 MAX_ALIKE = 40
 """More lines of one style than this are a fan or a hatching."""
 POINT_RADIUS = 2.0
+OVER_BARS = 8.0
+"""In ems. How far over bars with no axis their line may run."""
+FAINT = 0xE4
+"""A line as pale as this in every channel is part of the page's pattern."""
 
 
 def read_lines(plot: Plot, ink: Ink) -> list[Trace]:
     room = grown(plot.rect, 3, 3 + (plot.axes[0].pitch if plot.axes else 0))
+    if plot.baseline is not None:
+        room = room._replace(top=room.top - OVER_BARS * plot.size)
     pieces: dict[Style, list[Shape]] = defaultdict(list)
     for shape in ink.strokes:
-        if shape.stroke != WHITE and holds(room, shape.rect):
+        if holds(room, shape.rect) and min(channels(shape.stroke or 0)) < FAINT:
             pieces[style_of(shape)._replace(fill=None)].append(shape)
     traces = []
     for style, shapes in pieces.items():

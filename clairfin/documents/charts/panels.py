@@ -16,6 +16,7 @@ from clairfin.documents.charts.geometry import (
     width,
 )
 from clairfin.documents.charts.ink import RULE_THICKNESS, Ink, bar_rows, is_slanted
+from clairfin.documents.charts.label_periods import periods_of
 from clairfin.documents.charts.labels import Label, without
 from clairfin.documents.charts.legends import find_legends
 from clairfin.documents.charts.lines import is_marker, read_areas, read_lines
@@ -186,7 +187,7 @@ def _unkeyed(plot: Plot, ink: Ink, labels: list[Label]) -> list[Label]:
 
 
 def _labelled_panel(plot: Plot, view: Ink, ink: Ink, labels: list[Label]) -> Panel | None:
-    plot.rect = grown(plot.rect, 0, 0.01)
+    plot.rect = own = grown(plot.rect, 0, 0.01)
     _read_marks(plot, view)
     numbers = [label for label in numbers_near(plot, labels) if not _is_category(label, plot)]
     drawn = [mark for trace in plot.traces for mark in trace.marks]
@@ -195,6 +196,8 @@ def _labelled_panel(plot: Plot, view: Ink, ink: Ink, labels: list[Label]) -> Pan
     if not 0 < len(plot.traces) <= MAX_LABELLED_SERIES or 2 * hairlines > len(drawn):
         return None
     tie_by_fit(plot, numbers)
+    if plot.baseline is not None:
+        _drop_unlabelled_lines(plot, own)
     printed = [mark.printed for trace in plot.traces for mark in trace.marks if mark.printed]
     if len({label.text for label in printed}) < 2:
         return None
@@ -202,6 +205,8 @@ def _labelled_panel(plot: Plot, view: Ink, ink: Ink, labels: list[Label]) -> Pan
     if sum(bool(x.figure) and not x.is_year and holds_centre(plot.area, x.rect) for x in rest) > len(printed):
         return None
     categories = read_categories(plot, _unkeyed(plot, ink, rest))
+    if len(printed) == 2 and not plot.to_scale and not all(periods_of(categories.categories) or [None]):
+        return None
     marks = sum(len(trace.marks) for trace in plot.traces if not trace.total)
     if (not categories.categories and len(printed) < max(3, marks)) or _text_cover(
         plot, labels
@@ -210,5 +215,15 @@ def _labelled_panel(plot: Plot, view: Ink, ink: Ink, labels: list[Label]) -> Pan
     return Panel(plot, plot.size, printed + categories.labels, categories)
 
 
+def _drop_unlabelled_lines(plot: Plot, bars: Rect) -> None:
+    """Over bars with no axis, a line with no labels is an arrow or a bracket."""
+    plot.traces = [t for t in plot.traces if t.kind == "bar" or any(mark.printed for mark in t.marks)]
+    plot.rect = bars._replace(top=min([bars.top, *(mark.end for t in plot.traces for mark in t.marks)]))
+
+
 def _is_category(label: Label, plot: Plot) -> bool:
-    return label.is_year and label.rect.top > (plot.baseline or plot.rect.bottom) - 1
+    """A year, or any whole number, that stands under the baseline where no bar hangs."""
+    if label.rect.top <= (plot.baseline or plot.rect.bottom) - 1:
+        return False
+    hanging = plot.baseline is None or plot.rect.bottom > plot.baseline + 1
+    return label.is_year or (label.text.isdigit() and label.text != "0" and not hanging)

@@ -138,13 +138,15 @@ def _tie_on_one_scale(plot: Plot, traces: list[Trace], labels: list[Label]) -> N
         return (base if mark.start is None else mark.start) - mark.end
 
     def signed(mark: Mark, label: Label) -> float:
-        return abs(value_of(label)) if mark.floating else value_of(label)
+        return abs(value_of(label)) if mark.floating or costs else value_of(label)
 
     marks = [mark for trace in traces for mark in trace.marks]
     _tie(traces, labels, lambda *_: True)
     first = {mark: mark.printed for mark in marks if mark.printed}
     for mark in marks:
         mark.printed = None
+    # Costs may be printed as negative and still be drawn upwards.
+    costs = all(value_of(label) < 0 < length(mark) for mark, label in first.items())
     # What is printed over a stack need not be its total.
     totals = {mark for trace in traces if trace.total for mark in trace.marks}
     parts = {mark: label for mark, label in first.items() if mark not in totals} or first
@@ -175,8 +177,10 @@ def _tie_on_one_scale(plot: Plot, traces: list[Trace], labels: list[Label]) -> N
     in_order = all(
         (a - b) * (c - d) >= 0 and (abs(c - d) > 0.3 or a == b) for (a, c), (b, d) in combinations(pairs, 2)
     )
-    by_eye = plain and in_order and len(pairs) == len(marks) > 2
-    for mark, label in (best or (first if by_eye else {})).items():
+    by_eye = plain and in_order and (len(pairs) == len(marks) or len(pairs) == len(marks) - 1 > 3)
+    if by_eye and not best:
+        plot.to_scale = False
+    for mark, label in (first if by_eye and best.items() <= first.items() else best).items():
         mark.printed = label
 
 

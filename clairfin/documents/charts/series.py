@@ -12,6 +12,7 @@ from clairfin.documents.charts.ink import is_grey, same_colour
 from clairfin.documents.charts.label_periods import period_in
 from clairfin.documents.charts.labels import Label
 from clairfin.documents.charts.printed import axis_by_labels, measure
+from clairfin.documents.charts.rates import prints_rates
 from clairfin.documents.charts.traces import Plot, Trace
 from clairfin.documents.model import Point, Series, Status
 from clairfin.documents.pdf.page import Page, holds_centre
@@ -28,7 +29,10 @@ _LEFT = re.compile(_SIDE.format("l", "left|primary", "left"), re.IGNORECASE)
 _PER_SCALE = re.compile(r"\bper (?:one |1 )?(?:thousand|million|billion)", re.IGNORECASE)
 _NO_UNIT = re.compile(r"= ?100\b|^(?:index|ratio|no\.? of|number)\b", re.IGNORECASE)
 _RATE_WORDS = re.compile(r"\b(?:share|growth|margin|rate|ratio|yield|y-?o-?y)\b", re.IGNORECASE)
-_YEARLY_RATE = re.compile(r"\b(?:inflation|growth)\b.*\((?:year.on.year|y-?o-?y)\)", re.IGNORECASE)
+_YEARLY_RATE = re.compile(
+    r"\b(?:inflation|growth)\b(?: rates?\b|.*\((?:year.on.year|y-?o-?y)\))", re.IGNORECASE
+)
+_PERCENT = re.compile(r",? ?(?:%|\bper ?cent(?:age)?\b)", re.IGNORECASE)
 _STATUSES: dict[Status, re.Pattern[str]] = {
     "forecast": re.compile(r"\b(?:forecasts?|project(?:ed|ions?)|proj)\b", re.IGNORECASE),
     "target": re.compile(r"\btarget\)?$", re.IGNORECASE),
@@ -167,6 +171,8 @@ def series_of(
     # The title of a chart with two scales speaks for an axis only if the axis says nothing itself.
     two_scales = bool(other) and any(own)
     bracketed = re.findall(r"\([^)]*\)|,.*|%.*|^(?i:per ?cent).*", name)
+    if printed and not prints_rates(trace) and any(map(prints_rates, plot.traces)):
+        titles = [_PERCENT.sub("", title) for title in titles]
     unit = unit_from([*own, *bracketed, *([] if two_scales else titles)], stated)
     if unit == Unit() and not other and any(_YEARLY_RATE.search(title) for title in titles):
         unit = Unit("percent")

@@ -69,6 +69,8 @@ class Plot:
     right: Axis | None = None
     baseline: float | None = None
     """The line that its bars stand on, where it has no value axis."""
+    to_scale: bool = True
+    """False if its labels only follow the order of its bars' sizes."""
     traces: list[Trace] = field(default_factory=list)
     shapes: set[Shape] = field(default_factory=set)
     """The shapes that were read as data, and so are no part of a legend."""

@@ -1,0 +1,37 @@
+"""Where a chart's unit is printed when its own title does not give it."""
+
+import re
+
+from clairfin.documents.charts.captions import Heading
+from clairfin.documents.charts.labels import Label
+from clairfin.documents.charts.printed import value_of
+from clairfin.documents.charts.traces import Plot
+from clairfin.finance.units import RATE_SCALES, find_unit
+
+MAX_WORDS = 12
+_UNIT_NOTE = re.compile(
+    r"\W*(?:note\W+)?(?:all )?(?:(?:figures|amounts?|nos\.?|numbers|values) (?:are )?)?(?:in )?"
+    r"(?:\S{1,4} )?(?:in )?[^\s\d]{1,10}(?: of \w+)?\W*(?:(?:unless|except) .*)?",
+    re.IGNORECASE,
+)
+_NOT_MONEY = re.compile(
+    r"\((?!\d/\d|%\)|[\d,]\))|\b(?:per|eps|dps|days|number|no\.|ratio|times|volumes?|price|count|capacity"
+    r"|employees|customers|users|stores|branches|production|index|return|ro[aec]e?)\b",
+    re.IGNORECASE,
+)
+
+
+def stated_units(plot: Plot, heading: Heading, slide: list[Label]) -> list[str]:
+    """A headline that repeats one of its values, or a slide's one note such as "(Rs in crore)"."""
+    values = {value_of(mark.printed) for trace in plot.traces for mark in trace.marks if mark.printed}
+    if repeated := [x.text for x in heading.headlines if value_of(x) in values]:
+        return repeated
+    if not heading.lines or any(_NOT_MONEY.search(line.text) for line in heading.lines):
+        return []
+    notes = {
+        unit: x.text
+        for x in slide
+        if len(x.words) <= MAX_WORDS and _UNIT_NOTE.fullmatch(x.text)
+        if (unit := find_unit(x.text)) and unit.currency and unit.scale and unit.scale not in RATE_SCALES
+    }
+    return list(notes.values()) if len(notes) == 1 else []
