@@ -263,3 +263,41 @@ def test_a_quarter_is_placed_by_the_balances_that_it_is_compared_with():
 def test_a_quarter_reported_in_the_month_after_the_calendars_is_the_calendars(created, month):
     found = profile("#Earnings Presentation Q3 2024", metadata=Metadata(created=created))
     assert found.calendar.end_month == month
+
+
+@pytest.mark.parametrize(
+    ("texts", "month"),
+    [
+        (("#Interim report January–June 2024", "AB Tern"), 12),
+        (("#Half-Year Report", "For the period ended 31 December 2024"), 6),
+        (("#Q3 FY24 Earnings Call", "Results for the quarter ended December 31, 2023"), 3),
+        (("#Annual Report 2023-24", "For the period 1 April 2023 to 31 March 2024"), 3),
+        (("#Letter", "For the period 1 June to 30 June 2024", "Tern Foods, Inc."), None),
+    ],
+)
+def test_the_year_end_follows_from_the_part_of_the_year_reported_on(texts, month):
+    assert profile(*texts).calendar.end_month == month
+
+
+@pytest.mark.parametrize(
+    ("line", "issuer"),
+    [
+        ("Tern p.l.c. Group results", "Tern p.l.c."),
+        ("AB Tern", "AB Tern"),
+        ("Nordvik Tern A/S", "Nordvik Tern A/S"),
+        ("Office for National Statistics", "Office for National Statistics"),
+        ("© KOECD 2024", "KOECD"),
+    ],
+)
+def test_names_are_known_in_their_several_forms(line, issuer):
+    assert profile("#Annual Report 2023", line).issuer == issuer
+
+
+def test_a_year_named_for_its_start_does_not_vote_for_the_year_before():
+    tables = tuple(table_of(number, ["Sales"], ("Fiscal 2024", "Fiscal 2023")) for number in range(5))
+    text = "In fiscal 2024, the year ended February 2, 2025, we grew."
+    found = profile_of(Document(None, passages("#Annual Report 2024", text), tables))
+    assert (span_of(found.period, found.calendar).end, found.calendar.named_for_start) == (
+        date(2025, 2, 2),
+        True,
+    )

@@ -29,14 +29,14 @@ def profile_of(document: Document, running: Sequence[str] = (), metadata: Metada
     stated, evidence = document.profile, evidence_of(document, running, metadata)
     kind = stated.kind or kind_of(evidence)
     issuer = stated.issuer or issuer_of(evidence, kind)
-    calendar = stated.calendar if stated.calendar.end_month else year_end_of(evidence, kind)
+    calendar = stated.calendar if stated.calendar.end_month else year_end_of(evidence, kind, issuer)
     period = stated.period or reported_period(evidence, kind, calendar)
     american = evidence.form in DOMESTIC_FORMS
     return Profile(
         title=f"{issuer} Form {evidence.form}".strip() if evidence.form else evidence.title,
         issuer=issuer,
         period=period,
-        calendar=settled_calendar(calendar, evidence, period),
+        calendar=settled_calendar(calendar, evidence, kind, period),
         currency=stated.currency or currency_of(evidence.text, evidence.headers, american=american),
         kind=kind,
         scale=stated.scale or _usual_scale(document.tables),

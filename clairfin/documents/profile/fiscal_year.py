@@ -18,6 +18,7 @@ from clairfin.documents.profile.dates import (
 )
 from clairfin.documents.profile.evidence import Evidence
 from clairfin.documents.profile.kind import ACCOUNTS
+from clairfin.documents.profile.names import is_company
 from clairfin.documents.profile.weeks import closings_of
 from clairfin.finance.periods import ERA_CLOSING_MONTHS, FiscalCalendar, Period, month_closed_by
 
@@ -39,7 +40,8 @@ _STATED = re.compile(
     rf"(?:ends?|ending|end is)\b[^.\d]{{0,50}}?{DATE}"
 )
 _RUNS_TO = re.compile(
-    r"year(?:(?<=fiscal year)|(?<=financial year)|(?<=budget year))\b[^.\d]{0,30}?(?:\d\d?(?:st|th)? )?"
+    r"(?:fiscal year|financial year|budget year|for the period|for the year)\b"
+    r"[^.\d]{0,30}?(?:\d\d?(?:st|th)? )?"
     rf"\b(?P<first>{'|'.join(MONTHS)})[a-z]*(?: \d\d?(?:st|th)?)?(?:,? \d{{4}})?"
     rf" ?(?:-|–|to|through|until|and ends(?: on| in)?) ?{DATE}"
 )
@@ -66,14 +68,20 @@ def calendar_of(text: str) -> FiscalCalendar:
     return _elected(_said(text.lower()))
 
 
-def year_end_of(evidence: Evidence, kind: ReportKind) -> FiscalCalendar:
+def year_end_of(evidence: Evidence, kind: ReportKind, issuer: str) -> FiscalCalendar:
     calendar = _elected(_said(evidence.lower) + _shown(evidence.tables))
-    if calendar.end_month is None and _goes_by_calendar_years(evidence, kind):
+    if calendar.end_month is None and _goes_by_calendar_years(evidence, kind, issuer):
         return FiscalCalendar(12, 31)
+    # Without this, "fiscal 2024" would vote for the year before the one that ended in February 2025.
+    for day, _ in ended_dates(evidence.lower).most_common(1):
+        likely = Period("", day.year, month=day.month, day=day.day)
+        return replace(calendar, named_for_start=_is_named_for_start(evidence, calendar, likely))
     return calendar
 
 
-def settled_calendar(calendar: FiscalCalendar, evidence: Evidence, own: Period | None) -> FiscalCalendar:
+def settled_calendar(
+    calendar: FiscalCalendar, evidence: Evidence, kind: ReportKind, own: Period | None
+) -> FiscalCalendar:
     """With what can only be told once the report's own period is known."""
     if own and own.months == 12 and own.month and own.day:
         calendar = replace(calendar, end_month=own.month, end_day=own.day)
@@ -81,6 +89,8 @@ def settled_calendar(calendar: FiscalCalendar, evidence: Evidence, own: Period |
         return FiscalCalendar(ERA_CLOSING_MONTHS[own.era])
     elif own and own.year and (own.quarter or own.half) and calendar.end_month is None:
         calendar = _by_own_quarter(own, evidence)
+    elif own and own.month and kind in ACCOUNTS and calendar.end_month is None:
+        calendar = _by_own_months(own, evidence.title)
     if calendar.end_month is None:
         return calendar
     named_for_start = calendar.named_for_start or _is_named_for_start(evidence, calendar, own)
@@ -113,8 +123,10 @@ def _said(text: str) -> Votes:
     for match in _STATED.finditer(text):
         votes[_year_end(match)] += STATED_WEIGHT if "ends" in match[0] else MIN_WEIGHT
     for match in _RUNS_TO.finditer(text):
-        if (MONTHS.index(match["first"]) + 1 - _year_end(match)[0]) % 12 <= 1:
-            votes[_year_end(match)] += STATED_WEIGHT
+        first, last = MONTHS.index(match["first"]) + 1, _year_end(match)[0]
+        # A year from April 6 ends in April too, but a period of "1 June to 30 June" is no year.
+        if (first - last) % 12 == 1 or (first == last and not match[0].startswith("for")):
+            votes[_year_end(match)] += MIN_WEIGHT if match[0].startswith("for") else STATED_WEIGHT
     for month in _implied_months(text):
         votes[month, None] += IMPLIED_WEIGHT
     return votes or _by_ranges(text)
@@ -147,11 +159,13 @@ def _shown(tables: Sequence[Table]) -> Votes:
     return votes
 
 
-def _goes_by_calendar_years(evidence: Evidence, kind: ReportKind) -> bool:
+def _goes_by_calendar_years(evidence: Evidence, kind: ReportKind, issuer: str) -> bool:
     """A firm's "2024" may be any twelve months. Anyone else says so when a year is not the calendar's."""
     if kind in (*ACCOUNTS, "presentation", "budget") or any(table.statement for table in evidence.tables):
         return False
-    return _has_plain_years(evidence.lower) and (bool(kind) or not ended_dates(evidence.lower))
+    return _has_plain_years(evidence.lower) and (
+        bool(kind) or not (is_company(issuer) or ended_dates(evidence.lower))
+    )
 
 
 def _has_plain_years(text: str) -> bool:
@@ -163,17 +177,26 @@ def _has_plain_years(text: str) -> bool:
 def _by_own_quarter(own: Period, evidence: Evidence) -> FiscalCalendar:
     """From when "Q2" closed: on the latest date that has figures, or just before the file was made."""
     left = 12 - (3 * (own.quarter or 0) or 6 * (own.half or 0))
-    days = [*ended_dates(evidence.lower), *(day for day, _ in column_dates(evidence.tables))]
-    closed = {month_number(day) for day in days if day.day >= MIN_CLOSING_DAY}
+    ended = set(map(month_number, ended_dates(evidence.lower)))
+    closed = ended | {month_number(d) for d, _ in column_dates(evidence.tables) if d.day >= MIN_CLOSING_DAY}
     by_calendar = 12 * (own.year or 0) + 12 - left
     last = max((number for number in closed if abs(number - by_calendar) < 12), default=None)
-    if last and last + left - 12 in closed:  # It is compared with the end of the year before.
+    # A balance may be for any day, unless it is compared with the end of the year before.
+    if last and (last in ended or last + left - 12 in closed):
         return FiscalCalendar((last + left - 1) % 12 + 1)
     if own.fiscal or not _has_plain_years(evidence.lower):
         return FiscalCalendar()
     created = evidence.created
     soon_after = created is not None and 12 * created.year + created.month == by_calendar + 1
     return FiscalCalendar(12, 31) if last == by_calendar or soon_after else FiscalCalendar()
+
+
+def _by_own_months(own: Period, title: str) -> FiscalCalendar:
+    """Interim accounts for six or nine months start with the year."""
+    months = 6 if "half" in title.lower() else own.months
+    if own.month is None or months not in (6, 9):
+        return FiscalCalendar()
+    return FiscalCalendar((month_closed_by(own.month, own.day) + 11 - months) % 12 + 1)
 
 
 def _is_named_for_start(evidence: Evidence, calendar: FiscalCalendar, own: Period | None) -> bool:

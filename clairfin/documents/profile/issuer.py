@@ -8,6 +8,7 @@ from math import log2
 from clairfin.documents.model import ReportKind
 from clairfin.documents.profile.evidence import COVER_PASSAGES, Evidence
 from clairfin.documents.profile.names import (
+    FIRST_OF_TWO,
     KIND_OF_REPORT,
     NAME,
     core_of,
@@ -22,7 +23,7 @@ from clairfin.finance.periods import MONTH_NAMES
 
 REGISTRANT_WEIGHT, ADDRESSEE_WEIGHT, SUBJECT_WEIGHT = 100, 35, 25
 COVER_WEIGHT, COPYRIGHT_WEIGHT, RUNNING_WEIGHT, METADATA_WEIGHT = 20, 20, 18, 12
-SELF_WEIGHT, WEBSITE_WEIGHT, OPENING_WEIGHT = 12, 10, 4
+SELF_WEIGHT, WEBSITE_WEIGHT, FIRST_WEIGHT, OPENING_WEIGHT = 12, 10, 8, 4
 MENTIONS_WEIGHT = 3
 """For each doubling of a name's mentions."""
 LESSER_SHARE = 0.6
@@ -43,6 +44,7 @@ _ANNOUNCED = re.compile(rf"({NAME})(?: \([^()]*\))?,? (?:today )?(?:announced|re
 _ADDRESSED = re.compile(r"to the (?:members|shareholders|stockholders|unitholders|board)[a-z ]{0,40}?\sof\s")
 _SIGNED = re.compile(r"on behalf of (?:the board (?:of directors )?of )?")
 _COPYRIGHT = re.compile(r"©[ ©]*(?:copyright )?(?:\d{4},? )?")
+_OWNED_BY_INITIALS = re.compile(r"© (?:\d{4},? )?([A-Z]{3,6})(?=,? \d{4}|\.|$)", re.MULTILINE)
 _CALLS_ITSELF = re.compile(
     r"\((?:the |together[^()]{0,40})?[“\"‘'](?:the )?(?:company|corporation|group|bank|we)\b"
 )
@@ -53,7 +55,7 @@ _ACRONYM = re.compile(r"\b[A-Z]{3,5}\b")
 _ACTS = re.compile(r"\b(?:[Tt]he )?([A-Z]{3,5})(?:[’']s| Headquarters| staff)\b")
 _WRITES_BUDGETS = re.compile(r"Ministry of Finance|Department of Finance|National Treasury|HM Treasury")
 _IN_EVERY_COUNTRY = re.compile(r"(?:ministry|department) of |national treasury$", re.IGNORECASE)
-_COUNTRY = r"([A-Z][A-Za-z]+)"
+_COUNTRY = rf"((?:(?i:{FIRST_OF_TWO}) )?[A-Z][A-Za-z]+)"
 _GOVERNED = re.compile(rf"(?i:(?:government|republic|kingdom) of (?:the )?)(?!(?i:the|republic)\b){_COUNTRY}")
 _WHERE = re.compile(r" in ([A-Z][a-z]+)(?=[,.;]| [a-z])")
 
@@ -82,7 +84,10 @@ def _candidates(evidence: Evidence, kind: ReportKind) -> tuple[dict[str, str], C
     """By the core of each name: its best spelling, and the weight of the places that give it."""
     weights, spellings = Counter[str](), defaultdict[str, Counter[str]](Counter)
     for names, weight in _places(evidence, kind):
-        for core, name in {core_of(name): name for name in reversed(list(names))}.items():
+        firsts: dict[str, str] = {}
+        for name in names:
+            firsts.setdefault(core_of(name), name)
+        for core, name in firsts.items():
             weights[core] += weight
             spellings[core][name] += weight + 1
     named = {core: _best_spelling(found) for core, found in spellings.items()}
@@ -118,8 +123,12 @@ def _places(evidence: Evidence, kind: ReportKind) -> Iterator[tuple[Iterable[str
     yield _after(_ADDRESSED, evidence), ADDRESSEE_WEIGHT
     yield _subjects(evidence.title, opening), SUBJECT_WEIGHT
     yield _in(evidence.cover), COVER_WEIGHT
+    yield [name for name in _in(evidence.cover) if not is_lesser(name)][:1], FIRST_WEIGHT
     yield _brands([evidence.title], evidence), COVER_WEIGHT
-    yield _after(_COPYRIGHT, evidence), COPYRIGHT_WEIGHT
+    yield (
+        (*_after(_COPYRIGHT, evidence), *_OWNED_BY_INITIALS.findall("\n".join(evidence.front))),
+        COPYRIGHT_WEIGHT,
+    )
     yield _in(evidence.running[:RUNNING_TEXTS]), RUNNING_WEIGHT
     yield (*_in(evidence.metadata), *_brands(evidence.metadata, evidence)), METADATA_WEIGHT
     yield _calling_themselves(evidence), SELF_WEIGHT

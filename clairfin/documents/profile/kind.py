@@ -14,7 +14,6 @@ RUNNING_TEXTS = 5
 
 ACCOUNTS: tuple[ReportKind, ...] = ("annual report", "interim report", "quarterly filing", "earnings release")
 """The kinds that are built around an entity's financial statements."""
-OFFICIAL: tuple[ReportKind, ...] = ("minutes", "policy statement", "statistical release", "economic report")
 _RELEASES: tuple[ReportKind, ...] = ("earnings release", "policy statement", "factsheet")
 
 _FORMS: dict[str, ReportKind] = {
@@ -29,20 +28,22 @@ _PHRASES: dict[ReportKind, str] = {
     "minutes": r"\bminutes\b|(?:highlights|account|summary|record) of the .{0,30}meeting|discussions prior to"
     r"|(?:members|those) present",
     "policy statement": r"(?:monetary )?policy (?:statement|assessment|decision|committee meeting)"
-    r"|fomc statement|(?:interest )?rate decision",
+    r"|fomc statement|statement on monetary policy|(?:interest )?rate decision",
     "budget": r"budget (?:statement|speech|in brief|review|paper|estimates|at a glance|20\d\d)|20\d\d budget"
     r"|(?:federal|national|union|state|annual) budget",
     "interim report": r"(?:half[- ]year(?:ly)?|interim|semi-?annual|quarterly) (?:financial |management )?"
     r"(?:report|statements?)|condensed (?:consolidated )?(?:interim|financial)|appendix 4d",
     "earnings release": r"earnings release|\b(?:reports|announces|announced|posts|delivers)\b.{0,70}\bresults"
     r"|(?:quarter|year|interim|preliminary)(?: \d{4})?(?: financial)? results|results announcement",
-    "annual report": r"annual (?:\w+ )?(?:report|accounts)|report (?:and|&) (?:accounts|financial statements)"
+    "annual report": r"annual (?:\w+ ){0,2}(?:report|accounts)"
+    r"|report (?:and|&) (?:accounts|financial statements)"
     r"|public accounts|auditor[’']?s[’']? report|independent auditors?|appendix 4e|registration document"
     r"|integrated report|directors[’']? report",
     "statistical release": r"statistical (?:release|bulletin|service)|statistics\b|price (?:index|data)"
-    r"|index of|economic indicators|quick estimate|banking profile",
+    r"|index of|gross domestic product,|economic indicators|quick estimate|banking profile",
     "economic report": r"(?:monetary policy|financial stability|inflation|economic|staff|country|expenditure)"
-    r" (?:report|review|outlook|survey|bulletin|update)|quarterly (?:review|bulletin)|article iv",
+    r" (?:report|review|outlook|survey|bulletin|update|prospects)"
+    r"|(?:monthly|quarterly) (?:review|bulletin)|monthly report|article iv",
 }
 _PATTERNS = {kind: re.compile(phrases) for kind, phrases in _PHRASES.items()}
 

@@ -21,28 +21,30 @@ _LESSER_BODIES = (
 _PLACES = r"State|City|County|Province|Commonwealth|Republic|Kingdom"
 _WORD = r"(?:\d?[A-ZÀ-Þ][\w&’'.-]*|[a-z]{1,2}[A-Z]\w+)"
 _JOINT = "of|for|and|the|de|del|do|da|ng|&"
-NAME = rf"{_WORD}(?:(?: (?:{_JOINT})){{0,2}} {_WORD}|,? (?i:{_LEGAL})(?!\w)){{0,11}}"
+NAME = rf"{_WORD}(?: A/S|(?: (?:{_JOINT})){{0,2}} {_WORD}|,? (?i:{_LEGAL})(?!\w)){{0,11}}"
 _NAMES = re.compile(rf"(?<![\w’']){NAME}")
 _SMALL_LETTERED = re.compile(rf"[a-z]\w+(?: {_WORD})* (?i:{_LEGAL})")
 _ENDS_LEGALLY = re.compile(rf"^(.*?\w(?:,? (?:{_LEGAL})(?!\w))(?:.*,? (?:{_LEGAL})(?!\w))?)", re.IGNORECASE)
+_STARTS_LEGALLY = re.compile(r"((?:AB|PT|PJSC|JSC|OJSC)(?: [A-Z][a-z]+)+)")
+_GROUP_OF_COMPANY = re.compile(r"(?:(?<=\.)|(?<=plc)|(?<= AG)) Group$", re.IGNORECASE)
 _LEGAL_END = re.compile(rf"(?:,? (?:&|and|{_LEGAL}))+$", re.IGNORECASE)
 _LOOSE_END = re.compile(r" (?:Group|Company|Holdings?)$", re.IGNORECASE)
 _BODY = re.compile(rf"\b(?:{_BODIES})\b", re.IGNORECASE)
 _LESSER_BODY = re.compile(rf"\b(?:{_LESSER_BODIES})\b|^(?:{_PLACES})(?= of )", re.IGNORECASE)
 _ORGAN_OF = re.compile(
     r"^.*\b(?:directors|shareholders|stockholders|members|statements?|report|committee|meeting|minutes"
-    r"|governor|president|chair\w*|accounts) (?:of|for) (?:the )?",
+    r"|governor|president|chair\w*|accounts|component|publication|management) (?:of|for) (?:the )?",
     re.IGNORECASE,
 )
 _NEXT_BODY = re.compile(
     r"(?<=\w{4})(?<! and)(?<! the)(?<! for) (?=(?:national|department of|ministry of|government of) )", re.I
 )
 _LEAD_IN = re.compile(r"^(?:(?:the|on|for|by|in|at|to|from|and) )+", re.IGNORECASE)
-_FIRST_OF_TWO = (
+FIRST_OF_TWO = (
     r"new|south|north|western|sri|saudi|hong|costa|united|czech|russian|st\.|san|el|nova|papua|sierra"
 )
 _OF_A_PLACE = re.compile(
-    rf"(?:.* )?(?:bank|government|{_PLACES}) of (?:the )?(?:(?:{_FIRST_OF_TWO}) )*\w+(?: of \w+)?",
+    rf"(?:.* )?(?:bank|government|{_PLACES}) of (?:the )?(?:(?:{FIRST_OF_TWO}) )*\w+(?: of \w+)?",
     re.IGNORECASE,
 )
 _GOES_ON = re.compile(rf" (?:{_JOINT}) ", re.IGNORECASE)
@@ -52,6 +54,7 @@ KIND_OF_REPORT = re.compile(
     r"(?:^|[ :,–—|-]+)(?:\(|(?:annual|quarterly|monthly|interim|half[- ]year(?:ly)?|full[- ]year|earnings"
     r"|investor|(?:first|second|third|fourth)[- ]quarter|consolidated|independent"
     r"|financial (?:statements|results|report|review|stability)|monetary policy"
+    r"|economic (?:outlook|survey|review)"
     r"|statistical (?:bulletin|release)|results|report|review|bulletin|presentation|form|fact ?sheet"
     r"|(?:january|february|march|april|may|june|july|august|september|october|november|december) \d+"
     r"|Q[1-4]|[1-4]Q\d*|H[12]|FY ?\d*|fiscal|(?:19|20)\d\d)\b).*",
@@ -64,7 +67,7 @@ _COMMON_WORD = (
 _NOT_A_NAME = re.compile(
     r"securities (?:and|&) exchange|documents incorporated|stock exchange|\b(?:nasdaq|nyse|bse)\b|\bLLP\b"
     r"|^(?:net|gross|total) |accounting (?:oversight|standards)|board of directors"
-    rf"|^(?:(?:{_COMMON_WORD}|{_LEGAL}|Bank|Treasury|Authority|Statistics|{_LESSER_BODIES})(?: |$))+$"
+    rf"|^(?:(?:{_COMMON_WORD}|{_LEGAL}|Bank|Authority|{_LESSER_BODIES})(?: |$))+$"
     r"|\b(?:rates?|loans|credit|deposits|lending|money|borrowing|debt|bills?|bonds|securities|yields?|balances?"
     r"|requirements?|revenue|income|summary|highlights|key|total|act|assets|liabilities|shares|stock)$",
     re.IGNORECASE,
@@ -86,13 +89,15 @@ def _parts(found: str) -> list[str]:
     found = _ORGAN_OF.sub("", found)
     if is_company(found):
         return [found]
+    if " and the " in found:
+        return found.split(" and the ")
     parts = _NEXT_BODY.split(_SHOUTED_REST.sub("", found))
     return parts if _BODY.search(parts[0]) or _LESSER_BODY.search(parts[0]) else [" ".join(parts)]
 
 
 def _organisation(found: str) -> str:
-    company = _ENDS_LEGALLY.match(found)
-    name = company[1] if company else _body(_LEAD_IN.sub("", found))
+    company = _STARTS_LEGALLY.match(found) or _ENDS_LEGALLY.match(found)
+    name = _GROUP_OF_COMPANY.sub("", company[1]) if company else _body(_LEAD_IN.sub("", found))
     name = _LEAD_IN.sub("", name)
     return name if " " in name and is_a_name(name) else ""
 
@@ -114,7 +119,7 @@ def is_a_name(name: str) -> bool:
 
 
 def is_company(name: str) -> bool:
-    return _ENDS_LEGALLY.match(name) is not None
+    return bool(_ENDS_LEGALLY.match(name) or _STARTS_LEGALLY.match(name))
 
 
 def has_legal_form(name: str) -> bool:

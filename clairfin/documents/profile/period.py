@@ -50,7 +50,7 @@ _DAYS_OF_MEETING = re.compile(
 )
 _REPORTS_ON = re.compile(
     r"(?:\bended|\bmonths? (?:of|to)|\b(?:year|weeks) to|\bas (?:at|of)|\bmeeting|\bheld|took place"
-    r"|\bresults for|\bfact ?sheet|\bpresentation for|\bfor the)\b[^.]{0,22}$",
+    r"|\bresults for|\bfact ?sheet|\bpresentation for)\b[^.]{0,22}$",
     re.IGNORECASE,
 )
 _REPORT_WORD = re.compile(
@@ -58,6 +58,7 @@ _REPORT_WORD = re.compile(
     r"|presentation|earnings",
     re.IGNORECASE,
 )
+_FOR_THE = re.compile(r"\bfor the $", re.IGNORECASE)
 _SAYS_SO_ITSELF = re.compile(r"\b(?:ended|financial year|fiscal year)\b", re.IGNORECASE)
 _ISSUED = re.compile(r"\b(?:dated?|released?|publi\w+|embargo\w*|updated?|issued|until|till)\b[^;]*$", re.I)
 
@@ -124,7 +125,8 @@ def _on_cover(lines: Sequence[str], kind: ReportKind) -> Iterator[Vote]:
     for at, (before, line) in enumerate(zip(["", *lines], map(_cleaned, lines), strict=False)):
         if mention := _own_mention(line):
             period, lead = mention.period, line[: mention.start]
-            if _is_cued(mention, f"{before} {lead}") and not _ISSUED.search(lead):
+            cued = _is_cued(mention, f"{before} {lead}") or _FOR_THE.search(lead)
+            if cued and not _ISSUED.search(lead):
                 yield period, CUED_WEIGHT
             elif (period.day and not length_of(period)) or _ISSUED.search(lead) or at >= TOP_LINES:
                 yield period, DATELINE_WEIGHT
