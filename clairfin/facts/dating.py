@@ -1,6 +1,6 @@
 """What period a figure is for when it has no year of its own."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -9,11 +9,7 @@ from typing import NamedTuple
 from clairfin.documents.model import Document, Passage, Table
 from clairfin.facts.model import Fact, Source
 from clairfin.finance.period_parser import find_periods
-from clairfin.finance.periods import FiscalCalendar, Period, is_the_year_to, period_fit, time_order
-
-LEAST_SHARE_OF_CELLS = 0.25
-"""A period dates the document only if it has this share of the cells that the commonest period has."""
-LONGEST_OUTLOOK_YEARS = 10
+from clairfin.finance.periods import FiscalCalendar, Period, is_the_year_to, period_fit
 
 
 class Dating(NamedTuple):
@@ -30,23 +26,8 @@ class Surroundings:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._named_on_page: dict[int | None, list[Period]] = {}
-        self.calendar = document.profile.calendar
+        self.own_period, self.calendar = document.profile.period, document.profile.calendar
         self.has_statements = any(table.statement for table in document.tables)
-
-    @cached_property
-    def own_period(self) -> Period | None:
-        """The profile's, unless the tables go on past it: then the latest that they often report on."""
-        profile = self._document.profile
-        cells = (cell for table in self._document.tables for cell in table.cells if cell.status == "actual")
-        counts = Counter(cell.period for cell in cells if cell.period and cell.period.year)
-        least = LEAST_SHARE_OF_CELLS * max(counts.values(), default=0)
-        often = [period for period, count in counts.items() if count >= least]
-        latest = max(often, key=lambda period: time_order(period, profile.calendar), default=None)
-        if profile.period and latest and abs((profile.period.year or 0) - (latest.year or 0)) > 1:
-            printed = {period.year for period in counts}
-            outlook = (latest.year or 0) > (profile.period.year or 0) and not self._is_a_long_series(printed)
-            return profile.period if outlook else latest
-        return profile.period or latest
 
     def implied(self, named: Sequence[Period], page: int | None) -> tuple[tuple[Period, ...], Source]:
         """The periods that an exhibit names, or else the text of its page, and then the document's."""
@@ -73,11 +54,6 @@ class Surroundings:
             return fact
         implied, dated_by = self.implied(named_periods(texts), page)
         return replace(fact, implied=implied, dated_by=dated_by)
-
-    def _is_a_long_series(self, years: set[int | None]) -> bool:
-        """Forecasts reach a few years ahead. Actual figures for more show that the profile is wrong."""
-        own = self._document.profile.period
-        return sum((year or 0) > (own.year or 0) for year in years) > LONGEST_OUTLOOK_YEARS if own else False
 
     @cached_property
     def _on_page(self) -> dict[int | None, list[str]]:
