@@ -27,7 +27,7 @@ from training.data import Question, Report
 from training.generated import NARROWINGS, UNTRAINED, generated_questions
 
 TELLING_DIGITS = 4
-"""A figure with this many digits is the right one on whatever page it stands."""
+"""A printed figure with this many digits is the right one on whatever page it stands."""
 SHARE_OF_A_SPAN = 0.7
 NARROWED_SHARE = 0.16
 
@@ -137,6 +137,8 @@ def right_facts(question: Question, facts: Facts) -> frozenset[str]:
     size, slack = (abs(each) * SCALE_FACTORS[gold.scale] for each in (gold.value, gold.tolerance))
 
     def is_it(fact: Fact) -> bool:
+        if fact.error and question.format != "chart":
+            return False  # A long line on a chart passes through most values.
         close = abs(abs(in_units(fact.quantity)) - size) <= slack
         return close or abs(abs(fact.value) - abs(gold.value)) <= gold.tolerance * (fact.error > 0)
 
@@ -158,7 +160,7 @@ def _where(is_it, pages: list[int], facts: Facts) -> frozenset[str]:
         if is_it(fact)
         if not pages
         or facts.exhibits[line.item].page in (None, *pages)
-        or len(fact.value.normalize().as_tuple().digits) >= TELLING_DIGITS
+        or (len(fact.value.normalize().as_tuple().digits) >= TELLING_DIGITS and not fact.error)
     )
 
 

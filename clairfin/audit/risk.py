@@ -47,14 +47,19 @@ def ledger_features(trial: Trial, argument: Argument, entailment: float) -> dict
     picks = trial.ledger.picks_behind(argument.draft)
     features = {
         "doubt": 1 - min(entailment, *(pick.confidence for pick in picks)),
-        "unlikeliness": math.log(
-            (1 + SMOOTHING - argument.draft.confidence) / (argument.draft.confidence + SMOOTHING)
-        ),
+        "unlikeliness": _odds_against(argument.draft.confidence),
+        "contested": _odds_against(entailment),
+        "weak_pick": _odds_against(min(pick.confidence for pick in picks)),
+        "long_question": math.log(len(trial.claim.text.split()) + 1),
         "rebutted": trial.rounds > 0,
         **_of_the_evidence(trial, argument),
         **_of_the_result(trial, argument),
     }
     return {name: float(value) for name, value in features.items()}
+
+
+def _odds_against(chance: float) -> float:
+    return math.log((1 + SMOOTHING - chance) / (chance + SMOOTHING))
 
 
 def _of_the_evidence(trial: Trial, argument: Argument) -> dict[str, float]:
@@ -72,6 +77,8 @@ def _of_the_evidence(trial: Trial, argument: Argument) -> dict[str, float]:
         "labels_quoted": any(piece.modality == "table" and not piece.quantity for piece in cited),
         "from_negatives": any(piece.quantity.value < 0 for piece in cited if piece.quantity),
         "scattered": len({(piece.modality, piece.page) for piece in cited}) > 1,
+        "undated": any(not (piece.period and piece.period.year) for piece in figures),
+        "on_a_chart": any(piece.modality == "chart" for piece in figures),
         "several_rows": argument.draft.approach.form == "figure" and len(rows) > 1,
     }
 
@@ -81,6 +88,9 @@ def _of_the_result(trial: Trial, argument: Argument) -> dict[str, float]:
     figures = [result.quantity for result in argument.results if result.quantity and form == "figure"]
     return {
         "quotation": form == "words",
+        "unlikely_quotation": (form == "words") * _odds_against(argument.draft.confidence),
+        "yes_or_way": form in ("direction", "verdict"),
+        "computed": any(result.arithmetic for result in argument.results),
         "comparison": form in ("highest", "lowest", "direction", "verdict"),
         # "The total for 2023 and 2024" may mean two totals, or their sum.
         "list_or_sum": len(figures) > 1 and bool(_MAY_ASK_FOR_A_SUM.match(trial.claim.text)),

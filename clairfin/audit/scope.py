@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from clairfin.finance.periods import end_date
 from clairfin.finance.terms import terms
+from clairfin.finance.units import RATE_SCALES, Unit
 from clairfin.query import cues
 from clairfin.state.evidence import Evidence
 from clairfin.state.ledger import Attack
@@ -15,6 +16,12 @@ _CALENDAR_YEAR = cues.cue(r"calendar(?:[ -]year)? \d{4}|CY ?\d+")
 _FORECAST = cues.cue(r"forecasts?|projected|projections?|guidance|budgeted")
 _LOOKS_AHEAD = re.compile(r"(?i)forecast|proj|guid|budget|expect|estimat|outlook|target|plan|assum|will\b")
 _ALL_OF = re.compile(r"(?i)\ball (?:the )?((?:[\w-]+ )??[a-z]+s)\b")
+_HOW_MANY = cues.cue("how many")
+_OTHER_UNITS = (
+    cues.PERCENT,
+    cues.POINTS,
+    cues.cue(r"times|cents|pence|(?:out of|in|per) (?:every|each|\w+ hundred|100)"),
+)
 _PAST = cues.cue("was|were|did")
 _FREQUENCY_NAMES = {1: "monthly", 3: "quarterly"}
 _FREQUENCY_WORDS = {1: re.compile(r"(?i)month"), 3: re.compile(r"(?i)quarter|three[ -]month")}
@@ -33,6 +40,7 @@ def scope_attacks(question: str, cited: Sequence[Evidence], strangers: Sequence[
         *_no_forecast(question, figures),
         *_not_yet(question, figures),
         *_only_some(question, figures),
+        *_no_count(question, figures),
     ]
     return attacks + [Attack(kind="scope", severity="high", detail=fault) for fault in faults]
 
@@ -84,6 +92,14 @@ def _only_some(question: str, figures: Sequence[Evidence]) -> Iterator[str]:
         if kinds and all(set(terms(kind)) - set(terms(f"{question} total")) for kind in kinds):
             part = f"{kinds[0].lower()} {noun}"
             yield f"The question asks about all {whole}, and the figure found is for {part}."
+
+
+def _no_count(question: str, figures: Sequence[Evidence]) -> Iterator[str]:
+    """A lone percentage does not say how many there are."""
+    unit = figures[0].quantity.unit if len(figures) == 1 and figures[0].quantity else Unit()
+    counts = _HOW_MANY.search(question) and not any(cue.search(question) for cue in _OTHER_UNITS)
+    if counts and unit.scale in RATE_SCALES:
+        yield "The question asks how many, and the figure found is a rate."
 
 
 def _is_to_come(piece: Evidence) -> bool:

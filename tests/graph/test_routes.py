@@ -209,3 +209,17 @@ def test_a_claim_above_the_risk_ceiling_is_withheld(report, cell_only):
     assert answer["abstained"]
     assert "40,810" not in answer["answer"]
     assert answer["claims"][0]["nearest"][0]["quote"] == "40,810"
+
+
+@pytest.mark.parametrize(("arc", "abstained"), [(True, True), (False, False)])
+def test_a_near_miss_in_an_escalated_claim_is_the_adversarys_to_find(report, arc, abstained):
+    question = "What were exports in calendar 2024?"
+    reasoner = Scripted([lookup().but(text=question)], [pick("x", report.cell("Exports", "FY24"))])
+    reasoner.knows_synonyms = False
+    answer, _ = run(report.graph(reasoner), question, arc=arc)
+    assert answer["abstained"] == abstained
+
+
+def test_another_period_is_refused_even_with_no_debate(report):
+    reasoner = Scripted([lookup(year="FY23")], [pick("x", report.cell("Exports", "FY23"))])
+    assert run(report.graph(reasoner), "What were exports in FY24?", arc=False)[0]["abstained"]

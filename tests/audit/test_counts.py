@@ -1,0 +1,30 @@
+from decimal import Decimal
+
+import pytest
+
+from clairfin.audit.scope import scope_attacks
+from clairfin.finance.quantities import Quantity
+from clairfin.finance.units import Unit
+from clairfin.state.evidence import Evidence
+
+
+@pytest.mark.parametrize(
+    ("question", "scale", "attacked"),
+    [
+        ("How many banks joined the scheme?", "percent", True),
+        ("How many banks joined the scheme?", "", False),
+        ("By how many basis points did the margin rise?", "basis point", False),
+        ("How many in every hundred banks joined the scheme?", "percent", False),
+    ],
+)
+def test_a_rate_is_no_count(question, scale, attacked):
+    figure = Evidence(
+        id="d/p0/figure/0",
+        source="banks.md",
+        document="d",
+        modality="text",
+        kind="figure",
+        quote="14",
+        quantity=Quantity(Decimal(14), Unit(scale)),
+    )
+    assert bool(scope_attacks(question, [figure], [])) == attacked
