@@ -15,6 +15,8 @@ Statement = Literal["income", "balance", "cash_flow", "equity", "comprehensive_i
 Origin = Literal["native", "ocr", "vision"]
 PassageKind = Literal["prose", "heading", "item", "footnote"]
 MarkKind = Literal["bar", "line", "area", "slice", "marker"]
+Amount = Literal["", "scalable", "exact"]
+"""An exact amount, such as a price or one "in dollars", takes no scale from outside its table."""
 ReportKind = Literal[
     "",
     "annual report",
@@ -123,6 +125,8 @@ class Cell:
     """Readings of it differ, or nothing confirms a vision model's reading. It is never evidence."""
     concept: str = ""
     """The name in its inline XBRL tag. Its unit and period are then the tag's, and nothing overrules them."""
+    amount: Amount = ""
+    """Set where it may be money. `unit` is only what its own table states, which its Fact completes."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,9 +5,9 @@ from clairfin.facts.charts import chart_exhibit, chart_lines
 from clairfin.facts.dating import Surroundings
 from clairfin.facts.model import Facts, Line
 from clairfin.facts.passages import passage_exhibit, passage_lines
-from clairfin.facts.scales import with_scales
 from clairfin.facts.table_periods import TablePeriods
 from clairfin.facts.tables import table_exhibit, table_lines
+from clairfin.facts.units.flow import with_units
 
 
 def facts_of(document: Document) -> Facts:
@@ -26,4 +26,4 @@ def facts_of(document: Document) -> Facts:
         **{chart.id: chart_exhibit(chart) for chart in document.charts if chart.id in used},
         **{passage.id: passage_exhibit(passage) for passage in document.passages if passage.id in used},
     }
-    return Facts(tuple(with_scales(lines)), exhibits, surroundings.own_period)
+    return Facts(tuple(with_units(document, lines)), exhibits, surroundings.own_period)

@@ -130,7 +130,7 @@ CURRENCY_PATTERN = (
 
 _THOUSANDS = (
     r"(?<![\d,.])(?:['’‘`]\s?000['’]?s?|000['’]?s|(?<=[($£€])000|(?<=[$£€] )000|(?<=in )000"
-    r"|(?<=\()1[,.]000(?=\)))(?![\d,])"
+    r"|(?<=\()1[,.]000(?=\))|000['’])(?!\d|,\d)"
 )
 _CURRENCY = re.compile(CURRENCY_PATTERN)
 _SCALE = re.compile(
@@ -151,8 +151,15 @@ _SCALE_THEN_CODE = re.compile(rf"\b([MmTKk])({'|'.join(_ISO_CODES.split())})\b")
 _EXCEPTION = re.compile(r"\b(?:except(?:ing)?|other than|unless)\b[^);]*", re.IGNORECASE)
 _AMOUNT = re.compile(
     rf"(?:{CURRENCY_PATTERN}\.?\s?)?(?<![\d'’‘`])(?!000)(?!(?:19|20)\d\d\b)(?<![A-Za-z])\d[\d,]*(?:\.\d+)?"
-    rf"(?:(?<=\.\d)|(?<=\.\d\d)|(?=%)|(?=\s[a-z]))\s?{SCALE_PATTERN}"
+    rf"(?:(?<=\.\d)|(?<=\.\d\d)|(?=%)|(?=\)?\s[a-z]))(?:(?<=\d)\)(?=\s[mb]illion\b))?\s?{SCALE_PATTERN}"
 )
+# "€1,000" is a unit only where it is all that a header or a bracket holds.
+_ONE_THOUSAND = re.compile(rf"(^|\(|\| |\bin )({CURRENCY_PATTERN}) ?1[,.]000(?=\)|$)")
+# These are names too: a company, a lake, a state, a credit.
+_AMBIGUOUS = re.compile(r"\b(?:bp|pp|PP|Lac|LAC|C[Rr]|MN|TN|Mil)\b")
+_LEADS_TO_UNIT = re.compile(rf"(?:\b(?i:in)|{CURRENCY_PATTERN}|\d)\W{{0,3}}$")
+_ENDS_UNIT = re.compile(r"\s*(?:$|[),;]|(?:change|yoy|qoq|vs)\b)", re.IGNORECASE)
+_LEADS_TO_NAME = re.compile(r"\b(?:to|of|by|from|for|with|and|at|total)\s$", re.IGNORECASE)
 
 
 def _named(spelling: str, spellings: dict[str, str]) -> str:
@@ -202,7 +209,8 @@ def find_unit(text: str) -> Unit | None:
         return _multiple_unit(multiple)
     # "MSEK" is millions of kronor, and "TEUR" thousands of euros.
     text = _SCALE_THEN_CODE.sub(lambda m: f"{m[2]} {'million' if m[1] in 'Mm' else 'thousand'}", text)
-    text = _AMOUNT.sub(" ", text)
+    text = _ONE_THOUSAND.sub(r"\1\2 thousand", _AMOUNT.sub(" ", text))
+    text = _AMBIGUOUS.sub(lambda word: word[0] if _is_a_scale(word) else "name", text)
     scale = _first_scale(text)
     currencies = [currency_named(match[0]) for match in _CURRENCY.finditer(text)]
     currency = currencies[0] if currencies and scale not in RATE_SCALES else ""
@@ -213,6 +221,14 @@ def find_unit(text: str) -> Unit | None:
         currency = "GBP"
     unit = Unit(scale, currency, _first_measure(text, scale, currency))
     return None if unit == Unit() else unit
+
+
+def _is_a_scale(word: re.Match[str]) -> bool:
+    """As in "Rs Cr" and "Spread (bp)", but not in "Dr/Cr" and "Profit attributable to bp shareholders"."""
+    before, after = word.string[: word.start()], word.string[word.end() :]
+    if word[0] not in ("bp", "pp"):
+        return bool(_LEADS_TO_UNIT.search(before) or _CURRENCY.match(after.strip()))
+    return not _LEADS_TO_NAME.search(before) and _ENDS_UNIT.match(after) is not None
 
 
 def _counts_in_multiples(match: re.Match[str]) -> bool:

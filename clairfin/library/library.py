@@ -13,6 +13,7 @@ import numpy as np
 from clairfin.documents.model import Document
 from clairfin.documents.scans.vision import PageReader
 from clairfin.facts.model import Facts
+from clairfin.facts.units.flow import with_scales_of
 from clairfin.library.cache import Cache
 from clairfin.library.catalog import Entry, Listing, Record
 from clairfin.library.corrections import Corrections
@@ -195,7 +196,7 @@ class Library:
             vectors = section.vectors.astype(np.float32)
             calendar = stored.document.profile.calendar
             sections[modality] = Searched(section, vectors, collection(modality, vectors), calendar)
-        return Loaded(stored.document, stored.facts, sections)
+        return Loaded(with_scales_of(stored.document, stored.facts), stored.facts, sections)
 
 
 def _version(record: Record) -> tuple[str, str, Corrections]:

@@ -5,7 +5,6 @@ import pytest
 from clairfin.documents.model import Document, Passage, Place
 from clairfin.documents.profile import profile_of
 from clairfin.documents.profile.evidence import Metadata
-from clairfin.documents.profile.money import DeclaredScale
 from clairfin.finance.periods import FiscalCalendar, end_date
 from clairfin.finance.spans import span_of
 from tests.support.shelving import table_of
@@ -116,32 +115,6 @@ def test_the_year_end_is_taken_from_what_the_text_says(text, month):
 )
 def test_a_default_currency_must_be_stated_or_dominant(text, currency):
     assert profile(text).currency == currency
-
-
-@pytest.mark.parametrize(
-    ("texts", "scale"),
-    [
-        (("Unless otherwise stated, amounts are in thousands of euros.",), "thousand"),
-        (("All amounts are rounded to the nearest cent, and rates to one thousandth.",), ""),
-        (("Tabular dollars are in millions, except per share amounts.",), "million"),
-        (("#Item 8. Statements", "#Notes to the Financial Statements", "(Dollars in thousands)"), "thousand"),
-        (
-            (
-                "#Item 8. Statements",
-                "#Notes to Financial Statements",
-                "(Dollars in thousands)",
-                "#Item 9. Other",
-            ),
-            "",
-        ),
-        (("All amounts in the following table are in millions.", "(In billions)"), ""),
-    ],
-)
-def test_only_a_general_statement_declares_a_scale(texts, scale):
-    declared = DeclaredScale()
-    for passage in passages(*texts):
-        declared.see(passage)
-    assert declared.scale == scale
 
 
 def test_a_year_counted_in_weeks_keeps_the_days_that_close_it():

@@ -20,8 +20,8 @@ def grid(*rows, above=(), below=(), **fields):
     return Grid(tuple(cells), Place(locator="table"), above=tuple(above), below=tuple(below), **fields)
 
 
-def table(*rows, currency="", default_scale="", **fields):
-    return build_table([grid(*rows, **fields)], id="t0", currency=currency, default_scale=default_scale)
+def table(*rows, **fields):
+    return build_table([grid(*rows, **fields)], id="t0")
 
 
 def cell(table, text):

@@ -2,16 +2,13 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Literal
 
 from clairfin.documents.formats.surroundings import lines_above, notes_below
 from clairfin.documents.formats.tagged_cells import with_tags
-from clairfin.documents.formats.unstated_scale import scale_from_prose
 from clairfin.documents.formats.xbrl import Tag
 from clairfin.documents.model import Chart, Document, Passage, Place, Problem, Profile, Table
 from clairfin.documents.profile.fiscal_year import calendar_of
-from clairfin.documents.profile.money import DeclaredScale, currency_of
 from clairfin.documents.tables.build import build_table
 from clairfin.documents.tables.grid import Grid
 from clairfin.documents.tables.marks import starts_note
@@ -99,12 +96,8 @@ def _tables(grids: list[tuple[Grid, int, int]], passages: list[Passage]) -> tupl
     """Each grid comes with the number of passages before its sheet or slide, and before itself."""
     tables: list[Table] = []
     borders = [0, *(position for *_, position in grids), len(passages)]
-    declared = DeclaredScale()
-    text = " ".join(passage.text for passage in passages)
-    currency, calendar = currency_of(text, (), american=False), calendar_of(text)
+    calendar = calendar_of(" ".join(passage.text for passage in passages))
     for index, (grid, start, position) in enumerate(grids):
-        for passage in passages[borders[index] : position]:
-            declared.see(passage)
         before = passages[max(start, borders[index], position - _NEARBY_PASSAGES) : position]
         after = passages[position : min(borders[index + 2], position + _NEARBY_PASSAGES)]
         above, headings = lines_above(before)
@@ -114,16 +107,6 @@ def _tables(grids: list[tuple[Grid, int, int]], passages: list[Passage]) -> tupl
             below=(*grid.below, *notes_below(grid, before, after)),
             headings=headings or grid.headings,
         )
-        build = partial(
-            build_table,
-            id=f"t{len(tables)}",
-            currency=currency,
-            default_scale=declared.scale,
-            calendar=calendar,
-        )
-        table = build([grid])
-        if table and (stated := scale_from_prose(table, [*before, *after])):
-            table = build([replace(grid, implied_unit=stated)])
-        if table:
+        if table := build_table([grid], id=f"t{len(tables)}", calendar=calendar):
             tables.append(replace(table, passages_before=position))
     return tuple(tables)

@@ -19,7 +19,6 @@ _BOLD = re.compile(r"font(?:-weight)?\s*:\s*(?:bold|[6-9]00)", re.IGNORECASE)
 _RAISED = re.compile(r"vertical-align\s*:\s*super|position\s*:\s*relative.*top\s*:\s*-", re.IGNORECASE)
 _MARK = re.compile(r"\d\d?|[A-Za-z]|[*†‡§#]+")
 _SPACE_EMS = 0.25
-_XBRL_SCALES = {"3": "thousand", "6": "million", "9": "billion"}
 
 
 def rows_of(table: HtmlElement) -> list[HtmlElement]:
@@ -59,7 +58,6 @@ def grid_of(table: HtmlElement, locator: str) -> tuple[Grid, dict[str, HtmlEleme
         Place(locator=locator),
         header_rows or None,
         above=tuple(filter(None, captions)),
-        implied_unit=_tagged_unit(table),
     )
     return grid, elements
 
@@ -119,9 +117,3 @@ def _indent(cell: HtmlElement, printed: str) -> float:
     leading = printed[: len(printed) - len(printed.lstrip())]
     spaces = leading.count("\xa0") + 2 * leading.count("\u2002") + 4 * leading.count("\u2003")
     return sum(float(size) * _EMS.get(unit, 0) for size, unit in lengths) + spaces * _SPACE_EMS
-
-
-def _tagged_unit(table: HtmlElement) -> str:
-    """The scale that inline XBRL gives the table's amounts, if they share one."""
-    scales = {fact.get("scale") for fact in table.iter("ix:nonfraction")} & _XBRL_SCALES.keys()
-    return f"(in {_XBRL_SCALES[scales.pop()]}s)" if len(scales) == 1 else ""

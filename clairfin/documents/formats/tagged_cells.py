@@ -27,7 +27,11 @@ def _tagged(cell: Cell, tag: Tag | None) -> Cell:
     if printed and printed.unit.scale and SCALE_FACTORS[printed.unit.scale] != SCALE_FACTORS[tag.unit.scale]:
         return cell  # Filers make mistakes, and a cell that prints "5%" is no 500%.
     return replace(
-        cell, concept=tag.concept, unit=_unit(cell.unit, tag.unit), period=_period(cell, tag.period)
+        cell,
+        concept=tag.concept,
+        amount="exact" if tag.unit.currency else "",
+        unit=_unit(cell.unit, tag.unit),
+        period=_period(cell, tag.period),
     )
 
 

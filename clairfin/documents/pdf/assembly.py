@@ -25,7 +25,6 @@ from clairfin.documents.pdf.spelling import Speller
 from clairfin.documents.pdf.tables.continued import carry_over
 from clairfin.documents.profile import conventions_of, profile_of
 from clairfin.documents.profile.evidence import NO_METADATA, Metadata
-from clairfin.documents.profile.money import DeclaredScale
 from clairfin.documents.scans.doubts import with_doubts
 from clairfin.documents.tables.build import build_table
 from clairfin.documents.tables.grid import Grid
@@ -130,7 +129,6 @@ class _Parts:
         self.passages: list[Passage] = []
         self.tables: list[Table] = []
         self.charts: list[Chart] = []
-        self._declared = DeclaredScale()
 
     def add(self, page: PageContents) -> None:
         for item in page.items:
@@ -148,7 +146,6 @@ class _Parts:
         passage = _passage(block, number, self.outline, f"p{len(self.passages)}")
         headings = self.outline.enter(block) if passage.kind == "heading" else self.outline.headings
         self.passages.append(replace(passage, headings=headings))
-        self._declared.see(passage)
 
     def _add_table(self, readings: list[Grid], page: PageContents) -> None:
         first = next((cell for cell in readings[0].cells if cell.row >= (readings[0].header_rows or 0)), None)
@@ -157,8 +154,6 @@ class _Parts:
         table = build_table(
             [replace(grid, headings=self.outline.headings) for grid in readings],
             id=f"t{len(self.tables)}",
-            currency=self.profile.currency,
-            default_scale=self._declared.scale,
             calendar=self.profile.calendar,
         )
         if table is not None:

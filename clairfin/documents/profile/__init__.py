@@ -47,7 +47,11 @@ def _usual_scale(tables: Sequence[Table]) -> str:
     """Each table of amounts votes for its commonest scale."""
     votes = Counter[str]()
     for table in tables:
-        scales = Counter(c.unit.scale for c in table.cells if c.unit.currency and not c.unit.measure)
+        scales = Counter(
+            c.unit.scale
+            for c in table.cells
+            if c.amount and (c.unit.currency or c.unit.scale) and not c.unit.measure
+        )
         votes.update(scale for scale, _ in scales.most_common(1))
     scale, count = max(votes.items(), key=lambda vote: vote[1], default=("", 0))
     return scale if SCALE_FACTORS[scale] > 1 and count >= USUAL_SCALE_SHARE * votes.total() else ""

@@ -8,7 +8,7 @@ from clairfin.documents.model import Cell, RowLabel, Table
 from clairfin.documents.tables.agreement import Position, agreeing_pair
 from clairfin.documents.tables.brackets import bracket_meaning, mark_asides, mark_braces
 from clairfin.documents.tables.cell_periods import PeriodReader, status_of
-from clairfin.documents.tables.cell_units import UnitReader
+from clairfin.documents.tables.cell_units import NO_FIGURE, UnitReader
 from clairfin.documents.tables.grid import Grid
 from clairfin.documents.tables.headers import Header, read_header
 from clairfin.documents.tables.layout import lay_out, panels_of, values_of
@@ -21,7 +21,6 @@ from clairfin.documents.tables.stated_units import NO_UNIT, caption_unit
 from clairfin.documents.tables.statements import statement_of
 from clairfin.documents.tables.totals import find_totals
 from clairfin.finance.periods import FiscalCalendar
-from clairfin.finance.units import Unit
 
 _UNKNOWN_CALENDAR = FiscalCalendar()
 _CONFIRMED = 1.0
@@ -65,14 +64,9 @@ def build_table(
     readings: Sequence[Grid],
     *,
     id: str,
-    currency: str = "",
-    default_scale: str = "",
     calendar: FiscalCalendar = _UNKNOWN_CALENDAR,
 ) -> Table | None:
-    """The table that up to three independent readings describe, or None if they describe none.
-
-    `currency` and `default_scale` are the document's, for amounts whose table states neither.
-    """
+    """The table that up to three independent readings describe, or None if they describe none."""
     sheets = [regular_rows(grid) for grid in readings]
     pair = agreeing_pair(sheets) if len(sheets) > 1 else (0, set())
     chosen, disputed = pair or (0, set())
@@ -80,8 +74,7 @@ def build_table(
     if not rows or width_of(rows) < 2:
         return None
     reading = _read(grid, rows)
-    usual = Unit(default_scale, currency)
-    cells = [c for part in reading.parts for c in _cells(part, reading, grid, disputed, usual, calendar)]
+    cells = [c for part in reading.parts for c in _cells(part, reading, grid, disputed, calendar)]
     if not cells or (len(rows) < 2 and not any(cell.value is not None for cell in cells)):
         return None
     labels = [
@@ -166,7 +159,7 @@ def _opening_band(reading: _Reading) -> list[str]:
 
 
 def _cells(
-    part: _Part, reading: _Reading, grid: Grid, disputed: set[Position], usual: Unit, calendar: FiscalCalendar
+    part: _Part, reading: _Reading, grid: Grid, disputed: set[Position], calendar: FiscalCalendar
 ) -> Iterator[Cell]:
     header, first = part.header, reading.parts[0].header
     captions = [*reversed(reading.titles), *reversed(grid.above)]
@@ -177,10 +170,9 @@ def _cells(
         *captions,
         first.stub,
         *general_notes,
-        grid.implied_unit,
         *grid.headings[-1:],
     ]
-    units = UnitReader(part.lines, [text for text in stated if text], usual.currency, usual.scale)
+    units = UnitReader(part.lines, [text for text in stated if text])
     # A repeated header often leaves out the stub's "Year ended June 30".
     stub = header.stub_parts or (first.stub_parts if part.panel == 0 and not names_year(first.stub) else ())
     periods = PeriodReader(header.paths.values(), stub, captions[:_DATING_LINES], part.lines, calendar)
@@ -195,6 +187,7 @@ def _cells(
             column = header.paths.get(entry.first, ())
             period = periods.period(column)
             marks = entry.marks + _glued_letter(entry.text) + line.marks + header.marks.get(entry.first, ())
+            unit, amount = units.read(entry.figure, line, entry.first, column) if entry.figure else NO_FIGURE
             yield Cell(
                 entry.text,
                 entry.place,
@@ -203,7 +196,8 @@ def _cells(
                 line.path,
                 column,
                 value=entry.figure.value if entry.figure else None,
-                unit=units.unit(entry.figure, line, entry.first, column) if entry.figure else NO_UNIT,
+                unit=unit,
+                amount=amount,
                 period=period,
                 status=status_of(labels, column, marks, notes, period),
                 footnotes=tuple(dict.fromkeys(notes[mark] for mark in marks if notes.get(mark))),

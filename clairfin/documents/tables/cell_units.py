@@ -1,18 +1,22 @@
 """The unit of each figure: the nearest one stated, unless the scale leaves out figures of its kind."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
+from decimal import Decimal
 
+from clairfin.documents.model import Amount
 from clairfin.documents.tables.label_subjects import SILENT, Side, Subject, column_side, row_side, subject_of
 from clairfin.documents.tables.lines import Line
+from clairfin.documents.tables.looks import LARGEST_PER_SHARE, WHOLE_TABLE, Looks
 from clairfin.documents.tables.percent_signs import implied_percents
 from clairfin.documents.tables.stated_units import (
+    IN_WHOLE_UNITS,
     NO_UNIT,
     caption_unit,
     first_stated,
     magnifies,
     share_scale,
+    states_whole_units,
 )
 from clairfin.finance.figures import Figure, find_figures
 from clairfin.finance.quantities import decimals_of
@@ -20,19 +24,24 @@ from clairfin.finance.units import RATE_SCALES, Unit, common_currency, same_curr
 
 _BASIC_OR_DILUTED = re.compile(r"\b(?:basic|diluted)\b", re.IGNORECASE)
 _LARGEST_RATE = 100
-_LARGEST_PER_SHARE = 1000
 _LARGEST_STATED_RATE = 10_000
 
 _UNSCALED_SHARES = {"thousand": 30_000_000, "million": 100_000}
 """No issuer has this many thousands or millions of shares, so such a count is in units."""
-_UNSCALED_AMOUNT = 5_000_000
-"""A table with larger figures is not assumed to be in the document's usual scale."""
+_UNSCALED_BESIDE_MONEY = {"thousand": 1_000_000, "million": 100_000}
+"""The same under "dollars in thousands", which seldom means the shares too."""
+_PRINTED_RATES_SHARE = 0.2
+"""Where this share of the figures print a percent sign, a caption's "percent" is about those alone."""
+
+Reading = tuple[Unit, Amount]
+NO_FIGURE: Reading = (NO_UNIT, "")
 
 
 def _table_subject(stated: Sequence[str], amounts: list[Figure]) -> Subject:
     """What the stub or the caption says that every figure is, where the figures bear it out."""
-    if stated and subject_of(stated[0]) == "shares" and not any(figure.unit.currency for figure in amounts):
-        return "shares"
+    named = subject_of(stated[0]) if stated else None
+    if named in ("shares", "count", "volume") and not any(figure.unit.currency for figure in amounts):
+        return named
     per_share = any(subject_of(text) == "per share" and not unit_exceptions(text) for text in stated[:2])
     return "per share" if per_share and all(decimals_of(figure.value) >= 2 for figure in amounts) else ""
 
@@ -49,114 +58,133 @@ def _quoted_as_percent(stated: Sequence[str], figures: list[Figure]) -> bool:
     return any(figure.unit.scale == "percent" and str(figure.value) in values for figure in quoted)
 
 
+def _table_unit(stated: Sequence[str], looks: Looks) -> Unit:
+    units, signed = [caption_unit(text) for text in stated], bool(looks.signed_columns)
+    largest = max((abs(figure.value) for figure in looks.amounts), default=0)
+    printed = len(looks.figures) - len(looks.amounts) > _PRINTED_RATES_SHARE * len(looks.figures)
+    if signed or printed or largest > _LARGEST_STATED_RATE or not looks.may_hold_rates(WHOLE_TABLE):
+        units = [unit for unit in units if unit.scale not in RATE_SCALES]
+    unit = first_stated(units)
+    return (
+        Unit("percent")
+        if unit == NO_UNIT and not signed and _quoted_as_percent(stated, looks.figures)
+        else unit
+    )
+
+
 class UnitReader:
     """Reads the units of one block of lines. `stated` holds the texts around it, nearest first."""
 
-    def __init__(self, lines: list[Line], stated: Sequence[str], currency: str, default_scale: str) -> None:
-        figures = [entry.figure for line in lines for entry in line.values if entry.figure]
-        amounts = [figure for figure in figures if figure.unit.scale not in RATE_SCALES]
-        signs = Counter(figure.unit.currency for figure in figures if figure.unit.currency)
-        self._sign = next(iter(signs)) if len(signs) == 1 else ""
-        self._cents_stand_out = 3 * sum(decimals_of(figure.value) < 2 for figure in amounts) >= len(amounts)
-        self._priced_sections = {
-            (line.path[:-1], entry.first)
-            for line in lines
-            for entry in line.values
-            if entry.figure and entry.figure.unit.currency and decimals_of(entry.figure.value) < 2
-        }
-        self._subject = _table_subject(stated, amounts)
-        self._currency = currency
-        largest = max((abs(figure.value) for figure in amounts), default=0)
-        units = [caption_unit(text) for text in stated]
-        if signs or largest > _LARGEST_STATED_RATE or len(figures) > 2 * len(amounts):
-            # The caption's "percent" is about the figures that print the sign, not about these.
-            units = [unit for unit in units if unit.scale not in RATE_SCALES]
-        self._table = first_stated(units)
-        if self._table == NO_UNIT and not signs and _quoted_as_percent(stated, figures):
-            self._table = Unit("percent")
-        if not self._table.scale and largest < _UNSCALED_AMOUNT and (signs or self._table.currency):
-            self._table = Unit(default_scale, self._table.currency, self._table.measure)
+    def __init__(self, lines: list[Line], stated: Sequence[str]) -> None:
+        self._looks = looks = Looks(lines)
+        self._subject = _table_subject(stated, looks.amounts)
+        self._table = _table_unit(stated, looks)
         self._stated = " ; ".join(stated)
+        self._in_whole_units = any(map(states_whole_units, stated[:1])) or bool(
+            IN_WHOLE_UNITS.search(self._stated)
+        )
         self._percents = implied_percents(lines, scaled=magnifies(self._table.scale))
         self._band = NO_UNIT
         self._band_text = ""
-        self._plain: dict[tuple[Unit, int, int, Unit], Unit] = {}
+        self._plain: dict[tuple[Unit, int, int, Unit], Reading] = {}
 
     def enter_band(self, label: str) -> None:
         if (unit := caption_unit(label)) != NO_UNIT:
             self._band, self._band_text = unit, label
 
-    def unit(self, figure: Figure, line: Line, index: int, column_path: tuple[str, ...]) -> Unit:
+    def read(self, figure: Figure, line: Line, index: int, column_path: tuple[str, ...]) -> Reading:
         row, column = row_side(line.path), column_side(column_path)
         special = (
             line.aside
             or self._subject
             or _BASIC_OR_DILUTED.search(line.label)
             or (line.index, index) in self._percents
+            or self._band.scale in RATE_SCALES
+            or decimals_of(figure.value)
         )
         if row is not SILENT or column is not SILENT or special:
             return self._unit(figure, line, index, column_path)
         # Most figures have labels that say nothing of units, and then only their own looks count.
-        looks = figure.unit, decimals_of(figure.value), figure.value.adjusted(), self._band
+        looks = figure.unit, index, figure.value.adjusted(), self._band
         if looks not in self._plain:
             self._plain[looks] = self._unit(figure, line, index, column_path)
         return self._plain[looks]
 
-    def _unit(self, figure: Figure, line: Line, index: int, column_path: tuple[str, ...]) -> Unit:
+    def _unit(self, figure: Figure, line: Line, index: int, column_path: tuple[str, ...]) -> Reading:
         own = figure.unit
         row, column = row_side(line.path), column_side(column_path)
         if own.scale in RATE_SCALES:
-            return Unit(
-                own.scale, measure=own.measure or _rate_measure(row.unit, column.unit, row.outer, self._band)
-            )
+            measure = own.measure or _rate_measure(row.unit, column.unit, row.outer, self._band)
+            return Unit(own.scale, measure=measure), ""
         if own.measure == "times" or (line.aside and not line.in_table_unit):
-            return own
+            return own, ""
         if not own.currency and not own.scale and (rate := self._rate(figure, line, index, row, column)):
-            return rate
+            return rate, ""
         nearest = first_stated(unit for unit in (row.unit, column.unit) if unit.scale not in RATE_SCALES)
         around = [unit for unit in (row.outer, self._band, self._table) if unit.scale not in RATE_SCALES]
         stated = first_stated([nearest, *around])
         subject = self._subject_of(figure, line, row, column)
-        if (
-            subject
-            and row.inherited
-            and not column.subject
-            and (line.path[:-1], index) in self._priced_sections
-        ):
-            subject = subject if subject == "per share" else ""
+        if subject != "per share" and self._is_among_amounts(line, index, row, column):
+            subject = ""
+        if not subject and self._heads_counts(index, column):
+            subject = column.hint
         if subject == "per share":
-            small = next(
-                (u.scale for u in (own, row.unit, column.unit, row.outer) if u.scale in ("cent", "pence")), ""
-            )
-            currency = "GBP" if small == "pence" else self._currency_of(own, stated, priced=True)
-            return Unit(small, currency, "per share")
+            scales = (unit.scale for unit in (own, row.unit, column.unit, row.outer))
+            small = next((scale for scale in scales if scale in ("cent", "pence")), "")
+            currency = "GBP" if small == "pence" else self._currency_of(own, stated, index)
+            return Unit(small, currency, "per share"), "exact"
         if subject == "shares":
-            return Unit(
-                own.scale or self._share_scale(figure, nearest, stated, column_path), measure="shares"
-            )
+            size = self._looks.largest[index] if column.subject or column.hint else abs(figure.value)
+            scale = own.scale or self._share_scale(size, nearest, stated, column_path)
+            return Unit(scale, measure="shares"), ""
+        if subject in ("count", "volume"):
+            scale = own.scale or self._count_scale(figure, row, column, stated, subject)
+            return Unit(scale, measure=nearest.measure), ""
         if subject:
-            scale = own.scale or next(
-                (u.scale for u in (row.unit, column.unit) if not u.currency and u.scale), ""
-            )
-            return Unit(
-                scale if subject == "count" else "",
-                measure=subject if subject in ("years", "months", "days") else "",
-            )
+            return Unit(measure=subject if subject in ("years", "months", "days") else ""), ""
+        if nearest == NO_UNIT and not own.scale and magnifies(stated.scale) and self._looks.is_ratio(line):
+            return NO_UNIT, ""
+        return self._amount(own, index, row, column, stated)
+
+    def _amount(self, own: Unit, index: int, row: Side, column: Side, stated: Unit) -> Reading:
         measure = own.measure or row.unit.measure or stated.measure
-        measure = (
-            "" if measure == "per share" or (own.currency and not measure.startswith("per ")) else measure
-        )
+        if measure == "per share" or (own.currency and not measure.startswith("per ")):
+            measure = ""
+        scale = own.scale or stated.scale
+        if measure and not measure.startswith("per "):
+            return Unit(scale, "", measure), ""
         # "US$ per barrel" and "(in dollars)" state a whole unit, which no scale from further out completes.
-        whole = measure.startswith("per ") or (row.unit.currency and not row.unit.scale)
-        scale = own.scale or (row.unit.scale if whole and row.unit.scale not in RATE_SCALES else stated.scale)
-        counted = measure and not measure.startswith("per ")
-        return Unit(scale, "" if counted else self._currency_of(own, stated, priced=bool(scale)), measure)
+        if whole := bool(measure) or row.whole or column.whole:
+            near = (
+                own,
+                row.unit,
+                column.unit if column.whole or not magnifies(column.unit.scale) else NO_UNIT,
+            )
+            scale = next((unit.scale for unit in near if unit.scale not in ("", *RATE_SCALES)), "")
+        exact = whole or (not scale and self._in_whole_units)
+        return Unit(scale, self._currency_of(own, stated, index), measure), "exact" if exact else "scalable"
+
+    def _is_among_amounts(self, line: Line, index: int, row: Side, column: Side) -> bool:
+        """A section's label, or a loose word in a row's, does not outweigh the signs in its column."""
+        loose = row.inherited or (row.subject == "volume" and line.summed)
+        return loose and not column.subject and (line.path[:-1], index) in self._looks.priced_sections
+
+    def _heads_counts(self, index: int, column: Side) -> bool:
+        """ "Common shares" heads their number, and not their value, if only other columns print a sign."""
+        signed = self._looks.signed_columns
+        return bool(column.hint and signed) and index not in signed and not column.unit.currency
+
+    def _count_scale(self, figure: Figure, row: Side, column: Side, stated: Unit, subject: Subject) -> str:
+        """A table's scale reaches a count that is its subject, or that has decimals as no whole count has."""
+        named = (row.unit, row.outer) if column.shared else (row.unit, column.unit, row.outer)
+        near = next((unit.scale for unit in named if magnifies(unit.scale) and not unit.currency), "")
+        about_counts = subject == self._subject and not stated.currency
+        return near or (stated.scale if about_counts or (subject == "volume" and figure.value % 1) else "")
 
     def _rate(self, figure: Figure, line: Line, index: int, row: Side, column: Side) -> Unit | None:
-        for unit in (column.unit, row.unit):
-            if unit.scale in RATE_SCALES and not (
-                unit is row.unit and abs(figure.value) > _LARGEST_STATED_RATE
-            ):
+        fitting = self._looks.may_hold_rates(index), abs(figure.value) <= _LARGEST_STATED_RATE
+        for unit, fits in zip((column.unit, row.unit), fitting, strict=True):
+            if unit.scale in RATE_SCALES and fits:
                 return Unit(unit.scale, measure=unit.measure or _rate_measure(row.unit, row.outer))
         own_subject = "" if row.inherited else row.subject
         if row.unit != NO_UNIT or {own_subject, column.subject} - {"", "rate", "ratio"}:
@@ -166,7 +194,8 @@ class UnitReader:
         outer = next((unit for unit in (row.outer, self._band) if unit != NO_UNIT), NO_UNIT)
         if outer == NO_UNIT and column.unit == NO_UNIT:
             outer = self._table
-        if outer.scale in RATE_SCALES and abs(figure.value) < _LARGEST_STATED_RATE:
+        strayed = outer is row.outer and not self._looks.may_hold_rates(line.path[:-1])
+        if outer.scale in RATE_SCALES and fitting[1] and not strayed:
             return outer
         signed = any(entry.figure and entry.figure.unit.currency for entry in line.values)
         named = column.subject == "rate" or (row.subject == "rate" and not line.summed and not signed)
@@ -180,11 +209,12 @@ class UnitReader:
 
     def _subject_of(self, figure: Figure, line: Line, row: Side, column: Side) -> Subject:
         subject = column.subject or row.subject or self._subject
-        if row.subject == "per share" and not row.inherited and column.subject != "shares":
+        if column.subject == "count" and {row.subject, self._subject} & {"shares", "per share"}:
+            subject = "shares"
+        elif row.subject == "per share" and not row.inherited and column.subject != "shares":
             subject = "per share"
         cents = decimals_of(figure.value) >= 2
-        small = abs(figure.value) < _LARGEST_PER_SHARE
-        odd_cents = cents and small and self._cents_stand_out
+        small = abs(figure.value) < LARGEST_PER_SHARE
         if subject == "per share":
             if magnifies(row.unit.scale):
                 return ""
@@ -197,36 +227,34 @@ class UnitReader:
             in_cents = {row.unit.scale, row.outer.scale, column.unit.scale} & {"cent", "pence"}
             return subject if cents or in_cents or (named and (small or own_label)) else ""
         if (
-            odd_cents
+            self._looks.is_price(figure)
             and (figure.unit.currency or _BASIC_OR_DILUTED.search(line.label))
             and not figure.unit.scale
         ):
             return "per share" if not subject or figure.unit.currency else subject
         if figure.unit.currency or subject == "rate" or row.unit.currency:
             return ""
-        if column.unit.currency and (column.subject or row.inherited or line.summed) and subject != "shares":
+        loose = column.subject or row.inherited or subject == "volume" or (line.summed and subject != "count")
+        if column.unit.currency and loose and subject != "shares":
             return ""
         return (
             "" if subject in ("ratio", "index", "years") and line.summed and not column.subject else subject
         )
 
-    def _share_scale(self, figure: Figure, nearest: Unit, stated: Unit, column_path: tuple[str, ...]) -> str:
+    def _share_scale(self, size: Decimal, nearest: Unit, stated: Unit, column_path: tuple[str, ...]) -> str:
         texts = " ; ".join((*column_path, self._band_text, self._stated))
         if nearest.scale and not nearest.currency and not unit_exceptions(texts):
             return nearest.scale
         if named := share_scale(texts):
             return named
-        if "shares" in unit_exceptions(texts) or abs(figure.value) >= _UNSCALED_SHARES.get(stated.scale, 0):
-            return ""
-        return stated.scale
+        limits = _UNSCALED_BESIDE_MONEY if stated.currency else _UNSCALED_SHARES
+        return (
+            "" if "shares" in unit_exceptions(texts) or size >= limits.get(stated.scale, 0) else stated.scale
+        )
 
-    def _currency_of(self, own: Unit, stated: Unit, *, priced: bool) -> str:
+    def _currency_of(self, own: Unit, stated: Unit, index: int) -> str:
         currency = own.currency
-        for other in (
-            stated.currency,
-            self._sign,
-            self._currency if priced or currency or self._sign else "",
-        ):
+        for other in (stated.currency, self._looks.sign_of(index)):
             if same_currency(currency, other):
                 currency = common_currency(currency, other)
         return currency

@@ -39,5 +39,3 @@ class Grid:
     origin: Origin = "native"
     decimal_comma: bool = False
     """Set where the rest of the file shows that "1.204" is a thousand and more."""
-    implied_unit: str = ""
-    """A unit line drawn from the text nearby, for a table that prints none."""

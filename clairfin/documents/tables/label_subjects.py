@@ -5,28 +5,44 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
-from clairfin.documents.tables.stated_units import NO_UNIT, first_stated, label_unit
-from clairfin.finance.units import RATE_SCALES, Unit
+from clairfin.documents.tables.phrases import is_period, is_unit
+from clairfin.documents.tables.stated_units import (
+    NO_UNIT,
+    PER_ITEM,
+    first_stated,
+    label_unit,
+    states_whole_units,
+)
+from clairfin.finance.units import RATE_SCALES, Unit, unit_exceptions
 
-Subject = Literal["", "shares", "per share", "count", "years", "months", "days", "ratio", "rate", "index"]
+Subject = Literal[
+    "", "shares", "per share", "count", "volume", "years", "months", "days", "ratio", "rate", "index"
+]
 
 _SUBJECTS: dict[Subject, str] = {
-    "shares": r"(?:weighted|average)\b.*\b(?:shares|stock outstanding)\b(?!.*price)"
+    "shares": r"(?:weighted|average)\b.*\b(?:shares|stock outstanding)\b(?!.*(?:price|per share))"
     r"|\bshares\b.*\b(?:outstanding|used|in issue)\b"
     r"|(?:number|no\.) of (?:[\w-]+ ){0,3}(?:shares|options|units|awards|rsus|rights|warrants)"
     r"|^(?:(?:total|basic|diluted|common|ordinary) )*(?:shares|options|rsus|psus)$|^denominator|dilutive",
-    "per share": r"\bper[ -](?:[\w-]+ ){0,4}(?:share|ads|unit)\b|\beps\b"
-    r"|(?:exercise|share|stock) price|average.*(?:grant.date|fair value)",
+    "per share": r"\bper[ -](?:[\w-]+ ){0,4}(?:shares?|security|ads|unit)\b|\beps\b"
+    r"|(?:exercise|share|stock) price|(?:average|\bwa\b).*(?:grant.date|grant price|fair value)",
     "years": r"\(years\)|\bin years\b|^years$"
     r"|\b(?:useful|expected|contractual|remaining) (?:li[fv]es?|term)$",
     "months": r"\(months\)|\bin months\b|^months of\b",
-    "days": r"\(days\)|\bin days\b|^days\b|\bdays$|^d[spi]o$",
-    "count": r"\b(?:number|no\.) of\b|^number$|\(number\)|headcount|\bftes?\b"
-    r"|full.time (?:equivalent|employees)|^(?:total )?employees\b(?: at|$)",
+    "days": r"\(days\)|\bin days\b|^days\b(?!.*(?:due|arrears))|^\D*\bdays$|^d[spi]o$",
+    "count": r"\b(?:number|no\.) of\b(?! days (?:past|overdue|in arrears))|^# of\b|\((?:number|count)\)"
+    r"|^number (?:at|held|under|\w+ed|exercisable|outstanding)\b|(?:\bnumber|\bno[.:]|#)$|^pages?$"
+    r"|headcount|\bftes?\b|full.time (?:equivalent|employees|personnel)|^(?:total )?employees at\b",
+    "volume": r"^(?!.*\bper\b)(?:.*\b(?:units? (?:sales )?(?:volumes?|sold|shipped|delivered|produced)"
+    r"|square (?:feet|footage|met(?:re|er)s)|sq\.? ?(?:ft|feet)|(?-i:SF|GLA)|acreage|carloads"
+    r"|(?:store|unit|employee) count)\b|(?:total )?employees$"
+    r"|(?:(?!from|to|of|for|on|by)\w+ ){0,3}(?:subscribers|memberships|passengers)(?: \(.*\))?$)",
     "index": r"^index\b|\bindex(?: \(.*\))?$|=\s?100\b",
-    "ratio": r"\bratio(?: \(.*\))?$|^ratio of|^velocity\b|\(times\)|exchange rates?(?: \(.*\))?$",
+    "ratio": r"\bratio(?: \(.*\))?$|^ratio of|^velocity\b|\(times\)|\(x\)"
+    r"|\bmultiples?$|exchange rates?(?: \(.*\))?$",
     "rate": r"^(?!.*\b(?:at|in|of|on) )(?:.*\b(?:tax|interest|discount|growth|inflation|unemployment) rates?"
-    r"|.*\b(?:margins?|yield|volatility|inflation|growth))(?: \([\w/-]{1,5}\))?$|^return on|^rate of",
+    r"|.*\b(?:margins?|yield|volatility|inflation|growth))(?: \([\w/-]{1,5}\))?$|^return on|^rate of"
+    r"|^growth (?:over|rates?)\b|^weighted.average (?:\w+ )?rate$",
 }
 _SUBJECT = [(subject, re.compile(pattern, re.IGNORECASE)) for subject, pattern in _SUBJECTS.items()]
 # These name a share or a per-share figure only to describe an amount.
@@ -34,6 +50,11 @@ _DESCRIBES_AMOUNT = re.compile(
     r"par value|[$€£]\s?\d*\.\d|\d\s?(?:p|cents)\b|\d,\d{3}|authori[sz]ed|^numerator|^amounts?$"
     r"|^(?:net )?(?:income|earnings|profit|loss)\b(?:(?! per ).)*\b(?:used|for)\b",
     re.IGNORECASE,
+)
+_MAY_COUNT_SHARES = re.compile(r"\b(?:shares|options|units|warrants|awards)\b", re.IGNORECASE)
+_NUMBER_OF = re.compile(r"\b(?:number|no\.) of \w", re.IGNORECASE)
+_NAMES_MONEY = re.compile(
+    r"value|amount|price|cost|reserve|capital|premium|expense|component|total", re.IGNORECASE
 )
 
 
@@ -47,6 +68,12 @@ class Side:
     """Whether the subject is a section's, and not the label's own."""
     outer: Unit = NO_UNIT
     under_shares: bool = False
+    whole: bool = False
+    """Whether its amounts are in whole units, as those "per capita" are."""
+    hint: Subject = ""
+    """What a column may count, if its figures bear that out."""
+    shared: bool = False
+    """Whether a column's unit has exceptions, and so is a note about the whole table."""
 
 
 SILENT = Side(NO_UNIT, "", False)
@@ -66,9 +93,10 @@ def row_side(path: tuple[str, ...]) -> Side:
     subject: Subject = next((one for one in subjects if one is not None), "")
     units = [_row_unit(part) for part in reversed(path)] or [NO_UNIT]
     inherited = bool(path) and subjects[0] is None
-    if not subject and "shares" not in subjects and set(units) == {NO_UNIT}:
+    whole = any(map(states_whole_units, path[-1:])) or any(map(PER_ITEM.search, path[-2:-1]))
+    if not subject and not whole and "shares" not in subjects and set(units) == {NO_UNIT}:
         return SILENT
-    return Side(units[0], subject, inherited, first_stated(units[1:]), "shares" in subjects[1:2])
+    return Side(units[0], subject, inherited, first_stated(units[1:]), "shares" in subjects[1:2], whole)
 
 
 def _row_unit(label: str) -> Unit:
@@ -85,5 +113,23 @@ def column_side(path: tuple[str, ...]) -> Side:
     if path and re.search(r"(?i)\bamount\b|\$", path[-1]):
         units = [unit for unit in units if unit.scale not in RATE_SCALES or unit is units[0]]
     subject: Subject = next((one for one in subjects if one is not None), "")
-    side = Side(first_stated(units), subject, bool(subject) and subject_of(" ".join(named[-2:])) != subject)
+    last = next((part for part in reversed(named) if not is_unit(part) and not is_period(part)), "")
+    if (
+        subject == "count"
+        and _MAY_COUNT_SHARES.search(" ".join(named))
+        and not any(map(_NUMBER_OF.search, named))
+    ):
+        subject = "shares"
+    side = Side(
+        first_stated(units),
+        subject,
+        bool(subject) and subject_of(" ".join(named[-2:])) != subject,
+        whole=bool(PER_ITEM.search(last)),
+        hint=_hint(last),
+        shared=any(map(unit_exceptions, path)),
+    )
     return SILENT if side == SILENT else side
+
+
+def _hint(header: str) -> Subject:
+    return "shares" if _MAY_COUNT_SHARES.search(header) and not _NAMES_MONEY.search(header) else ""

@@ -14,6 +14,7 @@ from clairfin.finance.units import (
     Unit,
     find_unit,
     scale_named,
+    unit_exceptions,
 )
 
 NO_UNIT = Unit()
@@ -32,6 +33,22 @@ _SHARES_IN = re.compile(
 )
 _AS_PERCENTAGE = re.compile(r"\bas (?:a )?(?:percent(?:age)?s?|%) of\b|\bpercentages? of\b", re.IGNORECASE)
 _NO_RATE = re.compile(r"percentage.of.completion|percentage (?:rent|lease)", re.IGNORECASE)
+PER_ITEM = re.compile(
+    r"^[^($€£\d]*(?<!\bas )\bper (?!annum|cent|year|quarter|month|the\b|(?:[\w-]+ ){0,4}shares?\b"
+    r"|.*\b(?:statements?|books|accounts?|sheet|returns?|above|below|ledger)\b)[a-z]",
+    re.IGNORECASE,
+)
+"""A label for amounts per head, per car or per square foot."""
+IN_WHOLE_UNITS = re.compile(rf"\((?i:(?:amounts )?in (?:whole |actual )?){CURRENCY_PATTERN}\)")
+_IN_CURRENCY = re.compile(rf"(?:\(|\bin (?:whole )?){CURRENCY_PATTERN}(?:\)|$)")
+_SHARES_CLAUSE = re.compile(rf"(?i:(?<!and )(?<!per )\bshares? (?:amounts |data )?in ){SCALE_PATTERN}")
+
+
+@lru_cache(maxsize=32768)
+def states_whole_units(label: str) -> bool:
+    """Whether a row's label or a stub leaves no room for a scale from further out."""
+    priced = PER_ITEM.search(label) and not unit_exceptions(label)
+    return bool(priced or (_IN_CURRENCY.search(label) and not label_unit(label).scale))
 
 
 def magnifies(scale: str) -> bool:
@@ -69,6 +86,8 @@ def label_unit(label: str) -> Unit:
 @lru_cache(maxsize=8192)
 def caption_unit(text: str) -> Unit:
     """A sentence states a unit only in brackets or as "in millions". A title may do so anywhere."""
+    if "n " in text and (others := _SHARES_CLAUSE.sub("", text)) != text and _IN_UNITS.search(others):
+        text = others  # "Shares in thousands, dollars in millions" gives the amounts' scale second.
     phrases = [*_BRACKETED.findall(text), *(match[0] for match in _IN_UNITS.finditer(text))]
     if (len(text.split()) <= _TITLE_WORDS and not text.endswith((".", ":"))) or is_unit(text):
         phrases.append(text)

@@ -36,11 +36,11 @@ def read(tmp_path, name, text, encoding="utf-8"):
     return read_flowing(path, path.suffix)
 
 
-def test_a_filings_table_keeps_its_spans_signs_marks_and_tagged_scale(tmp_path):
+def test_a_filings_table_keeps_its_spans_signs_and_marks(tmp_path):
     [table] = read(tmp_path, "filing.htm", FILING).tables
     sales, returns = cell(table, "$8,200"), cell(table, "(12.4)")
     assert (sales.row, sales.column) == (("Sales",), ("Year ended June 30,", "2023"))
-    assert (sales.unit, sales.footnotes) == (Unit("million", "$"), ("Before rebates.",))
+    assert (sales.unit, sales.footnotes) == (Unit("", "$"), ("Before rebates.",))
     assert (returns.row, returns.period.year) == (("Sales", "Returns"), 2024)
     assert sales.place.locator == "table 1, row 3, column 11"
     assert (table.caption, table.headings) == ("Our results were as follows:", ("Results of operations",))
@@ -64,21 +64,6 @@ def test_reading_prose_opens_no_connection(tmp_path, monkeypatch):
 def test_a_table_inside_a_layout_table_is_found(tmp_path):
     document = read(tmp_path, "a.html", f"<table><tr><td>Sales rose.</td><td>{PLAIN_TABLE}</td></tr></table>")
     assert (document.passages[0].text, len(document.tables[0].cells)) == ("Sales rose.", 4)
-
-
-@pytest.mark.parametrize(
-    ("prose", "scale"),
-    [
-        ("Sales were as follows (in thousands):</p><p>Both years had 52 weeks.", "thousand"),
-        ("All amounts are stated in millions.", "million"),
-        ("Sales rose to $1.4 million from $1.2 million.", "thousand"),
-        ("Sales rose to $1,389 million.", "million"),
-        ("We bought a mill for $7.5 million.", ""),
-    ],
-)
-def test_a_scale_comes_from_nearby_prose_only_where_that_settles_it(tmp_path, prose, scale):
-    [table] = read(tmp_path, "a.html", f"<p>{prose}</p>{PLAIN_TABLE}").tables
-    assert cell(table, "95").unit.scale == scale
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -1,6 +1,7 @@
 import pytest
 
 from clairfin.documents.reading import read_document
+from clairfin.facts.making import facts_of
 from tests.support.pdfs import HEIGHT, SALES, WIDTH, drawn
 
 LEFT = (
@@ -193,9 +194,10 @@ def test_a_scale_declared_once_applies_to_later_tables(pdf):
         sheet.showPage()
         sheet.text(72, 150, "Sales by product", 12, bold=True)
         sheet.table(72, 180, (SALES[0], ("Coffee", "€1,250.5", "€1,104.0"), *SALES[2:]))
-    [table] = read_document(pdf).tables
-    assert {(cell.unit.scale, cell.unit.currency) for cell in table.cells} == {("thousand", "EUR")}
-    assert table.headings == ("Sales by product",)
+    document = read_document(pdf)
+    units = {fact.unit for fact in facts_of(document).by_id.values()}
+    assert {(unit.scale, unit.currency) for unit in units} == {("thousand", "EUR")}
+    assert document.tables[0].headings == ("Sales by product",)
 
 
 def test_a_double_spaced_sentence_is_whole_even_where_it_starts_in_the_margin(pdf):

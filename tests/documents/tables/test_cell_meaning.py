@@ -80,12 +80,6 @@ def test_an_amount_in_the_caption_is_not_the_tables_scale():
     assert cell(read, "28,000").unit == Unit("", "$")
 
 
-def test_the_documents_scale_and_currency_fill_in_for_amounts_only():
-    defaults = {"currency": "USD", "default_scale": "million"}
-    assert cell(table("|2024", "Fees|$ 58", "Tax|28", **defaults), "28").unit == Unit("million", "USD")
-    assert cell(table("|2024", "Shops|58", "Depots|28", **defaults), "28").unit == Unit()
-
-
 def test_brackets_that_the_note_calls_growth_are_not_negative():
     read = table(
         *(
@@ -162,9 +156,7 @@ def test_an_estimated_useful_life_is_no_estimate():
 
 
 def test_a_caption_can_make_every_figure_per_share():
-    read = table(
-        "|2024", "Reported|$ 0.69", "Charges|0.12", above=["Charges per share"], default_scale="million"
-    )
+    read = table("|2024", "Reported|$ 0.69", "Charges|0.12", above=["Charges per share"])
     assert cell(read, "0.12").unit == Unit("", "$", "per share")
 
 

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from clairfin.documents.model import Box, Passage, Place
-from clairfin.documents.profile.money import DeclaredScale
+from clairfin.documents.model import Box, Place
 from clairfin.documents.scans.doubts import evened
 from clairfin.documents.tables.build import build_table
 from tests.support.grids import cell, grid, table
@@ -40,12 +39,3 @@ def test_sections_read_by_ocr_stand_level_whatever_weight_they_seemed_to_have():
     placed = (replace(c, place=Place(1, Box(c.indent / 50, c.row / 9, 0.5, 1))) for c in drawn.cells)
     read = build_table([evened(replace(drawn, cells=tuple(placed)))], id="t0")
     assert cell(read, "2.5").row == ("Trade", "Exports")
-
-
-def test_a_scale_announced_for_several_tables_holds_until_a_heading():
-    declared = DeclaredScale()
-    declared.see(Passage("p0", "The following tables show our sales (in millions):", Place(3)))
-    declared.see(Passage("p1", "See the notes.", Place(4)))
-    assert declared.scale == "million"
-    declared.see(Passage("p2", "Pay of directors", Place(4), "heading"))
-    assert declared.scale == ""

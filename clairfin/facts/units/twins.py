@@ -2,70 +2,90 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
+from clairfin.documents.model import Cell
 from clairfin.facts.model import Fact, Line
+from clairfin.facts.units.declared import Declared
 from clairfin.finance.quantities import in_units, leeway
 from clairfin.finance.terms import terms
-from clairfin.finance.units import SCALE_FACTORS, same_currency
+from clairfin.finance.units import SCALE_FACTORS, Unit, same_currency
 
 TELLING_DIGITS = 3
 """Fewer digits than this come up again by chance."""
 FEWEST_WITNESSES = 2
+FIGURES_A_WITNESS = 40
+"""A table needs one witness more for each so many figures, as chance finds more in it."""
 LEAST_AGREEMENT = 0.8
+_TOO_LARGE = {"thousand": 10**9, "million": 10**7, "billion": 10**6}
+"""A table with such a figure is in a smaller scale, whatever digits it shares with others."""
+_Group = tuple[str, ...]
 _MULTIPLES = ("thousand", "million", "billion", "lakh", "crore")
 _NOT_AN_AMOUNT = re.compile(
     r"(?i)\bper\b|\bEPS\b|price|ratio|rate\b|margin|%|percent|number|\bshares\b|\bdays\b|\byears\b|\bnotes?$"
 )
 
 
-def with_scales(lines: Sequence[Line]) -> list[Line]:
+def twin_scales(lines: Sequence[Line], cells: Mapping[str, Cell]) -> dict[str, Declared]:
+    """By Fact. `cells` has the cell of each Fact that is in a table."""
     witnesses = _Witnesses(lines)
-    votes: dict[object, dict[Decimal, str]] = defaultdict(dict)
+    votes: dict[_Group, dict[Decimal, str]] = defaultdict(dict)
+    bare: dict[str, list[Decimal]] = defaultdict(list)
     for line in lines:
         for fact in filter(_is_unscaled, line.facts):
+            bare[line.item].append(abs(fact.value))
             for scale in witnesses.scales_of(fact, line):
                 for group in _groups(line, scale):
                     votes[group][abs(fact.value)] = scale
-    agreed = {group: scale for group, seen in votes.items() if (scale := _agreed(seen, group))}
-    return [_scaled(line, agreed) for line in lines]
+    agreed = {
+        group: scale for group, seen in votes.items() if (scale := _agreed(seen, group, bare[group[0]]))
+    }
+    return {
+        fact.id: Declared(Unit(scale), "twin")
+        for line in lines
+        for fact in filter(_is_unscaled, line.facts)
+        if (scale := _scale_of(fact, line, cells.get(fact.id), agreed))
+    }
 
 
 def _is_unscaled(fact: Fact) -> bool:
     return not (fact.unit.scale or fact.unit.measure or fact.error)
 
 
-def _groups(line: Line, scale: str) -> list[tuple[str, ...]]:
+def _groups(line: Line, scale: str) -> list[_Group]:
     """A multiple holds for a whole table, and a percentage for one row. A sentence speaks for no other."""
     if line.sentence:
         return [(line.facts[0].id,)]
     return [(line.item, line.above, line.own, line.across)] if scale == "percent" else [(line.item, "")]
 
 
-def _agreed(seen: dict[Decimal, str], group: object) -> str:
+def _agreed(seen: dict[Decimal, str], group: _Group, bare: list[Decimal]) -> str:
+    """`bare` has all the figures in the group's table that lack a scale."""
     scale, count = Counter(seen.values()).most_common(1)[0]
+    if scale in _TOO_LARGE and max(bare, default=0) >= _TOO_LARGE[scale]:
+        return ""
     long = any(len(value.as_tuple().digits) > TELLING_DIGITS for value in seen)
-    enough = count >= FEWEST_WITNESSES or (
-        scale == "percent" or (long and isinstance(group, tuple) and len(group) == 1)
+    enough = count >= FEWEST_WITNESSES + len(bare) // FIGURES_A_WITNESS or (
+        scale == "percent" or (long and len(group) == 1)
     )
     return scale if enough and count >= LEAST_AGREEMENT * len(seen) else ""
 
 
-def _scaled(line: Line, agreed: dict[object, str]) -> Line:
-    scale = agreed.get(_groups(line, "percent")[0])
-    if scale is None and not _NOT_AN_AMOUNT.search(f"{line.above} {line.own} {line.across}"):
-        scale = agreed.get(_groups(line, "")[0])
-    if scale is None:
-        return line
-    facts = (
-        replace(fact, unit=replace(fact.unit, scale=scale), scaled_by="twin")
-        if _is_unscaled(fact) and not (scale == "percent" and fact.unit.currency)
-        else fact
-        for fact in line.facts
-    )
-    return replace(line, facts=tuple(facts))
+def _scale_of(fact: Fact, line: Line, cell: Cell | None, agreed: dict[_Group, str]) -> str:
+    if cell and cell.concept:
+        return ""
+    if scale := agreed.get(_groups(line, "percent")[0]):
+        barred = fact.unit.currency if scale == "percent" else _is_no_amount(fact, line, cell)
+        return "" if barred else scale
+    scale = agreed.get(_groups(line, "")[0], "")
+    return "" if not scale or _is_no_amount(fact, line, cell) else scale
+
+
+def _is_no_amount(fact: Fact, line: Line, cell: Cell | None) -> bool:
+    if cell and (cell.amount != "scalable" or fact.unit.currency):
+        return cell.amount != "scalable"
+    return bool(_NOT_AN_AMOUNT.search(f"{line.above} {line.own} {line.across}"))
 
 
 class _Witnesses:

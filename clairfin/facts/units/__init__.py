@@ -1,0 +1,1 @@
+"""The scale and the currency that flow to a figure that is printed without them."""

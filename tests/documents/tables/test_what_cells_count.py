@@ -1,0 +1,65 @@
+import pytest
+
+from clairfin.finance.units import Unit
+from tests.support.grids import cell, table
+
+MILLIONS = Unit("million", "$")
+AMOUNTS = ("|2024|2023", "Sales|$ 9,100|$ 8,200", "Costs|6,300|5,900", "Debt|4,210|4,050", "Cash|310|280")
+
+
+@pytest.mark.parametrize(
+    ("label", "text", "unit"),
+    [
+        ("Debt per capita", "$ 2,294", Unit("", "$")),
+        ("Debt / EBITDA", "2.7", Unit()),
+        ("Loaves, units sold", "64,259", Unit()),
+        ("Total square feet (000’s)", "9,710", Unit("thousand")),
+        ("Fair value of shares granted, per share", "$ 138", Unit("", "$", "per share")),
+        ("Interest per annum", "537", MILLIONS),
+        ("Cash as per balance sheet", "537", MILLIONS),
+        ("Greater than 90 days", "90", MILLIONS),
+        ("Loans ….….… $", "242", MILLIONS),
+        ("Hedges, net of tax of $(29) million", "98", MILLIONS),
+    ],
+)
+def test_a_tables_scale_reaches_a_row_only_if_it_holds_amounts(label, text, unit):
+    read = table(*AMOUNTS, f"{label}|{text}|", above=["(In millions)"])
+    assert cell(read, text).unit == unit
+
+
+def test_a_column_of_shares_is_known_by_its_header_and_its_lack_of_a_sign():
+    read = table(
+        "|Common stock shares|Capital",
+        "Opening|27,597,802|$ 276",
+        "Issued|10,416|2",
+        above=["(Dollars in thousands)"],
+    )
+    assert [cell(read, text).unit for text in ("10,416", "2")] == [
+        Unit(measure="shares"),
+        Unit("thousand", "$"),
+    ]
+
+
+def test_a_prices_sign_does_not_make_money_of_the_counts_beside_it():
+    read = table("Grant|Price|Granted|Lapsed", "Staff|$ 1.25|500,000|62,500", "Board|1.40|90,000|4,000")
+    assert [cell(read, text).unit.currency for text in ("1.40", "62,500")] == ["$", ""]
+
+
+def test_a_table_of_volumes_has_a_scale_and_is_no_money():
+    found = cell(table("Carloads (thousands)|2024|2023", "Grain|850|798", "Coal|702|867"), "702")
+    assert (found.unit, found.amount) == (Unit("thousand"), "")
+
+
+def test_amounts_take_the_scale_that_is_not_the_shares():
+    read = table(*AMOUNTS, above=["(shares in thousands, dollars in millions)"])
+    assert cell(read, "310").unit == MILLIONS
+
+
+def test_a_percent_that_strayed_over_a_column_of_large_figures_is_not_their_unit():
+    read = table("|Percent of total|<", "|Jobs|Share", "Farms|381,600|2.7", "Mills|1,242,400|8.7")
+    assert [cell(read, text).unit.scale for text in ("381,600", "8.7")] == ["", "percent"]
+
+
+def test_a_section_of_growth_holds_percentages():
+    read = table("|2024|2023", "Mining|131.2|128.9", "Growth over the previous year:", " Mining|1.8|-1.5")
+    assert [cell(read, text).unit.scale for text in ("131.2", "-1.5")] == ["", "percent"]

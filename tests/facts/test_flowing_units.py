@@ -1,0 +1,129 @@
+from dataclasses import replace
+from decimal import Decimal
+
+import pytest
+
+from clairfin.documents.reading import read_document
+from clairfin.facts.making import facts_of
+from clairfin.facts.units.flow import with_scales_of
+from clairfin.finance.units import Unit
+from tests.support.grids import cell
+
+
+def grid(*rows, header="|2024|2023"):
+    lines = [header, "|".join(["---"] * len(header.split("|"))), *rows]
+    return "\n".join(f"|{line}|" for line in lines)
+
+
+FEES = grid("Fees|$1,389|$1,204", "Tax|95|84")
+HABIT = [
+    grid(f"Wages|${4100 + n}|${3900 + n}", f"Rent|{710 + n}|{650 + n}", header="(in thousands)|2024|2023")
+    for n in (1, 2, 3)
+]
+NOTE = "In this report, all amounts are in millions."
+PROSE = "We went on baking bread in all our towns, as we have done for many years now, and " * 2 + "hope to."
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(*blocks):
+        path = tmp_path / "report.md"
+        path.write_text("\n\n".join(blocks))
+        return read_document(path)
+
+    return read
+
+
+def fact_of(document, value):
+    [fact] = [fact for fact in facts_of(document).by_id.values() if fact.value == Decimal(value)]
+    return fact
+
+
+def scale_of(document, value):
+    fact = fact_of(document, value)
+    return (fact.unit.scale, fact.scaled_by) if fact.unit.scale else None
+
+
+@pytest.mark.parametrize(
+    ("before", "expected"),
+    [
+        (["Fees were these, in all (in thousands).", "Both years had 52 weeks."], ("thousand", "text")),
+        (["Fees rose to $1.4 million from $1.2 million."], ("thousand", "twin")),
+        (["Fees rose to $1,389 million."], ("million", "twin")),
+        (["We bought a mill for $7.5 million."], None),
+        (["Unless otherwise stated, amounts are in thousands.", "# Fees"], ("thousand", "note")),
+        (["Tabular dollars are in millions, except per share amounts.", "# Fees"], ("million", "note")),
+        (["All amounts are rounded to the nearest cent, and rates to one thousandth."], None),
+        (["All amounts in the following table are in millions.", "# Fees"], None),
+        (["The following tables show our sales (in millions):", "# Fees"], None),
+        (["# Costs (in millions)", PROSE, "## Fees"], ("million", "section")),
+        (["# Notes to the Statements", "(Dollars in thousands)", *[PROSE] * 7], ("thousand", "section")),
+        (["# Item 8. Notes", NOTE, "# Item 9. Other", PROSE], None),
+    ],
+)
+def test_a_table_with_no_scale_takes_one_only_where_the_report_settles_it(read, before, expected):
+    assert scale_of(read(*before, FEES), 95) == expected
+
+
+def test_a_pages_banner_gives_its_scale_and_currency(read):
+    document = read(FEES)
+    [table] = document.tables
+    paged = replace(
+        document,
+        tables=(replace(table, place=replace(table.place, page=3)),),
+        banners={3: ("Notes", "(in millions of Canadian dollars)"), 4: ("(in thousands)",)},
+    )
+    fact = fact_of(paged, 95)
+    assert (fact.unit, fact.scaled_by) == (Unit("million", "CAD"), "section")
+
+
+def test_a_table_that_goes_on_from_another_takes_its_scale(read):
+    assert scale_of(read(HABIT[0], FEES), 95) == ("thousand", "table before")
+    assert scale_of(read(HABIT[0], PROSE, FEES), 95) is None
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        grid("Shops|58|51", "Depots|95|84"),
+        grid("Fees|$1,389|$1,204", "Tax|95|84", header="(in dollars)|2024|2023"),
+        grid("Fees|$1,389|$1,204", "Tax|95|84", header="Average revenue per car|2024|2023"),
+        grid("Fees|$1,389|$1,204", "Number of shops|95|84"),
+        grid("Fees|$31,389,000|$1,204", "Tax|95|84"),
+    ],
+)
+def test_a_notes_scale_does_not_reach_counts_prices_or_amounts_in_full(read, table):
+    assert scale_of(read(NOTE, "# Fees", table), 95) is None
+
+
+def test_a_column_in_pounds_stays_so_where_others_are_headed_in_thousands(read):
+    headed = [grid(f"Wages|41{n}|39{n}", f"Rent|7{n}|6{n}", header="|2024 £000|2023 £000") for n in range(3)]
+    pay = grid("Chair|36,000|35,000", "Director|24,500|23,000", header="|2024 £|2023 £")
+    assert scale_of(read(NOTE, *headed, "# Pay", pay), 24500) is None
+
+
+def test_a_reports_usual_scale_needs_rows_of_the_same_names_and_sizes(read):
+    segment = grid("Wages|$2,260|$2,050", "Rent|395|384")
+    assert scale_of(read(*HABIT, PROSE, "# North", segment), 395) == ("thousand", "document")
+    assert scale_of(read(*HABIT, PROSE, "# Pay", FEES), 95) is None
+
+
+def test_a_corrected_scale_and_currency_replace_only_the_defaults(read):
+    document = read(grid("Loans|€610|€580", "Bonds|77|70", header="(in billions)|2024|2023"), PROSE, FEES)
+    corrected = replace(document, profile=replace(document.profile, scale="thousand", currency="AUD"))
+    assert fact_of(corrected, 95).unit == Unit("thousand", "AUD")
+    assert fact_of(corrected, 77).unit == Unit("billion", "EUR")
+
+
+def test_a_declared_scale_reaches_prose_that_leaves_scales_out(read):
+    note = "Amounts in millions of dollars except per share amounts."
+    bare = "Amortization was $241 and $83. We paid $91 in rent. Options had a price of $45."
+    assert scale_of(read(note, bare), 241) == ("million", "note")
+    assert scale_of(read(note, bare), 45) is None
+    assert scale_of(read(note, bare, "Sales were $7 million and costs $5 million."), 241) is None
+    assert scale_of(read("Tabular amounts are in millions.", bare), 241) is None
+
+
+def test_those_who_read_a_table_whole_see_the_scale_that_flowed_to_it(read):
+    document = read(NOTE, "# Fees", FEES)
+    assert cell(with_scales_of(document, facts_of(document)).tables[0], "95").unit.scale == "million"
