@@ -241,11 +241,11 @@ class Document:
     """The running headers and footers of each page that has some."""
 
 
-def _pickle_by_fields(record: type) -> None:
+def pickle_by_fields(record: type) -> None:
     """Readers send these by the thousand, and a slotted dataclass's own pickling is several times slower."""
     values = attrgetter(*(each.name for each in fields(record)))
     copyreg.pickle(record, lambda instance: (record, values(instance)))
 
 
 for _record in (Place, Point, Cell, Period, Unit):
-    _pickle_by_fields(_record)
+    pickle_by_fields(_record)

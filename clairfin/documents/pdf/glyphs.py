@@ -23,6 +23,8 @@ PLAIN_NAME = re.compile(rb"regular|roman|light|book|arial|times|helvetica|calibr
 BOLD_WEIGHTS = range(600, 1001)
 """Some printer drivers give every font a weight of several thousand."""
 _SURROGATES = re.compile("[\ud800-\udbff][\udc00-\udfff]|[\ud800-\udfff]")
+_WITHHELD = 0xFFFE
+"""In a page's text, this stands for a line-end hyphen or a character with no code."""
 FORCE_BOLD_FLAG = 1 << 18
 
 
@@ -34,6 +36,7 @@ def direct(name: str, result: Any, *arguments: Any) -> Any:
 _AT, _INT = ctypes.c_void_p, ctypes.c_int
 _count = direct("FPDFText_CountChars", _INT, _AT)
 _unicode = direct("FPDFText_GetUnicode", ctypes.c_uint, _AT, _INT)
+_text = direct("FPDFText_GetText", _INT, _AT, _INT, _INT, _AT)
 _loose_box = direct("FPDFText_GetLooseCharBox", _INT, _AT, _INT, _AT)
 _origin = direct("FPDFText_GetCharOrigin", _INT, _AT, _INT, _AT, _AT)
 _text_object = direct("FPDFText_GetTextObject", _AT, _AT, _INT)
@@ -77,7 +80,7 @@ class Glyphs:
         self._ints_at = [ctypes.addressof(self._ints) + 4 * index for index in range(4)]
 
         indexes = range(max(_count(handle), 0))
-        self.codes = np.fromiter(map(_unicode, repeat(handle), indexes), "<u4", len(indexes))
+        self.codes = _codes(handle, len(indexes))
         self.codes[self.codes > sys.maxunicode] = ord(UNMAPPED)
         self.text = _SURROGATES.sub(_one_character, self.codes.tobytes().decode("utf-32-le", "surrogatepass"))
         boxes, origins = np.zeros((len(indexes), 4), np.float32), np.zeros((len(indexes), 2))
@@ -141,6 +144,16 @@ class Glyphs:
             named = BOLD_NAME.search(name.value)
             self._bold_fonts[font] = bool(named or (heavy and not PLAIN_NAME.search(name.value)))
         return self._bold_fonts[font]
+
+
+def _codes(handle: int | None, count: int) -> Any:
+    """In one call, unless PDFium leaves characters out of the page's text. Then one by one."""
+    text = np.zeros(2 * count + 1, "<u2")
+    whole = count and _text(handle, 0, count, text.ctypes.data) == count + 1
+    codes = text[:count].astype("<u4")
+    missing = np.flatnonzero(codes == _WITHHELD).tolist() if whole else range(count)
+    codes[missing] = list(map(_unicode, repeat(handle), missing))
+    return codes
 
 
 def _one_character(pair: re.Match[str]) -> str:

@@ -54,6 +54,9 @@ def _unseen(pdfium_page: Any, drawn: list[Drawn], painting: Painting) -> set[Dra
     if not drawn:
         return set()
     fills = [(order, shape) for order, shape in enumerate(painting.shapes) if _could_cover(shape)]
+    if not fills and not painting.pictures:
+        paper = {colour for colour in {piece.word.colour for piece in drawn} if _is_white(colour)}
+        return {piece for piece in drawn if piece.word.colour in paper} if paper else set()
     centres = np.array([(p.word.left + p.word.right, p.word.top + p.word.bottom) for p in drawn]) / 2
     shapes_before, pictures_before = np.array([painting.painted_before(p.style.item) for p in drawn]).T
     top_fill = _topmost(centres, [shape.rect for _, shape in fills])
@@ -69,6 +72,10 @@ def _unseen(pdfium_page: Any, drawn: list[Drawn], painting: Painting) -> set[Dra
     suspect = (blank | (boxy & (order >= shapes_before)) | (top_picture >= pictures_before)) & ~on_paper
     suspects = [drawn[index] for index in np.flatnonzero(suspect)]
     return {drawn[index] for index in np.flatnonzero(on_paper)} | _leave_no_trace(pdfium_page, suspects)
+
+
+def _is_white(colour: int) -> bool:
+    return min(colour.to_bytes(3)) >= 255 - SAME_COLOUR
 
 
 def _could_cover(shape: Shape) -> bool:
@@ -118,8 +125,23 @@ def _leave_no_trace(pdfium_page: Any, suspects: list[Drawn]) -> set[Drawn]:
     return {piece for piece in suspects if not shows(piece.word)}
 
 
+def _any_overlap(words: list[Word]) -> bool:
+    """Whether two words might start at one spot. Most pages have none, and are spared the search."""
+    if len(words) < 2:
+        return False
+    tops, lefts = np.array([word.top for word in words]), np.array([word.left for word in words])
+    slack = DOUBLE_OFFSET * max([word.size for word in words])
+    order = tops.argsort()
+    lines = np.concatenate(([0], np.cumsum(np.diff(tops[order]) >= slack)))
+    lefts = lefts[order]
+    order = np.lexsort((lefts, lines))
+    return bool(((np.diff(lefts[order]) < slack) & (np.diff(lines[order]) == 0)).any())
+
+
 def _without_doubles(words: list[Word]) -> list[Word]:
     """Bold is sometimes imitated by drawing a word again, slightly offset."""
+    if not _any_overlap(words):
+        return words
     seen: dict[tuple[str, int], list[Word]] = {}
     kept = []
     for word in words:

@@ -76,7 +76,8 @@ def _pieces(glyphs: Glyphs) -> list[Drawn]:
         start, end = token.span()
         style = style_at(start)
         # Where each letter is an object of its own, a style is dear, and a plain word's first one will do.
-        last = style if token[0].isalpha() else style_at(end - 1)
+        lettered = token[0].isalpha()
+        last = style if lettered else style_at(end - 1)
         if (
             jumps[start] != jumps[end - 1]
             or style.angle
@@ -87,7 +88,7 @@ def _pieces(glyphs: Glyphs) -> list[Drawn]:
         elif style.size >= MIN_SIZE_POINTS:
             size, base = style.size, ys[start]
             top, bottom = base - ASCENT * size, base + DESCENT * size
-            text = _plain(token[0])
+            text = token[0] if lettered and token[0].isascii() else _plain(token[0])
             word = Word(
                 text, xs[start], top, rights[end - 1], bottom, size, style.bold, 0, False, style.colour
             )
@@ -189,8 +190,11 @@ def _join_touching(pieces: list[Drawn], glyphs: Glyphs) -> list[Drawn]:
     joined = pieces[:1]
     for piece in pieces[1:]:
         before = joined[-1]
-        near = piece.word.left - before.word.right < STRAY_GAP * piece.word.size
-        if (near and _touches(before, piece, glyphs)) or _is_small_capitals(before, piece):
+        first, second = before.word, piece.word
+        near = second.left - first.right < STRAY_GAP * second.size
+        if (near and _touches(before, piece, glyphs)) or (
+            second.size < first.size and _is_small_capitals(before, piece)
+        ):
             _absorb(before, piece)
         else:
             joined.append(piece)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from clairfin.documents.model import Origin, Place
+from clairfin.documents.model import Origin, Place, pickle_by_fields
 
 EMS_PER_SPACE = 0.5
 """The indent that a leading space stands for in plain text or a sheet."""
@@ -39,3 +39,6 @@ class Grid:
     origin: Origin = "native"
     decimal_comma: bool = False
     """Set where the rest of the file shows that "1.204" is a thousand and more."""
+
+
+pickle_by_fields(GridCell)
