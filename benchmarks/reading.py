@@ -1,6 +1,6 @@
 """Times reading and ingestion against pdfplumber, on the same pages in the same run.
 
-    python benchmarks/reading.py peers REPORT.pdf ...    CPU time of reading with Facts, wall time of ingestion
+    python benchmarks/reading.py peers REPORT.pdf ...    CPU time to Facts, wall time of ingestion
     python benchmarks/reading.py scale REPORT.pdf ...    200 pages against 2,000, and peak memory (Linux)
 
 Exits 1 if a target is missed. Wall times mean something only on an idle machine.

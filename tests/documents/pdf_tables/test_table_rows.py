@@ -199,3 +199,16 @@ def test_a_dollar_sign_that_ocr_took_for_a_digit_is_no_figure():
     sheet.text(340, 115, "$")
     sheet.text(420, 115, "9")
     assert body(sheet.grid()) == [["Sales", "$ 1,200", "1,100"], ROWS[1]]
+
+
+def test_a_label_set_over_empty_columns_does_not_merge_them():
+    sheet, edges = Sheet(), (200, 260, 320, 380)
+    sheet.row(100, "", ["2021", "2022", "2023", "2024"], edges)
+    rows = [["Fire", "10.0", "17.0", "46.5", "70.3"], ["Marine", "-", "13.1", "30.9", "52.3"]]
+    sheet.rows(113, rows, edges)
+    for index, label in enumerate(
+        ["Claims paid in all of the years", "Claims incurred in all years", "Claims that are still unpaid"]
+    ):
+        sheet.text(320, 139 + 13 * index, label, "right")
+        sheet.text(380, 139 + 13 * index, "122.6", "right")
+    assert body(sheet.grid())[:3] == [*rows, ["Claims paid in all of the years", "", "", "", "122.6"]]

@@ -97,7 +97,7 @@ def _placed(row: list[Line], columns: list[Column]) -> dict[range, list[Phrase]]
     cells: dict[int, list[Phrase]] = defaultdict(list)
     for line in row:
         for phrase in line.phrases:
-            cells[_column_of(phrase, columns)].append(phrase)
+            cells[0 if _is_far_label(phrase, line, columns) else _column_of(phrase, columns)].append(phrase)
     spans = {range(index, index + 1): members for index, members in cells.items()}
     amid = [index for index in cells if index and columns[index].numeric]
     if len(amid) != 1 or any(line.values for line in row):
@@ -110,6 +110,12 @@ def _placed(row: list[Line], columns: list[Column]) -> dict[range, list[Phrase]]
         if max(cells) == amid[0]:
             spans[range(first, len(columns))] = spans.pop(range(amid[0], amid[0] + 1))
     return spans
+
+
+def _is_far_label(phrase: Phrase, line: Line, columns: list[Column]) -> bool:
+    """A total's label may be set close to its figure, over the empty columns before it."""
+    leads = phrase is line.phrases[0] and phrase.kind == "text" and bool(line.values)
+    return leads and sum(columns[at].numeric for at in columns_under(phrase, columns)) > 1
 
 
 def _column_of(phrase: Phrase, columns: list[Column]) -> int:

@@ -72,7 +72,9 @@ def aligned_columns(rows: list[Line], tall_cells: Sequence[list[Phrase]] = ()) -
 
 def _one_column(first: Column, second: Column, bridges: list[tuple[int, Phrase]]) -> bool:
     together = len(first.members.keys() & second.members.keys())
-    crossing = sum(phrase.start < first.right and second.left < phrase.right for _, phrase in bridges)
+    across = [phrase for _, phrase in bridges if phrase.start < first.right and second.left < phrase.right]
+    # A label that runs over two columns of figures does not make them one.
+    crossing = sum(phrase.kind != "text" or not (first.numeric and second.numeric) for phrase in across)
     if not first.numeric and not second.numeric and crossing and crossing + len(first.members) > 3 * together:
         return True
     if crossing:
