@@ -8,6 +8,7 @@ from clairfin.documents.model import WHOLE_PAGE, Box, Chart
 from clairfin.documents.pdf.layout import Block, lay_out
 from clairfin.documents.pdf.page import Page, Rect, Word
 from clairfin.documents.pdf.tables.finder import find_tables
+from clairfin.documents.pdf.tiles import find_tiles
 from clairfin.documents.scans.triage import Scan
 from clairfin.documents.tables.grid import Grid
 
@@ -39,10 +40,14 @@ class PageContents:
 def contents_of(page: Page) -> PageContents:
     charts = find_charts(page)
     page = _without(page, [word for found in charts for word in found.words])
+    tiles = find_tiles(page)
+    page = _without(page, [word for found in tiles for word in found.words])
     tables = find_tables(page)
     page = _without(page, [word for found in tables for word in found.words])
     exhibits: list[Item] = [*(found.chart for found in charts), *(list(found.readings) for found in tables)]
-    order = lay_out(page, [*(found.rect for found in charts), *(found.rect for found in tables)])
+    exhibits += [found.block for found in tiles]
+    rects = [*(found.rect for found in charts), *(found.rect for found in tables)]
+    order = lay_out(page, rects + [found.rect for found in tiles])
     items = [exhibits[item] if isinstance(item, int) else item for item in order]
     outlined = [
         found.unlabelled for found in charts if found.unlabelled and letters_under(page, found.unlabelled)

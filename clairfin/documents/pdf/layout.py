@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import Literal
@@ -290,6 +290,11 @@ def _runs_on(above: _Line, line: _Line, right: float) -> bool:
     listed = first.raised or BULLET.match(first.text) or NUMBERING.match(first.text)
     alike = above.size == line.size and above.bold == line.bold
     return full and alike and first.text[0].islower() and not listed and above.words[-1].text[-1] not in ".:;"
+
+
+def block_of(page: Page, lines: list[list[Word]]) -> Block:
+    """Lines that are known to be one piece of prose. Having no size, it goes on from no other."""
+    return replace(_block(page, [_line(words) for words in lines]), size=0.0, edge="", kind="prose")
 
 
 def _block(page: Page, lines: list[_Line], edge: Edge = "") -> Block:

@@ -56,7 +56,7 @@ def test_figures_side_by_side_on_a_slide_keep_their_own_labels(pdf):
         for x, figure, label in ((80, "$4.2bn", "Revenue"), (350, "18%", "Margin")):
             sheet.text(x, 300, figure, 40, bold=True)
             sheet.text(x, 330, label, 14)
-    assert " ".join(texts(pdf)) == "$4.2bn Revenue 18% Margin"
+    assert texts(pdf) == ["Revenue $4.2bn", "Margin 18%"]
 
 
 def test_a_line_end_hyphen_goes_only_where_the_word_has_none(pdf):
