@@ -86,7 +86,7 @@ def _headlines(body: Rect, size: float, above: list[Label]) -> list[Label]:
     top, passed = body.top, 0
     for row in rows_of(own)[::-1]:
         line = joined(row)
-        if top - line.rect.bottom > FIRST_GAP * size or passed > 1 or line.text[-1] == ".":
+        if top - line.rect.bottom > FIRST_GAP * max(size, row[-1].size) or passed > 1 or line.text[-1] == ".":
             break
         first = row[0]
         if first.figure and not first.is_year and first.size > HEADLINE * size:
@@ -126,6 +126,8 @@ def _title_lines(body: Rect, size: float, above: list[Label], others: list[Rect]
     top = body.top
     for count, row in enumerate(rows_of(own)[::-1][:MAX_TITLE_LINES]):
         line = joined(row)
+        if not lines and all(x.figure and not x.is_year and len(x.words) == 1 for x in row):
+            continue  # Values that were not tied to a mark.
         gap = (top - line.rect.bottom) / max(size, line.size)
         shared = any(overlap_x(line.rect, other) > 2 * size for other in beside)
         first = FAR_GAP if _stands_out(line, body, size) else FIRST_GAP
@@ -133,7 +135,7 @@ def _title_lines(body: Rect, size: float, above: list[Label], others: list[Rect]
             break
         if lines and not _continues_upwards(lines[0], line):
             break
-        if sum(label.figure is not None and not label.is_year for label in row) > (len(line.words) > 1):
+        if sum(label.figure is not None and not label.is_year for label in row) > 1:
             break
         lines[:0] = row
         top = line.rect.top

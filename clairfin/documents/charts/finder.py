@@ -7,15 +7,15 @@ from clairfin.documents.charts.axis_titles import take_lines_under, title_axes
 from clairfin.documents.charts.captions import CAPTION, Heading, read_heading, read_notes
 from clairfin.documents.charts.dates import samples_of, timeline_of
 from clairfin.documents.charts.found import TITLE_BREAK, FoundChart, with_multiples_joined
-from clairfin.documents.charts.geometry import grown, height, holds, union
+from clairfin.documents.charts.geometry import grown, height, holds, union, width
 from clairfin.documents.charts.grounds import with_white_shown, without_hidden
-from clairfin.documents.charts.ink import Ink, sort_ink
+from clairfin.documents.charts.ink import Ink, bars_among, sort_ink
 from clairfin.documents.charts.label_periods import in_era_of, periods_of, with_runs_in_full
 from clairfin.documents.charts.labels import Label, joined, read_labels, rows_of, without
 from clairfin.documents.charts.legends import find_legends
 from clairfin.documents.charts.lines import read_markers
 from clairfin.documents.charts.naming import name_series, settle_unnamed
-from clairfin.documents.charts.panels import Panel, find_frames, find_plots, may_hold_a_chart
+from clairfin.documents.charts.panels import Panel, find_frames, find_plots, find_standing, may_hold_a_chart
 from clairfin.documents.charts.part_years import part_year_samples
 from clairfin.documents.charts.pies import Pie, find_pies
 from clairfin.documents.charts.printed import numbers_near, tie_by_axes
@@ -23,12 +23,14 @@ from clairfin.documents.charts.rates import add_rate_row, name_by_title
 from clairfin.documents.charts.series import axis_title, choose_axes, series_of
 from clairfin.documents.charts.shares import LabelledPie, keyed_pie, labelled_pie, possible_pies
 from clairfin.documents.charts.slices import label_wedges, pie_series
+from clairfin.documents.charts.standing import MIN_VALUES
 from clairfin.documents.charts.stated_units import stated_units
 from clairfin.documents.charts.traces import Plot, Trace
 from clairfin.documents.model import Chart, Series
 from clairfin.documents.pdf.page import Page, Rect, holds_centre
 
 PIE_TEXT_SIZE = 9.0
+MIN_PICTURE_SIDE = 40.0
 ROW_POINTS = 60
 """Charts whose feet fall in one band of this height are read from left to right."""
 _NO_CATEGORIES = "the labels of its categories or dates could not be read"
@@ -39,14 +41,15 @@ class _UnreadableError(Exception):
 
 
 def find_charts(page: Page) -> list[FoundChart]:
-    ink = sort_ink(with_white_shown(page.shapes))
+    ink = sort_ink([*with_white_shown(page.shapes), *bars_among(page.pictures)])
     drawn, clumps = may_hold_a_chart(ink), possible_pies(page, ink)
-    if not drawn and not clumps:
+    if not drawn and not clumps and not _has_figures_on_a_picture(page):
         return []
     labels = without_hidden(read_labels(page.words), page)
     pies = find_pies(ink)
     panels = find_plots(ink, labels, [pie.area for pie in pies]) if drawn else []
     panels += [Panel(pie, PIE_TEXT_SIZE) for pie in pies]
+    panels += find_standing(_free(labels, panels), [panel.drawing.area for panel in panels])
     if panels:
         find_frames(panels, ink)
         _gather_text(panels, ink, labels)
@@ -59,10 +62,16 @@ def find_charts(page: Page) -> list[FoundChart]:
         if any(holds_centre(one.rect, clump) for one in found):
             continue
         others = [other for other in clumps if other is not clump]
-        if pie := labelled_pie(clump, free, others) or keyed_pie(clump, free, page):
+        if pie := labelled_pie(clump, free, others) or keyed_pie(clump, free):
             found.append(_read_labelled(page, pie, without(free, pie.labels), columns))
     found.sort(key=lambda one: (round(one.rect.bottom / ROW_POINTS), one.rect.left))
     return with_multiples_joined(page, found)
+
+
+def _has_figures_on_a_picture(page: Page) -> bool:
+    large = [rect for rect in page.pictures if min(width(rect), height(rect)) > MIN_PICTURE_SIDE]
+    figures = [word for word in page.words if word.text[-1] in "0123456789%"] if large else []
+    return sum(any(holds_centre(rect, word) for rect in large) for word in figures) >= MIN_VALUES
 
 
 def _read_labelled(page: Page, pie: LabelledPie, free: list[Label], others: list[Rect]) -> FoundChart:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
-from clairfin.documents.charts.geometry import clusters, grown, height, holds, turned, width
+from clairfin.documents.charts.geometry import clusters, grown, height, holds, turned, turned_back, width
 from clairfin.documents.pdf.page import WHITE, XY, Rect, Shape
 from clairfin.documents.pdf.shapes import GRADIENT_COLOUR
 
@@ -209,6 +209,17 @@ def same_colour(first: int | None, second: int | None, tolerance: int = 4) -> bo
 
 def is_slanted(shape: Shape) -> bool:
     return width(shape.rect) > 0.5 and height(shape.rect) > 0.5
+
+
+def bars_among(pictures: list[Rect]) -> list[Shape]:
+    """Slide programs export a shaded or textured bar as a picture of its own."""
+    rows = bar_rows(pictures) + [list(map(turned_back, row)) for row in bar_rows(map(turned, pictures))]
+    return [block_of(rect, GRADIENT_COLOUR) for rect in dict.fromkeys(r for row in rows for r in row)]
+
+
+def block_of(area: Rect, fill: int) -> Shape:
+    left, top, right, bottom = area
+    return Shape([(left, top), (right, top), (right, bottom), (left, bottom)], area, fill, None, closed=True)
 
 
 def bar_rows(rects: Iterable[Rect]) -> list[list[Rect]]:

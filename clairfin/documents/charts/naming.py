@@ -197,7 +197,7 @@ def _recoloured_as_one(traces: list[Trace], axes: dict[Trace, Axis]) -> list[Tra
         return traces
     # Grouped bars fall two to a category, and are refused when they are tied to categories.
     merged = Trace("bar", unnamed[0].style, marks, next((t.name for t in bars if t.name), ""))
-    if merged.name and max(bars, key=lambda trace: len(trace.marks)).name != merged.name:
+    if merged.name and 2 * sum(len(trace.marks) for trace in unnamed) >= len(marks):
         return traces
     if unnamed[0] in axes:
         axes[merged] = axes[unnamed[0]]

@@ -1,6 +1,8 @@
-"""Where a chart's category labels are drawings, and so need OCR."""
+"""Where a chart's labels are drawings or small pictures, and so need OCR."""
 
-from clairfin.documents.charts.geometry import height, width
+from clairfin.documents.charts.geometry import distance, grown, height, union, width
+from clairfin.documents.charts.ink import bar_rows, sort_ink
+from clairfin.documents.charts.pies import find_pies
 from clairfin.documents.pdf.page import Page, Rect, Shape, holds_centre
 
 MAX_LETTER = 14.0
@@ -9,6 +11,37 @@ OVERHANG, DEPTH = 40.0, 90.0
 """In points. How far to the side of a chart, and how far under it, slanted labels may run."""
 MIN_CURVED_LETTERS = 8
 ROW_GAP = 6.0
+MIN_PICTURED_WORDS, MIN_OUTLINED_LETTERS = 6, 20
+MIN_BARS, MIN_SIDE = 3, 40.0
+REACH = 0.7
+"""How far its labels may be from a pie, as a share of its width."""
+BAR_REACH = 45.0
+"""In points."""
+
+
+def lettered_charts(page: Page) -> list[Rect]:
+    """Pies and rows of bars, with their labels, where the text layer has no figure for them."""
+    words = [rect for rect in page.pictures if height(rect) < MAX_LETTER]
+    letters = [s.rect for s in page.shapes if s.curved and s.fill is not None and _is_letter(s.rect)]
+    if len(words) < MIN_PICTURED_WORDS and len(letters) < MIN_OUTLINED_LETTERS:
+        return []
+    ink = sort_ink(page.shapes)
+    reaches = {pie.area: REACH * width(pie.area) for pie in find_pies(ink)}
+    reaches |= {union(row): BAR_REACH for row in bar_rows(ink.solids) if len(row) >= MIN_BARS}
+    areas: list[Rect] = []
+    for drawing, reach in reaches.items():
+        pictured, drawn = ([r for r in rects if distance(r, drawing) < reach] for rects in (words, letters))
+        enough = len(pictured) >= MIN_PICTURED_WORDS or len(drawn) >= MIN_OUTLINED_LETTERS
+        if enough and min(width(drawing), height(drawing)) > MIN_SIDE:
+            area = grown(union([drawing, *pictured, *drawn]), ROW_GAP)
+            figures = sum(word.text[0].isdigit() for word in page.words if holds_centre(area, word))
+            if figures < MIN_BARS and not any(holds_centre(other, drawing) for other in areas):
+                areas.append(area)
+    return areas
+
+
+def _is_letter(rect: Rect) -> bool:
+    return max(rect.right - rect.left, rect.bottom - rect.top) < MAX_LETTER
 
 
 def letters_under(page: Page, chart: Rect) -> list[Shape]:
@@ -20,7 +53,7 @@ def letters_under(page: Page, chart: Rect) -> list[Shape]:
         shape
         for shape in page.shapes
         if shape.fill is not None and holds_centre(room, shape.rect)
-        if max(width(shape.rect), height(shape.rect)) < MAX_LETTER
+        if _is_letter(shape.rect)
     ]
     curved = sorted((shape for shape in small if shape.curved), key=lambda shape: shape.rect.top)
     if len(curved) < MIN_CURVED_LETTERS:

@@ -23,6 +23,7 @@ from clairfin.documents.charts.lines import is_marker, read_areas, read_lines
 from clairfin.documents.charts.pies import Pie
 from clairfin.documents.charts.plots import plots_of_bars, plots_of_lines, plots_with_axes
 from clairfin.documents.charts.printed import numbers_near, tie_by_fit
+from clairfin.documents.charts.standing import standing_plots
 from clairfin.documents.charts.traces import Plot, Trace
 from clairfin.documents.pdf.page import Rect, holds_centre
 
@@ -107,6 +108,17 @@ def find_plots(ink: Ink, labels: list[Label], taken: list[Rect]) -> list[Panel]:
             if clear and (found := _labelled_panel(plot, view, ink, free)):
                 panels.append(found)
                 free = without(free, found.labels)
+    return panels
+
+
+def find_standing(labels: list[Label], taken: list[Rect]) -> list[Panel]:
+    panels: list[Panel] = []
+    for plot in standing_plots(labels):
+        clear = not _overlaps(plot.area, taken + [panel.drawing.area for panel in panels])
+        if clear and _text_cover(plot, labels) < MAX_TEXT_COVER:
+            printed = [mark.printed for mark in plot.traces[0].marks if mark.printed]
+            categories = read_categories(plot, without(labels, printed))
+            panels.append(Panel(plot, plot.size, printed + categories.labels, categories))
     return panels
 
 

@@ -1,4 +1,4 @@
-"""A chart that is a picture. Only its printed labels are read, and only where they agree with a bar."""
+"""A chart that is a picture. Only its printed labels are read, and only where they fit its marks."""
 
 from dataclasses import replace
 from typing import Any
@@ -6,14 +6,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from clairfin.documents.charts.discs import find_discs
 from clairfin.documents.charts.finder import find_charts
-from clairfin.documents.charts.geometry import grown, holds, width
+from clairfin.documents.charts.geometry import grown, height, holds, width
+from clairfin.documents.charts.ink import RULE_THICKNESS, block_of
+from clairfin.documents.charts.labels import rect_of
+from clairfin.documents.charts.pixels import COLOUR_TOLERANCE, Pixels, patches
 from clairfin.documents.model import Chart
 from clairfin.documents.pdf.page import Page, Rect, Shape, holds_centre
 
 MAX_COLOURS = 10
-COLOUR_TOLERANCE = 14
-"""In each channel, of 255. Compression blurs a flat colour by about this much."""
 MIN_SIDE = 2.0
 """In points."""
 MIN_FILLED = 0.62
@@ -21,28 +23,40 @@ MIN_FILLED = 0.62
 MIN_COMB, MAX_COMB, MIN_COMB_PIXELS = 0.05, 0.8, 2000
 FULL_LINE, MAX_BASELINE = 0.97, 0.08
 PAPER = 240
-MAX_RUNS = 60_000
-"""A colour in more runs of pixels than this is a photograph's."""
 
 
-def chart_from_labels(page: Page, rect: Rect, image: Any) -> Chart | None:
-    """The chart in the RGB Pillow image of `rect`, or None. `page` holds the words that OCR found there."""
-    blocks = _blocks(np.asarray(image), rect)
-    rules = [shape for shape in page.shapes if holds(grown(rect, 1), shape.rect)]
-    # The strokes of large letters pass for blocks.
-    letters = [Rect(word.left, word.top, word.right, word.bottom) for word in page.words]
-    blocks = [block for block in blocks if not any(holds(grown(box, 1), block.rect) for box in letters)]
-    seen = replace(page, shapes=[*rules, *blocks], pictures=[rect], origin="ocr")
-    found = [one.chart for one in find_charts(seen) if holds_centre(rect, one.rect)]
-    if len(found) != 1:
-        return None
-    printed = [replace(s, points=tuple(p for p in s.points if p.printed)) for s in found[0].series]
-    series = tuple(one for one in printed if one.points)
-    reason = "" if series else "it is a picture, and no printed value could be tied to its marks"
-    return replace(found[0], series=series, unreadable=reason)
+def charts_from_labels(page: Page, rect: Rect, image: Any) -> list[Chart]:
+    """The charts in the RGB Pillow image of `rect`. `page` holds the words that OCR found there."""
+    pixels = np.asarray(image)
+    clumps, wedges = find_discs(pixels, rect)
+    # The strokes of large letters pass for blocks, and so does a quarter of a pie.
+    taken = [*map(rect_of, page.words), *(wedge.rect for wedge in wedges)]
+    blocks = [b for b in _blocks(pixels, rect) if not any(holds(grown(box, 1), b.rect) for box in taken)]
+    rules = [shape for shape in page.shapes if holds(grown(rect, 1), shape.rect) and _is_rule(shape)]
+    seen = replace(page, shapes=[*rules, *blocks, *wedges], pictures=clumps or [rect], origin="ocr")
+    found = _printed(seen, rect)
+    if not any(chart.series for chart in found):
+        # What passed for marks may be parts of shaded ones, and the labels may be enough without them.
+        bare = _printed(replace(seen, shapes=[]), rect)
+        return bare if any(chart.series for chart in bare) else found[:1]
+    return found
 
 
-def _blocks(pixels: NDArray[np.uint8], rect: Rect) -> list[Shape]:
+def _is_rule(shape: Shape) -> bool:
+    return shape.fill is None or min(width(shape.rect), height(shape.rect)) <= RULE_THICKNESS
+
+
+def _printed(page: Page, rect: Rect) -> list[Chart]:
+    charts = []
+    for chart in (one.chart for one in find_charts(page) if holds_centre(rect, one.rect)):
+        printed = [replace(s, points=tuple(p for p in s.points if p.printed)) for s in chart.series]
+        series = tuple(one for one in printed if one.points)
+        reason = "" if series else "it is a picture, and no printed value could be tied to its marks"
+        charts.append(replace(chart, series=series, unreadable=reason))
+    return charts
+
+
+def _blocks(pixels: Pixels, rect: Rect) -> list[Shape]:
     scale = width(rect) / pixels.shape[1]
     blocks = []
     for colour in _flat_colours(pixels):
@@ -55,16 +69,16 @@ def _blocks(pixels: NDArray[np.uint8], rect: Rect) -> list[Shape]:
                     # The blurred pixel at each edge is half the bar's.
                     x, y = rect.left + (left - 0.5) * scale, rect.top + (top - 0.5) * scale
                     area = Rect(x, y, x + (across + 1) * scale, y + (down + 1) * scale)
-                    blocks.append(_block(area, int.from_bytes(bytes(colour.tolist()))))
+                    blocks.append(block_of(area, int.from_bytes(bytes(colour.tolist()))))
     return blocks
 
 
 def _patches_off_baselines(mask: NDArray[np.bool_]) -> list[list[int]]:
     """A baseline in the bars' own colour joins them into one comb, so it is rubbed out."""
-    patches = _patches(mask)
+    found = patches(mask)
     combs = [
         p
-        for p in patches
+        for p in found
         if MIN_COMB < p[4] / ((p[2] - p[0]) * (p[3] - p[1])) < MAX_COMB and p[4] > MIN_COMB_PIXELS
     ]
     for left, top, right, bottom, _ in combs:
@@ -75,15 +89,10 @@ def _patches_off_baselines(mask: NDArray[np.bool_]) -> list[list[int]]:
                 # Its blurred edges go with it.
                 lines[np.convolve(full, np.ones(3), "same") > 0] = False
                 break
-    return _patches(mask) if combs else patches
+    return patches(mask) if combs else found
 
 
-def _block(area: Rect, fill: int) -> Shape:
-    left, top, right, bottom = area
-    return Shape([(left, top), (right, top), (right, bottom), (left, bottom)], area, fill, None, closed=True)
-
-
-def _flat_colours(pixels: NDArray[np.uint8]) -> list[NDArray[np.int16]]:
+def _flat_colours(pixels: Pixels) -> list[NDArray[np.int16]]:
     """The commonest colours of areas that are flat, as the edges of letters and lines are not."""
     coarse = pixels[::4, ::4].astype(np.int16)
     middle = coarse[:-1, :-1]
@@ -96,30 +105,3 @@ def _flat_colours(pixels: NDArray[np.uint8]) -> list[NDArray[np.int16]]:
         colours.append(colour)
         rest = rest[(np.abs(rest - colour) > COLOUR_TOLERANCE).any(axis=1)]
     return colours
-
-
-def _patches(mask: NDArray[np.bool_]) -> list[list[int]]:
-    """The left, top, right, bottom and pixel count of each connected patch."""
-    rows, edges = np.nonzero(np.diff(mask, axis=1, prepend=False, append=False))
-    if len(rows) > 2 * MAX_RUNS:
-        return []
-    patches: dict[int, list[int]] = {}
-    merged: list[int] = []
-    above: list[tuple[int, int, int]] = []
-    current: list[tuple[int, int, int]] = []
-    last_row = -1
-    for row, start, end in zip(rows[::2].tolist(), edges[::2].tolist(), edges[1::2].tolist(), strict=True):
-        if row != last_row:
-            above, current, last_row = current if row == last_row + 1 else [], [], row
-        own = len(merged)
-        merged.append(own)
-        box = patches[own] = [start, row, end, row + 1, end - start]
-        for other in [patch for left, right, patch in above if left < end and start < right]:
-            while merged[other] != other:
-                other = merged[other]
-            if other != own:
-                left, top, right, _, count = patches.pop(other)
-                box[:] = min(box[0], left), min(box[1], top), max(box[2], right), row + 1, box[4] + count
-                merged[other] = own
-        current.append((start, end, own))
-    return list(patches.values())

@@ -1,7 +1,7 @@
 """Pies and doughnuts: wedges round one centre."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from clairfin.documents.charts.geometry import centre_x, centre_y, distance, height, spot, union, width
@@ -35,6 +35,8 @@ class Wedge:
 @dataclass(slots=True, eq=False)
 class Pie:
     wedges: list[Wedge]
+    groups: dict[Label, Label] = field(default_factory=dict)
+    """Shares that are printed for several wedges together, with their names."""
 
     @property
     def area(self) -> Rect:

@@ -1,16 +1,14 @@
 """A pie that cannot be measured, being tilted or a picture, but whose labels name each share of it."""
 
 from dataclasses import dataclass
-from decimal import Decimal
 
 from clairfin.documents.charts.geometry import centre_x, centre_y, distance, grown, height, union, width
-from clairfin.documents.charts.ink import SMALL_MARK, Ink
+from clairfin.documents.charts.ink import Ink
 from clairfin.documents.charts.labels import Label
-from clairfin.documents.charts.legends import SWATCH_GAP
 from clairfin.documents.charts.printed import rounding_of, value_of
-from clairfin.documents.charts.series import status_of, title_period
-from clairfin.documents.charts.slice_labels import Line, is_share, lines_of, name_text, names_of
-from clairfin.documents.model import Point, Series
+from clairfin.documents.charts.slice_labels import is_share, lines_of, names_of
+from clairfin.documents.charts.slices import share_points
+from clairfin.documents.model import Series
 from clairfin.documents.pdf.page import Page, Rect, holds_centre
 from clairfin.finance.units import Unit
 
@@ -27,29 +25,15 @@ HOLE = 0.22
 @dataclass(frozen=True, slots=True)
 class LabelledPie:
     area: Rect
-    shares: list[tuple[Label, Label]]
-    """Each name with its percentage."""
+    names: dict[Label, Label]
+    """Each percentage's name."""
 
     @property
     def labels(self) -> list[Label]:
-        return [label for share in self.shares for label in share]
+        return [*self.names.values(), *self.names]
 
     def series(self, page: Page, titles: list[str]) -> Series:
-        period = title_period(titles)
-        points = [
-            Point(
-                name_text(name),
-                share.figure.value,
-                page.place(share.rect),
-                Decimal(0),
-                share.text,
-                period,
-                status_of(period),
-            )
-            for name, share in self.shares
-            if share.figure
-        ]
-        return Series("", "slice", Unit("percent"), tuple(points))
+        return Series("", "slice", Unit("percent"), tuple(share_points(page, self.names, titles)))
 
 
 def possible_pies(page: Page, ink: Ink) -> list[Rect]:
@@ -86,32 +70,19 @@ def labelled_pie(area: Rect, labels: list[Label], others: list[Rect]) -> Labelle
     columns = {round(x.rect.right / 3) for x in shares}
     if len(names) < len(shares) or min(len(sides), len(columns)) < MIN_SHARES:
         return None
-    return LabelledPie(area, [(name, share) for share, name in names.items()])
+    return LabelledPie(area, names)
 
 
-def keyed_pie(area: Rect, labels: list[Label], page: Page) -> LabelledPie | None:
-    """A round picture beside a legend whose every row has a swatch and a share, which add up to 100."""
+def keyed_pie(area: Rect, labels: list[Label]) -> LabelledPie | None:
+    """A round picture beside a legend that has a share in each row. The shares must add up to 100."""
     if abs(width(area) - height(area)) > ROUND * width(area):
         return None
-    room = grown(area, KEY_REACH * width(area), height(area) / 2)
-    near = [x for x in labels if holds_centre(room, x.rect)]
-    lines = [x for x in lines_of(near) if x.name and len(x.numbers) == 1 and distance(x.rect, area) > 0]
-    swatches = [
-        rect
-        for rect in (*page.pictures, *(shape.rect for shape in page.shapes if shape.closed))
-        if holds_centre(room, rect) and max(width(rect), height(rect)) < SMALL_MARK
-    ]
-    keyed = [line for line in lines if any(_is_swatch_of(line, rect) for rect in swatches)]
-    shares = [line.numbers[0] for line in keyed]
-    stated = any("%" in x.text and x.rect.top < area.top for x in near) or all(map(is_share, shares))
-    if not stated or not len(_whole(shares)) == len(shares) > 0:
-        return None
-    return LabelledPie(area, [(line.name, line.numbers[0]) for line in keyed if line.name])
-
-
-def _is_swatch_of(line: Line, rect: Rect) -> bool:
-    level = line.rect.top < centre_y(rect) < line.rect.bottom
-    return level and 0 < line.rect.left - rect.right < SWATCH_GAP * line.size
+    room = grown(area, KEY_REACH * width(area), height(area) / 8)
+    lines = lines_of([x for x in labels if holds_centre(room, x.rect) and distance(x.rect, area) > 0])
+    keys = {line.numbers[0]: line.name for line in lines if line.name and len(line.numbers) == 1}
+    over = area._replace(top=area.top - height(area) / 3, bottom=area.top)
+    stated = all(map(is_share, keys)) or any("%" in x.text and holds_centre(over, x.rect) for x in labels)
+    return LabelledPie(area, keys) if stated and len(_whole(list(keys))) == len(keys) > 0 else None
 
 
 def _whole(shares: list[Label]) -> list[Label]:

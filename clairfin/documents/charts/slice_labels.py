@@ -71,12 +71,12 @@ def lines_of(labels: list[Label]) -> list[Line]:
     lines = [
         Line(*name_and_numbers(label), label.rect, label.size)
         for label in labels
-        if label.angle == 0 and len(label.words) <= MAX_NAME_WORDS
+        if label.angle == 0 and len(label.words) <= MAX_NAME_WORDS and any(map(str.isalnum, label.text))
     ]
     pairs = [
         (gap, bare, named)
         for bare in lines
-        if not bare.name
+        if not bare.name and not any(_is_centred_over(line, bare) for line in lines)
         for named in lines
         if named.name and abs(centre_y(named.rect) - centre_y(bare.rect)) < 0.4 * named.size
         if (gap := max(bare.rect.left - named.rect.right, named.rect.left - bare.rect.right))
@@ -91,6 +91,11 @@ def lines_of(labels: list[Label]) -> list[Line]:
             used |= {bare, named}
             lines.remove(bare)
     return lines
+
+
+def _is_centred_over(line: Line, number: Line) -> bool:
+    centred = abs(centre_x(line.rect) - centre_x(number.rect)) < ALIGNED * line.size / 2
+    return centred and not line.numbers and 0 < number.rect.top - line.rect.top < 1.5 * line.size
 
 
 def names_of(lines: list[Line], numbers: list[Label]) -> dict[Label, Label]:
@@ -124,7 +129,7 @@ def _follows(last: Line, line: Line, way: int, same_size: bool) -> bool:
     gap = b.top - a.bottom if way > 0 else a.top - b.bottom
     aside = min(abs(centre_x(a) - centre_x(b)), abs(a.left - b.left), abs(a.right - b.right))
     alike = line.size < LARGER * last.size and (not same_size or line.size > SMALLER * last.size)
-    return alike and -0.45 * size < gap < LINE_GAP * max(size, last.size) and aside < ALIGNED * size
+    return alike and -0.7 * size < gap < LINE_GAP * max(size, last.size) and aside < ALIGNED * size
 
 
 def bare_names(lines: list[Line]) -> list[Label]:

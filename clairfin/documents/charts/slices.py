@@ -2,6 +2,7 @@
 
 import math
 from decimal import Decimal
+from itertools import accumulate
 
 from clairfin.documents.charts.geometry import centre_y, distance, grown, spot
 from clairfin.documents.charts.labels import Label, without
@@ -62,6 +63,8 @@ def label_wedges(pie: Pie, labels: list[Label], keys: list[Label], others: list[
             wedge.trace.name = name_text(names[number])
             used.append(names[number])
     _drop_numbers_from_names(pie, keys)
+    pie.groups = names_of(lines, [x for x in without(numbers, used) if _is_subtotal(pie, x)])
+    used += [*pie.groups, *pie.groups.values()]
     spare = [line for line in lines if line.name and without([line.name], used)]
     used += _name_by_place(pie, bare_names(spare))
     # Text that names only a wedge or two is more likely a title or a paragraph that passes close by.
@@ -69,7 +72,21 @@ def label_wedges(pie: Pie, labels: list[Label], keys: list[Label], others: list[
         for wedge in pie.wedges:
             wedge.trace.name = ""
         return []
+    # The label of a wedge too thin to be found is no title.
+    loose = [x for x in numbers if is_share(x) and distance(x.rect, area) < radius / 2]
+    used += names_of(lines, loose).values()
     return used + [x for x in numbers if any(distance(x.rect, other.rect) < x.size / 2 for other in used)]
+
+
+def _is_subtotal(pie: Pie, number: Label) -> bool:
+    """A share in a doughnut's hole that neighbouring wedges add up to."""
+    wedges = sorted(pie.wedges, key=lambda wedge: wedge.start % TURN)
+    if not is_share(number) or distance(number.rect, spot(*wedges[0].centre)) > wedges[0].radius / 3:
+        return False
+    shares = [100 * wedge.sweep / TURN for wedge in wedges]
+    sums = [total for at in range(len(shares)) for total in list(accumulate(shares[at:] + shares[:at]))[1:-1]]
+    slack = rounding_of(number) + 200 * _share_error(wedges[0])
+    return any(abs(total - value_of(number)) <= slack for total in sums)
 
 
 def _key_of(wedge: Wedge, keys: list[Label]) -> Label | None:
@@ -190,6 +207,17 @@ def _cost(wedge: Wedge, name: Label, pie: Pie) -> float | None:
     return (gap + outside / 10) / name.size if gap < 1.2 * name.size and not central else None
 
 
+def share_points(page: Page, names: dict[Label, Label], titles: list[str]) -> list[Point]:
+    period = title_period(titles)
+    return [
+        Point(
+            name_text(name), x.figure.value, page.place(x.rect), Decimal(0), x.text, period, status_of(period)
+        )
+        for x, name in names.items()
+        if x.figure
+    ]
+
+
 def pie_series(page: Page, pie: Pie, titles: list[str]) -> list[Series]:
     """The printed amounts if there are any, and each wedge's share of the whole."""
     amounts, shares = [], []
@@ -213,6 +241,7 @@ def pie_series(page: Page, pie: Pie, titles: list[str]) -> list[Series]:
             stated = label.figure.unit
         value, error = rounded_to_error(100 * wedge.sweep / TURN, 100 * _share_error(wedge))
         shares.append(Point(name, value, page.place(wedge.shape.rect), error, "", period, status))
+    shares += share_points(page, pie.groups, titles)
     series = [
         Series("", "slice", unit_from(titles, stated), tuple(amounts)),
         Series("Share of total" if amounts else "", "slice", Unit("percent"), tuple(shares)),

@@ -58,7 +58,7 @@ def read_text_layer(path: Path, number: int) -> Iterator[list[Line]]:
 
 def read_pictures(path: Path, number: int, pictures: list[Rect], outlined: list[Rect]) -> Iterator[Recovered]:
     """The page again, with the words of its pictures among its own, so that a table keeps its caption."""
-    from clairfin.documents.charts.pictures import chart_from_labels
+    from clairfin.documents.scans.chart_pictures import pictured_charts
     from clairfin.documents.scans.ocr import Recognised, read_picture
     from clairfin.documents.scans.outlines import outlined_labels
 
@@ -75,10 +75,9 @@ def read_pictures(path: Path, number: int, pictures: list[Rect], outlined: list[
         words = [word for word in found.page.words if not any(holds_centre(own, word) for own in page.words)]
         seen += words
         sure = [word for word in words if word not in found.doubtful and word.text != UNCONFIRMED]
-        chart = chart_from_labels(replace(page, words=[*page.words, *sure], origin="ocr"), rect, part)
-        if chart:
-            charts.append(replace(chart, origin="ocr"))
-            with_figures += [] if chart.series else [rect]
+        if drawn := pictured_charts(page, sure, rect, part):
+            charts += drawn
+            with_figures += [] if any(chart.series for chart in drawn) else [rect]
             continue
         with_figures += [rect] * (sum(word.text[-1].isdigit() for word in words) >= MIN_FIGURES)
         if _joins_prose(page, rect, words):

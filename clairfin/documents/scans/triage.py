@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from clairfin.documents.charts.outlined import lettered_charts
 from clairfin.documents.pdf.glyphs import UNMAPPED
 from clairfin.documents.pdf.page import SCAN_SHARE, Page, Rect, Word, holds_centre
 
@@ -43,7 +44,7 @@ def scan_kind(pdfium_document: Any, page: Page) -> Scan | None:
 
 
 def unread_pictures(pdfium_document: Any, page: Page) -> list[Rect]:
-    """Those large enough for a table or a chart, and neither a photograph nor a backdrop."""
+    """Those large enough for a table or a chart, but no photograph or backdrop, and charts with no text."""
     large = [
         rect
         for rect in _joined(page.pictures[:MAX_TILES])
@@ -52,7 +53,9 @@ def unread_pictures(pdfium_document: Any, page: Page) -> list[Rect]:
         and not _is_decoration(rect, page)
         and sum(holds_centre(rect, word) for word in page.words) <= MAX_WORDS_OVER_PICTURE
     ]
-    return _printed(pdfium_document, page, large) if large and page.origin == "native" else []
+    if page.origin != "native":
+        return []
+    return (_printed(pdfium_document, page, large) if large else []) + lettered_charts(page)
 
 
 def _is_decoration(rect: Rect, page: Page) -> bool:

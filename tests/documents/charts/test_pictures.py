@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pypdfium2
 
-from clairfin.documents.charts.pictures import chart_from_labels
+from clairfin.documents.charts.pictures import charts_from_labels
 from clairfin.documents.pdf.extract import extract_page
 from clairfin.documents.pdf.page import Rect
 from tests.support.charts import plotted, values_of
@@ -15,7 +15,7 @@ def pictured(draw):
     document = pypdfium2.PdfDocument(plotted(draw))
     page = replace(extract_page(document, 1), shapes=[])
     image = document[0].render(scale=3).to_pil().convert("RGB")
-    return chart_from_labels(page, Rect(0, 0, page.width, page.height), image)
+    return next(iter(charts_from_labels(page, Rect(0, 0, page.width, page.height), image)), None)
 
 
 def test_printed_labels_are_tied_to_the_bars_of_a_picture():
