@@ -38,6 +38,12 @@ def report(tmp_path):
     return path
 
 
+def unit_of(library, value):
+    facts = library.load(library.resolve("figures.md").id).facts
+    unit = next(fact.unit for fact in facts.by_id.values() if str(fact.value) == value)
+    return unit.currency, unit.scale
+
+
 def test_the_command_marks_what_was_corrected(cli, report, root):
     cli("profile", report, "--issuer", "Tern Foods plc", "--library", root)
     shown = cli("profile", "figures", "--year-end", "30 June", "--library", root).out
@@ -82,6 +88,37 @@ def test_routing_follows_the_issuer(report, root, library):
     clairfin.profile("figures", issuer="Tern Foods plc", library=root)
     assert [entry.name for entry in library.route("What was Tern's revenue?")] == ["figures.md"]
     assert library.route("What was Larkspur's revenue?") == []
+
+
+def test_only_amounts_that_state_no_unit_follow_the_scale_and_currency(report, root, library):
+    library.add(report)
+    before = unit_of(library, "1250")
+    clairfin.profile("figures", scale="millions", currency="CAD", library=root)
+    assert [unit_of(library, value) for value in ("1250", "2.50", "4400")] == [
+        ("CAD", "million"),
+        ("CAD", ""),
+        ("EUR", "thousand"),
+    ]
+    clairfin.profile("figures", reset=True, library=root)
+    assert unit_of(library, "1250") == before
+
+
+@pytest.mark.parametrize(("said", "scale"), [("million", "million"), ("units", "")])
+def test_a_corrected_scale_overrules_the_documents_note(report, root, library, said, scale):
+    note = "# Basis\n\nAll amounts are in thousands of US dollars.\n\n# Trading\n\nWe sold more.\n\n"
+    report.write_text(note + REPORT)
+    library.add(report)
+    assert unit_of(library, "1250") == ("USD", "thousand")
+    clairfin.profile(report, scale=said, currency="CAD", library=root)
+    assert unit_of(library, "1250") == ("CAD", scale)
+
+
+def test_an_answer_follows_at_once(report, root):
+    clairfin.ask("What was revenue in FY2024?", [report], library=root)
+    clairfin.profile("figures", scale="million", currency="CAD", year_end="March", library=root)
+    answer = clairfin.ask("What was revenue in FY2024?", ["figures"], library=root, max_risk=1)
+    assert answer.short_answer == "CAD 1,250 million"
+    assert answer.to_json()["claims"][0]["citations"][0]["period_end"] == "2024-03-31"
 
 
 def test_a_batch_answers_again_after_a_correction(cli, report, root, tmp_path):

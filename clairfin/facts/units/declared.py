@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from clairfin.documents.model import Document, Passage
+from clairfin.documents.model import Document, Passage, Profile
 from clairfin.documents.tables.stated_units import caption_unit, magnifies
 from clairfin.facts.model import Source
 from clairfin.finance.units import Unit, find_unit
@@ -48,13 +48,21 @@ def declared_by(words: str, source: Source) -> Declared | None:
 class Declarations:
     def __init__(self, document: Document) -> None:
         self._banners = document.banners
-        self._after = [None, *_in_force(document.passages)]
+        self._after = [None, *(_corrected(each, document.profile) for each in _in_force(document.passages))]
 
     def at(self, passages_before: int, page: int | None) -> Declared | None:
         """What holds on a page, once so many passages have been read."""
         banner = _in_banners(self._banners.get(page or 0, ()))
         noted = self._after[min(passages_before, len(self._after) - 1)]
         return noted if banner is None or (noted and noted.source == "text") else banner
+
+
+def _corrected(declared: Declared | None, profile: Profile) -> Declared | None:
+    """A note sets the document's default, which is what a user's correction replaces."""
+    if declared is None or declared.source != "note" or not profile.corrected:
+        return declared
+    parts = {part: getattr(profile, part) for part in ("scale", "currency") if part in profile.corrected}
+    return replace(declared, unit=replace(declared.unit, **parts))
 
 
 @lru_cache(maxsize=256)

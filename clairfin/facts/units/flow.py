@@ -27,7 +27,10 @@ def with_units(document: Document, lines: Sequence[Line]) -> list[Line]:
     lines = _scaled(lines, prose_scales(document, declarations, lines))
     tables = TableScales(document, declarations, _amounts_in_prose(lines))
     lines = _scaled(lines, _of_cells(lines, cells, tables.stated))
-    lines = _scaled(lines, twin_scales(lines, cells))
+    twins = twin_scales(lines, cells)
+    if "scale" in document.profile.corrected:  # Amounts that a user says are in whole units stay so.
+        twins = {id: twin for id, twin in twins.items() if id not in cells or not magnifies(twin.unit.scale)}
+    lines = _scaled(lines, twins)
     lines = _scaled(lines, _of_cells(lines, cells, tables.assumed))
     currencies = {}
     for table in document.tables:

@@ -55,8 +55,12 @@ class TableScales:
             return
         if _states_a_scale(table):
             return
-        quoted = quoted_scale(self._quoted_around(index), (cell.value for cell in bare if cell.value))
         usual = self._document.profile.scale
+        if "scale" in self._document.profile.corrected:
+            if not self._habits.heads_whole_units(bare[0]):
+                self.stated[table.id] = Declared(Unit(usual), "document")
+            return
+        quoted = quoted_scale(self._quoted_around(index), (cell.value for cell in bare if cell.value))
         if quoted:
             self.stated[table.id] = Declared(Unit(quoted), "twin")
         elif magnifies(usual) and self._takes(table, bare, usual, doubted=self._habits.prints(usual)):
