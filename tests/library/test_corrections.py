@@ -105,7 +105,7 @@ def test_only_amounts_that_state_no_unit_follow_the_scale_and_currency(report, r
 
 @pytest.mark.parametrize(("said", "scale"), [("million", "million"), ("units", "")])
 def test_a_corrected_scale_overrules_the_documents_note(report, root, library, said, scale):
-    note = "# Basis\n\nAll amounts are in thousands of US dollars.\n\n# Trading\n\nWe sold more.\n\n"
+    note = "These financial statements are presented in thousands of US dollars, as the law requires.\n\n"
     report.write_text(note + REPORT)
     library.add(report)
     assert unit_of(library, "1250") == ("USD", "thousand")

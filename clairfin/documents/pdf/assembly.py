@@ -10,7 +10,6 @@ from clairfin.documents.model import (
     Passage,
     Place,
     Problem,
-    Profile,
     Run,
     Table,
     enclosing,
@@ -23,11 +22,13 @@ from clairfin.documents.pdf.page_breaks import join_cut_sentences
 from clairfin.documents.pdf.running import drop_running
 from clairfin.documents.pdf.spelling import Speller
 from clairfin.documents.pdf.tables.continued import carry_over
-from clairfin.documents.profile import conventions_of, profile_of
+from clairfin.documents.profile import profile_of
 from clairfin.documents.profile.evidence import NO_METADATA, Metadata
+from clairfin.documents.profile.fiscal_year import calendar_of
 from clairfin.documents.scans.doubts import with_doubts
 from clairfin.documents.tables.build import build_table
 from clairfin.documents.tables.grid import Grid
+from clairfin.finance.periods import FiscalCalendar
 
 MIN_PAGES_WITH_COVER = 5
 MAX_COVER_LETTERS = 600
@@ -43,7 +44,7 @@ def assemble(pages: Sequence[PageContents], metadata: Metadata = NO_METADATA) ->
     take_captions_from_below(pages)
     outline = Outline(blocks)
     texts, headers = _texts(pages, outline)
-    parts = _Parts(outline, conventions_of(texts, headers))
+    parts = _Parts(outline, calendar_of("\n".join([*(each.text for each in texts), *headers])))
     for page in pages:
         parts.add(page)
         if page.number == 1 and len(pages) >= MIN_PAGES_WITH_COVER and _is_cover(page):
@@ -51,8 +52,8 @@ def assemble(pages: Sequence[PageContents], metadata: Metadata = NO_METADATA) ->
     problems = tuple(Problem(page.number, message) for page in pages for message in _messages(page))
     found = tuple(parts.passages), tuple(parts.tables), tuple(parts.charts)
     banners = {page.number: page.banners for page in pages if page.banners}
-    read = Document(len(pages), texts, *found[1:], profile=Profile(currency=parts.profile.currency))
-    return Document(len(pages), *found, problems, profile_of(read, running, metadata), labels, banners)
+    profile = profile_of(Document(len(pages), texts, *found[1:]), running, metadata)
+    return Document(len(pages), *found, problems, profile, labels, banners)
 
 
 def _messages(page: PageContents) -> list[str]:
@@ -124,8 +125,8 @@ def _rows_as_blocks(grid: Grid) -> Iterator[Block]:
 class _Parts:
     """Collects the document's passages, tables and charts in reading order."""
 
-    def __init__(self, outline: Outline, profile: Profile) -> None:
-        self.outline, self.profile = outline, profile
+    def __init__(self, outline: Outline, calendar: FiscalCalendar) -> None:
+        self.outline, self.calendar = outline, calendar
         self.passages: list[Passage] = []
         self.tables: list[Table] = []
         self.charts: list[Chart] = []
@@ -154,7 +155,7 @@ class _Parts:
         table = build_table(
             [replace(grid, headings=self.outline.headings) for grid in readings],
             id=f"t{len(self.tables)}",
-            calendar=self.profile.calendar,
+            calendar=self.calendar,
         )
         if table is not None:
             table = replace(table, passages_before=len(self.passages))

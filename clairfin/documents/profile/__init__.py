@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from clairfin.documents.model import Document, Passage, Profile, Table
-from clairfin.documents.profile.evidence import NO_METADATA, Metadata, evidence_of, form_of
+from clairfin.documents.profile.evidence import NO_METADATA, Evidence, Metadata, evidence_of
 from clairfin.documents.profile.fiscal_year import calendar_of, settled_calendar, year_end_of
 from clairfin.documents.profile.issuer import issuer_of
 from clairfin.documents.profile.kind import kind_of
@@ -17,13 +17,6 @@ USUAL_SCALE_SHARE = 0.6
 """A report whose tables are in several scales, none with this share of them, has no default."""
 
 
-def conventions_of(passages: Sequence[Passage], headers: Sequence[str]) -> Profile:
-    """The currency and the calendar, which tables need before they can be built."""
-    text = "\n".join([*(passage.text for passage in passages), *headers])
-    currency = currency_of(text, headers, american=form_of(passages) in DOMESTIC_FORMS)
-    return Profile(calendar=calendar_of(text), currency=currency)
-
-
 def profile_of(document: Document, running: Sequence[str] = (), metadata: Metadata = NO_METADATA) -> Profile:
     """Whatever the document's profile holds already, as from a filing's tags, is taken as stated."""
     stated, evidence = document.profile, evidence_of(document, running, metadata)
@@ -31,15 +24,22 @@ def profile_of(document: Document, running: Sequence[str] = (), metadata: Metada
     issuer = stated.issuer or issuer_of(evidence, kind)
     calendar = stated.calendar if stated.calendar.end_month else year_end_of(evidence, kind, issuer)
     period = stated.period or reported_period(evidence, kind, calendar)
-    american = evidence.form in DOMESTIC_FORMS
     return Profile(
         title=f"{issuer} Form {evidence.form}".strip() if evidence.form else evidence.title,
         issuer=issuer,
         period=period,
         calendar=settled_calendar(calendar, evidence, kind, period),
-        currency=stated.currency or currency_of(evidence.text, evidence.headers, american=american),
+        currency=stated.currency or _usual_currency(evidence),
         kind=kind,
         scale=stated.scale or _usual_scale(document.tables),
+    )
+
+
+def _usual_currency(evidence: Evidence) -> str:
+    """Each table votes for the currencies in its cells, beside those in the text and the headers."""
+    in_cells = [each for table in evidence.tables for each in sorted({c.unit.currency for c in table.cells})]
+    return currency_of(
+        evidence.text, [*in_cells, *evidence.headers], american=evidence.form in DOMESTIC_FORMS
     )
 
 

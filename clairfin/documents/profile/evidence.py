@@ -65,7 +65,7 @@ def evidence_of(document: Document, running: Sequence[str], metadata: Metadata) 
     recorded = (metadata.title, metadata.author, document.profile.title)
     return Evidence(
         title=_title(cover, running) or document.profile.title,
-        form=form_of(passages),
+        form=_form(passages),
         cover=[passage.text for passage in cover if len(passage.text) <= MAX_LINE_LETTERS],
         front=[passage.text for passage in passages[:FRONT_PASSAGES]],
         running=running,
@@ -79,7 +79,7 @@ def evidence_of(document: Document, running: Sequence[str], metadata: Metadata) 
     )
 
 
-def form_of(passages: Sequence[Passage]) -> str:
+def _form(passages: Sequence[Passage]) -> str:
     opening = " ".join(passage.text for passage in passages[:COVER_PASSAGES])
     form = "EXCHANGE COMMISSION" in opening[:_COMMISSION_WITHIN].upper() and _SEC_FORM.search(opening)
     return form[1].upper() if form else ""
