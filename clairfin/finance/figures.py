@@ -86,6 +86,9 @@ _REFERENCE = re.compile(
 )
 _NAME_BEFORE = re.compile(r"(?:[A-Za-z]|[A-Za-z]{2}-|\d[.:/]|\[)$")
 _NAME_AFTER = re.compile(r"[A-Za-z]|-[A-Za-z]|[.:/]\d")
+_LENGTH = re.compile(r"\b(?:depths?|deep|thick\w*|intersect\w+|drill\w*|length|width|height|runway)\b")
+_LENGTH_REACH = 80
+_COUNTED = re.compile(r"\s?m (?:\w+ )?(?:shares|options|tonnes|tons|barrels|ounces|passengers)\b")
 _NOT_A_COUNT = re.compile(r"\s(?:of|another|hand)\b|-(?:off|time)", re.IGNORECASE)
 
 
@@ -178,6 +181,8 @@ def _figure_around(text: str, number: re.Match[str], floor: int) -> Figure:
     letter = after["letter"] if currency or not after["gap"] else None
     if letter and not currency and letter in "BT" and value == value.to_integral():
         letter = None  # "Item 1B"
+    if letter == "m" and not currency and not after["currency"] and _is_a_length(text, number):
+        return Figure(value, Unit(measure="metres"), number.start(), after.end("letter"))
     scale = after["scale"] or letter
     has_unit = bool(scale or after["glued"] or after["currency"] or after["measure"])
     # Brackets are a minus only where the unit stands outside them: "$(1.2)" and "(6)%", but not "(6%)".
@@ -194,6 +199,12 @@ def _figure_around(text: str, number: re.Match[str], floor: int) -> Figure:
     start = before.start() if negative or currency else number.start()
     start += text[start] == "(" and not bracketed and not text.startswith("(-)", start)
     return Figure(value.copy_negate() if negative and value else value, unit, start, end)
+
+
+def _is_a_length(text: str, number: re.Match[str]) -> bool:
+    """A bare "155m" is millions of something, unless its sentence is about drilling or building."""
+    around = text[max(0, number.start() - _LENGTH_REACH) : number.end() + _LENGTH_REACH]
+    return _LENGTH.search(around) is not None and not _COUNTED.match(text, number.end())
 
 
 def _as_range(text: str, low: Figure, high: Figure) -> list[Figure]:

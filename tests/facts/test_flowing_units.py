@@ -127,3 +127,11 @@ def test_a_declared_scale_reaches_prose_that_leaves_scales_out(read):
 def test_those_who_read_a_table_whole_see_the_scale_that_flowed_to_it(read):
     document = read(NOTE, "# Fees", FEES)
     assert cell(with_scales_of(document, facts_of(document)).tables[0], "95").unit.scale == "million"
+
+
+def test_where_rows_state_their_own_scales_a_twin_speaks_for_its_row_alone(read):
+    first = grid("Wages|$4,101|$3,901", "Rent|711|651", header="(in millions)|2024|2023")
+    stated = [f"{name} (in billions)|{n}.5|{n}.2" for n, name in enumerate(["Loans", "Bonds", "Cash"], 1)]
+    document = read(first, PROSE, grid(*stated, "Wages|4,101|3,901", "Failed branches|95|84"))
+    wages = [fact for fact in facts_of(document).by_id.values() if fact.value == 4101]
+    assert ([fact.unit.scale for fact in wages], scale_of(document, 95)) == (["million", "million"], None)

@@ -135,3 +135,15 @@ def test_jumbled_text_gives_spans_in_order_and_no_failure():
 
 def test_a_name_that_looks_like_an_amount_is_no_figure_when_it_owns_something():
     assert [figure.value for figure in find_figures("4K's sales rose by $2M.")] == [2]
+
+
+@pytest.mark.parametrize(
+    ("text", "unit"),
+    [
+        ("The well intersected 155m of coal.", Unit(measure="metres")),
+        ("We issued 155m shares to pay for drilling.", Unit("million", measure="shares")),
+        ("Drilling cost £155m.", Unit("million", "GBP")),
+    ],
+)
+def test_a_bare_m_is_metres_only_beside_words_of_length(text, unit):
+    assert [figure.unit for figure in find_figures(text)] == [unit]

@@ -172,7 +172,7 @@ def _cells(
         *general_notes,
         *grid.headings[-1:],
     ]
-    units = UnitReader(part.lines, [text for text in stated if text])
+    units = UnitReader(part.lines, [text for text in stated if text], header.paths.values())
     # A repeated header often leaves out the stub's "Year ended June 30".
     stub = header.stub_parts or (first.stub_parts if part.panel == 0 and not names_year(first.stub) else ())
     periods = PeriodReader(header.paths.values(), stub, captions[:_DATING_LINES], part.lines, calendar)

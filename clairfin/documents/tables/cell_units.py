@@ -1,7 +1,7 @@
 """The unit of each figure: the nearest one stated, unless the scale leaves out figures of its kind."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from clairfin.documents.model import Amount
@@ -15,6 +15,7 @@ from clairfin.documents.tables.stated_units import (
     caption_unit,
     first_stated,
     magnifies,
+    scraps_of_headers,
     share_scale,
     states_whole_units,
 )
@@ -75,10 +76,11 @@ def _table_unit(stated: Sequence[str], looks: Looks) -> Unit:
 class UnitReader:
     """Reads the units of one block of lines. `stated` holds the texts around it, nearest first."""
 
-    def __init__(self, lines: list[Line], stated: Sequence[str]) -> None:
+    def __init__(self, lines: list[Line], stated: Sequence[str], columns: Iterable[tuple[str, ...]]) -> None:
         self._looks = looks = Looks(lines)
         self._subject = _table_subject(stated, looks.amounts)
         self._table = _table_unit(stated, looks)
+        self._scraps = scraps_of_headers(columns, self._table.scale)
         self._stated = " ; ".join(stated)
         self._in_whole_units = any(map(states_whole_units, stated[:1])) or bool(
             IN_WHOLE_UNITS.search(self._stated)
@@ -93,6 +95,8 @@ class UnitReader:
             self._band, self._band_text = unit, label
 
     def read(self, figure: Figure, line: Line, index: int, column_path: tuple[str, ...]) -> Reading:
+        if self._scraps:
+            column_path = tuple(part for part in column_path if part not in self._scraps)
         row, column = row_side(line.path), column_side(column_path)
         special = (
             line.aside
@@ -172,7 +176,7 @@ class UnitReader:
     def _heads_counts(self, index: int, column: Side) -> bool:
         """ "Common shares" heads their number, and not their value, if only other columns print a sign."""
         signed = self._looks.signed_columns
-        return bool(column.hint and signed) and index not in signed and not column.unit.currency
+        return column.hint == "shares" and bool(signed) and index not in signed and not column.unit.currency
 
     def _count_scale(self, figure: Figure, row: Side, column: Side, stated: Unit, subject: Subject) -> str:
         """A table's scale reaches a count that is its subject, or that has decimals as no whole count has."""
@@ -189,6 +193,8 @@ class UnitReader:
         own_subject = "" if row.inherited else row.subject
         if row.unit != NO_UNIT or {own_subject, column.subject} - {"", "rate", "ratio"}:
             return None
+        if column.hint == "rate" and self._looks.closes_at_a_hundred(index):
+            return Unit("percent")
         if (line.index, index) in self._percents:
             return Unit("percent", measure=_rate_measure(row.outer, self._band))
         outer = next((unit for unit in (row.outer, self._band) if unit != NO_UNIT), NO_UNIT)
@@ -214,6 +220,8 @@ class UnitReader:
         elif row.subject == "per share" and not row.inherited and column.subject != "shares":
             subject = "per share"
         cents = decimals_of(figure.value) >= 2
+        if subject == "count" and cents:
+            return ""  # The word has strayed from a neighbour's header.
         small = abs(figure.value) < LARGEST_PER_SHARE
         if subject == "per share":
             if magnifies(row.unit.scale):

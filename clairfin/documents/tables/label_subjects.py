@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from clairfin.documents.tables.phrases import is_period, is_unit
@@ -52,6 +53,8 @@ _DESCRIBES_AMOUNT = re.compile(
     re.IGNORECASE,
 )
 _MAY_COUNT_SHARES = re.compile(r"\b(?:shares|options|units|warrants|awards)\b", re.IGNORECASE)
+_MAY_BE_PARTS = re.compile(r"\b(?:weights?|weighting|proportion|mix)\b|^share\b(?: of|$)", re.IGNORECASE)
+_ENDS_IN_AMOUNT = re.compile(r"[$€£]\s?[1-9][\d,.]*$")
 _NUMBER_OF = re.compile(r"\b(?:number|no\.) of \w", re.IGNORECASE)
 _NAMES_MONEY = re.compile(
     r"value|amount|price|cost|reserve|capital|premium|expense|component|total", re.IGNORECASE
@@ -109,7 +112,9 @@ def _row_unit(label: str) -> Unit:
 def column_side(path: tuple[str, ...]) -> Side:
     named = [part for part in path if not part.lower().startswith("base")] or path
     subjects = [subject_of(part) for part in (*named[-1:], " ".join(named), *reversed(named))]
-    units = [label_unit(part) for part in reversed(path)]
+    # A header that wraps, as "Over $10" above "Billion", names a class of sizes and no unit.
+    wrapped = {part for above, part in pairwise(path) if _ENDS_IN_AMOUNT.search(above)}
+    units = [NO_UNIT if part in wrapped else label_unit(part) for part in reversed(path)]
     if path and re.search(r"(?i)\bamount\b|\$", path[-1]):
         units = [unit for unit in units if unit.scale not in RATE_SCALES or unit is units[0]]
     subject: Subject = next((one for one in subjects if one is not None), "")
@@ -132,4 +137,6 @@ def column_side(path: tuple[str, ...]) -> Side:
 
 
 def _hint(header: str) -> Subject:
+    if _MAY_BE_PARTS.search(header):
+        return "rate"
     return "shares" if _MAY_COUNT_SHARES.search(header) and not _NAMES_MONEY.search(header) else ""

@@ -56,6 +56,9 @@ class Looks:
         """Of a column, a section or the whole table. A header's "%" may have strayed from its neighbour."""
         return group not in self._unlike_rates
 
+    def closes_at_a_hundred(self, column: int) -> bool:
+        return self.largest[column] == _LARGEST_RATIO and column not in self.signed_columns
+
     def is_price(self, figure: Figure) -> bool:
         """Whether it has cents where the table's amounts have none."""
         return (

@@ -1,11 +1,14 @@
 """Figures that share a percent sign printed only on the first row or in the first column."""
 
+import re
 from collections import Counter
 
 from clairfin.documents.tables.lines import Line
 from clairfin.finance.figures import Figure
 
 _LARGEST_IMPLIED = 1000
+_LARGEST_GROWTH = 40
+_SAYS_GROWTH = re.compile(r"(?:growth|change).*\((?:in )?(?:%|per ?cent)[^()]*\)", re.IGNORECASE)
 
 
 def implied_percents(lines: list[Line], *, scaled: bool) -> set[tuple[int, int]]:
@@ -28,10 +31,24 @@ def implied_percents(lines: list[Line], *, scaled: bool) -> set[tuple[int, int]]
                 column for column, _ in rest if not lead_fills_column or 2 * columns[column] > len(rows)
             ]
             implied.update((line.index, column) for column in fitting)
-    return implied
+    return implied if scaled else implied | _under_first_label(rows)
 
 
 _Row = tuple[Line, dict[int, Figure]]
+
+
+def _under_first_label(rows: list[_Row]) -> set[tuple[int, int]]:
+    """After "GDP growth (percent)" on the first row come its parts, up to a row with another unit or look."""
+    (first, leads), *rest = [(line, row) for line, row in rows if row] or [(None, {})]
+    if first is None or not _SAYS_GROWTH.search(first.label):
+        return set()
+    lead, implied = next(iter(leads.values())), set[tuple[int, int]]()
+    for line, row in rest:
+        alike = all(_could_follow(lead, each) and abs(each.value) < _LARGEST_GROWTH for each in row.values())
+        if not alike or "(" in line.label or line.path[:-1] not in (first.path[:-1], first.path):
+            break
+        implied.update((line.index, column) for column in row)
+    return implied
 
 
 def _is_percent(figure: Figure) -> bool:

@@ -119,3 +119,10 @@ def share_scale(text: str) -> str:
     ):
         return ""
     return scale_named(match["scale"] or match["before"])
+
+
+def scraps_of_headers(columns: Iterable[tuple[str, ...]], table_scale: str) -> set[str]:
+    """A bare "Billion" that disagrees with the table or its neighbours is the end of "$1 to $10 Billion"."""
+    bare = {part for path in columns for part in path if part.lower() in ("million", "billion")}
+    scales = {*map(str.lower, bare), *filter(magnifies, [table_scale])}
+    return bare if len(scales) > 1 else set()

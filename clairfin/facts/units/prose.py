@@ -1,7 +1,7 @@
 """Under "amounts in millions", some reports write "$241" in their sentences too. Most do not."""
 
 import re
-from collections import Counter
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from clairfin.documents.model import Document
@@ -11,6 +11,8 @@ from clairfin.finance.quantities import decimals_of
 from clairfin.finance.units import SCALE_FACTORS
 
 FEWEST_BARE = 3
+BARE_TO_NAMED = 3
+NEARBY_PASSAGES = 50
 _TABLES_ONLY = re.compile(r"\btab(?:ular|les?)\b|\bnearest\b", re.IGNORECASE)
 _PRICE_BEFORE = re.compile(r"\b(?:per|prices?|par value)\b", re.IGNORECASE)
 _PRICE_AFTER = re.compile(r"(?:per|an?|each|par)\b|/", re.IGNORECASE)
@@ -21,23 +23,31 @@ _WRITTEN_OUT = 10_000
 def prose_scales(
     document: Document, declarations: Declarations, lines: Sequence[Line]
 ) -> dict[str, Declared]:
-    """By Fact. A declaration reaches the prose only if most amounts under it leave out their scale."""
-    bare: dict[str, Declared] = {}
-    named: Counter[Declared] = Counter()
+    """By Fact. A declaration reaches the prose only where most amounts nearby leave out their scale."""
+    bare: list[tuple[int, str, Declared]] = []
+    named: list[int] = []
     for line in lines:
         fact = line.facts[0]
         if not line.sentence or not fact.unit.currency or fact.unit.measure:
             continue
         index = int(line.item[1:])
         declared = declarations.at(index + 1, document.passages[index].place.page)
-        if declared is None or _TABLES_ONLY.search(declared.words) or declared.source == "text":
+        if declared is None or declared.source == "text" or _TABLES_ONLY.search(declared.words):
             continue
-        if fact.unit.scale:
-            named[declared] += 1 < SCALE_FACTORS[fact.unit.scale] <= SCALE_FACTORS["million"]
-        elif not _is_whole(line):
-            bare[fact.id] = declared
-    counts = Counter(bare.values())
-    return {id: each for id, each in bare.items() if counts[each] >= max(FEWEST_BARE, 2 * named[each])}
+        if not fact.unit.scale:
+            bare += [] if _is_whole(line) else [(index, fact.id, declared)]
+        elif 1 < SCALE_FACTORS[fact.unit.scale] <= SCALE_FACTORS["million"]:
+            named.append(index)
+    places = [index for index, *_ in bare]
+    return {
+        id: declared
+        for index, id, declared in bare
+        if _near(places, index) >= max(FEWEST_BARE, BARE_TO_NAMED * _near(named, index))
+    }
+
+
+def _near(places: list[int], index: int) -> int:
+    return bisect_right(places, index + NEARBY_PASSAGES) - bisect_left(places, index - NEARBY_PASSAGES)
 
 
 def _is_whole(line: Line) -> bool:

@@ -119,8 +119,11 @@ class TableScales:
             return None
         if not _CONTINUED.search(table.caption) and not self._adjoins(index, table, before, bare):
             return None
+        if any(cell.amount == "exact" for cell in before.cells) and not _has_labels(bare):
+            return None  # On a facing page, nothing shows which rows are prices.
         currency = amounts[0].unit.currency
-        alike = bare[0].unit.currency in ("", currency) and _look_alike(amounts, bare)
+        one_title = bool(table.caption) and table.caption == before.caption and not self._between(index)
+        alike = bare[0].unit.currency in ("", currency) and (one_title or _look_alike(amounts, bare))
         shares = next((cell.unit.scale for cell in before.cells if cell.unit.measure == "shares"), "")
         return Declared(Unit(scale, currency), "table before", shares=shares) if alike else None
 
@@ -153,6 +156,10 @@ def lacks_scale(cell: Cell) -> bool:
 
 def _states_a_scale(table: Table) -> bool:
     return any(cell.amount == "scalable" and cell.unit.scale for cell in table.cells)
+
+
+def _has_labels(cells: Sequence[Cell]) -> bool:
+    return any(letter.isalpha() for cell in cells for label in cell.row for letter in label)
 
 
 def _main_scale(table: Table) -> str:

@@ -8,7 +8,7 @@ from decimal import Decimal
 from clairfin.documents.model import Cell
 from clairfin.facts.model import Fact, Line
 from clairfin.facts.units.declared import Declared
-from clairfin.finance.quantities import in_units, leeway
+from clairfin.finance.quantities import decimals_of, in_units, leeway
 from clairfin.finance.terms import terms
 from clairfin.finance.units import SCALE_FACTORS, Unit, same_currency
 
@@ -18,6 +18,7 @@ FEWEST_WITNESSES = 2
 FIGURES_A_WITNESS = 40
 """A table needs one witness more for each so many figures, as chance finds more in it."""
 LEAST_AGREEMENT = 0.8
+FEWEST_MIXED = 3
 _TOO_LARGE = {"thousand": 10**9, "million": 10**7, "billion": 10**6}
 """A table with such a figure is in a smaller scale, whatever digits it shares with others."""
 _Group = tuple[str, ...]
@@ -32,18 +33,22 @@ def twin_scales(lines: Sequence[Line], cells: Mapping[str, Cell]) -> dict[str, D
     witnesses = _Witnesses(lines)
     votes: dict[_Group, dict[Decimal, str]] = defaultdict(dict)
     bare: dict[str, list[Decimal]] = defaultdict(list)
+    witnessed: set[int] = set()
     for line in lines:
         for fact in filter(_is_unscaled, line.facts):
             bare[line.item].append(abs(fact.value))
             for scale in witnesses.scales_of(fact, line):
-                for group in _groups(line, scale):
-                    votes[group][abs(fact.value)] = scale
+                votes[_group(line, scale)][abs(fact.value)] = scale
+                witnessed.add(id(line))
+    # In a table that gives some rows their scale, the others vary, and each needs its own witness.
+    scaled = Counter(line.item for line in lines if line.facts[0].unit.scale in _MULTIPLES)
     agreed = {
         group: scale for group, seen in votes.items() if (scale := _agreed(seen, group, bare[group[0]]))
     }
     return {
         fact.id: Declared(Unit(scale), "twin")
         for line in lines
+        if scaled[line.item] < FEWEST_MIXED or id(line) in witnessed
         for fact in filter(_is_unscaled, line.facts)
         if (scale := _scale_of(fact, line, cells.get(fact.id), agreed))
     }
@@ -53,11 +58,11 @@ def _is_unscaled(fact: Fact) -> bool:
     return not (fact.unit.scale or fact.unit.measure or fact.error)
 
 
-def _groups(line: Line, scale: str) -> list[_Group]:
+def _group(line: Line, scale: str) -> _Group:
     """A multiple holds for a whole table, and a percentage for one row. A sentence speaks for no other."""
     if line.sentence:
-        return [(line.facts[0].id,)]
-    return [(line.item, line.above, line.own, line.across)] if scale == "percent" else [(line.item, "")]
+        return (line.facts[0].id,)
+    return (line.item, line.above, line.own, line.across) if scale == "percent" else (line.item, "")
 
 
 def _agreed(seen: dict[Decimal, str], group: _Group, bare: list[Decimal]) -> str:
@@ -75,10 +80,11 @@ def _agreed(seen: dict[Decimal, str], group: _Group, bare: list[Decimal]) -> str
 def _scale_of(fact: Fact, line: Line, cell: Cell | None, agreed: dict[_Group, str]) -> str:
     if cell and cell.concept:
         return ""
-    if scale := agreed.get(_groups(line, "percent")[0]):
-        barred = fact.unit.currency if scale == "percent" else _is_no_amount(fact, line, cell)
+    if scale := agreed.get(_group(line, "percent")):
+        unlike_rate = fact.unit.currency or not decimals_of(fact.value)
+        barred = unlike_rate if scale == "percent" else _is_no_amount(fact, line, cell)
         return "" if barred else scale
-    scale = agreed.get(_groups(line, "")[0], "")
+    scale = agreed.get(_group(line, ""), "")
     return "" if not scale or _is_no_amount(fact, line, cell) else scale
 
 

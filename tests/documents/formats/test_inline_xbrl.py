@@ -113,6 +113,6 @@ def test_hidden_facts_are_not_read(filing):
 def test_the_cover_tags_describe_the_filing(filing):
     profile = filing.profile
     assert (profile.issuer, profile.currency) == ("Norland Corporation", "CAD")
-    assert profile.title == "Norland Corporation Form 10-K"
+    assert (profile.title, profile.kind) == ("Norland Corporation Form 10-K", "annual report")
     assert (profile.period.label, profile.period.months) == ("Year ended February 2, 2025", 12)
     assert profile.calendar == FiscalCalendar(2, 2, named_for_start=True)

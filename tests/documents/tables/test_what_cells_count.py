@@ -63,3 +63,25 @@ def test_a_percent_that_strayed_over_a_column_of_large_figures_is_not_their_unit
 def test_a_section_of_growth_holds_percentages():
     read = table("|2024|2023", "Mining|131.2|128.9", "Growth over the previous year:", " Mining|1.8|-1.5")
     assert [cell(read, text).unit.scale for text in ("131.2", "-1.5")] == ["", "percent"]
+
+
+def test_the_parts_of_a_growth_rate_are_percentages_up_to_the_next_unit():
+    read = table(
+        "|2024|2023", "GDP growth (percent)|3.0|-6.1", "Investment|6.0|-8.4", "Oil ($/barrel)|60.0|42.1"
+    )
+    assert [cell(read, text).unit.scale for text in ("-8.4", "42.1")] == ["percent", ""]
+
+
+def test_weights_out_of_a_hundred_are_percentages():
+    read = table("State|Weights|Index", "North|14.83|196.4", "South|85.17|201.2", "All|100.00|199.7")
+    assert [cell(read, text).unit.scale for text in ("14.83", "196.4")] == ["percent", ""]
+
+
+def test_the_end_of_a_size_class_is_not_its_columns_scale():
+    read = table("(in millions)|Million|Billion", "Loans|$ 310|$ 4,120", "Bonds|95|870")
+    assert cell(read, "870").unit == MILLIONS
+
+
+def test_a_figure_with_cents_is_no_count():
+    read = table("|Schedule Number", "Loans|2336.13", "Debtors|1162.30", above=["Rupees in lakhs"])
+    assert cell(read, "1162.30").unit == Unit("lakh", "Rs")
