@@ -8,7 +8,7 @@ from clairfin.audit.naming import subject_of
 from clairfin.facts import dating
 from clairfin.finance.figures import numbers_in
 from clairfin.finance.period_parser import find_periods
-from clairfin.finance.periods import FiscalCalendar, Period, end_date, is_month_and_year
+from clairfin.finance.periods import FiscalCalendar, Period, end_date, is_month_and_year, period_fit
 from clairfin.finance.relative import Present, adds_up_to
 from clairfin.query import cues
 from clairfin.state.claims import Claim, Operand
@@ -76,7 +76,11 @@ def suits(operand: Operand, evidence: Evidence) -> bool:
 
 
 def period_attacks(question: str, claim: Claim, argument: Argument, ledger: Ledger) -> list[Attack]:
-    fault = _operand_fault(claim, argument, ledger) or _question_fault(question, claim, argument, ledger)
+    fault = (
+        _operand_fault(claim, argument, ledger)
+        or _question_fault(question, claim, argument, ledger)
+        or _other_base(asked_periods(claim.text), ledger.cited(argument.draft))
+    )
     return [Attack(kind="temporal", severity="high", detail=fault)] if fault else []
 
 
@@ -87,6 +91,16 @@ def _operand_fault(claim: Claim, argument: Argument, ledger: Ledger) -> str:
             if operand and not suits(operand, evidence):
                 return _mismatch(evidence, (operand.period,) if operand.period else ())
     return ""
+
+
+def _other_base(asked: tuple[Period, ...], cited: list[Evidence]) -> str:
+    """A printed change from 2023 to 2024 is not the change from 2022."""
+    change = cited[0]
+    if len(cited) > 1 or change.base is None or len(set(asked)) < 2:
+        return ""
+    if any(period_fit(period, change.base, change.calendar) != "different" for period in asked):
+        return ""
+    return f"The change found is measured from {change.base.label}, which the question does not ask about."
 
 
 def _mismatch(evidence: Evidence, asked: tuple[Period, ...]) -> str:

@@ -58,7 +58,7 @@ class _Pointer:
         profile, own = self.document.profile, self.facts.period
         if fact := self.fact():
             period, implied = fact.period, list(fact.implied)
-            fields["quantity"] = replace(fields["quantity"], unit=fact.unit)
+            fields |= {"quantity": replace(fields["quantity"], unit=fact.unit), "base": fact.base}
         else:
             implied = list(dict.fromkeys([*named_periods(surroundings), *([own] if own else [])]))
         start, end = span_of(period, profile.calendar)

@@ -66,6 +66,8 @@ class Evidence(Citation):
     """The end of the period that its document reports on."""
     implied_periods: list[Period] = Field(default_factory=list)
     """For evidence with no period of its own, those that its surroundings and its document name."""
+    base: Period | None = None
+    """For a printed change, the period that it is measured from."""
     figures: list[QuotedFigure] = Field(default_factory=list)
     """The figures inside a span."""
     statement: Statement | None = None

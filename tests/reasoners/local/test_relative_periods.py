@@ -75,3 +75,22 @@ def test_a_fiscal_label_is_given_with_its_dates(reports):
     answer = reports("What was revenue in Q2 FY25?", by_quarter=BY_QUARTER)
     assert "in Q2 FY25 (1 October 2024 to 31 December 2024)" in answer.answer
     assert str(answer.claims[0].citations[0].period_start) == "2024-10-01"
+
+
+CHANGES = """
+# Kestrel Pumps Inc.
+
+Annual report for the year ended December 31, 2024
+
+## Orders (in millions of US dollars)
+
+| | 2024 | 2023 | 2022 | % change 2024 vs. 2023 |
+|---|---|---|---|---|
+| Pump orders | 1,320 | 1,200 | 1,000 | 10% |
+| Valve orders | 420 | 400 | 350 | 5% |
+"""
+
+
+def test_a_printed_change_does_not_answer_for_another_base(likeliest):
+    question = "What was the percentage change in pump orders from 2022 to 2024?"
+    assert likeliest(question, changes=CHANGES) == "32.00%"
