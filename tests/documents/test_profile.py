@@ -109,6 +109,8 @@ def test_the_year_end_is_taken_from_what_the_text_says(text, month):
     ("text", "currency"),
     [
         ("The statements are presented in Canadian dollars. Sales were $5 and costs $4.", "CAD"),
+        ("Non-GAAP sales were $5. Results (in millions of Canadian dollars) follow.", "CAD"),
+        ("Scan the QR code for the tables.", ""),
         ("Sales were €5 million, costs €4 million and tax €1 million.", "EUR"),
         ("Credit was BDT 5 billion and reserves were USD 4 billion.", ""),
     ],
