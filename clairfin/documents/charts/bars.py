@@ -5,7 +5,7 @@ from itertools import pairwise
 from statistics import median
 
 from clairfin.documents.charts.geometry import centre_x, clusters, grown, height, holds, union, width
-from clairfin.documents.charts.ink import Ink, is_grey
+from clairfin.documents.charts.ink import Ink, is_grey, is_pale
 from clairfin.documents.charts.traces import Mark, Plot, Style, Trace
 from clairfin.documents.pdf.page import WHITE, Shape
 
@@ -24,7 +24,7 @@ def read_bars(plot: Plot, ink: Ink) -> list[Trace]:
         if holds(room, block.rect) and 0.3 < width(block.rect) < MAX_BAR_SHARE * width(plot.rect)
         if block.fill not in (None, WHITE) or block.stroke not in (None, WHITE)
     ]
-    blocks = _without_shading(plot, blocks)
+    blocks = _without_shading(plot, blocks) if plot.axes else _without_tracks(blocks)
     bases = _bases(plot, blocks)
     marks: dict[Shape, Mark] = {}
     for base, error in bases:
@@ -61,10 +61,21 @@ def _without_shading(plot: Plot, blocks: list[Shape]) -> list[Shape]:
         block
         for block in blocks
         if block.fill in short
-        or not plot.axes
         or height(block.rect) < height(plot.rect) - 1.5
         or not (is_grey(block.fill or 0) or len(short) == 0)
     ]
+
+
+def _without_tracks(blocks: list[Shape]) -> list[Shape]:
+    """Bars may run in pale tracks, which are all of one length."""
+    tracks = [
+        block
+        for block in blocks
+        if is_pale(block.fill or 0)
+        if any(other.fill != block.fill and holds(grown(block.rect, TOUCH), other.rect) for other in blocks)
+    ]
+    alike = len(tracks) > 1 and len(clusters(tracks, lambda block: height(block.rect), TOUCH)) == 1
+    return [block for block in blocks if block not in tracks] if alike else blocks
 
 
 def _bases(plot: Plot, blocks: list[Shape]) -> list[tuple[float, float]]:

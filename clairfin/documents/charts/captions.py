@@ -251,7 +251,7 @@ def _with_neighbours(rows: list[list[Label]], index: int, number: Label) -> list
 
 def _slide_title(size: float, above: list[Label], own: list[Label]) -> list[Label]:
     """On a slide, the largest text is the title of every chart, and the line under it may give the unit."""
-    largest = max(above, key=lambda label: label.size, default=None)
+    largest = max((x for x in above if not x.figure), key=lambda label: label.size, default=None)
     if largest is None or largest.size < max(16, 1.4 * size) or any(x.size >= largest.size for x in own):
         return []
     lines = [largest]

@@ -9,15 +9,12 @@ from clairfin.documents.charts.geometry import (
     centre_x,
     centre_y,
     clusters,
-    overlap_x,
-    overlap_y,
     pitch_of,
     union,
     width,
 )
-from clairfin.documents.charts.labels import Label, joined, label_of, rows_of, without
+from clairfin.documents.charts.labels import Label, joined, label_of, rows_of
 from clairfin.documents.charts.traces import Plot
-from clairfin.documents.pdf.page import Rect
 
 REACH = 2.6
 """In ems. The widest gap between a plot and its category labels."""
@@ -50,8 +47,6 @@ class CategoryAxis:
 
 def read_categories(plot: Plot, labels: list[Label]) -> CategoryAxis:
     """Labels are under the plot, or under its zero line. They are given as they lie on the page."""
-    if plot.sideways:
-        return _beside(plot, labels)
     rect, size = plot.rect, plot.size
     wide = [x for x in labels if x.rect.right > rect.left - size and x.rect.left < rect.right + size]
     reach = REACH if plot.axes else 2.5 * REACH
@@ -273,38 +268,3 @@ def _tilted(plot: Plot, first: list[Label], below: list[Label], slots: list[floa
 
 def _misfit(places: list[float], slots: list[float]) -> float:
     return mean(min(abs(slot - x) for slot in slots) for x in places) + abs(min(places) - slots[0]) / 2
-
-
-def _beside(plot: Plot, labels: list[Label]) -> CategoryAxis:
-    """The categories of horizontal bars: the text that ends nearest to their left, on each bar's line."""
-    area, size, slots = plot.area, plot.size, slots_of(plot)
-    pitch = pitch_of(slots) or 3 * size
-    zero = -plot.axes[0].place_of(0) if plot.axes and not plot.axes[0].log else -(plot.baseline or 0)
-    for edge in (area.left, zero):
-        left = [
-            x
-            for x in labels
-            if x.angle == 0 and edge - 25 * size < x.rect.right < edge + 0.5 * size and x.size < 2 * size
-            if slots[0] - pitch / 2 < centre_y(x.rect) < slots[-1] + pitch / 2
-        ]
-        if not left or max(x.rect.right for x in left) < edge - 2 * REACH * size:
-            continue
-        column = _nearest_column(left, size)
-        lines: dict[float, list[Label]] = {}
-        for label in sorted(column, key=lambda x: (round(x.rect.top), x.rect.left)):
-            lines.setdefault(min(slots, key=lambda slot: abs(slot - centre_y(label.rect))), []).append(label)
-        categories = [
-            Category(centre_y(x.rect), x) for x in (joined(own) for _, own in sorted(lines.items()))
-        ]
-        if len(categories) > len(slots) / 3 and len(categories) > 1:
-            return CategoryAxis(categories)
-    return CategoryAxis()
-
-
-def _nearest_column(labels: list[Label], size: float) -> list[Label]:
-    last = max(labels, key=lambda label: label.rect.right)
-    band = Rect(last.rect.left - 0.1 * size, 0, last.rect.right, 0)
-    column = [label for label in labels if overlap_x(band, label.rect) > 0]
-    band = union(label.rect for label in column)
-    rest = [x for x in without(labels, column) if overlap_x(band, x.rect) > 0.5 * width(x.rect)]
-    return column + [x for x in rest if all(overlap_y(x.rect, other.rect) < 0.5 * size for other in column)]

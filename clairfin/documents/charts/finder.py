@@ -8,6 +8,7 @@ from clairfin.documents.charts.captions import CAPTION, Heading, read_heading, r
 from clairfin.documents.charts.dates import samples_of, timeline_of
 from clairfin.documents.charts.found import TITLE_BREAK, FoundChart, with_multiples_joined
 from clairfin.documents.charts.geometry import grown, height, holds, union, width
+from clairfin.documents.charts.glyph_swatches import glyph_swatches
 from clairfin.documents.charts.grounds import with_white_shown, without_hidden
 from clairfin.documents.charts.ink import Ink, bars_among, sort_ink
 from clairfin.documents.charts.label_periods import in_era_of, periods_of, with_runs_in_full
@@ -45,7 +46,9 @@ def find_charts(page: Page) -> list[FoundChart]:
     drawn, clumps = may_hold_a_chart(ink), possible_pies(page, ink)
     if not drawn and not clumps and not _has_figures_on_a_picture(page):
         return []
-    labels = without_hidden(read_labels(page.words), page)
+    swatches = glyph_swatches(page.words)
+    ink.patches += swatches.values()
+    labels = without_hidden(read_labels([word for word in page.words if word not in swatches]), page)
     pies = find_pies(ink)
     panels = find_plots(ink, labels, [pie.area for pie in pies]) if drawn else []
     panels += [Panel(pie, PIE_TEXT_SIZE) for pie in pies]

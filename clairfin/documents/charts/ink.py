@@ -23,6 +23,8 @@ MAX_BAR_GAP = 14
 """In bar widths."""
 BY_HAND = 0.45
 """In points. Bars that were placed by hand miss their line by this much."""
+ROUND_ENDS, PILL = 0.25, 1.4
+"""What round ends take from a bar, in squares of its breadth, and how much longer than broad it is."""
 FULL_BLOCK = 0.9
 """A shape with round corners that fills this share of its bounds is a block."""
 
@@ -164,7 +166,9 @@ def _fills_bounds(shape: Shape, square: bool) -> bool:
     across, down = max(xs) - min(xs), max(ys) - min(ys)
     if square:
         return area_of(shape.points) >= 0.995 * across * down
-    return max(across, down) > SMALL_MARK and area_of(shape.points) >= FULL_BLOCK * across * down
+    short, long = sorted((across, down))
+    corners = max((1 - FULL_BLOCK) * short * long, ROUND_ENDS * short**2 if long > PILL * short else 0)
+    return long > SMALL_MARK and area_of(shape.points) >= short * long - corners
 
 
 def _add_segments(ink: Ink, shape: Shape) -> None:

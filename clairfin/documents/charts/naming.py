@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from clairfin.documents.charts.axes import Axis
-from clairfin.documents.charts.callouts import name_in_place
+from clairfin.documents.charts.callouts import name_in_place, name_stacks
 from clairfin.documents.charts.captions import CAPTION
 from clairfin.documents.charts.geometry import (
     centre_y,
@@ -53,7 +53,7 @@ def name_series(panels: list[Panel], legends: list[list[Entry]], labels: list[La
     for panel in panels:
         continued = _continuations(panel.traces)
         if isinstance(panel.drawing, Plot) and not panel.drawing.sideways:
-            panel.labels += name_in_place(panel.drawing, free, ink)
+            panel.labels += name_stacks(panel.drawing, free) or name_in_place(panel.drawing, free, ink)
         _borrow(
             panel, owned[panel], [entry for entries in owned.values() for entry in entries] + loose, captions
         )

@@ -34,7 +34,8 @@ def lettered_charts(page: Page) -> list[Rect]:
         enough = len(pictured) >= MIN_PICTURED_WORDS or len(drawn) >= MIN_OUTLINED_LETTERS
         if enough and min(width(drawing), height(drawing)) > MIN_SIDE:
             area = grown(union([drawing, *pictured, *drawn]), ROW_GAP)
-            figures = sum(word.text[0].isdigit() for word in page.words if holds_centre(area, word))
+            with_axis = union([area, grown(drawing, BAR_REACH, 0)])
+            figures = sum(word.text[0].isdigit() for word in page.words if holds_centre(with_axis, word))
             if figures < MIN_BARS and not any(holds_centre(other, drawing) for other in areas):
                 areas.append(area)
     return areas

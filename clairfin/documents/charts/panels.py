@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from clairfin.documents.charts.bar_names import names_of_bars
 from clairfin.documents.charts.bars import read_bars
 from clairfin.documents.charts.categories import CategoryAxis, read_categories
 from clairfin.documents.charts.geometry import (
@@ -18,6 +19,7 @@ from clairfin.documents.charts.geometry import (
 from clairfin.documents.charts.ink import RULE_THICKNESS, Ink, bar_rows, is_slanted
 from clairfin.documents.charts.label_periods import periods_of
 from clairfin.documents.charts.labels import Label, without
+from clairfin.documents.charts.lanes import tie_in_line
 from clairfin.documents.charts.legends import find_legends
 from clairfin.documents.charts.lines import is_marker, read_areas, read_lines
 from clairfin.documents.charts.pies import Pie
@@ -95,7 +97,7 @@ def find_plots(ink: Ink, labels: list[Label], taken: list[Rect]) -> list[Panel]:
     free = without(labels, (label for panel in panels for label in panel.labels))
     plots = [panel.drawing for panel in panels if isinstance(panel.drawing, Plot)]
     for panel, plot in zip(panels, plots, strict=True):
-        panel.categories = read_categories(plot, _unkeyed(plot, ink, free))
+        panel.categories = _categories(plot, ink, free)
         panel.labels += panel.categories.labels
         free = without(free, panel.labels)
     for view, sideways in views:
@@ -187,21 +189,24 @@ def _overlaps(area: Rect, others: list[Rect]) -> bool:
     )
 
 
-def _unkeyed(plot: Plot, ink: Ink, labels: list[Label]) -> list[Label]:
-    """The labels around a plot, but for those after a swatch, which are a legend's and no category's."""
+def _categories(plot: Plot, ink: Ink, labels: list[Label]) -> CategoryAxis:
+    """The labels after a swatch are a legend's, and no category's."""
     area = plot.area
     near = [label for label in labels if distance(area, label.rect) < 25 * plot.size]
     if plot.sideways:
-        return near
+        return names_of_bars(plot, near)
     under = [x for x in near if -plot.size < x.rect.top - area.bottom < 12 * plot.size]
     entries = [entry for legend in find_legends(ink, under, plot.shapes) for entry in legend]
-    return without(near, (x for e in entries if e.shapes[0].rect.top > area.bottom + 2 for x in e.labels))
+    keys = (x for entry in entries if entry.shapes[0].rect.top > area.bottom + 2 for x in entry.labels)
+    return read_categories(plot, without(near, keys))
 
 
 def _labelled_panel(plot: Plot, view: Ink, ink: Ink, labels: list[Label]) -> Panel | None:
     plot.rect = own = grown(plot.rect, 0, 0.01)
     _read_marks(plot, view)
     numbers = [label for label in numbers_near(plot, labels) if not _is_category(label, plot)]
+    if plot.sideways and sum(label.is_year for label in numbers) > 1:
+        numbers = [label for label in numbers if not label.is_year]
     drawn = [mark for trace in plot.traces for mark in trace.marks]
     hairlines = sum(height(mark.rect) <= RULE_THICKNESS for mark in drawn)
     # A table's rules and bands pass for many series of thin bars.
@@ -210,13 +215,14 @@ def _labelled_panel(plot: Plot, view: Ink, ink: Ink, labels: list[Label]) -> Pan
     tie_by_fit(plot, numbers)
     if plot.baseline is not None:
         _drop_unlabelled_lines(plot, own)
+        tie_in_line(plot, labels)
     printed = [mark.printed for trace in plot.traces for mark in trace.marks if mark.printed]
     if len({label.text for label in printed}) < 2:
         return None
     rest = without(labels, printed)
     if sum(bool(x.figure) and not x.is_year and holds_centre(plot.area, x.rect) for x in rest) > len(printed):
         return None
-    categories = read_categories(plot, _unkeyed(plot, ink, rest))
+    categories = _categories(plot, ink, rest)
     if len(printed) == 2 and not plot.to_scale and not all(periods_of(categories.categories) or [None]):
         return None
     marks = sum(len(trace.marks) for trace in plot.traces if not trace.total)

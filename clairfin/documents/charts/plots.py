@@ -21,6 +21,7 @@ from clairfin.documents.charts.geometry import (
 )
 from clairfin.documents.charts.ink import Ink, Rule, bar_rows, is_slanted
 from clairfin.documents.charts.labels import Label
+from clairfin.documents.charts.lanes import LANE_REACH
 from clairfin.documents.charts.traces import Plot
 from clairfin.documents.pdf.page import Rect, holds_centre
 
@@ -181,6 +182,11 @@ def plots_of_bars(ink: Ink, labels: list[Label], taken: list[Rect], sideways: bo
         for group in _panels(standing, rules):
             rect = _with_stacks(union(group), group, alike)
             near = [label for label in numbers if holds_centre(grown(rect, 0, 3 * label.size), label.rect)]
+            near = [x for x in near if not x.is_year] or [
+                x
+                for x in numbers
+                if holds_centre(grown(rect, 0, LANE_REACH * x.size), x.rect) and not x.is_year
+            ]
             # A table has many more numbers than shaded blocks.
             if len(group) > 1 and 1 < len(near) <= 2 + 3 * sum(holds(rect, other) for other in alike):
                 size = median(label.size for label in near)

@@ -1,6 +1,7 @@
 """Data labels. One is tied to a mark only when it is beside the mark and agrees with its size."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import combinations
 from statistics import median
 
@@ -8,6 +9,7 @@ from clairfin.documents.charts.axes import Axis
 from clairfin.documents.charts.geometry import (
     centre_x,
     centre_y,
+    clusters,
     distance,
     grown,
     height,
@@ -129,59 +131,98 @@ def tie_by_fit(plot: Plot, labels: list[Label]) -> None:
         free = [label for label in labels if label not in tied]
         if traces:
             _tie_on_one_scale(plot, traces, free)
+    if not any(mark.printed for trace in bars for mark in trace.marks):
+        _tie_each_stack(bars, labels)
+
+
+def _tie_each_stack(bars: list[Trace], labels: list[Label]) -> None:
+    """Stacks that are all drawn to 100% but print amounts have a scale each."""
+    stacks = clusters((mark for trace in bars for mark in trace.marks), lambda mark: mark.x, 1)
+    tops = [min(mark.end for mark in stack) for stack in stacks]
+    if not stacks or min(map(len, stacks)) < 2 or max(tops) - min(tops) > FIT_ERROR:
+        return
+    nearest = _tried(bars, labels, lambda *_: True)
+    for stack in (stack for stack in stacks if all(mark in nearest for mark in stack)):
+        tied = {mark: nearest[mark] for mark in stack}
+        if in_proportion(tied):
+            for mark, label in tied.items():
+                mark.printed = label
+
+
+def in_proportion(tied: dict[Mark, Label]) -> bool:
+    if min(map(value_of, tied.values())) <= 0:
+        return False
+    slope = sum(height(mark.rect) for mark in tied) / sum(map(value_of, tied.values()))
+    return all(
+        abs(slope * value_of(label) - height(mark.rect)) <= FIT_ERROR + slope * rounding_of(label)
+        for mark, label in tied.items()
+    )
 
 
 def _tie_on_one_scale(plot: Plot, traces: list[Trace], labels: list[Label]) -> None:
     base = plot.rect.bottom if plot.baseline is None else plot.baseline
-
-    def length(mark: Mark) -> float:
-        return (base if mark.start is None else mark.start) - mark.end
+    lengths = {m: (base if m.start is None else m.start) - m.end for trace in traces for m in trace.marks}
+    nearest = _tried(traces, labels, lambda *_: True)
+    # Costs may be printed as negative and still be drawn upwards.
+    costs = all(value_of(label) < 0 < lengths[mark] for mark, label in nearest.items())
 
     def signed(mark: Mark, label: Label) -> float:
         return abs(value_of(label)) if mark.floating or costs else value_of(label)
 
-    marks = [mark for trace in traces for mark in trace.marks]
-    _tie(traces, labels, lambda *_: True)
-    first = {mark: mark.printed for mark in marks if mark.printed}
-    for mark in marks:
-        mark.printed = None
-    # Costs may be printed as negative and still be drawn upwards.
-    costs = all(value_of(label) < 0 < length(mark) for mark, label in first.items())
+    def agrees(slope: float, intercept: float, _: Trace, mark: Mark, label: Label) -> bool:
+        miss = abs(slope * signed(mark, label) + intercept - lengths[mark])
+        return miss <= FIT_ERROR + slope * rounding_of(label) + 0.015 * abs(lengths[mark])
+
     # What is printed over a stack need not be its total.
     totals = {mark for trace in traces if trace.total for mark in trace.marks}
-    parts = {mark: label for mark, label in first.items() if mark not in totals} or first
-    pairs = [(signed(mark, label), length(mark)) for mark, label in parts.items()]
+    parts = {mark: label for mark, label in nearest.items() if mark not in totals} or nearest
+    pairs = [(signed(mark, label), lengths[mark]) for mark, label in parts.items()]
     ratios = [size / value for value, size in pairs if value]
     if len(ratios) < 2:
         return
-    plain = all(mark.start is None for mark in marks)
-    scales = [(median(ratios), 0.0)]
-    if plain and len(pairs) > 2:
-        scales.append(_consensus(pairs))
+    plain = all(mark.start is None for mark in lengths)
     best: dict[Mark, Label] = {}
-    for slope, intercept in scales:
-
-        def agrees(
-            _: Trace, mark: Mark, label: Label, slope: float = slope, intercept: float = intercept
-        ) -> bool:
-            miss = abs(slope * signed(mark, label) + intercept - length(mark))
-            return miss <= FIT_ERROR + slope * rounding_of(label) + 0.015 * abs(length(mark))
-
-        _tie(traces, labels, agrees)
-        tied = {mark: mark.printed for mark in marks if mark.printed}
+    for slope, intercept in [
+        (median(ratios), 0.0),
+        *([_consensus(pairs)] if plain and len(pairs) > 2 else []),
+    ]:
+        tied = _tried(traces, labels, partial(agrees, slope, intercept))
         if slope > 0 and len(tied) >= max(2 + bool(intercept), MIN_AGREEING * len(pairs), len(best) + 1):
             best = tied
-        for mark in marks:
-            mark.printed = None
-    # Designers draw bars by eye. Their labels still count if every bar has one, in the order of their sizes.
+    if plain and _by_eye(pairs, len(lengths)) and best.items() <= nearest.items():
+        plot.to_scale, best = plot.to_scale and bool(best), nearest
+    if len(nearest) == len(lengths) and _is_bridge(nearest):
+        best = nearest
+    for mark, label in best.items():
+        mark.printed = label
+
+
+def _tried(
+    traces: list[Trace], labels: list[Label], agrees: Callable[[Trace, Mark, Label], bool]
+) -> dict[Mark, Label]:
+    """What would be tied. The marks are left without labels."""
+    _tie(traces, labels, agrees)
+    tied = {mark: mark.printed for trace in traces for mark in trace.marks if mark.printed}
+    for mark in tied:
+        mark.printed = None
+    return tied
+
+
+def _by_eye(pairs: list[tuple[float, float]], marks: int) -> bool:
+    """Designers draw bars by eye. Their labels still count if they are in the order of the bars' sizes."""
     in_order = all(
         (a - b) * (c - d) >= 0 and (abs(c - d) > 0.3 or a == b) for (a, c), (b, d) in combinations(pairs, 2)
     )
-    by_eye = plain and in_order and (len(pairs) == len(marks) or len(pairs) == len(marks) - 1 > 3)
-    if by_eye and not best:
-        plot.to_scale = False
-    for mark, label in (first if by_eye and best.items() <= first.items() else best).items():
-        mark.printed = label
+    return in_order and (len(pairs) == marks or len(pairs) == marks - 1 > 3)
+
+
+def _is_bridge(labels: dict[Mark, Label]) -> bool:
+    """A waterfall's first and last bars are often cut short. Its steps still lead from one to the other."""
+    opening, *steps, closing = sorted(labels, key=lambda mark: mark.x)
+    if not steps or opening.floating or closing.floating or not all(step.floating for step in steps):
+        return False
+    reached = sum(value_of(labels[mark]) for mark in (opening, *steps))
+    return abs(reached - value_of(labels[closing])) <= sum(map(rounding_of, labels.values()))
 
 
 def _consensus(pairs: list[tuple[float, float]]) -> tuple[float, float]:

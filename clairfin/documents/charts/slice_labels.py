@@ -18,6 +18,7 @@ ALIGNED = 0.6
 """In ems."""
 LARGER, SMALLER = 1.12, 0.6
 """How a name's next line may differ in size. A title is larger, and OCR takes a short word for small."""
+_WORDING = re.compile(r"[\w&]")
 _ROUGHLY = "~≈<>"
 _SUFFIX = re.compile(r"%\)?|[bm]n?|[bm]illion", re.IGNORECASE)
 
@@ -71,7 +72,7 @@ def lines_of(labels: list[Label]) -> list[Line]:
     lines = [
         Line(*name_and_numbers(label), label.rect, label.size)
         for label in labels
-        if label.angle == 0 and len(label.words) <= MAX_NAME_WORDS and any(map(str.isalnum, label.text))
+        if label.angle == 0 and len(label.words) <= MAX_NAME_WORDS and _WORDING.search(label.text)
     ]
     pairs = [
         (gap, bare, named)

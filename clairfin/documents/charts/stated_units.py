@@ -24,8 +24,8 @@ _NOT_MONEY = re.compile(
 def stated_units(plot: Plot, heading: Heading, slide: list[Label]) -> list[str]:
     """A headline that repeats one of its values, or a slide's one note such as "(Rs in crore)"."""
     values = {value_of(mark.printed) for trace in plot.traces for mark in trace.marks if mark.printed}
-    if repeated := [x.text for x in heading.headlines if value_of(x) in values]:
-        return repeated
+    if repeated := [x.figure.unit for x in heading.headlines if x.figure and value_of(x) in values]:
+        return [f"{unit.currency} {unit.scale}".strip() for unit in repeated]
     if not heading.lines or any(_NOT_MONEY.search(line.text) for line in heading.lines):
         return []
     notes = {

@@ -12,6 +12,7 @@ from clairfin.documents.pdf.page import Page, Rect, Word, bounds, holds_centre
 from clairfin.documents.scans.slants import slanted_labels
 
 MIN_DATA_LABELS = 4
+DASHES = "-–—"
 LOST_POINT = 0.45
 """In ems. Two numbers this close are one whose decimal point was not seen."""
 SLIVER = 0.2
@@ -21,6 +22,8 @@ LOWER_CASE = (0.6, 0.8)
 
 
 def pictured_charts(page: Page, words: list[Word], rect: Rect, image: Any) -> list[Chart]:
+    # An axis's ticks are read as dashes after its numbers.
+    words = [word for word, before in zip(words, [None, *words], strict=False) if not _is_tick(word, before)]
     words = _in_true_sizes(_without_broken_figures(words))
     charts = charts_from_labels(replace(page, words=[*page.words, *words]), rect, image)
     if any(chart.series for chart in charts) or not _has_scattered_figures(words):
@@ -30,6 +33,10 @@ def pictured_charts(page: Page, words: list[Word], rect: Rect, image: Any) -> li
     band = bounds(slanted)
     level = [word for word in words if not holds_centre(band, word)]
     return charts_from_labels(replace(page, words=[*page.words, *level, *slanted]), rect, image)
+
+
+def _is_tick(word: Word, before: Word | None) -> bool:
+    return not word.text.strip(DASHES) and before is not None and before.text[-1] in f"0123456789%{DASHES}"
 
 
 def _without_broken_figures(words: list[Word]) -> list[Word]:

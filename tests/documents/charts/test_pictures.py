@@ -57,3 +57,22 @@ def test_bars_are_parted_from_a_thick_baseline_in_their_own_colour():
         axes.set(yticks=[], frame_on=False)
 
     assert values_of(pictured(draw)) == dict(zip(YEARS, [7, 42, 15, 51], strict=True))
+
+
+def test_the_amounts_of_a_pictured_pie_count_where_they_agree_with_their_wedges():
+    def draw(axes):
+        axes.pie([520, 310, 120, 50], labels=["Retail\n520", "Trade\n310", "Online\n720", "Other\n50"])
+
+    assert values_of(pictured(draw)) == {"Retail": 520, "Trade": 310, "Other": 50}
+
+
+def test_the_labels_of_a_pictured_line_count_where_their_heights_are_to_scale():
+    values = dict(zip([*YEARS, "2024"], [4.1, 5.3, 4.8, 6.2, 5.0], strict=True))
+
+    def draw(axes):
+        axes.plot(list(values), list(values.values()))
+        axes.set(yticks=[], ylim=(3, 7))
+        for year, value in values.items():
+            axes.text(year, value + 0.15, "9.0" if year == "2024" else str(value), ha="center")
+
+    assert values_of(pictured(draw)) == {year: values[year] for year in YEARS}
