@@ -1,3 +1,6 @@
+import pytest
+
+from clairfin.documents.pdf.page import WHITE, Rect, Shape
 from clairfin.documents.pdf.tables.continued import carry_over
 from tests.support.typeset import Sheet, body, headers
 
@@ -126,3 +129,26 @@ def test_a_table_of_words_may_be_ruled_only_between_its_rows():
     for y in (88, 106, 124, 142):
         sheet.rule(48, y, 400)
     assert body(sheet.grid()) == rows
+
+
+def dark_header(sheet, xs, top, bottom):
+    corners = [(xs[0], top), (xs[-1], top), (xs[-1], bottom), (xs[0], bottom)]
+    sheet.page.shapes.append(Shape(corners, Rect(xs[0], top, xs[-1], bottom), 0x105020, None, closed=True))
+    for x in xs:
+        sheet.page.shapes.append(Shape([(x, top), (x, bottom)], Rect(x, top, x, bottom), None, WHITE, 0.5))
+
+
+@pytest.mark.parametrize("ruled", [True, False])
+def test_white_rules_part_the_cells_of_a_dark_header(ruled):
+    sheet, xs, edges = Sheet(), (45, 200, 300, 400), (295, 395)
+    rows = [[name, "1,200", "1,100"] for name in ("Tea", "Coffee", "Copper", "Gold", "Rice", "Salt")]
+    dark_header(sheet, xs, 88, 104)
+    sheet.row(100, "Product", ["Exports", "Imports"], edges)
+    sheet.rows(116, rows, edges, pitch=16)
+    sheet.rule(45, 88, 400)
+    sheet.lattice(
+        xs if ruled else (45, 400), [120 + 16 * index for index in range(6)] if ruled else [104, 200]
+    )
+    for x in xs if ruled else ():
+        sheet.rule(x, 104, x, 120)
+    assert (headers(sheet.grid()), body(sheet.grid())) == (["Exports", "Imports"], rows)

@@ -187,3 +187,13 @@ def test_years_printed_once_head_a_later_table_in_the_same_columns(edges, expect
     figures(sheet, 190, edges)
     [[_, [lower]]] = carry_over([[[grid] for grid in sheet.grids()]])
     assert headers(lower) == expected
+
+
+def test_a_header_that_wraps_below_its_neighbours_is_kept_over_a_unit_line():
+    sheet = Sheet()
+    sheet.text(300, 82, "Annual", "right")
+    sheet.row(88, "Item", ["", "2025", "2026", "2027"], EDGES)
+    sheet.text(300, 94, "payment", "right")
+    sheet.text(430, 108, "in millions of dollars", "centre")
+    figures(sheet, 122)
+    assert headers(sheet.grid()) == ["Annual payment", "2025", "2026", "2027"]

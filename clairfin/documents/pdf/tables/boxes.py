@@ -10,7 +10,7 @@ from clairfin.documents.pdf.tables.cells import cell_of, is_wrapped_figure, one_
 from clairfin.documents.pdf.tables.columns import Column
 from clairfin.documents.pdf.tables.frames import Box, box_of, by_row, framed_tables
 from clairfin.documents.pdf.tables.ladders import find_ladders
-from clairfin.documents.pdf.tables.lattice import Lattice, find_lattices
+from clairfin.documents.pdf.tables.lattice import TOUCH_POINTS, Lattice, find_lattices
 from clairfin.documents.pdf.tables.lines import Line, lines_of, numbers_columns
 from clairfin.documents.pdf.tables.lookalikes import PAGE_HEADER
 from clairfin.documents.pdf.tables.phrases import Phrase
@@ -21,6 +21,7 @@ from clairfin.documents.tables.grid import Grid
 MAX_SPILL_GAP = 2.5
 """In ems. Figures this close outside a lattice show that it is only a part of its table."""
 MIN_FILLED = 0.35
+MIN_WALLED = 0.25
 MAX_SHARED_BOXES = 0.1
 MIN_WORD_ROWS = 0.3
 MIN_LONE_ROW = 4
@@ -37,7 +38,8 @@ class Boxed(NamedTuple):
 
 
 def boxed_tables(page: Page, phrases: list[Phrase], ruling: Ruling) -> Iterator[Boxed]:
-    lattices = find_lattices(ruling) or find_ladders(phrases, ruling)
+    lattices = [lattice for lattice in find_lattices(ruling) if _is_walled(lattice)]
+    lattices = lattices or find_ladders(phrases, ruling)
     if not lattices:
         return
     loose = lines_of([p for p in phrases if not any(lattice.holds(p) for lattice in lattices)])
@@ -51,6 +53,13 @@ def boxed_tables(page: Page, phrases: list[Phrase], ruling: Ruling) -> Iterator[
                 area = bounds(inside)
                 frame = Rect(whole.xs[0], area.top, whole.xs[-1], area.bottom)
                 yield Boxed(_grid(page, lattice, _in_rows(lattice, boxes, ruling)), inside, frame)
+
+
+def _is_walled(lattice: Lattice) -> bool:
+    """Rules that part only the cells of a header say too little of the rows under it."""
+    (left, *_, right), (top, *_, bottom) = lattice.xs, lattice.ys
+    inner = [wall for wall in lattice.walls if left + TOUCH_POINTS < wall.at < right - TOUCH_POINTS]
+    return max((wall.end for wall in inner), default=top) > top + MIN_WALLED * (bottom - top)
 
 
 def _is_table(boxes: list[Box]) -> bool:
@@ -97,7 +106,8 @@ def _spills(lattice: Lattice, boxes: list[Box], loose: list[Line]) -> bool:
     first_row = min(box.rows.start for box in boxes)
     left, right = lattice.xs[0], lattice.xs[-1]
     top, bottom = lattice.ys[first_row], lattice.ys[max(box.rows.stop for box in boxes)]
-    headless = any(box.numeric for box in boxes if box.rows.start == first_row)
+    opening = [box for box in boxes if box.rows.start == first_row]
+    headless = any(box.numeric for box in opening) or all(len(box.phrases[0].text) == 1 for box in opening)
     first_column = min(box.columns.start for box in boxes)
     unlabelled = all(
         box.numeric for box in boxes if box.columns.start == first_column and box.rows.start > first_row

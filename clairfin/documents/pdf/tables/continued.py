@@ -16,6 +16,8 @@ SAME_COLUMN = 0.03
 SAME_EDGE = 0.008
 
 MAX_UNIT_WORDS = 8
+NOTE_NUMBER = 2
+"""Its most digits. Only a column of these may be one that the header lacks."""
 _CONTINUED = re.compile(r"\b(?:continued|concluded|cont(?:'|’)?d)\b", re.IGNORECASE)
 
 
@@ -53,7 +55,10 @@ def _shares_header(upper: Grid, grid: Grid) -> bool:
     if any(cell.column and cell.text.isalpha() for cell in grid.cells):
         return False  # Its own header may have been taken for rows.
     columns = _matching_columns(upper, grid)
-    return len(columns) == len(_right_edges(grid)) > 1 and max(columns) == max(_right_edges(upper))
+    others = _right_edges(grid).keys() - columns.values()
+    if any(cell.column in others and len(cell.text) > NOTE_NUMBER for cell in grid.cells):
+        return False
+    return len(columns) > 1 and max(columns) == max(_right_edges(upper))
 
 
 def _matching_columns(upper: Grid, grid: Grid) -> dict[int, int]:

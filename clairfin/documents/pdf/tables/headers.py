@@ -17,6 +17,7 @@ MAX_GAP_IF_ALIGNED = 7.0
 MAX_GAP_IN_HEADER = 1.7
 CENTRED = 1.5
 MASTHEAD_GAP = 0.9
+STAGGERED = -0.2
 
 MAX_LEADING_SECTIONS = 6
 MAX_HEADER_LINES = 14
@@ -124,6 +125,8 @@ def _begins_header(line: Line, below: Line, edge: float) -> bool:
     phrase = line.phrases[0]
     if len(line.phrases) > 1 or len(phrase.words) > 3 or phrase.centre < edge or is_aside(phrase):
         return False
+    if len(below.phrases) > 2 and gap_between(line, below) < STAGGERED:
+        return True
     over = [p for p in below.phrases if abs(p.centre - phrase.centre) < p.size / 2 and p.kind == "text"]
     return bool(over) and over[0].bold == phrase.bold and gap_between(line, below) < 0.4
 
@@ -158,6 +161,8 @@ def _header_end(
             continue
         if _is_row_of_words(line, edge):
             continue
+        if alone and at > floor and _ends_staggered_header(lines[at - 1], line, columns, ruling):
+            return at + 1
         if (
             alone
             and is_aside(line.phrases[0])
@@ -178,6 +183,11 @@ def _header_end(
         elif not (alone and line.left < columns[0].right):
             break
     return band + 1 if band is not None and _heads(lines[band], columns, ruling) else None
+
+
+def _ends_staggered_header(upper: Line, line: Line, columns: list[Column], ruling: Ruling) -> bool:
+    """A header that wraps, among others centred in the height of their row, ends half a line below them."""
+    return len(upper.phrases) > 2 and gap_between(upper, line) < STAGGERED and _heads(upper, columns, ruling)
 
 
 def _is_row_of_words(line: Line, edge: float) -> bool:

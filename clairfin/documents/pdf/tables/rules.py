@@ -14,7 +14,8 @@ MAX_BREAK = 1.2
 MIN_DRAWING = 25.0
 
 MAX_CORNERS = 6
-FAINT = 0xC8
+FAINT, DARK = 0xC8, 0x80
+MAX_DARK_BOXES = 200
 MAX_PICTURE_SHARE = 0.8
 
 
@@ -31,6 +32,7 @@ class Ruling:
         level: list[Rule] = []
         upright: list[Rule] = []
         self.shades: list[tuple[Rect, int]] = []
+        dark = [shape.rect for shape in page.shapes if _is_dark_box(shape)][:MAX_DARK_BOXES]
         self.drawings = [
             ((left + right) / 2, (top + bottom) / 2)
             for left, top, right, bottom in page.pictures
@@ -38,6 +40,7 @@ class Ruling:
         ]
         """The centres of pictures and of curved shapes."""
         faint: tuple[list[Rule], list[Rule]] = ([], [])
+        parted = False
         for shape in page.shapes:
             left, top, right, bottom = shape.rect
             width, height = right - left, bottom - top
@@ -46,12 +49,19 @@ class Ruling:
                     self.drawings.append(((left + right) / 2, (top + bottom) / 2))
             elif width > MAX_THICKNESS and height > MAX_THICKNESS:
                 self._add_outline(shape, level, upright)
-            elif (colour := shape.fill if shape.stroke is None else shape.stroke) not in (WHITE, None):
-                levels, uprights = faint if _is_faint(colour or 0) else (level, upright)
+            elif (colour := shape.fill if shape.stroke is None else shape.stroke) is not None:
+                # The cells of a dark header are parted by white rules.
+                on_dark = _is_faint(colour) and _is_on(shape.rect, dark)
+                if colour == WHITE and not on_dark:
+                    continue
+                parted = parted or (on_dark and height > width)
+                levels, uprights = faint if _is_faint(colour) and not on_dark else (level, upright)
                 if width >= height:
                     levels.append(Rule((top + bottom) / 2, left, right))
                 else:
                     uprights.append(Rule((left + right) / 2, top, bottom))
+        if parted:
+            level += _feet(dark)
         # A pasted spreadsheet shows its own pale grid wherever its author drew no border.
         if len(faint[1]) >= len(upright):
             level += faint[0]
@@ -99,6 +109,28 @@ class Ruling:
 
 def _is_faint(colour: int) -> bool:
     return min(colour.to_bytes(3)) >= FAINT
+
+
+def _is_dark_box(shape: Shape) -> bool:
+    left, top, right, bottom = shape.rect
+    wide = right - left > MAX_THICKNESS and bottom - top > MAX_THICKNESS
+    return wide and shape.fill is not None and not shape.curved and sum(shape.fill.to_bytes(3)) < 3 * DARK
+
+
+def _is_on(rule: Rect, boxes: list[Rect]) -> bool:
+    x, y = (rule.left + rule.right) / 2, (rule.top + rule.bottom) / 2
+    reach = MAX_THICKNESS / 2
+    return any(
+        left - reach < x < right + reach and top - reach < y < bottom + reach
+        for left, top, right, bottom in boxes
+    )
+
+
+def _feet(dark: list[Rect]) -> list[Rule]:
+    """Where a dark header gives way to the rows under it, no rule need be drawn."""
+    edges = [Rule(box.bottom, box.left, box.right) for box in dark]
+    step = MAX_THICKNESS
+    return [e for e in edges if not _is_on(Rect(e.start, e.at + step, e.end, e.at + step), dark)]
 
 
 def _is_panel(shape: Shape) -> bool:
