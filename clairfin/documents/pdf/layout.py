@@ -1,7 +1,6 @@
 """The words that no table or chart took become paragraphs, in reading order."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
@@ -11,6 +10,20 @@ from typing import Literal
 from clairfin.documents.model import Box, Origin, PassageKind, Run, enclosing
 from clairfin.documents.pdf.lines import Piece, columns_of, exhibit_piece, gap_between, pieces_of, strips_of
 from clairfin.documents.pdf.page import Page, Rect, Word, bounds
+from clairfin.documents.pdf.paragraphs import (
+    BULLET,
+    MAX_FLOW_PITCH,
+    MAX_PITCH,
+    MIN_WRAPPED_WORDS,
+    NOTE_MARK,
+    NUMBERING,
+    SENTENCE_END,
+    TextLine,
+    dangles,
+    paragraphs_of,
+    text_line,
+    text_lines,
+)
 
 Edge = Literal["", "top", "bottom"]
 
@@ -19,29 +32,15 @@ EDGE_SHARE = 0.17
 """Text this near the top or bottom may prove to be a running header or footer."""
 MAX_MARGIN_ROWS = 3
 MAX_FOOTER_LETTERS = 90
-MIN_WRAPPED_WORDS = 6
 MIN_FLOWING_LETTERS = 40
 LOOK_BACK = 12
 """How many items may stand between the two parts of a paragraph."""
 UNIT_WORDS = 2
 """How many words after a figure may be its unit."""
-FULL_LINE_WORDS = 12
-MIN_SPACED_LINES = 3
 # In ems.
 MARGIN_GAP = 0.8
 APART = 4.0
-SIZE_CHANGE = 0.09
-EXTRA_LEADING = 0.25
-MAX_PITCH, DOUBLE_SPACING = 2.3, 2.8
-EMPHASIS = 0.25
-INDENT = 0.7
-USUAL_PITCH, MAX_FLOW_PITCH = 1.3, 1.8
 
-BULLET = re.compile(r"[•●○◦▪■□◆♦◼►▶➢➤✓✔·‣]|[-–—o§\ufffd]$")
-NUMBERING = re.compile(r"\(?(?:\d{1,3}|[a-z]|[ivx]{1,4})[.)]$")
-_NOTE_MARK = re.compile(r"(?:\d{1,2}/|\[\d{1,2}\])$|[*†‡]")
-_SENTENCE_END = re.compile(r"[.:;!?][\"”’)]?$")
-_DANGLING = re.compile(r" (?:a|an|the|of|to|in|by|at|from|for|and|or|than|with|was|were|about)$")
 _TYPED_RULE = re.compile(r"[_=.-]{5,}")
 _DIGIT = re.compile(r"\d")
 
@@ -65,17 +64,6 @@ class Block:
     """Set where a vision model has said."""
     overleaf: int | None = None
     """Where in `text` the next page starts."""
-
-
-@dataclass(slots=True)
-class _Line:
-    words: list[Word]
-    left: float
-    right: float
-    base: float
-    size: float
-    bold: bool
-    colour: int
 
 
 def lay_out(page: Page, exhibits: Sequence[Rect]) -> list[Block | int]:
@@ -120,7 +108,7 @@ def _is_one_sentence(upper: list[Piece], lower: list[Piece]) -> bool:
     if len(last.words) < MIN_WRAPPED_WORDS or not first.words or last.size != first.size:
         return False
     close = gap_between(upper, lower) < MAX_PITCH - 1
-    return close and first.words[0].text[0].islower() and not _SENTENCE_END.search(last.words[-1].text)
+    return close and first.words[0].text[0].islower() and not SENTENCE_END.search(last.words[-1].text)
 
 
 def _is_centred_number(page: Page, strip: list[Piece]) -> bool:
@@ -133,18 +121,18 @@ def _is_centred_number(page: Page, strip: list[Piece]) -> bool:
 def _margin_blocks(page: Page, strips: list[list[Piece]], edge: Edge) -> list[Block]:
     blocks = []
     for column in columns_of([piece for strip in strips for piece in strip]):
-        lines = [part for line in _lines(column) for part in _far_apart(line)]
-        blocks += [_block(page, paragraph, edge) for paragraph in _paragraphs(lines)]
+        lines = [part for line in text_lines(column) for part in _far_apart(line)]
+        blocks += [_block(page, paragraph, edge) for paragraph in paragraphs_of(lines)]
     return blocks
 
 
-def _far_apart(line: _Line) -> list[_Line]:
+def _far_apart(line: TextLine) -> list[TextLine]:
     parts = [[line.words[0]]]
     for before, word in pairwise(line.words):
         if word.left - before.right > APART * line.size and not before.text.endswith("."):
             parts.append([])
         parts[-1].append(word)
-    return [_line(part) for part in parts]
+    return [text_line(part) for part in parts]
 
 
 def _sideways_blocks(page: Page) -> list[Block]:
@@ -163,7 +151,7 @@ def _column_items(page: Page, column: list[Piece]) -> list[Block | int]:
     items: list[Block | int] = []
     for is_text, group in groupby(sorted(column, key=attrgetter("top")), lambda piece: bool(piece.words)):
         if is_text:
-            items += [_block(page, paragraph) for paragraph in _paragraphs(_lines(list(group)))]
+            items += [_block(page, paragraph) for paragraph in paragraphs_of(text_lines(list(group)))]
         else:
             items += [piece.exhibit for piece in group]
     return items
@@ -187,12 +175,7 @@ def _rejoined(items: list[Block | int]) -> list[Block | int]:
 
 def is_cut_short(block: Block) -> bool:
     """Whether it is running text that stops in the middle of a sentence."""
-    return len(block.text) >= MIN_FLOWING_LETTERS and not _SENTENCE_END.search(block.text[-2:])
-
-
-def dangles(text: str) -> bool:
-    """Whether it ends in a word that no sentence ends in."""
-    return bool(_DANGLING.search(text[-12:]))
+    return len(block.text) >= MIN_FLOWING_LETTERS and not SENTENCE_END.search(block.text[-2:])
 
 
 def opens_afresh(block: Block) -> bool:
@@ -213,91 +196,12 @@ def _flows_into(above: Block, below: Block) -> bool:
     return bool(0.5 < pitch < MAX_FLOW_PITCH and beneath and (opening[0].islower() or unfinished))
 
 
-def _lines(pieces: list[Piece]) -> list[_Line]:
-    rows = groupby(sorted(pieces, key=attrgetter("row", "left")), attrgetter("row"))
-    return [_line([word for piece in row for word in piece.words]) for _, row in rows]
-
-
-def _line(words: list[Word]) -> _Line:
-    main = max(words, key=lambda word: 0 if word.raised else len(word.text))
-    bold = main.bold and all(word.bold or word.raised or not word.text[0].isalpha() for word in words)
-    return _Line(words, words[0].left, words[-1].right, main.baseline, main.size, bold, main.colour)
-
-
-def _paragraphs(lines: list[_Line]) -> list[list[_Line]]:
-    pitches: dict[int, Counter[float]] = {}
-    for above, line in pairwise(lines):
-        if not _SENTENCE_END.search(above.words[-1].text) and line.words[0].text[0].islower():
-            pitches.setdefault(round(line.size), Counter())[round(line.base - above.base, 0)] += 1
-    paragraphs = [[lines[0]]]
-    for index, line in enumerate(lines[1:], 1):
-        usual = pitches.get(round(line.size))
-        above = lines[index - 1]
-        full = len(above.words) >= FULL_LINE_WORDS and not _SENTENCE_END.search(above.words[-1].text)
-        pitch = usual.most_common(1)[0][0] if usual else (MAX_FLOW_PITCH if full else USUAL_PITCH) * line.size
-        spaced = (
-            usual is not None and usual[pitch] >= MIN_SPACED_LINES and len(above.words) >= FULL_LINE_WORDS
-        )
-        pitch = min(pitch, ((DOUBLE_SPACING if spaced else MAX_PITCH) - EXTRA_LEADING) * line.size)
-        near = lines if line.bold and above.bold else lines[max(index - 3, 0) : index + 2]
-        right = max(other.right for other in near)
-        if _opens_paragraph(paragraphs[-1], line, pitch, right):
-            paragraphs.append([])
-        paragraphs[-1].append(line)
-    return paragraphs
-
-
-def _opens_paragraph(paragraph: list[_Line], line: _Line, pitch: float, right: float) -> bool:
-    above, first, size = paragraph[-1], line.words[0], line.size
-    step = line.base - above.base
-    if not 0.5 * size < step < pitch + EXTRA_LEADING * size:
-        return not (0.5 * size < step < DOUBLE_SPACING * size and _runs_on(above, line, right))
-    if len(above.words) >= FULL_LINE_WORDS and dangles(f" {above.words[-1].text}"):
-        # Figures in a sentence may be set larger or bolder than its words.
-        listed = first.raised or BULLET.match(first.text) or NUMBERING.match(first.text)
-        if not listed and abs(above.size - size) < EMPHASIS * size and abs(line.left - above.left) < size:
-            return False
-    if abs(above.size - size) > SIZE_CHANGE * size or first.raised or BULLET.match(first.text):
-        return True
-    if line.left > above.right or line.right < above.left:
-        return True
-    last = next((word for word in reversed(above.words) if not word.raised), above.words[-1])
-    ended = bool(_SENTENCE_END.search(last.text))
-    if not ended and first.text[0].islower():
-        return False
-    had_room = right - above.right > first.right - first.left + 2 * size
-    leads_on = above.bold and first.bold and not ended and len(above.words) >= MIN_WRAPPED_WORDS
-    if leads_on and not line.bold and not had_room and first.colour == last.colour:
-        return False
-    if above.bold != line.bold or above.colour != line.colour:
-        # A bold sentence that fills its line leads the paragraph. A heading has no full stop.
-        return had_room or (ended if line.bold else above.bold and not ended)
-    if NUMBERING.match(first.text) or _NOTE_MARK.match(first.text):
-        return ended or had_room
-    centred = abs(above.left + above.right - line.left - line.right) < 2 * size
-    if had_room:
-        return ended or not (centred and line.bold and len(above.words) >= MIN_WRAPPED_WORDS)
-    return ended and len(paragraph) > 1 and abs(line.left - above.left) > INDENT * size
-
-
-def _runs_on(above: _Line, line: _Line, right: float) -> bool:
-    """A full line that stops in mid-sentence goes on in the next, however widely the two are spaced."""
-    first = line.words[0]
-    full = (
-        len(above.words) >= MIN_WRAPPED_WORDS
-        and right - above.right < first.right - first.left + 2 * line.size
-    )
-    listed = first.raised or BULLET.match(first.text) or NUMBERING.match(first.text)
-    alike = above.size == line.size and above.bold == line.bold
-    return full and alike and first.text[0].islower() and not listed and above.words[-1].text[-1] not in ".:;"
-
-
 def block_of(page: Page, lines: list[list[Word]]) -> Block:
     """Lines that are known to be one piece of prose. Having no size, it goes on from no other."""
-    return replace(_block(page, [_line(words) for words in lines]), size=0.0, edge="", kind="prose")
+    return replace(_block(page, [text_line(words) for words in lines]), size=0.0, edge="", kind="prose")
 
 
-def _block(page: Page, lines: list[_Line], edge: Edge = "") -> Block:
+def _block(page: Page, lines: list[TextLine], edge: Edge = "") -> Block:
     opening = lines[0].words[0]
     text, runs = "", []
     for line in lines:
@@ -320,7 +224,7 @@ def _block(page: Page, lines: list[_Line], edge: Edge = "") -> Block:
         all(line.bold for line in lines),
         main.colour,
         len(lines),
-        opening.raised or bool(_NOTE_MARK.match(opening.text)),
+        opening.raised or bool(NOTE_MARK.match(opening.text)),
         edge or ("top" if bottom < EDGE_SHARE else "bottom" if top > 1 - EDGE_SHARE else ""),
         page.origin,
     )

@@ -34,7 +34,7 @@ class _Series:
 
 def numbered_headings(blocks: Sequence[Block], stands_out: Callable[[Block], bool]) -> dict[int, Member]:
     """By the `id` of each block. A plain line counts if it fills a place among those that stand out."""
-    found = {}
+    found: dict[int, Member] = {}
     for series in _all_series(blocks):
         numbers = {number for number, _ in series.members}
         spread = series.end - series.start >= MIN_BLOCKS_A_SECTION * len(series.members)

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from clairfin.documents.model import PassageKind
-from clairfin.documents.pdf.layout import BULLET, NUMBERING, Block
+from clairfin.documents.pdf.layout import Block
 from clairfin.documents.pdf.numbering import Member, bare_title, number_of, numbered_headings
+from clairfin.documents.pdf.paragraphs import BULLET, NUMBERING
 from clairfin.documents.tables.marks import SOURCE_LINE
 
 LARGER, SMALLER = 1.12, 0.93
@@ -22,7 +23,7 @@ _ITEM = re.compile(r"(?:ITEM|Item) \d+(?:\.\d\d|[A-C])? ?[.:—–-]? +[A-Z\[]")
 _NOTE = re.compile(r"(?:NOTE|Note) \d+ ?[.:—–-]? *[A-Z]")
 _SECTION = re.compile(r"(\d{1,2}(?:\.\d{1,2}){1,3})\.? +[A-Z]")
 _CAPTION = re.compile(
-    r"(?:text )?(?:table|figure|fig\.|chart|graph|exhibit)[ -]*[A-Z]{0,4}[-.]?\d", re.IGNORECASE
+    r"(?:text )?(?:table|figure|fig\.|chart|graph|exhibit)[ -]*(?:[A-Z]{0,4}[-.]?\d|[IVX]+\b)", re.IGNORECASE
 )
 _NUMBERED_NOTE = re.compile(r"(?:\d{1,3}\.?|\(\w\)) +[A-Z]")
 _UNIT_LINE = re.compile(r"(?:\S+ )?in (?:thousands|millions|billions|percent)\b", re.IGNORECASE)

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 from clairfin.documents.model import Run, enclosing
 from clairfin.documents.pdf.contents import PageContents
-from clairfin.documents.pdf.layout import SIZE_CHANGE, Block, dangles, is_cut_short, joint, opens_afresh
+from clairfin.documents.pdf.layout import Block, is_cut_short, joint, opens_afresh
+from clairfin.documents.pdf.paragraphs import SIZE_CHANGE, dangles
 from clairfin.documents.sentences import OPENERS, sentence_spans
 
 MAX_PASSED = 8
@@ -30,7 +31,8 @@ def join_cut_sentences(pages: Sequence[PageContents]) -> None:
 
 
 def _paragraphs(page: PageContents) -> list[Block]:
-    return [item for item in page.items if isinstance(item, Block) and item.runs and not item.marked]
+    blocks = (item for item in page.items if isinstance(item, Block))
+    return [block for block in blocks if block.runs and not block.marked and block.kind is None]
 
 
 def _cut_paragraph(page: PageContents) -> Block | None:
@@ -38,7 +40,10 @@ def _cut_paragraph(page: PageContents) -> Block | None:
     blocks = _paragraphs(page)
     if not blocks:
         return None
-    usual = max(blocks, key=lambda block: len(block.text))
+    # Footnotes may be longer than the text, but they are smaller.
+    usual = max(
+        blocks, key=lambda block: (block.lines > 2 and not block.bold and block.size, len(block.text))
+    )
     prose = (b for b in blocks[::-1][:MAX_PASSED] if _same_size(b, usual) and not _is_furniture(b))
     last = next(prose, None)
     return last if last and is_cut_short(last) and last.runs[-1].box.bottom > MIN_END else None
