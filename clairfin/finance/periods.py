@@ -31,6 +31,8 @@ class FiscalCalendar:
     """True for an issuer whose "fiscal 2022" ends in early 2023."""
     closings: tuple[date, ...] = ()
     """For an issuer whose years have 52 or 53 weeks, the printed days that close its quarters and years."""
+    mixed: bool = False
+    """Whether it also reports by calendar years, so that a bare "2024" may be of either kind."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,7 +38,8 @@ def span_of(period: Period | None, calendar: FiscalCalendar) -> Span:
 def _is_settled(period: Period, calendar: FiscalCalendar) -> bool:
     """A bare year or quarter may end in any month, until the report says when its year does."""
     by_calendar = period.month is not None and not period.fiscal
-    return period.year is not None and not period.era and (by_calendar or calendar.end_month is not None)
+    by_issuer = calendar.end_month is not None and (period.fiscal or not calendar.mixed)
+    return period.year is not None and not period.era and (by_calendar or by_issuer)
 
 
 def _printed_day(period: Period, closes: int) -> date | None:

@@ -46,7 +46,14 @@ def test_a_period_has_its_first_and_last_day(label, calendar, start, end):
 
 
 @pytest.mark.parametrize(
-    ("label", "calendar"), [("FY24", UNKNOWN), ("2024", UNKNOWN), ("Q2", JUNE), ("Fiscal 2025", UNSETTLED)]
+    ("label", "calendar"),
+    [
+        ("FY24", UNKNOWN),
+        ("2024", UNKNOWN),
+        ("Q2", JUNE),
+        ("2024", FiscalCalendar(6, 30, mixed=True)),
+        ("Fiscal 2025", UNSETTLED),
+    ],
 )
 def test_a_last_day_that_nothing_supports_is_not_given(label, calendar):
     assert span_of(period(label), calendar).end is None

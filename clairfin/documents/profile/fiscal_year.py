@@ -59,6 +59,8 @@ _BARE_NAME = re.compile(r" (?:in|during|for|quarter(?: of)?|q[1-4]) (20\d\d)\b")
 _ANY_FISCAL_YEAR = re.compile(r"f(?:y ?['’]?\d|iscal (?:year|20)|inancial year)")
 _ANY_YEAR = re.compile(r"((?:20|19)\d\d)\b(?:[-/–](\d\d)\b(?![-/]))?")
 
+_ON_ECONOMIES = ("economic report", "statistical release", "minutes", "policy statement", "budget")
+
 YearEnd = tuple[int, int | None]
 Votes = Counter[YearEnd]
 
@@ -94,7 +96,8 @@ def settled_calendar(
     if calendar.end_month is None:
         return calendar
     named_for_start = calendar.named_for_start or _is_named_for_start(evidence, calendar, own)
-    return replace(calendar, named_for_start=named_for_start, closings=closings_of(evidence))
+    mixed = kind in _ON_ECONOMIES and month_closed_by(calendar.end_month, calendar.end_day) != 12
+    return replace(calendar, named_for_start=named_for_start, closings=closings_of(evidence), mixed=mixed)
 
 
 def _elected(votes: Votes) -> FiscalCalendar:
