@@ -6,7 +6,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Literal
@@ -52,17 +52,21 @@ def end_named(label: str) -> End:
 class Tagger:
     """The log odds that each figure of one table is a balance."""
 
-    def __init__(self, table: Table, weights: Mapping[str, float] | None = None) -> None:
-        self._table, self._weights = table, _shipped() if weights is None else weights
+    def __init__(self, table: Table) -> None:
+        self._table, self._weights = table, _shipped()
         self._rows: dict[tuple[str, ...], float] = {}
         self._columns: dict[tuple[str, ...], float] = {}
 
     def odds(self, cell: Cell) -> float:
+        return self._of_table + self.own_odds(cell)
+
+    def own_odds(self, cell: Cell) -> float:
+        """By its row and column alone, whatever the rest of the table is."""
         if cell.row not in self._rows:
             self._rows[cell.row] = self._weighed(row_features(cell.row))
         if cell.column not in self._columns:
             self._columns[cell.column] = self._weighed(column_features(cell.column))
-        return self._of_table + self._rows[cell.row] + self._columns[cell.column]
+        return self._rows[cell.row] + self._columns[cell.column]
 
     @cached_property
     def _of_table(self) -> float:

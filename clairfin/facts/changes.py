@@ -15,7 +15,7 @@ _SEQUENTIAL = re.compile(
     r"(?i)\b(?:[qm]-?o-?[qm]|[qm]/[qm]|sequential|monthly|(?:quarter|month)[- ](?:on|over|to))\b"
 )
 _COMPARES = re.compile(
-    r"(?i)\b(?:vs|versus|compared|chg|[qmy]-?o-?[qmy]|[qmy]/[qmy])\b|\d over \w*\d|Δ|\+/[-−]"
+    r"(?i)\b(?:vs|vrs|versus|compared|deviation|chg|[qmy]-?o-?[qmy]|[qmy]/[qmy])\b|\d over \w*\d|Δ|\+/[-−]"
 )
 _AGAINST = re.compile(r"(?i)(?:\b(?:vs\.?|versus|compared (?:to|with))|change (?:from|on|over|since)) \S*\d")
 

@@ -22,6 +22,7 @@ MOST_YEARS_COMPARED = 3
 YEARS_BACK, YEARS_AHEAD = 12, 3
 """How far from the report's own year the 24 of "Dec 24" may lie, to be a year."""
 FIRST_CLOSING_DAY = 28
+_A_FIGURE = re.compile(r"[$£€]? ?\d+[.,]\d+(?:[%,]| years|$)")
 _YEAR_BEFORE = re.compile(r"(?i)\b(?:prior|previous|last (?:year|ytd)|year[- ]ago|[PL]Y)\b")
 _RELATIVE = re.compile(
     r"(?i)(?:for the |figures for the )?(?:(?P<now>current|this)|prior|previous|last|preceding)"
@@ -35,7 +36,8 @@ class Column:
     header: tuple[str, ...]
     first: Cell
     period: Period | None
-    """The one that all its dated figures have."""
+    """The commonest among its figures, if its header dates them."""
+    rows: frozenset[int]
 
     @property
     def text(self) -> str:
@@ -54,14 +56,19 @@ def _column(cells: Sequence[Cell]) -> Column:
     printed = period_of(first.column)
     periods = Counter(cell.period for cell in cells if cell.period and cell.period.year)
     dated = periods and printed and (printed.year or len(periods) == 1)
-    return Column(first.column, first, periods.most_common(1)[0][0] if dated else None)
+    rows = frozenset(cell.row_index for cell in cells)
+    return Column(first.column, first, periods.most_common(1)[0][0] if dated else None, rows)
 
 
 def have_lost_their_years(columns: Sequence[Column]) -> bool:
     """A few columns that no header tells apart are most likely this year's and the last's."""
     counts = Counter(each.header for each in columns)
     most = max(counts.values())
-    return len(columns) > 1 and (() in counts or 1 < most <= MOST_YEARS_COMPARED)
+    blank = () in counts or any(_A_FIGURE.match(each.text) for each in columns)
+    # Items in one column and their subtotals in the next are not a comparison.
+    figures = Counter(row for each in columns for row in each.rows)
+    side_by_side = 2 * sum(count > 1 for count in figures.values()) > len(figures)
+    return side_by_side and (blank or 1 < most <= MOST_YEARS_COMPARED)
 
 
 def between_balances(at: int, columns: dict[int, Column], calendar: FiscalCalendar) -> Period | None:

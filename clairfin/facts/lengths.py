@@ -13,13 +13,14 @@ from clairfin.facts.dating import Dating, Surroundings, named_periods
 from clairfin.finance.periods import FiscalCalendar, Period, closing_number, length_of, relabelled
 from clairfin.finance.spans import span_of
 
-LIKELY = 0.5
-"""The log odds that make a balance of a figure whose header is only a year or a quarter."""
+LIKELY = 1.5
+"""The log odds that make a balance of a figure under a bare year. "In 2024" is the safer error."""
 SURE = 2.5
-"""The log odds that overrule a header's "year ended", or its bare date."""
+"""The log odds that overrule a header's "year ended", or its bare date, if the figure's own labels agree."""
 _DAY, _WEEK = timedelta(days=1), timedelta(weeks=1)
 _FLOWS = ("income", "cash_flow", "comprehensive_income")
 _AS_AT = re.compile(r"(?i)\b(?:at|as of|balances?)\b")
+_OF_FLOWS = re.compile(r"(?i)\b(?:during|for the (?:year|period)|remuneration|changes? in|paid|expenses?)\b")
 _SCHEDULE = re.compile(
     r"(?i)matur|future|\bdue\b|thereafter|payments|commitments|obligations|amorti[sz]ation"
 )
@@ -32,60 +33,61 @@ class Lengths:
 
     def settled(self, cell: Cell, dating: Dating) -> Dating:
         period = dating.period
-        if (
-            period is None
-            and any(map(self._falls_due, self._periods))
-            and not names_year(" ".join(cell.column))
-        ):
-            # The totals of a schedule, and what falls due "thereafter".
-            return dating._replace(as_of=self._schedule_date(cell))
-        if period is None or period.year is None or period.months == 1:
+        if period is None or period.year is None:
+            # The totals of a schedule, and what falls due "thereafter", stand when the rest does.
+            scheduled = self._has_rows_due and not any(map(names_year, cell.column))
+            return dating._replace(as_of=self._schedule_date(cell)) if scheduled else dating
+        if period.months == 1:
             return dating
-        if period.months and self._falls_due(period):
+        if self._falls_due(period):
             return dating._replace(as_of=self._schedule_date(cell))
-        end = self._end_named(cell)
+        end = _end_of(cell)
         if end == "opening":
-            covered = period if period.months else self._year_to(period)
-            opens = covered and period.day != 1 and not names_year(cell.row[-1] if cell.row else "")
-            if opens or (period.months and covered):
-                return dating._replace(as_of=_day_before(covered, self._calendar))
-            return dating
+            return dating._replace(as_of=self._opening_day(cell, period))
         if dating.source == "tag":
             return dating
-        if period.months and (day := self._day_in_row(cell, period)):
+        if not period.months:
+            year = None if end else self._year_to(period)
+            if year is None or not self._is_flow(cell):
+                return dating
+            return dating._replace(period=year, base=dating.base and _lasting(dating.base, 12))
+        if day := self._day_in_row(cell, period):
             return dating._replace(period=day)
-        if period.months and (end or self._is_balance(cell, dating)):
+        if end or (self._is_balance(cell, dating) and self._has_closed(period)):
             base = dating.base and _closing(dating.base, self._calendar)
             return dating._replace(period=_closing(period, self._calendar), base=base)
-        if not (period.months or end) and (year := self._year_to(period)) and self._is_flow(cell, dating):
-            return dating._replace(
-                period=year, base=dating.base and (self._year_to(dating.base) or dating.base)
-            )
         return dating
 
-    def _end_named(self, cell: Cell) -> End:
-        return end_named(cell.row[-1] if cell.row else "") or end_named(" ".join(cell.column[-2:])) * (
-            not any(map(names_year, cell.column))
-        )
+    def _opening_day(self, cell: Cell, period: Period) -> Period | None:
+        """None where the period is that day already."""
+        is_the_day = period.day == 1 or (cell.row and names_year(cell.row[-1]))
+        covered = period if period.months else None if is_the_day else self._year_to(period)
+        return covered and _day_before(covered, self._calendar)
 
     def _is_balance(self, cell: Cell, dating: Dating) -> bool:
-        assert dating.period
         if self._table.statement == "balance":
-            return self._has_closed(dating.period)
+            return True
         if not self._surroundings.has_statements or cell.row_index in self._movements:
             return False
-        stated = dating.source in ("own", "title", "text") and dating.period.month
-        least = SURE if stated or self._table.statement else LIKELY
-        return self._tagger.odds(cell) > least and self._has_closed(dating.period)
+        in_stub = any(map(names_year, (*cell.column, *cell.row, self._table.stub)))
+        if dating.source == "own" and not (in_stub or dating.base):
+            return False  # It lies between two balances.
+        said = dating.source in ("own", "title", "text") and dating.period and dating.period.month
+        odds, own = self._tagger.odds(cell), self._tagger.own_odds(cell)
+        if said or self._table.statement or self._is_titled_as_flows:
+            return odds > SURE and own > LIKELY
+        return odds > LIKELY or (own > SURE and odds > -LIKELY)
 
-    def _is_flow(self, cell: Cell, dating: Dating) -> bool:
+    def _is_flow(self, cell: Cell) -> bool:
         if cell.row_index in self._movements:
             return True
         if self._table.statement == "balance" or (cell.row and names_year(cell.row[-1])):
             return False
         if any(_AS_AT.search(part) for part in cell.column) or not self._surroundings.has_statements:
             return False
-        return self._tagger.odds(cell) < (SURE if self._table.statement in _FLOWS else -SURE)
+        if self._table.statement in _FLOWS:
+            return self._tagger.odds(cell) < SURE
+        return self._tagger.odds(cell) < -SURE and self._tagger.own_odds(cell) < 0
 
     def _year_to(self, day: Period) -> Period | None:
         """In annual accounts, the year that a date closes, if all the table's dates close one."""
@@ -120,7 +122,7 @@ class Lengths:
         return bool(end and last and end <= last + _WEEK)
 
     def _falls_due(self, period: Period) -> bool:
-        if period.month or not (self._reported and self._surroundings.has_statements):
+        if period.month or not (period.months and self._reported and self._surroundings.has_statements):
             return False
         end = span_of(period, self._calendar).end
         return bool(end and end > self._reported + _WEEK and self._is_a_schedule)
@@ -128,6 +130,14 @@ class Lengths:
     def _schedule_date(self, cell: Cell) -> Period | None:
         days = [p for p in named_periods([*cell.column, self._table.caption]) if p.day and not p.months]
         return days[0] if len(set(days)) == 1 else self._reported and _at(self._reported)
+
+    @cached_property
+    def _is_titled_as_flows(self) -> bool:
+        return bool(_OF_FLOWS.search(self._table.caption.rpartition(". ")[2]))
+
+    @cached_property
+    def _has_rows_due(self) -> bool:
+        return any(map(self._falls_due, self._periods))
 
     @cached_property
     def _is_a_schedule(self) -> bool:
@@ -157,8 +167,15 @@ class Lengths:
             end = end_named(label.text)
             if end == "closing" and opened is not None:
                 rows.update(range(opened + 1, label.row_index))
-            opened = {"opening": label.row_index, "closing": None, "": opened}[end]
+            if end:
+                # A dated balance that closes one year opens the next.
+                opened = label.row_index if end == "opening" or names_year(label.text) else None
         return rows
+
+
+def _end_of(cell: Cell) -> End:
+    in_row = end_named(cell.row[-1]) if cell.row else ""
+    return in_row if in_row or any(map(names_year, cell.column)) else end_named(" ".join(cell.column[-2:]))
 
 
 def _at(day: date) -> Period:

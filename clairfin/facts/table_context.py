@@ -14,8 +14,14 @@ from clairfin.finance.periods import Period, closing_number, length_of
 
 SENTENCES_OF_A_TITLE = 2
 PASSAGES_NEARBY = 3
+PASSAGES_OF_A_SECTION = 10
 LONGEST_HEADING = 160
 _INTRODUCES = re.compile(r"(?i):$|\b(?:table|below|follow(?:s|ing))\b")
+_NUMBERED = re.compile(r"\b(?:Table|TABLE) [\dIVX]")
+_HEADS_THE_PAGE = re.compile(
+    r"(?i)\bnotes to (?:the )?(?:\w+ ){0,3}(?:statements|accounts)\b(?!.*\b(?:as (?:of|at)|during) )"
+)
+_AS_AT = re.compile(r"\b[Aa]s (?:at|of) \w")
 _COMPARATIVE = re.compile(r"\((?:[A-Z][a-z]+ \d\d?, |\d\d? [A-Z][a-z]+ |FY ?)?\d{4} ?[:–—-] ?\D[^()]*\)")
 _BEFORE_A_NAME = re.compile(
     r"(?i)\b(?:due|matur\w+|expir\w+|since|after|before|until|beyond|prior to|act|regulations?|rules|code|ASU"
@@ -24,10 +30,11 @@ _BEFORE_A_NAME = re.compile(
 _AFTER_A_NAME = re.compile(
     r"(?: [A-Z][\w-]*){0,4} (?:Plan|Notes?|Act|Program(?:me)?|Scheme|Facility|Agreement)\b"
 )
-_AN_EVENT = re.compile(
-    r"(?i)acqui|purchase (?:price|consideration)|business combination|merger|dispos|divest"
+_OF_ITS_OWN_DAY = re.compile(
+    r"(?i)acqui|purchase (?:price|consideration)|business combination|merger|dispos|divest|assumptions"
+    r"|(?:largest|top \w+|substantial|major|principal|distribution of|security) \w*holder|\bexhibit"
 )
-"""Such a table is for the day of the deal, in whatever year."""
+"""A deal, a grant or a register of shareholders is for a day of its own, in whatever year."""
 
 
 class Context(NamedTuple):
@@ -55,12 +62,17 @@ def context_of(table: Table, surroundings: Surroundings) -> Context:
 
 def _nearest_first(table: Table, surroundings: Surroundings) -> Iterator[tuple[str, Source]]:
     for sentence in _last_sentences(table.caption):
-        yield sentence, "title"
+        numbered = _NUMBERED.search(sentence)
+        if numbered and _stated(title := sentence[numbered.start() :]):
+            yield title, "title"  # What stands before a table's number is the page's.
+        yield sentence, "section" if _HEADS_THE_PAGE.search(sentence) else "title"
     for passage in surroundings.passages_before(table, 1):
         last = "".join(_last_sentences(passage.text)[:1])
         if passage.kind != "heading" and _INTRODUCES.search(last):
             yield last, "text"
-    for heading in (*reversed(table.headings), *surroundings.banners(table)):
+    # A month in a running header is that of publication.
+    banners = (text for text in surroundings.banners(table) if any(p.months != 1 for p in _stated(text)))
+    for heading in (*reversed(table.headings), *banners):
         if len(heading) <= LONGEST_HEADING:
             yield heading, "section"
 
@@ -69,13 +81,17 @@ def _own(table: Table, surroundings: Surroundings) -> Context:
     """Accounts are about their own period, unless the text nearby speaks of another. Other reports roam."""
     own = surroundings.own_period
     titles = " ".join([table.caption, *table.headings[-1:]])
-    if own is None or not surroundings.has_statements or _AN_EVENT.search(titles):
+    if own is None or not surroundings.has_statements or _OF_ITS_OWN_DAY.search(titles):
         return Context((), "")
     nearby = [passage.text for passage in surroundings.passages_before(table, PASSAGES_NEARBY)]
     texts = (_COMPARATIVE.sub("", text) for text in (table.caption, table.stub, *nearby))
     years = {own.year, (own.year or 0) - surroundings.calendar.named_for_start}
     others = any(period.year not in years for period in named_periods(texts))
-    return Context((), "") if others else Context((own,), "document")
+    last = closing_number(own, surroundings.calendar)
+    section = (passage.text for passage in surroundings.passages_before(table, PASSAGES_OF_A_SECTION))
+    days = (period for text in section if _AS_AT.search(text) for period in _stated(text) if period.day)
+    later = any(closing_number(day, surroundings.calendar) > last for day in days)
+    return Context((), "") if others or later else Context((own,), "document")
 
 
 def _last_sentences(text: str) -> list[str]:

@@ -32,6 +32,7 @@ _ANOTHER_TIME = re.compile(
     r"|\b(?:year[- ]ago|comparative|since|inception|to[- ]date|ytd|cumulative|targets?|guidance|forecasts?"
     r"|outlook|\d+[- ]y(?:ea)?rs? av\w+)\b"
 )
+_FROM_AFAR = ("section", "document", "table before")
 _CONTINUED = re.compile(r"(?i)\b(?:continued|contd|cont['’]d|concluded)\b")
 _RUN_OF_YEARS = re.compile(r"\b(?:19|20)\d\d(?: (?:19|20)\d\d\b)+")
 
@@ -51,9 +52,8 @@ class TablePeriods:
         self._count += 1
         datings = [one.dating(cell) for cell in cells]
         if self._repeats(cells, datings):
-            datings = [
-                each if each.source == "own" else one.guess(c) for c, each in zip(cells, datings, strict=True)
-            ]
+            pairs = zip(cells, datings, strict=True)
+            datings = [one.guess(cell) if each.source in _FROM_AFAR else each for cell, each in pairs]
         one.before, self._before = None, one
         return [lengths.settled(cell, dating) for cell, dating in zip(cells, datings, strict=True)]
 
@@ -62,7 +62,7 @@ class TablePeriods:
         keys = [
             (cell.row, cell.column, dating.period)
             for cell, dating in zip(cells, datings, strict=True)
-            if dating.period and dating.source in ("section", "document", "table before") and cell.row
+            if dating.period and cell.row and dating.source in _FROM_AFAR
         ]
         again = sum(self._count - self._flowed.get(key, -TABLES_APART) <= TABLES_APART for key in keys)
         self._flowed.update(dict.fromkeys(keys, self._count))
@@ -127,31 +127,48 @@ class _OneTable:
         return self._continued(at) or self._swallowed(at) or self._flowing(printed)
 
     def _beside(self, at: int) -> Dating | None:
-        """An undated column among dated ones, where those of its group, or all of them, agree."""
-        top = self.columns[at].header[:1]
-        dated = [column for column in self.columns.values() if column.period]
-        periods = {each.period for each in [each for each in dated if each.header[:1] == top] or dated}
-        named = any(not is_unit(part) for part in self.columns[at].header)
-        return Dating(periods.pop(), "own") if len(periods) == 1 and named else None
+        """An undated column among dated ones."""
+        header = self.columns[at].header
+        if all(map(is_unit, header)):
+            return None
+        dated = {index: each.period for index, each in self.columns.items() if each.period}
+        group = [period for index, period in dated.items() if self.columns[index].header[:1] == header[:1]]
+        periods = list(dict.fromkeys(group or dated.values()))
+        ends = [closing_number(period, self._calendar) for period in periods]
+        titled, source = self._context
+        if source == "title" and len(titled) == 1 and closing_number(titled[0], self._calendar) < min(ends):
+            return Dating(titled[0], source)  # The dated columns say when an amount falls due.
+        if len(periods) == 1:
+            return Dating(periods[0], "own")
+        if len(periods) > 2 or is_change(header):
+            return None
+        # As in "Salary, Bonus, 2024 total, 2023 total", and "Opening, Added, Closing, Due within a year".
+        if ends[0] > ends[1]:
+            return Dating(periods[0], "own") if at < min(dated) else None
+        return Dating(periods[1], "own") if at > max(dated) and periods[0].months == 0 else None
 
     def _continued(self, at: int) -> Dating | None:
         """A table with no header of its own, or the same one again, goes on from the table before."""
         before = self.before
         if before is None or self._printed or not self._follows(before):
             return None
-        mine = self.columns[at]
-        headed = any(not is_unit(part) for part in mine.header)
+        mine, titled = self.columns[at], self._context.source in ("title", "text")
+        if titled and not have_lost_their_years(list(self.columns.values())):
+            return None
         same = [each.header for each in self.columns.values()] == [e.header for e in before.columns.values()]
-        if headed and not (same and (not self.table.caption or _CONTINUED.search(self.table.caption))):
+        again = same and (not self.table.caption or _CONTINUED.search(self.table.caption))
+        if not (again or all(map(is_unit, mine.header))):
             return None
         if same:
             theirs = [dict(zip(self.columns, before.columns.values(), strict=True))[at]]
         else:
             theirs = [each for each in before.columns.values() if _aligned(each.first, mine.first)]
         found = before.throughout(theirs[0]) if len(theirs) == 1 else None
-        if found is None or (self._context.source == "title" and len(self.columns) == 1):
-            return None
-        return Dating(found.period, "table before", base=found.base)
+        # What flowed to all of a table does not tell the next one's columns apart.
+        by_column = before._has_dated_columns or (found and found.source == "table before")
+        return (
+            Dating(found.period, "table before", base=found.base) if found and (again or by_column) else None
+        )
 
     def throughout(self, column: Column) -> Dating | None:
         """The period of a column whose figures all have the same one."""
@@ -168,10 +185,10 @@ class _OneTable:
         """A header row that was read as the end of the title: "Year ended December 31, 2022 2021 2020"."""
         run = _RUN_OF_YEARS.search(self.table.caption)
         years = run[0].split() if run else []
-        if run is None or len(years) != len(self.columns):
+        if run is None or len(self.columns) % len(years):
             return None
         named = named_periods([self.table.caption[: run.start() + len(years[0])]])
-        year = int(years[list(self.columns).index(at)])
+        year = int(years[list(self.columns).index(at) * len(years) // len(self.columns)])
         return Dating(relabelled(replace(named[-1], year=year)), "title") if named else None
 
     def _flowing(self, partial: Period | None) -> Dating | None:

@@ -11,7 +11,8 @@ from clairfin.facts.ids import cell_id
 from clairfin.facts.labels import timeless, without_basis
 from clairfin.facts.model import Exhibit, Fact, Line
 from clairfin.facts.table_periods import TablePeriods
-from clairfin.finance.period_parser import find_periods
+from clairfin.finance.period_parser import find_periods, period_of
+from clairfin.finance.periods import Period
 from clairfin.finance.units import RATE_SCALES
 
 LONGEST_NOTES = 600
@@ -47,7 +48,7 @@ def _each_cell(table: Table, periods: TablePeriods) -> Iterator[Line]:
     closing, remarks, banner = _closing_totals(cells), _remarks(table.cells), _banner(table.cells)
     for cell, dating in zip(cells, periods.of(table, cells), strict=True):
         dated = cell.period is not None
-        across = _across(cell.column[1:] if banner else cell.column, dated, dating)
+        across = _across(cell.column[1:] if banner else cell.column, cell.period, dating)
         block, whole = closing.get(cell.row_index, (-1, ""))
         yield Line(
             table.id,
@@ -78,12 +79,15 @@ def _fact(table: Table, cell: Cell, dating: Dating) -> Fact:
     )
 
 
-def _across(header: Sequence[str], dated: bool, dating: Dating) -> str:
+def _across(header: Sequence[str], printed: Period | None, dating: Dating) -> str:
     """Without its years, "2024 vs. 2023" must still say that it is a change. "Prior year" says only when."""
     if dating.base and dating.period:
         words = timeless(header)
         return words if CHANGE.search(words) else f"Change {words}".strip()
-    return timeless([part for part in header if not (dating.period and is_relative(part))], dated)
+    if printed and not printed.month and header and (made := period_of(header[-1:])) and made.day:
+        # A day that is not the figure's own tells one forecast from another.
+        return " ; ".join(filter(None, [timeless(header[:-1]), header[-1]]))
+    return timeless([part for part in header if not (dating.period and is_relative(part))], bool(printed))
 
 
 def _is_dated(column: Sequence[str]) -> bool:

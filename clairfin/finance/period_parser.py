@@ -37,6 +37,7 @@ _TERM = re.compile(
     re.IGNORECASE,
 )
 """How long something has lasted or has to run, which is not the length of a period."""
+_SIGN_OVER_YEAR = re.compile(r"[$£€] (?=20[0-4]\d(?<!2000)(?:$| \|))")
 _SHORT_LENGTH = re.compile(r"\b(3|6|9|12)M(?: \|)? (?=FY|20\d\d)")
 _SHORTEST_MONTH = 28
 _BEFORE_MONTH = re.compile(
@@ -177,7 +178,8 @@ def without_base(text: str) -> str:
 @lru_cache(maxsize=16384)
 def _merged(header: str) -> Period | None:
     header = _BROKEN_PART.sub(lambda match: match[0].replace(_PART_BREAK, " "), header)
-    header = _SHORT_LENGTH.sub(r"\1 months ", _TERM.sub(" ", without_base(header)))
+    header = _SIGN_OVER_YEAR.sub("", _TERM.sub(" ", without_base(header)))
+    header = _SHORT_LENGTH.sub(r"\1 months ", header)
     fields: Fields = {}
     labels: list[str] = []
     rivals: set[str] = set()

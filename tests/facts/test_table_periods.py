@@ -145,6 +145,37 @@ def test_years_that_were_read_into_the_title_date_the_columns():
     assert (report.dates(11), report.dates(13)) == (YEAR, YEAR_BEFORE)
 
 
+def test_items_and_their_subtotals_in_two_columns_share_the_titles_period():
+    report = Report(table("|%|%", "Currency|11|", "Gearing|13|", "Return||24", above=["Fiscal 2023"]))
+    assert report.dates(11) == report.dates(24) == YEAR_BEFORE
+
+
+def test_parts_before_two_years_totals_are_the_later_years():
+    assert Report(table("|Salary|Bonus|2024 total|2023 total", "A. Berg|11|13|24|19")).dates(11) == YEAR
+
+
+def test_the_page_heading_before_a_tables_number_does_not_date_it():
+    assert Report(table(*SEGMENTS, above=["Review 2024", "Table 4. Full year 2023"])).dates(11) == YEAR_BEFORE
+
+
+def test_movements_indented_under_a_balance_follow_it():
+    rows = ("At 30 June 2023|11", "    Loss for the year|13", "At 30 June 2024|24")
+    assert Report(table("|Equity", *rows)).dates(13) == YEAR
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        ("|2024|<|2025|<", "|Dec 23|Mar 24|Dec 23|Mar 24", "Growth|1|2|3|11"),
+        ("|22 March 2024 meeting|17 May 2024 meeting", "2024|1|2", "2025|3|11"),
+    ],
+)
+def test_the_day_of_a_forecast_names_its_line_and_is_not_its_period(rows):
+    report = Report(table(*rows), accounts=False)
+    assert (report.fact(11).period.label, report.fact(3).period.label) == ("2025", "2025")
+    assert report.line(11).across != report.line(3).across
+
+
 def test_a_quarter_with_no_year_takes_its_titles():
     period = Report(table("|Q1|Q2", "Revenue|11|13", above=["Sales in FY2023"])).fact(13).period
     assert (period.year, period.quarter) == (2023, 2)
@@ -188,6 +219,7 @@ def test_a_month_and_two_digits_over_a_column_are_a_month_and_its_year():
     ("header", "dates"),
     [
         ("2023 %", YEAR_BEFORE),
+        ("Group $ 2023", YEAR_BEFORE),
         ("30 Jun'23", AT_ITS_START),
         ("1.7.2023-30.6.2024", YEAR),
         ("HY24", ("2023-07-01", "2023-12-31")),

@@ -30,6 +30,8 @@ _DATES_THE_FIGURE = re.compile(
 _DATES_THE_THING = re.compile(
     r"\b(?:due|matur\w+|expir\w+|thereafter|beyond|after|prior to|before|since)\b|=", re.IGNORECASE
 )
+_AN_EVENT = re.compile(r"(?<![Aa]s)(?<![Bb]alance) on (?:\d|[A-Z][a-z]+\.? \d)")
+_VINTAGE = re.compile(r"[A-Z][a-z]{2,8}\.? (?:[01]\d|2[0-7])")
 _COUPON = re.compile(r"\d\s?%")
 _YEAR_APART = re.compile(r"^(?:FY ?)?\d{4} ?[-–—:] ?[A-Za-z]|[A-Za-z] ?[-–—:,] ?(?:FY ?)?\d{4}$")
 _DAYS_PER_MONTH = 30.4
@@ -57,6 +59,10 @@ def _row_parts(path: Path) -> tuple[Path, Path]:
     return pure, mentioning
 
 
+def _is_a_day(label: str) -> bool:
+    return label.lower().startswith("balance") or bool((period := period_of([label])) and period.months == 0)
+
+
 def _dates_the_rows(stub: str) -> bool:
     """As "Year ended June 30", "Balances at 31 March 2024" and "Consolidated - 2021" do."""
     if not names_year(stub):
@@ -68,7 +74,8 @@ def _movement_periods(lines: list[Line]) -> dict[int, Period]:
     """Lines between two dated balances cover the time from the one to the other."""
     balances = []
     for position, line in enumerate(lines):
-        dated = line.values and any(_row_parts((line.label,))) and period_of([line.label])
+        balance = line.values and any(_row_parts((line.label,))) and not _AN_EVENT.search(line.label)
+        dated = period_of([line.label]) if balance else None
         if dated and dated.year and dated.month and dated.day and not dated.months:
             balances.append((position, dated, date(dated.year, dated.month, 1).toordinal() + dated.day))
     periods = {}
@@ -84,6 +91,13 @@ def _plain_paths(paths: Sequence[Path]) -> dict[Path, Path]:
     """Each path without the base of an index, and with "2000-09" spelt out as its neighbours show."""
     spelt = spelt_out([part for path in paths for part in path])
     return {path: tuple(_BASE_YEAR.sub("", spelt.get(part, part)) for part in path) for path in paths}
+
+
+def _without_vintages(plain: dict[Path, Path]) -> dict[Path, Path]:
+    """A "Mar 21" that comes again under each year says when a forecast was made."""
+    under_years = [path[-1] for path in plain.values() if len(path) > 1 and names_year(path[-2])]
+    made = {part for part in under_years if under_years.count(part) > 1 and _VINTAGE.fullmatch(part)}
+    return {printed: path[:-1] if path and path[-1] in made else path for printed, path in plain.items()}
 
 
 def _with_years(paths: Sequence[Path], calendar: FiscalCalendar) -> list[Path]:
@@ -116,7 +130,7 @@ class PeriodReader:
         self._named = list({replace(period, label=""): period for period in mentions}.values())
         self._calendar = calendar
         printed = list(columns)
-        plain = _plain_paths(printed)
+        plain = _without_vintages(_plain_paths(printed))
         self._columns = dict(
             zip(printed, _with_years([plain[path] for path in printed], calendar), strict=True)
         )
@@ -135,7 +149,8 @@ class PeriodReader:
         for line in lines:
             pure, mentioning = _row_parts(line.path)
             # A balance at a date does not date the movements that are indented under it.
-            mentioning = tuple(part for part in mentioning if part == line.path[-1] or part not in valued)
+            balances = {part for part in line.path[:-1] if part in valued and _is_a_day(part)}
+            pure, mentioning = (tuple(p for p in parts if p not in balances) for parts in (pure, mentioning))
             if self._wants_a_year and not pure and names_year(line.label[:4]):
                 mentioning = (line.label[:4],)
             if not pure and not mentioning and line.index in movements:
@@ -168,6 +183,8 @@ class PeriodReader:
         own = period_of(column)
         if (own is None and any(map(names_year, column))) or _COMPARES.search(" ".join(column)):
             return None  # The column compares periods.
+        if own and own.year and (row := self._overruling(own)):
+            return row
         if own and own.year:
             period = period_of((*self._stub, *column, *pure))
             return self._with_closing_day(period) if period and not pure else period
@@ -185,6 +202,12 @@ class PeriodReader:
         dated_row = (*mentioning, *pure)
         parts = (*column, *dated_row) if own is None or own.day or not own.months else (*dated_row, *column)
         return _placed(period_of((*self._stub, *parts)))
+
+    def _overruling(self, column: Period) -> Period | None:
+        """A row's own year is the figure's under the date of a forecast, or of a schedule."""
+        pure = self._row[0]
+        row = period_of(pure[-1:]) if column.day and not column.months else None
+        return row if row and row.year and not row.day else None
 
     def _with_closing_day(self, period: Period) -> Period:
         """A bare year under a caption such as "for the years ended June 30"."""
