@@ -129,7 +129,9 @@ class Lengths:
 
     def _schedule_date(self, cell: Cell) -> Period | None:
         days = [p for p in named_periods([*cell.column, self._table.caption]) if p.day and not p.months]
-        return days[0] if len(set(days)) == 1 else self._reported and _at(self._reported)
+        if len(set(days)) == 1:
+            return days[0]
+        return _at(self._reported) if self._reported else None
 
     @cached_property
     def _is_titled_as_flows(self) -> bool:
@@ -185,7 +187,7 @@ def _at(day: date) -> Period:
 @lru_cache(maxsize=4096)
 def _day_before(period: Period, calendar: FiscalCalendar) -> Period | None:
     start = span_of(period, calendar).start
-    return start and _at(start - _DAY)
+    return _at(start - _DAY) if start else None
 
 
 @lru_cache(maxsize=4096)
@@ -201,5 +203,5 @@ def _closing(period: Period, calendar: FiscalCalendar) -> Period:
     if not (period.month or period.quarter or period.half or length_of(period) == 12):
         return period
     fiscal = period.fiscal or closing_number(Period("", 1), calendar) % 12 != 0
-    whole = {"month": None, "day": None} if length_of(period) == 12 else {}
-    return _lasting(replace(period, fiscal=fiscal, **whole), 0)
+    named = replace(period, month=None, day=None) if length_of(period) == 12 else period
+    return _lasting(replace(named, fiscal=fiscal), 0)

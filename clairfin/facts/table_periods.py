@@ -197,7 +197,7 @@ class _OneTable:
             return None
         if partial:
             completed = self._completed(partial, periods[0])
-            return completed and Dating(completed, source)
+            return Dating(completed, source) if completed else None
         if have_lost_their_years(list(self.columns.values())):
             return None
         return Dating(periods[0], source)
