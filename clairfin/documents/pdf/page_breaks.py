@@ -75,11 +75,15 @@ def _continuation(head: Block, page: PageContents) -> Block | None:
 
 def _may_end_a_sentence(block: Block) -> bool:
     opens = block.text.partition(" ")[0].lower().rstrip(",") in OPENERS
-    return not opens and not block.bold and bool(_FULL_STOP.search(block.text) or ". " in block.text)
+    words = block.text.split()[: 2 * MIN_PROSE_WORDS]
+    titled = len(words) > MIN_PROSE_WORDS and sum(map(str.islower, words)) < len(words) / 4
+    return not (opens or titled or block.bold) and bool(_FULL_STOP.search(block.text) or ". " in block.text)
 
 
 def _ends_full(block: Block) -> bool:
-    full = block.lines > 1 and block.box.right - block.runs[-1].box.right < MAX_ROOM
+    full = (
+        block.lines > 1 and block.text[-1].isalpha() and block.box.right - block.runs[-1].box.right < MAX_ROOM
+    )
     words = block.text.split()[-MIN_PROSE_WORDS:]
     return (full and sum(map(str.islower, words)) >= len(words) / 2) or dangles(block.text)
 
