@@ -11,7 +11,8 @@ from decimal import Decimal
 
 from lxml.html import HtmlElement
 
-from clairfin.documents.model import Profile, ReportKind
+from clairfin.documents.model import Profile
+from clairfin.documents.profile.kind import FORM_KINDS
 from clairfin.finance.figures import parse_figure
 from clairfin.finance.period_parser import period_of
 from clairfin.finance.periods import MONTH_NAMES, FiscalCalendar, Period
@@ -20,12 +21,6 @@ from clairfin.finance.units import Unit
 _MULTIPLES = {0: "", 3: "thousand", 5: "lakh", 6: "million", 7: "crore", 9: "billion", 12: "trillion"}
 _RATES = {-2: "percent", -4: "basis point"}
 _LENGTHS = {3: "Three months", 6: "Six months", 9: "Nine months", 12: "Year"}
-_KINDS: dict[str, ReportKind] = {
-    "10-K": "annual report",
-    "20-F": "annual report",
-    "40-F": "annual report",
-    "10-Q": "quarterly filing",
-}
 _DAYS_A_MONTH = 365.25 / 12
 _DAYS_OFF = 7
 """Quarters and years that are counted in weeks are this near to a whole number of months."""
@@ -94,7 +89,7 @@ class Tags:
             period=_ending(days[-1], 3) if days and form.startswith("10-Q") else _period(days),
             calendar=_calendar(year_end, named_for_start=late),
             currency=self._main_currency(root),
-            kind=_KINDS.get(form.partition("/")[0], ""),
+            kind=FORM_KINDS.get(form.partition("/")[0], ""),
         )
 
     def _main_currency(self, root: HtmlElement) -> str:

@@ -16,7 +16,7 @@ ACCOUNTS: tuple[ReportKind, ...] = ("annual report", "interim report", "quarterl
 """The kinds that are built around an entity's financial statements."""
 _RELEASES: tuple[ReportKind, ...] = ("earnings release", "policy statement", "factsheet")
 
-_FORMS: dict[str, ReportKind] = {
+FORM_KINDS: dict[str, ReportKind] = {
     **dict.fromkeys(("10-K", "20-F", "40-F", "11-K"), "annual report"),
     "10-Q": "quarterly filing",
 }
@@ -49,8 +49,8 @@ _PATTERNS = {kind: re.compile(phrases) for kind, phrases in _PHRASES.items()}
 
 
 def kind_of(evidence: Evidence) -> ReportKind:
-    if evidence.form in _FORMS:
-        return _FORMS[evidence.form]
+    if evidence.form in FORM_KINDS:
+        return FORM_KINDS[evidence.form]
     places = (
         ([evidence.title], TITLE_WEIGHT),
         (evidence.cover, COVER_WEIGHT),

@@ -24,7 +24,8 @@ _SUBJECTS: dict[Subject, str] = {
     "shares": r"(?:weighted|average)\b.*\b(?:shares|stock outstanding)\b(?!.*(?:price|per share))"
     r"|\bshares\b.*\b(?:outstanding|used|in issue)\b"
     r"|(?:number|no\.) of (?:[\w-]+ ){0,3}(?:shares|options|units|awards|rsus|rights|warrants)"
-    r"|^(?:(?:total|basic|diluted|common|ordinary) )*(?:shares|options|rsus|psus)$|^denominator|dilutive",
+    r"|^(?:(?:total|basic|diluted|common|ordinary) )*(?:shares|options|rsus|psus)(?: \([a-z. ]*\))?$"
+    r"|^denominator|dilutive|, shares$|^shares at (?:the )?(?:beginning|end)",
     "per share": r"\bper[ -](?:[\w-]+ ){0,4}(?:shares?|security|ads|unit)\b|\beps\b"
     r"|(?:exercise|share|stock) price|(?:average|\bwa\b).*(?:grant.date|grant price|fair value)",
     "years": r"\(years\)|\bin years\b|^years$"

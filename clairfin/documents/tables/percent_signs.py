@@ -39,9 +39,10 @@ _Row = tuple[Line, dict[int, Figure]]
 
 def _under_first_label(rows: list[_Row]) -> set[tuple[int, int]]:
     """After "GDP growth (percent)" on the first row come its parts, up to a row with another unit or look."""
-    (first, leads), *rest = [(line, row) for line, row in rows if row] or [(None, {})]
-    if first is None or not _SAYS_GROWTH.search(first.label):
+    filled = [(line, row) for line, row in rows if row]
+    if not filled or not _SAYS_GROWTH.search(filled[0][0].label):
         return set()
+    (first, leads), *rest = filled
     lead, implied = next(iter(leads.values())), set[tuple[int, int]]()
     for line, row in rest:
         alike = all(_could_follow(lead, each) and abs(each.value) < _LARGEST_GROWTH for each in row.values())

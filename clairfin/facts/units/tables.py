@@ -85,7 +85,7 @@ class TableScales:
         if self._habits.heads_whole_units(bare[0]):
             return False
         signed = table.statement or any(cell.unit.currency for cell in bare)
-        if signed and not doubted and all(abs(cell.value or 0) < UNSCALED_AMOUNT for cell in bare):
+        if signed and not doubted and all(abs(cell.value) < UNSCALED_AMOUNT for cell in bare if cell.value):
             return True
         return self._habits.are_like_amounts(bare, scale)
 

@@ -15,6 +15,7 @@ AMOUNTS = ("|2024|2023", "Sales|$ 9,100|$ 8,200", "Costs|6,300|5,900", "Debt|4,2
         ("Loaves, units sold", "64,259", Unit()),
         ("Total square feet (000’s)", "9,710", Unit("thousand")),
         ("Fair value of shares granted, per share", "$ 138", Unit("", "$", "per share")),
+        ("Repurchases, shares", "17", Unit("million", "", "shares")),
         ("Interest per annum", "537", MILLIONS),
         ("Cash as per balance sheet", "537", MILLIONS),
         ("Greater than 90 days", "90", MILLIONS),
