@@ -13,7 +13,12 @@ from clairfin.finance.units import Unit, find_unit
 LINES_UNDER_HEADING = 3
 MAX_HEADING_LETTERS = 200
 
-_SCALE_WORD = re.compile(r"illions|housand|in million|crore|lakh|['’‘$£€]\s?000|\b[mb]n\b|[$£€] ?[mb]", re.I)
+_SCALE_HINTS = (
+    *("illions", "housand", "in million", "crore", "lakh"),
+    *(f"{sign}000" for sign in "'’‘$£€"),
+    *(f"in {sign}{gap}m" for sign in "$£€" for gap in ("", " ")),
+)
+"""Few passages have one, and looking for them is far quicker than a pattern."""
 _FOR_EVERY_TABLE = re.compile(
     r"(?:\b(?:tabular|all) (?:\w+ ){0,2}(?:dollars|amounts|figures|values|data)\b"
     r"|\b(?:dollars|amounts|figures) in (?:the |all )?tables\b"
@@ -41,8 +46,8 @@ class Declared:
 
 
 def declared_by(words: str, source: Source) -> Declared | None:
-    unit = caption_unit(words) if _SCALE_WORD.search(words) else None
-    return Declared(unit, source, words) if unit and magnifies(unit.scale) else None
+    unit = caption_unit(words)
+    return Declared(unit, source, words) if magnifies(unit.scale) else None
 
 
 class Declarations:
@@ -91,7 +96,8 @@ def _in_force(passages: tuple[Passage, ...]) -> Iterator[Declared | None]:
 
 
 def _noted(text: str, *, under_heading: bool) -> Declared | None:
-    if not _SCALE_WORD.search(text) or _ONE_EXHIBIT.search(text):
+    lowered = text.lower()
+    if not any(hint in lowered for hint in _SCALE_HINTS) or _ONE_EXHIBIT.search(text):
         return None
     if under_heading and len(text) < MAX_HEADING_LETTERS and (line := _UNIT_LINE.search(text)):
         return _stated(line[0], "section")

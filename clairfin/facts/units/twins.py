@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
+from functools import lru_cache
 
 from clairfin.documents.model import Cell
 from clairfin.facts.model import Fact, Line
@@ -99,20 +100,20 @@ class _Witnesses:
 
     def __init__(self, lines: Sequence[Line]) -> None:
         self._exact: dict[Decimal, list[tuple[Line, Fact]]] = defaultdict(list)
-        self._rounded: dict[str, list[tuple[Line, Fact]]] = defaultdict(list)
+        self._rounded: dict[str, list[tuple[Line, Decimal, Decimal]]] = defaultdict(list)
         for line in lines:
             for fact in (each for each in line.facts if each.unit.scale and not each.error):
                 self._exact[abs(fact.value)].append((line, fact))
                 if line.sentence and fact.unit.scale in _MULTIPLES and fact.unit.currency:
-                    self._rounded[f"{abs(fact.value):e}"[:3]].append((line, fact))
+                    self._rounded[_leading(fact)].append((line, *_range(fact)))
 
     def scales_of(self, fact: Fact, line: Line) -> Iterator[str]:
         """The scales at which the same figure stands, under like words, in other exhibits."""
         digits = len(fact.value.normalize().as_tuple().digits)
-        named = set(terms(f"{line.own} {line.across}")) - {"total", "net"}
 
         def alike(other: Line) -> bool:
-            return other.item != line.item and not named.isdisjoint(terms(f"{other.own} {other.across}"))
+            named = _naming_words(line.own, line.across)
+            return other.item != line.item and not named.isdisjoint(_naming_words(other.own, other.across))
 
         for other, witness in self._exact.get(abs(fact.value), ()):
             scale = witness.unit.scale
@@ -124,8 +125,21 @@ class _Witnesses:
             ):
                 yield from [scale] if same_currency(fact.unit.currency, witness.unit.currency) else []
         if digits > TELLING_DIGITS and not line.sentence:
-            for other, witness in self._rounded.get(f"{abs(fact.value):e}"[:3], ()):
-                reach = leeway(witness.quantity) * SCALE_FACTORS[witness.unit.scale]
-                for scale in ("", *_MULTIPLES[:2]) if alike(other) else ():
-                    if abs(abs(fact.value) * SCALE_FACTORS[scale] - abs(in_units(witness.quantity))) <= reach:
-                        yield scale
+            sizes = [(scale, abs(fact.value) * SCALE_FACTORS[scale]) for scale in ("", *_MULTIPLES[:2])]
+            for other, least, most in self._rounded.get(_leading(fact), ()):
+                yield from (scale for scale, size in sizes if least <= size <= most and alike(other))
+
+
+def _leading(fact: Fact) -> str:
+    return f"{abs(fact.value):e}"[:3]
+
+
+def _range(fact: Fact) -> tuple[Decimal, Decimal]:
+    """The sizes that round to it."""
+    size, reach = abs(in_units(fact.quantity)), leeway(fact.quantity) * SCALE_FACTORS[fact.unit.scale]
+    return size - reach, size + reach
+
+
+@lru_cache(maxsize=8192)
+def _naming_words(own: str, across: str) -> frozenset[str]:
+    return frozenset(terms(f"{own} {across}")) - {"total", "net"}
