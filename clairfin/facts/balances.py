@@ -26,11 +26,12 @@ _OPENING = re.compile(
     rf"(?i)\b(?:(?:beginning|start){_OF_PERIOD}|(?:beginning|opening) {_BALANCE}|brought forward"
     r"|(?:balances?|equivalents)\W+(?:at )?(?:the )?beginning|^(?:beginning|opening)$)"
     r"|(?:\b(?:at|of|on)|,) (?:1(?:st)? (?:jan|apr|jul|oct)[a-z]*|(?:jan|apr|jul|oct)[a-z]*\.? 1)\b"
+    r"|\bat 0?1\.0?[147]\."
 )
 _CLOSING = re.compile(
     rf"(?i)\b(?:(?:end|close){_OF_PERIOD}|(?:ending|closing) {_BALANCE}|(?:balances?|total) carried forward"
     r"|at (?:the )?(?:year|period|quarter)[- ]end|(?:balances?|equivalents)\W+ending|^(?:ending|closing)$)"
-    r"|\b(?:at|as of) (?:3[01](?:st|th)? [a-z]{3,9}|[a-z]{3,9}\.? 3[01])\b"
+    r"|\b(?:at|as of) (?:3[01](?:st|th)? [a-z]{3,9}|[a-z]{3,9}\.? 3[01]|3[01]\.\d\d?)\b"
 )
 _WORD = re.compile(r"[a-z]{3,}")
 # These say what a header says, and the tagger is for tables where no header does.

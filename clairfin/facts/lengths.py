@@ -20,7 +20,9 @@ SURE = 2.5
 _DAY, _WEEK = timedelta(days=1), timedelta(weeks=1)
 _FLOWS = ("income", "cash_flow", "comprehensive_income")
 _AS_AT = re.compile(r"(?i)\b(?:at|as of|balances?)\b")
-_OF_FLOWS = re.compile(r"(?i)\b(?:during|for the (?:year|period)|remuneration|changes? in|paid|expenses?)\b")
+_OF_FLOWS = re.compile(r"(?i)\b(?:during|for the (?:year|period)|changes? in|paid|expenses?)\b")
+_OF_PAY = re.compile(r"(?i)remuneration|emoluments|benefits and payments|summary compensation")
+"""Its "benefits" and "leave" are worded just as the provisions for them are."""
 _SCHEDULE = re.compile(
     r"(?i)matur|future|\bdue\b|thereafter|payments|commitments|obligations|amorti[sz]ation"
 )
@@ -67,7 +69,7 @@ class Lengths:
     def _is_balance(self, cell: Cell, dating: Dating) -> bool:
         if self._table.statement == "balance":
             return True
-        if not self._surroundings.has_statements or cell.row_index in self._movements:
+        if not self._surroundings.has_statements or cell.row_index in self._movements or self._is_of_pay:
             return False
         in_stub = any(map(names_year, (*cell.column, *cell.row, self._table.stub)))
         if dating.source == "own" and not (in_stub or dating.base):
@@ -136,6 +138,10 @@ class Lengths:
     @cached_property
     def _is_titled_as_flows(self) -> bool:
         return bool(_OF_FLOWS.search(self._table.caption.rpartition(". ")[2]))
+
+    @cached_property
+    def _is_of_pay(self) -> bool:
+        return any(map(_OF_PAY.search, (self._table.caption, *self._table.headings[-1:])))
 
     @cached_property
     def _has_rows_due(self) -> bool:

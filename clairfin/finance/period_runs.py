@@ -8,6 +8,8 @@ from clairfin.finance.periods import FiscalCalendar, Period, closing_month_of, r
 
 _USUAL_YEAR_ENDS = (3, 6, 9, 12)
 _HALF_YEAR = 6
+_FIRST_CLOSING_DAY = 30
+_MONTH_AND_PAIR = re.compile(r"(1[0-2]|0?[1-9])/(\d\d)")
 _YEAR_AND_PAIR = re.compile(r"(?<![\w/-])((?:19|20)(\d\d))[-–](\d\d)(?![\w/-])")
 
 Run = list[tuple[int, int]]
@@ -16,6 +18,8 @@ Run = list[tuple[int, int]]
 
 def spelt_out(labels: Sequence[str]) -> dict[str, str]:
     """Plainer labels for "2000-09", which is a month beside "2000-01" and a run of years beside "2010-19"."""
+    if slashed := _months_of_years(labels):
+        return slashed
     found = {label: match for label in labels if (match := _YEAR_AND_PAIR.search(label))}
     pairs = [(int(match[2]), int(match[3])) for match in found.values()]
     months = any(1 <= second <= min(12, first) for first, second in pairs if first < 90 or second > 9)
@@ -30,6 +34,17 @@ def spelt_out(labels: Sequence[str]) -> dict[str, str]:
         for label, match in found.items()
         if int(match[3]) > int(match[2]) + fiscal
     }
+
+
+def _months_of_years(labels: Sequence[str]) -> dict[str, str]:
+    """A run such as "12/19, 12/20, 12/21", unless it reads as days ("3/31") or as split years ("10/11")."""
+    pairs = {label: (int(m[1]), int(m[2])) for label in labels if (m := _MONTH_AND_PAIR.fullmatch(label))}
+    years = sorted({year for _, year in pairs.values()})
+    by_quarter = all(month % 3 == 0 for month, _ in pairs.values())
+    steady = len(years) > 2 and years[-1] - years[0] == len(years) - 1 and years[-1] < _FIRST_CLOSING_DAY
+    if not (steady and by_quarter):
+        return {}
+    return {label: f"{2000 + year}M{month:02}" for label, (month, year) in pairs.items()}
 
 
 def with_years(periods: Sequence[Period | None], calendar: FiscalCalendar) -> list[Period | None]:

@@ -176,6 +176,22 @@ def test_the_day_of_a_forecast_names_its_line_and_is_not_its_period(rows):
     assert report.line(11).across != report.line(3).across
 
 
+def test_an_opening_balance_does_not_take_the_length_of_the_stubs_year():
+    report = Report(table("Year ended June 30, 2024|Fund", "Income|11", "Fund balance, July 1, 2023|13"))
+    assert (report.dates(11), report.dates(13)) == (YEAR, (None, "2023-07-01"))
+
+
+def test_a_table_of_pay_holds_no_balances():
+    rows = ("|2024|2023", "Employee benefits|11|12", "Long service leave|13|14")
+    assert Report(table(*rows, above=["Directors' remuneration"])).dates(13) == YEAR
+
+
+def test_months_and_two_digit_years_are_told_from_days_by_their_run():
+    months = Report(table("|12/21|12/22|12/23", "Index|100|11|13"), accounts=False)
+    days = Report(table("|3/31|6/30|9/30", "Index|100|11|13"), accounts=False)
+    assert (months.dates(11), days.dates(11)) == (("2022-12-01", "2022-12-31"), (None, None))
+
+
 def test_a_quarter_with_no_year_takes_its_titles():
     period = Report(table("|Q1|Q2", "Revenue|11|13", above=["Sales in FY2023"])).fact(13).period
     assert (period.year, period.quarter) == (2023, 2)

@@ -186,7 +186,7 @@ class PeriodReader:
         if own and own.year and (row := self._overruling(own)):
             return row
         if own and own.year:
-            period = period_of((*self._stub, *column, *pure))
+            period = period_of((*self._stub, *column, *pure)) or (own if own.day else None)
             return self._with_closing_day(period) if period and not pure else period
         if any(map(names_year, pure)) and period_of(pure) is None:
             return None  # The row spans several periods.
@@ -200,6 +200,9 @@ class PeriodReader:
         ):
             column = (max(self._dated, key=lambda period: period.year or 0).label,)
         dated_row = (*mentioning, *pure)
+        day = period_of(dated_row[-1:]) if own is None and any(map(names_year, self._stub)) else None
+        if day and day.year and day.day:
+            return day  # An opening balance is not for the year that the stub names.
         parts = (*column, *dated_row) if own is None or own.day or not own.months else (*dated_row, *column)
         return _placed(period_of((*self._stub, *parts)))
 
