@@ -50,9 +50,11 @@ def _cut_paragraph(page: PageContents) -> Block | None:
 
 
 def _is_furniture(block: Block) -> bool:
-    return (
-        bool(block.edge) and len(block.text.split()) < MIN_PROSE_WORDS and not _FULL_STOP.search(block.text)
-    )
+    """A banner or a footer that did not repeat often enough to be dropped."""
+    if not block.edge or _FULL_STOP.search(block.text):
+        return False
+    words = block.text.split()
+    return len(words) < MIN_PROSE_WORDS or sum(map(str.islower, words)) < len(words) / 2
 
 
 def _same_size(block: Block, other: Block) -> bool:
@@ -75,9 +77,7 @@ def _continuation(head: Block, page: PageContents) -> Block | None:
 
 def _may_end_a_sentence(block: Block) -> bool:
     opens = block.text.partition(" ")[0].lower().rstrip(",") in OPENERS
-    words = block.text.split()[: 2 * MIN_PROSE_WORDS]
-    titled = len(words) > MIN_PROSE_WORDS and sum(map(str.islower, words)) < len(words) / 4
-    return not (opens or titled or block.bold) and bool(_FULL_STOP.search(block.text) or ". " in block.text)
+    return not (opens or block.bold) and bool(_FULL_STOP.search(block.text) or ". " in block.text)
 
 
 def _ends_full(block: Block) -> bool:
