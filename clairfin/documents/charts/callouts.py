@@ -155,7 +155,7 @@ def _in_its_colour(trace: Trace, traces: list[Trace], texts: list[Label]) -> lis
     if is_grey(trace.colour or 0):
         coloured = all(other.name for other in traces if other is not trace)
         return [x for x in own if coloured and _gap(x, trace) < 4 * x.size]
-    return own
+    return [x for x in own if not is_grey(x.colour)]
 
 
 def _at_its_end(trace: Trace, traces: list[Trace], texts: list[Label]) -> list[Label]:

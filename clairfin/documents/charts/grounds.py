@@ -20,8 +20,8 @@ def with_white_shown(shapes: list[Shape]) -> list[Shape]:
     shown = []
     for shape in shapes:
         rect = shape.rect
-        breadth = min(rect.right - rect.left, rect.bottom - rect.top)
-        if shape.fill is not None and breadth > MIN_GROUND_SIDE and not shape.curved:
+        breadth = 0.0 if shape.fill is None else min(rect.right - rect.left, rect.bottom - rect.top)
+        if breadth > MIN_GROUND_SIDE and not shape.curved:
             grounds = [shape, *grounds[:MAX_GROUNDS]]
         elif shape.fill == WHITE and grounds and MIN_SIDE < breadth < MAX_MARK_BREADTH:
             under = next((ground for ground in grounds if holds(ground.rect, rect)), None)

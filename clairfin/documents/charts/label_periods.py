@@ -22,8 +22,12 @@ _SHORT_YEAR = re.compile(r"['’‘]?(\d\d)([A-Za-z]?)")
 
 
 def periods_of(categories: list[Category]) -> list[Period | None]:
-    texts = _in_full([category.label.text for category in categories])
-    groups = _in_full([category.group for category in categories])
+    return periods_under([one.label.text for one in categories], [one.group for one in categories])
+
+
+def periods_under(labels: list[str], outer: list[str]) -> list[Period | None]:
+    """`outer` has each label's group, such as the year of a quarter, or an empty text."""
+    texts, groups = _in_full(labels), _in_full(outer)
     if any(groups):
         texts = _parts_in_full(texts)
     spelt = spelt_out(texts)

@@ -27,7 +27,7 @@ def lettered_charts(page: Page) -> list[Rect]:
         return []
     ink = sort_ink(page.shapes)
     reaches = {pie.area: REACH * width(pie.area) for pie in find_pies(ink)}
-    reaches |= {union(row): BAR_REACH for row in bar_rows(ink.solids) if len(row) >= MIN_BARS}
+    reaches |= {union(row): BAR_REACH for row in bar_rows(ink.solids) if _are_labelled(row, words + letters)}
     areas: list[Rect] = []
     for drawing, reach in reaches.items():
         pictured, drawn = ([r for r in rects if distance(r, drawing) < reach] for rects in (words, letters))
@@ -36,9 +36,18 @@ def lettered_charts(page: Page) -> list[Rect]:
             area = grown(union([drawing, *pictured, *drawn]), ROW_GAP)
             with_axis = union([area, grown(drawing, BAR_REACH, 0)])
             figures = sum(word.text[0].isdigit() for word in page.words if holds_centre(with_axis, word))
-            if figures < MIN_BARS and not any(holds_centre(other, drawing) for other in areas):
-                areas.append(area)
+            if figures < MIN_BARS:
+                touching = [other for other in areas if distance(other, area) == 0]
+                areas = [*(other for other in areas if other not in touching), union([area, *touching])]
     return areas
+
+
+def _are_labelled(bars: list[Rect], lettering: list[Rect]) -> bool:
+    """OCR is of no use for bars that print no values."""
+    ends = [bar._replace(top=bar.top - MAX_LETTER, bottom=bar.top + MAX_LETTER) for bar in bars]
+    return len(bars) >= MIN_BARS and 2 * sum(any(holds_centre(e, r) for r in lettering) for e in ends) > len(
+        bars
+    )
 
 
 def _is_letter(rect: Rect) -> bool:

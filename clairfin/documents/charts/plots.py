@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import pairwise
 from statistics import median
 
-from clairfin.documents.charts.axes import Axis, find_axes
+from clairfin.documents.charts.axes import MIN_TICKS, Axis, find_axes
 from clairfin.documents.charts.bars import TOUCH
 from clairfin.documents.charts.geometry import (
     centre_x,
@@ -36,7 +36,8 @@ def plots_with_axes(ink: Ink, labels: list[Label], sideways: bool) -> list[Plot]
     rules = _long_rules(ink.level) if axes else []
     plots: list[Plot] = []
     for axis in axes:
-        span = _ruled_span(axis, _on_spine_side(axis, rules, ink)) or _marked_span(axis, axes, ink)
+        own = _short_of_neighbours(axis, axes, _on_spine_side(axis, rules, ink))
+        span = _ruled_span(axis, own) or _marked_span(axis, axes, ink)
         if span is None:
             continue
         rect = _calibrated_rect(axis, span, ink, rules)
@@ -95,6 +96,17 @@ def _on_spine_side(axis: Axis, rules: list[Rule], ink: Ink) -> list[Rule]:
     if spines and all(at < column.left for at in spines):
         return [rule for rule in rules if rule.start < column.right]
     return rules
+
+
+def _short_of_neighbours(axis: Axis, axes: list[Axis], rules: list[Rule]) -> list[Rule]:
+    """A rule that runs on past the axis of the next chart is the page's."""
+    beside = [
+        grown(other.rect, MIN_PLOT_WIDTH + AXIS_REACH * other.size, 0)
+        for other in axes
+        if other is not axis and len(other.ticks) > MIN_TICKS
+        if overlap_y(other.rect, axis.rect) > height(axis.rect) / 2
+    ]
+    return [r for r in rules if not any(r.start < other.left and other.right < r.end for other in beside)]
 
 
 def _ruled_span(axis: Axis, rules: list[Rule]) -> tuple[float, float] | None:

@@ -8,6 +8,7 @@ from typing import Any
 import pptx
 from unstructured.partition.pptx import partition_pptx
 
+from clairfin.documents.charts.label_periods import periods_under
 from clairfin.documents.formats.flow import Flow
 from clairfin.documents.formats.number_formats import shown
 from clairfin.documents.formats.office import opening, text_and_marks
@@ -16,7 +17,6 @@ from clairfin.documents.model import Chart, MarkKind, Place, Point, Series
 from clairfin.documents.tables.grid import Grid, GridCell
 from clairfin.documents.tables.stated_units import caption_unit, first_stated, label_unit
 from clairfin.finance.figures import parse_figure
-from clairfin.finance.period_parser import period_of
 
 _MARKS: dict[str, MarkKind] = {
     **{"BarPlot": "bar", "LinePlot": "line", "AreaPlot": "area", "Area3DPlot": "area"},
@@ -97,12 +97,12 @@ def _chart(chart: Any, slide: Any, locator: str) -> Chart:
 def _series(series: Any, plot: Any, title: str, place: Place) -> Series:
     number_format = "".join(series._element.xpath("c:val//c:formatCode/text()")) or "General"
     points, units = [], []
-    for labels, value in zip(plot.categories.flattened_labels, series.values, strict=False):
+    categories = plot.categories.flattened_labels
+    periods = periods_under([one[-1] for one in categories], [" ".join(one[:-1]) for one in categories])
+    for labels, period, value in zip(categories, periods, series.values, strict=False):
         printed = "" if value is None else shown(value, number_format)
         if figure := parse_figure(printed):
-            points.append(
-                Point(" ".join(labels), figure.value, place, printed=printed, period=period_of(labels))
-            )
+            points.append(Point(" ".join(labels), figure.value, place, printed=printed, period=period))
             units.append(figure.unit)
     unit = first_stated([*units[:1], label_unit(series.name), caption_unit(title)])
     return Series(series.name, _MARKS[type(plot).__name__], unit, tuple(points))

@@ -6,9 +6,12 @@ from itertools import pairwise
 from typing import Any
 
 from clairfin.documents.charts.geometry import clusters
+from clairfin.documents.charts.labels import read_labels
 from clairfin.documents.charts.pictures import charts_from_labels
 from clairfin.documents.model import Chart
 from clairfin.documents.pdf.page import Page, Rect, Word, bounds, holds_centre
+from clairfin.documents.scans.confirm import UNCONFIRMED
+from clairfin.documents.scans.ocr import Recognised
 from clairfin.documents.scans.slants import slanted_labels
 
 MIN_DATA_LABELS = 4
@@ -22,9 +25,7 @@ LOWER_CASE = (0.6, 0.8)
 
 
 def pictured_charts(page: Page, words: list[Word], rect: Rect, image: Any) -> list[Chart]:
-    # An axis's ticks are read as dashes after its numbers.
-    words = [word for word, before in zip(words, [None, *words], strict=False) if not _is_tick(word, before)]
-    words = _in_true_sizes(_without_broken_figures(words))
+    words = _cleaned(words)
     charts = charts_from_labels(replace(page, words=[*page.words, *words]), rect, image)
     if any(chart.series for chart in charts) or not _has_scattered_figures(words):
         return charts
@@ -35,7 +36,25 @@ def pictured_charts(page: Page, words: list[Word], rect: Rect, image: Any) -> li
     return charts_from_labels(replace(page, words=[*page.words, *level, *slanted]), rect, image)
 
 
+def scanned_charts(found: Recognised, image: Any) -> list[Chart]:
+    """Those of a page that is one level picture, such as a slide that was saved as an image."""
+    page = found.page
+    words = _cleaned([word for word in page.words if word not in found.doubtful and word.text != UNCONFIRMED])
+    alone = [label.words[0] for label in read_labels(words) if label.figure and not label.is_year]
+    if page.turn or page.skew or not _has_scattered_figures(alone):
+        return []
+    whole = Rect(0, 0, page.width, page.height)
+    charts = charts_from_labels(replace(page, words=words, shapes=[]), whole, image)
+    return [chart for chart in charts if any(len(series.points) > 1 for series in chart.series)]
+
+
+def _cleaned(words: list[Word]) -> list[Word]:
+    words = [word for word, before in zip(words, [None, *words], strict=False) if not _is_tick(word, before)]
+    return _in_true_sizes(_without_broken_figures(words))
+
+
 def _is_tick(word: Word, before: Word | None) -> bool:
+    """An axis's ticks are read as dashes after its numbers."""
     return not word.text.strip(DASHES) and before is not None and before.text[-1] in f"0123456789%{DASHES}"
 
 

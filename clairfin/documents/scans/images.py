@@ -36,6 +36,7 @@ class Recovered:
 
 
 def read_whole(path: Path, number: int) -> Iterator[Recovered]:
+    from clairfin.documents.scans.chart_pictures import scanned_charts
     from clairfin.documents.scans.ocr import read_scan
 
     with opened(path, path.name) as document:
@@ -45,7 +46,13 @@ def read_whole(path: Path, number: int) -> Iterator[Recovered]:
     contents = _with_doubts(contents_of(found.page), found)
     contents.items = [item for item in contents.items if not _is_debris(item)]
     contents.items = [list(map(evened, item)) if isinstance(item, list) else item for item in contents.items]
-    if any(isinstance(item, Block) and CHART_CAPTION.match(item.text) for item in contents.items):
+    charts = scanned_charts(found, image)
+    for chart in charts:
+        put_in_place(contents, item_box(chart), [chart])
+    captions = sum(
+        isinstance(item, Block) and bool(CHART_CAPTION.match(item.text)) for item in contents.items
+    )
+    if captions > len(charts):
         contents.problems.append("OCR does not read a chart on a scanned page. Set CLAIRFIN_VISION_MODEL.")
     yield Recovered(contents, _lines(found.page))
 

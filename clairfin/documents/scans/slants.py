@@ -25,8 +25,9 @@ def slanted_labels(image: Any, rect: Rect) -> list[Word]:
     area = rect._replace(top=rect.bottom - FOOT * (rect.bottom - rect.top))
     for angle in ANGLES:
         words = _read_turned(foot, area, angle)
-        rows = clusters(words, lambda word: word.top, words[0].size / 2) if words else []
-        row = sorted(max(rows, key=len, default=[]), key=lambda word: word.right)
+        rows = clusters(words, lambda word: word.top, words[0].size / 2) if words else [[]]
+        row = max(rows, key=len)
+        row.sort(key=lambda word: word.right)
         pitch = pitch_of([word.right for word in row])
         misses = [math.remainder(after.right - before.right, pitch or 1) for before, after in pairwise(row)]
         if len(row) >= MIN_LABELS and max(map(abs, misses)) < EVEN * pitch:

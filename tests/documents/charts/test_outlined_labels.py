@@ -41,6 +41,22 @@ def test_a_pie_whose_labels_are_all_outlines_is_read_by_ocr(tmp_path):
     assert values_of(read_document(path).charts[0]) == {"Retail": 52, "Trade": 31, "Online": 17}
 
 
+def test_a_slide_that_was_saved_as_a_picture_gives_its_printed_values(tmp_path):
+    pytest.importorskip("rapidocr")
+    sales = {"2020": 120, "2021": 170, "2022": 90, "2023": 140, "2024": 215, "2025": 186}
+    (source := tmp_path / "slide.pdf").write_bytes(
+        plotted(
+            lambda axes: (axes.bar_label(axes.bar(list(sales), list(sales.values()))), axes.set_yticks([]))
+        )
+    )
+    picture = pypdfium2.PdfDocument(source)[0].render(scale=4).to_pil()
+    with drawn(path := tmp_path / "scan.pdf", pagesize=(500, 340)) as sheet:
+        sheet.drawImage(ImageReader(picture), 0, 0, 500, 340)
+    read = values_of(read_document(path).charts[0])
+    assert len(read) > 3
+    assert read.items() <= sales.items()
+
+
 def test_the_slanted_categories_of_a_picture_are_read_by_ocr(tmp_path):
     pytest.importorskip("rapidocr")
 

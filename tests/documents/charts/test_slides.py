@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 from reportlab.lib.utils import ImageReader
 
+from clairfin.documents.charts.label_periods import periods_under
 from clairfin.finance.units import Unit
 from tests.support.charts import values_of
 from tests.support.slides import PAINTS, Slide
@@ -199,3 +200,20 @@ def test_the_parts_of_a_stack_are_named_beside_its_last_bar(to_full_height):
             foot += up
         slide.text(123 + 60 * index, 137, year)
     assert values_of(*slide.charts(), "Online") == {"2021": 15, "2022": 28, "2023": 52}
+
+
+def test_a_rule_under_two_charts_does_not_join_them():
+    slide = Slide()
+    slide.line(60, 149, 660, 149)
+    for left, top in ((100, 80), (400, 8)):
+        for step in range(5):
+            slide.text(left - 20, 167 + 25 * step, f"{top * step // 4}", align="right")
+        for index, year in enumerate(SALES):
+            slide.block(left + 30 * index, 170, 20, 25 * (index % 4 + 1))
+            slide.text(left + 10 + 30 * index, 157, year)
+    assert [round(values_of(chart)["2020"]) for chart in slide.charts()] == [40, 4]
+
+
+def test_the_short_dates_of_a_slides_own_chart_are_read_together():
+    periods = periods_under(["Nov 25", "Dec 25", "Jan 26"], ["", "", ""])
+    assert [(period.year, period.month) for period in periods] == [(2025, 11), (2025, 12), (2026, 1)]
