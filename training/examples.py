@@ -187,7 +187,8 @@ def _right_sentences(question: Question, document: Document, facts: Facts) -> fr
 
 def _sentences(document: Document, pages: list[int]) -> Iterator[str]:
     for passage in document.passages:
-        if not pages or passage.place.page in (None, *pages):
+        runs_on = passage.overleaf and (passage.place.page or 0) + 1 in pages
+        if not pages or runs_on or passage.place.page in (None, *pages):
             yield from (passage.text[start:end] for start, end in sentence_spans(passage.text))
 
 

@@ -96,7 +96,9 @@ def settled_calendar(
     if calendar.end_month is None:
         return calendar
     named_for_start = calendar.named_for_start or _is_named_for_start(evidence, calendar, own)
-    mixed = kind in _ON_ECONOMIES and month_closed_by(calendar.end_month, calendar.end_day) != 12
+    # A report that names its own fiscal year bare, as "Budget 2024" does, names the others so too.
+    bare = own is not None and not (own.fiscal or own.month)
+    mixed = kind in _ON_ECONOMIES and not bare and month_closed_by(calendar.end_month, calendar.end_day) != 12
     return replace(calendar, named_for_start=named_for_start, closings=closings_of(evidence), mixed=mixed)
 
 
