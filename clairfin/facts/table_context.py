@@ -15,6 +15,7 @@ from clairfin.finance.periods import Period, closing_number, length_of
 SENTENCES_OF_A_TITLE = 2
 PASSAGES_NEARBY = 3
 PASSAGES_OF_A_SECTION = 10
+YEARS_COMPARED = 3
 LONGEST_HEADING = 160
 _INTRODUCES = re.compile(r"(?i):$|\b(?:table|below|follow(?:s|ing))\b")
 _NUMBERED = re.compile(r"\b(?:Table|TABLE) [\dIVX]")
@@ -55,6 +56,8 @@ def context_of(table: Table, surroundings: Surroundings) -> Context:
                 return Context(tuple(periods), source) if exact else _own(table, surroundings)
             if not _is_exact(periods[0]) and text.strip() != periods[0].label:
                 continue
+        if own and surroundings.has_statements and any(_is_history(each, own) for each in periods):
+            return Context((own, *periods), source)
         if periods:
             return Context(tuple(periods), source)
     return _own(table, surroundings)
@@ -121,6 +124,11 @@ def _finest(periods: Sequence[Period]) -> list[Period]:
         if (_is_exact(period) or period.year not in exact)
         and (period.months or (period.year, period.month, period.day) not in ends)
     ]
+
+
+def _is_history(period: Period, own: Period) -> bool:
+    """In accounts, a day long past is when something began, and not what a table reports on."""
+    return bool(period.day) and not period.months and (own.year or 0) - (period.year or 0) > YEARS_COMPARED
 
 
 def _is_exact(period: Period) -> bool:

@@ -129,6 +129,7 @@ def test_an_undated_table_takes_the_nearest_period(items, dates, source):
         Report(table(*SEGMENTS), accounts=False),
         Report("We bought the line in 2021.", table(*SEGMENTS)),
         Report(table(*SEGMENTS, above=["Assets acquired"])),
+        Report(table(*SEGMENTS, above=["The mandate changed on 8 October 2013."])),
         Report(
             table("|Ferries|Cargo", "Revenue|1|2", "Operating expenses|3|4"), "And before.", table(*SEGMENTS)
         ),
@@ -190,6 +191,10 @@ def test_months_and_two_digit_years_are_told_from_days_by_their_run():
     months = Report(table("|12/21|12/22|12/23", "Index|100|11|13"), accounts=False)
     days = Report(table("|3/31|6/30|9/30", "Index|100|11|13"), accounts=False)
     assert (months.dates(11), days.dates(11)) == (("2022-12-01", "2022-12-31"), (None, None))
+
+
+def test_over_after_a_year_does_not_always_compare():
+    assert Report(table("|2023|<", "|Over time|At once", "Revenue|11|13")).dates(11) == YEAR_BEFORE
 
 
 def test_a_quarter_with_no_year_takes_its_titles():

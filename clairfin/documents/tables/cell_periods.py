@@ -37,7 +37,7 @@ _YEAR_APART = re.compile(r"^(?:FY ?)?\d{4} ?[-–—:] ?[A-Za-z]|[A-Za-z] ?[-–
 _DAYS_PER_MONTH = 30.4
 _REPORTING_MONTHS = (3, 6, 9, 12)
 _DESCRIBES_NEXT = frozenset({"estimated", "projected", "target"})
-_COMPARES = re.compile(r"\d\d (?:over|vs\.?|versus) ", re.IGNORECASE)
+_COMPARES = re.compile(r"\d\d (?:over \D{0,12}\d\d|vs\.? |versus )", re.IGNORECASE)
 _YEARLY_GROWTH = re.compile(r"\b(?:growth|y-?o-?y)\b", re.IGNORECASE)
 _BASE_YEAR = re.compile(r"\([^()]*(?:=\s?100|\b[Bb]ase\b|prices)[^()]*\)|\S+\s?=\s?100")
 _STATUS_LETTERS: dict[str, Status] = {"P": "provisional", "R": "revised", "E": "estimate", "F": "forecast"}
