@@ -16,6 +16,7 @@ from clairfin.documents.charts.geometry import (
     width,
 )
 from clairfin.documents.charts.ink import SMALL_MARK, Ink, channels, is_grey, is_slanted
+from clairfin.documents.charts.ribbons import centreline
 from clairfin.documents.charts.traces import Mark, Plot, Style, Trace, style_of
 from clairfin.documents.pdf.page import WHITE, XY, Rect, Shape, holds_centre
 
@@ -49,6 +50,19 @@ def read_lines(plot: Plot, ink: Ink) -> list[Trace]:
             marks = [_point(x, y) for x, y in points if left <= x <= right and top <= y <= bottom]
             if len(marks) > 1:
                 traces.append(Trace("line", style, marks))
+    return traces + _read_ribbons(plot, ink, room)
+
+
+def _read_ribbons(plot: Plot, ink: Ink, room: Rect) -> list[Trace]:
+    """Among areas, a thin patch is one more area."""
+    if not plot.axes or any(trace.kind == "area" for trace in plot.traces):
+        return []
+    traces = []
+    for patch in ink.patches:
+        if holds(room, patch.rect) and (line := centreline(patch)):
+            plot.shapes.add(patch)
+            marks = [_point(x, y) for x, y in line.points]
+            traces.append(Trace("line", style_of(line), marks, blur=line.width))
     return traces
 
 

@@ -26,8 +26,12 @@ _SIDE = (
 )
 _RIGHT = re.compile(_SIDE.format("r", "right|secondary|2nd", "right"), re.IGNORECASE)
 _LEFT = re.compile(_SIDE.format("l", "left|primary", "left"), re.IGNORECASE)
-_PER_SCALE = re.compile(r"\bper (?:one |1 )?(?:thousand|million|billion)", re.IGNORECASE)
-_NO_UNIT = re.compile(r"= ?100\b|^(?:index|ratio|no\.? of|number)\b", re.IGNORECASE)
+_NOT_A_SCALE = re.compile(
+    r"\b(?:per (?:one |1 )?|(?:than|over|under|above|below) [\d.,]+ )"
+    r"(?:thousand|lakh|crore|million|billion)s?",
+    re.IGNORECASE,
+)
+_NO_UNIT = re.compile(r"= ?100\b|\brebased\b|^(?:index|ratio|no\.? of|number)\b", re.IGNORECASE)
 _RATE_WORDS = re.compile(r"\b(?:share|growth|margin|rate|ratio|yield|y-?o-?y)\b", re.IGNORECASE)
 _YEARLY_RATE = re.compile(
     r"\b(?:inflation|growth)\b(?: rates?\b|.*\((?:year.on.year|y-?o-?y)\))", re.IGNORECASE
@@ -144,8 +148,8 @@ def unit_from(texts: list[str], stated: Unit) -> Unit:
     unit = stated
     # An index or a count is not in the currency that a title further off mentions.
     last = next((index + 1 for index, text in enumerate(texts) if _NO_UNIT.search(text)), len(texts))
-    texts = [text for text in texts[:last] if "= 100" not in text or "(" in text]
-    for found in filter(None, (find_unit(_PER_SCALE.sub("", text)) for text in texts)):
+    texts = [text for text in texts[:last] if not _is_base(text)]
+    for found in filter(None, (find_unit(_NOT_A_SCALE.sub("", text)) for text in texts)):
         is_rate = unit.scale in RATE_SCALES
         if (is_rate and found.scale not in RATE_SCALES) or (
             unit != Unit() and not is_rate and found.scale in RATE_SCALES
@@ -155,6 +159,10 @@ def unit_from(texts: list[str], stated: Unit) -> Unit:
             continue
         unit = Unit(unit.scale or found.scale, unit.currency or found.currency, unit.measure or found.measure)
     return unit
+
+
+def _is_base(text: str) -> bool:
+    return "rebased" in text.lower() or ("= 100" in text and "(" not in text)
 
 
 def series_of(
@@ -232,7 +240,7 @@ def _point(
     if axis is None or mark.floating:
         return None
     measured, error = measure(mark, axis)
-    error += abs(axis.value_at(mark.end + sample.spread) - axis.value_at(mark.end))
+    error += abs(axis.value_at(mark.end + sample.spread + trace.blur) - axis.value_at(mark.end))
     value, bound = rounded_to_error(measured, error)
     return Point(sample.label, value, page.place(plot.on_page(mark.rect)), bound, "", period, status)
 

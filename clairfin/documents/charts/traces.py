@@ -49,6 +49,8 @@ class Trace:
     """The axis that an arrow by its name points to."""
     projected: bool = False
     """It is the dashed continuation of a line."""
+    blur: float = 0.0
+    """In points. How far its marks may be from its true points, where only its outline is drawn."""
     narrow: list[Mark] = field(default_factory=list)
     """Bars for shorter periods than those of `marks`."""
 

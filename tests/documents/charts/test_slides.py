@@ -217,3 +217,20 @@ def test_a_rule_under_two_charts_does_not_join_them():
 def test_the_short_dates_of_a_slides_own_chart_are_read_together():
     periods = periods_under(["Nov 25", "Dec 25", "Jan 26"], ["", "", ""])
     assert [(period.year, period.month) for period in periods] == [(2025, 11), (2025, 12), (2026, 1)]
+
+
+def test_a_line_painted_as_its_outline_is_measured_and_a_rebased_one_has_no_currency():
+    slide = titled("Return in US$ (rebased to 100)")
+    for step in range(5):
+        slide.text(90, 167 + 25 * step, str(25 * step), align="right")
+        slide.line(100, 170 + 25 * step, 340, 170 + 25 * step)
+    middle = [(120 + 50 * index, 170 + value) for index, value in enumerate(SALES.values())]
+    path = slide.beginPath()
+    path.moveTo(middle[0][0], middle[0][1] - 1)
+    for x, y in [(x, y + 1) for x, y in middle] + [(x, y - 1) for x, y in middle[::-1]]:
+        path.lineTo(x, y)
+    slide.drawPath(path, stroke=0, fill=1)
+    for (x, _), year in zip(middle, SALES, strict=True):
+        slide.text(x, 157, year)
+    [chart] = slide.charts()
+    assert (values_of(chart), chart.series[0].unit) == (pytest.approx(SALES, abs=0.2), Unit())
