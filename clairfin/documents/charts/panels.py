@@ -1,6 +1,7 @@
 """Finds each plot or pie of a page that draws data, with its marks and its category labels."""
 
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from clairfin.documents.charts.bar_names import names_of_bars
 from clairfin.documents.charts.bars import read_bars
@@ -108,7 +109,7 @@ def find_plots(ink: Ink, labels: list[Label], taken: list[Rect]) -> list[Panel]:
         for plot in plots + ([] if sideways else plots_of_lines(ink, free)):
             clear = not _overlaps(plot.area, taken + [panel.drawing.area for panel in panels])
             if clear and (found := _labelled_panel(plot, view, ink, free)):
-                panels.append(found)
+                panels += _parted(plot, found.categories, view, ink, free) or [found]
                 free = without(free, found.labels)
     return panels
 
@@ -231,6 +232,23 @@ def _labelled_panel(plot: Plot, view: Ink, ink: Ink, labels: list[Label]) -> Pan
     ) > MAX_TEXT_COVER:
         return None
     return Panel(plot, plot.size, printed + categories.labels, categories)
+
+
+def _parted(plot: Plot, axis: CategoryAxis, view: Ink, ink: Ink, labels: list[Label]) -> list[Panel]:
+    """Bars whose categories start again, with nothing to group them, are charts that stand close."""
+    texts = [category.label.text for category in axis.categories]
+    count = len(set(texts))
+    if axis.groups or not 1 < count < len(texts) or texts != texts[:count] * (len(texts) // count):
+        return []
+    places = [category.x for category in axis.categories]
+    cuts = [(places[at - 1] + places[at]) / 2 for at in range(count, len(places), count)]
+    marks = [mark.rect for trace in plot.traces for mark in trace.marks]
+    parts = []
+    for left, right in pairwise([plot.rect.left, *cuts, plot.rect.right]):
+        own = [rect for rect in marks if left <= rect.left < right] or [plot.rect]
+        part = Plot(grown(union(own), width(own[0]) / 4, 0), plot.size, plot.sideways, baseline=plot.baseline)
+        parts.append(_labelled_panel(part, view, ink, labels))
+    return list(filter(None, parts)) if all(parts) else []
 
 
 def _drop_unlabelled_lines(plot: Plot, bars: Rect) -> None:

@@ -35,6 +35,6 @@ def _middle(places: list[float]) -> float:
 
 def _is_corner(points: list[XY], thickness: float) -> bool:
     """Both edges of the line turn there, and nothing else does."""
-    xs, ys = zip(*points, strict=True)
+    xs, ys = [x for x, _ in points], [y for _, y in points]
     across, down = max(xs) - min(xs), max(ys) - min(ys)
     return across < 2 * thickness and down < 4 * thickness and max(across, down) > thickness / 2

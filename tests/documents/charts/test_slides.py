@@ -234,3 +234,11 @@ def test_a_line_painted_as_its_outline_is_measured_and_a_rebased_one_has_no_curr
         slide.text(x, 157, year)
     [chart] = slide.charts()
     assert (values_of(chart), chart.series[0].unit) == (pytest.approx(SALES, abs=0.2), Unit())
+
+
+def test_charts_that_stand_close_are_parted_where_their_categories_start_again():
+    slide = Slide()
+    for x, title, values in ((120, "Sales", (60, 80)), (225, "Costs", (45, 52))):
+        slide.text(x + 25, 275, title, 11, bold=True)
+        slide.columns(x, 170, dict(zip(("FY23", "FY24"), values, strict=True)))
+    assert {chart.title: values_of(chart)["FY24"] for chart in slide.charts()} == {"Sales": 80, "Costs": 52}
