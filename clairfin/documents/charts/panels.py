@@ -248,7 +248,7 @@ def _parted(plot: Plot, axis: CategoryAxis, view: Ink, ink: Ink, labels: list[La
         own = [rect for rect in marks if left <= rect.left < right] or [plot.rect]
         part = Plot(grown(union(own), width(own[0]) / 4, 0), plot.size, plot.sideways, baseline=plot.baseline)
         parts.append(_labelled_panel(part, view, ink, labels))
-    return list(filter(None, parts)) if all(parts) else []
+    return list(filter(None, parts))
 
 
 def _drop_unlabelled_lines(plot: Plot, bars: Rect) -> None:
