@@ -4,12 +4,13 @@ import re
 from functools import lru_cache
 
 from clairfin.audit.formula_check import selects
+from clairfin.audit.levels import is_a_level
 from clairfin.audit.naming import subject_of
 from clairfin.facts import dating
 from clairfin.finance.figures import numbers_in
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import FiscalCalendar, Period, end_date, is_month_and_year, period_fit
-from clairfin.finance.relative import Present, adds_up_to
+from clairfin.finance.relative import Present, Term, adds_up_to
 from clairfin.query import cues
 from clairfin.state.claims import Claim, Operand
 from clairfin.state.evidence import Evidence
@@ -27,7 +28,7 @@ _YEAR_BEFORE = re.compile(
 )
 _COMPARES = re.compile(r"\b(?:compared|versus|than|up from|down from)\b", re.I)
 _RUN_OF_YEARS = re.compile(r"\b(?:19|20)?(\d\d)[-–](?:19|20)?(\d\d)\b")
-_SUM = re.compile(r"\s*\w+(?: [-+] \w+)+\s*")
+_SUM = re.compile(r"\s*(?:\w+(?: [-+] \w+)+|sum\(\w+(?:, \w+)*\))\s*")
 _TERM = re.compile(r"([-+]?) ?(\w+)")
 LONGEST_LOOKBACK_YEARS = 30
 # How far back a judgement in words may look. Each of its figures is published with its period.
@@ -78,6 +79,7 @@ def suits(operand: Operand, evidence: Evidence) -> bool:
 def period_attacks(question: str, claim: Claim, argument: Argument, ledger: Ledger) -> list[Attack]:
     fault = (
         _operand_fault(claim, argument, ledger)
+        or _levels_added(question, argument, ledger)
         or _question_fault(question, claim, argument, ledger)
         or _other_base(asked_periods(claim.text), ledger.cited(argument.draft))
     )
@@ -145,6 +147,23 @@ def _in_a_name(question: str, claim: Claim, cited: list[Evidence]) -> set[Period
 
 def _is_added_up(asked: Period, argument: Argument, ledger: Ledger) -> bool:
     """One line's figures for other periods make this one, as a year less nine months makes a last quarter."""
+    terms = _terms(argument, ledger)
+    return bool(terms) and adds_up_to(asked, terms, ledger.cited(argument.draft)[0].calendar)
+
+
+def _levels_added(question: str, argument: Argument, ledger: Ledger) -> str:
+    """Three quarters' debt is not the debt for nine months. A sum that is asked for outright may stand."""
+    terms, cited = _terms(argument, ledger), ledger.cited(argument.draft)
+    if len({period for _, period in terms}) < 2 or not any(p.quantity and is_a_level(p) for p in cited):
+        return ""
+    to_date = cues.TO_DATE.search(question) and sum(sign for sign, _ in terms) > 0
+    if to_date or any(_is_added_up(period, argument, ledger) for period in asked_periods(question)):
+        return f"“{subject_of(cited[0])}” is a level, and does not add up over periods."
+    return ""
+
+
+def _terms(argument: Argument, ledger: Ledger) -> list[Term]:
+    """Empty unless all that the draft does is to add and take away the dated figures of one line."""
     formula = argument.results[0].formula if len(argument.results) == 1 else ""
     named = _TERM.findall(formula) if _SUM.fullmatch(formula) else []
     bound = [
@@ -152,8 +171,8 @@ def _is_added_up(asked: Period, argument: Argument, ledger: Ledger) -> bool:
     ]
     terms = [(-1 if sign == "-" else 1, piece.period) for sign, piece in bound if piece.period]
     if not terms or len(terms) != len(bound) or len({subject_of(p).casefold() for _, p in bound}) > 1:
-        return False
-    return adds_up_to(asked, terms, bound[0][1].calendar)
+        return []
+    return terms
 
 
 def _to_date(question: str, named: tuple[Period, ...], calendar: FiscalCalendar) -> tuple[Period, ...]:
