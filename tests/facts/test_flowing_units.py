@@ -135,3 +135,31 @@ def test_where_rows_state_their_own_scales_a_twin_speaks_for_its_row_alone(read)
     document = read(first, PROSE, grid(*stated, "Wages|4,101|3,901", "Failed branches|95|84"))
     wages = [fact for fact in facts_of(document).by_id.values() if fact.value == 4101]
     assert ([fact.unit.scale for fact in wages], scale_of(document, 95)) == (["million", "million"], None)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        grid("Chair|$685,500|$95", "Director|492,300|88,100", header="|Salary|Bonus"),
+        grid("First|$95.00|$88.11", "Second|$99.26|$91.23", header="|High|Low"),
+        grid("Average selling price|$95|$84", "Fees|1,389|1,204"),
+        grid("Gold (US$/oz)|95|84", "Fees|$1,389|$1,204"),
+        f"The table is in dollars, not in millions.\n\n{FEES}",
+        f"Headcount\n\n{grid('Wages|4,000|3,800', 'Rent|95|84', 'Sales|7,000|6,000')}",
+    ],
+)
+def test_a_scale_from_afar_does_not_reach_pay_prices_or_heads(read, table):
+    stated = grid("Wages|$4,101|$3,901", "Rent|91|81", "Sales|7,101|6,101", header="(in millions)|2024|2023")
+    assert scale_of(read(NOTE, stated, PROSE, "# More", table), 95) is None
+
+
+@pytest.mark.parametrize(
+    "words", ["We keep all customer data for millions of users.", "# Serving millions of customers"]
+)
+def test_millions_of_people_are_no_scale(read, words):
+    assert scale_of(read(words, FEES), 95) is None
+
+
+def test_a_note_may_give_its_currency_first_and_then_its_scale(read):
+    note = "The statements are presented in dollars. All amounts are in thousands."
+    assert scale_of(read(note, "# Fees", FEES), 95) == ("thousand", "note")

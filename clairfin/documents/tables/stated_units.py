@@ -39,7 +39,19 @@ PER_ITEM = re.compile(
     re.IGNORECASE,
 )
 """A label for amounts per head, per car or per square foot."""
-IN_WHOLE_UNITS = re.compile(rf"\((?i:(?:amounts )?in (?:whole |actual )?){CURRENCY_PATTERN}\)")
+DENIES_A_SCALE = re.compile(r"\b(?:not|rather than) (?:\w+ed )?in (?:thousands|millions)\b")
+IN_WHOLE_UNITS = re.compile(
+    rf"\((?i:(?:amounts )?in (?:whole |actual )?){CURRENCY_PATTERN}\)|{DENIES_A_SCALE.pattern}"
+)
+_A_PRICE = re.compile(
+    rf"\({CURRENCY_PATTERN} ?/ ?(?!year|yr|month|quarter)[A-Za-z]+\)"
+    r"|(?i:^(?:average|median) (?:[\w-]+ ){0,2}(?:price|ticket|fare|order value|salary|pay)$)"
+)
+_NO_SCALE_MEANT = re.compile(
+    rf"{DENIES_A_SCALE.pattern}"
+    r"|(?i:\b(?:for|to|by|with|serv\w+|reach\w+|help\w+) (?:thousands|millions|billions) of\b"
+    rf"(?! (?:\S+ )?{CURRENCY_PATTERN}))"
+)
 _IN_CURRENCY = re.compile(rf"(?:\(|\bin (?:whole )?){CURRENCY_PATTERN}(?:\)|$)")
 _SHARES_CLAUSE = re.compile(rf"(?i:(?<!and )(?<!per )\bshares? (?:amounts |data )?in ){SCALE_PATTERN}")
 
@@ -47,8 +59,13 @@ _SHARES_CLAUSE = re.compile(rf"(?i:(?<!and )(?<!per )\bshares? (?:amounts |data 
 @lru_cache(maxsize=32768)
 def states_whole_units(label: str) -> bool:
     """Whether a row's label or a stub leaves no room for a scale from further out."""
-    priced = PER_ITEM.search(label) and not unit_exceptions(label)
+    priced = (PER_ITEM.search(label) or _A_PRICE.search(label)) and not unit_exceptions(label)
     return bool(priced or (_IN_CURRENCY.search(label) and not label_unit(label).scale))
+
+
+def without_mere_mentions(text: str) -> str:
+    """ "Not in thousands" and "serving millions of customers" name a scale, and give it to nothing."""
+    return _NO_SCALE_MEANT.sub(" ", text)
 
 
 def magnifies(scale: str) -> bool:
@@ -86,6 +103,7 @@ def label_unit(label: str) -> Unit:
 @lru_cache(maxsize=8192)
 def caption_unit(text: str) -> Unit:
     """A sentence states a unit only in brackets or as "in millions". A title may do so anywhere."""
+    text = without_mere_mentions(text)
     if "n " in text and (others := _SHARES_CLAUSE.sub("", text)) != text and _IN_UNITS.search(others):
         text = others  # "Shares in thousands, dollars in millions" gives the amounts' scale second.
     phrases = [*_BRACKETED.findall(text), *(match[0] for match in _IN_UNITS.finditer(text))]

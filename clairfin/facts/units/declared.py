@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from clairfin.documents.model import Document, Passage, Profile
-from clairfin.documents.tables.stated_units import caption_unit, magnifies
+from clairfin.documents.tables.stated_units import caption_unit, magnifies, without_mere_mentions
 from clairfin.facts.model import Source
 from clairfin.finance.units import Unit, find_unit
 
@@ -101,12 +101,12 @@ def _noted(text: str, *, under_heading: bool) -> Declared | None:
         return None
     if under_heading and len(text) < MAX_HEADING_LETTERS and (line := _UNIT_LINE.search(text)):
         return _stated(line[0], "section")
-    said = _FOR_EVERY_TABLE.search(_UNLESS.sub("all ", text))
-    return _stated(said[0], "note") if said else None
+    said = _FOR_EVERY_TABLE.finditer(_UNLESS.sub("all ", text))
+    return next(filter(None, (_stated(each[0], "note") for each in said)), None)
 
 
 def _stated(words: str, source: Source) -> Declared | None:
-    unit = find_unit(words)
+    unit = find_unit(without_mere_mentions(words))
     return (
         Declared(Unit(unit.scale, unit.currency), source, words) if unit and magnifies(unit.scale) else None
     )

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import median
 
 from clairfin.documents.model import Cell, Document, Passage, Table
+from clairfin.documents.tables.label_subjects import subject_of
 from clairfin.documents.tables.phrases import is_unit
-from clairfin.documents.tables.stated_units import magnifies
+from clairfin.documents.tables.stated_units import DENIES_A_SCALE, magnifies
 from clairfin.facts.model import Fact
 from clairfin.facts.units.declared import MAX_HEADING_LETTERS, Declarations, Declared, declared_by
 from clairfin.facts.units.habits import Habits
@@ -30,6 +31,7 @@ _STATEMENT = re.compile(
     re.IGNORECASE,
 )
 _ROUNDED = re.compile(r"\bnearest\b", re.IGNORECASE)
+_OF_ONE_PERSON = re.compile(r"(?i)^(?:base )?salary\b|^fees earned|\bretainer\b")
 _CONTINUED = re.compile(r"\b(?:continued|concluded|cont['’]?d)\b", re.IGNORECASE)
 
 
@@ -50,6 +52,8 @@ class TableScales:
                 self._decide(index, table, bare)
 
     def _decide(self, index: int, table: Table, bare: list[Cell]) -> None:
+        if any(DENIES_A_SCALE.search(passage.text) for passage in self._between(index)[-1:]):
+            return
         if found := next(filter(None, self._sources(index, table, bare)), None):
             self.stated[table.id] = found
             return
@@ -82,9 +86,13 @@ class TableScales:
 
     def _takes(self, table: Table, bare: list[Cell], scale: str, *, doubted: bool) -> bool:
         """Whether a scale from afar fits. One that is doubted needs amounts elsewhere to bear it out."""
-        if self._habits.heads_whole_units(bare[0]):
+        if self._habits.heads_whole_units(bare[0]) or self._habits.shows_prices(bare, scale):
+            return False
+        if any(map(_OF_ONE_PERSON.search, {part for cell in bare for part in cell.column})):
             return False
         signed = table.statement or any(cell.unit.currency for cell in bare)
+        if not signed and subject_of(table.caption) in ("count", "volume"):
+            return False
         if signed and not doubted and all(abs(cell.value) < UNSCALED_AMOUNT for cell in bare if cell.value):
             return True
         return self._habits.are_like_amounts(bare, scale)
