@@ -9,7 +9,8 @@ from clairfin.documents.model import Table
 from clairfin.documents.sentences import sentence_spans
 from clairfin.facts.dating import Surroundings, named_periods
 from clairfin.facts.model import Source
-from clairfin.finance.period_parser import find_periods, without_base
+from clairfin.finance.number_words import SMALL_NUMBERS
+from clairfin.finance.period_parser import TO_DATE, TRAILING, find_periods, without_base
 from clairfin.finance.periods import Period, closing_number, length_of
 
 SENTENCES_OF_A_TITLE = 2
@@ -26,11 +27,16 @@ _AS_AT = re.compile(r"\b[Aa]s (?:at|of) \w")
 _COMPARATIVE = re.compile(r"\((?:[A-Z][a-z]+ \d\d?, |\d\d? [A-Z][a-z]+ |FY ?)?\d{4} ?[:–—-] ?\D[^()]*\)")
 _BEFORE_A_NAME = re.compile(
     r"(?i)\b(?:due|matur\w+|expir\w+|since|after|before|until|beyond|prior to|act|regulations?|rules|code|ASU"
-    r"|dated|effective)(?: in| on| from)?,? $"
+    r"|dated|effective|began|commenced)(?: in| on| from)?,? $"
 )
+_BEFORE_A_BASE = re.compile(r"(?i)\b(?:compared (?:with|to)|versus|vs\.?|relative to)(?: the)? $")
 _AFTER_A_NAME = re.compile(
     r"(?: [A-Z][\w-]*){0,4} (?:Plan|Notes?|Act|Program(?:me)?|Scheme|Facility|Agreement)\b"
 )
+_ANOTHER_YEAR = re.compile(
+    r"(?i)\bfor (?:the )?(?:prior|previous|preceding|last|next|coming) (?:fiscal |financial )?year\b"
+)
+_OF_MONTHS = re.compile(r"(?i)\b(?:for|during|in) the (?:first )?(three|six|nine)[ -]months?\b")
 _OF_ITS_OWN_DAY = re.compile(
     r"(?i)acqui|purchase (?:price|consideration)|business combination|merger|dispos|divest|assumptions"
     r"|(?:largest|top \w+|substantial|major|principal|distribution of|security) \w*holder|\bexhibit"
@@ -86,6 +92,8 @@ def _own(table: Table, surroundings: Surroundings) -> Context:
     titles = " ".join([table.caption, *table.headings[-1:]])
     if own is None or not surroundings.has_statements or _OF_ITS_OWN_DAY.search(titles):
         return Context((), "")
+    if any(_is_of_another_span(title, own) for title in _last_sentences(table.caption)[:1]):
+        return Context((), "")
     nearby = [passage.text for passage in surroundings.passages_before(table, PASSAGES_NEARBY)]
     texts = (_COMPARATIVE.sub("", text) for text in (table.caption, table.stub, *nearby))
     years = {own.year, (own.year or 0) - surroundings.calendar.named_for_start}
@@ -97,6 +105,14 @@ def _own(table: Table, surroundings: Surroundings) -> Context:
     return Context((), "") if others or later else Context((own,), "document")
 
 
+def _is_of_another_span(title: str, own: Period) -> bool:
+    """With no year, "fourth quarter results" and "for the prior year" still rule out the report's period."""
+    lengths = {length_of(m.period) for m in find_periods(title) if m.period.quarter or m.period.half}
+    lengths.update(SMALL_NUMBERS[count.lower()] for count in _OF_MONTHS.findall(title))
+    running = length_of(own) != 12 and (TO_DATE.search(title) or TRAILING.search(title))
+    return bool(lengths - {length_of(own)} or running or _ANOTHER_YEAR.search(title))
+
+
 def _last_sentences(text: str) -> list[str]:
     return [text[start:end] for start, end in reversed(sentence_spans(text)[-SENTENCES_OF_A_TITLE:])]
 
@@ -105,13 +121,15 @@ def _stated(text: str) -> list[Period]:
     """The periods that a text gives to figures. The year in "2019 Plan" or "due 2030" names a thing."""
     text = without_base(_COMPARATIVE.sub("", text))
     found = [
-        mention.period
+        mention
         for mention in find_periods(text)
         if mention.period.year
         and not _BEFORE_A_NAME.search(text, 0, mention.start)
         and not (_AFTER_A_NAME.match(text, mention.end) and not _is_exact(mention.period))
     ]
-    return _finest(list({replace(period, label=""): period for period in found}.values()))
+    if all(_BEFORE_A_BASE.search(text, 0, mention.start) for mention in found):
+        return []  # "Compared with 2023" alone does not say what is compared.
+    return _finest(list({replace(each.period, label=""): each.period for each in found}.values()))
 
 
 def _finest(periods: Sequence[Period]) -> list[Period]:

@@ -1,9 +1,11 @@
 """The first and last day of a period, by its issuer's calendar. What neither supports is left as None."""
 
+import re
 from calendar import monthrange
 from collections.abc import Iterator
 from datetime import date, timedelta
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from clairfin.finance.periods import FiscalCalendar, Period, closing_number, length_of, month_closed_by
@@ -12,6 +14,13 @@ _DAY, _WEEK = timedelta(days=1), timedelta(weeks=1)
 _WEEKS_A_QUARTER = 13
 _NEAREST_DAYS = 3
 _FIRST_CLOSING_DAY = 28
+_FIRST_LATE_DAY, _LAST_EARLY_DAY = 22, 7
+_FRIDAY = 4
+_TAX_YEAR_END = (4, 5)
+_COMMON_YEAR = 2001
+_WEEKS = re.compile(r"(?i)(?:(?<![\d/])(\d\d?)[ -])?week")
+YEARS_READ = range(1900, 2100)
+"""A date outside them is a misprint, or stands for "never"."""
 
 
 class Span(NamedTuple):
@@ -30,9 +39,22 @@ def span_of(period: Period | None, calendar: FiscalCalendar) -> Span:
         return Span(None, end)
     if _counts_weeks(period, calendar):
         before = _week_closing(closes - months, calendar)
+    elif weeks := _WEEKS.search(period.label):
+        before = end - int(weeks[1]) * _WEEK if weeks[1] else None
     else:
-        before = _months_before(end, months)
+        before = None if period.day and may_close_a_week(end) else _months_before(end, months)
     return Span(before and before + _DAY, end)
+
+
+def may_close_a_week(day: date) -> bool:
+    """Whether periods that end on this day may be counted in weeks, and so end on another in other years."""
+    if day.day > _LAST_EARLY_DAY:
+        return _is_just_short(day.month, day.day)
+    return day.weekday() >= _FRIDAY and (day.month, day.day) != _TAX_YEAR_END
+
+
+def _is_just_short(month: int, day: int) -> bool:
+    return _FIRST_LATE_DAY <= day < monthrange(_COMMON_YEAR, month)[1]
 
 
 def _is_settled(period: Period, calendar: FiscalCalendar) -> bool:
@@ -58,10 +80,12 @@ def _last_day(closes: int, period: Period, calendar: FiscalCalendar) -> date | N
     if _counts_weeks(period, calendar):
         return _week_closing(closes, calendar)
     last, day = _month_end(closes), calendar.end_day
-    if period.month is None and day and day < _FIRST_CLOSING_DAY and calendar.end_month:
-        spills = month_closed_by(calendar.end_month, day) != calendar.end_month
-        return _month_end(closes + spills).replace(day=day)
-    return last
+    if period.month or not (day and calendar.end_month):
+        return last
+    if _is_just_short(calendar.end_month, day):
+        return None  # One year that ends on September 28 does not say when the others do.
+    spills = month_closed_by(calendar.end_month, day) != calendar.end_month
+    return _month_end(closes + spills).replace(day=day) if day < _FIRST_CLOSING_DAY else last
 
 
 def _month_end(number: int) -> date:
@@ -87,6 +111,8 @@ def _week_closing(number: int, calendar: FiscalCalendar) -> date | None:
     if odd_months:
         return None
     if quarters:
+        if not _has_even_quarters(calendar):
+            return None
         opening = _week_closing(number - 3 * quarters, calendar)
         return opening and opening + quarters * _WEEKS_A_QUARTER * _WEEK
     year_ends = [day for day in calendar.closings if _number(day) % 12 == year_month % 12]
@@ -95,6 +121,12 @@ def _week_closing(number: int, calendar: FiscalCalendar) -> date | None:
     holds = [list(days) == year_ends for days in rules] or [True, True]
     possible = {day for day, fits in zip(_by_each_rule(number, weekday), holds, strict=True) if fits}
     return possible.pop() if len(possible) == 1 else None
+
+
+def _has_even_quarters(calendar: FiscalCalendar) -> bool:
+    """Some issuers have three quarters of 12 weeks and one of 16. A 53-week year adds one now and then."""
+    gaps = ((later - earlier).days // 7 for earlier, later in pairwise(calendar.closings))
+    return all(weeks % _WEEKS_A_QUARTER <= 1 for weeks in gaps)
 
 
 def _by_each_rule(number: int, weekday: int) -> Iterator[date]:

@@ -67,3 +67,17 @@ def test_a_figure_in_prose_has_its_role_and_says_where_its_period_is_from(facts)
     assert (prose[3].facts[0].period.year, prose[3].facts[0].dated_by) == (2023, "own")
     cabins = prose[Decimal(310)].facts[0]
     assert (cabins.period, cabins.implied[0].year, cabins.dated_by) == (None, 2023, "text")
+
+
+@pytest.mark.parametrize("day", ["December 31, 9999", "January 1, 0001"])
+def test_a_date_at_the_end_of_time_dates_no_report(tmp_path, day):
+    path = tmp_path / "report.md"
+    path.write_text(f"# Annual report for the year ended {day}\n\n|$m|YTD|\n|---|---|\n|Sales|412|\n")
+    assert facts_of(read_document(path)).period is None
+
+
+@pytest.mark.parametrize(("row", "end_month"), [("Net income", None), ("Exports", 12)])
+def test_a_firms_bare_table_is_not_taken_to_go_by_calendar_years(tmp_path, row, end_month):
+    path = tmp_path / "figures.csv"
+    path.write_text(f"Item,2024,2023\n{row},412,398\nOther,41,39\n")
+    assert read_document(path).profile.calendar.end_month == end_month

@@ -246,10 +246,46 @@ def test_a_month_and_two_digits_over_a_column_are_a_month_and_its_year():
         ("HY24", ("2023-07-01", "2023-12-31")),
         ("24Q1", ("2023-07-01", "2023-09-30")),
         ("9M|2024", ("2023-07-01", "2024-03-31")),
-        ("36 weeks ended March 31, 2024", ("2023-07-01", "2024-03-31")),
+        ("36 weeks ended March 31, 2024", ("2023-07-24", "2024-03-31")),
         ("TTM Q2 FY24", ("2023-01-01", "2023-12-31")),
         ("June 30, 2024|Less than 12 months", AT_ITS_END),
     ],
 )
 def test_headers(header, dates):
     assert tuple(day and day.isoformat() for day in span_of(period_of(header.split("|")), JUNE)) == dates
+
+
+@pytest.mark.parametrize(
+    ("title", "own", "dated"),
+    [
+        ("Sales by region were as follows:", "year ended June 30, 2024", True),
+        ("Sales for the prior year were as follows:", "year ended June 30, 2024", False),
+        ("Fourth quarter sales were as follows:", "year ended June 30, 2024", False),
+        ("Compared with 2023, sales moved as follows:", "year ended June 30, 2024", False),
+        ("Sales since the venture began in 2021 were:", "year ended June 30, 2024", False),
+        ("Third quarter sales were as follows:", "three months ended March 31, 2024", True),
+        ("Year-to-date sales were as follows:", "three months ended March 31, 2024", False),
+        ("Sales for the nine months were as follows:", "three months ended March 31, 2024", False),
+    ],
+)
+def test_a_title_about_another_time_leaves_its_table_undated(title, own, dated):
+    report = Report(table("|North|South", "Sales|11|12", "Wages|13|14", above=[title]), own=own)
+    assert (report.fact(11).period is not None) == dated
+
+
+@pytest.mark.parametrize(
+    ("title", "end"),
+    [
+        ("For the year ended 30 June 2024", "2023-06-30"),
+        ("For the 52 weeks ended 30 June 2024", None),
+        ("For the year ended 29 June 2024", None),
+    ],
+)
+def test_a_year_counted_in_weeks_lends_its_last_day_to_no_other(title, end):
+    period = Report(table("|2024|2023", "Sales|11|12", above=[title]), accounts=False).fact(12).period
+    day = span_of(period, FiscalCalendar()).end
+    assert (period.year, day and day.isoformat()) == (2023, end)
+
+
+def test_three_quarters_of_twelve_weeks_count_as_nine_months():
+    assert period_of(["36 weeks ended March 31, 2024"]).months == 9

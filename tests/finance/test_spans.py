@@ -12,6 +12,7 @@ UNKNOWN, JUNE, DECEMBER = FiscalCalendar(), FiscalCalendar(6, 30), FiscalCalenda
 RETAIL = FiscalCalendar(2, 2, named_for_start=True, closings=(date(2024, 1, 28), date(2025, 2, 2)))
 # One closing day fits both rules for a year's end, and they part in other years.
 UNSETTLED = FiscalCalendar(1, 28, closings=(date(2024, 1, 28),))
+TWELVE_WEEK_QUARTERS = FiscalCalendar(9, 1, closings=(date(2023, 9, 3), date(2023, 11, 26), date(2024, 9, 1)))
 
 
 def period(label):
@@ -38,6 +39,9 @@ def dates(found, calendar):
         ("Fiscal 2023", RETAIL, "2023-01-30", "2024-01-28"),
         ("Q1 fiscal 2025", RETAIL, "2025-02-03", "2025-05-04"),
         ("13 weeks ended April 28, 2024", RETAIL, "2024-01-29", "2024-04-28"),
+        ("53 weeks ended 3 February 2024", UNKNOWN, "2023-01-29", "2024-02-03"),
+        ("Year ended 3 February 2024", UNKNOWN, None, "2024-02-03"),
+        ("Year ended 28 June 2024", UNKNOWN, None, "2024-06-28"),
         ("May 2024", RETAIL, "2024-05-01", "2024-05-31"),
     ],
 )
@@ -53,6 +57,8 @@ def test_a_period_has_its_first_and_last_day(label, calendar, start, end):
         ("Q2", JUNE),
         ("2024", FiscalCalendar(6, 30, mixed=True)),
         ("Fiscal 2025", UNSETTLED),
+        ("FY23", FiscalCalendar(9, 28)),
+        ("Q2 FY24", TWELVE_WEEK_QUARTERS),
     ],
 )
 def test_a_last_day_that_nothing_supports_is_not_given(label, calendar):

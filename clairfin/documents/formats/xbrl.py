@@ -16,6 +16,7 @@ from clairfin.documents.profile.kind import FORM_KINDS
 from clairfin.finance.figures import parse_figure
 from clairfin.finance.period_parser import period_of
 from clairfin.finance.periods import MONTH_NAMES, FiscalCalendar, Period
+from clairfin.finance.spans import YEARS_READ
 from clairfin.finance.units import Unit
 
 _MULTIPLES = {0: "", 3: "thousand", 5: "lakh", 6: "million", 7: "crore", 9: "billion", 12: "trillion"}
@@ -82,7 +83,7 @@ class Tags:
         )
         ending = tags.get("dei:DocumentPeriodEndDate")
         days = [] if ending is None else self._days.get(ending.get("contextref", ""), [])
-        late = bool(days) and year.isdecimal() and int(year) < (days[0] + _LAST_WEEK).year
+        late = bool(days) and len(year) == 4 and year.isdecimal() and int(year) < (days[0] + _LAST_WEEK).year
         return Profile(
             title=f"{issuer} Form {form}" if issuer and form else "",
             issuer=issuer,
@@ -117,9 +118,10 @@ def _words(element: HtmlElement | None) -> str:
 def _days(context: HtmlElement) -> list[date]:
     """One for an instant, and the first and last for a duration."""
     try:
-        return [date.fromisoformat(text[:10]) for text in _texts(context, "startdate", "enddate", "instant")]
+        days = [date.fromisoformat(text[:10]) for text in _texts(context, "startdate", "enddate", "instant")]
     except ValueError:
         return []
+    return days if days == sorted(days) and all(day.year in YEARS_READ for day in days) else []
 
 
 def _period(days: list[date]) -> Period | None:
@@ -149,12 +151,12 @@ def _calendar(year_end: str, *, named_for_start: bool) -> FiscalCalendar:
 
 def _currency(measures: list[str]) -> str:
     prefix, _, code = measures[0].partition(":") if measures else ("", "", "")
-    return code if prefix == "iso4217" else ""
+    return code.upper() if prefix == "iso4217" else ""
 
 
 def _unit(measures: list[str], scale: str) -> Unit | None:
     """`measures` holds one, or a numerator and a denominator. None for a scale that has no name."""
-    if not measures or not re.fullmatch(r"-?[0-9]{1,2}", scale):
+    if not measures or not re.fullmatch(r"[-+]?[0-9]{1,2}", scale.strip()):
         return None
     currency, power = _currency(measures), int(scale)
     fractions = {-2: "pence" if currency == "GBP" else "cent"} if currency else _RATES

@@ -7,6 +7,7 @@ from datetime import date
 
 from clairfin.documents.model import Table
 from clairfin.finance.periods import MONTH_NAMES, Period, month_closed_by
+from clairfin.finance.spans import YEARS_READ
 
 # The patterns are for lower-cased text, which is searched several times faster.
 MONTHS = [name[:3].lower() for name in MONTH_NAMES]
@@ -51,6 +52,6 @@ def month_number(day: date) -> int:
 
 def _date(year: int, month: int, day: int) -> date | None:
     try:
-        return date(year, month, day)
+        return date(year, month, day) if year in YEARS_READ else None
     except ValueError:
         return None

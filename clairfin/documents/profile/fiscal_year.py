@@ -58,6 +58,7 @@ _FISCAL_NAME = re.compile(r"f(?:iscal|y|iscal year) ?(20\d\d)\b")
 _BARE_NAME = re.compile(r" (?:in|during|for|quarter(?: of)?|q[1-4]) (20\d\d)\b")
 _ANY_FISCAL_YEAR = re.compile(r"f(?:y ?['’]?\d|iscal (?:year|20)|inancial year)")
 _ANY_YEAR = re.compile(r"((?:20|19)\d\d)\b(?:[-/–](\d\d)\b(?![-/]))?")
+_A_FIRMS_ROW = re.compile(r"(?i)(?:net|gross|operating) (?:income|profit|sales)$|(?:adjusted )?ebitda?\b")
 
 _ON_ECONOMIES = ("economic report", "statistical release", "minutes", "policy statement", "budget")
 
@@ -168,9 +169,12 @@ def _goes_by_calendar_years(evidence: Evidence, kind: ReportKind, issuer: str) -
     """A firm's "2024" may be any twelve months. Anyone else says so when a year is not the calendar's."""
     if kind in (*ACCOUNTS, "presentation", "budget") or any(table.statement for table in evidence.tables):
         return False
-    return _has_plain_years(evidence.lower) and (
-        bool(kind) or not (is_company(issuer) or ended_dates(evidence.lower))
-    )
+    return _has_plain_years(evidence.lower) and (bool(kind) or not _may_be_a_firms(evidence, issuer))
+
+
+def _may_be_a_firms(evidence: Evidence, issuer: str) -> bool:
+    rows = (label.text for table in evidence.tables for label in table.labels)
+    return is_company(issuer) or bool(ended_dates(evidence.lower)) or any(map(_A_FIRMS_ROW.match, rows))
 
 
 def _has_plain_years(text: str) -> bool:

@@ -17,6 +17,7 @@ from clairfin.documents.tables.phrases import is_period, names_year, status_name
 from clairfin.finance.period_parser import find_periods, period_of
 from clairfin.finance.period_runs import spelt_out, with_years
 from clairfin.finance.periods import FiscalCalendar, Period, relabelled
+from clairfin.finance.spans import may_close_a_week, span_of
 
 Path = tuple[str, ...]
 
@@ -107,6 +108,12 @@ def _with_years(paths: Sequence[Path], calendar: FiscalCalendar) -> list[Path]:
         (dated.label,) if dated and dated is not own else path
         for path, own, dated in zip(paths, printed, with_years(printed, calendar), strict=True)
     ]
+
+
+def _moves_yearly(closing: Period) -> bool:
+    """The year before "the 52 weeks ended 28 September 2024" ended on another day."""
+    end = span_of(closing, FiscalCalendar()).end
+    return "week" in closing.label.lower() or (end is not None and may_close_a_week(end))
 
 
 def _placed(period: Period | None) -> Period | None:
@@ -222,6 +229,8 @@ class PeriodReader:
         # A statement "for the year ended 30 June 2022" sets the year before beside it.
         compared = all(named.months for named in dates) and max(self._years, default=None) in years
         if len(shapes) != 1 or not (None in years or self._years <= years or compared):
+            return period
+        if None not in years and period.year not in years and _moves_yearly(dates[0]):
             return period
         return relabelled(replace(dates[0], year=period.year, mark=period.mark))
 

@@ -3,6 +3,8 @@ from decimal import Decimal
 import pytest
 
 from clairfin.documents.formats import read_flowing
+from clairfin.documents.reading import read_document
+from clairfin.facts.making import facts_of
 from clairfin.finance.periods import FiscalCalendar
 from clairfin.finance.units import Unit
 from tests.support.grids import cell
@@ -116,3 +118,29 @@ def test_the_cover_tags_describe_the_filing(filing):
     assert (profile.title, profile.kind) == ("Norland Corporation Form 10-K", "annual report")
     assert (profile.period.label, profile.period.months) == ("Year ended February 2, 2025", 12)
     assert profile.calendar == FiscalCalendar(2, 2, named_for_start=True)
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "focus"),
+    [
+        ("0001-01-01", "0001-12-31", "2024"),
+        ("9999-01-01", "9999-12-31", "2024"),
+        ("2024-12-31", "2024-01-01", "2024"),
+        ("2024-01-01", "2024-12-31", "9" * 5000),
+    ],
+    ids=["year 1", "year 9999", "backwards", "endless focus"],
+)
+def test_senseless_tags_leave_a_figure_its_printed_period(tmp_path, start, end, focus):
+    days = f"<xbrli:startDate>{start}</xbrli:startDate><xbrli:endDate>{end}</xbrli:endDate>"
+    path = tmp_path / "filing.htm"
+    path.write_text(
+        f'<html><body><ix:header><ix:resources><xbrli:context id="year">{days}</xbrli:context>'
+        '<xbrli:unit id="cad"><xbrli:measure>iso4217:cad</xbrli:measure></xbrli:unit></ix:resources>'
+        f"{cover('DocumentFiscalYearFocus', focus)}</ix:header><p>{cover('DocumentPeriodEndDate', 'Now')}</p>"
+        f"<table><tr><td></td><td>2024</td></tr><tr><td>Sales</td><td>{tag('9,100', scale=' +3')}</td></tr>"
+        "</table></body></html>"
+    )
+    document = read_document(path)
+    [fact] = facts_of(document).by_id.values()
+    assert (fact.period.year, fact.unit) == (2024, Unit("thousand", "CAD"))
+    assert not document.profile.calendar.named_for_start
