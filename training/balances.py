@@ -1,14 +1,12 @@
-"""Fits the tagger that tells a balance from a flow: uv run --group training python -m training.balances DATA
+"""Fits the tagger that tells a balance from a flow.
 
 Nobody labels for it. A figure's XBRL tag, its statement, or a header such as "Year ended" says which it is.
 """
 
-import argparse
 import json
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -23,8 +21,9 @@ from clairfin.facts.balances import (
     row_features,
     table_features,
 )
-from training.data import FOLDS, load_reports
+from training.data import FOLDS, Report, for_each
 
+WHOLE_REPORTS = ("corpus", "wide", "reports")
 STEPS = 300
 STEP_SIZE = 0.1
 PENALTY = 0.15
@@ -109,21 +108,14 @@ def left_out_odds(examples: Sequence[Example]) -> Iterator[tuple[Example, float]
                 yield each, sum(weights.get(name, 0.0) * value for name, value in each.features.items())
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m training.balances", description=__doc__)
-    parser.add_argument("data", type=Path)
-    examples = [
-        example
-        for report in load_reports(parser.parse_args().data, Path())
-        if report.path.parts[-3] in ("corpus", "wide", "reports")
-        for example in examples_of(
-            read_document(report.path, options=ReadOptions(ocr=False)), report.publisher
-        )
-    ]
+def _examples_in(report: Report) -> list[Example]:
+    """Read outside the library, whose Facts must be made with the weights that this fits."""
+    return list(examples_of(read_document(report.path, options=ReadOptions(ocr=False)), report.publisher))
+
+
+def fit_tagger(reports: Sequence[Report]) -> None:
+    whole = [each for each in reports if each.path.parts[-3] in WHOLE_REPORTS]
+    examples = list(for_each(_examples_in, whole))
     right = [(odds > 0) == each.balance for each, odds in left_out_odds(examples) if each.tagged]
-    print(f"Right on {sum(right)} of {len(right)} tagged rows, with each publisher left out.")
+    print(f"Balance or flow: right on {sum(right)} of {len(right)} tagged rows, with publishers left out.")
     WEIGHTS_FILE.write_text(json.dumps(fit(examples), indent=0) + "\n", "utf-8")
-
-
-if __name__ == "__main__":
-    main()

@@ -12,6 +12,7 @@ from clairfin.documents.workers import worker_count
 from clairfin.ranking.weights import FOLDER, load_vectors
 from training import models, scores
 from training.answering import answers_on
+from training.balances import fit_tagger
 from training.contests import Job, evidence_contests, reading_contests, sightings_of, taught_examples
 from training.data import FOLDS, Report, for_each
 from training.examples import Example, examples_of
@@ -29,6 +30,9 @@ EVERY_FOLD = range(FOLDS + 1)
 class Training:
     job: Job
     reports: Sequence[Report]
+
+    def balances(self) -> None:
+        fit_tagger(self.reports)
 
     def vectors(self) -> None:
         distil(self.reports, FOLDER / "words.npz")
@@ -97,6 +101,7 @@ class Training:
 
 
 STAGES = (
+    "balances",
     "vectors",
     "habits",
     "labelled",

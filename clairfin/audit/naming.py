@@ -113,8 +113,8 @@ def when(evidence: Evidence, with_dates: bool = False) -> str:
         return f" at {re.sub(r'(?i)^(?:as )?(?:of|at|on) ', '', label)}"
     if re.search(r"(?i)\bend(?:ed|ing)\b", label):
         label = "the " + re.sub(r"^(?:for )?(?:the )?", "", label[0].lower() + label[1:])
-    elif with_dates and end and _hides_its_dates(period, end):
-        label += f" ({f'{start.day} {start:%B %Y} ' if start else ''}to {end.day} {end:%B %Y})"
+    elif with_dates and start and end and _hides_its_dates(period, end):
+        label += f" ({start.day} {start:%B %Y} to {end.day} {end:%B %Y})"
     return f" in {label}"
 
 

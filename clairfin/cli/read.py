@@ -91,7 +91,6 @@ def _summary(document: "Document") -> list[str]:
 
 
 def _entry(id: str, place: "Place", title: str, detail: str) -> str:
-    where = f"page {place.page}" if place.page else place.locator or ""
     title = " ".join(title.split())
     short = title if len(title) <= CAPTION_LETTERS else title[: CAPTION_LETTERS - 1] + "…"
-    return f"  {id:<5} {where:<9} {short} ({detail})"
+    return f"  {id:<5} {place.name:<9} {short} ({detail})"

@@ -62,6 +62,11 @@ class Place:
     page: int | None = None
     box: Box | None = None
     locator: str | None = None
+    """A slide has both its number as a page, and a locator."""
+
+    @property
+    def name(self) -> str:
+        return self.locator or (f"page {self.page}" if self.page else "")
 
 
 class Run(NamedTuple):

@@ -37,7 +37,7 @@ def statements_in(draft: Document, issuers: Issuers) -> list[Statement]:
 
 def _unchecked(text: str, place: Place) -> Statement:
     """It comes back as not found, so that a strict check does not pass over it."""
-    return Statement(text=text, place=_where(place), checks=[Check(kind="level", stated="")])
+    return Statement(text=text, place=place.name, checks=[Check(kind="level", stated="")])
 
 
 def _sentences(draft: Document, issuers: Issuers) -> Iterator[Statement]:
@@ -57,7 +57,7 @@ def _sentences(draft: Document, issuers: Issuers) -> Iterator[Statement]:
             if passage.kind == "heading":
                 checks = [check for check in checks if check.quantity is not None]
             if checks:
-                yield Statement(text=text, place=_where(passage.place), checks=checks)
+                yield Statement(text=text, place=passage.place.name, checks=checks)
             context = replace(sentence.handed_on(), issuer=named[0] if named else context.issuer)
 
 
@@ -81,7 +81,7 @@ def _cells(table: Table, issuers: Issuers) -> Iterator[Statement]:
             own = replace(own, subject=_named(" ".join(cell.row)), period=cell.period or own.period)
             checks = checks_of(Sentence(cell.text[:LONGEST_SENTENCE], own))
         if checks:
-            yield Statement(text=text, place=_where(cell.place), checks=checks)
+            yield Statement(text=text, place=cell.place.name, checks=checks)
 
 
 def _cell_check(cell: Cell, quantity: Quantity, table: Table, context: Context) -> Check:
@@ -110,7 +110,3 @@ def _compared(change: Cell, table: Table) -> tuple[Period, Period] | None:
         {c.period for c in row if c.period}, key=lambda p: (p.year or 0, p.quarter or p.month or 0)
     )
     return (periods[-2], periods[-1]) if len(periods) > 1 and change.period in (None, periods[-1]) else None
-
-
-def _where(place: Place) -> str:
-    return f"page {place.page}" if place.page else place.locator or ""

@@ -35,7 +35,7 @@ def labels_of(citation: Citation) -> str:
 
 
 def place_of(citation: Citation) -> str:
-    if citation.page is None:
+    if citation.locator or citation.page is None:
         return citation.locator or ""
     printed = citation.page_label not in (None, str(citation.page))
     return f"page {citation.page}" + (f" (printed {citation.page_label})" if printed else "")
@@ -46,7 +46,7 @@ def _basis(citation: Citation) -> str:
     end, period = citation.period_end, citation.period
     parts = [
         period.label if period and citation.modality == "text" else "",
-        f"{'at' if period and period.months == 0 else 'to'} {end.day} {end:%b %Y}" if end else "",
+        f"{'to' if citation.period_start else 'at'} {end.day} {end:%b %Y}" if end else "",
         "" if citation.status == "actual" else citation.status,
         "measured on the chart" if citation.quantity and citation.quantity.error else "",
     ]

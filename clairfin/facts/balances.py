@@ -1,6 +1,6 @@
 """Tells a balance at a date from a flow over a period, by its labels.
 
-`python -m training.balances` writes the weights.
+`python -m training` writes the weights.
 """
 
 import json

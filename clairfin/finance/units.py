@@ -47,7 +47,7 @@ _SCALE_SPELLINGS = {
     "thousand": r"thousands?|thous\.?",
     "lakh": r"lakhs?|lacs?",
     "million": r"millions?|mill?\.|mil|mln|mio|mn",
-    "crore": r"crores?|cr",
+    "crore": r"crores?|crs?",
     "billion": r"billions?|bill\.|bil|bln|bn",
     "trillion": r"trillions?|trn|tn",
     "cent": r"cents?|¢",
@@ -156,7 +156,7 @@ _AMOUNT = re.compile(
 # "€1,000" is a unit only where it is all that a header or a bracket holds.
 _ONE_THOUSAND = re.compile(rf"(^|\(|\| |\bin )({CURRENCY_PATTERN}) ?1[,.]000(?=\)|$)")
 # These are names too: a company, a lake, a state, a credit.
-_AMBIGUOUS = re.compile(r"\b(?:bp|pp|PP|Lac|LAC|C[Rr]|MN|TN|Mil)\b")
+_AMBIGUOUS = re.compile(r"\b(?:bp|pp|PP|Lac|LAC|C[Rr]|CRS|MN|TN|Mil)\b")
 _LEADS_TO_UNIT = re.compile(rf"(?:\b(?i:in)|{CURRENCY_PATTERN}|\d)\W{{0,3}}$")
 _ENDS_UNIT = re.compile(r"\s*(?:$|[),;]|(?:change|yoy|qoq|vs)\b)", re.IGNORECASE)
 _LEADS_TO_NAME = re.compile(r"\b(?:to|of|by|from|for|with|and|at|total)\s$", re.IGNORECASE)
@@ -227,7 +227,8 @@ def _is_a_scale(word: re.Match[str]) -> bool:
     """As in "Rs Cr" and "Spread (bp)", but not in "Dr/Cr" and "Profit attributable to bp shareholders"."""
     before, after = word.string[: word.start()], word.string[word.end() :]
     if word[0] not in ("bp", "pp"):
-        return bool(_LEADS_TO_UNIT.search(before) or _CURRENCY.match(after.strip()))
+        counted = _CURRENCY.match(after.strip()) or re.match(MEASURE_PATTERN, after.strip())
+        return bool(_LEADS_TO_UNIT.search(before) or counted)
     return not _LEADS_TO_NAME.search(before) and _ENDS_UNIT.match(after) is not None
 
 

@@ -61,7 +61,7 @@ class _Pointer:
             fields |= {"quantity": replace(fields["quantity"], unit=fact.unit), "base": fact.base}
         else:
             implied = list(dict.fromkeys([*named_periods(surroundings), *([own] if own else [])]))
-        start, end = span_of(period, profile.calendar)
+        start, end = span_of((fact and fact.as_of) or period, profile.calendar)
         return Evidence(
             id=self.id,
             source=self.source,

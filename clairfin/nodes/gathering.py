@@ -63,7 +63,7 @@ def _retrieve(case: Case, modality: Modality, method: Method) -> tuple[list[Hit]
             hits.append(hit)
             shown += [(source, item.place.page) for item in items]
         elif _bears_on(case.trial.claim, items[0]):
-            where = f"page {items[0].place.page}" if items[0].place.page else items[0].place.locator
+            where = items[0].place.name
             unreadable.append(f"A {modality} in {source}, {where}, could not be read: {obstacle}.")
     return hits, Finding(modality=modality, shown=list(dict.fromkeys(shown)), unreadable=unreadable)
 

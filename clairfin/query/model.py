@@ -108,7 +108,7 @@ class Query:
 
 MEASURES = ("printed", "formula", "defined", "share", "share of total", "ratio", "arithmetic", "added")
 OPERATIONS = (
-    *("lookup", "period in name", "each period", "each item", "each member", "rest of year", "quotation"),
+    *("lookup", "period in name", "each period", "each item", "each member", "added periods", "quotation"),
     *("change", "fall", "growth", "shrinkage", "compound growth", "change as written", "growth as written"),
     *("difference", "gap", "gap in time", "difference back", "growth across", "relative difference"),
     *("sum", "average", "sum of ends", "average of ends", "average balance", "sum of items"),

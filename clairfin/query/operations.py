@@ -122,7 +122,7 @@ def _added_up(reading: Query, period: Period, present: Present) -> Iterator[Quer
     for terms in present.ways_to_add_up(period):
         template = "".join(f" {'+-'[sign < 0]} {{{at}}}" for at, (sign, _) in enumerate(terms))
         result = calculation(template.removeprefix(" + "), *(reading.at(When(each)) for _, each in terms))
-        yield reading.doing("rest of year", result, name=f"the figure for {period.label}")
+        yield reading.doing("added periods", result, name=f"the figure for {period.label}")
 
 
 def _lists(question: Question) -> Iterator[Query]:

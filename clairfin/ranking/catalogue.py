@@ -10,7 +10,7 @@ from typing import get_args
 import numpy as np
 
 from clairfin.documents.model import Document, Statement, Status
-from clairfin.facts.model import Fact, Line
+from clairfin.facts.model import Fact, Line, Source
 from clairfin.finance.periods import Period, time_order
 from clairfin.finance.quantities import decimals_of, in_units
 from clairfin.finance.units import RATE_SCALES, SCALE_FACTORS, Unit
@@ -111,8 +111,8 @@ class Catalogue:
             ],
             "table confidence": [each.confidence for each in exhibits],
             "place in document": [
-                each.page / (self.document.pages or 1)
-                if each.page
+                each.page / self.document.pages
+                if each.page and self.document.pages
                 else int(line.item[1:]) / tables * (line.item[0] == "t")
                 for line, each in zip(lines, exhibits, strict=True)
             ],
@@ -147,6 +147,7 @@ class Catalogue:
             "has currency": [bool(fact.unit.currency) for fact in facts],
             "basis": [bases.index(fact.basis) for fact in facts],
             "scale borrowed": [fact.scaled_by not in ("own", "tag") for fact in facts],
+            "dated by": [get_args(Source).index(fact.dated_by) for fact in facts],
             "measured": [fact.error > 0 for fact in facts],
             "size": np.log10(np.array([abs(float(in_units(fact.quantity))) for fact in facts]) + 1e-6),
             "digits": [len(fact.value.as_tuple().digits) for fact in facts],
@@ -195,7 +196,8 @@ def _least_gap(ends: list[int]) -> int:
 def _unit_words(line: Line) -> str:
     fact = line.facts[-1]
     moved = {1: "increase", -1: "decrease"}.get(line.direction, "") + " change" * (line.role == "change")
-    return f"{fact.unit.scale} {fact.unit.currency} {fact.unit.measure} {moved}"
+    drawn = "chart graph" * (line.item[0] == "c")
+    return f"{fact.unit.scale} {fact.unit.currency} {fact.unit.measure} {moved} {drawn}"
 
 
 def _page_texts(document: Document) -> dict[object, str]:

@@ -175,6 +175,8 @@ class LineMatcher:
                 found[f"{name} is near"] = wording.nearness(words)
                 found[f"{name} has pairs"] = wording.pairs_in(words)
                 found[f"{name} clashes"] = wording.clashes(ids)
+            if name in ("across", "head"):
+                found[f"{name} opens as asked"] = asked[:, :2].mean(axis=1)
             if name == "path":
                 found["adds a place"] = ((spare > 0) & self._is_place[words]).sum(axis=1)
         found["clashes"] = np.maximum(

@@ -238,7 +238,7 @@ def is_in_unit_asked(reading: Worked, parsed: Parsed) -> bool:
         rating, moved = reading.weakest, any(cues.CHANGES.search(each.words) for each in query.operands())
         is_a_rate = reading.candidates[0].fact.unit.scale in RATE_SCALES
         return not moved or is_a_rate or bool(rating["is a change"]) or not rating["all lacks most"]
-    if query.operation == "rest of year":
+    if query.operation == "added periods":
         return all(found[0].fact.accrues_over(each.when.period) for each, found in reading.binding.items())
     if result is None or query.form != "figure":
         return True

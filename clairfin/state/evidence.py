@@ -46,7 +46,7 @@ class Citation(Record):
 
     @property
     def where(self) -> str:
-        place = f"page {self.page}" if self.page else self.locator
+        place = self.locator or (self.page and f"page {self.page}")
         return f"{self.source}, {place}" if place else self.source
 
 

@@ -42,7 +42,7 @@ WORDINGS = [
 
 def numbers(text):
     """Without citation marks, fiscal labels, dates and pages."""
-    text = re.sub(r"\[\d+\]|FY\d+|30 June 20\d\d|June 30|page \d", "", text)
+    text = re.sub(r"\[\d+\]|FY\d+|(?:1 July|30 June) 20\d\d|June 30|page \d", "", text)
     return {found.replace(",", "") for found in re.findall(r"(?:(?<=USD )-)?\d(?:[\d,.]*\d)?", text)}
 
 

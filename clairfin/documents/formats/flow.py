@@ -30,6 +30,8 @@ class Text:
     level: int = UNRANKED
     locator: str = ""
     """Empty where paragraphs are simply counted."""
+    page: int | None = None
+    """A slide's number."""
 
 
 BREAK = Text("")
@@ -86,7 +88,7 @@ def _looks_like_heading(item: Text) -> bool:
 
 
 def _passage(item: Text, number: int, outline: list[Text]) -> Passage:
-    place = Place(locator=item.locator or f"paragraph {number + 1}")
+    place = Place(item.page, locator=item.locator or f"paragraph {number + 1}")
     note = item.kind == "prose" and item.text[0] in "(*†[" and starts_note(item.text)
     headings = tuple(heading.text for heading in outline)
     return Passage(f"p{number}", item.text, place, "footnote" if note else item.kind, headings)

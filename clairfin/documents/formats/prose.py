@@ -55,6 +55,8 @@ def flow_items(
             continue
         elif element.category == "Title" and styled:
             depth = element.metadata.category_depth
-            yield Text(text, "heading", UNRANKED if depth is None else depth, locator)
+            yield Text(text, "heading", UNRANKED if depth is None else depth, locator, page)
         else:
-            yield Text(text, "item" if element.category == "ListItem" else "prose", locator=locator)
+            yield Text(
+                text, "item" if element.category == "ListItem" else "prose", locator=locator, page=page
+            )

@@ -31,9 +31,9 @@ def read(path: Path, name: str) -> Flow:
         deck = pptx.Presentation(file)
         for number, slide in enumerate(deck.slides, 1):
             for shape in list(_frames(slide.shapes)):
-                locator = f"slide {number}"
+                place = Place(number, locator=f"slide {number}")
                 apart.append(
-                    _grid(shape.table, locator) if shape.has_table else _chart(shape.chart, slide, locator)
+                    _grid(shape.table, place) if shape.has_table else _chart(shape.chart, slide, place)
                 )
                 box = slide.shapes.add_textbox(shape.left or 0, shape.top or 0, 0, 0)
                 box.text = placeholder(len(apart) - 1)
@@ -52,20 +52,20 @@ def _frames(shapes: Any) -> Iterator[Any]:
             yield shape
 
 
-def _grid(table: Any, locator: str) -> Grid:
+def _grid(table: Any, slide: Place) -> Grid:
     cells = []
     for row, cells_of_row in enumerate(table.rows):
         for column, cell in enumerate(cells_of_row.cells):
             paragraphs = cell.text_frame.paragraphs
             text, marks = text_and_marks(piece for paragraph in paragraphs for piece in _pieces(paragraph))
             if text.strip() and not cell.is_spanned:
-                place = Place(locator=f"{locator}, row {row + 1}, column {column + 1}")
+                place = Place(slide.page, locator=f"{slide.locator}, row {row + 1}, column {column + 1}")
                 bold = all(run.font.bold for paragraph in paragraphs for run in paragraph.runs)
                 spans = cell.span_height, cell.span_width
                 cells.append(
                     GridCell(text.strip(), row, column, place, *spans, paragraphs[0].level, bold, marks)
                 )
-    return Grid(tuple(cells), Place(locator=locator))
+    return Grid(tuple(cells), slide)
 
 
 def _pieces(paragraph: Any) -> Iterator[tuple[str, bool]]:
@@ -74,8 +74,7 @@ def _pieces(paragraph: Any) -> Iterator[tuple[str, bool]]:
     yield " ", False
 
 
-def _chart(chart: Any, slide: Any, locator: str) -> Chart:
-    place = Place(locator=locator)
+def _chart(chart: Any, slide: Any, place: Place) -> Chart:
     titles = [
         " ".join(chart._chartSpace.xpath(f".//c:{owner}/c:title//a:t/text()")) for owner in ("chart", "valAx")
     ]

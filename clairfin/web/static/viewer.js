@@ -35,7 +35,7 @@ function pane(citation, others) {
     el("p.quiet", joined(citation.source, citation.place, citation.basis)),
     citation.footnotes.map((note) => el("p.quiet", `Note: ${note}`)),
   );
-  return el("section.pane", header, citation.page ? pages(citation, others) : context(citation));
+  return el("section.pane", header, citation.page && !citation.locator ? pages(citation, others) : context(citation));
 }
 
 function pages(citation, others) {
