@@ -57,7 +57,7 @@ def enclosing(boxes: Iterable[Box]) -> Box:
 
 @dataclass(frozen=True, slots=True)
 class Place:
-    """A box on a physical page, counted from 1, or a locator such as "Sheet1!B4" where there are no pages."""
+    """A box on a physical page, counted from 1, or a locator such as "Sheet1!B4" where there are no boxes."""
 
     page: int | None = None
     box: Box | None = None

@@ -3,6 +3,7 @@
 import re
 
 LONGEST_SUBJECT_WORDS = 10
+CONTINUED = re.compile(r"\b(?:continued|concluded|cont\W?d)\b", re.IGNORECASE)
 _BREAK = re.compile(
     r"(?i:\b(?:text |annex )?(?:table|figure|fig\.?|chart|graph|exhibit)[ -]*[A-Z]{0,2}[.-]?\d[\d.]*[a-z]?\b)"
     r"|\([^()]*\)|[|:;]|\s[-–—]\s|(?:^|\s)(?:\d{1,2}|[A-H])\.\s?(?=[A-Z])|(?<=[a-z]{3})\.\s"

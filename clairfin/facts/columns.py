@@ -21,7 +21,7 @@ from clairfin.finance.spans import span_of
 MOST_YEARS_COMPARED = 3
 YEARS_BACK, YEARS_AHEAD = 12, 3
 """How far from the report's own year the 24 of "Dec 24" may lie, to be a year."""
-FIRST_CLOSING_DAY = 28
+SHORTEST_MONTH = 28
 _A_FIGURE = re.compile(r"[$£€]? ?\d+[.,]\d+(?:[%,]| years|$)")
 _YEAR_BEFORE = re.compile(r"(?i)\b(?:prior|previous|last (?:year|ytd)|year[- ]ago|[PL]Y)\b")
 _RELATIVE = re.compile(
@@ -119,7 +119,7 @@ def up_to(end: Period, header: str, calendar: FiscalCalendar) -> Period | None:
 
 def as_month_and_year(period: Period, own: Period) -> Period | None:
     """Over a column, "Dec 24" is a month of 2024: no period closes on that day."""
-    if period.year or period.months or not (period.day and 1 < period.day < FIRST_CLOSING_DAY):
+    if period.year or period.months or not (period.day and 1 < period.day < SHORTEST_MONTH):
         return None
     year = 2000 + period.day
     if not period.label[0].isalpha() or not -YEARS_BACK <= year - (own.year or 0) <= YEARS_AHEAD:

@@ -19,7 +19,7 @@ def facts_of(document: Document) -> Facts:
     for chart in document.charts:
         lines += chart_lines(chart, surroundings)
     for passage in document.passages:
-        lines += passage_lines(passage, document.profile, surroundings)
+        lines += passage_lines(passage, document.profile)
     used = {line.item for line in lines}
     exhibits = {
         **{table.id: table_exhibit(table) for table in document.tables if table.id in used},

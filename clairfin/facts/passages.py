@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from clairfin.documents.model import Passage, Profile
 from clairfin.documents.sentences import sentence_spans
-from clairfin.facts.dating import Surroundings
 from clairfin.facts.ids import figure_id
 from clairfin.facts.labels import timeless
 from clairfin.facts.model import Exhibit, Fact, Line
@@ -20,7 +19,7 @@ def passage_exhibit(passage: Passage) -> Exhibit:
     return Exhibit(passage.place.page, headings=passage.headings)
 
 
-def passage_lines(passage: Passage, profile: Profile, surroundings: Surroundings) -> Iterator[Line]:
+def passage_lines(passage: Passage, profile: Profile) -> Iterator[Line]:
     text, figures = passage.text, prose_figures(passage, profile)
     spans = sentence_spans(text) if figures else []
     before = {start: text[slice(*last)] for last, (start, _) in pairwise(spans)}
@@ -36,7 +35,7 @@ def passage_lines(passage: Passage, profile: Profile, surroundings: Surroundings
             leading, following = _beside(text, together, position)
             yield Line(
                 passage.id,
-                (with_flowing_period(fact, found, passage, surroundings.own_period),),
+                (with_flowing_period(fact, found, passage, profile.period),),
                 own=_name(text, found),
                 above=leading,
                 across=following,

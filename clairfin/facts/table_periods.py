@@ -7,6 +7,7 @@ from functools import cached_property
 
 from clairfin.documents.model import Cell, Table
 from clairfin.documents.tables.phrases import is_unit, names_year
+from clairfin.documents.titles import CONTINUED
 from clairfin.facts.changes import compared_by, is_change
 from clairfin.facts.columns import (
     Column,
@@ -33,7 +34,6 @@ _ANOTHER_TIME = re.compile(
     r"|outlook|\d+[- ]y(?:ea)?rs? av\w+)\b"
 )
 _FROM_AFAR = ("section", "document", "table before")
-_CONTINUED = re.compile(r"(?i)\b(?:continued|contd|cont['’]d|concluded)\b")
 _RUN_OF_YEARS = re.compile(r"\b(?:19|20)\d\d(?: (?:19|20)\d\d\b)+")
 
 
@@ -156,7 +156,7 @@ class _OneTable:
         if titled and not have_lost_their_years(list(self.columns.values())):
             return None
         same = [each.header for each in self.columns.values()] == [e.header for e in before.columns.values()]
-        again = same and (not self.table.caption or _CONTINUED.search(self.table.caption))
+        again = same and (not self.table.caption or CONTINUED.search(self.table.caption))
         if not (again or all(map(is_unit, mine.header))):
             return None
         if same:

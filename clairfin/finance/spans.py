@@ -13,7 +13,7 @@ from clairfin.finance.periods import FiscalCalendar, Period, closing_number, len
 _DAY, _WEEK = timedelta(days=1), timedelta(weeks=1)
 _WEEKS_A_QUARTER = 13
 _NEAREST_DAYS = 3
-_FIRST_CLOSING_DAY = 28
+_SHORTEST_MONTH = 28
 _FIRST_LATE_DAY, _LAST_EARLY_DAY = 22, 7
 _FRIDAY = 4
 _TAX_YEAR_END = (4, 5)
@@ -85,7 +85,7 @@ def _last_day(closes: int, period: Period, calendar: FiscalCalendar) -> date | N
     if _is_just_short(calendar.end_month, day):
         return None  # One year that ends on September 28 does not say when the others do.
     spills = month_closed_by(calendar.end_month, day) != calendar.end_month
-    return _month_end(closes + spills).replace(day=day) if day < _FIRST_CLOSING_DAY else last
+    return _month_end(closes + spills).replace(day=day) if day < _SHORTEST_MONTH else last
 
 
 def _month_end(number: int) -> date:
@@ -95,7 +95,7 @@ def _month_end(number: int) -> date:
 
 def _months_before(end: date, months: int) -> date:
     earlier = _month_end(12 * end.year + end.month - months)
-    return earlier if end.day >= _FIRST_CLOSING_DAY else earlier.replace(day=end.day)
+    return earlier if end.day >= _SHORTEST_MONTH else earlier.replace(day=end.day)
 
 
 def _number(day: date) -> int:

@@ -107,7 +107,7 @@ _MEASURE_SPELLINGS = {
     "per tonne": r"per (?:metric )?ton(?:ne)?",
     "shares": r"shares",
     "days": r"days",
-    "tonnes": r"(?:metric )?ton(?:ne)?s",
+    "tonnes": r"metric ton(?:ne)?s?|ton(?:ne)?s",
     "barrels": r"barrels",
     "times": r"times",
 }
@@ -224,7 +224,7 @@ def find_unit(text: str) -> Unit | None:
 
 
 def _is_a_scale(word: re.Match[str]) -> bool:
-    """As in "Rs Cr" and "Spread (bp)", but not in "Dr/Cr" and "Profit attributable to bp shareholders"."""
+    """As in "Rs Cr" and "Spread (bp)", but not in "Dr/Cr" or where the letters name a company."""
     before, after = word.string[: word.start()], word.string[word.end() :]
     if word[0] not in ("bp", "pp"):
         counted = _CURRENCY.match(after.strip()) or re.match(MEASURE_PATTERN, after.strip())

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from clairfin.documents.pdf.render import render_page
 from clairfin.documents.reading import SUFFIXES
 from clairfin.errors import InputError
-from clairfin.finance.periods import end_date
+from clairfin.finance.spans import span_of
 from clairfin.library import Entry
 from clairfin.library.sources import UPLOADS
 from clairfin.state.record import Json
@@ -22,7 +22,7 @@ router = APIRouter(prefix="/api/documents")
 
 def _described(entry: Entry) -> Json:
     profile = entry.profile
-    end = end_date(profile.period, profile.calendar) if profile.period else None
+    end = span_of(profile.period, profile.calendar).end
     return {
         "id": entry.id,
         "name": entry.name,

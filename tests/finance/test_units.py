@@ -18,6 +18,8 @@ from clairfin.finance.units import Unit, find_unit, same_currency, unit_exceptio
         ("Dividends paid to bp", None),
         ("Spread (bp)", Unit("basis point")),
         ("Fond du Lac", None),
+        ("Lac metric ton", Unit("lakh", measure="tonnes")),
+        ("Rs. Crs", Unit("crore", "Rs")),
         ("Nashville, TN", None),
         ("Rs. Cr", Unit("crore", "Rs")),
         ("Net of tax of $(29) million", Unit(currency="$")),

@@ -10,6 +10,7 @@ from clairfin.documents.pdf.layout import Block
 from clairfin.documents.pdf.numbering import Member, bare_title, number_of, numbered_headings
 from clairfin.documents.pdf.paragraphs import BULLET, NUMBERING
 from clairfin.documents.tables.marks import SOURCE_LINE
+from clairfin.documents.titles import CONTINUED
 
 LARGER, SMALLER = 1.12, 0.93
 MAX_HEADING_LETTERS = 160
@@ -28,7 +29,6 @@ _CAPTION = re.compile(
 _NUMBERED_NOTE = re.compile(r"(?:\d{1,3}\.?|\(\w\)) +[A-Z]")
 _UNIT_LINE = re.compile(r"(?:\S+ )?in (?:thousands|millions|billions|percent)\b", re.IGNORECASE)
 _SMALL_WORDS = frozenset("a an and as at by for from in of on or per the to with vs vs.".split())  # noqa: SIM905
-_CONTINUED = re.compile(r"\bcont(?:inued|\W?d)\b", re.IGNORECASE)
 _CONTENTS = re.compile(r"(?:table of )?contents?|index", re.IGNORECASE)
 _STATEMENT = re.compile(
     r"(?:(?:consolidated|condensed|company|group) )+"
@@ -122,7 +122,7 @@ class Outline:
             block.text, bare_title(block.text), self._rank(block), self._numbered.get(id(block))
         )
         same = next((at for at, other in enumerate(self._open) if other.bare == section.bare), None)
-        if same is not None and (block.edge == "top" or _CONTINUED.search(block.text)):
+        if same is not None and (block.edge == "top" or CONTINUED.search(block.text)):
             return tuple(other.title for other in self._open[:same][-MAX_DEPTH:])
         self._close_by_name(section)
         while self._open and _ends(self._open[-1], section):

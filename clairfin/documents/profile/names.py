@@ -137,7 +137,7 @@ def core_of(name: str) -> str:
 
 
 def initials_of(name: str) -> set[str]:
-    """With and without its small words: BOJ and BIS."""
+    """With and without its small words: "Bank of Norland" may be BON or BN."""
     words = [word for word in re.findall(r"\w\w+", name.lower()) if word not in ("the", "and")]
     large = [word for word in words if not re.fullmatch(_JOINT, word)]
     return {"".join(word[0] for word in each).upper() for each in (words, large) if len(each) > 2}

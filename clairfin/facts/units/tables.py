@@ -9,6 +9,7 @@ from clairfin.documents.model import Cell, Document, Passage, Table
 from clairfin.documents.tables.label_subjects import subject_of
 from clairfin.documents.tables.phrases import is_unit
 from clairfin.documents.tables.stated_units import DENIES_A_SCALE, magnifies
+from clairfin.documents.titles import CONTINUED
 from clairfin.facts.model import Fact
 from clairfin.facts.units.declared import MAX_HEADING_LETTERS, Declarations, Declared, declared_by
 from clairfin.facts.units.habits import Habits
@@ -32,7 +33,6 @@ _STATEMENT = re.compile(
 )
 _ROUNDED = re.compile(r"\bnearest\b", re.IGNORECASE)
 _OF_ONE_PERSON = re.compile(r"(?i)^(?:base )?salary\b|^fees earned|\bretainer\b")
-_CONTINUED = re.compile(r"\b(?:continued|concluded|cont['’]?d)\b", re.IGNORECASE)
 
 
 class TableScales:
@@ -125,7 +125,7 @@ class TableScales:
         amounts = [cell for cell in before.cells if cell.amount == "scalable" and cell.value]
         if not scale or not amounts or (table.place.page or 0) - (before.place.page or 0) > 1:
             return None
-        if not _CONTINUED.search(table.caption) and not self._adjoins(index, table, before, bare):
+        if not CONTINUED.search(table.caption) and not self._adjoins(index, table, before, bare):
             return None
         if any(cell.amount == "exact" for cell in before.cells) and not _has_labels(bare):
             return None  # On a facing page, nothing shows which rows are prices.

@@ -51,7 +51,7 @@ def test_a_deck_gives_each_slides_table_and_its_charts_own_values(tmp_path):
     document = read_flowing(tmp_path / "a.pptx", ".pptx")
     bread = cell(document.tables[0], "11.0")
     assert (bread.column, bread.unit) == (("Group", "2023"), Unit("million", "EUR"))
-    assert bread.place.locator == "slide 1, row 3, column 3"
+    assert (bread.place.page, bread.place.locator) == (1, "slide 1, row 3, column 3")
     [series] = document.charts[0].series
     assert (series.unit, document.charts[0].headings) == (Unit("percent"), ("Margin",))
     assert [(point.period.year, point.value) for point in series.points] == [

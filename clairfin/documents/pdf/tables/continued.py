@@ -1,12 +1,12 @@
 """A table that runs on, to the next page or past a heading, keeps its header."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from clairfin.documents.pdf.tables.cells import header_of, width_of
 from clairfin.documents.pdf.tables.surroundings import is_numbered_title, stranded_title
 from clairfin.documents.tables.grid import Grid, GridCell
+from clairfin.documents.titles import CONTINUED
 from clairfin.finance.units import find_unit
 
 # In fractions of the page.
@@ -18,7 +18,6 @@ SAME_EDGE = 0.008
 MAX_UNIT_WORDS = 8
 NOTE_NUMBER = 2
 """Its most digits. Only a column of these may be one that the header lacks."""
-_CONTINUED = re.compile(r"\b(?:continued|concluded|cont(?:'|’)?d)\b", re.IGNORECASE)
 
 
 def carry_over(tables_by_page: list[list[list[Grid]]], endings: Sequence[str] = ()) -> list[list[list[Grid]]]:
@@ -115,12 +114,12 @@ def runs_on(earlier: Grid, grid: Grid) -> bool:
         return False
     if any(_is_own_title(text, earlier) for text in grid.above):
         return False
-    announced = any(_CONTINUED.search(text) for text in (*grid.above, *earlier.below))
+    announced = any(CONTINUED.search(text) for text in (*grid.above, *earlier.below))
     return announced or (before.box.bottom > MIN_END and after.box.top < MAX_START)
 
 
 def _is_own_title(text: str, earlier: Grid) -> bool:
-    return not (_is_unit(text) or _CONTINUED.search(text) or text in earlier.above)
+    return not (_is_unit(text) or CONTINUED.search(text) or text in earlier.above)
 
 
 def _is_unit(text: str) -> bool:
