@@ -101,7 +101,8 @@ BASES = {
     "actual": cue(r"actual(?:ly)?|outturn"),
 }
 TO_DATE = cue(
-    r"(?P<trailing>[TL]TM|(?:trailing|last|past|latest) (?:(?:twelve|12)[ -]months?|(?:four|4) quarters))",
+    r"(?P<trailing>[TL]TM|(?<!each of the )(?<!which of the )(?:trailing|last|past|latest) "
+    r"(?:(?:twelve|12)[ -]months?|(?:four|4) quarters))",
     r"F?YTD|(?:fiscal )?year[ -]to[ -]date|so far this (?:fiscal )?year|so far(?= in (?:FY|\d))",
 )
 FREQUENCIES = {1: cue(r"monthly|(?:per|a|each) month"), 3: cue(r"quarterly|(?:per|a|each) quarter")}

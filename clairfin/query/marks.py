@@ -85,6 +85,8 @@ class Marks:
         dated = self.whens(text)
 
         def latest(found: re.Match[str]) -> str:
+            if not dated and "YTD" in text and found[0].lower().startswith("last"):
+                return self._time(When(back=1), found[0])
             if not dated:
                 return self._time(When(months=_LENGTHS.get((found["unit"] or "").lower())), found[0])
             if found[0].lower() == "last year" and dated[0].period and not dated[0].period.year:

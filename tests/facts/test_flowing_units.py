@@ -163,3 +163,9 @@ def test_millions_of_people_are_no_scale(read, words):
 def test_a_note_may_give_its_currency_first_and_then_its_scale(read):
     note = "The statements are presented in dollars. All amounts are in thousands."
     assert scale_of(read(note, "# Fees", FEES), 95) == ("thousand", "note")
+
+
+def test_a_column_headed_in_dollars_does_not_take_the_scale_that_figures_are_rounded_to(read):
+    note = "Amounts in this report have been rounded to the nearest thousand dollars."
+    table = grid("Audit fees|95,000|84,000", "Tax advice|12,000|9,000", header="|2024 $|2023 $")
+    assert scale_of(read(note, "# Fees", table), 95000) is None

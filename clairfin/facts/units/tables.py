@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from statistics import median
 
 from clairfin.documents.model import Cell, Document, Passage, Table
-from clairfin.documents.tables.label_subjects import subject_of
+from clairfin.documents.tables.label_subjects import column_side, subject_of
 from clairfin.documents.tables.phrases import is_unit
 from clairfin.documents.tables.stated_units import DENIES_A_SCALE, magnifies
 from clairfin.documents.titles import CONTINUED
@@ -81,7 +81,8 @@ class TableScales:
         for found in (*sections, self._declarations.at(table.passages_before, table.place.page)):
             if found:
                 # "Rounded to the nearest thousand" is also said of figures that are printed in full.
-                doubted = bool(_ROUNDED.search(found.words)) and self._habits.prints(found.unit.scale)
+                in_full = self._habits.prints(found.unit.scale) or column_side(bare[0].column).unit.currency
+                doubted = bool(_ROUNDED.search(found.words) and in_full)
                 yield found if self._takes(table, bare, found.unit.scale, doubted=doubted) else None
 
     def _takes(self, table: Table, bare: list[Cell], scale: str, *, doubted: bool) -> bool:

@@ -44,6 +44,7 @@ Results for the three months ended March 31, 2025. Our fiscal year ends on June 
         ("What was revenue year to date?", "USD 3,290 million"),
         ("Net income so far this year", "USD 428 million"),
         ("What was YTD revenue in March 2024?", "USD 2,960 million"),
+        ("What was revenue year to date last year?", "USD 2,960 million"),
         ("What was revenue in the latest quarter?", "USD 1,140 million"),
     ],
 )
@@ -69,6 +70,11 @@ def test_a_trailing_year_is_four_quarters(reports):
 )
 def test_a_trailing_year_that_cannot_be_added_up_is_not_replaced(reports, question, texts):
     assert reports(question, {"max_risk": 1}, **texts).abstained
+
+
+def test_each_of_four_quarters_is_not_their_sum(reports):
+    answer = reports("What was revenue in each of the last four quarters?", by_quarter=BY_QUARTER)
+    assert answer.abstained or answer.short_answer.count(";") == 3
 
 
 def test_a_fiscal_label_is_given_with_its_dates(reports):
