@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 from clairfin.audit.naming import basis_of, subject_of
 from clairfin.audit.period_check import suits
+from clairfin.documents.titles import subjects_in
 from clairfin.finance.quantities import agree
+from clairfin.finance.terms import terms
 from clairfin.finance.vocabulary import load_vocabulary
 from clairfin.query import cues
 from clairfin.state.claims import Claim, Operand
@@ -101,8 +103,30 @@ def _passed_over(operand: Operand, evidence: Evidence, ledger: Ledger) -> Iterat
             and pick.confidence > confidence
         ):
             yield _high(f"The question asks for a total, and “{subject_of(evidence)}” is a part of one.")
+        elif narrowing := _narrower_title(evidence, rival, operand):
+            yield _high(f"The figure found is only for “{narrowing}”, and another table has the whole.")
         elif rival.modality != "text" and pick.confidence > confidence + CLOSER_RIVAL:
             yield _high(f"“{subject_of(rival)}” fits the question better than the figure found.")
+
+
+def _narrower_title(evidence: Evidence, rival: Evidence, operand: Operand) -> str:
+    """Two tables have this row and column, and its own title is the other's with a word added."""
+    alike = evidence.kind == rival.kind == "cell" and (evidence.row, evidence.column) == (
+        rival.row,
+        rival.column,
+    )
+    own, other = (next(reversed(subjects_in(each.context)), "") for each in (evidence, rival))
+    # A word of the question that the other table lacks may be the added one, put differently.
+    explained = set(terms(operand.metric)) <= set(
+        terms(" ".join([other, *rival.row, *rival.column, "total"]))
+    )
+    narrows = other and explained and set(terms(other)) < set(terms(own))
+    return own if alike and narrows and _is_smaller(evidence, rival) else ""
+
+
+def _is_smaller(part: Evidence, whole: Evidence) -> bool:
+    first, second = part.quantity, whole.quantity
+    return bool(first and second and first.unit == second.unit and 0 < first.value < second.value)
 
 
 def _differ(first: Evidence, second: Evidence) -> bool:

@@ -35,7 +35,7 @@ def reading_of(claims: list[ClaimResult]) -> Reading:
         holds=next((result.holds for result in argument.results if result.holds is not None), None),
         found=claim.short_answer,
         statement=claim.statement or "",
-        confidence=min((pick.confidence for pick in ledger.picks_behind(argument.draft)), default=0.0),
+        confidence=argument.draft.confidence,
         citations=claim.citations,
         conflicts=claim.conflicts,
         rivals=[each for each in claim.nearest if _closing(each) in (None, *periods)],

@@ -154,7 +154,7 @@ class _Drafter:
             short_wording=reply.short_wording,
             withdrawn=[*self.exhibits.known(reply.withdrawn), *self._replaced(bindings)],
         )
-        return self._as_planned(draft.but(confidence=reply.confidence) if reply.confidence else draft)
+        return self._as_planned(draft.but(confidence=reply.confidence or (self.current or draft).confidence))
 
     def _replaced(self, bindings: dict[str, list[str]]) -> list[str]:
         """To bind an operand to something that nobody picked is to say that its picks were mistaken."""

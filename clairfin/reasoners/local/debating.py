@@ -15,10 +15,11 @@ def next_draft(study: Study, trial: Trial) -> Draft | None:
     if trial.custody and not trial.custody[-1].grounded:
         return None
     standing, left = _standing(study, trial)
+    # Refuted evidence is withdrawn, or it would conflict with the next. A conflict refutes neither side.
+    conceded = (each for each in trial.debate if any(a.kind != "numeric" for a in each.critique.high))
     for each in standing:
-        return each.draft.but(
-            confidence=min(each.draft.confidence / left, study.proposals[0].draft.confidence)
-        )
+        confidence = min(each.draft.confidence / left, study.proposals[0].draft.confidence)
+        return each.draft.but(confidence=confidence, withdrawn=[id for e in conceded for id in e.evidence])
     return None
 
 

@@ -21,5 +21,6 @@ def test_an_attack_is_met_with_the_next_candidate():
     trial = trial.but(debate=[Exchange(statement="", evidence=["half year"], critique=attack)])
     rebuttal = next_draft(study, trial)
     assert (rebuttal.evidence_ids, rebuttal.confidence) == (["quarter"], 0.6)
+    assert rebuttal.withdrawn == ["half year"]
     trial = trial.but(debate=[*trial.debate, Exchange(statement="", evidence=["quarter"], critique=attack)])
     assert next_draft(study, trial) is None
