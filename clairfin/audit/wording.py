@@ -32,7 +32,7 @@ def wording_attacks(question: str, claim: Claim, draft: Draft, ledger: Ledger) -
         if operand and len(figures) == 1:
             attacks += _opposite(operand, figures[0])
             attacks += _not_to_date(operand, figures[0])
-            attacks += _passed_over(operand, figures[0], ledger)
+            attacks += _passed_over(operand, figures[0], ledger, draft.withdrawn)
     return list(dict.fromkeys(attacks))
 
 
@@ -85,11 +85,13 @@ def _other_issuers(claim: Claim, draft: Draft, ledger: Ledger) -> Iterator[Attac
         yield _high("The figures found are from different issuers. Name the issuer in the question.")
 
 
-def _passed_over(operand: Operand, evidence: Evidence, ledger: Ledger) -> Iterator[Attack]:
+def _passed_over(
+    operand: Operand, evidence: Evidence, ledger: Ledger, withdrawn: list[str]
+) -> Iterator[Attack]:
     """A part taken for the whole, or a poor match taken because better ones could not be told apart."""
     picks = (pick for pick in ledger.picks if (pick.operand, pick.evidence) == (operand.name, evidence.id))
     confidence = max((pick.confidence for pick in picks), default=1.0)
-    for pick in ledger.rivals:
+    for pick in (each for each in ledger.rivals if each.evidence not in withdrawn):
         rival = ledger.evidence[pick.evidence]
         if pick.operand != operand.name or not suits(operand, rival) or not _differ(rival, evidence):
             continue
