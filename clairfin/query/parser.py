@@ -29,6 +29,7 @@ _ASIDE = re.compile(
     r"|on|by)|as per|so that|so I|because)\b[^,?]*"
     r"|(?:,| [-–—]) (?!(?:and|or|plant|general|net)\b)[^,]*$"
 )
+_TO_DATE_PHRASE = cues.cue(r"(?:(?:over|for|in|during) (?:the )?)?(?:TTM|YTD)")
 _RATES = cues.cue(r"margin|rate|ratio|yield|inflation|how fast", rf"{cues.SHARES} of|what {cues.SHARES}")
 _HOW_MUCH = cues.cue(r"how (?:much|many|large|big|high|far|fast)")
 _IN_PERCENT = cues.cue(
@@ -128,7 +129,7 @@ def _to_date(question: Question) -> Iterator[Question]:
         ending = partial(question.phrases.marks.present.to_date, trailing=bool(found["trailing"]))
         whens = tuple(When(ending(each.period)).earlier(each.back) for each in question.whens or [When()])
         if all(each.period for each in whens):
-            yield replace(question, text=cues.TO_DATE.sub(" ", question.text), whens=whens)
+            yield replace(question, text=_TO_DATE_PHRASE.sub(" ", question.text), whens=whens)
 
 
 def _without_directions(text: str) -> str:

@@ -64,7 +64,6 @@ def test_the_words_that_answer_are_quoted(reports, question, words):
 @pytest.mark.parametrize(
     ("question", "expected"),
     [
-        ("What was ticket revenue in 2023?", "$46 million"),
         ("What were ticket sales in 2022?", "$50 million"),
         ("How much was rent in 2022?", "$2 million"),
         ("What was urban inflation in 2023?", "9.0%"),
@@ -74,6 +73,10 @@ def test_the_words_that_answer_are_quoted(reports, question, words):
 )
 def test_a_figure_is_found_by_metric_period_and_role(reports, question, expected):
     assert reports(question, review=REVIEW).short_answer == expected
+
+
+def test_a_level_is_likelier_than_the_fall_that_led_to_it(likeliest):
+    assert likeliest("What was ticket revenue in 2023?", review=REVIEW) == "$46 million"
 
 
 def test_a_fall_in_prose_is_a_negative_change(likeliest):
