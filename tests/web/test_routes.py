@@ -58,8 +58,8 @@ def test_a_chosen_figure_is_recomputed_marked_kept_and_undone(connect):
 
 def test_what_came_nearest_can_settle_an_abstention(connect):
     client = connect()
-    exchange = ask(client, "What were tea exports in FY25?")
-    nearest = next(each for each in exchange["answer"]["claims"][0]["nearest"] if each["figure"])
+    exchange = ask(client, "What were zinc exports in FY25?")
+    nearest = exchange["answer"]["claims"][0]["nearest"][0]
     chosen = choose(client, exchange, nearest["id"]).json()["answer"]
     assert (exchange["answer"]["abstained"], chosen["abstained"]) == (True, False)
     assert chosen["short_answer"] == f"{nearest['figure']} (your choice)"
