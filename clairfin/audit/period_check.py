@@ -113,14 +113,14 @@ def _mismatch(evidence: Evidence, asked: tuple[Period, ...]) -> str:
 
 
 def _question_fault(question: str, claim: Claim, argument: Argument, ledger: Ledger) -> str:
-    named = _in_a_name(question, claim, ledger.cited(argument.draft))
+    cited = ledger.cited(argument.draft)
+    named, calendar = _in_a_name(question, claim, cited), cited[0].calendar
     asked = tuple(period for period in asked_periods(question) if period not in named)
-    asked += _to_date(question, asked, ledger.cited(argument.draft)[0].calendar)
+    asked += _to_date(question, asked, calendar)
     if not asked or _is_open_ended(question):
         return ""
-    if any(_is_added_up(period, argument, ledger) for period in asked):
+    if _is_added_up(asked, _terms(argument, ledger), calendar):
         return ""
-    cited = ledger.cited(argument.draft)
     stray = _stray_quotation(cited, asked, argument)
     figures = [p for p in cited if p.quantity is not None and not is_for_the_run_asked(question, p)]
     on_time = [piece for piece in figures if _on_time(piece, asked, len(figures) > 1)]
@@ -145,10 +145,9 @@ def _in_a_name(question: str, claim: Claim, cited: list[Evidence]) -> set[Period
     return named
 
 
-def _is_added_up(asked: Period, argument: Argument, ledger: Ledger) -> bool:
-    """One line's figures for other periods make this one, as a year less nine months makes a last quarter."""
-    terms = _terms(argument, ledger)
-    return bool(terms) and adds_up_to(asked, terms, ledger.cited(argument.draft)[0].calendar)
+def _is_added_up(asked: tuple[Period, ...], terms: list[Term], calendar: FiscalCalendar) -> bool:
+    """One line's figures for other periods make one asked, as a year less nine months makes a quarter."""
+    return bool(terms) and any(adds_up_to(period, terms, calendar) for period in asked)
 
 
 def _levels_added(question: str, argument: Argument, ledger: Ledger) -> str:
@@ -157,7 +156,7 @@ def _levels_added(question: str, argument: Argument, ledger: Ledger) -> str:
     if len({period for _, period in terms}) < 2 or not any(p.quantity and is_a_level(p) for p in cited):
         return ""
     to_date = cues.TO_DATE.search(question) and sum(sign for sign, _ in terms) > 0
-    if to_date or any(_is_added_up(period, argument, ledger) for period in asked_periods(question)):
+    if to_date or _is_added_up(asked_periods(question), terms, cited[0].calendar):
         return f"“{subject_of(cited[0])}” is a level, and does not add up over periods."
     return ""
 

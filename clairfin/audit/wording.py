@@ -113,17 +113,14 @@ def _passed_over(
 
 def _narrower_title(evidence: Evidence, rival: Evidence, operand: Operand) -> str:
     """Two tables have this row and column, and its own title is the other's with a word added."""
-    alike = evidence.kind == rival.kind == "cell" and (evidence.row, evidence.column) == (
-        rival.row,
-        rival.column,
-    )
+    same_labels = (evidence.row, evidence.column) == (rival.row, rival.column)
+    if not (evidence.kind == rival.kind == "cell" and same_labels and _is_smaller(evidence, rival)):
+        return ""
     own, other = (next(reversed(subjects_in(each.context)), "") for each in (evidence, rival))
     # A word of the question that the other table lacks may be the added one, put differently.
-    explained = set(terms(operand.metric)) <= set(
-        terms(" ".join([other, *rival.row, *rival.column, "total"]))
-    )
-    narrows = other and explained and set(terms(other)) < set(terms(own))
-    return own if alike and narrows and _is_smaller(evidence, rival) else ""
+    printed = set(terms(" ".join([other, *rival.row, *rival.column, "total"])))
+    narrows = other and set(terms(operand.metric)) <= printed and set(terms(other)) < set(terms(own))
+    return own if narrows else ""
 
 
 def _is_smaller(part: Evidence, whole: Evidence) -> bool:

@@ -10,7 +10,7 @@ from clairfin.documents.model import Cell, Table
 from clairfin.documents.tables.phrases import is_period, names_year
 from clairfin.facts.balances import End, Tagger, end_named
 from clairfin.facts.dating import Dating, Surroundings, named_periods
-from clairfin.finance.periods import FiscalCalendar, Period, closing_number, length_of, relabelled
+from clairfin.finance.periods import FiscalCalendar, Period, closing_number, ending_on, length_of, relabelled
 from clairfin.finance.spans import span_of
 
 LIKELY = 1.5
@@ -133,7 +133,7 @@ class Lengths:
         days = [p for p in named_periods([*cell.column, self._table.caption]) if p.day and not p.months]
         if len(set(days)) == 1:
             return days[0]
-        return _at(self._reported) if self._reported else None
+        return ending_on(self._reported, 0) if self._reported else None
 
     @cached_property
     def _is_titled_as_flows(self) -> bool:
@@ -186,14 +186,10 @@ def _end_of(cell: Cell) -> End:
     return in_row if in_row or any(map(names_year, cell.column)) else end_named(" ".join(cell.column[-2:]))
 
 
-def _at(day: date) -> Period:
-    return relabelled(Period("", day.year, month=day.month, day=day.day, months=0))
-
-
 @lru_cache(maxsize=4096)
 def _day_before(period: Period, calendar: FiscalCalendar) -> Period | None:
     start = span_of(period, calendar).start
-    return _at(start - _DAY) if start else None
+    return ending_on(start - _DAY, 0) if start else None
 
 
 @lru_cache(maxsize=4096)

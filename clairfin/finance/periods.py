@@ -13,8 +13,8 @@ MONTH_NAMES = (
     *("July", "August", "September", "October", "November", "December"),
 )
 # A period counted in weeks closes up to a week either side of a month's end.
-_LAST_SPILL_DAY = 7
-_FIRST_CLOSING_DAY = 22
+LAST_SPILL_DAY = 7
+FIRST_CLOSING_DAY = 22
 _MAX_STEPS = 600
 ERA_CLOSING_MONTHS = {"EFY": 6}
 """The Ethiopian fiscal year ends on July 7, so July is counted as its first month."""
@@ -110,7 +110,12 @@ def _length_fit(asked: Period, found: Period) -> Fit:
 
 def month_closed_by(month: int, day: int | None) -> int:
     """The month whose end a date stands for: January for February 2."""
-    return (month - 2) % 12 + 1 if day and day <= _LAST_SPILL_DAY else month
+    return (month - 2) % 12 + 1 if day and day <= LAST_SPILL_DAY else month
+
+
+def month_number(day: date) -> int:
+    """The month whose end the day stands for, numbered 12 * year + month."""
+    return 12 * day.year + day.month - (month_closed_by(day.month, day.day) != day.month)
 
 
 def _closing_month(period: Period) -> int | None:
@@ -127,7 +132,7 @@ def closing_month_of(period: Period, calendar: FiscalCalendar) -> int | None:
 
 
 def _mid_month(period: Period) -> bool:
-    return period.day is not None and _LAST_SPILL_DAY < period.day < _FIRST_CLOSING_DAY
+    return period.day is not None and LAST_SPILL_DAY < period.day < FIRST_CLOSING_DAY
 
 
 def _months_into_year(period: Period) -> int:
@@ -165,7 +170,7 @@ def closing_number(period: Period, calendar: FiscalCalendar) -> int:
 def _same_day(asked: Period, found: Period) -> Fit:
     if asked.day and found.day:
         return "exact" if asked.day == found.day else "different"
-    if asked.day and asked.day < _FIRST_CLOSING_DAY:
+    if asked.day and asked.day < FIRST_CLOSING_DAY:
         return "unknown" if length_of(found) != 1 else "different"
     return "compatible" if asked.day or found.day else "exact"
 
@@ -312,6 +317,11 @@ def relabelled(period: Period) -> Period:
         digits = f"{period.year - 1}-{period.year % 100:02}" if period.split else str(period.year)
         year = (period.era or "FY" * period.fiscal) + digits
     return replace(period, label=f"{_part_label(period)} {year}".strip(" ,"))
+
+
+def ending_on(day: date, months: int) -> Period:
+    """With no months, the balance on that day."""
+    return relabelled(Period("", day.year, month=day.month, day=day.day, months=months))
 
 
 def _part_label(period: Period) -> str:

@@ -9,6 +9,7 @@ from clairfin.finance.periods import (
     Period,
     closing_month_of,
     closing_number,
+    ending_on,
     length_of,
     relabelled,
     shift,
@@ -34,7 +35,7 @@ class Present:
         months = YEAR if trailing else last and self._months_into_year(last)
         if end is None or not months:
             return None
-        return relabelled(Period("", end.year, month=end.month, day=end.day, months=months))
+        return ending_on(end, months)
 
     def ways_to_add_up(self, period: Period) -> Iterator[list[Term]]:
         """A last quarter from its year, a trailing year from the last full one, or a run of quarters."""

@@ -8,13 +8,21 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from clairfin.finance.periods import FiscalCalendar, Period, closing_number, length_of, month_closed_by
+from clairfin.finance.periods import (
+    FIRST_CLOSING_DAY,
+    LAST_SPILL_DAY,
+    FiscalCalendar,
+    Period,
+    closing_number,
+    length_of,
+    month_closed_by,
+    month_number,
+)
 
 _DAY, _WEEK = timedelta(days=1), timedelta(weeks=1)
 _WEEKS_A_QUARTER = 13
 _NEAREST_DAYS = 3
 _SHORTEST_MONTH = 28
-_FIRST_LATE_DAY, _LAST_EARLY_DAY = 22, 7
 _FRIDAY = 4
 _TAX_YEAR_END = (4, 5)
 _COMMON_YEAR = 2001
@@ -48,13 +56,13 @@ def span_of(period: Period | None, calendar: FiscalCalendar) -> Span:
 
 def may_close_a_week(day: date) -> bool:
     """Whether periods that end on this day may be counted in weeks, and so end on another in other years."""
-    if day.day > _LAST_EARLY_DAY:
+    if day.day > LAST_SPILL_DAY:
         return _is_just_short(day.month, day.day)
     return day.weekday() >= _FRIDAY and (day.month, day.day) != _TAX_YEAR_END
 
 
 def _is_just_short(month: int, day: int) -> bool:
-    return _FIRST_LATE_DAY <= day < monthrange(_COMMON_YEAR, month)[1]
+    return FIRST_CLOSING_DAY <= day < monthrange(_COMMON_YEAR, month)[1]
 
 
 def _is_settled(period: Period, calendar: FiscalCalendar) -> bool:
@@ -98,13 +106,9 @@ def _months_before(end: date, months: int) -> date:
     return earlier if end.day >= _SHORTEST_MONTH else earlier.replace(day=end.day)
 
 
-def _number(day: date) -> int:
-    return 12 * day.year + day.month - (month_closed_by(day.month, day.day) != day.month)
-
-
 def _week_closing(number: int, calendar: FiscalCalendar) -> date | None:
     """The day that closes a month for an issuer whose years have 52 or 53 weeks."""
-    if printed := next((day for day in calendar.closings if _number(day) == number), None):
+    if printed := next((day for day in calendar.closings if month_number(day) == number), None):
         return printed
     year_month = month_closed_by(calendar.end_month or 12, calendar.end_day)
     quarters, odd_months = divmod((number - year_month) % 12, 3)
@@ -115,9 +119,9 @@ def _week_closing(number: int, calendar: FiscalCalendar) -> date | None:
             return None
         opening = _week_closing(number - 3 * quarters, calendar)
         return opening and opening + quarters * _WEEKS_A_QUARTER * _WEEK
-    year_ends = [day for day in calendar.closings if _number(day) % 12 == year_month % 12]
+    year_ends = [day for day in calendar.closings if month_number(day) % 12 == year_month % 12]
     weekday = calendar.closings[0].weekday()
-    rules = zip(*(_by_each_rule(_number(day), weekday) for day in year_ends), strict=True)
+    rules = zip(*(_by_each_rule(month_number(day), weekday) for day in year_ends), strict=True)
     holds = [list(days) == year_ends for days in rules] or [True, True]
     possible = {day for day, fits in zip(_by_each_rule(number, weekday), holds, strict=True) if fits}
     return possible.pop() if len(possible) == 1 else None

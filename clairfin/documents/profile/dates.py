@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from clairfin.documents.model import Table
-from clairfin.finance.periods import MONTH_NAMES, Period, month_closed_by
+from clairfin.finance.periods import MONTH_NAMES, Period
 from clairfin.finance.spans import YEARS_READ
 
 # The patterns are for lower-cased text, which is searched several times faster.
@@ -43,11 +43,6 @@ def printed_date(period: Period) -> date | None:
     if period.fiscal or period.era:
         return None
     return _date(period.year or 0, period.month or 0, period.day or 0)
-
-
-def month_number(day: date) -> int:
-    """The month whose end the day stands for, numbered 12 * year + month."""
-    return 12 * day.year + day.month - (month_closed_by(day.month, day.day) != day.month)
 
 
 def _date(year: int, month: int, day: int) -> date | None:

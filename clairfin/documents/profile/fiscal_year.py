@@ -12,7 +12,6 @@ from clairfin.documents.profile.dates import (
     MONTHS,
     column_dates,
     ended_dates,
-    month_number,
     periods_of,
     printed_date,
 )
@@ -20,7 +19,7 @@ from clairfin.documents.profile.evidence import Evidence
 from clairfin.documents.profile.kind import ACCOUNTS
 from clairfin.documents.profile.names import is_company
 from clairfin.documents.profile.weeks import closings_of
-from clairfin.finance.periods import ERA_CLOSING_MONTHS, FiscalCalendar, Period, month_closed_by
+from clairfin.finance.periods import ERA_CLOSING_MONTHS, FiscalCalendar, Period, month_closed_by, month_number
 
 STATED_WEIGHT = 10
 """A sentence that says when the year ends counts for this many mentions of a year that ended."""
