@@ -65,7 +65,7 @@ def _other_time(question: str, evidence: Evidence) -> Iterator[str]:
             yield f"The question asks for a {_FREQUENCY_NAMES[months]} figure, and {found}"
     if (period.months or 0) > QUARTER and _LATEST_QUARTER.search(question):
         yield f"The question asks for a quarter, and {found}"
-    end = evidence.period_end
+    end = end_date(period, evidence.calendar)
     ends_elsewhere = end.month != DECEMBER if end else period.fiscal
     if (
         _CALENDAR_YEAR.search(question)
