@@ -1,5 +1,6 @@
 """Says which questions are still to be asked, and rules on each statement once none is."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 
 from clairfin.drafts.comparing import (
@@ -82,8 +83,19 @@ def verdict_on(statement: Statement, readings: Readings, lookalikes: Lookalikes)
         note=" ".join(dict.fromkeys(check.note for check in shown)),
         citations=_distinct(citation for check in deciding for citation in check.citations),
         conflicts=_distinct(citation for check in checks for citation in check.conflicts),
-        checks=checks,
+        checks=list(_placed(statement.text, checks)),
     )
+
+
+def _placed(text: str, checks: list[CheckResult]) -> Iterable[CheckResult]:
+    """Words that were put more plainly before they were read stand for the whole statement."""
+    after = 0
+    for check in checks:
+        alone = re.compile(rf"(?<![\w.,]){re.escape(check.stated)}(?![.,]?\d)")
+        found = (alone.search(text, after) or alone.search(text)) if check.stated else None
+        start, end = found.span() if found else (0, len(text))
+        after = end if found else after
+        yield check.but(start=start, end=end)
 
 
 def _distinct(citations: Iterable[Citation]) -> list[Citation]:

@@ -84,6 +84,8 @@ class Reading(Record):
 class CheckResult(Record):
     kind: CheckKind
     stated: str = Field(description="What the draft says.")
+    start: int = Field(0, description="Where that starts in its statement's text.")
+    end: int = Field(0, description="Where it ends.")
     question: str = Field("", description="What was asked of the documents.")
     status: Outcome
     found: str | None = Field(None, description="What the documents give.")
