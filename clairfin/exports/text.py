@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 
+from clairfin.exports.signal import claim_signal
 from clairfin.nodes.leads import named_leads
 from clairfin.state.answer import Answer, ClaimResult, numbered_citations
 from clairfin.state.evidence import Citation
@@ -20,7 +21,8 @@ def answer_text(answer: Answer, explain: bool = False) -> str:
     lines = [answer.short_answer, ""] if answer.short_answer else []
     lines.append(wrapped(answer.answer, indent=0, hang=0))
     for claim in answer.claims:
-        lines += ["", *_claim(claim, numbers), *(_trial(claim.trial) if explain else ())]
+        lines += ["", *_claim(claim, numbers, answer.risk_calibrated)]
+        lines += _trial(claim.trial) if explain else ()
     usage = answer.usage
     if usage.model_calls:
         lines += ["", f"{usage.model_calls} model calls, {usage.input_tokens + usage.output_tokens:,} tokens"]
@@ -38,13 +40,14 @@ def wrapped(text: str, indent: int = 2, hang: int = 4) -> str:
     )
 
 
-def _claim(claim: ClaimResult, numbers: dict[str, int]) -> Iterator[str]:
+def _claim(claim: ClaimResult, numbers: dict[str, int], calibrated: bool) -> Iterator[str]:
+    signal = claim_signal(claim, calibrated).text
     yield wrapped(claim.text, indent=0)
     if not claim.passed:
-        yield wrapped(f"{claim.verdict}. Nearest:" if claim.nearest else claim.verdict)
+        yield wrapped(f"{signal}. Nearest:" if claim.nearest else signal)
         yield from (wrapped(f"- {lead}", hang=2) for lead in named_leads(claim))
         return
-    yield wrapped(f"{claim.verdict}, risk {claim.risk:.2f}")
+    yield wrapped(signal)
     if claim.formula:
         yield wrapped(f"Formula: {_LONG_SUM.sub(' + … + ', claim.formula)}")
     hidden = {citation.id for citation in claim.citations[MOST_SOURCES_LISTED - 1 : -1]}

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from clairfin.exports.reading import PATH_JOINT
+from clairfin.exports.signal import claim_signal
 from clairfin.finance.quantities import format_quantity, in_units, size_of
 from clairfin.state.answer import Answer, ClaimResult, numbered_citations
 from clairfin.state.evidence import Citation
@@ -17,7 +18,7 @@ _EXTREME = re.compile(r"(?:max|min)\(\w+\)")
 
 def answer_view(answer: Answer) -> Json:
     numbers = numbered_citations(answer.claims)
-    claims = [_claim_view(claim, numbers) for claim in answer.claims]
+    claims = [_claim_view(claim, numbers, answer.risk_calibrated) for claim in answer.claims]
     return answer.model_dump(mode="json", exclude={"claims"}) | {"claims": claims}
 
 
@@ -54,7 +55,7 @@ def _basis(citation: Citation) -> str:
     return ", ".join(filter(None, parts))
 
 
-def _claim_view(claim: ClaimResult, numbers: dict[str, int]) -> Json:
+def _claim_view(claim: ClaimResult, numbers: dict[str, int], calibrated: bool) -> Json:
     argument = claim.trial.argument if claim.passed else None
     results = argument.results if argument else []
     cited = {
@@ -69,6 +70,7 @@ def _claim_view(claim: ClaimResult, numbers: dict[str, int]) -> Json:
         **claim.model_dump(mode="json", exclude={"trial"}),
         **cited,
         "passed": claim.passed,
+        "signal": claim_signal(claim, calibrated)._asdict(),
         "pieces": list(_pieces(claim, results)),
         "workings": [_working(result, claim) for result in results if result.arithmetic],
         "disputes": [[each.used, each.other] for each in claim.trial.ledger.conflicts],

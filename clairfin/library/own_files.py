@@ -22,6 +22,7 @@ _MARKS = {
     "a grid": r"\A\W*Question\W.*: unit\W.*: period end\W.*: source\W.*: note\W",
     "a file of answers": (
         r'"short_answer": .*\s*"answer": |^  (?:(?:Strongly)?Supported, risk \d|InsufficientEvidence\. )'
+        r"|^  (?:\w+ risk of error \(.*%\)|Risk index \S+ \(not a .*|Not established\. Nearest:)$"
     ),
     "a draft's verdicts": r"\A(?:SUPPORTED|CONTRADICTED|NOT FOUND): .*\n(?:  \S.*\n)* {4}\S",
     "an evaluation report": r"\AOutcomes  .*  unscored\b",

@@ -4,7 +4,6 @@ import { counted, el } from "./dom.js";
 import { opens, sourceCard } from "./sources.js";
 import { trialRecord } from "./trial.js";
 
-const VERDICTS = { StronglySupported: "Strongly supported", Supported: "Supported" };
 const MOST_CARDS = 6;
 
 /** `choosing` is { offered, chosen, choose } where the user may pick other evidence. */
@@ -51,10 +50,7 @@ function statement(claim, cited, workings) {
 
 function ruling(claim, answer) {
   if (claim.reviewed) return [el("span.tag.mine", "Your choice"), el("span.quiet", "Recomputed, not audited")];
-  if (!claim.passed) return (claim.failed || answer.claims.length > 1) && el("span.tag", claim.failed ? "Not checked" : "Not established");
-  const percent = Math.round(claim.risk * 100);
-  const risk = answer.risk_calibrated ? `Risk of error ${percent ? `${percent}%` : "under 1%"}` : `Risk index ${claim.risk.toFixed(2)}`;
-  return [el("span.tag.good", VERDICTS[claim.verdict]), el("span.quiet", risk)];
+  return (claim.passed || claim.failed || answer.claims.length > 1) && el(`span.tag.${claim.signal.tone}`, claim.signal.text);
 }
 
 const undo = ({ choose }) => el("button.plain", { onclick: () => choose(null) }, "Undo");
