@@ -9,13 +9,14 @@ import typer
 from clairfin.cli.options import (
     AsJson,
     Documents,
+    Force,
     LibraryFolder,
     MaxRisk,
     MethodSettings,
     Model,
     chosen_method,
 )
-from clairfin.cli.terminal import entries_with_progress, progress, say
+from clairfin.cli.terminal import complain, entries_with_progress, progress, say
 from clairfin.errors import DocumentError
 
 REJECTED = 1
@@ -25,6 +26,16 @@ def verify(
     draft: Annotated[Path, typer.Argument(help="The draft: Markdown, text, DOCX or PDF.")],
     documents: Documents = None,
     as_json: AsJson = False,
+    out: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--out",
+            "-o",
+            metavar="FILE",
+            help="Write the draft with comments as DOCX, or the results as XLSX.",
+        ),
+    ] = None,
+    force: Force = False,
     strict: Annotated[
         bool, typer.Option("--strict", help="Also exit 1 if a statement is not found.")
     ] = False,
@@ -36,12 +47,17 @@ def verify(
     """Check a draft's figures against reports. A contradiction exits 1."""
     from clairfin.api.questions import open_desk
     from clairfin.api.verification import check_draft
+    from clairfin.exports.review.marks import REVIEW
+    from clairfin.exports.saving import Output
     from clairfin.exports.verdicts import verification_text
 
     method = chosen_method(max_risk, settings)
     if not draft.is_file():
         raise DocumentError(f"There is no file {draft}. Name the draft first, then the reports.")
-    desk = open_desk(model, library)
+    desk, files = open_desk(model, library), out or []
+    inputs = [draft, *(documents or []), *desk.library.listing().sources]
+    for file in files:
+        Output(file, REVIEW, force, inputs).check()
     entries = entries_with_progress(desk.library, documents, besides=[draft])
     with progress() as show:
         checking = check_draft(
@@ -52,5 +68,8 @@ def verify(
         typer.echo(verification.model_dump_json(indent=2))
     else:
         say(verification_text(verification))
+    for file in files:
+        verification.save(file, force=force)
+        complain(f"Wrote {file}.")
     if verification.count("contradicted") or (strict and verification.count("not_found")):
         raise typer.Exit(REJECTED)

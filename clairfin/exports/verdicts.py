@@ -3,7 +3,7 @@
 from clairfin.exports.text import source_line, wrapped
 from clairfin.state.verification import Outcome, Verification
 
-_NAMES: dict[Outcome, str] = {
+STATUS_NAMES: dict[Outcome, str] = {
     "supported": "supported",
     "contradicted": "contradicted",
     "not_found": "not found",
@@ -16,11 +16,13 @@ def verification_text(verification: Verification) -> str:
         return NOTHING_TO_CHECK
     lines = []
     for statement in verification.statements:
-        lines += [wrapped(f"{_NAMES[statement.status].upper()}: {statement.text}", indent=0, hang=2)]
+        lines += [wrapped(f"{STATUS_NAMES[statement.status].upper()}: {statement.text}", indent=0, hang=2)]
         lines += [wrapped(statement.note, indent=4, hang=0)]
         lines += [wrapped(source_line(citation), indent=4) for citation in statement.citations]
         lines += [
             wrapped(f"Disagrees: {source_line(citation)}", indent=4) for citation in statement.conflicts
         ]
         lines.append("")
-    return "\n".join([*lines, ", ".join(f"{verification.count(key)} {name}" for key, name in _NAMES.items())])
+    return "\n".join(
+        [*lines, ", ".join(f"{verification.count(key)} {name}" for key, name in STATUS_NAMES.items())]
+    )

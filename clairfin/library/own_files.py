@@ -14,6 +14,8 @@ from clairfin.library.question_sheets import HEADERS, WORKBOOKS, Rows, header_of
 BYTES_LOOKED_AT = 32_000
 LINES_LOOKED_AT = 60
 LONGEST_QUESTION = 1000
+COMMENTER = "clairfin"
+"""The author of the comments on a draft that was checked."""
 LEAST_SHARE_ASKING = 0.6
 """Over a half, which questions with their answers reach."""
 
@@ -44,10 +46,12 @@ def own_kind(file: Path, source: Path | None = None) -> str:
     """Such as "an audit file", and empty for a report. `source` is the file that this one is a copy of."""
     source = source or file
     suffix = source.suffix.lower()
-    if suffix in (".pdf", ".docx", ".pptx") or not file.is_file():
+    if suffix in (".pdf", ".pptx") or not file.is_file():
         return ""
     try:
         check_size(file, source.name)
+        if suffix == ".docx":
+            return "a checked draft" if _has_our_comments(file, source.name) else ""
         if marked := suffix not in WORKBOOKS and _marked(file, source):
             return marked
         return _kind_of_sheets(sheets_of(file, source.name, suffix, LINES_LOOKED_AT))
@@ -62,6 +66,14 @@ def is_named_as_a_table(file: Path) -> bool:
     return bool(named and (named[2] or file.with_name(f"{named[1]}-t0.csv").exists()))
 
 
+def _has_our_comments(file: Path, name: str) -> bool:
+    from clairfin.documents.formats.office.archive import opened
+
+    with opened(file, name, "a Word document") as archive:
+        parts = (archive.read(part) for part in archive.namelist() if part.startswith("word/comments"))
+        return any(f'author="{COMMENTER}"'.encode() in part for part in parts)
+
+
 def _marked(file: Path, source: Path) -> str:
     with file.open("rb") as opened:
         start = opened.read(BYTES_LOOKED_AT).decode(errors="replace").replace("\r\n", "\n")
@@ -73,6 +85,8 @@ def _marked(file: Path, source: Path) -> str:
 def _kind_of_sheets(sheets: list[Rows]) -> str:
     if any(row[:1] == ["Question"] and "Period end and notes" in row for rows in sheets for row in rows):
         return "a grid"
+    if any({"Place in the draft", "The report gives"} <= {*row} for rows in sheets for row in rows):
+        return "a draft's verdicts"
     asks = any(map(_lists_questions, sheets))
     return "a file of questions" if asks and not any(map(_has_figures, sheets)) else ""
 

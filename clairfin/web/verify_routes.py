@@ -1,11 +1,13 @@
 """The route that checks a draft. Pasted text is sent as a Markdown file."""
 
 import asyncio
+from base64 import b64encode
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
 from clairfin.api.verification import check_draft
+from clairfin.exports.review.checked import CheckedDraft
 from clairfin.exports.views import citation_view
 from clairfin.state.record import Json
 from clairfin.state.verification import StatementResult
@@ -35,9 +37,18 @@ async def verify(
             )
         finally:
             await asyncio.to_thread(draft.folder.close)
-        return verification.to_json() | {"statements": list(map(_shown, verification.statements))}
+        return await asyncio.to_thread(_with_files, verification)
 
     return await reply(request, work)
+
+
+def _with_files(checked: CheckedDraft) -> Json:
+    """The server keeps no draft, so its files come back with the result."""
+    return checked.to_json() | {
+        "statements": list(map(_shown, checked.statements)),
+        "docx": b64encode(checked.docx()).decode(),
+        "xlsx": b64encode(checked.xlsx()).decode(),
+    }
 
 
 def _shown(statement: StatementResult) -> Json:

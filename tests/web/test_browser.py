@@ -2,6 +2,7 @@
 
 import shutil
 
+import docx
 import openpyxl
 import pdfplumber
 import pytest
@@ -150,6 +151,44 @@ def test_check_a_draft_and_see_what_contradicts_it(page, library, sample):
         expect(page.locator(".checked > p > .tag")).to_have_text(["Supported", "Contradicted"])
         page.locator(".checked").last.get_by_role("button", name="USD 10,530 million").click()
         assert highlighted_text(page, sample, 4) == "10,530"
+
+
+def drop(page, name, text):
+    files = page.evaluate_handle(
+        "([name, text]) => { const d = new DataTransfer(); d.items.add(new File([text], name)); return d }",
+        [name, text],
+    )
+    page.dispatch_event("main", "drop", {"dataTransfer": files})
+
+
+def test_a_dropped_memo_is_the_draft_and_never_its_own_evidence(page, library, tmp_path):
+    memo = "Total exports were USD 10,350 million in FY24."
+    reports, statuses = page.locator("#documents .name"), page.locator(".checked > p > .tag")
+    with serving(library) as address:
+        page.goto(address)
+        page.get_by_role("checkbox").check()
+        page.get_by_role("button", name="Check a draft").click()
+        drop(page, "memo.md", memo)
+        expect(statuses).to_have_text(["Contradicted"])
+        expect(reports).to_have_text(["sample-report.pdf"])
+        for kind in ("DOCX", "XLSX"):
+            with page.expect_download() as download:
+                page.get_by_role("button", name=f"Download {kind}").click()
+            download.value.save_as(tmp_path / download.value.suggested_filename)
+
+        page.get_by_role("navigation").get_by_role("button", name="Ask").click()
+        drop(page, "memo.txt", memo)
+        expect(page.get_by_role("checkbox", name="memo.txt")).to_be_checked()
+        page.get_by_role("button", name="Check a draft").click()
+        page.locator("#draft").fill(memo)
+        page.keyboard.press("Control+Enter")
+        expect(page.locator("#statements .summary > p")).to_have_text("1 contradicted")
+        page.get_by_role("checkbox", name="sample-report.pdf").uncheck()
+        page.get_by_role("button", name="Check", exact=True).click()
+        expect(page.locator("#statements")).to_contain_text("would be checked against itself")
+    [comment] = docx.Document(tmp_path / "memo-checked.docx").comments
+    assert "USD 10,530 million" in comment.text
+    assert openpyxl.load_workbook(tmp_path / "memo-checked.xlsx").active["D2"].value == "Contradicted"
 
 
 def test_a_search_result_opens_its_place(page, sample, library):

@@ -41,7 +41,7 @@ function draw() {
   filter.hidden = documents.length < FILTER_FROM;
   const wanted = filter.hidden ? "" : filter.value.trim().toLowerCase();
   const shown = documents.filter((each) => joined(each.name, each.issuer).toLowerCase().includes(wanted));
-  const none = documents.length ? "No report matches." : "None yet. Drop files anywhere on the page.";
+  const none = documents.length ? "No report matches." : "None yet.";
   fill(byId("documents"), shown.length ? shown.map(row) : el("li.quiet", none));
   byId("first-report").hidden = documents.length > 0;
   describeScope();

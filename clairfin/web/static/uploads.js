@@ -8,6 +8,10 @@ import { showSide } from "./tasks.js";
 const STAGES = { reading: "Reading", embedding: "Indexing" };
 // One at a time: a browser has few connections to a server, and questions need one.
 let queue = Promise.resolve();
+const takers = new Map();
+
+/** While `task` is open, dropped files go to `take` and not to the library. */
+export const takeDrops = (task, take) => takers.set(task, take);
 
 export function startUploads() {
   onFiles(byId("add"), byId("files"), add);
@@ -24,7 +28,8 @@ export function startUploads() {
     if (!hasFiles(event)) return;
     event.preventDefault();
     dropping(false);
-    add([...event.dataTransfer.files]);
+    const take = takers.get(document.querySelector(".task:not([hidden])")) ?? add;
+    if (event.dataTransfer.files.length) take([...event.dataTransfer.files]);
   });
 }
 

@@ -1,10 +1,10 @@
 // Checks a draft, and shows each statement beside what the reports give.
 
-import { byId, el, joined, noticed, onFiles } from "./dom.js";
+import { byId, download, el, joined, noticed, onFiles } from "./dom.js";
 import { onSubmit, runJob } from "./job.js";
 import { tickedIds } from "./library.js";
 import { sourceCard } from "./sources.js";
-import { checkSize } from "./uploads.js";
+import { checkSize, takeDrops } from "./uploads.js";
 
 const STATUSES = {
   contradicted: { name: "Contradicted", tone: "bad" },
@@ -15,6 +15,10 @@ const STATUSES = {
 export function startVerify() {
   onSubmit(byId("verifying"), () => check(new File([byId("draft").value], "draft.md")));
   onFiles(byId("open-draft"), byId("draft-file"), ([file]) => check(file, file.name));
+  takeDrops(byId("verify"), noticed(([file, ...more]) => {
+    if (more.length) throw new Error("Drop one draft at a time. To add reports, use Add… beside their list.");
+    return check(file, file.name);
+  }));
 }
 
 const check = noticed((file, title) => {
@@ -23,13 +27,21 @@ const check = noticed((file, title) => {
   return runJob(byId("statements"), `verify?${query}`, { file }, "figures looked up", (result) => drawn(result, title));
 });
 
-function drawn({ statements }, title) {
+function drawn({ statements, ...files }, title) {
   if (!statements.length) return el("p.quiet", "The draft states no figure, direction or comparison that can be checked.");
   const counts = Object.entries(STATUSES).map(([status, { name }]) => {
     const count = statements.filter((each) => each.status === status).length;
     return count && `${count} ${name.toLowerCase()}`;
   });
-  return [el("div.summary", el("p", joined(title, counts))), statements.map(statement)];
+  const name = `${(title ?? "draft").replace(/\.\w+$/, "")}-checked`;
+  const saves = (kind) => () => download(`${name}.${kind}`, new Blob([Uint8Array.from(atob(files[kind]), (byte) => byte.charCodeAt(0))]));
+  const summary = el(
+    "div.line.summary",
+    el("p", joined(title, counts)),
+    el("button", { onclick: saves("docx") }, "Download DOCX with comments"),
+    el("button", { onclick: saves("xlsx") }, "Download XLSX"),
+  );
+  return [summary, statements.map(statement)];
 }
 
 function statement({ text, status, found, note, citations, conflicts }) {
