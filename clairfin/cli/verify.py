@@ -55,7 +55,7 @@ def verify(
     if not draft.is_file():
         raise DocumentError(f"There is no file {draft}. Name the draft first, then the reports.")
     desk, files = open_desk(model, library), out or []
-    inputs = [draft, *(documents or []), *desk.library.listing().sources]
+    inputs: list[str | Path] = [draft, *(documents or []), *desk.library.listing().sources]
     for file in files:
         Output(file, REVIEW, force, inputs).check()
     entries = entries_with_progress(desk.library, documents, besides=[draft])

@@ -59,12 +59,13 @@ def _cut_around(spans: list[list[Letter]]) -> dict[Letter, Element]:
     """Makes each span whole runs, and gives the runs of its first and last letters."""
     cuts: dict[Element, set[int]] = defaultdict(set)
     for first, last in ((span[0], span[-1]) for span in spans):
-        if first.offset is not None and last.offset is not None:
+        if first.offset is not None:
             cuts[first.run].add(first.offset)
+        if last.offset is not None:
             cuts[last.run].add(last.offset + 1)
     pieces = {run: cut(run, offsets) for run, offsets in cuts.items()}
     ends = (letter for span in spans for letter in (span[0], span[-1]))
-    return {each: pieces.get(each.run, {}).get(each.offset, each.run) for each in ends}
+    return {each: each.run if each.offset is None else pieces[each.run][each.offset] for each in ends}
 
 
 def _first_run(word: Word) -> Element:
