@@ -112,15 +112,15 @@ def test_tracked_changes_and_earlier_comments_stay():
 
 
 def test_a_cell_is_told_from_others_and_from_prose_with_its_digits():
-    word = word_of("Tax in 2024 is not 30 now.", "Staff\t130\t30")
-    rows = [["", "2023", "2024"], ["Profit", "30", "30"], ["Tax", "30", "30"]]
+    word = word_of("It is dated June 30, as always.", "Staff\t130\t30")
+    rows = [["", "2023", "2024"], ["Profit", "30", "30"], ["Tax", "30", "up 30 in all"]]
     for row, texts in zip(word.add_table(3, 3).rows, rows, strict=True):
         for cell, text in zip(row.cells, texts, strict=True):
             cell.text = text
-    cells = ["Tax, 2024: [30|a]", "Profit, 2024: [30|b]", "Profit, 2023: [30|c]", "Staff, 2024: [30|d]"]
-    lines = marked(commented(word, *map(statement, cells)))
-    assert lines[:2] == ["Tax in 2024 is not 30 now.", "Staff\t130\t[30|d]"]
-    assert lines[5:] == ["Profit", "[30|c]", "[30|b]", "Tax", "30", "[30|a]"]
+    cells = ["Staff: [30|a]", "Profit, 2023: [30|b]", "Profit, 2024: [30|c]", "Tax, 2023: [30|d]"]
+    lines = marked(commented(word, *map(statement, [*cells, "Tax, 2024: up [30|e] in all"])))
+    assert lines[:2] == ["It is dated June 30, as always.", "Staff\t130\t[30|a]"]
+    assert lines[5:] == ["Profit", "[30|b]", "[30|c]", "Tax", "[30|d]", "up [30|e] in all"]
 
 
 def test_a_figure_outside_the_body_is_commented_on_at_its_mark_or_at_the_start():

@@ -10,7 +10,7 @@ from docx.document import Document as Word
 from clairfin.documents.formats.office.elements import Element, name_of
 from clairfin.documents.formats.office.package import parsed
 from clairfin.documents.formats.prose import without_invisibles
-from clairfin.documents.formats.word.wordml import W, children, find, is_on, value
+from clairfin.documents.formats.word.wordml import find, is_on, value
 
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _UNSEEN = ("del", "moveFrom", "Fallback")
@@ -20,7 +20,6 @@ class Letter(NamedTuple):
     run: Element
     offset: int | None
     """None in a note or a text box. `run` is then the note's mark or the box's anchor, in the body."""
-    paragraph: Element
 
 
 @dataclass
@@ -40,7 +39,7 @@ def shown_in(word: Word) -> Shown:
     }
     body = list(_letters(word.element.body))
     inner = [
-        (character, letter and letter._replace(run=run, offset=None))
+        (character, letter and Letter(run, None))
         for paragraph in _within(word.element.body, "p")
         for run in _within(paragraph, "r")
         for child in run
@@ -76,25 +75,12 @@ def _letters(story: Element) -> Iterator[tuple[str, Letter | None]]:
                 for offset, character in enumerate("".join(map(_text, run))):
                     # A raised digit marks a note, and is no part of the figure before it.
                     if without_invisibles(character) and not (raised and character.isdigit()):
-                        yield character, Letter(run, offset, paragraph)
+                        yield character, Letter(run, offset)
         yield "\n", None
 
 
 def _text(part: Element) -> str:
     return (part.text or "") if name_of(part) == "t" else _SIGNS.get(name_of(part), "")
-
-
-def table_place(paragraph: Element) -> tuple[int, int, str] | None:
-    """Its row and its column, from 1, and the text of that row and of the cells above it."""
-    cell = next(paragraph.iterancestors(W + "tc"), None)
-    if cell is None:
-        return None
-    row, table = (next(cell.iterancestors(W + name)) for name in ("tr", "tbl"))
-    rows = list(children(table, "tr"))
-    down, across = rows.index(row), list(children(row, "tc")).index(cell)
-    above = [list(children(each, "tc"))[across : across + 1] for each in rows[:down]]
-    near = (each for cells in (children(row, "tc"), *above) for each in cells)
-    return down + 1, across + 1, " ".join("".join(t.text or "" for t in each.iter(W + "t")) for each in near)
 
 
 def cut(run: Element, offsets: set[int]) -> dict[int, Element]:

@@ -7,10 +7,13 @@ from itertools import groupby
 import docx
 from docx.document import Document as Word
 from docx.enum.text import WD_ALIGN_PARAGRAPH
+from docx.shared import Emu, Pt
 
 from clairfin.documents.model import Document, Passage, Table
 
 DEEPEST_HEADING = 9
+LABELS_WIDTH = 2
+"""Of a table's first column, as a multiple of each other one's."""
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _BULLET = re.compile(r"^[•◦▪●*–-]\s+")
 _NUMBERED = re.compile(r"\(?\w{1,3}[.)]\s")
@@ -22,6 +25,7 @@ def writable(text: str) -> str:
 
 def plain_docx(draft: Document) -> Word:
     word = docx.Document()
+    word.styles["Normal"].font.size = Pt(10)
     word.core_properties.author = word.core_properties.comments = ""
     passages = [each for each in draft.passages if each.kind != "cell"]
     tables = defaultdict(list)
@@ -64,6 +68,10 @@ def _add_table(word: Word, table: Table) -> None:
     labels = {label.row_index: label.text for label in table.labels}
     cells = {(cell.row_index, cell.column_index): cell for cell in table.cells}
     grid = word.add_table(0, 1 + len(headers), "Table Grid")
+    width = sum(column.width or 0 for column in grid.columns) // (LABELS_WIDTH + len(headers))
+    for number, each in enumerate(grid.columns):
+        each.width = Emu(width if number else width * LABELS_WIDTH)
+    figures = {cell.column_index for cell in table.cells if cell.value is not None}
     titles = [table.stub, *(" ".join(part for part, _ in groupby(path)) for path in headers.values())]
     for shown, title in zip(grid.add_row().cells, titles, strict=True) if any(titles) else ():
         shown.paragraphs[0].add_run(writable(title)).bold = True
@@ -73,6 +81,7 @@ def _add_table(word: Word, table: Table) -> None:
         for shown, column in zip(rest, headers, strict=True):
             if cell := cells.get((row, column)):
                 shown.text = writable(cell.text)
-                if cell.value is not None:
-                    shown.paragraphs[0].alignment = WD_ALIGN_PARAGRAPH.RIGHT
+    for line in grid.rows:
+        for shown, column in zip(line.cells[1:], headers, strict=True):
+            shown.paragraphs[0].alignment = WD_ALIGN_PARAGRAPH.RIGHT if column in figures else None
     word.add_paragraph()  # Word would join it to a table that follows.

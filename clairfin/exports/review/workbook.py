@@ -1,6 +1,7 @@
 """The results as a workbook, with a row for each figure."""
 
 import io
+import textwrap
 
 from xlsxwriter import Workbook
 
@@ -11,10 +12,11 @@ from clairfin.exports.views import labels_of, place_of
 from clairfin.state.verification import CheckResult, StatementResult, Verification
 
 COLUMNS = {
-    **{"Place in the draft": 18, "Statement": 50, "The draft says": 18, "Status": 13, "The report gives": 20},
-    **{"Report": 24, "Place in the report": 14, "Labels": 32, "As printed": 20, "Note": 56, "Disagrees": 36},
+    **{"Place in the draft": 24, "Statement": 50, "The draft says": 18, "Status": 13, "The report gives": 20},
+    **{"Report": 24, "Place in the report": 20, "Labels": 32, "As printed": 20, "Note": 56, "Disagrees": 36},
 }
 WASHES = {"supported": "#E3F3E6", "contradicted": "#FBE3E1", "not_found": "#FDF0D5"}
+LINE_HEIGHT, MOST_LINES_SHOWN = 15, 12
 _WRAPPED = {"valign": "top", "text_wrap": True}
 
 
@@ -33,7 +35,9 @@ def results_xlsx(verification: Verification) -> bytes:
             sheet.set_column(column, column, width)
             sheet.write_string(0, column, title, header)
         for row, (statement, check) in enumerate(checks, start=1):
-            for column, (title, text) in enumerate(zip(COLUMNS, _fields(statement, check), strict=True)):
+            fields = dict(zip(COLUMNS, _fields(statement, check), strict=True))
+            sheet.set_row(row, _height(fields))
+            for column, (title, text) in enumerate(fields.items()):
                 if text:
                     sheet.write_string(
                         row, column, text, washed[check.status] if title == "Status" else plain
@@ -43,6 +47,15 @@ def results_xlsx(verification: Verification) -> bytes:
         sheet.set_landscape()
         sheet.fit_to_pages(1, 0)
     return file.getvalue()
+
+
+def _height(fields: dict[str, str]) -> int:
+    """In points. Not every program fits a row to its wrapped text."""
+    lines = (
+        sum(len(textwrap.wrap(line, COLUMNS[title])) for line in text.split("\n"))
+        for title, text in fields.items()
+    )
+    return min(max(lines), MOST_LINES_SHOWN) * LINE_HEIGHT
 
 
 def _fields(statement: StatementResult, check: CheckResult) -> list[str]:
