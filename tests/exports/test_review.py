@@ -140,6 +140,12 @@ def test_a_figure_outside_the_body_is_commented_on_at_its_mark_or_at_the_start()
     assert "In page header: “Debt: $9 million”" in list(done.comments)[-1].text
 
 
+def test_a_comment_is_never_put_inside_a_text_box():
+    box = f"<w:r><w:pict><w:txbxContent><w:p>{run('Sales rose 8%.')}</w:p></w:txbxContent></w:pict></w:r>"
+    done = commented(word_of("Memo", run("See ") + box), statement("Sales rose [8%|a]."))
+    assert marked(done) == ["Memo", "See [Sales rose 8%.|a]", "Sales rose 8%."]
+
+
 def written(suffix):
     path = Path(f"draft{suffix}")
     if suffix == ".docx":
