@@ -5,21 +5,29 @@ from calendar import month_name, monthrange
 from dataclasses import replace
 
 from clairfin.finance.number_words import SMALL_NUMBERS
-from clairfin.finance.periods import Period, length_of, month_closed_by, relabelled, shift
+from clairfin.finance.periods import FiscalCalendar, Period, length_of, month_closed_by, relabelled, shift
+from clairfin.finance.relative import Present
 from clairfin.query import cues
 from clairfin.query.model import When
 
 RELATIVE = cues.cue(
+    r"(?:the )?(?P<past>(?:prior|previous|last) )?(?P<closing>(?:fiscal )?year[ -]end|(?:start|beginning) of the year)",
     r"(?:the )?(?P<same>same|corresponding) \w+ (?:of |in )?(?:the |a |one )?"
     r"(?:(?:last|prior|previous) year|year (?:earlier|before|ago))",
+    r"(?:the )?(?:prior|previous|preceding) (?P<several>two|three|four|[2-4]) (?P<units>year|quarter|month)s",
+    r"(?:the )?(?P<ago>year[ -]ago) (?:quarter|period|month|figure)",
     r"(?:the )?(?:(?P<back>prior|previous|preceding|last)|next|following|coming)[ -](?:fiscal |financial )?"
-    r"(?P<unit>year|quarter|month|period)(?:'s)?(?! end(?:ed|ing)| of)",
-    r"(?:the |a |(?P<count>\w+) (?=\w+s )|one )?(?P<span>year|quarter|month|period|one)s? "
-    r"(?:(?P<earlier>before|earlier|ago|prior)|after|later)(?: that| then)?",
-    r"(?P<then>(?:that|(?:the|that) same) (?:year|quarter|month|period|date|time)|then(?=\W*$))",
+    r"(?P<unit>year|yr|quarter|month|period)(?:'s)?(?! end(?:ed|ing)| of)",
+    r"(?:(?P<each>the )?(?P<count>\w+) (?=\w+s )|the |a |one )?(?P<span>year|quarter|month|period|one)s? "
+    r"(?:(?P<earlier>before|earlier|ago|prior|back)|after|later)(?: (?:to )?that| then)?",
+    r"(?P<then>(?:that|(?:the |that )?same) (?:year|quarter|month|period|date|time|point)|(?:back|by) then)",
     r"(?P<before>before) that",
     r"(?:the )?(?:(?:first )?(?P<length>six|nine|6|9)[ -]months?(?! end| to| before| earlier)(?: period)?"
-    r"|(?P<whole>(?:full|whole)[ -]year|year as a whole)|(?P<to_date>year[ -]to[ -]date|YTD))",
+    r"|(?<=the )(?P<half>half(?:[ -]year)?)|(?<!on )the (?P<quarter>quarter(?: alone)?$)|(?P<whole>(?:full|whole)[ -]year|year as a whole)|(?P<to_date>year[ -]to[ -]date|YTD))",
+)
+BOTH = cues.cue(
+    r"(?:in|at|for|on) (?:both|(?:those|these|the same|each of those)(?: two)?|the two) "
+    r"(?:years|dates|periods|quarters|months)|^both years|both years$"
 )
 
 
@@ -34,33 +42,59 @@ def in_year_of(when: When, last: Period | None) -> When:
     return When(relabelled(replace(period, year=last.year, fiscal=fiscal, era=last.era, split=last.split)))
 
 
+def year_of(period: Period) -> Period:
+    return relabelled(Period("", period.year, period.fiscal, months=12, split=period.split, era=period.era))
+
+
 def _lengthened(said: re.Match[str], last: Period) -> When | None:
     """The year of the last period, or the months of it that end with that period."""
-    year, length = (
-        Period("", last.year, last.fiscal, months=12, split=last.split, era=last.era),
-        said["length"],
-    )
+    year, length = year_of(last), "6" if said["half"] else said["length"]
     if said["whole"]:
-        return When(relabelled(year))
+        return When(year)
+    if said["quarter"]:
+        quarter = replace(last, months=3, half=None, quarter=last.quarter or (last.half and 2 * last.half))
+        return When(relabelled(quarter)) if quarter.quarter or quarter.month else None
     months = SMALL_NUMBERS.get(length.lower()) or int(length) if length else 3 * (last.quarter or 0)
     if not months:
         return None
     if last.month:
         return When(relabelled(replace(last, months=months)))
+    if said["half"] and (last.quarter or 0) > 2:
+        return When(relabelled(replace(year, months=months, half=2)))
     return When(relabelled(replace(year, months=months, half=1 if months == 6 else None)))
 
 
-def counted_from(said: re.Match[str], anchor: When) -> When | None:
+def _closing(said: re.Match[str], anchor: When, calendar: FiscalCalendar) -> When:
+    """Within a year, "at year end" is the end of the one before."""
+    period, month = anchor.period, calendar.end_month or 12
+    if period and period.year and not period.fiscal and (within := period.month or 3 * (period.quarter or 0)):
+        if within != month:
+            return When(relabelled(Period("", period.year - (month > within), month=month, months=0)))
+    return anchor if not said["past"] and said["closing"].lower().endswith("end") else anchor.earlier()
+
+
+def counted_from(said: re.Match[str], anchor: When, present: Present) -> list[When]:
+    """ "Two years before" is one period, and "the two years before" are two. Empty if it cannot be counted."""
+    if said["closing"]:
+        return [_closing(said, anchor, present.calendar)]
+    if said["to_date"] and anchor.period and anchor.period.month and not anchor.period.quarter:
+        return [When(so_far)] if (so_far := present.to_date(anchor.period, trailing=False)) else []
+    count = (said["count"] or said["several"] or "1").lower()
+    steps = int(count) if count.isdecimal() and len(count) < 3 else SMALL_NUMBERS.get(count)
+    if not steps:
+        return []
+    whens = [_counted(said, anchor, each) for each in range(1 if said["each"] or said["several"] else steps, steps + 1)]
+    return [each for each in whens if each] if all(whens) else []
+
+
+def _counted(said: re.Match[str], anchor: When, steps: int) -> When | None:
     if said["then"]:
         return anchor
-    if said["length"] or said["whole"] or said["to_date"]:
+    if said["length"] or said["half"] or said["quarter"] or said["whole"] or said["to_date"]:
         return _lengthened(said, anchor.period) if anchor.period and anchor.period.year else None
-    count = (said["count"] or "1").lower()
-    steps = int(count) if count.isdecimal() and len(count) < 3 else SMALL_NUMBERS.get(count)
-    unit = "year" if said["same"] else (said["unit"] or said["span"] or "period").lower()
-    period, back = anchor.period, any(said[name] for name in ("same", "back", "earlier", "before"))
-    if steps is None:
-        return None
+    unit = (said["unit"] or said["units"] or said["span"] or "period").lower()
+    unit = "year" if said["same"] or said["ago"] or unit == "yr" else unit
+    period, back = anchor.period, any(said[name] for name in ("same", "ago", "several", "back", "earlier", "before"))
     if period and period.month and period.year is None and unit == "month":
         month = (period.month - 1 + (-steps if back else steps)) % 12 + 1
         return When(replace(period, label=month_name[month], month=month, day=None))

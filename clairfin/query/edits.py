@@ -8,20 +8,23 @@ from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import shift
 from clairfin.finance.terms import terms
 from clairfin.query import cues
-from clairfin.query.fragments import ONE, POSSESSIVE, PRONOUN, Fragment
+from clairfin.query.counting import year_of
+from clairfin.query.fragments import ONE, POSSESSIVE, PRONOUN, Fragment, way_in
 from clairfin.query.marks import Marks, in_time_order, words_of
-from clairfin.query.model import Operand, Query, When, with_operands
+from clairfin.query.model import Operand, Query, When, calculation, with_operands
 from clairfin.query.parser import Parsed
 from clairfin.query.topics import Topic, during, label_of, scope_of
 
 MOST_WORDS_CUT, MOST_YEARS_BACK = 8, 10
-_AFTER_ITEM = cues.cue("excluding|including|without|per")
+_AFTER_ITEM = cues.cue("excluding|including|without|per|minus|plus|ex|excl")
 _ACTS = cues.cue(
     rf"(?:did|does|do|has|have|will) (?:it|they)(?! {cues.CHANGES.pattern}| represent| make up| be\b)"
 )
 _AGAINST = re.compile(r"(?i)\b(?:against|vs\.?|versus) (?:the )?([a-z]\w+(?: (?-i:dollar))?)")
-_BEFORE_ITEM = re.compile(r"(?:[A-Z][\w-]* (?:& )?)+(?=[a-z])|.+ (?=(?:revenues?|sales|exports|imports)$)")
+_BEFORE_ITEM = re.compile(r"(?:[A-Z][\w'-]* (?:& )?)+(?=[a-z])|.+ (?=(?:revenues?|sales|exports|imports)$)")
 _OF_THE_WHOLE = cues.cue("total|net|gross|adjusted|operating|consolidated|group|reported|annual|real")
+_NO_HEAD = re.compile(r"(?i)^(?:total|gross|net|operating)$| (?:and|&)$")
+_PROFIT = cues.cue("profits?|income|earnings|loss|EBITD?A?|cash flow")
 _PART = re.compile(r"(?i)(.+?) (?:of|from|for|in|at) (.+)")
 
 
@@ -30,10 +33,21 @@ def edited(last: Topic, fragment: Fragment, marks: Marks) -> Topic | None:
     topic: Topic | None = replace(last, previous=None)
     if topic and fragment.issuer:
         topic = _of_issuer(topic, fragment.issuer, marks)
+    if fragment.basis == "actual" and not last.basis:  # There is nothing to set it against.
+        fragment = replace(fragment, basis="")
+    if topic and _asks_level(last, fragment):
+        whole = "" if fragment.level else last.whole
+        whens = _pair(last) if fragment.both else last.whens[-1:]
+        topic = topic.rebuilt(move="", whole=whole, kind="", unit="", scale=None, whens=whens)
+    elif topic and fragment.both:
+        topic = topic.rebuilt(whens=_pair(last))
     if topic and (fragment.move or fragment.whole or fragment.kind or fragment.basis):
         topic = _measured(topic, fragment, last.previous)
     if topic and fragment.whens:
+        topic = replace(topic, way=fragment.way)
         whens = (*fragment.whens, last.anchor) if fragment.is_base else fragment.whens
+        if fragment.is_base and fragment.whens[0] == last.anchor:  # "2021?", and then "up from 2021?"
+            whens = _pair(last)
         topic = _at(topic, whens)
         if topic and not (fragment.words or fragment.issuer or topic.move or topic.whens[1:]):
             topic = replace(topic, previous=last.anchor)
@@ -44,6 +58,19 @@ def edited(last: Topic, fragment: Fragment, marks: Marks) -> Topic | None:
     if topic and fragment.decimals is not None:
         topic = replace(topic, decimals=fragment.decimals)
     return topic
+
+
+def _asks_level(last: Topic, fragment: Fragment) -> bool:
+    """After a change, "what was it in 2021?" is the figure. After a rate of growth, it is that rate."""
+    recalled = fragment.recalls and last.move in ("change", "direction", "cause") and not fragment.kind
+    return not fragment.move and last.move != "other" and (fragment.level or fragment.both or recalled)
+
+
+def _pair(last: Topic) -> tuple[When, ...]:
+    """The two periods that were last spoken of."""
+    if last.whens[1:]:
+        return last.whens
+    return tuple(in_time_order([last.previous or last.anchor.earlier(), last.anchor]))
 
 
 def _each_operand(query: Query, change: Callable[[Operand], Operand]) -> Query:
@@ -72,6 +99,11 @@ def _of_issuer(topic: Topic, issuer: str, marks: Marks) -> Topic | None:
 def _measured(topic: Topic, fragment: Fragment, previous: When | None) -> Topic | None:
     """With another operation, measure, unit or basis."""
     if topic.move == "other" and not fragment.words:
+        if fragment.scale and fragment.kind == "money" and not (fragment.move or fragment.basis):
+            wording = f"{topic.wording.rstrip('?')}, {fragment.unit}?"
+            return replace(topic, scale=fragment.scale, wording=wording)
+        if fragment.whole and not fragment.move and topic.parts:
+            return _as_share(topic, fragment.whole)
         if topic.query is None or len({each.words for each in topic.query.operands()}) > 1:
             return None
         if topic.query.operands()[0].spread == "members" or not (fragment.move or fragment.whole):
@@ -83,10 +115,11 @@ def _measured(topic: Topic, fragment: Fragment, previous: When | None) -> Topic 
         move = "growth" if fragment.kind == "percent" else "change"
     whens = topic.whens[-1:] if topic.move and not move else topic.whens
     # After one figure in two periods, "what was the change?" is from one to the other.
-    if previous and fragment.move not in ("", "cause") and not (fragment.linked or fragment.words):
+    own = fragment.words or fragment.whens or (fragment.linked and move == "growth")
+    if previous and fragment.move and not own:
         whens = (previous, topic.last)
-    if move == "cause" and set(whens) == {topic.last, topic.last.earlier()}:
-        whens = (topic.last,)
+    if move == "cause" and whens and set(whens) == {(later := in_time_order(whens)[-1]), later.earlier()}:
+        whens = (later,)
     is_level = fragment.kind == "money" or (bool(fragment.move) and bool(fragment.words))
     same_unit = not (fragment.move or fragment.whole or fragment.kind)
     return topic.rebuilt(
@@ -99,10 +132,21 @@ def _measured(topic: Topic, fragment: Fragment, previous: When | None) -> Topic 
     )
 
 
+def _as_share(topic: Topic, whole: str) -> Topic | None:
+    """A sum or a difference of earlier results, over a whole."""
+    query = topic.query
+    if query is None or query.form != "figure" or topic.whens[1:] or query.measure != "printed":
+        return None
+    below = replace(query.operands()[-1], words=whole, hints=topic.words if whole == "total" else "")
+    share = Query((calculation("percent({0} / {1})", query.results[0], below),), measure="added", name="the share")
+    wording = f"{topic.wording.rstrip('?')}, as a share of {whole}?"
+    return replace(topic, query=share, wording=wording, parts=(), kind="percent")
+
+
 def _way_given(topic: Topic) -> str:
     """ "By how much did it fall?" says that it fell, where "Did it fall?" does not."""
     given = topic.move in ("change", "growth") and re.search(r"(?i)\bdid\b", topic.wording)
-    return found[0] if given and (found := cues.MOVES.search(topic.wording)) else ""
+    return way_in(topic.wording.replace(topic.words, "")) if given else ""
 
 
 def _at(topic: Topic, whens: tuple[When, ...]) -> Topic | None:
@@ -111,7 +155,7 @@ def _at(topic: Topic, whens: tuple[When, ...]) -> Topic | None:
         return topic.rebuilt(whens=whens, move="")
     if topic.move and len(whens) == 1 and old[1:] and old[0] == old[-1].earlier():
         whens = (whens[0].earlier(), whens[0])
-    new = replace(topic, whens=whens, found=None, way="")
+    new = replace(topic, whens=whens, found=None)
     pairs = dict(zip(old, in_time_order(whens), strict=True)) if len(old) == len(whens) else {}
     wording = _relabelled(topic.wording, pairs) if topic.wording and topic.move != "cause" else ""
     if topic.query and wording:
@@ -144,7 +188,9 @@ def _relabelled(wording: str, pairs: dict[When, When]) -> str:
     for each in reversed(mentions):
         label = label_of(pairs[When(each.period)])
         label = f"end of {label}" if each.period.label.startswith("end ") and label.isdecimal() else label
-        wording = wording[: each.start] + label + wording[each.end :]
+        before = wording[: each.start]
+        before = before if label.startswith(("end", "year")) else before.removesuffix("the ")
+        wording = before + label + wording[each.end :]
     return wording
 
 
@@ -158,19 +204,28 @@ def items(old: str, fragment: Fragment, is_item: Callable[[str], bool]) -> Itera
     for cut in range(min(len(words), MOST_WORDS_CUT) + 1):
         head, tail = " ".join(words[:cut]), " ".join(words[cut:])
         kept, opens = len(words_of(head).split()), words_of(head) != head
-        if set(terms(head)) <= {"total"} or set(terms(head)) & set(terms(new)):
+        if _NO_HEAD.search(head) or set(terms(head)) & set(terms(new)):
             kept = 0
         if is_item(new):
             # "Crude oil exports" gives "crude oil imports", and "interest on home debt" keeps its interest.
             qualifies = is_item(tail) and not is_item(head)
             if kept and (qualifies or (opens and terms(tail)[-1:] == terms(new)[-1:])):
                 yield f"{head} {new}", kept
-        elif kept and (opens or (not tail and (link or _AFTER_ITEM.match(new)))):
+        elif kept and (opens or (not tail and link)):
             yield " ".join(f"{head} {link * (not opens)} {new}".split()), kept
-        follows = tail and words_of(tail) == tail and terms(tail)[:1] != ["total"]
+        follows = tail and words_of(tail) == tail and terms(tail)[:1] != ["total"] and not head.endswith(" per")
         follows = follows and not set(terms(tail)) & set(terms(new))
-        if follows and not (is_item(new) or link or _AFTER_ITEM.match(new)):
+        if follows and not (is_item(new) or link):
             yield f"{new} {tail}", len(tail.split())
+        # In "cash from operating activities", "investing" takes the place of one word.
+        if kept and words[cut + 1 :] and " " not in new and words_of(words[cut]) and not is_item(words[cut]):
+            yield " ".join([head, new, *words[cut + 1 :]]), len(words) - 1
+
+
+def appended(old: str, new: str) -> str:
+    """With "per share", "excluding fuel" or "minus capex" after it, in place of any such ending."""
+    link = _AFTER_ITEM.match(new)
+    return f"{old.partition(f' {link[0]} ')[0]} {new}" if link else ""
 
 
 def of_item(topic: Topic, words: str) -> Topic:
@@ -178,7 +233,8 @@ def of_item(topic: Topic, words: str) -> Topic:
     query, old = topic.query, topic.words
     if topic.move != "other":
         return topic.rebuilt(words=words, way="")
-    if query and old in topic.wording and {each.words for each in query.operands()} == {old}:
+    names_a_member = query and query.operands()[0].spread == "members" and old in words
+    if query and not names_a_member and old in topic.wording and {each.words for each in query.operands()} == {old}:
         query = _each_operand(query, lambda each: replace(each, words=words))
         return replace(topic, words=words, query=query, wording=topic.wording.replace(old, words))
     return topic.rebuilt(words=words, move="")
@@ -188,9 +244,42 @@ def part_in(last: Topic, is_item: Callable[[str], bool]) -> str:
     """The segment, place or named thing whose figure the last item was."""
     if found := _PART.fullmatch(last.words):
         item, part = found.groups()  # Neither "cost of sales" nor "number of stores" has one.
-        return part if not is_item(part) and (is_item(item) or not part.islower()) else ""
+        if not is_item(part) and (is_item(item) or not part.islower()) and part != "operations":
+            return part
     named = _BEFORE_ITEM.match(" ".join(_OF_THE_WHOLE.sub(" ", last.words).split()))
-    return named[0].strip() if named and not is_item(named[0]) else ""
+    return named[0].strip().removesuffix("'s") if named and not is_item(named[0]) else ""
+
+
+def margin_of(item: str, part: str) -> str:
+    """What "margin?" means after an item. After one that is no profit, it is the operating margin."""
+    own = without_part(item, part)
+    if "margin" not in own:
+        is_own = _PROFIT.search(own) and not re.search(r"(?i)\boperati", own)
+        own = f"{own if is_own else 'operating'} margin"
+    return f"{part} {own}".strip()
+
+
+def corrected(item: str, wrong: str, new: str) -> str:
+    """After "operating income", "net income, not operating" says "income" once."""
+    before, after = re.split(re.escape(wrong), item, maxsplit=1, flags=re.IGNORECASE)
+    before, after = (" ".join(w for w in each.split() if w not in new.split()) for each in (before, after))
+    return f"{before} {new} {after}".strip()
+
+
+def without_part(words: str, part: str) -> str:
+    return words_of(re.sub(rf"(?: (?:of|from|for|in|at))?(?: the)? ?{re.escape(part)}(?:'s)?", "", words)) if part else words
+
+
+def spread_out(last: Topic, fragment: Fragment, item: str) -> str:
+    """The question that "by segment?" or "which quarter was best?" asks of the last item."""
+    when, name = (fragment.whens or [last.anchor])[-1], replace(last, words=item).owned
+    if fragment.spread in ("quarter", "month") and when.period:
+        when = When(year_of(when.period))
+    dated = during((when,)) if when.period and fragment.spread != "year" else ""
+    if not fragment.extreme:
+        return f"What was {name}{' growth' * bool(fragment.move)} by {fragment.spread}{dated}?"
+    measure = "growth in " if fragment.move else ""
+    return f"Which {fragment.spread} had the {fragment.extreme} {measure}{name}{dated}?"
 
 
 def with_counterpart(wording: str, fragment: Fragment) -> str:
@@ -209,13 +298,17 @@ def completed(
     last: Topic, fragment: Fragment, part: str, parse: Callable[[str], list[Parsed]]
 ) -> list[Parsed]:
     """A sentence of its own, whose pronoun is the last item and whose period, if it has none, is the last."""
+    if last.move == "other" and last.parts and PRONOUN.search(fragment.text):
+        return []  # No words name a result that was joined from others.
     owner = f"{last.issuer}'s" if last.issuer else "the"
     text = re.sub(r"(?i)\b(?:from|than|with|vs\.?|versus|over|compared (?:to|with))\s*$", "", fragment.text)
     # In "how many people did it employ?", the pronoun is the issuer, or the part of it that was asked about.
-    meant = (part or last.issuer or "they") if _ACTS.search(text) else last.owned
+    acts = _ACTS.search(text)
+    meant = (part * acts[0].endswith("it") or last.issuer or "they") if acts else last.owned
     meant = part if part and fragment.points_back else meant
     text = POSSESSIVE.sub(lambda _: owner, PRONOUN.sub(lambda _: meant, text, 1), 1).strip()
     if fragment.points_back and part not in text:
+        text = re.sub(r"(?i) (?:there|(?:on|for|from|of|in) (?:that|this|the same) \w+)(?: now)?$", "", text)
         text = f"{text} of {part}"
     if last.issuer and not fragment.issuer and last.issuer not in text:
         text = f"{text} for {last.issuer}"

@@ -1,96 +1,134 @@
 """Reads a follow-up as a fragment: what it says, and so what it leaves to the question before it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.relative import Present
 from clairfin.finance.units import RATE_SCALES
 from clairfin.query import cues
-from clairfin.query.counting import RELATIVE, counted_from, in_year_of
+from clairfin.query.chatter import Said, said_in
+from clairfin.query.counting import BOTH, RELATIVE, counted_from, in_year_of
 from clairfin.query.marks import MOST_PERIODS_LISTED, TIME, Marks, without_runs, words_of
 from clairfin.query.model import Kind, When
-from clairfin.query.request import read_request
+from clairfin.query.request import Request, read_request
 from clairfin.query.topics import Move
 
 LONGEST_BARE_ITEM, LONGEST_FOLLOW_UP = 4, 300
-_LEAD_IN = re.compile(
-    r"(?i)^(?:(?:thanks|thank you|great|right|sorry|no|hmm|actually)[,.!]+ |(?:ok|okay|so|please)\b[,.!]* )*"
-    r"(?P<link>(?:(?:and|but|now|then|also)\b,? ?)*(?:(?:what|how) about |I meant? |(?:do )?(?:the )?same"
-    r"(?: question| thing| again| figure)?,? (?:but )?(?=for |in |as )|of which,? "
-    r"|how much of (?:that|this|it) (?:was|is|were|came|went)(?: from| to| in| for)? "
-    r"|(?:(?:go|jump|switch|move)(?: back| on)?|back) to |what if (?:it's|it is|it was|they're|they are) "
-    # After "and" or "now", a request for a bare item or period is that item or period.
-    r"|(?:(?<=and )|(?<=now ))(?:(?:give|show|get) me|I(?: need| want|'d like)|(?:do|try)(?!.*\?)) "
-    rf"(?!.*\b(?:by|each|{cues.WH})\b))?)"
-)
-_CHATTER = cues.cue(
-    r"if (?:you (?:have|can find) (?:it|them|that)|possible|available)|please|pls|for me|this time",
-    r"I(?:'m| am| was) (?:curious|wondering),?|(?:(?:and|but) )?make (?:it|that)(?= (?:for )?\w*\d)",
-    r"works? out (?:to|at)$|instead(?! of)",
-)
-_REMARK = re.compile(r"(?i)^(?:that|this|it)(?:'s| is| looks| seems)\b[^.?!]*[.!,] +")
 _WHY = cues.cue(
     cues.CAUSES.pattern,
-    r"how come|^explain|(?:any |an? )?explanations?|what went wrong|what(?:'s| is) behind",
+    r"how come|(?<!-)explain(?:s|ed)?|(?:any |an? )?explanations?|what went (?:wrong|right)|what's behind",
+    r"what(?:'s| is| was) (?:driving|causing|going on)|(?:what|which) accounts? for|drivers?|the cause",
+    r"what happened(?: there)?$|(?:any )?(?:colou?r|commentary) on|down to what|the story",
 )
-_DEGREE = cues.cue(r"(?:so|that|this) (?:high|low|large|small|big|weak|strong|much|sharply)|any")
-_CUMULATIVE, _ADVERB = cues.cue("cumulative(?:ly)?"), re.compile(r"(?i)\w+(?:ive|al|ate|ent)ly")
+_TELLS = cues.cue(
+    r"(?:management|the (?:company|report|filing)|they) (?:say|said|give|gave|cite|offer|mention)s?(?: about)?",
+    r"management|the (?:company|report|filing)|say|given|idea|know|behind|main(?:ly)?|key|biggest|due|gap",
+)
+_DEGREE = cues.cue(
+    r"(?:so|that|this|such an?) (?:much )?(?:high|low|large|small|big|weak|strong|much|sharp(?:ly)?|fast|slow|bad)",
+    r"any|a lot|(?:big|sharp|huge|steep)(?= (?:jump|drop|fall|rise|swing|increase|decline|change))",
+)
+_ADVERB = re.compile(r"(?i)\w+(?:ive|al|ate|ent)ly")
 _MULTIPLIES = cues.cue(r"(?:doubled?|tripled?|halved?)(?=\W*$)")
-_ON_THAT = re.compile(rf"(?i) (?:on|for|from|of|in) (?:that|(?-i:it)|them)(?=(?: in| for)? {TIME}|\W*$)")
-ONE = re.compile(r"(?i)(?<=\w) ones?$")
-_FROM = r"(?i)\b(?:from|than|since|with|vs\.?|versus|against|over|(?:compared?|relative) to|(?:up|down) on)"
-_BASE = re.compile(rf"{_FROM} (?:in |at )?(?:the )?{TIME}")
-BESIDE = re.compile(r"(?i)\b(?:than|vs\.?|versus|against|compared? (?:to|with)) ")
-_OPENING = (
-    rf"(?:(?:by |in )?{cues.WH}(?: \w+){{0,3}}? )?"
-    rf"(?:{cues.AUXILIARY}|{cues.COMMAND}(?: me)?|what's|drove|caused)"
+_ANNUALISED = cues.cue(r"^annuali[sz]ed(?=\W*$)|(?:per|a) year on average")
+_TAKEN = re.compile(r"(?i)(?:that |it )?(?:less(?! than)|minus|subtract|take off|(?P<adds>plus|add(?: in)?)) ")
+_ON_THE_YEAR = cues.cue(r"(?:on|over|during) the year(?! before| earlier| end)|year[ -]to[ -]year")
+_ON_THAT = re.compile(
+    r"(?i) (?:(?:on|for|from|of|in|within) (?:(?:that|this|the same) (?:segment|region|business|division|unit|market"
+    rf"|country|one)|that|(?-i:it)|them)|(?<!\bis )(?<!\bare )there)(?=(?: in| for)? {TIME}|(?: now)?\W*$)"
 )
+ONE = re.compile(r"(?i)(?<=\w) ones?$")
+_FROM = r"(?i)\b(?:from|than|since|with|vs\.?|v|versus|against|over|(?:compared?|relative) to|(?:up|down|growth|change|\w+crease|rise|fall|drop) on)"
+_BASE = re.compile(rf"{_FROM} (?:(?:it|they) (?:was|were) )?(?:in |at )?(?:the )?(?:end of )?{TIME}")
+_THAN = cues.cue(r"higher|lower|better|worse|bigger|larger|smaller|more|less|different|similar|the same")
+BESIDE = re.compile(r"(?i)\b(?:than|vs\.?|versus|against|compared? (?:to|with)) ")
 PRONOUN = cues.cue(
     r"(?-i:[Ii]t)(?! (?:true|the case|\w+ (?:that|to)) )|they|them",
-    r"th(?:at|is|ose|ese) (?:figure|number|amount)s?",
-    rf"th(?:at|is|ose|ese)(?=\W*$| (?:as|in|for|an?|the|of|{cues.AUXILIARY}|represent|come|make)\b"
-    rf"| {cues.CHANGES.pattern}| {cues.COMPARES.pattern})",
+    r"th(?:at|is|ose|ese) (?:figure|number|amount|one|total|line)s?",
+    rf"th(?:at|is|ose|ese)(?=\W*$| (?:as|in|for|an?|the|of|per|to|{cues.AUXILIARY}|represent|come|make|mean"
+    rf"|imply|give|leave|work|include|\w+(?:ed|ly))\b| {cues.CHANGES.pattern}| {cues.COMPARES.pattern})",
+    rf"(?:(?<=^is )|(?<=^was ))that|(?:(?<=^are )|(?<=^were )|(?<=of ))those",
 )
 POSSESSIVE = cues.cue("its|their")
+_OPENING = (
+    rf"(?:(?:by |in )?{cues.WH}(?: \w+){{0,3}}? )?"
+    rf"(?:{cues.AUXILIARY}|{cues.COMMAND}(?: me)?|what's|how's|drove|caused)"
+)
 _LEANS = re.compile(
-    rf"(?i)^(?:{_OPENING} (?:{PRONOUN.pattern}|{POSSESSIVE.pattern})|(?:what|how much) (?:\w+ )?of "
-    rf"(?:{PRONOUN.pattern}|[\w ]+ {cues.AUXILIARY} {PRONOUN.pattern})|break {PRONOUN.pattern})"
+    rf"(?i)^(?:{_OPENING} (?:{PRONOUN.pattern}|{POSSESSIVE.pattern})|(?:what|how m\w+) (?:\w+ )?of "
+    rf"(?:{PRONOUN.pattern}|[\w ]+ {cues.AUXILIARY} {PRONOUN.pattern})|(?:break|split) {PRONOUN.pattern})"
 )
 _ASKS = re.compile(rf"(?i)^(?:(?:by|in|for|at) )?(?:{cues.WH}|{cues.AUXILIARY}|{cues.COMMAND}|break)\b")
+_ASKS_NO_FIGURE = re.compile(r"(?i)^(?:who|whom|when|where(?! (?:was|were|is|did|does) ))\b")
 _PREPOSITION = re.compile(r"(?i)^(?:in|for|at|from|to|on|as|of|excluding|including|without|just|only|per)\b")
 _FILE = re.compile(r"(?i)(?:\b(?:in|from|according to) )?\S+\.(?:pdf|html?|docx|pptx|xlsx|csv|md|txt)\b")
 _SHARE = re.compile(
-    rf"(?i)(?:\b(?:as an?|in|what|the) )?(?<!\w)(?:{cues.SHARES}|a ratio) (?:of|to) (?:the )?"
-    rf"(?!change|growth|that|it\b)(?P<whole>[a-z][\w &-]*?)"
-    rf"(?= {cues.AUXILIARY}\b|(?: (?:in|for|at))? {TIME}|\W*$)|\b(?:relative )?to (?P<gdp>GDP)"
-    r"|\b(?:as an?|its|their|the|what) (?:share|proportion)(?=\W*$)|'s share(?: of (?:that|it))?(?=\W*$)"
+    rf"(?i)(?:(?:\b(?:as an?|in|what|the) )?(?<!\w)(?:{cues.SHARES}|a ratio) (?:of|to)"
+    rf"|\bout of(?= (?:the )?total)|(?:^|(?<=that )|(?<=it ))(?:relative to|divided by)"
+    rf"|\bhow much of(?=.* {cues.AUXILIARY} (?:that|it|this)\b)|\bmargin on) "
+    rf"(?:the )?(?!change|growth|that|it\b|those|this|them)(?P<whole>[a-z][\w &-]*?)"
+    rf"(?= {cues.AUXILIARY}\b|(?: (?:in|for|at))? {TIME}|,|\W*$)|\b(?:relative )?to (?P<gdp>GDP)"
+    r"|\b(?:as an?|its|their|the|what) (?:share|proportion)(?=(?: (?:is|was) (?:that|it))?\W*$)"
+    r"|'s share(?: of (?:that|it))?(?=\W*$)"
 )
+_NOMINAL = r"values?|levels?|rate|nominal|large|main|annual|numbers? of|ones?"
+"""Beside an item, these are a part of its name."""
 _FILLER = cues.cue(
-    r"what's|figures?|numbers?|amounts?|values?|levels?|terms|instead|again|too|as well|same|just|only|rate",
-    r"exactly|happen(?:ed)?|look like|ones?|represents?|stand|nominal|fast|big|large|main|against|since",
-    rf"{cues.COMMAND}|express(?:ed)?|put|convert|c[ao]me|go|over|relative|annual|full[ -]year|end",
-    r"comparatives?",
+    r"(?:what|how|that|it)'s|figures?|numbers?|amounts?|terms|same|just|only|alone|now|back",
+    r"exactly|roughly|approx(?:imately)?|specifically|happen(?:ed)?|represents?|st(?:an|oo)d|fast|quickly|big",
+    r"(?:look|looked|looking)(?: like)?|impl(?:y|ies|ied)|means?|gives?|leaves?|makes?(?: up)?",
+    r"fared?|perform(?:ed)?|translates?|accounts? for|land(?:ed)?(?= at| in \W)|got",
+    rf"{cues.COMMAND}|express(?:ed)?|put|convert|c[ao]mes?|go|over|relative|full[ -]year|(?:year[ -])?end",
+    r"comparatives?|comparison|against|since|v|itself|cumulative(?:ly)?|part|portion|piece|bit|side|line|period",
+    r"overall(?= \W)|different|similar|far|equivalent|corresponding|see|know|like|basis",
+    _NOMINAL,
 )
-_PADDING = cues.cue(r"^(?:just|only|what's)|(?:figures?|numbers?|instead|again|too|as well|only|alone)$")
+_LIGHT = cues.cue(r"spen[dt]|pa(?:y|id)|earn(?:ed)?|made|s(?:ell|old)|(?:report|record|book|post)(?:ed)?|generated?")
+"""Alone, such a verb stands for the last item."""
+_UNNAMED = re.compile(r"(?i)(?:first|second|third|other|former|latter)(?: ones?)?|.*\b(?:not|\w+n't|if)\b.*")
+_A_PART = cues.cue(r"the (?:part|portion|piece|bit)(?! of)")
+_AFRESH = re.compile(rf"(?i)\b(?:{cues.AUXILIARY}|be)$")
+_LEVEL = cues.cue(
+    r"(?:actual|absolute|underlying|raw) (?:figure|number|amount|level|value)s?|the (?:level|amount)s?|itself|level(?=\W*$)",
+    r"to what(?=\W*$)|just the (?:figure|number)s?",
+)
+_WHAT_IT_WAS = re.compile(r"(?i)(?:what|where|how much) (?:was|were|is|are|did) (?:it|they)\b")
 _HOW_MUCH = re.compile(r"(?i)\bby (?:how (?:much|many)|what)\b|^how much\W*$")
 _OF_RESULTS = {
     "ratio": cues.cue("ratio|divided?(?: one)?(?: by)?|how many times(?: (?:bigger|larger|higher))?"),
+    "extreme": re.compile(rf"(?i)\b(?:which|who)\b(?=.*?{cues.EXTREMES.pattern})"),
+    "rest": cues.cue(r"the rest|(?:the )?remainder|everything else|(?:is|was|what's) left(?: over)?"),
     "difference": cues.cue(
-        r"differ(?:ence)?|gap|spread|subtract|apart|separates?",
+        r"differ(?:ence)?|gap|spread|subtract|deduct|minus|apart|separates?|net (?:them|those|the two|of each other)",
+        r"take(?= .*\b(?:off|away|from|out)\b)|(?:\w+ )?between (?:the two|them|those)",
         r"how (?:much|far) (?:apart|higher|lower|bigger|larger|smaller|more|less)",
     ),
-    "extreme": re.compile(rf"(?i)\b(?:which|who)\b.*?{cues.EXTREMES.pattern}"),
-    "average": cues.AVERAGES,
+    "average": cues.cue(r"average[ds]?|avg|the mean"),
     "sum": cues.cue(
-        r"sum|combined?|(?:al)?together|add(?:ed)?|in total|total(?= (?:of|for|across|them))",
+        r"sum|combined?|(?:al)?together|add(?:ed|s)?|in total|total(?= (?:of|for|across|them|those))",
         r"(?:(?<=s the )|(?<=their ))total(?=\W*$)",
     ),
 }
+_WHICH_OF_THEM = re.compile(
+    r"(?i)(?:which|who)(?: one| of (?:the two|the three|them|those|these)(?: \w+)?)? ha[sd] (?!.* or )"
+)
+WHOLE = cues.cue(
+    r"(?:(?:grand|total|overall|consolidated|group|company|business|whole|entire|firm|wide|as a|for the)[ -]?)+"
+)
+"""The last item, without its segment."""
 _THE_RESULTS = cues.cue(
     r"two|three|four|both|all|up|total|between|across|other|first|second|years?|quarters?|periods?|months?"
-    r"|compan(?:y|ies)"
+    r"|compan(?:y|ies)|segments|regions|off|away|out|former|latter|last|previous|earlier|dates|cost(?= more| less| the)",
+    cues.EXTREMES.pattern,
 )
+_SETS = r"(?:segment|region|geograph|countr|categor|product|type|division|sector|business|component|market)\w*"
+_SPREAD = re.compile(
+    rf"(?i)\b(?:by|per|across|for each) (?P<by>{_SETS}(?: line)?|quarter|month|year)\b"
+    rf"|\b(?:which|what) (?P<which>{_SETS}|quarter|month|year)\b(?=.*{cues.EXTREMES.pattern})"
+    rf"|{cues.SUPERLATIVES.pattern} (?P<top>{_SETS}|quarter|month|year)\b"
+)
+_SPREADS = cues.cue(r"split|br(?:eak|oken)(?: ?down| out)?|out|contribut\w+", cues.EXTREMES.pattern)
 
 
 @dataclass(frozen=True)
@@ -112,10 +150,24 @@ class Fragment:
     """Whether its period is one to compare with."""
     beside: bool = False
     """Whether its item or issuer is one to compare with."""
+    both: bool = False
+    """Whether it is asked of each of the last two periods, as in "at those two dates"."""
+    level: bool = False
+    """Whether it asks for the figure itself, after its change or share."""
+    afresh: bool = False
+    """Whether its item comes with a verb or a period of its own, and not as the next in a row."""
+    recalls: bool = False
+    """Whether it opens as "what was it" does."""
+    rejected: str = ""
+    """The words of the last item that it corrects."""
+    spread: str = ""
+    """What it divides the last item by, such as "segment" or "quarter"."""
+    extreme: str = ""
+    """Which member of that spread it wants: "highest", "lowest", or else all."""
     points_back: bool = False
     """Whether its item belongs to the last one's part or segment, as in "its assets" or "profit on that"."""
     lost: bool = False
-    """Whether its period cannot be counted from the last one, or what is left of it names nothing."""
+    """Whether a part of it could not be read, so that any answer would be to another question."""
     issuer: str = ""
     basis: str = ""
     move: Move = ""
@@ -128,6 +180,13 @@ class Fragment:
     joins: str = ""
     """What it does with earlier results: one of _OF_RESULTS."""
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether it would only have the last answer repeated."""
+        measure = self.move or self.whole or self.kind or self.scale or self.basis or self.level
+        subject = self.words or self.whens or self.both or self.issuer or self.joins or self.spread
+        return not (measure or subject or self.is_sentence) and self.decimals is None
+
 
 def outline(typed: str) -> Fragment:
     """What can be told of a question before its documents are known."""
@@ -137,19 +196,15 @@ def outline(typed: str) -> Fragment:
 
 
 def read_fragment(typed: str, marks: Marks, anchor: When) -> Fragment:
-    typed = typed.replace("’", "'")
-    if (remark := _REMARK.match(typed)) and re.fullmatch(r"(?i)what happened\W*", typed[remark.end() :]):
-        lower = re.search(r"(?i)\b(?:low|weak|small)(?:er)? (?:than|next to|compared|against)", remark[0])
-        typed = "why did it fall?" if lower else "why?"
-    lead = _LEAD_IN.match(typed := _REMARK.sub("", typed))
-    assert lead is not None  # Every part of it is optional.
-    said = _CHATTER.sub(" ", _FILE.sub(" ", typed[lead.end() :]).strip(" ?.!")).strip(" ,")
-    dated, relative = find_periods(said), RELATIVE.search(said)
-    relative = None if any(each.period.year for each in dated) else relative
+    talk = said_in(_FILE.sub(" ", typed))
+    whole = ", ".join(talk.clauses)
+    dated = find_periods(whole)
+    has_year = any(each.period.year for each in dated)
+    said, both = BOTH.subn(" ", _ON_THE_YEAR.sub("yoy", whole)) if not has_year else (whole, 0)
+    relative = None if has_year else RELATIVE.search(said)
+    before = said[: relative.start()] if relative else ""
     if relative:
-        is_base = bool(re.search(rf"{_FROM} (?:in )?$", said[: relative.start()]))
-        before = re.sub(r"(?i)\b(?:in|for|at|during|of) $", "", said[: relative.start()])
-        said = before + said[relative.end() :]
+        said = re.sub(r"(?i)\b(?:in|for|at|during|of) $", "", before) + said[relative.end() :]
     request = read_request(f"{said}?")
     text = marks.mark(" ".join(request.parts))
     whens = [in_year_of(each, anchor.period) for each in marks.whens(text)]
@@ -157,91 +212,155 @@ def read_fragment(typed: str, marks: Marks, anchor: When) -> Fragment:
         whens = run if whens else [anchor.earlier(each.back) for each in run]
         text = without_runs(text)
     if relative:
-        counted = counted_from(relative, whens[0] if whens else anchor)
-        whens = [counted] if counted else []
-    else:
-        is_base = len(whens) == 1 and bool(_BASE.search(text))
+        whens = counted_from(relative, whens[0] if whens else anchor, marks.present)
+    compares = bool(_THAN.search(text)) and whens != [anchor] and bool(_LEANS.match(said))
+    is_base = len(whens) == 1 and bool(compares or _BASE.search(text) or re.search(rf"{_FROM} (?:in )?$", before))
     share = _SHARE.search(text)
     rest = text.replace(share[0], " ") if share else text
-    rest = _CUMULATIVE.sub(" ", rest) if whens else rest
-    words = _item_in(_ON_THAT.sub(" ", rest))
-    joins = next((name for name, cue in _OF_RESULTS.items() if cue.search(rest)), "")
-    if joins and _item_in(_THE_RESULTS.sub(" ", _OF_RESULTS[joins].sub(" ", rest))):
-        joins = ""
-    move = _move(rest, said, is_base)
-    if joins and whens:  # It names the periods itself, so it needs no earlier result.
-        if joins in ("average", "sum") and whens[1:]:
-            move, words = "sum" if joins == "sum" else "average", ""
-        joins = ""
-    asks, preposition = bool(_ASKS.match(said)), _PREPOSITION.match(said)
-    # "Last year" in a question that could stand alone is the document's.
-    counts_on = bool(
-        relative
-        and not re.search(r"(?i)last|next|coming|ago|months|full|whole|date|ytd", relative[0])
-        and not is_base
-    )
-    is_short = not any(each.period.year for each in dated) and len(words.split()) <= LONGEST_BARE_ITEM
-    bare = not asks and (bool(preposition) or is_short)
-    # After a clause of its own, "on it" points at that clause.
-    on_that = bool(_ON_THAT.search(rest)) and not (request.parts[1:] or re.search(r",| and ", said))
-    owned = re.match(rf"(?i)(?:{_OPENING} )?{POSSESSIVE.pattern}", said)
-    pointed = bool(_LEANS.match(said)) and not (marks.issuers(text) and dated)
-    money = request.currency or request.scale not in (None, *RATE_SCALES) or cues.MONEY.search(rest)
-    percent = request.scale == "percent" or cues.PERCENT.search(rest)
-    unit = (
-        re.search(r"(?i)\bin (?!.*\bin )[^,]*$", said)
-        if money or percent or cues.POINTS.search(said)
-        else None
-    )
-    way = cues.MOVES.search(rest)
-    link = BESIDE.search(rest)
-    beside = bool(link and not _item_in(rest[: link.start()]) and (words or marks.issuers(text)))
-    beside = beside and not (words and re.search(r"(?i)\bthan\b", rest))
-    return Fragment(
-        text=said,
-        leans=bool(lead["link"] or joins or not words or counts_on or bare or pointed or on_that),
-        linked=bool(lead["link"]),
-        beside=beside,
-        is_sentence=bool(words) and not (joins or beside) and (asks or bool(cues.EXTREMES.search(words))),
-        words="" if joins else words,
-        literal=words_of(rest),
-        preposition=preposition[0].lower() if preposition else "",
+    fragment = Fragment(
+        text=said.strip(" ,"),
+        linked=talk.linked,
+        preposition=found[0].lower() if (found := _PREPOSITION.match(said)) else "",
         whens=tuple(whens),
         is_base=is_base,
-        points_back=bool(words and (on_that or owned) and not marks.issuers(text)),
-        lost=bool((relative and not whens) or _ADVERB.fullmatch(words)),
+        both=bool(both),
+        level=bool(_LEVEL.search(rest) or cues.CHANGES.search(talk.rejected)),
+        recalls=bool(_WHAT_IT_WAS.match(said)),
+        rejected=words_of(marks.mark(talk.rejected)),
         issuer=marks.issuers(text),
-        basis=next((name for name, cue in cues.BASES.items() if cue.search(rest)), ""),
-        move=move,
-        way=way[0] if way and re.match(r"(?i)why did", rest) else "",
+        move=_move(rest, talk.clauses, is_base),
         whole=(words_of(share["whole"] or share["gdp"] or "") or "total") if share else "",
+    )
+    fragment = _with_item(_with_measure(fragment, rest, request), rest, talk)
+    dates_it = (relative and (relative["then"] or relative["closing"])) or (has_year and not talk.linked)
+    afresh = bool(dates_it or fragment.points_back or _AFRESH.search(fragment.text))
+    # "Last year" in a question that could stand alone is the document's.
+    own_time = r"(?i)last|next|coming|ago|months|full|whole|date|ytd|half|end|start|beginning|the quarter$"
+    counts_on = bool(relative and not is_base and not re.search(own_time, relative[0]))
+    is_short = not has_year and len(fragment.words.split()) <= LONGEST_BARE_ITEM
+    bare = not (fragment.is_sentence and has_year) and not _ASKS.match(said) and bool(fragment.preposition or is_short)
+    pointed = any(map(_LEANS.match, talk.clauses)) and not (fragment.issuer and dated)
+    goes_on = talk.linked or talk.rejected or (talk.continues and not (has_year and fragment.is_sentence))
+    needs = fragment.joins or fragment.points_back or not fragment.words or WHOLE.fullmatch(fragment.words)
+    needs = needs or _A_PART.search(said) or (fragment.whole == "total" and not has_year)
+    unread = (relative and not whens) or (fragment.is_idle and not _FILE.search(typed))
+    unread = unread or _ADVERB.fullmatch(fragment.words) or _UNNAMED.fullmatch(fragment.words)
+    return replace(
+        fragment, leans=bool(goes_on or needs or counts_on or both or bare or pointed), afresh=afresh, lost=bool(unread)
+    )
+
+
+def _with_measure(fragment: Fragment, rest: str, request: Request) -> Fragment:
+    said = fragment.text
+    money = request.currency or request.scale not in (None, *RATE_SCALES) or cues.MONEY.search(rest)
+    percent = request.scale == "percent" or cues.PERCENT.search(rest)
+    unit = re.search(r"(?i)\bin (?!.*\bin )[^,]*$", said)
+    has_unit = (money or percent or cues.POINTS.search(said)) and not fragment.whole
+    return replace(
+        fragment,
+        basis=next((name for name, cue in cues.BASES.items() if cue.search(rest)), ""),
         kind="percent" if percent else "money" if money else "",
-        unit=unit[0] if unit and not share and not find_periods(unit[0]) else "",
+        unit=unit[0] if unit and has_unit and not find_periods(unit[0]) else "",
         scale=request.scale,
         decimals=request.decimals,
-        joins=joins,
     )
+
+
+def _with_item(fragment: Fragment, rest: str, talk: Said) -> Fragment:
+    """With its own item, or else with what it does to the last one or to earlier results."""
+    said, own = fragment.text, _ON_THAT.sub(" ", rest)
+    if fragment.move == "cause":
+        own = _TELLS.sub(" ", _WHY.sub(" ", own))
+        fragment = replace(fragment, way=way_in(_DEGREE.sub(" ", rest)) or way_in(talk.remark))
+    elif (spread := _SPREAD.search(own)) and not _item_in(_SPREADS.sub(" ", own.replace(spread[0], " "))):
+        extreme = "" if spread["by"] else "lowest" if cues.LOWEST.search(own) else "highest"
+        move = fragment.move if cues.MOVES.search(_THAN.sub(" ", own)) or cues.GROWS.search(own) else ""
+        return replace(fragment, spread=spread[spread.lastgroup or 0].lower(), extreme=extreme, move=move)
+    elif joining := _joining(fragment, own):
+        return joining
+    if taken := _TAKEN.match(own):
+        fragment, own = replace(fragment, move="", level=True), own[taken.end() :]
+    words = _item_in(own).removesuffix("'s")
+    words = f"{'plus' if taken['adds'] else 'minus'} {words}" if taken and words else words
+    link = BESIDE.search(rest)
+    beside = bool(link and not _item_in(rest[: link.start()]) and (words or fragment.issuer))
+    # After a clause of its own, "on it" points at that clause.
+    on_that = _ON_THAT.search(rest) and not re.search(r",| and ", said)
+    owned = re.match(rf"(?i)(?:{_OPENING} )?{POSSESSIVE.pattern}", said)
+    asks = any(_ASKS.match(each) and not PRONOUN.search(each) for each in talk.clauses)
+    asks = asks or bool(_ASKS.match(said)) and not talk.clauses[1:]
+    asks = asks or bool(cues.EXTREMES.search(words) or _SPREAD.search(words))
+    is_edit = beside or talk.rejected or WHOLE.fullmatch(words) or fragment.whole == "total"
+    is_sentence = words and asks and not (is_edit or (words == "margin" and _LEANS.match(said)))
+    return replace(
+        fragment,
+        words=words,
+        literal=words if taken or talk.clauses[1:] or PRONOUN.search(own) else _trimmed(own),
+        beside=beside,
+        is_sentence=bool(is_sentence or _ASKS_NO_FIGURE.match(said)),
+        points_back=bool(words and (on_that or owned) and not fragment.issuer),
+    )
+
+
+def _joining(fragment: Fragment, own: str) -> Fragment | None:
+    joins = next((name for name, cue in _OF_RESULTS.items() if cue.search(own)), "")
+    if not joins or WHOLE.fullmatch(words_of(own)) and words_of(own) != "total":
+        return None
+    words = _item_in(_THE_RESULTS.sub(" ", _OF_RESULTS[joins].sub(" ", own)))
+    if words and not (joins == "extreme" and _WHICH_OF_THEM.match(own)):
+        return None
+    if fragment.whens[1:] or fragment.is_base:  # It names the periods itself, so it needs no earlier result.
+        if joins in ("average", "sum"):
+            return replace(fragment, move="sum" if joins == "sum" else "average")
+        if joins != "extreme":
+            return replace(fragment, move=fragment.move or "change")
+    if joins == "extreme":
+        moved = cues.CHANGES.search(_THAN.sub(" ", own))
+        move: Move = "growth" if cues.GROWS.search(own) else "change" if moved else ""
+        return replace(fragment, joins=joins, words=words, literal=words, move=move, way=way_in(_THAN.sub("", own)))
+    return replace(fragment, joins=joins, move="", kind="percent" if fragment.move == "growth" else fragment.kind)
 
 
 def _item_in(text: str) -> str:
-    """What is left once the words for what to do are gone."""
-    asking = (_DEGREE, _WHY, _MULTIPLIES, cues.EITHER_WAY, cues.COMPOUNDS, cues.CHANGES)
+    """From the first to the last word that does not say what to do."""
+    asking = (_DEGREE, _WHY, _LEVEL, _MULTIPLIES, _ANNUALISED, cues.EITHER_WAY, cues.COMPOUNDS, cues.CHANGES, cues.STEPS)
     for cue in (PRONOUN, *asking, cues.POINTS, cues.PERCENT, cues.MONEY, *cues.BASES.values()):
         text = cue.sub(" ", text)
-    left = words_of(_FILLER.sub(" ", text))
-    return words_of(_PADDING.sub(" ", words_of(text))) if left and not cues.COMPARES.fullmatch(left) else ""
+    return _trimmed(text)
 
 
-def _move(text: str, said: str, is_base: bool) -> Move:
-    if _WHY.search(text) or _WHY.match(said):
+def _trimmed(text: str) -> str:
+    text = words_of(text)
+    blanked = _FILLER.sub(lambda found: " " * len(found[0]), text)
+    kept = [each.span() for each in re.finditer(r"\S+", blanked) if words_of(each[0])]
+    if not kept or any(each.fullmatch(words_of(blanked)) for each in (cues.COMPARES, _LIGHT)):
+        return ""
+    start, end = kept[0][0], kept[-1][1]
+    head = re.search(rf"(?i)(?:\b(?:{_NOMINAL}) (?:of )?)*$", text[:start])
+    tail = re.match(rf"(?i)(?: (?:{_NOMINAL})\b)*", text[end:])
+    return text[head.start() if head else start : end + (tail.end() if tail else 0)]
+
+
+def way_in(text: str) -> str:
+    """ "rise" or "fall", if the text says just one of them."""
+    text = re.sub(r"(?i)\bgrowth rate\b|\bdown to\b|\bthan (?:I )?expected", " ", text)
+    rises = cues.RISES.search(text) or re.search(r"(?i)\b(?:high|strong)\w* (?:than|next to|compared)", text)
+    falls = cues.FALLS.search(text) or re.search(r"(?i)\b(?:low|weak|small)\w* (?:than|next to|compared)", text)
+    return "" if bool(rises) == bool(falls) else "rise" if rises else "fall"
+
+
+def _move(text: str, clauses: tuple[str, ...], is_base: bool) -> Move:
+    if _WHY.search(text) or any(map(_WHY.match, clauses)):
         return "cause"
     if _MULTIPLIES.search(text):
         return "growth"
-    moved = cues.CHANGES.search(text) or is_base
-    if cues.EITHER_WAY.search(text) or (moved and re.match(rf"(?i){cues.AUXILIARY}\b(?! you)", said)):
+    moved = cues.CHANGES.search(text) or is_base or (_THAN.search(text) and not _item_in(text))
+    asks_if = any(re.match(rf"(?i){cues.AUXILIARY}\b(?! you)", each) for each in clauses)
+    if cues.EITHER_WAY.search(text) or (moved and asks_if):
         return "direction"
-    if cues.COMPOUNDS.search(text):
+    if cues.COMPOUNDS.search(text) or _ANNUALISED.search(text):
         return "compound"
     if cues.GROWS.search(text) or cues.YEARLY.fullmatch(words_of(text)):
         return "growth"
-    return "change" if moved or _HOW_MUCH.search(said) or cues.POINTS.search(said) else ""
+    by = any(_HOW_MUCH.search(each) or cues.POINTS.search(each) for each in clauses)
+    return "change" if moved or by or cues.STEPS.search(text) else ""

@@ -21,10 +21,12 @@ def results_of(topic: Topic) -> list[Result]:
     if query is None or query.form == "words" or any(each.spread for each in query.operands()):
         return []
     first = query.results[0]
-    if query.operation in (*_LISTS, "comparison", "direction", "movement"):
+    if query.operation in (*_LISTS, "comparison"):
         parts = query.results[query.form == "verdict" :]
     elif isinstance(first, Calculation) and (query.operation in _JOINED or query.name == "the ratio"):
         parts = first.parts
+    elif query.operation in ("direction", "movement"):
+        return [(_alone(topic, query.results[-1]), query.results[-1])]
     else:
         return [(topic, query.results[-1])]
     if topic.parts:
@@ -46,15 +48,16 @@ def on_results(fragment: Fragment, last: Topic) -> Fragment:
     compared = last.move == "other" and len(results_of(last)) == 2
     asks_gap = fragment.move == "change" or (not fragment.move and fragment.kind == "percent")
     if compared and asks_gap and not (fragment.joins or fragment.words or fragment.whens or fragment.issuer):
-        return replace(fragment, joins="difference")
-    if fragment.joins == "difference" and last.move in ("change", "growth", "direction") and last.whens[1:]:
+        return replace(fragment, joins="difference", move="")
+    in_time = last.previous or (last.move in ("change", "growth", "direction") and last.whens[1:])
+    if fragment.joins == "difference" and in_time and last.move != "other" and not fragment.whens:
         return replace(fragment, joins="", move="change")
     return fragment
 
 
 def wanted(fragment: Fragment) -> int | None:
     """How many results it takes. None is all of those that were asked for in a row."""
-    if fragment.joins in ("difference", "ratio") or cues.cue("two|both").search(fragment.text):
+    if fragment.joins in ("difference", "rest", "ratio") or cues.cue("two|both").search(fragment.text):
         return 2
     if cues.cue("three").search(fragment.text):
         return 3
@@ -72,13 +75,18 @@ def joined(results: Sequence[Result], fragment: Fragment) -> Topic:
     shared = during(whens, bool(topics[0].move)) if len({each.whens for each in topics}) == 1 else ""
     names = [_called(each) + ("" if shared else during(each.whens, bool(each.move))) for each in topics]
     if fragment.joins == "extreme":
-        form: Form = "lowest" if cues.LOWEST.search(fragment.text) else "highest"
+        # What fell most has the lowest change.
+        least = bool(cues.LOWEST.search(fragment.text)) != (fragment.way == "fall")
+        form: Form = "lowest" if least else "highest"
         query = Query(tuple(parts), "extreme period" if in_time else "extreme option", form)
         degree = form if parts[2:] else form.replace("est", "er")
         wording = f"Which was {degree}{shared}: {listed(names, 'or')}?"
     elif fragment.joins == "ratio":
         query = Query((calculation("{0} / {1}", *parts),), measure="ratio", name="the ratio")
         wording = f"What was the ratio of {names[0]} to {names[1]}{shared}?"
+    elif fragment.joins == "rest":
+        query = Query((calculation("{0} - {1}", *parts),), "difference", name="the rest")
+        wording = f"What was {names[0]} less {names[1]}{shared}?"
     elif fragment.joins != "difference":
         operation = fragment.joins if in_time else f"{fragment.joins} of items"
         query = Query((call(fragment.joins, *parts),), operation, name=f"the {fragment.joins}")

@@ -35,6 +35,9 @@ _NO_NAME = cues.cue(
     rf"^(?:high|large|big|fast|far|percent(?:age)?|amount) {cues.AUXILIARY}",
     r"stand|stood|come in|amount to|did|does|was|were|have|report|record|generate",
 )
+_TAKES_THE = re.compile(r"(?i)end |(?:first|second|third|fourth) |[\w -]*(?:year|quarter|months|weeks) end")
+_A_DAY = re.compile(r"the end |[A-Za-z]+\.? \d\d?, \d{4}|\d\d? [A-Za-z]+ \d{4}")
+_VERB = cues.cue(r"(?:collect|earn|make|receive|book|hold|carry|owe|bring in|take in|post) in")
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,11 @@ class Topic:
     whens: tuple[When, ...] = ()
     move: Move = ""
     way: str = ""
-    """For a cause, the verb that the user gave the move."""
+    """For a cause, the verb for the move."""
+    counted: bool = False
+    """Whether it was asked "how many"."""
+    part: str = ""
+    """The words with which a follow-up narrowed the item."""
     whole: str = ""
     """What the item is taken as a share of."""
     basis: str = ""
@@ -76,6 +83,7 @@ class Topic:
     @property
     def name(self) -> str:
         item = f"{_BASES.get(self.basis, self.basis)} {self.words}".strip()
+        item = f"number of {item}" if self.counted and not cues.COUNTS.search(item) else item
         return f"{item} as a share of {self.whole}" if self.whole else item
 
     @property
@@ -108,11 +116,12 @@ def topic_of(parsed: Parsed, query: Query, marks: Marks) -> Topic:
     share = next(shares, None) if move != "other" else None
     part, whole = (share[0].words, share[1].words) if share else (words, "")
     return Topic(
-        words=_without(part, _NO_NAME, *([cues.BASES[first.basis]] if first.basis else [])),
+        words=_without(_VERB.sub(" ", part), _NO_NAME, *([cues.BASES[first.basis]] if first.basis else [])),
         whens=tuple(marks.whens(text) or [first.when][: bool(first.when.period)]),
         move=move,
         way=way[0] if way and re.match(r"(?i)why did", text) else "",
         whole=whole if whole != part else "",
+        counted=parsed.kind == "count",
         basis=first.basis,
         issuer=marks.issuers(text) if len({each.documents for each in query.operands()}) == 1 else "",
         kind=parsed.unit,
@@ -132,20 +141,21 @@ def _without(words: str, *patterns: re.Pattern[str]) -> str:
 
 def scope_of(topic: Topic, marks: Marks) -> Scope:
     documents = marks.documents(marks.mark(f"{topic.issuer}'s")) if topic.issuer else ()
-    return Scope("", documents, "percent" if topic.whole else topic.kind, topic.basis)
+    kind = "percent" if topic.whole else topic.kind or ("count" if topic.counted else "")
+    return Scope("", documents, kind, topic.basis)
 
 
 def parsed_from(topic: Topic, phrases: Phrases) -> Parsed:
     queries = [*([topic.query] if topic.query else []), *_queries(topic, phrases)]
     unit = "percent" if topic.move == "growth" and not topic.wording else topic.kind
-    kind = "percent" if topic.whole else unit
+    kind = "percent" if topic.whole else unit or ("count" if topic.counted else "")
     return Parsed(written(topic), tuple(dict.fromkeys(queries)), topic.scale, topic.decimals, kind, unit)
 
 
 def _queries(topic: Topic, phrases: Phrases) -> Iterator[Query]:
     scope = scope_of(topic, phrases.marks)
     # A forecast is marked on a period's heading, where "revised" or "target" is often a word of the label.
-    name = replace(topic, basis="").name if topic.basis == "forecast" else topic.name
+    name = replace(topic, counted=False, basis="" if topic.basis == "forecast" else topic.basis).name
 
     def printed(words: str, kind: Kind) -> Operand:
         return replace(phrases.operand(words, scope), when=topic.last, kind=kind)
@@ -157,7 +167,7 @@ def _queries(topic: Topic, phrases: Phrases) -> Iterator[Query]:
             results = dict.fromkeys(map(reading.at, topic.whens or [When()]))
             yield reading.doing("each period" if len(results) > 1 else "lookup", *results)
     elif topic.move != "other":
-        for reading in phrases.readings(name, replace(scope, kind="level")):
+        for reading in phrases.readings(name, replace(scope, kind="count" if scope.kind == "count" else "level")):
             yield from _moved(topic, reading)
         # A printed change is from the period before, so it is no answer for two that are further apart.
         if topic.move in ("change", "growth") and set(topic.whens) <= {topic.last, topic.last.earlier()}:
@@ -190,21 +200,25 @@ def written(topic: Topic) -> str:
     if topic.wording:
         return topic.wording
     verb = "is" if topic.basis == "forecast" else "was"
-    if re.search(r"[^su]s$", re.split(r" (?:of|in|for|from|on) ", topic.words)[0]):
+    if re.search(r"[^su]s$", re.split(r" (?:of|in|for|from|on) ", topic.name.partition(" as a ")[0])[0]):
         verb = {"is": "are", "was": "were"}[verb]
     way = f"go {topic.way}" if topic.way in ("up", "down") else topic.way or "change"
     opening = f"Why did {{}} {way}" if topic.move == "cause" else f"What {verb} {{}}"
     asked = _OPENINGS.get(topic.move, opening).replace("{}", topic.owned)
-    unit = f", {topic.unit}" if topic.unit and topic.move != "growth" else ""
-    return f"{asked}{during(topic.whens, topic.move not in ('', 'average', 'sum'))}{unit}?"
+    unit = f", {topic.unit}" if topic.unit and topic.move not in ("growth", "cause") else ""
+    when = during(topic.whens, topic.move not in ("", "average", "sum"))
+    if topic.move and when.startswith(" at ") and not topic.whens[1:]:
+        when = f" in the period to {when.removeprefix(' at ')}"
+    return f"{asked}{when}{unit}?"
 
 
 def during(whens: tuple[When, ...], between: bool = False) -> str:
     """As " in FY24" or " between FY23 and FY24"."""
     labels = [label_of(each) for each in (in_time_order(whens) if between else whens)]
+    labels = [f"the {each}" if _TAKES_THE.match(each) else each for each in labels]
     if between and labels[1:]:
         return f" between {labels[0]} and {labels[-1]}"
-    return f" {'at the' if labels[0].startswith('end ') else 'in'} {listed(labels)}" if labels else ""
+    return f" {'at' if _A_DAY.match(labels[0]) else 'in'} {listed(labels)}" if labels else ""
 
 
 def label_of(when: When) -> str:
