@@ -1,23 +1,29 @@
 """Takes the talk off a follow-up: reactions, courtesies and lead-ins, and what a correction rejects."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from clairfin.query import cues
 
-_BREAK = re.compile(r"((?:(?<!\bvs)(?<!\bInc)(?<!\b[A-Z])\.+|[!?;:]+|(?<!\b\d)(?<!\b\d\d),|,(?! \d{4}\b)| [-–]+) +| ?— ?)")
+_BREAK = re.compile(
+    r"((?:(?<!\bvs)(?<!\bInc)(?<!\b[A-Z])\.+|[!?;:]+|(?<!\b\d)(?<!\b\d\d),|,(?! \d{4}\b)| [-–]+) +| ?— ?)"
+)
 _REACTIONS = (
     r"ok(?:ay)?|k|so|oh+|ah+|hm+|huh|um+|er+|ugh|wow|whoa|woah|yikes|ouch|oof|w?h?oops|sorry|apologies|wait"
     r"|thanks?(?: you)?(?: a lot)?|thx|ta|cheers|please|pls|actually|yes|yeah|yep|nope|nah|alright|anyway|btw"
     r"|got it|gotcha|my (?:bad|mistake)|h(?:ang|old) on|(?:scratch|scrap|forget|ignore) that|never ?mind"
     r"|(?:just )?out of (?:interest|curiosity)|by the way|for (?:context|comparison|reference|completeness)"
-    r"|(?:one )?(?:last|more|quick) (?:one|thing|question)|one more|while you're (?:at it|there)|lastly|finally"
-    r"|(?:a )?(?:different|new|separate|another|unrelated) (?:question|topic)|separately|moving on|switching gears"
+    r"|(?:one )?(?:last|more|quick) (?:one|thing|question)|one more|while you're (?:at it|there)|lastly"
+    r"|finally"
+    r"|(?:a )?(?:different|new|separate|another|unrelated) (?:question|topic)|separately|moving on"
+    r"|switching gears"
 )
 _REACTION = re.compile(
     rf"(?i)(?:(?:and|but|now|very|really|not bad|that|{_REACTIONS}|no|right|great|good|nice|cool|fine|perfect"
-    r"|interesting|helpful|useful|odd|weird|strange|impressive|noted|understood|sure|well|next|typo|correction"
-    r"|(?:that )?makes sense|fair(?: enough)?|I see|big|huge|steep|wrong \w+|not (?:that(?: one)?|quite)|isn't it)\b ?)+"
+    r"|interesting|helpful|useful|odd|weird|strange|impressive|noted|understood|sure|well|next|typo"
+    r"|correction"
+    r"|(?:that )?makes sense|fair(?: enough)?|I see|big|huge|steep|wrong \w+|not (?:that(?: one)?|quite)"
+    r"|isn't it)\b ?)+"
 )
 _REMARK = re.compile(
     r"(?i)(?:(?:that|this|it|those|they)(?:'s|'re| is| are| was| looks?| seems?| sounds?| feels?| can't"
@@ -26,8 +32,10 @@ _REMARK = re.compile(
 )
 _WANTS = (
     r"I(?:'m| am| was)? ?(?:'d |would |really |actually |also |just |only |still )*"
-    r"(?:meant?(?: to (?:say|ask))?|need(?:ed)?|want(?:ed)?|like|said|ask(?:ed|ing)|after|looking|interested in"
-    r"|curious|wondering|should have said)(?: to (?:know|see))?(?: about| for)?|meant|(?:it )?should (?:be|have been)"
+    r"(?:meant?(?: to (?:say|ask))?|need(?:ed)?|want(?:ed)?|like|said|ask(?:ed|ing)|after|looking"
+    r"|interested in"
+    r"|curious|wondering|should have said)(?: to (?:know|see))?(?: about| for)?|meant"
+    r"|(?:it )?should (?:be|have been)"
 )
 _OPENER = re.compile(rf"(?i)(?:(?:{_REACTIONS}|(?:no|right|great|cool)(?= (?:I|and|now|the|what)\b))\b ?)*")
 _LINK = re.compile(
@@ -42,7 +50,8 @@ _LINK = re.compile(
     r"|what if (?:it's|it is|it was|they're|they are) |make (?:it|that) |let's (?:do|see|try|look at) "
     # A request for a bare item or period is that item or period.
     rf"|(?P<request>(?:{_WANTS}|(?:(?:can|could|would) you (?:also |please |just )*)?(?:also |just )?"
-    r"(?:(?:give|show|get|tell|remind) me(?: of)?|pull(?: up)?|grab|try|use)|(?:can|could) (?:I|we) (?:also )?"
+    r"(?:(?:give|show|get|tell|remind) me(?! about)(?: of)?|pull(?: up)?|grab|try|use)|(?:can|could) (?:I"
+    r"|we) (?:also )?"
     r"(?:get|have|see)|(?:do you (?:also )?have|have you got|got)|(?:can|could) you (?:do|find|check|get)"
     r"|(?:(?<=and )|(?<=now ))do(?! (?:they|you|we)\b)) ))?"
 )
@@ -52,7 +61,8 @@ _COURTESY = cues.cue(
 )
 _AGAIN = cues.cue(r"(?:too|as well|then|though|again|instead|(?<!it )(?<!they )actually)(?=\W*$)")
 _REJECTS = re.compile(
-    r"(?i)(?:^|(?<!why)(?<! or) )(?:and |but )?(?:not|instead of|rather than) (?P<it>.+?)(?: but (?P<but>.+))?$"
+    r"(?i)(?:^|(?<!why)(?<! or) )(?:and |but )?(?:not|instead of"
+    r"|rather than) (?P<it>.+?)(?: but (?P<but>.+))?$"
 )
 _IDIOMS = {
     r"stacks? up|(?:look|looks|do|fare) next": "compare",
@@ -61,6 +71,10 @@ _IDIOMS = {
     r"(?:go |step )?back (?:a|one|another) (?=year|quarter|month)": "the previous ",
     r"^(?:did|does|is|was) (?:it|that) (?:make money|(?:make|turn) a profit|profitable)": "its profit",
     r"^(?:which|that) leaves(?: what| how much)?(?: in| for)?(?= \w)": "its",
+    r"(why|what|how)'d": r"\1 did",
+    r"over(?= the (?:six|nine|half|full|whole|first)\b)": "for",
+    r"(?<=of )the (?:(?:company|group)'s|group(?=$| is| was))": "total",
+    r"how (?:fast|quickly)$": "growth",
     r"(one|it|that)'s": r"\1 is",
     r"last ((?-i:[A-Z])(?:an|eb|ar|pr|ay|un|ul|ug|ep|ct|ov|ec)[a-z]*)": r"\1 last year",
     r"(?:for )?(?:the|this) year so far|so far this year": "YTD",
@@ -77,6 +91,8 @@ class Said:
     """Whether it opens as "and" or "what about" do."""
     continues: bool = False
     """Whether it reacts to an answer, or ends as "too" does."""
+    requests: bool = False
+    """Whether it opens as "give me" does."""
     rejected: str = ""
     """What it corrects: "basic" in "diluted, not basic"."""
     remark: str = ""
@@ -84,22 +100,30 @@ class Said:
 
 def said_in(typed: str) -> Said:
     pieces = _BREAK.split(" ".join(typed.replace("’", "'").split()).strip(" ?.!"))
-    clauses, remarks, linked, continues, rejected = list[str](), list[str](), False, False, ""
+    said, remarks = Said(()), list[str]()
     for piece, end in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
-        clause = piece[_length(_OPENER, piece) :]
-        continues = continues or clause != piece or bool(_AGAIN.search(clause))
-        is_aside = bool(end or clauses) and "?" not in end and not _length(_LINK, clause)
-        if not clause or _REACTION.fullmatch(clause) or (is_aside and _REMARK.match(clause)):
+        opener = _opening(_OPENER, piece)
+        clause = piece.removeprefix(opener)
+        if opener.lower().strip() not in ("", "please", "pls") or _AGAIN.search(clause):
+            said = replace(said, continues=True)
+        is_aside = bool(end or said.clauses) and "?" not in end and not _opening(_LINK, clause)
+        if _REACTION.fullmatch(clause) or (is_aside and _REMARK.match(clause)):
             remarks.append(clause)
-            continue
-        if not clauses and (link := _LINK.match(clause)) and link[0]:
-            linked = linked or link[0] != link["request"] or bool(re.search(r"(?i)mean|said|also", link[0]))
-            clause = clause[link.end() :]
-        if rejects := _REJECTS.search(clause):
-            rejected, clause = rejects["it"], f"{clause[: rejects.start()]} {rejects['but'] or ''}"
-        if clause := " ".join(_AGAIN.sub(" ", _COURTESY.sub(" ", _plain(clause))).split()):
-            clauses.append(clause)
-    return Said(tuple(clauses), linked, continues or bool(remarks), rejected, " ".join(remarks))
+        else:
+            said = _with_clause(said, clause)
+    return replace(said, continues=said.continues or bool(remarks), remark=" ".join(remarks))
+
+
+def _with_clause(said: Said, clause: str) -> Said:
+    if not said.clauses and (link := _LINK.match(clause)) and link[0]:
+        linked = link[0] != link["request"] or bool(re.search(r"(?i)mean|said|also", link[0]))
+        said = replace(said, linked=said.linked or linked, requests=bool(link["request"]))
+        clause = clause[link.end() :]
+    if rejects := _REJECTS.search(clause):
+        said = replace(said, rejected=rejects["it"])
+        clause = f"{clause[: rejects.start()]} {rejects['but'] or ''}"
+    clause = " ".join(_AGAIN.sub(" ", _COURTESY.sub(" ", _plain(clause))).split())
+    return replace(said, clauses=(*said.clauses, clause)) if clause else said
 
 
 def _plain(clause: str) -> str:
@@ -108,5 +132,5 @@ def _plain(clause: str) -> str:
     return clause
 
 
-def _length(opening: re.Pattern[str], text: str) -> int:
-    return found.end() if (found := opening.match(text)) else 0
+def _opening(pattern: re.Pattern[str], text: str) -> str:
+    return found[0] if (found := pattern.match(text)) else ""

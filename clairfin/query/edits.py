@@ -9,11 +9,12 @@ from clairfin.finance.periods import shift
 from clairfin.finance.terms import terms
 from clairfin.query import cues
 from clairfin.query.counting import year_of
-from clairfin.query.fragments import ONE, POSSESSIVE, PRONOUN, Fragment, way_in
+from clairfin.query.fragments import ONE, POSSESSIVE, Fragment, way_in
+from clairfin.query.leftovers import PRONOUN
 from clairfin.query.marks import Marks, in_time_order, words_of
 from clairfin.query.model import Operand, Query, When, calculation, with_operands
 from clairfin.query.parser import Parsed
-from clairfin.query.topics import Topic, during, label_of, scope_of
+from clairfin.query.topics import Topic, during, label_of, scope_of, written
 
 MOST_WORDS_CUT, MOST_YEARS_BACK = 8, 10
 _AFTER_ITEM = cues.cue("excluding|including|without|per|minus|plus|ex|excl")
@@ -22,7 +23,9 @@ _ACTS = cues.cue(
 )
 _AGAINST = re.compile(r"(?i)\b(?:against|vs\.?|versus) (?:the )?([a-z]\w+(?: (?-i:dollar))?)")
 _BEFORE_ITEM = re.compile(r"(?:[A-Z][\w'-]* (?:& )?)+(?=[a-z])|.+ (?=(?:revenues?|sales|exports|imports)$)")
-_OF_THE_WHOLE = cues.cue("total|net|gross|adjusted|operating|consolidated|group|reported|annual|real")
+OF_THE_WHOLE = cues.cue(
+    "basic|diluted|total|net|gross|adjusted|operating|consolidated|group|reported|annual|real"
+)
 _NO_HEAD = re.compile(r"(?i)^(?:total|gross|net|operating)$| (?:and|&)$")
 _PROFIT = cues.cue("profits?|income|earnings|loss|EBITD?A?|cash flow")
 _PART = re.compile(r"(?i)(.+?) (?:of|from|for|in|at) (.+)")
@@ -138,7 +141,9 @@ def _as_share(topic: Topic, whole: str) -> Topic | None:
     if query is None or query.form != "figure" or topic.whens[1:] or query.measure != "printed":
         return None
     below = replace(query.operands()[-1], words=whole, hints=topic.words if whole == "total" else "")
-    share = Query((calculation("percent({0} / {1})", query.results[0], below),), measure="added", name="the share")
+    share = Query(
+        (calculation("percent({0} / {1})", query.results[0], below),), measure="added", name="the share"
+    )
     wording = f"{topic.wording.rstrip('?')}, as a share of {whole}?"
     return replace(topic, query=share, wording=wording, parts=(), kind="percent")
 
@@ -213,7 +218,9 @@ def items(old: str, fragment: Fragment, is_item: Callable[[str], bool]) -> Itera
                 yield f"{head} {new}", kept
         elif kept and (opens or (not tail and link)):
             yield " ".join(f"{head} {link * (not opens)} {new}".split()), kept
-        follows = tail and words_of(tail) == tail and terms(tail)[:1] != ["total"] and not head.endswith(" per")
+        follows = (
+            tail and words_of(tail) == tail and terms(tail)[:1] != ["total"] and not head.endswith(" per")
+        )
         follows = follows and not set(terms(tail)) & set(terms(new))
         if follows and not (is_item(new) or link):
             yield f"{new} {tail}", len(tail.split())
@@ -234,7 +241,12 @@ def of_item(topic: Topic, words: str) -> Topic:
     if topic.move != "other":
         return topic.rebuilt(words=words, way="")
     names_a_member = query and query.operands()[0].spread == "members" and old in words
-    if query and not names_a_member and old in topic.wording and {each.words for each in query.operands()} == {old}:
+    if (
+        query
+        and not names_a_member
+        and old in topic.wording
+        and {each.words for each in query.operands()} == {old}
+    ):
         query = _each_operand(query, lambda each: replace(each, words=words))
         return replace(topic, words=words, query=query, wording=topic.wording.replace(old, words))
     return topic.rebuilt(words=words, move="")
@@ -246,7 +258,7 @@ def part_in(last: Topic, is_item: Callable[[str], bool]) -> str:
         item, part = found.groups()  # Neither "cost of sales" nor "number of stores" has one.
         if not is_item(part) and (is_item(item) or not part.islower()) and part != "operations":
             return part
-    named = _BEFORE_ITEM.match(" ".join(_OF_THE_WHOLE.sub(" ", last.words).split()))
+    named = _BEFORE_ITEM.match(" ".join(OF_THE_WHOLE.sub(" ", last.words).split()))
     return named[0].strip().removesuffix("'s") if named and not is_item(named[0]) else ""
 
 
@@ -267,7 +279,11 @@ def corrected(item: str, wrong: str, new: str) -> str:
 
 
 def without_part(words: str, part: str) -> str:
-    return words_of(re.sub(rf"(?: (?:of|from|for|in|at))?(?: the)? ?{re.escape(part)}(?:'s)?", "", words)) if part else words
+    return (
+        words_of(re.sub(rf"(?: (?:of|from|for|in|at))?(?: the)? ?{re.escape(part)}(?:'s)?", "", words))
+        if part
+        else words
+    )
 
 
 def spread_out(last: Topic, fragment: Fragment, item: str) -> str:
@@ -277,7 +293,9 @@ def spread_out(last: Topic, fragment: Fragment, item: str) -> str:
         when = When(year_of(when.period))
     dated = during((when,)) if when.period and fragment.spread != "year" else ""
     if not fragment.extreme:
-        return f"What was {name}{' growth' * bool(fragment.move)} by {fragment.spread}{dated}?"
+        words = f"{item}{' growth' * bool(fragment.move)}"
+        asked = written(last.rebuilt(words=words, move="", whens=(), unit=""))
+        return f"{asked.removesuffix('?')} by {fragment.spread}{dated}?"
     measure = "growth in " if fragment.move else ""
     return f"Which {fragment.spread} had the {fragment.extreme} {measure}{name}{dated}?"
 

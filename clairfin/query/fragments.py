@@ -9,47 +9,43 @@ from clairfin.finance.units import RATE_SCALES
 from clairfin.query import cues
 from clairfin.query.chatter import Said, said_in
 from clairfin.query.counting import BOTH, RELATIVE, counted_from, in_year_of
+from clairfin.query.leftovers import ANNUALISED, DEGREE, LEVEL, MULTIPLIES, PRONOUN, WHY, item_in, trimmed
 from clairfin.query.marks import MOST_PERIODS_LISTED, TIME, Marks, without_runs, words_of
 from clairfin.query.model import Kind, When
 from clairfin.query.request import Request, read_request
 from clairfin.query.topics import Move
 
-LONGEST_BARE_ITEM, LONGEST_FOLLOW_UP = 4, 300
-_WHY = cues.cue(
-    cues.CAUSES.pattern,
-    r"how come|(?<!-)explain(?:s|ed)?|(?:any |an? )?explanations?|what went (?:wrong|right)|what's behind",
-    r"what(?:'s| is| was) (?:driving|causing|going on)|(?:what|which) accounts? for|drivers?|the cause",
-    r"what happened(?: there)?$|(?:any )?(?:colou?r|commentary) on|down to what|the story",
-)
+LONGEST_BARE_ITEM, LONGEST_REQUESTED_ITEM, LONGEST_FOLLOW_UP = 4, 2, 300
 _TELLS = cues.cue(
-    r"(?:management|the (?:company|report|filing)|they) (?:say|said|give|gave|cite|offer|mention)s?(?: about)?",
+    r"(?:management|the (?:company|report|filing)|they) (?:say|said|give|gave|cite|offer"
+    r"|mention)s?(?: about)?",
     r"management|the (?:company|report|filing)|say|given|idea|know|behind|main(?:ly)?|key|biggest|due|gap",
 )
-_DEGREE = cues.cue(
-    r"(?:so|that|this|such an?) (?:much )?(?:high|low|large|small|big|weak|strong|much|sharp(?:ly)?|fast|slow|bad)",
-    r"any|a lot|(?:big|sharp|huge|steep)(?= (?:jump|drop|fall|rise|swing|increase|decline|change))",
-)
 _ADVERB = re.compile(r"(?i)\w+(?:ive|al|ate|ent)ly")
-_MULTIPLIES = cues.cue(r"(?:doubled?|tripled?|halved?)(?=\W*$)")
-_ANNUALISED = cues.cue(r"^annuali[sz]ed(?=\W*$)|(?:per|a) year on average")
-_TAKEN = re.compile(r"(?i)(?:that |it )?(?:less(?! than)|minus|subtract|take off|(?P<adds>plus|add(?: in)?)) ")
+_TAKEN = re.compile(
+    r"(?i)(?:that |it )?(?:less(?! than)|minus|subtract|take off|(?P<adds>plus|add(?: in)?)) "
+)
+_SAME_PART = re.compile(
+    rf"(?i)\b(?:same|that|corresponding) (?:quarter|month|period|date)(?=(?: of| in)? {TIME})"
+)
+_A_WHOLE_YEAR = cues.cue(cues.WHOLE_YEAR.pattern, "all of|as a whole|year|end")
+_OWN_TIME = re.compile(
+    r"(?i)last|next|coming|ago|months|full|whole|date|ytd|half|end|start|beginning|the quarter$"
+)
 _ON_THE_YEAR = cues.cue(r"(?:on|over|during) the year(?! before| earlier| end)|year[ -]to[ -]year")
 _ON_THAT = re.compile(
-    r"(?i) (?:(?:on|for|from|of|in|within) (?:(?:that|this|the same) (?:segment|region|business|division|unit|market"
+    r"(?i) (?:(?:on|for|from|of|in|within) (?:(?:that|this|the same) (?:segment|region|business|division"
+    r"|unit|market"
     rf"|country|one)|that|(?-i:it)|them)|(?<!\bis )(?<!\bare )there)(?=(?: in| for)? {TIME}|(?: now)?\W*$)"
 )
 ONE = re.compile(r"(?i)(?<=\w) ones?$")
-_FROM = r"(?i)\b(?:from|than|since|with|vs\.?|v|versus|against|over|(?:compared?|relative) to|(?:up|down|growth|change|\w+crease|rise|fall|drop) on)"
+_FROM = (
+    r"(?i)\b(?:from|than|since|with|vs\.?|v|versus|against|over|(?:compared?|relative) to"
+    r"|(?:up|down|growth|change|\w+crease|rise|fall|drop) on)"
+)
 _BASE = re.compile(rf"{_FROM} (?:(?:it|they) (?:was|were) )?(?:in |at )?(?:the )?(?:end of )?{TIME}")
 _THAN = cues.cue(r"higher|lower|better|worse|bigger|larger|smaller|more|less|different|similar|the same")
 BESIDE = re.compile(r"(?i)\b(?:than|vs\.?|versus|against|compared? (?:to|with)) ")
-PRONOUN = cues.cue(
-    r"(?-i:[Ii]t)(?! (?:true|the case|\w+ (?:that|to)) )|they|them",
-    r"th(?:at|is|ose|ese) (?:figure|number|amount|one|total|line)s?",
-    rf"th(?:at|is|ose|ese)(?=\W*$| (?:as|in|for|an?|the|of|per|to|{cues.AUXILIARY}|represent|come|make|mean"
-    rf"|imply|give|leave|work|include|\w+(?:ed|ly))\b| {cues.CHANGES.pattern}| {cues.COMPARES.pattern})",
-    rf"(?:(?<=^is )|(?<=^was ))that|(?:(?<=^are )|(?<=^were )|(?<=of ))those",
-)
 POSSESSIVE = cues.cue("its|their")
 _OPENING = (
     rf"(?:(?:by |in )?{cues.WH}(?: \w+){{0,3}}? )?"
@@ -72,35 +68,21 @@ _SHARE = re.compile(
     r"|\b(?:as an?|its|their|the|what) (?:share|proportion)(?=(?: (?:is|was) (?:that|it))?\W*$)"
     r"|'s share(?: of (?:that|it))?(?=\W*$)"
 )
-_NOMINAL = r"values?|levels?|rate|nominal|large|main|annual|numbers? of|ones?"
-"""Beside an item, these are a part of its name."""
-_FILLER = cues.cue(
-    r"(?:what|how|that|it)'s|figures?|numbers?|amounts?|terms|same|just|only|alone|now|back",
-    r"exactly|roughly|approx(?:imately)?|specifically|happen(?:ed)?|represents?|st(?:an|oo)d|fast|quickly|big",
-    r"(?:look|looked|looking)(?: like)?|impl(?:y|ies|ied)|means?|gives?|leaves?|makes?(?: up)?",
-    r"fared?|perform(?:ed)?|translates?|accounts? for|land(?:ed)?(?= at| in \W)|got",
-    rf"{cues.COMMAND}|express(?:ed)?|put|convert|c[ao]mes?|go|over|relative|full[ -]year|(?:year[ -])?end",
-    r"comparatives?|comparison|against|since|v|itself|cumulative(?:ly)?|part|portion|piece|bit|side|line|period",
-    r"overall(?= \W)|different|similar|far|equivalent|corresponding|see|know|like|basis",
-    _NOMINAL,
-)
-_LIGHT = cues.cue(r"spen[dt]|pa(?:y|id)|earn(?:ed)?|made|s(?:ell|old)|(?:report|record|book|post)(?:ed)?|generated?")
-"""Alone, such a verb stands for the last item."""
 _UNNAMED = re.compile(r"(?i)(?:first|second|third|other|former|latter)(?: ones?)?|.*\b(?:not|\w+n't|if)\b.*")
 _A_PART = cues.cue(r"the (?:part|portion|piece|bit)(?! of)")
 _AFRESH = re.compile(rf"(?i)\b(?:{cues.AUXILIARY}|be)$")
-_LEVEL = cues.cue(
-    r"(?:actual|absolute|underlying|raw) (?:figure|number|amount|level|value)s?|the (?:level|amount)s?|itself|level(?=\W*$)",
-    r"to what(?=\W*$)|just the (?:figure|number)s?",
+_WHAT_IT_WAS = re.compile(
+    r"(?i)(?:what|where|how much) (?:was|were|is|are|did) (?:it|they)\b|.*\b(?:figure|number"
+    r"|\w*\d's)(?: was)?$"
 )
-_WHAT_IT_WAS = re.compile(r"(?i)(?:what|where|how much) (?:was|were|is|are|did) (?:it|they)\b")
 _HOW_MUCH = re.compile(r"(?i)\bby (?:how (?:much|many)|what)\b|^how much\W*$")
 _OF_RESULTS = {
     "ratio": cues.cue("ratio|divided?(?: one)?(?: by)?|how many times(?: (?:bigger|larger|higher))?"),
     "extreme": re.compile(rf"(?i)\b(?:which|who)\b(?=.*?{cues.EXTREMES.pattern})"),
     "rest": cues.cue(r"the rest|(?:the )?remainder|everything else|(?:is|was|what's) left(?: over)?"),
     "difference": cues.cue(
-        r"differ(?:ence)?|gap|spread|subtract|deduct|minus|apart|separates?|net (?:them|those|the two|of each other)",
+        r"differ(?:ence)?|gap|spread|subtract|deduct|minus|apart|separates?|net (?:them|those|the two"
+        r"|of each other)",
         r"take(?= .*\b(?:off|away|from|out)\b)|(?:\w+ )?between (?:the two|them|those)",
         r"how (?:much|far) (?:apart|higher|lower|bigger|larger|smaller|more|less)",
     ),
@@ -114,15 +96,19 @@ _WHICH_OF_THEM = re.compile(
     r"(?i)(?:which|who)(?: one| of (?:the two|the three|them|those|these)(?: \w+)?)? ha[sd] (?!.* or )"
 )
 WHOLE = cues.cue(
-    r"(?:(?:grand|total|overall|consolidated|group|company|business|whole|entire|firm|wide|as a|for the)[ -]?)+"
+    r"(?:(?:grand|total|overall|consolidated|group|company|business|whole|entire|firm|wide|as a"
+    r"|for the)[ -]?)+"
 )
 """The last item, without its segment."""
 _THE_RESULTS = cues.cue(
     r"two|three|four|both|all|up|total|between|across|other|first|second|years?|quarters?|periods?|months?"
-    r"|compan(?:y|ies)|segments|regions|off|away|out|former|latter|last|previous|earlier|dates|cost(?= more| less| the)",
+    r"|compan(?:y|ies)|segments|regions|off|away|out|former|latter|last|previous|earlier|dates"
+    r"|cost(?= more| less| the)",
     cues.EXTREMES.pattern,
 )
-_SETS = r"(?:segment|region|geograph|countr|categor|product|type|division|sector|business|component|market)\w*"
+_SETS = (
+    r"(?:segment|region|geograph|countr|categor|product|type|division|sector|business|component|market)\w*"
+)
 _SPREAD = re.compile(
     rf"(?i)\b(?:by|per|across|for each) (?P<by>{_SETS}(?: line)?|quarter|month|year)\b"
     rf"|\b(?:which|what) (?P<which>{_SETS}|quarter|month|year)\b(?=.*{cues.EXTREMES.pattern})"
@@ -207,14 +193,17 @@ def read_fragment(typed: str, marks: Marks, anchor: When) -> Fragment:
         said = re.sub(r"(?i)\b(?:in|for|at|during|of) $", "", before) + said[relative.end() :]
     request = read_request(f"{said}?")
     text = marks.mark(" ".join(request.parts))
-    whens = [in_year_of(each, anchor.period) for each in marks.whens(text)]
+    text, whole_year = _SAME_PART.sub(" ", text), bool(_A_WHOLE_YEAR.search(said))
+    whens = [in_year_of(each, anchor.period, whole_year) for each in marks.whens(text)]
     if run := marks.run(text)[:MOST_PERIODS_LISTED]:
         whens = run if whens else [anchor.earlier(each.back) for each in run]
         text = without_runs(text)
     if relative:
         whens = counted_from(relative, whens[0] if whens else anchor, marks.present)
     compares = bool(_THAN.search(text)) and whens != [anchor] and bool(_LEANS.match(said))
-    is_base = len(whens) == 1 and bool(compares or _BASE.search(text) or re.search(rf"{_FROM} (?:in )?$", before))
+    is_base = len(whens) == 1 and bool(
+        compares or _BASE.search(text) or re.search(rf"{_FROM} (?:in )?$", before)
+    )
     share = _SHARE.search(text)
     rest = text.replace(share[0], " ") if share else text
     fragment = Fragment(
@@ -224,7 +213,7 @@ def read_fragment(typed: str, marks: Marks, anchor: When) -> Fragment:
         whens=tuple(whens),
         is_base=is_base,
         both=bool(both),
-        level=bool(_LEVEL.search(rest) or cues.CHANGES.search(talk.rejected)),
+        level=bool(LEVEL.search(rest) or cues.CHANGES.search(talk.rejected)),
         recalls=bool(_WHAT_IT_WAS.match(said)),
         rejected=words_of(marks.mark(talk.rejected)),
         issuer=marks.issuers(text),
@@ -235,19 +224,26 @@ def read_fragment(typed: str, marks: Marks, anchor: When) -> Fragment:
     dates_it = (relative and (relative["then"] or relative["closing"])) or (has_year and not talk.linked)
     afresh = bool(dates_it or fragment.points_back or _AFRESH.search(fragment.text))
     # "Last year" in a question that could stand alone is the document's.
-    own_time = r"(?i)last|next|coming|ago|months|full|whole|date|ytd|half|end|start|beginning|the quarter$"
-    counts_on = bool(relative and not is_base and not re.search(own_time, relative[0]))
-    is_short = not has_year and len(fragment.words.split()) <= LONGEST_BARE_ITEM
-    bare = not (fragment.is_sentence and has_year) and not _ASKS.match(said) and bool(fragment.preposition or is_short)
+    counts_on = bool(relative and not is_base and not _OWN_TIME.search(relative[0]))
     pointed = any(map(_LEANS.match, talk.clauses)) and not (fragment.issuer and dated)
-    goes_on = talk.linked or talk.rejected or (talk.continues and not (has_year and fragment.is_sentence))
-    needs = fragment.joins or fragment.points_back or not fragment.words or WHOLE.fullmatch(fragment.words)
-    needs = needs or _A_PART.search(said) or (fragment.whole == "total" and not has_year)
-    unread = (relative and not whens) or (fragment.is_idle and not _FILE.search(typed))
-    unread = unread or _ADVERB.fullmatch(fragment.words) or _UNNAMED.fullmatch(fragment.words)
-    return replace(
-        fragment, leans=bool(goes_on or needs or counts_on or both or bare or pointed), afresh=afresh, lost=bool(unread)
-    )
+    unnamed = _ADVERB.fullmatch(fragment.words) or _UNNAMED.fullmatch(fragment.words)
+    lost = unnamed or (relative and not whens) or (fragment.is_idle and not _FILE.search(typed))
+    leans = counts_on or pointed or _is_incomplete(fragment, talk, has_year)
+    return replace(fragment, leans=leans, afresh=afresh, lost=bool(lost))
+
+
+def _is_incomplete(fragment: Fragment, talk: Said, has_year: bool) -> bool:
+    words = fragment.words
+    if talk.linked or talk.rejected or fragment.joins or fragment.points_back or fragment.both:
+        return True
+    if not words or WHOLE.fullmatch(words) or _A_PART.search(fragment.text):
+        return True
+    if has_year and (fragment.is_sentence or (talk.requests and not talk.continues)):
+        return False
+    longest = LONGEST_REQUESTED_ITEM if talk.requests else LONGEST_BARE_ITEM
+    is_short = not has_year and all(len(each.split()) <= longest for each in words.split(" and "))
+    is_bare = not _ASKS.match(fragment.text) and bool(fragment.preposition or is_short)
+    return talk.continues or is_bare or (fragment.whole == "total" and not has_year)
 
 
 def _with_measure(fragment: Fragment, rest: str, request: Request) -> Fragment:
@@ -270,9 +266,9 @@ def _with_item(fragment: Fragment, rest: str, talk: Said) -> Fragment:
     """With its own item, or else with what it does to the last one or to earlier results."""
     said, own = fragment.text, _ON_THAT.sub(" ", rest)
     if fragment.move == "cause":
-        own = _TELLS.sub(" ", _WHY.sub(" ", own))
-        fragment = replace(fragment, way=way_in(_DEGREE.sub(" ", rest)) or way_in(talk.remark))
-    elif (spread := _SPREAD.search(own)) and not _item_in(_SPREADS.sub(" ", own.replace(spread[0], " "))):
+        own = _TELLS.sub(" ", WHY.sub(" ", own))
+        fragment = replace(fragment, way=way_in(DEGREE.sub(" ", rest)) or way_in(talk.remark))
+    elif (spread := _SPREAD.search(own)) and not item_in(_SPREADS.sub(" ", own.replace(spread[0], " "))):
         extreme = "" if spread["by"] else "lowest" if cues.LOWEST.search(own) else "highest"
         move = fragment.move if cues.MOVES.search(_THAN.sub(" ", own)) or cues.GROWS.search(own) else ""
         return replace(fragment, spread=spread[spread.lastgroup or 0].lower(), extreme=extreme, move=move)
@@ -280,22 +276,22 @@ def _with_item(fragment: Fragment, rest: str, talk: Said) -> Fragment:
         return joining
     if taken := _TAKEN.match(own):
         fragment, own = replace(fragment, move="", level=True), own[taken.end() :]
-    words = _item_in(own).removesuffix("'s")
+    words = item_in(own).removesuffix("'s")
     words = f"{'plus' if taken['adds'] else 'minus'} {words}" if taken and words else words
     link = BESIDE.search(rest)
-    beside = bool(link and not _item_in(rest[: link.start()]) and (words or fragment.issuer))
+    beside = bool(link and not item_in(rest[: link.start()]) and (words or fragment.issuer))
     # After a clause of its own, "on it" points at that clause.
     on_that = _ON_THAT.search(rest) and not re.search(r",| and ", said)
     owned = re.match(rf"(?i)(?:{_OPENING} )?{POSSESSIVE.pattern}", said)
     asks = any(_ASKS.match(each) and not PRONOUN.search(each) for each in talk.clauses)
-    asks = asks or bool(_ASKS.match(said)) and not talk.clauses[1:]
+    asks = asks or (bool(_ASKS.match(said)) and not talk.clauses[1:])
     asks = asks or bool(cues.EXTREMES.search(words) or _SPREAD.search(words))
     is_edit = beside or talk.rejected or WHOLE.fullmatch(words) or fragment.whole == "total"
     is_sentence = words and asks and not (is_edit or (words == "margin" and _LEANS.match(said)))
     return replace(
         fragment,
         words=words,
-        literal=words if taken or talk.clauses[1:] or PRONOUN.search(own) else _trimmed(own),
+        literal=words if taken or talk.clauses[1:] or PRONOUN.search(own) else trimmed(own),
         beside=beside,
         is_sentence=bool(is_sentence or _ASKS_NO_FIGURE.match(said)),
         points_back=bool(words and (on_that or owned) and not fragment.issuer),
@@ -304,9 +300,9 @@ def _with_item(fragment: Fragment, rest: str, talk: Said) -> Fragment:
 
 def _joining(fragment: Fragment, own: str) -> Fragment | None:
     joins = next((name for name, cue in _OF_RESULTS.items() if cue.search(own)), "")
-    if not joins or WHOLE.fullmatch(words_of(own)) and words_of(own) != "total":
+    if not joins or (WHOLE.fullmatch(words_of(own)) and words_of(own) != "total"):
         return None
-    words = _item_in(_THE_RESULTS.sub(" ", _OF_RESULTS[joins].sub(" ", own)))
+    words = item_in(_THE_RESULTS.sub(" ", _OF_RESULTS[joins].sub(" ", own)))
     if words and not (joins == "extreme" and _WHICH_OF_THEM.match(own)):
         return None
     if fragment.whens[1:] or fragment.is_base:  # It names the periods itself, so it needs no earlier result.
@@ -317,48 +313,34 @@ def _joining(fragment: Fragment, own: str) -> Fragment | None:
     if joins == "extreme":
         moved = cues.CHANGES.search(_THAN.sub(" ", own))
         move: Move = "growth" if cues.GROWS.search(own) else "change" if moved else ""
-        return replace(fragment, joins=joins, words=words, literal=words, move=move, way=way_in(_THAN.sub("", own)))
-    return replace(fragment, joins=joins, move="", kind="percent" if fragment.move == "growth" else fragment.kind)
-
-
-def _item_in(text: str) -> str:
-    """From the first to the last word that does not say what to do."""
-    asking = (_DEGREE, _WHY, _LEVEL, _MULTIPLIES, _ANNUALISED, cues.EITHER_WAY, cues.COMPOUNDS, cues.CHANGES, cues.STEPS)
-    for cue in (PRONOUN, *asking, cues.POINTS, cues.PERCENT, cues.MONEY, *cues.BASES.values()):
-        text = cue.sub(" ", text)
-    return _trimmed(text)
-
-
-def _trimmed(text: str) -> str:
-    text = words_of(text)
-    blanked = _FILLER.sub(lambda found: " " * len(found[0]), text)
-    kept = [each.span() for each in re.finditer(r"\S+", blanked) if words_of(each[0])]
-    if not kept or any(each.fullmatch(words_of(blanked)) for each in (cues.COMPARES, _LIGHT)):
-        return ""
-    start, end = kept[0][0], kept[-1][1]
-    head = re.search(rf"(?i)(?:\b(?:{_NOMINAL}) (?:of )?)*$", text[:start])
-    tail = re.match(rf"(?i)(?: (?:{_NOMINAL})\b)*", text[end:])
-    return text[head.start() if head else start : end + (tail.end() if tail else 0)]
+        return replace(
+            fragment, joins=joins, words=words, literal=words, move=move, way=way_in(_THAN.sub("", own))
+        )
+    return replace(
+        fragment, joins=joins, move="", kind="percent" if fragment.move == "growth" else fragment.kind
+    )
 
 
 def way_in(text: str) -> str:
     """ "rise" or "fall", if the text says just one of them."""
     text = re.sub(r"(?i)\bgrowth rate\b|\bdown to\b|\bthan (?:I )?expected", " ", text)
     rises = cues.RISES.search(text) or re.search(r"(?i)\b(?:high|strong)\w* (?:than|next to|compared)", text)
-    falls = cues.FALLS.search(text) or re.search(r"(?i)\b(?:low|weak|small)\w* (?:than|next to|compared)", text)
+    falls = cues.FALLS.search(text) or re.search(
+        r"(?i)\b(?:low|weak|small)\w* (?:than|next to|compared)", text
+    )
     return "" if bool(rises) == bool(falls) else "rise" if rises else "fall"
 
 
 def _move(text: str, clauses: tuple[str, ...], is_base: bool) -> Move:
-    if _WHY.search(text) or any(map(_WHY.match, clauses)):
+    if WHY.search(text) or any(map(WHY.match, clauses)):
         return "cause"
-    if _MULTIPLIES.search(text):
+    if MULTIPLIES.search(text):
         return "growth"
-    moved = cues.CHANGES.search(text) or is_base or (_THAN.search(text) and not _item_in(text))
+    moved = cues.CHANGES.search(text) or is_base or (_THAN.search(text) and not item_in(text))
     asks_if = any(re.match(rf"(?i){cues.AUXILIARY}\b(?! you)", each) for each in clauses)
     if cues.EITHER_WAY.search(text) or (moved and asks_if):
         return "direction"
-    if cues.COMPOUNDS.search(text) or _ANNUALISED.search(text):
+    if cues.COMPOUNDS.search(text) or ANNUALISED.search(text):
         return "compound"
     if cues.GROWS.search(text) or cues.YEARLY.fullmatch(words_of(text)):
         return "growth"

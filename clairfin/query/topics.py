@@ -167,7 +167,9 @@ def _queries(topic: Topic, phrases: Phrases) -> Iterator[Query]:
             results = dict.fromkeys(map(reading.at, topic.whens or [When()]))
             yield reading.doing("each period" if len(results) > 1 else "lookup", *results)
     elif topic.move != "other":
-        for reading in phrases.readings(name, replace(scope, kind="count" if scope.kind == "count" else "level")):
+        for reading in phrases.readings(
+            name, replace(scope, kind="count" if scope.kind == "count" else "level")
+        ):
             yield from _moved(topic, reading)
         # A printed change is from the period before, so it is no answer for two that are further apart.
         if topic.move in ("change", "growth") and set(topic.whens) <= {topic.last, topic.last.earlier()}:

@@ -167,6 +167,64 @@ def test_a_fragment_is_not_taken_for_a_new_item(folder, turns, understood):
     assert answer["question"].endswith(understood)
 
 
+@pytest.mark.parametrize(
+    ("turns", "short"),
+    [
+        ([EXPORTS, "not FY24, FY22"], "USD 450 million"),
+        ([EXPORTS, "oops, I meant imports rather than exports"], "USD 900 million"),
+        ([EXPORTS, "coffee?", "gold, not coffee"], "USD 65 million"),
+        ([EXPORTS, "Yikes. I'm writing a note, could you pull FY23 for me as well?"], "USD 500 million"),
+        ([EXPORTS, "and imports, did they go up too?"], "Up, from USD 750 million to USD 900 million"),
+        ([EXPORTS, "were they any higher in FY23?"], "Down, from USD 500 million to USD 400 million"),
+        ([EXPORTS, "and the two years before that?"], "USD 500 million; USD 450 million"),
+        ([EXPORTS, "growth?", "just the number, not the change"], "USD 400 million"),
+        (
+            [EXPORTS, "FY23?", "drop in percent?", "imports for both years"],
+            "USD 900 million; USD 750 million",
+        ),
+        ([EXPORTS, "as a share of GDP?", "so imports would be?"], "USD 900 million"),
+        ([EXPORTS, "how much of that was coffee?", "and the rest?"], "USD 270 million"),
+        ([EXPORTS, "imports?", "take that off the first number"], "USD 500 million"),
+        ([EXPORTS, "imports?", "what was the gap in FY22?"], "USD 250 million"),
+        ([EXPORTS, "imports?", "add them up", "what share of GDP is that?"], "65.00%"),
+        (["What was Acme's GDP in FY24?", "imports?", "which grew faster?"], "Imports"),
+        ([RETAIL, "and gross profit?"], "USD 41 million"),
+        ([RETAIL, "and for the company as a whole?"], "USD 830 million"),
+    ],
+)
+def test_no_part_of_a_follow_up_is_dropped(folder, turns, short):
+    *_, answer = map(on_a_thread(folder), turns)
+    assert answer["short_answer"] == short, answer["question"]
+
+
+@pytest.mark.parametrize(
+    ("turns", "understood"),
+    [
+        ([EXPORTS, "why?"], "Why did Acme's exports fall in FY24?"),
+        (
+            [EXPORTS, "and FY23?", "what's behind the drop?"],
+            "Why did Acme's exports fall between FY23 and FY24?",
+        ),
+        ([EXPORTS, "imports?", "That's a lot, do they explain it?"], "Why did Acme's imports rise in FY24?"),
+        ([EXPORTS, "break that down by product"], "What were Acme's exports by product in FY24?"),
+        (["What were Acme's exports in Q2 2024?", "and 2023?"], "What were Acme's exports in Q2 2023?"),
+        (
+            ["What were Acme's exports in Q2 2024?", "full year 2023?"],
+            "What were Acme's exports in full year 2023?",
+        ),
+    ],
+)
+def test_a_follow_up_is_written_out_in_full(folder, turns, understood):
+    *_, answer = map(on_a_thread(folder), turns)
+    assert answer["question"] == understood
+
+
+@pytest.mark.parametrize("typed", ["not that one", "and the other one?", "what was it?", "and the rest?"])
+def test_a_follow_up_that_names_no_change_gets_no_figure(folder, typed):
+    *_, answer = map(on_a_thread(folder), [EXPORTS, typed])
+    assert answer["abstained"]
+
+
 def test_a_figure_in_an_earlier_answers_text_is_never_used(folder):
     chat = [EXPORTS, "USD 1 million [1].", "and imports?", "USD 3 million [1].", "what's the difference?"]
     messages = list(zip(["user", "assistant"] * 3, chat, strict=False))
@@ -212,6 +270,9 @@ def test_a_follow_up_on_a_removed_document_says_so(tmp_path, caller):
         "What was the dividend, and how much tax was paid on it?",
         "Is it true that reserves rose?",
         "Total assets 2023",
+        "Please give me total assets for 2023",
+        "Tell me about the risk factors",
+        "Thanks. New question: what were imports in FY23?",
         "Did imports in FY23 rise from the year before?",
         "What was the difference between exports and imports?",
     ],
