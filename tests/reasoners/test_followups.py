@@ -270,6 +270,7 @@ def test_a_follow_up_on_a_removed_document_says_so(tmp_path, caller):
         "What was the dividend, and how much tax was paid on it?",
         "Is it true that reserves rose?",
         "Total assets 2023",
+        "What share of total exports came from coffee in FY23?",
         "Please give me total assets for 2023",
         "Tell me about the risk factors",
         "Thanks. New question: what were imports in FY23?",
