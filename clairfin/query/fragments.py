@@ -64,7 +64,8 @@ _SHARE = re.compile(
     rf"|\bout of(?= (?:the )?total)|(?:^|(?<=that )|(?<=it ))(?:relative to|divided by)"
     rf"|\bhow much of(?=.* {cues.AUXILIARY} (?:that|it|this)\b)|\bmargin on) "
     rf"(?:the )?(?!change|growth|that|it\b|those|this|them)(?P<whole>[a-z][\w &-]*?)"
-    rf"(?= (?:{cues.AUXILIARY}|c[ao]mes?|went)\b|(?: (?:in|for|at))? {TIME}|,|\W*$)|\b(?:relative )?to (?P<gdp>GDP)"
+    rf"(?= (?:{cues.AUXILIARY}|c[ao]mes?|went)\b|(?: (?:in|for|at))? {TIME}|,|\W*$)"
+    r"|\b(?:relative )?to (?P<gdp>GDP)"
     r"|\b(?:as an?|its|their|the|what) (?:share|proportion)(?=(?: (?:is|was) (?:that|it))?\W*$)"
     r"|'s share(?: of (?:that|it))?(?=\W*$)"
 )
