@@ -1,11 +1,13 @@
 """A library, a reasoner and the graph, opened once for many questions."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from pydantic import ValidationError
 
 from clairfin.errors import InputError
+from clairfin.finance.periods import Period
 from clairfin.graph.wiring import question_graph
 from clairfin.library import Entry, Library
 from clairfin.nodes.court import Resources
@@ -54,11 +56,13 @@ class Desk:
         method: Method | None = None,
         *,
         history: Sequence[Turn] = (),
+        period: Period | None = None,
         on_step: OnStep | None = None,
     ) -> Answer:
-        """With no entries, the question is routed among all of the library's."""
+        """With no entries, the question is routed among all of the library's. `period` is a cell's."""
         asked: Json = {"question": question, "history": [turn.to_json() for turn in history]}
         asked["documents"] = [entry.id for entry in entries]
+        asked["period"] = asdict(period) if period else {}
         if on_step is None:
             return Answer.model_validate(await self._graph.ainvoke(asked, context=method))
         reply: Json = {}

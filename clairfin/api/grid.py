@@ -1,7 +1,8 @@
-"""Asks each of several questions of each of several documents."""
+"""Asks each of several questions of each of several documents, issuers or periods."""
 
 import asyncio
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -9,16 +10,21 @@ from typing import TYPE_CHECKING, Any
 from clairfin.api.batch import Progress
 from clairfin.api.desk import Desk, method_from
 from clairfin.api.documents import Named, entries_for
-from clairfin.api.question_files import read_questions
+from clairfin.api.grid_columns import Column, Layout, layout_of
+from clairfin.api.question_files import read_questions, unlisted
 from clairfin.api.questions import open_desk
 from clairfin.audit.period_check import asked_periods
 from clairfin.background import run_to_completion
-from clairfin.errors import InputError
-from clairfin.exports.grid import Grid, GridCell, GridRow
+from clairfin.errors import InputError, LibraryError, UnknownDocumentError
+from clairfin.exports.grid import By, Grid, GridCell, GridRow
+from clairfin.finance.periods import Period
 from clairfin.library import Entry
 from clairfin.library.freshness import every_report
 from clairfin.library.sources import expanded
+from clairfin.nodes.synthesizer import findings
 from clairfin.nodes.turns import checked_question
+from clairfin.query.anchoring import meant_by
+from clairfin.state.answer import Answer, Usage
 from clairfin.state.method import Method
 
 if TYPE_CHECKING:
@@ -26,21 +32,25 @@ if TYPE_CHECKING:
 
 MOST_CELLS = 5000
 CELLS_AT_ONCE = 4
+REMOVED = "The document was removed or replaced while the grid was being filled."
 
 
 def grid(
     questions: Iterable[str] | str | PathLike[str],
     documents: Named | Iterable[Named] = (),
     *,
+    by: By | None = None,
+    periods: Iterable[str] | str = (),
     model: "str | BaseChatModel | None" = None,
     library: Named | None = None,
     **settings: Any,
 ) -> Grid:
     """Ask every question of every document, or of each in the library. `save` writes XLSX or CSV.
 
-    `questions` is a list, or the path of a text, CSV or XLSX file. The rest is as for `ask`.
+    `questions` is a list, or the path of a text, CSV or XLSX file. With `by`, each column is an "issuer"
+    or a "period" in place of a "file". `periods` names the columns' periods. The rest is as for `ask`.
     """
-    method = method_from(settings)
+    method, layout = method_from(settings), layout_of(by, [periods] if isinstance(periods, str) else periods)
     if isinstance(questions, str | PathLike):
         listed, own = read_questions(Path(questions)), [expanded(questions)]
     else:
@@ -48,55 +58,82 @@ def grid(
     asked = [checked_question(question) for question in listed]
     desk = open_desk(model, library)
     entries = entries_for(documents, desk.library, besides=own)
-    return run_to_completion(fill_grid(desk, asked, entries, method))
+    return run_to_completion(fill_grid(desk, asked, entries, layout, method))
 
 
 async def fill_grid(
     desk: Desk,
     questions: Sequence[str],
     entries: Sequence[Entry],
+    layout: Layout,
     method: Method,
     progress: Progress = lambda done, of: None,
 ) -> Grid:
     entries = list({e.id: e for e in entries or await asyncio.to_thread(every_report, desk.library)}.values())
-    total = _size(questions, entries)
-    # A document at a time, so that each is loaded once however few fit in memory.
-    queue = ((question, entry) for entry in entries for question in questions)
-    cells: dict[tuple[str, str], GridCell] = {}
+    questions, columns = unlisted(list(questions)), layout.columns(entries)
+    total = _size(questions, columns)
+    # A column at a time, so that each document is loaded once however few fit in memory.
+    queue = ((question, at) for at in range(len(columns)) for question in questions)
+    cells: dict[tuple[str, int], GridCell] = {}
     done = 0
 
     async def work() -> None:
         nonlocal done
-        for question, entry in queue:
-            cells[question, entry.id] = await _cell(desk, question, entry, method)
+        for question, at in queue:
+            cells[question, at] = await _cell(desk, question, columns[at], method)
             progress(done := done + 1, total)
 
     try:
         await asyncio.gather(*(work() for _ in range(CELLS_AT_ONCE)))
     finally:
         queue.close()  # One worker's failure stops the others.
-    rows = [GridRow.of(question, [cells[question, entry.id] for entry in entries]) for question in questions]
-    return Grid([entry.name for entry in entries], rows)
+    rows = [
+        GridRow.of(each, [cells[each, at] for at in range(len(columns))], layout.by) for each in questions
+    ]
+    return Grid([column.title for column in columns], rows)
 
 
-def _size(questions: Sequence[str], entries: Sequence[Entry]) -> int:
+def _size(questions: Sequence[str], columns: Sequence[Column]) -> int:
     if not questions:
         raise InputError("There are no questions. Give at least one.")
-    if not entries:
-        raise InputError("The library is empty. Name a report, or run: clairfin ingest FILE")
-    total = len(questions) * len(entries)
+    if columns[0].period and (dated := next(filter(asked_periods, questions), None)):
+        raise InputError(f"“{dated}” names a period, and so does each column. Take it out of the question.")
+    total = len(questions) * len(columns)
     if total > MOST_CELLS:
         raise InputError(f"The grid has {total:,} cells, and the limit is {MOST_CELLS:,}. Split it in parts.")
     return total
 
 
-async def _cell(desk: Desk, question: str, entry: Entry, method: Method) -> GridCell:
-    """A question that names no period is about the document's own."""
-    own = entry.profile.period
-    if own is None or asked_periods(question):
-        return GridCell.of(await desk.answer(question, [entry], method))
-    cell = GridCell.of(await desk.answer(f"For {own.label}: {question}", [entry], method))
+async def _cell(desk: Desk, row: str, column: Column, method: Method) -> GridCell:
+    """A document that is removed meanwhile costs only the cells that needed it."""
+    try:
+        return await _answered(desk, row, column, method)
+    except (UnknownDocumentError, LibraryError):
+        held = {entry.id for entry in await asyncio.to_thread(desk.library.entries)}
+        left = [entry for entry in column.entries if entry.id in held]
+        if left == column.entries:
+            raise
+    if left:
+        return await _cell(desk, row, replace(column, entries=left), method)
+    nothing = Answer(
+        question=row,
+        reasoner=desk.resources.reasoner.name,
+        risk_calibrated=False,
+        usage=Usage(),
+        **findings([], []),
+    )
+    return GridCell(nothing, REMOVED)
+
+
+async def _answered(desk: Desk, row: str, column: Column, method: Method) -> GridCell:
+    async def asked(question: str, period: Period | None) -> GridCell:
+        entries = await asyncio.to_thread(column.reports_for, question, period, desk.library)
+        return GridCell.of(await desk.answer(question, entries, method, period=period))
+
+    question, period = (row, None) if asked_periods(row) else meant_by(row, column.present)
+    cell = await asked(question, period or column.period)
     # A bulletin is dated the day or month that it came out, and its figures are the latest before that.
-    if cell.reason and own.month and (own.months or 0) <= 1:
-        return GridCell.of(await desk.answer(question, [entry], method))
+    own = column.present.period
+    if cell.reason and period and own and not column.period and own.month and (own.months or 0) <= 1:
+        return await asked(row, None)
     return cell

@@ -13,7 +13,10 @@ from clairfin.errors import InputError
 from clairfin.library.question_sheets import HEADERS, WORKBOOKS, Rows, header_of, sheets_of
 from clairfin.library.sources import expanded
 
-_LIST_MARK = re.compile(r"(?i)(?:[-*•–]|\(?q?\d{1,3}[.):])\s+")
+_LIST_MARK = re.compile(
+    r"(?i)(?:[-*–]|\(?q?\d{1,3}[.):]|\d{1,3} [-–]|\(?(?:[a-z]|[ivx]+)[.)])\s+|[•◦▪]\s*|\d{1,3}[.)](?=[a-z])"
+)
+_BARE_NUMBER = re.compile(r"(?i)\d{1,3}(?:\.\d{1,2})*\.?\s+(?!(?:year|yr|month|week|day|quarter)s?\b)")
 _NOT_A_QUESTION = re.compile(r"#|```|sep=.$|\W*$")
 _WORD = re.compile(r"[^\W\d_]{3}")
 
@@ -72,7 +75,7 @@ def _questions(sheets: list[Rows], name: str) -> list[str]:
     headed = [found for rows in sheets if (found := _under_header(rows))]
     filled = [rows for rows in sheets if any(map(any, rows))]
     lines = headed[0] if headed else _without_title(_only_column(filled[0], name)) if filled else []
-    questions = [_unmarked(line) for line in lines if not _NOT_A_QUESTION.match(line)]
+    questions = unlisted([line for line in lines if not _NOT_A_QUESTION.match(line)])
     if not questions:
         raise InputError(f"{name} holds no questions. Write one on each line or row.")
     return questions
@@ -103,6 +106,8 @@ def _without_title(lines: list[str]) -> list[str]:
     return lines[first:] if set_apart and all("?" in line for line in lines[first:] if line) else lines
 
 
-def _unmarked(line: str) -> str:
-    mark = _LIST_MARK.match(line)
-    return line[mark.end() :] if mark else line
+def unlisted(lines: list[str]) -> list[str]:
+    """Without their bullets and numbers. A bare number is a list's only if every line has one."""
+    numbered = len(lines) > 1 and all(map(_BARE_NUMBER.match, lines))
+    marks = map((_BARE_NUMBER if numbered else _LIST_MARK).match, lines)
+    return [line[mark.end() :] if mark else line for line, mark in zip(lines, marks, strict=True)]

@@ -23,14 +23,22 @@ def grid(
     questions: Annotated[Path, typer.Argument(help="A text, CSV or XLSX file of questions.")],
     out: Annotated[Path, typer.Option("--out", "-o", metavar="FILE", help="The XLSX or CSV file to write.")],
     documents: Documents = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="file|issuer|period", help="What each column is. Default: file.")
+    ] = None,
+    periods: Annotated[
+        list[str] | None,
+        typer.Option("--periods", metavar="LIST", help='Columns for these periods, such as "FY23, FY24".'),
+    ] = None,
     force: Force = False,
     model: Model = None,
     max_risk: MaxRisk = None,
     settings: MethodSettings = None,
     library: LibraryFolder = None,
 ) -> None:
-    """Fill a spreadsheet: questions down, documents across, each figure linked to its source."""
+    """Fill a spreadsheet: questions down, and files, issuers or periods across."""
     from clairfin.api.grid import fill_grid
+    from clairfin.api.grid_columns import layout_of
     from clairfin.api.question_files import read_questions
     from clairfin.api.questions import open_desk
     from clairfin.exports.kinds import GRID
@@ -39,11 +47,12 @@ def grid(
 
     Output(out, GRID, force, [questions, *(documents or [])]).check()
     method, asked = chosen_method(max_risk, settings), list(map(checked_question, read_questions(questions)))
+    layout = layout_of(by, periods or [])
     desk = open_desk(model, library)
     entries = entries_with_progress(desk.library, documents, besides=[questions, out])
     with progress() as show:
         filled = asyncio.run(
-            fill_grid(desk, asked, entries, method, lambda done, of: show(f"{done} of {of} cells"))
+            fill_grid(desk, asked, entries, layout, method, lambda done, of: show(f"{done} of {of} cells"))
         )
     filled.save(out, force=force)
     cells = [cell for row in filled.rows for cell in row.cells]

@@ -1,22 +1,37 @@
-"""A grid of answers: questions down, documents across."""
+"""A grid of answers: questions down, documents, issuers or periods across."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import permutations
 from os import PathLike
+from typing import Literal
 
 from clairfin.exports.kinds import GRID
 from clairfin.exports.saving import Output
+from clairfin.exports.signal import Signal, risk_signal
+from clairfin.finance.figures import parse_figure
 from clairfin.finance.quantities import Quantity, convert, format_quantity, unit_name
-from clairfin.finance.units import RATE_SCALES
+from clairfin.finance.units import RATE_SCALES, common_currency, same_currency
 from clairfin.library.sources import expanded
-from clairfin.state.answer import Answer
+from clairfin.state.answer import Answer, ClaimResult
 from clairfin.state.evidence import Citation
 from clairfin.state.ledger import Result
 
 # A year counted in weeks ends a few days from the month's end, and is the same period.
 SAME_END_DAYS = 7
 _COINS = ("cent", "pence")
+
+By = Literal["file", "issuer", "period"]
+Review = Literal["", "accepted", "picked", "typed", "cleared"]
+REVIEWS: dict[Review, str] = {
+    "": "",
+    "accepted": "Accepted by the reviewer",
+    "picked": "Picked by the reviewer",
+    "typed": "Typed by the reviewer, not from the report",
+    "cleared": "Cleared by the reviewer",
+}
+CLEARED = "The reviewer left it empty."
 
 
 @dataclass(frozen=True)
@@ -26,6 +41,9 @@ class GridCell:
     """Why the cell is empty."""
     quantity: Quantity | None = None
     """Its one figure, in the scale of its row. None for an answer in words or with several figures."""
+    review: Review = ""
+    typed: str = ""
+    """What a reviewer typed in place of the answer. Nothing is cited for it."""
 
     @classmethod
     def of(cls, answer: Answer) -> "GridCell":
@@ -36,11 +54,35 @@ class GridCell:
         hedge = result and result.quantity and result.quantity.hedge
         return cls(answer, quantity=result.quantity if result and (not hedge or hedge.approximate) else None)
 
+    def replaced(self, typed: str) -> "GridCell":
+        """With a reviewer's own figure or words, or with nothing."""
+        if not (typed := " ".join(typed.split())):
+            return GridCell(self.answer, CLEARED, review="cleared")
+        figure = parse_figure(typed)
+        return GridCell(self.answer, "", figure and Quantity(figure.value, figure.unit), "typed", typed)
+
+    @property
+    def _claims(self) -> list[ClaimResult]:
+        """Those that stand behind what it shows."""
+        return [] if self.reason or self.typed else self.answer.claims
+
+    @property
+    def risk(self) -> float | None:
+        """None for an empty cell, and for a reviewer's figure, which was not audited."""
+        return self.answer.risk if self._claims and self.review != "picked" else None
+
+    @property
+    def signal(self) -> Signal | None:
+        return None if self.risk is None else risk_signal(self.risk, self.answer.risk_calibrated)
+
+    @property
+    def reviewed(self) -> str:
+        return REVIEWS[self.review]
+
     @property
     def result(self) -> Result | None:
-        claim, *other_claims = self.answer.claims
-        argument = claim.trial.argument
-        if self.reason or other_claims or argument is None or argument.draft.approach.form != "figure":
+        argument = self._claims[0].trial.argument if len(self._claims) == 1 else None
+        if argument is None or argument.draft.approach.form != "figure":
             return None
         return argument.results[0] if len(argument.results) == 1 else None
 
@@ -60,12 +102,11 @@ class GridCell:
     def text(self) -> str:
         if self.reason:
             return ""
-        return format_quantity(self.quantity) if self.quantity else self.answer.short_answer
+        return format_quantity(self.quantity) if self.quantity else self.typed or self.answer.short_answer
 
     @property
     def citations(self) -> list[Citation]:
-        claims = [] if self.reason else self.answer.claims
-        return list({each.id: each for claim in claims for each in claim.citations}.values())
+        return list({each.id: each for claim in self._claims for each in claim.citations}.values())
 
     @property
     def period_end(self) -> date | None:
@@ -82,11 +123,11 @@ class GridCell:
         hedged = [format_quantity(quantity)] if quantity and quantity.hedge else []
         disputed = [
             f"{other.where} gives {format_quantity(other.quantity)}"
-            for claim in self.answer.claims
+            for claim in self._claims
             for other in claim.conflicts
             if other.quantity
         ]
-        arguments = (claim.trial.argument for claim in self.answer.claims if claim.passed)
+        arguments = (claim.trial.argument for claim in self._claims if claim.passed)
         assumed = [argument.draft.approach.assumption for argument in arguments if argument]
         read_from = dict.fromkeys(
             f"{' and '.join(grounds.parts)} read from “{grounds.words}”"
@@ -101,23 +142,27 @@ class GridCell:
 class GridRow:
     question: str
     cells: list[GridCell]
+    by: By = "file"
 
     @classmethod
-    def of(cls, question: str, cells: list[GridCell]) -> "GridRow":
+    def of(cls, question: str, cells: list[GridCell], by: By = "file") -> "GridRow":
         """Amounts are put in the row's commonest scale, so that its numbers can be compared."""
         if 2 * sum(cell.quantity is not None for cell in cells) > sum(not cell.reason for cell in cells):
             cells = [_without_words(cell) for cell in cells]
         scales = Counter(cell.quantity.unit.scale for cell in cells if cell.quantity and _is_amount(cell))
         scale = max(scales, key=scales.__getitem__, default="")
-        return cls(question, [_in_scale(cell, scale) for cell in cells])
+        return cls(question, [_in_scale(cell, scale) for cell in cells], by)
 
     @property
     def flags(self) -> list[str]:
-        currencies = sorted({cell.currency for cell in self.cells} - {""})
+        named = {cell.currency for cell in self.cells} - {""}
+        # "$" is no other currency than the "USD" beside it.
+        vague = {a for a, b in permutations(named, 2) if same_currency(a, b) and common_currency(a, b) == b}
+        currencies = sorted(named - vague)
         ends = sorted(cell.period_end for cell in self.cells if cell.period_end)
         units = sorted({cell.quantity.unit.scale or "none" for cell in self.cells if cell.quantity})
         flags = [f"Mixed currencies: {', '.join(currencies)}"] if currencies[1:] else []
-        if ends and (ends[-1] - ends[0]).days > SAME_END_DAYS:
+        if self.by != "period" and ends and (ends[-1] - ends[0]).days > SAME_END_DAYS:
             flags.append(f"Mixed period ends: {ends[0]} to {ends[-1]}")
         return flags + ([f"Mixed scales: {', '.join(units)}"] if units[1:] else [])
 
@@ -125,7 +170,7 @@ class GridRow:
 def _without_words(cell: GridCell) -> GridCell:
     """Where most documents give a figure, a quotation is no answer."""
     arguments = [claim.trial.argument for claim in cell.answer.claims if claim.passed]
-    if cell.reason or any(argument and argument.results for argument in arguments):
+    if cell.reason or cell.review or any(argument and argument.results for argument in arguments):
         return cell
     return replace(cell, reason=f"No figure was established. {cell.answer.answer}")
 
@@ -143,8 +188,13 @@ def _in_scale(cell: GridCell, scale: str) -> GridCell:
 
 @dataclass(frozen=True)
 class Grid:
-    documents: list[str]
+    columns: list[str]
     rows: list[GridRow]
+
+    @property
+    def documents(self) -> list[str]:
+        """The columns, by the name that they had when each was a file."""
+        return self.columns
 
     def save(self, path: str | PathLike[str], *, force: bool = False) -> None:
         """As XLSX or CSV, by the name's ending. Without `force`, it writes over nothing but a grid."""

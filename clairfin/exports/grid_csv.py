@@ -1,4 +1,4 @@
-"""A grid as CSV, with five columns for each document."""
+"""A grid as CSV, with several columns for each of its own."""
 
 import csv
 import io
@@ -7,22 +7,26 @@ from clairfin.exports.grid import Grid, GridCell
 from clairfin.exports.reading import inert
 from clairfin.exports.views import place_of
 
-DETAILS = ("unit", "period end", "source", "note")
+DETAILS = ("unit", "period end", "source", "note", "risk", "review")
 
 
 def grid_csv(grid: Grid) -> bytes:
-    header = [title for name in grid.documents for title in (name, *(f"{name}: {d}" for d in DETAILS))]
+    header = [title for name in grid.columns for title in (name, *(f"{name}: {d}" for d in DETAILS))]
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(map(inert, ["Question", *header, "Flags"]))
     for row in grid.rows:
-        fields = [field for cell in row.cells for field in _fields(cell)]
+        fields = [field for each in zip(row.cells, grid.columns, strict=True) for field in _fields(*each)]
         writer.writerow([inert(row.question), *fields, "; ".join(row.flags)])
     # The byte order mark makes Excel read the file as UTF-8.
     return text.getvalue().encode("utf-8-sig")
 
 
-def _fields(cell: GridCell) -> list[str]:
+def _fields(cell: GridCell, column: str) -> list[str]:
     value = f"{cell.quantity.value:f}" if cell.quantity else inert(cell.text)
-    places = "; ".join(dict.fromkeys(map(place_of, cell.citations)))
-    return [value, *map(inert, (cell.unit, str(cell.period_end or ""), places, cell.note))]
+    places = (
+        place_of(each) if each.source == column else ", ".join(filter(None, (each.source, place_of(each))))
+        for each in cell.citations
+    )
+    details = (cell.unit, str(cell.period_end or ""), "; ".join(dict.fromkeys(places)), cell.note)
+    return [value, *map(inert, details), cell.signal.text if cell.signal else "", cell.reviewed]

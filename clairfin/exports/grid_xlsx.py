@@ -21,7 +21,7 @@ SOURCE_COLUMNS = {
 VALUE_COLUMN = "C"
 LONGEST_FORMULA = 8000
 """Excel opens no file with a longer one."""
-HEADER_HEIGHT, ROW_HEIGHT = 32, 38
+HEADER_HEIGHT, ROW_HEIGHT = 32, 48
 
 _LEFT, _RIGHT = {"align": "left", "indent": 1}, {"align": "right"}
 _WRAPPED = {"valign": "top", "text_wrap": True}
@@ -29,6 +29,8 @@ _HEADER = _WRAPPED | {"bold": True, "bg_color": "#EEF1F4", "bottom": 1}
 _QUIET = _WRAPPED | _LEFT | {"font_size": 8, "font_color": "#59636E"}
 _FLAG = _WRAPPED | {"font_size": 9, "font_color": "#9A4A00"}
 _LINKED = "#1A4F9C"
+_REVIEWERS = {"font_color": "#553397", "italic": True}
+_WASHES = {"warn": {"bg_color": "#FDF1DE"}, "bad": {"bg_color": "#FCEBEA"}}
 
 
 def grid_xlsx(grid: Grid) -> bytes:
@@ -48,8 +50,8 @@ class _Sheets:
 
     def fill(self, grid: Grid) -> None:
         columns = [("Question", 44)]
-        for name in grid.documents:
-            columns += [(name, 24), ("Period end and notes", 24)]
+        for name in grid.columns:
+            columns += [(name, 24), ("Period end and notes", 32)]
         for sheet, titles in (
             (self._grid, [*columns, ("Flags", 42)]),
             (self._sources, SOURCE_COLUMNS.items()),
@@ -58,7 +60,7 @@ class _Sheets:
             sheet.set_row(0, HEADER_HEIGHT)
             for column, (title, width) in enumerate(titles):
                 sheet.set_column(column, column, width)
-                figures = title in grid.documents or title == "Value"
+                figures = title in grid.columns or title == "Value"
                 sheet.write_string(0, column, title, self._style(_HEADER | (_RIGHT if figures else _LEFT)))
         for number, row in enumerate(grid.rows, start=1):
             self._grid.set_row(number, ROW_HEIGHT)
@@ -70,7 +72,14 @@ class _Sheets:
 
     def _cell(self, row: int, column: int, question: str, cell: GridCell) -> None:
         note = "; ".join(filter(None, [str(cell.period_end or ""), cell.note]))
-        self._grid.write_string(row, column + 1, note, self._style(_QUIET))
+        lines = filter(None, [cell.reviewed, cell.signal and cell.signal.text, note])
+        wash = _WASHES.get(cell.signal.tone, {}) if cell.signal and not cell.review else {}
+        self._grid.write_string(row, column + 1, "\n".join(lines), self._style(_QUIET | wash))
+        if cell.typed and cell.quantity:
+            style = _WRAPPED | _REVIEWERS | {"num_format": _number_format(cell.quantity)}
+            self._grid.write_number(row, column, cell.value, self._style(style))
+        elif cell.typed:
+            self._grid.write_string(row, column, cell.typed, self._style(_WRAPPED | _REVIEWERS))
         if not cell.citations:
             return
         rows = {citation.id: self._source(question, cell, citation) for citation in cell.citations}

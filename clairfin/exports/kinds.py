@@ -68,7 +68,7 @@ def _own_rows(content: bytes) -> list[list[str]]:
 
 def _is_grid_csv(content: bytes) -> bool:
     header = "\0".join(next(iter(_own_rows(content)), []))
-    document = r"([^\0]*)\0\1: unit\0\1: period end\0\1: source\0\1: note\0"
+    document = r"([^\0]*)\0\1: unit\0\1: period end\0\1: source\0\1: note\0(?:\1: risk\0\1: review\0)?"
     return bool(re.fullmatch(rf"Question\0(?:{document})+Flags", header))
 
 

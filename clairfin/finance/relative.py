@@ -35,14 +35,14 @@ class Present:
         if last and last.months == 1 and not last.fiscal and self.calendar.end_month is None:
             return replace(self, calendar=FiscalCalendar(YEAR, 31)).to_date(named, trailing)
         end = span_of(last, self.calendar).end
-        months = YEAR if trailing else last and self._months_into_year(last)
+        months = YEAR if trailing else last and self.months_into_year(last)
         if end is None or not months:
             return None
         return ending_on(end, months)
 
     def ways_to_add_up(self, period: Period) -> Iterator[list[Term]]:
         """A last quarter from its year, a trailing year from the last full one, or a run of quarters."""
-        months, into = length_of(period), self._months_into_year(period)
+        months, into = length_of(period), self.months_into_year(period)
         if period.year and months and (period.quarter == YEAR // QUARTER or period.half == 2):
             year = relabelled(Period("", period.year, period.fiscal, months=YEAR))
             yield [(1, year), (-1, relabelled(replace(year, months=YEAR - months)))]
@@ -67,7 +67,7 @@ class Present:
         years = (closing_number(named, self.calendar) - closing_number(self.period, self.calendar)) // YEAR
         return shift(self.period, years=years)
 
-    def _months_into_year(self, period: Period) -> int | None:
+    def months_into_year(self, period: Period) -> int | None:
         year_end = closing_month_of(period, self.calendar)
         return year_end and (closing_number(period, self.calendar) - year_end - 1) % YEAR + 1
 

@@ -182,7 +182,7 @@ class Router:
         return time_order(period, self._entries[at].profile.calendar) if period else ()
 
     def _coverage(self, at: int, asked: Period) -> float:
-        return _coverage(self._period(at), self._entries[at].profile, replace(asked, label=""))
+        return coverage_of(self._period(at), self._entries[at].profile, replace(asked, label=""))
 
 
 def _in_turn(rankings: Sequence[Sequence[int]]) -> list[int]:
@@ -204,7 +204,7 @@ def _own_period(profile: Profile, source: str) -> Period | None:
 
 
 @lru_cache(maxsize=20_000)
-def _coverage(own: Period | None, profile: Profile, asked: Period) -> float:
+def coverage_of(own: Period | None, profile: Profile, asked: Period) -> float:
     """From 0 to 1: how likely a report on one period is to give figures for another."""
     if own is None:
         return _UNDATED

@@ -4,6 +4,7 @@ import asyncio
 
 from clairfin.audit.figure_check import without_figures
 from clairfin.errors import InputError
+from clairfin.finance.periods import Period
 from clairfin.library import Entry, Hit, Library, Search
 from clairfin.library.freshness import as_on_disk, fitting
 from clairfin.library.replies import showing
@@ -11,6 +12,7 @@ from clairfin.library.shelf import Shelf
 from clairfin.nodes.court import Court
 from clairfin.nodes.staying import thread_of
 from clairfin.nodes.turns import asked_by_message, this_turn
+from clairfin.query.anchoring import understood
 from clairfin.query.fragments import outline
 from clairfin.reasoners.meter import metering
 from clairfin.reasoners.protocol import Brief, Plan
@@ -31,7 +33,11 @@ async def planner(state: QuestionState, court: Court) -> Json:
     typed, history = this_turn(state)
     method = court.method
     with metering("planner", method.max_calls) as meter:
-        planned, shelf = await _plan_in_thread(typed, history, state.get("documents") or [], court)
+        names = state.get("documents") or []
+        if period := state.get("period"):
+            planned, shelf = await _plan_cell(typed, Period(**period), names, court)
+        else:
+            planned, shelf = await _plan_in_thread(typed, history, names, court)
     question = planned.question
     plan = _numbered(planned.claims, question, method.max_claims)
     composing = CALLS_TO_COMPOSE if len(plan) > 1 else 0
@@ -50,6 +56,11 @@ async def planner(state: QuestionState, court: Court) -> Json:
         "results": None,
         "history": [turn.to_json() for turn in history],
     }
+
+
+async def _plan_cell(row: str, period: Period, names: list[str], court: Court) -> tuple[Plan, Shelf]:
+    shelf = await asyncio.to_thread(_shelf, court.library, row, names)
+    return Plan(understood(row, period), (await _plan(row, [], shelf, court, period)).claims), shelf
 
 
 async def _plan_in_thread(
@@ -82,14 +93,17 @@ async def _plan_in_thread(
     return Plan(plan.question, (await _plan(plan.question, [], shelf, court)).claims), shelf
 
 
-async def _plan(question: str, history: list[Turn], shelf: Shelf, court: Court) -> Plan:
+async def _plan(
+    question: str, history: list[Turn], shelf: Shelf, court: Court, period: Period | None = None
+) -> Plan:
     if not shelf.entries:
         named = await asyncio.to_thread(court.library.issuers_named, question)
         return Plan(question, [_declined(question, UNKNOWN_ISSUER if named else NO_ISSUER)])
     preview = await asyncio.to_thread(_preview, shelf, question, court.method)
     # An earlier turn may quote any document.
     with showing([] if history else [entry.sha256 for entry in shelf.entries]):
-        return await court.reasoner.plan(Brief(question, shelf, preview, history, court.method.max_claims))
+        brief = Brief(question, shelf, preview, history, court.method.max_claims, period)
+        return await court.reasoner.plan(brief)
 
 
 def named_entries(library: Library, names: list[str]) -> list[Entry]:

@@ -100,7 +100,7 @@ def _lookups(question: Question) -> Iterator[Query]:
         if len(whens) > 1 and cues.CHANGES.search(text) and reading.measure == "printed":
             yield reading.doing("lookup", reading.at(question.last()))
         elif len(whens) == 1 and reading.measure == "printed" and whens[0].period:
-            yield from _added_up(reading, whens[0].period, phrases.marks.present)
+            yield from added_up(reading, whens[0].period, phrases.marks.present)
     named = _NAMING_PERIOD.search(text)
     alike = len({when.period.months for when in whens if when.period}) == 1 and re.search(
         rf"{TIME}\W*(?:and|to|vs)?\W*{TIME}", text
@@ -110,7 +110,7 @@ def _lookups(question: Question) -> Iterator[Query]:
         yield Query((replace(operand, when=kept or When()),), "period in name")
 
 
-def _added_up(reading: Query, period: Period, present: Present) -> Iterator[Query]:
+def added_up(reading: Query, period: Period, present: Present) -> Iterator[Query]:
     for terms in present.ways_to_add_up(period):
         template = "".join(f" {'+-'[sign < 0]} {{{at}}}" for at, (sign, _) in enumerate(terms))
         result = calculation(template.removeprefix(" + "), *(reading.at(When(each)) for _, each in terms))

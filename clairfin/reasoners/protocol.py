@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol
 
+from clairfin.finance.periods import Period
 from clairfin.library import Hit
 from clairfin.library.shelf import Shelf
 from clairfin.reasoners.survey import Survey
@@ -21,6 +22,8 @@ class Brief:
     """The best passages and tables for the question, so that a plan can use the report's own terms."""
     history: list[Turn]
     max_claims: int
+    period: Period | None = None
+    """A grid column's. It binds the operands that the question gives no period."""
 
 
 @dataclass(frozen=True)

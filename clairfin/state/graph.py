@@ -83,9 +83,11 @@ class Inquiry(Record):
 
 
 class Continued(Ask, total=False):
-    """For a caller in this process, which keeps the turns itself."""
+    """For a caller in this process, which keeps the turns itself, or asks for a grid's cell."""
 
     history: list[Json]
+    period: Json
+    """What the question is about, though it does not say so."""
 
 
 class QuestionState(Continued, total=False):

@@ -10,14 +10,19 @@ from fastapi import Depends, Request
 from clairfin.api.basis import settings_key
 from clairfin.api.batch import FILES_READ_AT_ONCE
 from clairfin.api.desk import Desk
+from clairfin.api.grid_review import Reviewing
 from clairfin.api.questions import open_desk
 from clairfin.errors import InputError
 from clairfin.library import Entry
+from clairfin.library.cache import Cache
 from clairfin.nodes.planner import named_entries
 from clairfin.settings import Settings, load_settings
 from clairfin.state.method import Method
 from clairfin.web.conversations import Conversations
 from clairfin.web.uploads import delete_abandoned
+
+CELLS_KEPT = 10_000
+"""Past this many, the grid that was least recently used can no longer be reviewed or downloaded."""
 
 
 class Office:
@@ -26,6 +31,7 @@ class Office:
     def __init__(self, model: str | None = None, library: Path | None = None, method: Method | None = None):
         self._model, self._library = model, library
         self.method = method or Method()
+        self.grids = Cache[Reviewing](CELLS_KEPT, lambda each: each.size)
         # Its own threads, so that a queue of uploads never holds up a question.
         self.readers = ThreadPoolExecutor(FILES_READ_AT_ONCE, thread_name_prefix="clairfin-upload")
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from clairfin.audit.figure_check import is_figure_free
 from clairfin.documents.model import Passage, Table
 from clairfin.finance.period_parser import find_periods
+from clairfin.finance.periods import Period
 from clairfin.reasoners.chat.asking import Request, Unusable
 from clairfin.reasoners.chat.claims import claim_from
 from clairfin.reasoners.chat.definitions import Definitions
@@ -13,6 +14,7 @@ from clairfin.reasoners.chat.outline import LONGEST_TITLE, outline_block, within
 from clairfin.reasoners.chat.quoting import clipped, fenced, message, plain
 from clairfin.reasoners.chat.replies import PlanReply
 from clairfin.reasoners.protocol import Brief, Plan
+from clairfin.state.claims import Claim
 
 # Shares of a request's size.
 OUTLINE_SHARE = 0.12
@@ -36,16 +38,22 @@ def plan_request(brief: Brief, definitions: Definitions, size: int) -> Request[P
         fenced("standard_definitions", *map(plain, definitions.offered(about))),
         fenced("earlier_turns", *turns),
         fenced("question", plain(brief.question)),
+        f"The question is asked for {plain(brief.period.label)}. Count other periods from that."
+        if brief.period
+        else "",
         f"Plan at most {brief.max_claims} claims.",
     )
 
     def read(reply: PlanReply) -> Plan:
         question = _written_out(reply.question, brief)
-        return Plan(
-            question, [claim_from(claim, question, brief.shelf, definitions) for claim in reply.claims]
-        )
+        claims = [claim_from(claim, question, brief.shelf, definitions) for claim in reply.claims]
+        return Plan(question, [_dated(claim, brief.period) for claim in claims])
 
     return Request("plan", content, PlanReply, read)
+
+
+def _dated(claim: Claim, period: Period | None) -> Claim:
+    return claim.but(operands=[each.but(period=each.period or period) for each in claim.operands])
 
 
 def _written_out(written: str, brief: Brief) -> str:

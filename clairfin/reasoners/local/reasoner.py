@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from clairfin.finance.periods import Period
 from clairfin.library.shelf import Shelf
 from clairfin.query.fragments import outline
 from clairfin.query.request import read_request
@@ -13,7 +14,7 @@ from clairfin.ranking.weights import Weights, load_weights
 from clairfin.reasoners.local.choosing import choice_in, survey_of
 from clairfin.reasoners.local.claims import claim_of, unanswered
 from clairfin.reasoners.local.debating import attacks_on, entailment_of, next_draft
-from clairfin.reasoners.local.following import Earlier, Follower, UnfollowableError
+from clairfin.reasoners.local.following import Earlier, Followed, Follower, UnfollowableError
 from clairfin.reasoners.local.notes import asked_in, earlier_in, followed_in, noted
 from clairfin.reasoners.local.study import Student, Study
 from clairfin.reasoners.protocol import Brief, Candidates, Case, Plan
@@ -36,21 +37,30 @@ class LocalReasoner:
         self._student = Student(vocabulary, weights or load_weights())
 
     async def plan(self, brief: Brief) -> Plan:
-        return await asyncio.to_thread(self._plan, brief.question, brief.history, brief.shelf)
+        return await asyncio.to_thread(self._plan, brief.question, brief.history, brief.shelf, brief.period)
 
-    def _plan(self, question: str, history: list[Turn], shelf: Shelf) -> Plan:
+    def _plan(self, question: str, history: list[Turn], shelf: Shelf, period: Period | None = None) -> Plan:
         if history and outline(question).leans:
             return self._plan_follow_up(question, history, shelf)
         request = read_request(question)
         texts = (*request.parts, *request.definitions.values())
         if len(request.parts) > MOST_PARTS or any(len(text) > LONGEST_PART for text in texts):
             return Plan(question, [_declined("The question", TOO_LONG)])
+        if period:
+            return self._plan_cell(question, period, shelf)
         claims = [
             self._claim(study, shelf, None, part=part, piece=piece)
             for part in range(len(request.parts))
             for piece, study in enumerate(self._student.pieces(question, part, shelf))
         ]
         return Plan(question, claims)
+
+    def _plan_cell(self, row: str, period: Period, shelf: Shelf) -> Plan:
+        wholes = (self._student.weigh(each, shelf) for each in self._student.parts(row, shelf, period))
+        studies = (each for whole in wholes for each in self._student.divided(whole, shelf))
+        return Plan(
+            row, [self._claim(each, shelf, None, edit=noted(Followed(each.parsed))) for each in studies]
+        )
 
     def _plan_follow_up(self, typed: str, history: list[Turn], shelf: Shelf) -> Plan:
         try:

@@ -7,9 +7,11 @@ from pathlib import Path
 from weakref import ref
 
 from clairfin.finance.formulas import load_formulas, standard_literals
+from clairfin.finance.periods import Period
 from clairfin.library.cache import Cache
 from clairfin.library.mentions import issuer_spans, present_of
 from clairfin.library.shelf import Shelf
+from clairfin.query.anchoring import anchored
 from clairfin.query.marks import Marks
 from clairfin.query.model import Operand
 from clairfin.query.parser import Parsed, parse
@@ -66,9 +68,11 @@ class Student:
         marks = Marks(partial(issuer_spans, entries=shelf.entries), present_of(shelf.entries))
         return Phrases(marks, self._formulas, {})
 
-    def parts(self, question: str, shelf: Shelf) -> list[Parsed]:
-        parts = parse(read_request(question), self.phrases(shelf).marks, self._formulas)
-        return [self.restated(each, shelf) for each in parts]
+    def parts(self, question: str, shelf: Shelf, period: Period | None = None) -> list[Parsed]:
+        marks = self.phrases(shelf).marks
+        marks.present = replace(marks.present, period=period or marks.present.period)
+        parts = parse(read_request(question), marks, self._formulas)
+        return [self.restated(anchored(each, marks.present) if period else each, shelf) for each in parts]
 
     def restated(self, parsed: Parsed, shelf: Shelf) -> Parsed:
         rankers = self.rankers(shelf)
@@ -78,13 +82,15 @@ class Student:
         return self._remembered((question, part), question, lambda: self.parts(question, shelf)[part], shelf)
 
     def pieces(self, question: str, part: int, shelf: Shelf) -> list[Study]:
-        """The part's own study, or one for each thing that it asks for, if they are better tried apart."""
-        whole = self.study(question, part, shelf)
+        return self.divided(self.study(question, part, shelf), shelf)
+
+    def divided(self, whole: Study, shelf: Shelf) -> list[Study]:
+        """The study itself, or one for each thing that it asks for, if they are better tried apart."""
         pieces = pieces_of(whole.parsed, whole.proposals, self.rankers(shelf))
         return [self.weigh(each, shelf) for each in pieces] or [whole]
 
     def weigh(self, parsed: Parsed, shelf: Shelf, pins: Pins = ()) -> Study:
-        """For Queries that come from a follow-up or a piece, and from no question's text."""
+        """For Queries that come from a follow-up, a cell or a piece, and from no question's text."""
         return self._remembered((parsed, pins), parsed.text, lambda: parsed, shelf, pins)
 
     def _remembered(
