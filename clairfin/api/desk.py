@@ -1,19 +1,17 @@
 """A library, a reasoner and the graph, opened once for many questions."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict
 from typing import Any
 
 from pydantic import ValidationError
 
 from clairfin.errors import InputError
-from clairfin.finance.periods import Period
 from clairfin.graph.wiring import question_graph
 from clairfin.library import Entry, Library
 from clairfin.nodes.court import Resources
 from clairfin.state.answer import Answer
 from clairfin.state.claims import Turn
-from clairfin.state.graph import Continued
+from clairfin.state.graph import Cell, Continued
 from clairfin.state.method import Method
 from clairfin.state.record import Json
 
@@ -56,13 +54,13 @@ class Desk:
         method: Method | None = None,
         *,
         history: Sequence[Turn] = (),
-        period: Period | None = None,
+        cell: Cell | None = None,
         on_step: OnStep | None = None,
     ) -> Answer:
-        """With no entries, the question is routed among all of the library's. `period` is a cell's."""
+        """With no entries, the question is routed among all of the library's."""
         asked: Json = {"question": question, "history": [turn.to_json() for turn in history]}
         asked["documents"] = [entry.id for entry in entries]
-        asked["period"] = asdict(period) if period else {}
+        asked["cell"] = cell.to_json() if cell else {}
         if on_step is None:
             return Answer.model_validate(await self._graph.ainvoke(asked, context=method))
         reply: Json = {}

@@ -25,6 +25,7 @@ from clairfin.nodes.synthesizer import findings
 from clairfin.nodes.turns import checked_question
 from clairfin.query.anchoring import meant_by
 from clairfin.state.answer import Answer, Usage
+from clairfin.state.graph import Cell
 from clairfin.state.method import Method
 
 if TYPE_CHECKING:
@@ -128,7 +129,7 @@ async def _cell(desk: Desk, row: str, column: Column, method: Method) -> GridCel
 async def _answered(desk: Desk, row: str, column: Column, method: Method) -> GridCell:
     async def asked(question: str, period: Period | None) -> GridCell:
         entries = await asyncio.to_thread(column.reports_for, question, period, desk.library)
-        return GridCell.of(await desk.answer(question, entries, method, period=period))
+        return GridCell.of(await desk.answer(question, entries, method, cell=Cell(period=period)))
 
     question, period = (row, None) if asked_periods(row) else meant_by(row, column.present)
     cell = await asked(question, period or column.period)

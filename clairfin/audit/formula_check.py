@@ -35,6 +35,7 @@ _OUTLAY = re.compile(
 # "Net income (loss)" and "profit or loss" do not say which it was.
 _EITHER_SIGN = re.compile(r"(?i)\([^()]*\)|(?:\bor|\band|/)\s*(?:loss|deficit|decrease)")
 _HAS_A_SIGN = re.compile(r"(?i)\b(?:balance|income|profit|earnings|growth|change|margin|return|net)\b")
+_TAX_CREDIT = re.compile(r"(?i)^(?!.*\b(?:before|after)\b)(?=.*\btax).*\b(?:benefit|credit|recovery)\b")
 # Rent or interest that is earned is bracketed in a table of costs. Unlike a profit, it is never a loss.
 _OTHER_INCOME = re.compile(r"(?i)\b(?:(?:sub)?lease|rent(?:al)?|interest|dividend|royalty|grant) income\b")
 
@@ -77,7 +78,7 @@ def _turns_a_sign(result: Result, piece: Evidence, question: str) -> bool:
         return False
     label = piece.row[-1] if piece.row else piece.context
     words = _EITHER_SIGN.sub(" ", f"{question} {label}")
-    if SHORTFALL.search(words):
+    if SHORTFALL.search(words) or _TAX_CREDIT.search(label):
         return False
     label = _OTHER_INCOME.sub(" ", label) if piece.vouched else label
     return result.exact.value < 0 or bool(_HAS_A_SIGN.search(label) and not _OUTLAY.search(words))

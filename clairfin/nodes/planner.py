@@ -4,7 +4,6 @@ import asyncio
 
 from clairfin.audit.figure_check import without_figures
 from clairfin.errors import InputError
-from clairfin.finance.periods import Period
 from clairfin.library import Entry, Hit, Library, Search
 from clairfin.library.freshness import as_on_disk, fitting
 from clairfin.library.replies import showing
@@ -18,7 +17,7 @@ from clairfin.reasoners.meter import metering
 from clairfin.reasoners.protocol import Brief, Plan
 from clairfin.state.answer import Source
 from clairfin.state.claims import Approach, Claim, Turn
-from clairfin.state.graph import Inquiry, QuestionState
+from clairfin.state.graph import Cell, Inquiry, QuestionState
 from clairfin.state.method import Method
 from clairfin.state.record import Json
 
@@ -34,8 +33,8 @@ async def planner(state: QuestionState, court: Court) -> Json:
     method = court.method
     with metering("planner", method.max_calls) as meter:
         names = state.get("documents") or []
-        if period := state.get("period"):
-            planned, shelf = await _plan_cell(typed, Period(**period), names, court)
+        if cell := state.get("cell"):
+            planned, shelf = await _plan_cell(typed, Cell.model_validate(cell), names, court)
         else:
             planned, shelf = await _plan_in_thread(typed, history, names, court)
     question = planned.question
@@ -58,9 +57,9 @@ async def planner(state: QuestionState, court: Court) -> Json:
     }
 
 
-async def _plan_cell(row: str, period: Period, names: list[str], court: Court) -> tuple[Plan, Shelf]:
+async def _plan_cell(row: str, cell: Cell, names: list[str], court: Court) -> tuple[Plan, Shelf]:
     shelf = await asyncio.to_thread(_shelf, court.library, row, names)
-    return Plan(understood(row, period), (await _plan(row, [], shelf, court, period)).claims), shelf
+    return Plan(understood(row, cell.period), (await _plan(row, [], shelf, court, cell)).claims), shelf
 
 
 async def _plan_in_thread(
@@ -94,7 +93,7 @@ async def _plan_in_thread(
 
 
 async def _plan(
-    question: str, history: list[Turn], shelf: Shelf, court: Court, period: Period | None = None
+    question: str, history: list[Turn], shelf: Shelf, court: Court, cell: Cell | None = None
 ) -> Plan:
     if not shelf.entries:
         named = await asyncio.to_thread(court.library.issuers_named, question)
@@ -102,7 +101,7 @@ async def _plan(
     preview = await asyncio.to_thread(_preview, shelf, question, court.method)
     # An earlier turn may quote any document.
     with showing([] if history else [entry.sha256 for entry in shelf.entries]):
-        brief = Brief(question, shelf, preview, history, court.method.max_claims, period)
+        brief = Brief(question, shelf, preview, history, court.method.max_claims, cell)
         return await court.reasoner.plan(brief)
 
 

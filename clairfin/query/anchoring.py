@@ -64,8 +64,8 @@ def _words_for_time(marks: Marks, text: str) -> list[str]:
 def period_at(when: When, present: Present) -> Period | None:
     """A time that has no date, counted from the present. None if its calendar is needed and is not known."""
     own, calendar = present.period, present.calendar
-    if own is None or (when.period and when.period.year):
-        return when.period
+    if own is None:
+        return None
     if when.period:
         own = with_year(when.period, own, calendar)
     months, back = when.months or length_of(own), YEAR * when.back
@@ -105,8 +105,9 @@ def anchored(parsed: Parsed, present: Present) -> Parsed:
 
 def _anchored(query: Query, present: Present) -> Iterator[Query]:
     def dated(operand: Operand) -> Operand:
-        period = period_at(operand.when, present)
-        return replace(operand, when=When(period, since=operand.when.since)) if period else operand
+        when = operand.when
+        period = None if when.period and when.period.year else period_at(when, present)
+        return replace(operand, when=When(period, since=when.since)) if period else operand
 
     new = {each: dated(each) for each in query.operands()}
     yield replace(query, results=tuple(swapped(each, new) for each in query.results))

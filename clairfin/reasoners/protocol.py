@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from clairfin.finance.periods import Period
 from clairfin.library import Hit
 from clairfin.library.shelf import Shelf
 from clairfin.reasoners.survey import Survey
 from clairfin.state.claims import Claim, Turn
 from clairfin.state.evidence import Choice, Modality
+from clairfin.state.graph import Cell
 from clairfin.state.ledger import Argument, Attack, Critique, Draft, Entailment, Trial
 
 
@@ -22,8 +22,7 @@ class Brief:
     """The best passages and tables for the question, so that a plan can use the report's own terms."""
     history: list[Turn]
     max_claims: int
-    period: Period | None = None
-    """A grid column's. It binds the operands that the question gives no period."""
+    cell: Cell | None = None
 
 
 @dataclass(frozen=True)

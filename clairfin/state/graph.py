@@ -9,6 +9,7 @@ from langgraph.graph.message import add_messages
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from clairfin.finance.periods import Period
 from clairfin.state.answer import ClaimResult, Source, Usage
 from clairfin.state.record import Json, Record
 
@@ -82,12 +83,18 @@ class Inquiry(Record):
     """The method as it was when the question was asked. A run that resumes a thread may bring no context."""
 
 
+class Cell(Record):
+    """What a grid's column says of a question, beside its documents."""
+
+    period: Period | None = None
+    """It binds the operands that the question gives no date."""
+
+
 class Continued(Ask, total=False):
     """For a caller in this process, which keeps the turns itself, or asks for a grid's cell."""
 
     history: list[Json]
-    period: Json
-    """What the question is about, though it does not say so."""
+    cell: Json
 
 
 class QuestionState(Continued, total=False):

@@ -31,6 +31,7 @@ def plan_request(brief: Brief, definitions: Definitions, size: int) -> Request[P
         for turn in brief.history
     )
     about = " ".join([brief.question, *(turn.question for turn in brief.history[-1:])])
+    period = brief.cell.period if brief.cell else None
     content = message(
         documents_block(brief.shelf),
         outline_block(brief.shelf, about, int(size * OUTLINE_SHARE)),
@@ -38,16 +39,14 @@ def plan_request(brief: Brief, definitions: Definitions, size: int) -> Request[P
         fenced("standard_definitions", *map(plain, definitions.offered(about))),
         fenced("earlier_turns", *turns),
         fenced("question", plain(brief.question)),
-        f"The question is asked for {plain(brief.period.label)}. Count other periods from that."
-        if brief.period
-        else "",
+        f"It is asked for {plain(period.label)}. Count any other period from that." if period else "",
         f"Plan at most {brief.max_claims} claims.",
     )
 
     def read(reply: PlanReply) -> Plan:
         question = _written_out(reply.question, brief)
         claims = [claim_from(claim, question, brief.shelf, definitions) for claim in reply.claims]
-        return Plan(question, [_dated(claim, brief.period) for claim in claims])
+        return Plan(question, [_dated(claim, period) for claim in claims])
 
     return Request("plan", content, PlanReply, read)
 

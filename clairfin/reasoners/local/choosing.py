@@ -8,6 +8,7 @@ from clairfin.ranking.binding import Rankers
 from clairfin.ranking.catalogue import MODALITY_OF
 from clairfin.ranking.ranker import Candidate
 from clairfin.reasoners.local.claims import evidence_ids
+from clairfin.reasoners.local.line_items import item_named
 from clairfin.reasoners.local.study import Study
 from clairfin.reasoners.survey import Survey, survey
 from clairfin.state.claims import QUOTE, Claim
@@ -15,7 +16,7 @@ from clairfin.state.evidence import Choice, Modality, Pick
 
 LIKELY = 0.3
 FULLY_ASKED, MOSTLY_ASKED = 0.9, 0.5
-RIVALS_KEPT = 3
+RIVALS_KEPT, CANDIDATES_OFFERED = 3, 8
 A_REAL_RIVAL = 0.25
 # These split a name or a period on the chance that it helps, so the user did not ask for their operands.
 _PIECED_TOGETHER = ("each item", "added periods")
@@ -31,6 +32,32 @@ def choice_in(modality: Modality, claim: Claim, study: Study, rankers: Rankers) 
     nearest = sorted(rivals.values(), key=lambda pick: -pick.confidence)[:RIVALS_KEPT]
     remark = SEVERAL_ISSUERS if several else study.obstacle
     return Choice(picks=list(picks.values()), rivals=nearest, remark=remark)
+
+
+def with_namesakes(choice: Choice, modality: Modality, study: Study, rankers: Rankers) -> Choice:
+    """Where a statement's own line was taken, the ranker's others are there for a reviewer to pick."""
+    rivals = list[Pick]()
+    for name in study.proposals[0].draft.bindings if study.proposals else ():
+        operand = study.parsed.operand(name)
+        if name == QUOTE or not item_named(operand, rankers.each[0].lexicon):
+            return choice
+        used = study.proposals[0].reading.binding[operand][0]
+        others = {
+            each.fact.value: Pick(
+                operand=name,
+                evidence=evidence_ids(each)[-1],
+                confidence=min(each.rating.probability, used.rating.probability, 1),
+            )
+            for each in reversed(rankers.candidates(operand)[:CANDIDATES_OFFERED])
+            if each.modality == modality and each.fact.value != used.fact.value
+        }
+        rivals += sorted(others.values(), key=lambda pick: -pick.confidence)[:RIVALS_KEPT]
+    picked = {pick.evidence for pick in choice.picks}
+    return (
+        choice.but(rivals=[each for each in rivals if each.evidence not in picked])
+        if study.proposals
+        else choice
+    )
 
 
 def survey_of(study: Study, rankers: Rankers) -> Survey:

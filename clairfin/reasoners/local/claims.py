@@ -12,6 +12,7 @@ from clairfin.ranking.binding import Rankers
 from clairfin.ranking.ranker import Candidate
 from clairfin.ranking.readings import Worked
 from clairfin.ranking.stems import stems_of
+from clairfin.reasoners.local.line_items import has_name, tax_sign
 from clairfin.state.claims import QUOTE, TOTAL, Approach, Claim, ClaimType, Operand
 from clairfin.state.ledger import Draft
 
@@ -45,6 +46,9 @@ def draft_of(reading: Worked, parsed: Parsed, rankers: Rankers) -> Draft:
     def name(operand: model.Operand) -> str:
         by_size = reading.by_size or _is_an_outflow(operand, reading, rankers)
         own = ("sum({})" if reading.binding[operand][0].cited[1:] else "{}").format(names[operand])
+        found = reading.binding[operand][0]
+        if not operand.spread and (sign := tax_sign(operand, found, rankers.of(found.document))):
+            return own if sign * found.fact.value > 0 else f"abs({own})" if sign > 0 else f"-{own}"
         return ("abs({})" if by_size and reading.is_negative(operand) else "{}").format(own)
 
     formulas = [model.spelled(result, name) for result in query.results]
@@ -97,9 +101,9 @@ def _scale(parsed: Parsed, reading: Worked) -> str | None:
 def _is_an_outflow(operand: model.Operand, reading: Worked, rankers: Rankers) -> bool:
     """Whether it is a line item that is asked for by its size, even where it is printed in brackets."""
     named, query = rankers.each[0].lexicon.item_in(stems_of(operand.words)), reading.query
-    is_the_item = (
-        query.operation in ("lookup", "average") and reading.binding[operand][0].rating["item's name"] > 0
-    )
+    found = reading.binding[operand][0]
+    called = found.rating["item's name"] > 0 or (named is not None and has_name(found.line, named[0]))
+    is_the_item = query.operation in ("lookup", "average") and called
     return named is not None and named[0].outflow and (query.measure != "printed" or is_the_item)
 
 

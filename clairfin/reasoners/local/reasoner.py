@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from clairfin.finance.periods import Period
 from clairfin.library.shelf import Shelf
 from clairfin.query.fragments import outline
 from clairfin.query.request import read_request
 from clairfin.query.topics import Topic
 from clairfin.ranking.weights import Weights, load_weights
-from clairfin.reasoners.local.choosing import choice_in, survey_of
+from clairfin.reasoners.local.choosing import choice_in, survey_of, with_namesakes
 from clairfin.reasoners.local.claims import claim_of, unanswered
 from clairfin.reasoners.local.debating import attacks_on, entailment_of, next_draft
 from clairfin.reasoners.local.following import Earlier, Followed, Follower, UnfollowableError
@@ -21,6 +20,7 @@ from clairfin.reasoners.protocol import Brief, Candidates, Case, Plan
 from clairfin.reasoners.survey import Survey
 from clairfin.state.claims import NOT_ESTABLISHED, Approach, Claim, Turn
 from clairfin.state.evidence import Choice
+from clairfin.state.graph import Cell
 from clairfin.state.ledger import Argument, Attack, Critique, Draft, Entailment
 
 LONGEST_PART = 600
@@ -37,17 +37,17 @@ class LocalReasoner:
         self._student = Student(vocabulary, weights or load_weights())
 
     async def plan(self, brief: Brief) -> Plan:
-        return await asyncio.to_thread(self._plan, brief.question, brief.history, brief.shelf, brief.period)
+        return await asyncio.to_thread(self._plan, brief.question, brief.history, brief.shelf, brief.cell)
 
-    def _plan(self, question: str, history: list[Turn], shelf: Shelf, period: Period | None = None) -> Plan:
+    def _plan(self, question: str, history: list[Turn], shelf: Shelf, cell: Cell | None = None) -> Plan:
         if history and outline(question).leans:
             return self._plan_follow_up(question, history, shelf)
         request = read_request(question)
         texts = (*request.parts, *request.definitions.values())
         if len(request.parts) > MOST_PARTS or any(len(text) > LONGEST_PART for text in texts):
             return Plan(question, [_declined("The question", TOO_LONG)])
-        if period:
-            return self._plan_cell(question, period, shelf)
+        if cell:
+            return self._plan_cell(question, cell, shelf)
         claims = [
             self._claim(study, shelf, None, part=part, piece=piece)
             for part in range(len(request.parts))
@@ -55,11 +55,10 @@ class LocalReasoner:
         ]
         return Plan(question, claims)
 
-    def _plan_cell(self, row: str, period: Period, shelf: Shelf) -> Plan:
-        wholes = (self._student.weigh(each, shelf) for each in self._student.parts(row, shelf, period))
-        studies = (each for whole in wholes for each in self._student.divided(whole, shelf))
+    def _plan_cell(self, row: str, cell: Cell, shelf: Shelf) -> Plan:
+        studies = self._student.of_cell(row, cell.period, shelf)
         return Plan(
-            row, [self._claim(each, shelf, None, edit=noted(Followed(each.parsed))) for each in studies]
+            row, [self._claim(each, shelf, None, cell=noted(Followed(each.parsed))) for each in studies]
         )
 
     def _plan_follow_up(self, typed: str, history: list[Turn], shelf: Shelf) -> Plan:
@@ -96,8 +95,12 @@ class LocalReasoner:
     async def choose(self, candidates: Candidates) -> Choice:
         def choose() -> Choice:
             study = self._study(candidates.question, candidates.claim, candidates.shelf)
-            return choice_in(
-                candidates.modality, candidates.claim, study, self._student.rankers(candidates.shelf)
+            modality, rankers = candidates.modality, self._student.rankers(candidates.shelf)
+            choice = choice_in(modality, candidates.claim, study, rankers)
+            return (
+                with_namesakes(choice, modality, study, rankers)
+                if "cell" in candidates.claim.notes
+                else choice
             )
 
         return await asyncio.to_thread(choose)
@@ -124,6 +127,8 @@ class LocalReasoner:
         return await asyncio.to_thread(self._study, case.question, case.trial.claim, case.shelf)
 
     def _study(self, question: str, claim: Claim, shelf: Shelf) -> Study:
+        if "cell" in claim.notes:
+            return self._student.on_statements(followed_in(claim.notes["cell"])[0], shelf)
         if "edit" in claim.notes:
             parsed, pins = followed_in(claim.notes["edit"])
             return self._student.weigh(parsed, shelf, pins)

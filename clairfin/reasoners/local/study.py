@@ -23,6 +23,7 @@ from clairfin.ranking.ranker import Candidate
 from clairfin.ranking.restating import restated
 from clairfin.ranking.weights import Weights
 from clairfin.reasoners.local.dividing import pieces_of
+from clairfin.reasoners.local.line_items import OnStatements, as_one_item
 from clairfin.reasoners.local.proposals import Proposal, weighed, worked_out
 
 QUESTIONS_REMEMBERED = 64
@@ -68,11 +69,9 @@ class Student:
         marks = Marks(partial(issuer_spans, entries=shelf.entries), present_of(shelf.entries))
         return Phrases(marks, self._formulas, {})
 
-    def parts(self, question: str, shelf: Shelf, period: Period | None = None) -> list[Parsed]:
-        marks = self.phrases(shelf).marks
-        marks.present = replace(marks.present, period=period or marks.present.period)
-        parts = parse(read_request(question), marks, self._formulas)
-        return [self.restated(anchored(each, marks.present) if period else each, shelf) for each in parts]
+    def parts(self, question: str, shelf: Shelf) -> list[Parsed]:
+        parts = parse(read_request(question), self.phrases(shelf).marks, self._formulas)
+        return [self.restated(each, shelf) for each in parts]
 
     def restated(self, parsed: Parsed, shelf: Shelf) -> Parsed:
         rankers = self.rankers(shelf)
@@ -82,21 +81,42 @@ class Student:
         return self._remembered((question, part), question, lambda: self.parts(question, shelf)[part], shelf)
 
     def pieces(self, question: str, part: int, shelf: Shelf) -> list[Study]:
-        return self.divided(self.study(question, part, shelf), shelf)
-
-    def divided(self, whole: Study, shelf: Shelf) -> list[Study]:
-        """The study itself, or one for each thing that it asks for, if they are better tried apart."""
+        """The part's own study, or one for each thing that it asks for, if they are better tried apart."""
+        whole = self.study(question, part, shelf)
         pieces = pieces_of(whole.parsed, whole.proposals, self.rankers(shelf))
         return [self.weigh(each, shelf) for each in pieces] or [whole]
 
+    def of_cell(self, row: str, period: Period | None, shelf: Shelf) -> list[Study]:
+        """One for each thing that a grid's row asks for, with its column's period on its operands."""
+        marks, rankers, studies = self.phrases(shelf).marks, self.rankers(shelf), list[Study]()
+        marks.present = replace(marks.present, period=period or marks.present.period)
+        for part in parse(read_request(row), marks, self._formulas):
+            parsed = self.restated(anchored(part, marks.present) if period else part, shelf)
+            item = as_one_item(parsed, rankers.each[0].lexicon)
+            whole = self.on_statements(item or parsed, shelf)
+            pieces = [] if item else pieces_of(parsed, whole.proposals, rankers)
+            studies += [self.on_statements(each, shelf) for each in pieces] or [whole]
+        return studies
+
+    def on_statements(self, parsed: Parsed, shelf: Shelf) -> Study:
+        plain = self.rankers(shelf)
+        rankers = OnStatements(plain.each, plain.issuers)
+        return self._remembered((parsed, OnStatements), parsed.text, lambda: parsed, shelf, rankers)
+
     def weigh(self, parsed: Parsed, shelf: Shelf, pins: Pins = ()) -> Study:
-        """For Queries that come from a follow-up, a cell or a piece, and from no question's text."""
-        return self._remembered((parsed, pins), parsed.text, lambda: parsed, shelf, pins)
+        """For Queries that come from a follow-up or a piece, and from no question's text."""
+        rankers = _Pinned(self.rankers(shelf), pins) if pins else None
+        return self._remembered((parsed, pins), parsed.text, lambda: parsed, shelf, rankers)
 
     def _remembered(
-        self, key: Hashable, question: str, read: Callable[[], Parsed], shelf: Shelf, pins: Pins = ()
+        self,
+        key: Hashable,
+        question: str,
+        read: Callable[[], Parsed],
+        shelf: Shelf,
+        own: Rankers | None = None,
     ) -> Study:
-        rankers = _Pinned(self.rankers(shelf), pins) if pins else self.rankers(shelf)
+        rankers = own or self.rankers(shelf)
 
         def studied() -> Study:
             parsed = read()
