@@ -16,7 +16,7 @@ from clairfin.library.sources import expanded
 _LIST_MARK = re.compile(
     r"(?i)(?:[-*–]|\(?q?\d{1,3}[.):]|\d{1,3} [-–]|\(?(?:[a-z]|[ivx]+)[.)])\s+|[•◦▪]\s*|\d{1,3}[.)](?=[a-z])"
 )
-_BARE_NUMBER = re.compile(r"(?i)\d{1,3}(?:\.\d{1,2})*\.?\s+(?!(?:year|yr|month|week|day|quarter)s?\b)")
+_BARE_NUMBER = re.compile(r"(?i)\d{1,3}(?:\.\d{1,2})*\.?\s+(?![-–]|(?:year|yr|month|week|day|quarter)s?\b)")
 _NOT_A_QUESTION = re.compile(r"#|```|sep=.$|\W*$")
 _WORD = re.compile(r"[^\W\d_]{3}")
 

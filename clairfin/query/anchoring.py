@@ -7,6 +7,7 @@ from dataclasses import replace
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import (
     Period,
+    closing_month_of,
     closing_number,
     ending_on,
     length_of,
@@ -66,8 +67,16 @@ def period_at(when: When, present: Present) -> Period | None:
     own, calendar = present.period, present.calendar
     if own is None:
         return None
-    if when.period:
+    if when.period and when.period.month:
         own = with_year(when.period, own, calendar)
+    elif when.period:  # "Q1" is the latest that has ended, and the issuer may name it for the year to come.
+        fiscal = own.fiscal or closing_month_of(own, calendar) not in (None, YEAR)
+        years = (
+            replace(when.period, year=(own.year or 0) + by, fiscal=fiscal, split=own.split)
+            for by in (1, 0, -1, -2)
+        )
+        now = closing_number(own, calendar)
+        own = relabelled(next(each for each in years if closing_number(each, calendar) <= now))
     months, back = when.months or length_of(own), YEAR * when.back
     if months != length_of(own) and months > QUARTER:
         into = YEAR - QUARTER * (4 - own.quarter) if own.quarter else present.months_into_year(own)

@@ -108,6 +108,15 @@ def test_a_row_that_mixes_currencies_or_period_ends_is_flagged(grid):
     assert grid.rows[4].flags == []
 
 
+def test_a_dollar_sign_is_no_other_currency_than_the_dollars_beside_it(grid):
+    def flags(*typed):
+        return GridRow.of("Revenue", [grid.rows[0].cells[0].replaced(each) for each in typed]).flags
+
+    assert flags("$5 million", "USD 6 million") == []
+    assert flags("$5 million", "USD 6 million", "A$7 million") == ["Mixed currencies: AUD, USD"]
+    assert flags("$5 million", "€6 million") == ["Mixed currencies: $, EUR"]
+
+
 def test_a_figure_is_a_formula_over_the_source_rows_that_it_links_to(grid, folder):
     book = openpyxl.load_workbook(folder / "grid.xlsx")
     revenue, margin = book["Grid"]["D2"], book["Grid"]["D3"]
@@ -139,6 +148,14 @@ def test_text_never_becomes_a_formula(grid, folder):
         rows = list(csv.reader(file))
     assert not [field for row in rows for field in row if field.startswith(("=", "+", "@"))]
     assert rows[1][:4] == ["What was revenue?", "1250", "USD million", "2024-12-31"]
+
+
+def test_a_csv_grid_with_no_columns_for_risk_and_review_is_still_written_over(grid, tmp_path):
+    header = "\ufeffQuestion,a,a: unit,a: period end,a: source,a: note,Flags\r\n"
+    (earlier := tmp_path / "grid.csv").write_bytes(header.encode())
+    for _ in range(2):
+        grid.save(earlier)
+    assert "acme.md: risk,acme.md: review" in earlier.read_text("utf-8-sig")
 
 
 def test_a_grids_own_files_are_not_among_a_folders_reports(cli, tmp_path):

@@ -1,7 +1,7 @@
 import openpyxl
 import pytest
 
-from clairfin.api.question_files import read_questions
+from clairfin.api.question_files import read_questions, unlisted
 from clairfin.errors import InputError
 
 A, B = "What was revenue, net of returns?", "Was the café's profit over €1,000?"
@@ -26,6 +26,21 @@ A, B = "What was revenue, net of returns?", "Was the café's profit over €1,00
 def test_a_list_reads_the_same_however_it_was_saved(tmp_path, name, text, encoding):
     (tmp_path / name).write_bytes(text.encode(encoding))
     assert read_questions(tmp_path / name) == [A, B]
+
+
+@pytest.mark.parametrize(
+    "marks", ["1. |2. ", "1)|2)", "(a) |(b) ", "i. |ii. ", "•|•", "1 |2 ", "1.1 |1.2 ", "1 - |2 - "]
+)
+def test_a_lists_marks_are_no_part_of_its_questions(marks):
+    first, second = marks.split("|")
+    assert unlisted([f"{first}Revenue", f"{second}Net income"]) == ["Revenue", "Net income"]
+
+
+@pytest.mark.parametrize(
+    "rows", [["1 year return", "3 year return"], ["2.5% notes", "U.S. sales", "30 day arrears"]]
+)
+def test_a_number_in_a_name_stays(rows):
+    assert unlisted(rows) == rows
 
 
 def test_a_workbook_is_searched_for_the_column_headed_question(tmp_path):

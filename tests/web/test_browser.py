@@ -1,6 +1,9 @@
 """The page, in headless Chromium."""
 
+import csv
+import re
 import shutil
+from contextlib import contextmanager
 
 import docx
 import openpyxl
@@ -8,6 +11,9 @@ import pdfplumber
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from clairfin.library import Library
+from clairfin.settings import load_settings
+from tests.support.accounts import annual_report
 from tests.support.workbench import serving
 
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
@@ -137,7 +143,53 @@ def test_fill_a_grid_and_download_it(page, library, sample, tmp_path):
             page.get_by_role("button", name="Download XLSX").click()
         download.value.save_as(tmp_path / "grid.xlsx")
     sheet = openpyxl.load_workbook(tmp_path / "grid.xlsx", data_only=True)["Grid"]
-    assert [sheet["B2"].value, sheet["C2"].value, sheet["B3"].value] == [11612, "2025-06-30", None]
+    assert [sheet["B2"].value, sheet["B3"].value] == [11612, None]
+    assert re.fullmatch(r"\w+ risk of error \(.+\)\n2025-06-30", sheet["C2"].value)
+
+
+def test_review_a_grid_by_risk_and_the_export_says_what_was_done(page, tmp_path):
+    Library(load_settings(library=tmp_path / "library")).add(annual_report(tmp_path, 2024, 1250, 1100))
+    with serving(tmp_path / "library") as address:
+        page.goto(address)
+        page.get_by_role("button", name="Fill a grid").click()
+        page.locator("#questions").fill("1. Revenue\n2. Net income\n3. Headcount")
+        page.get_by_label("Columns").select_option("period")
+        page.get_by_label("Periods").fill("2023, 2024")
+        page.get_by_role("button", name="Fill", exact=True).click()
+        expect(page.get_by_role("status")).to_have_text("4 of 6 cells filled")
+        risks = [int(re.search(r"\d+", each)[0]) for each in page.locator(".cell .tag").all_inner_texts()]
+        page.get_by_role("button", name="Review by risk").click()
+        expect(page.locator(".cell.open")).to_contain_text(f"{max(risks)}%")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("status")).to_contain_text("1 reviewed")
+        expect(page.locator(".cell.open")).not_to_contain_text("Accepted")
+
+        @contextmanager
+        def review(at, mark):
+            page.locator(".cell").nth(at).click()
+            yield
+            expect(page.locator(".cell").nth(at)).to_contain_text(mark)
+
+        with review(0, "Accepted"):
+            page.get_by_role("button", name="Accept", exact=True).click()
+        with review(3, "Picked"):
+            page.get_by_text("other candidate").click()
+            page.get_by_role("button", name="Use this: USD 230 million").click()
+        for at, typed in ((1, "USD 1.3 billion"), (5, MARKUP)):
+            with review(at, "Typed"):
+                page.get_by_label("Your value").fill(typed)
+                page.keyboard.press("Enter")
+        expect(page.locator("#cells img")).to_have_count(0)
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download CSV").click()
+        rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
+    assert rows[0]["2023: review"] == "Accepted by the reviewer"
+    assert [[row[f"2024{part}"] for part in ("", ": review")] for row in rows] == [
+        ["1300", "Typed by the reviewer, not from the report"],
+        ["230", "Picked by the reviewer"],
+        [MARKUP, "Typed by the reviewer, not from the report"],
+    ]
+    assert [bool(row["2024: source"]) for row in rows] == [False, True, False]
 
 
 def test_check_a_draft_and_see_what_contradicts_it(page, library, sample):

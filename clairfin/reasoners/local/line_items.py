@@ -28,6 +28,7 @@ TABLES_APART = 2
 # Statements word one line in many ways, by the sign of its figure above all.
 _SAME = {
     r"(?<=tax)ation": "",
+    r"\bon ordinary activities": "",
     r"\bpre-?tax": "before tax",
     r"\b(?:income|loss(?:es)?|earnings|profits?|result)\b": "profit",
     r"\b(?:expenses?|benefits?|provision|charge|credit|recovery)\b(?=.*\btax)": "",
@@ -91,8 +92,12 @@ class OnStatements(Rankers):
 
 def _candidates(operand: Operand, ranker: Ranker) -> list[Candidate]:
     item, catalogue = item_named(operand, ranker.lexicon), ranker.catalogue
-    if item is None or not any(each.statement for each in catalogue.exhibits.values()):
+    if item is None:
         return ranker.candidates(operand)
+    if not any(each.statement for each in catalogue.exhibits.values()):
+        return [
+            each for each in ranker.candidates(operand) if not _is_another(each.line, item, ranker.lexicon)
+        ]
     names, face = [_key(name) for name in (operand.words, *item.names)], _face(item.statement, catalogue)
     lines = _called(names, face)
     if not lines and item.statement == "cash_flow":  # Where the cash flows are direct, no cost is added back.
@@ -115,6 +120,10 @@ def _candidates(operand: Operand, ranker: Ranker) -> list[Candidate]:
 
     found = ranker.candidates(operand)
     return [each for each in found if _is_the_groups(each.line, catalogue) and may_be(each.line)]
+
+
+def _is_another(line: Line, item: LineItem, lexicon: Lexicon) -> bool:
+    return item_named(Operand(line.own), lexicon) is not None and not has_name(line, item)
 
 
 def _is_the_groups(line: Line, catalogue: Catalogue) -> bool:
@@ -213,9 +222,10 @@ def _among(lines: list[Line], operand: Operand, ranker: Ranker) -> list[Candidat
 def tax_sign(operand: Operand, found: Candidate, ranker: Ranker) -> int | None:
     """1 if the figure is an income statement's tax charge, and -1 if a credit, whatever sign is printed."""
     item, line, tax = item_named(operand, ranker.lexicon), found.line, found.fact
-    if not (item and _TAX in item.names and ranker.catalogue.exhibits[line.item].statement and tax.value):
+    if not (item and _TAX in item.names and tax.value and has_name(line, item)):
         return None
-    beside = (ranker.catalogue.lines[at] for at in ranker.catalogue.by_item[line.item])
+    if not (beside := [each for each in _face("income", ranker.catalogue) if each.item == line.item]):
+        return None
     column = [
         (e.position, f) for e in beside if e.across == line.across for f in e.facts if f.period == tax.period
     ]
