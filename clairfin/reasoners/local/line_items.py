@@ -42,7 +42,7 @@ _SAME = {
     r"\b(?:attributable|available) to (?!.*(?:control|minorit|prefer)).*": "attributable",
     r"\b(?:consolidated|common|ordinary)\b|\((?:note[^()]*|\w{1,2}|cents[^()]*)\)": "",
 }
-_IDLE = (("attribut",), ("year", "period"), ("total",), ("expens",))
+_IDLE = (("attribut",), ("year", "period"), ("total",))
 """What a label may add to a name, and still be that line."""
 _OTHER_THINGS = set(stems_of("other deferred debt loan discount premium comprehensive"))
 _OTHER_BALANCES = set(stems_of("net current equity liabilities"))
@@ -65,7 +65,8 @@ def item_named(operand: Operand, lexicon: Lexicon) -> LineItem | None:
     stems = stems_of(operand.words)
     found = lexicon.item_in(stems)
     whole = found and len(found[1]) == len(stems) and not (operand.spread or operand.basis)
-    return found[0] if found and whole and found[0].statement else None
+    # A label's profit and loss are one here, and a profit is no answer for "net loss".
+    return found[0] if found and whole and found[0].statement and "loss" not in stems else None
 
 
 def as_one_item(parsed: Parsed, lexicon: Lexicon) -> Parsed | None:
@@ -98,10 +99,10 @@ def _candidates(operand: Operand, ranker: Ranker) -> list[Candidate]:
         return [
             each for each in ranker.candidates(operand) if not _is_another(each.line, item, ranker.lexicon)
         ]
-    names, face = [_key(name) for name in (operand.words, *item.names)], _face(item.statement, catalogue)
+    names, face = _names(item, operand.words), _face(item.statement, catalogue)
     lines = _called(names, face)
     if not lines and item.statement == "cash_flow":  # Where the cash flows are direct, no cost is added back.
-        lines = _called(names[:1], _face("income", catalogue))
+        lines = _called([*names[:1], names[0] | {"expens"}], _face("income", catalogue))
     if found := _among(lines, operand, ranker):
         return found
     # What is per share often stands in a small table of its own, and no part of a group has its own.
@@ -163,6 +164,11 @@ def _key(label: str) -> Key:
     return frozenset(stems_of(" ".join(label.split())))
 
 
+def _names(item: LineItem, *asked: str) -> list[Key]:
+    names = [_key(name) for name in (*asked, *item.names)]
+    return names + [name | {"expens"} for name in names if item.outflow]
+
+
 def _keys(line: Line) -> list[Key]:
     """Its label's, with ever less of what is idle, and then the same under its section."""
     keys = [_key(line.own)]
@@ -174,7 +180,7 @@ def _keys(line: Line) -> list[Key]:
 
 def has_name(line: Line, item: LineItem) -> bool:
     """As "Voyage revenues" has, where "Net assets" and "Amortization of deferred costs" are other things."""
-    own, names = _keys(line), set(map(_key, item.names))
+    own, names = _keys(line), set(_names(item))
     others = _OTHER_THINGS | (_OTHER_BALANCES if item.statement == "balance" else set())
     return not names.isdisjoint(own) or any(name <= own[0] and not others & (own[0] - name) for name in names)
 

@@ -36,7 +36,7 @@ function drawn(grid) {
 
   function drawRow(row) {
     const { question, flags, cells } = grid.rows[row];
-    const head = el("th", { scope: "row" }, question, flags.map((flag) => el("span.flag", flag)));
+    const head = el("th", { scope: "row" }, question, flags.map((flag) => el("span.flag", { title: flag }, flag)));
     fill(rows[row], head, cells.map((cell, column) => el("td", cellButton(cell, () => open({ row, column })))));
   }
 
