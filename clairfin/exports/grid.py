@@ -59,7 +59,8 @@ class GridCell:
         if not (typed := " ".join(typed.split())):
             return GridCell(self.answer, CLEARED, review="cleared")
         figure = parse_figure(typed)
-        return GridCell(self.answer, "", figure and Quantity(figure.value, figure.unit), "typed", typed)
+        quantity = Quantity(figure.value, figure.unit) if figure else None
+        return GridCell(self.answer, quantity=quantity, review="typed", typed=typed)
 
     @property
     def _claims(self) -> list[ClaimResult]:
