@@ -100,10 +100,7 @@ def _candidates(operand: Operand, ranker: Ranker) -> list[Candidate]:
             each for each in ranker.candidates(operand) if not _is_another(each.line, item, ranker.lexicon)
         ]
     names, face = _names(item, operand.words), _face(item.statement, catalogue)
-    lines = _called(names, face)
-    if not lines and item.statement == "cash_flow":  # Where the cash flows are direct, no cost is added back.
-        lines = _called([*names[:1], names[0] | {"expens"}], _face("income", catalogue))
-    if found := _among(lines, operand, ranker):
+    if found := _among(_own_lines(item, names, face, catalogue), operand, ranker):
         return found
     # What is per share often stands in a small table of its own, and no part of a group has its own.
     if "pershar" in names[1]:
@@ -121,6 +118,18 @@ def _candidates(operand: Operand, ranker: Ranker) -> list[Candidate]:
 
     found = ranker.candidates(operand)
     return [each for each in found if _is_the_groups(each.line, catalogue) and may_be(each.line)]
+
+
+def _own_lines(item: LineItem, names: list[Key], face: list[Line], catalogue: Catalogue) -> list[Line]:
+    lines = _called(names, face)
+    if lines or item.statement != "cash_flow":
+        return lines
+    # Where the cash flows are direct, no cost is added back.
+    if lines := _called([names[0], names[0] | {"expens"}], _face("income", catalogue)):
+        return lines
+    # Payments are often worded at length: "Purchase of property, equipment and software".
+    longer = [line for line in face if has_name(line, item)]
+    return longer if item.outflow and len(names[0]) > 1 and len({line.own for line in longer}) == 1 else []
 
 
 def _is_another(line: Line, item: LineItem, lexicon: Lexicon) -> bool:

@@ -42,7 +42,7 @@ For the year ended 30 June 2024.
 | Receipts from customers | 8,900 | 8,100 |
 | Inventories | (75) | (60) |
 | Net cash used in operating activities | (240) | 1,150 |
-| Payments for plant and equipment | (348) | (290) |
+| Payments for plant, equipment and software | (348) | (290) |
 | Net cash used in investing activities | (351) | (295) |
 
 ## Note 30. Parent entity information
