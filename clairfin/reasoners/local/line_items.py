@@ -44,7 +44,7 @@ _SAME = {
 }
 _IDLE = (("attribut",), ("year", "period"), ("total",))
 """What a label may add to a name, and still be that line."""
-_OTHER_THINGS = set(stems_of("other deferred debt loan discount premium comprehensive"))
+_OTHER_THINGS = set(stems_of("other deferred debt loan discount premium accretion comprehensive"))
 _OTHER_BALANCES = set(stems_of("net current equity liabilities"))
 _ELSEWHERE = re.compile(r"(?i)\bparent\b|\bcompany (?:only|balance|statement|cash)|\bnote \d|key figures")
 _HEADED = {
@@ -114,7 +114,8 @@ def _candidates(operand: Operand, ranker: Ranker) -> list[Candidate]:
         printed_in = catalogue.exhibits[line.item].statement
         if (printed_in and item.statement in (printed_in, "balance")) or (face and line.sentence):
             return False
-        return _is_the_whole(line, names)
+        # In a note, a bare "Sales" is as often of assets.
+        return _is_the_whole(line, [name for name in names if not face or len(name) > 1 or name == names[0]])
 
     found = ranker.candidates(operand)
     return [each for each in found if _is_the_groups(each.line, catalogue) and may_be(each.line)]
