@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
 OnProgress = Callable[[int, int], None]
-"""Told the questions answered, and those asked so far. The second grows when one is put in other words."""
+"""Told the statements checked, and how many there are."""
 
 
 async def check_draft(
@@ -47,13 +47,13 @@ async def check_draft(
     submitted["documents"] = [entry.id for entry in entries]
     graph = verification_graph(lambda: desk.resources, ReadSubmission)
     findings: Json = {}
-    answered = asked = 0
+    done = total = 0
     async for update in graph.astream(submitted, context=method, stream_mode="updates"):
-        asked += len(update.get("examiner", {}).get("pending", ()))
-        answered += "probe" in update
-        findings = update.get("comparer", findings)
+        total += len(update.get("reader", {}).get("to_check", ()))
+        done += "examiner" in update
+        findings = update.get("reporter", findings)
         if on_progress:
-            on_progress(answered, asked)
+            on_progress(done, total)
     return CheckedDraft.of(held, findings)
 
 

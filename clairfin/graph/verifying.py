@@ -1,4 +1,4 @@
-"""Joins the steps that check a draft. Each of its questions goes through the question graph."""
+"""Joins the steps that check a draft. Its statements are examined side by side."""
 
 from typing import Literal
 
@@ -6,46 +6,27 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.types import Send
 
 from clairfin.graph.adapter import Provider, as_node
-from clairfin.graph.wiring import Graph, question_graph
-from clairfin.nodes.verifying import comparer, examiner, reader, recorder
+from clairfin.graph.wiring import Graph
+from clairfin.nodes.verifying import examiner, reader, reporter
 from clairfin.state.method import Method
-from clairfin.state.verification import (
-    DraftState,
-    Findings,
-    ProbeReport,
-    ProbeState,
-    ProbeTask,
-    Submission,
-)
+from clairfin.state.verification import DraftState, Examination, Findings, Submission
 
-QUESTIONS_AT_ONCE = 4
+STATEMENTS_AT_ONCE = 2
 
 
-def _probe_graph(resources: Provider) -> Graph:
-    builder = StateGraph(ProbeState, Method, input_schema=ProbeTask, output_schema=ProbeReport)
-    builder.add_node("clairfin", question_graph(resources))
-    builder.add_node("recorder", as_node(recorder, resources))
-    builder.add_edge(START, "clairfin")
-    builder.add_edge("clairfin", "recorder")
-    builder.add_edge("recorder", END)
-    return builder.compile(name="probe")
-
-
-def _after_examiner(state: DraftState) -> list[Send] | Literal["comparer"]:
-    """Each check has only so many wordings, and none is asked twice, so the loop ends."""
-    documents = state.get("documents") or []
-    asked = [Send("probe", {"asked": q, "question": q, "documents": documents}) for q in state["pending"]]
-    return asked or "comparer"
+def _after_reader(state: DraftState) -> list[Send] | Literal["reporter"]:
+    return [
+        Send("examiner", Examination(at=at, statement=statement, documents=state["documents"]))
+        for at, statement in enumerate(state["to_check"])
+    ] or "reporter"
 
 
 def verification_graph(resources: Provider, input_schema: type[Submission] = Submission) -> Graph:
     builder = StateGraph(DraftState, Method, input_schema=input_schema, output_schema=Findings)
-    for step in (reader, examiner, comparer):
+    for step in (reader, examiner, reporter):
         builder.add_node(step.__name__, as_node(step, resources))
-    builder.add_node("probe", _probe_graph(resources))
     builder.add_edge(START, "reader")
-    builder.add_edge("reader", "examiner")
-    builder.add_conditional_edges("examiner", _after_examiner, ["probe", "comparer"])
-    builder.add_edge("probe", "examiner")
-    builder.add_edge("comparer", END)
-    return builder.compile(name="verify").with_config(max_concurrency=QUESTIONS_AT_ONCE)
+    builder.add_conditional_edges("reader", _after_reader, ["examiner", "reporter"])
+    builder.add_edge("examiner", "reporter")
+    builder.add_edge("reporter", END)
+    return builder.compile(name="verify").with_config(max_concurrency=STATEMENTS_AT_ONCE)

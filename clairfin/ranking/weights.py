@@ -62,10 +62,10 @@ def load_vectors(folder: Path = FOLDER) -> WordVectors:
 @cache
 def load_weights(folder: Path = FOLDER) -> Weights:
     habits = WordHabits(**json.loads((folder / "habits.json").read_bytes()))
-    return Weights(load_vectors(), habits, {name: _model(folder / f"{name}.npz") for name in MODELS})
+    return Weights(load_vectors(), habits, {name: load_model(folder / f"{name}.npz") for name in MODELS})
 
 
-def _model(path: Path) -> Model:
+def load_model(path: Path) -> Model:
     with np.load(path) as stored:
 
         def part(kind: type[Part]) -> Part:

@@ -1,15 +1,19 @@
 """What a reasoner is asked, and what it is shown. It points and words; shared code copies and computes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from clairfin.finance.formulas import Formula
 from clairfin.library import Hit
 from clairfin.library.shelf import Shelf
+from clairfin.ranking.binding import Rankers
 from clairfin.reasoners.survey import Survey
 from clairfin.state.claims import Claim, Turn
 from clairfin.state.evidence import Choice, Modality
 from clairfin.state.graph import Cell
 from clairfin.state.ledger import Argument, Attack, Critique, Draft, Entailment, Trial
+from clairfin.state.verification import Statement
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,7 @@ class Reasoner(Protocol):
     """If so, checks that rest on wording or on a guess only inform it. Otherwise they bind it."""
     reads_turns: bool
     """If so, it is shown the earlier turns with any question. Otherwise only with one that leans on them."""
+    formulas: Sequence[Formula]
 
     async def plan(self, brief: Brief) -> Plan:
         """The claims that answer the question."""
@@ -88,3 +93,9 @@ class Reasoner(Protocol):
 
     async def compose(self, question: str, statements: list[str]) -> list[str]:
         """The statements reworded to read as one answer: one for each, in order. Never called for one."""
+
+    async def read(self, statements: list[Statement]) -> list[Statement]:
+        """A draft's statements as code read them, with what each figure refers to put right."""
+
+    def rankers(self, shelf: Shelf) -> Rankers:
+        """It may read from disk."""

@@ -1,6 +1,5 @@
 """A draft's statements, the checks made of them, and the channels of the graph that makes them."""
 
-from decimal import Decimal
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -8,34 +7,51 @@ from typing_extensions import TypedDict
 
 from clairfin.finance.periods import Period
 from clairfin.finance.quantities import Quantity
+from clairfin.query.model import When
 from clairfin.state.answer import Source, Usage
 from clairfin.state.evidence import Citation
 from clairfin.state.record import Json, Record
 
 Outcome = Literal["supported", "contradicted", "not_found"]
 CheckKind = Literal["level", "change", "direction", "comparison"]
-Hedge = Literal["", "about", "nearly", "over", "under", "range"]
 
 
 class Check(Record):
-    """One thing that a statement asserts."""
+    """One thing that a statement asserts. Its words and periods make the Queries, which never hold its value."""
 
     kind: CheckKind
     stated: str
-    """The draft's own words for it."""
-    subject: str = ""
-    period: Period | None = None
+    start: int = 0
+    end: int = 0
+    words: str = ""
+    """What it measures. Empty if that could not be made out."""
+    hints: str = ""
+    segment: str = ""
+    """The part of the issuer that it is about, if its words do not say."""
+    whole: str = ""
+    """What it is a share of."""
+    other: str = ""
+    """For a comparison, what it is set against."""
+    when: When = When()
+    or_when: When | None = None
+    """An earlier sentence's period, where that may or may not govern it."""
+    base: Period | None = None
+    step: bool | None = None
+    """With no base named: whether it counts from the period before, or a year before. None leaves it open."""
+    is_base: bool = False
+    """Whether it is the earlier figure, which another is compared with."""
+    compound: bool = False
+    basis: str = ""
+    past: bool = True
+    """Whether it is said to have happened, so that no budget or forecast bears it out."""
     quantity: Quantity | None = None
-    """Negative for a fall. It is never part of a question."""
-    hedge: Hedge = ""
+    """As printed, with its hedge."""
     counts: bool = False
     """Whether it is a number of things, and so no sum of money."""
     direction: int = 0
-    """1 or -1. For a change, 0 means that only its size is stated."""
-    questions: list[list[str]] = Field(default_factory=list)
-    """For each thing that the words could mean, the ways to ask for it, in the order that they are tried."""
-    between: tuple[int, int] | None = None
-    """For a direction from one stated figure to another, their checks' places in the statement."""
+    """1 or -1: which way it moved, or for a level, the sign that its words give it."""
+    ends: list[int] = Field(default_factory=list)
+    """For a direction, the places in its statement of the figures that it goes from and to, or only to."""
 
 
 class Statement(Record):
@@ -43,42 +59,11 @@ class Statement(Record):
 
     text: str
     place: str = ""
+    headings: list[str] = Field(default_factory=list)
+    before: list[str] = Field(default_factory=list)
+    """The sentences before it in its paragraph."""
+    issuer: str = ""
     checks: list[Check]
-
-
-class Measure(Record):
-    """A figure that a claim established."""
-
-    quantity: Quantity
-    """With its printed sign, if it was only copied."""
-    low: Decimal
-    high: Decimal
-    """What it could be, given how its operands were rounded or measured."""
-    computed: bool = False
-    label: str = ""
-    operands: list[Quantity] = Field(default_factory=list)
-    by_size: bool = False
-    """Whether the reasoner dropped a printed sign."""
-
-
-class Reading(Record):
-    """What the documents gave for one question."""
-
-    measures: list[Measure] = Field(default_factory=list)
-    holds: bool | None = None
-    found: str = ""
-    """The short answer. Empty if nothing was established."""
-    statement: str = ""
-    """The audited sentence, or why there is none."""
-    confidence: float = 0.0
-    citations: list[Citation] = Field(default_factory=list)
-    conflicts: list[Citation] = Field(default_factory=list)
-    rivals: list[Citation] = Field(default_factory=list)
-    """Other figures for the same period that were candidates."""
-    other_periods: list[tuple[str, Quantity]] = Field(default_factory=list)
-    """What a copied cell's row or column gives for other periods, by their labels."""
-    usage: Usage = Field(default_factory=Usage)
-    sources: list[Source] = Field(default_factory=list)
 
 
 class CheckResult(Record):
@@ -86,13 +71,16 @@ class CheckResult(Record):
     stated: str = Field(description="What the draft says.")
     start: int = Field(0, description="Where that starts in its statement's text.")
     end: int = Field(0, description="Where it ends.")
-    question: str = Field("", description="What was asked of the documents.")
+    question: str = Field("", description="The Query as it was understood, in words.")
     status: Outcome
     found: str | None = Field(None, description="What the documents give.")
-    note: str = Field("", description="The audited sentence, or why nothing was settled.")
+    note: str = Field("", description="What the report says and the likely slip, or why nothing was settled.")
     citations: list[Citation] = Field(default_factory=list)
     conflicts: list[Citation] = Field(
         default_factory=list, description="Where a report gives another figure."
+    )
+    mistaken_for: list[Citation] = Field(
+        default_factory=list, description="Where the draft's figure stands, under another period or label."
     )
 
 
@@ -101,7 +89,7 @@ class StatementResult(Record):
     place: str = Field("", description="Where it stands in the draft.")
     status: Outcome
     found: str | None = Field(description="What the documents give. For a contradiction, what differs.")
-    note: str = Field(description="The audited sentences behind the status, or why nothing was settled.")
+    note: str = Field(description="The notes of the checks that decide its status.")
     citations: list[Citation]
     conflicts: list[Citation] = Field(description="Where a report gives another figure.")
     checks: list[CheckResult] = Field(description="One for each figure, direction or comparison.")
@@ -121,12 +109,11 @@ class Verification(Record):
         return sum(statement.status == status for statement in self.statements)
 
 
-def merge_readings(current: Json, update: Json | None) -> Json:
+def merge_rulings(current: Json, update: Json | None) -> Json:
     """None clears them, so that a thread's next draft starts afresh."""
     return {} if update is None else current | update
 
 
-Readings = Annotated[Json, merge_readings]
 Documents = Annotated[
     list[str],
     Field(description="Names or ids of library entries, never paths. Empty: those that fit each statement."),
@@ -156,21 +143,13 @@ class ReadSubmission(Submission, total=False):
 
 
 class DraftState(ReadSubmission, total=False):
-    pending: list[str]
-    readings: Readings
+    reading: Json
+    """The model calls that it took to read."""
+    rulings: Annotated[Json, merge_rulings]
+    """By each statement's place in `to_check`."""
 
 
-class ProbeTask(TypedDict):
-    asked: str
-    question: str
+class Examination(TypedDict):
+    at: int
+    statement: Json
     documents: list[str]
-
-
-class ProbeReport(TypedDict):
-    readings: Readings
-
-
-class ProbeState(ProbeTask, ProbeReport):
-    claims: list[Json]
-    usage: Json
-    sources: list[Json]

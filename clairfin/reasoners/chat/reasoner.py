@@ -2,9 +2,13 @@
 
 import asyncio
 import re
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from clairfin.errors import ModelSetupError
+from clairfin.finance.formulas import Formula, load_formulas
+from clairfin.library.shelf import Shelf
+from clairfin.ranking.binding import Rankers
 from clairfin.ranking.pool import RankerPool
 from clairfin.ranking.weights import load_weights
 from clairfin.reasoners.chat.asking import Model, Request, Unusable, open_models
@@ -15,6 +19,7 @@ from clairfin.reasoners.chat.exhibits import UnknownId
 from clairfin.reasoners.chat.hearing import attack_request, entail_request
 from clairfin.reasoners.chat.lookups import is_plain_lookup, is_settled_lookup
 from clairfin.reasoners.chat.planning import plan_request
+from clairfin.reasoners.chat.reading import reading_request
 from clairfin.reasoners.chat.replies import ChoiceReply, ComposeReply
 from clairfin.reasoners.chat.shortlist import Shortlist, shortlist_for
 from clairfin.reasoners.protocol import Brief, Candidates, Case, Plan, Reasoner
@@ -23,6 +28,7 @@ from clairfin.settings import Settings
 from clairfin.state.claims import QUOTE
 from clairfin.state.evidence import Choice, Pick
 from clairfin.state.ledger import Argument, Attack, Critique, Draft, Entailment
+from clairfin.state.verification import Statement
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -43,6 +49,7 @@ class ChatReasoner:
         self._size, self._vocabulary = settings.request_size, settings.vocabulary
         self._definitions = Definitions(settings.vocabulary)
         self._pool = RankerPool(settings.vocabulary, load_weights())
+        self.formulas: Sequence[Formula] = load_formulas(settings.vocabulary)
 
     async def plan(self, brief: Brief) -> Plan:
         request = await asyncio.to_thread(plan_request, brief, self._definitions, self._size)
@@ -101,6 +108,15 @@ class ChatReasoner:
     async def compose(self, question: str, statements: list[str]) -> list[str]:
         reply = await self._cheap.reply("compose", ComposeReply, question=question, statements=statements)
         return reply.statements
+
+    async def read(self, statements: list[Statement]) -> list[Statement]:
+        try:
+            return await self._exacting.ask(reading_request(statements))
+        except Unusable:
+            return statements
+
+    def rankers(self, shelf: Shelf) -> Rankers:
+        return self._pool.rankers(shelf)
 
 
 def chat_reasoner(settings: Settings, model: "BaseChatModel | None" = None) -> Reasoner:

@@ -1,14 +1,16 @@
 """Each judgement that the graph asks for, made from the ranked readings of the question."""
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+from clairfin.finance.formulas import Formula, load_formulas
 from clairfin.library.shelf import Shelf
 from clairfin.query.fragments import outline
 from clairfin.query.request import read_request
 from clairfin.query.topics import Topic
+from clairfin.ranking.binding import Rankers
 from clairfin.ranking.weights import Weights, load_weights
 from clairfin.reasoners.local.choosing import choice_in, survey_of, with_namesakes
 from clairfin.reasoners.local.claims import claim_of, unanswered
@@ -22,6 +24,7 @@ from clairfin.state.claims import NOT_ESTABLISHED, Approach, Claim, Turn
 from clairfin.state.evidence import Choice
 from clairfin.state.graph import Cell
 from clairfin.state.ledger import Argument, Attack, Critique, Draft, Entailment
+from clairfin.state.verification import Statement
 
 LONGEST_PART = 600
 MOST_PARTS = 12
@@ -35,6 +38,7 @@ class LocalReasoner:
 
     def __init__(self, vocabulary: Path | None = None, weights: Weights | None = None) -> None:
         self._student = Student(vocabulary, weights or load_weights())
+        self.formulas: Sequence[Formula] = load_formulas(vocabulary)
 
     async def plan(self, brief: Brief) -> Plan:
         return await asyncio.to_thread(self._plan, brief.question, brief.history, brief.shelf, brief.cell)
@@ -122,6 +126,12 @@ class LocalReasoner:
 
     async def compose(self, question: str, statements: list[str]) -> list[str]:
         return statements
+
+    async def read(self, statements: list[Statement]) -> list[Statement]:
+        return statements
+
+    def rankers(self, shelf: Shelf) -> Rankers:
+        return self._student.rankers(shelf)
 
     async def _study_of(self, case: Case) -> Study:
         return await asyncio.to_thread(self._study, case.question, case.trial.claim, case.shelf)

@@ -24,7 +24,7 @@ _SIGNED = pattern(
 SIGN_NOUN = pattern(r"\b(?:loss|deficit|outflow|profit|gain|surplus|inflow)(?:e?s)?\b")
 _EITHER = pattern(r"[(/]|\b(?:or|and|before|after|excluding|net of)\b")
 _BRACKETED = re.compile(r"\(([^()]*)\)")
-_JUDGED = pattern(r"improv|deteriorat")
+_JUDGED = pattern(r"improv|deteriorat|worse|better")
 _LOWER_IS_BETTER = pattern(r"\b(?:inflation|unemployment|debt|leverage|non-?performing)\b")
 
 

@@ -1,0 +1,64 @@
+"""The part of an issuer that a statement is about, where only a heading or an earlier sentence names it."""
+
+import re
+from collections.abc import Iterator
+
+from clairfin.facts.prose.grammar import pattern
+from clairfin.query.marks import words_of
+from clairfin.query.model import Operand
+from clairfin.ranking.stems import stems_of
+from clairfin.state.verification import Check, Statement
+from clairfin.verifying.readings import NAMES_THE_SEGMENT, Reports
+
+LIKELY = 0.4
+LONGEST_NAME, OPENING_WORDS = 4, 8
+_THE_WHOLE = pattern(r"\b(?:consolidated|group(?:-wide)?|company(?:-wide)?|overall|firm-?wide|in total)\b")
+_NAME = re.compile(r"\b[A-Z][\w&-]*(?: (?:and |& )?[A-Z][\w&-]*)*")
+
+
+def segment_for(check: Check, statement: Statement, reports: Reports) -> tuple[str, bool]:
+    """Its name, and whether the statement is surely about it. If not, it may be about the whole issuer."""
+    own = statement.text[: check.start]
+    if _THE_WHOLE.search(f"{own} {check.words}") or _segment_in(_NAME.findall(check.words), reports):
+        return "", False
+    for sentence in (own, *reversed(statement.before)):
+        opening = " ".join(sentence.split()[:OPENING_WORDS])
+        if name := _segment_in(_NAME.findall(opening), reports):
+            return name, False
+        if _THE_WHOLE.search(opening):
+            break
+    for heading in reversed(statement.headings):
+        if _THE_WHOLE.search(heading):
+            return "", False
+        if name := _segment_in(re.split(r"[:(),|]| [-–—] ", heading), reports):
+            return name, not check.words.lower().startswith("total")
+    # A heading such as "Rural" narrows what follows, though it has no revenue.
+    names = _names(statement.headings[-1], reports) if statement.headings else iter(())
+    return next(names, ""), False
+
+
+def _segment_in(phrases: list[str], reports: Reports) -> str:
+    return next(
+        (name for each in phrases for name in _names(each, reports) if _has_revenue(name, reports)), ""
+    )
+
+
+def _names(phrase: str, reports: Reports) -> Iterator[str]:
+    """Its opening words, longest first, where they name no line item."""
+    lexicon, marks = reports.rankers.each[0].lexicon, reports.phrases.marks
+    words = words_of(marks.mark(phrase)).split()[:LONGEST_NAME]
+    for name in (words_of(" ".join(words[:count])) for count in range(len(words), 0, -1)):
+        if set(stems_of(name)) - lexicon.idle and not lexicon.item_in(stems_of(name)):
+            yield name
+
+
+def _has_revenue(name: str, reports: Reports) -> bool:
+    """Whether the report gives revenue under this name, other than the issuer's own."""
+    asked = (Operand(f"{name} revenue", hints=name, kind="money"), Operand("total revenue", kind="money"))
+    own, whole = (next(iter(reports.rankers.candidates(each)), None) for each in asked)
+    if not own or not whole or own.rating.probability < LIKELY or own.line.sentence:
+        return False
+    item = reports.rankers.of(own.document).lexicon.item_in(stems_of(own.line.own))
+    is_revenue = item is None or "revenue" in item[0].names
+    is_a_part = own.rating["size"] < whole.rating["size"] - 0.01
+    return is_revenue and is_a_part and own.rating["all covers hints"] >= NAMES_THE_SEGMENT

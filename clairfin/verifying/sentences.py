@@ -1,0 +1,271 @@
+"""A sentence's checks: one for each figure, and one for each direction or comparison.
+
+Its figures, with their roles and periods, are read as a report's are.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from clairfin.documents.model import Passage, Place, Profile
+from clairfin.facts.prose.figures import ProseFigure, prose_figures
+from clairfin.facts.prose.grammar import (
+    FIGURE,
+    PERIOD,
+    Span,
+    clause_spans,
+    direction_of,
+    movements_in,
+    overwrite,
+    pattern,
+)
+from clairfin.facts.prose.hedges import hedges_in
+from clairfin.facts.prose.periods import Mention, period_mentions
+from clairfin.facts.prose.phrases import is_share
+from clairfin.finance.hedges import hedge_before
+from clairfin.finance.period_parser import resolve_relative
+from clairfin.finance.periods import Period, length_of, relabelled
+from clairfin.finance.quantities import Hedge, Quantity
+from clairfin.finance.units import Unit
+from clairfin.query import cues
+from clairfin.query.model import When
+from clairfin.state.verification import Check
+from clairfin.verifying.signs import SIGN_NOUN, moving_as_worded, worded_sign
+from clairfin.verifying.subjects import subject_in, without_comment
+
+# A memo has livelier verbs than a report. Each is overwritten in its place, so that offsets are kept.
+_LIKE = {
+    "up": pattern(r"\b(?:leapt|leaped|ballooned|rocketed|quickened|deepened|lifted|added(?= [\d.]+ ?%))\b"),
+    "down": pattern(
+        r"\b(?:sank|collapsed|plummeted|dwindled|trimmed|slashed|pared|compressed|eroded"
+        r"|(?:lost|shed)(?= (?:\w+ )?[\d.]+ ?(?:%|per ?cent)(?! of)))\b"
+    ),
+    "higher": pattern(r"(?<=[%snt\d] )(?:better|larger|bigger|greater|ahead of)\b"),
+    "lower": pattern(r"(?<=[%snt\d] )(?:worse|smaller|fewer|short of)\b"),
+    "over": pattern(r"\b(?:topped|passed|north of)(?= \S{0,4} ?\d)"),
+    "": pattern(r"\[\^?\d+(?:\s*[,–-]\s*\d+)*\]|\((?:see )?(?:pp?\.|pages?|table|chart|note) ?\d[^()]*\)"),
+}
+_MULTIPLES = {"doubled": 100, "tripled": 200, "quadrupled": 300, "halved": -50}
+_MULTIPLE = pattern(rf"\b(?:{'|'.join(_MULTIPLES)})\b")
+_THAN = pattern(
+    r"\b(?:higher|larger|greater|bigger|wider|more|faster|(?P<fall>lower|smaller|narrower|less|slower))\b"
+    r"(?P<between>[^,]*?)\bthan\b|\b(?:exceeded|exceeds|surpassed|outpaced|(?P<trails>trailed|lagged))\b"
+)
+_UNASSERTED = pattern(r"\b(?:not|never|if|unless|could|might|would|may(?= [a-z]))\b|n't\b(?! stop)|\?")
+_BEFORE_A_NOUN = pattern(r"(?:^|\b(?:the|an?|this|that|of|with|by|on|and|from|in) )$")
+_SPAN_OF_TIME = pattern(r"\b(?:over|in|for|within|past|last|next|first|previous|than|after|the|those) $")
+_THINGS = re.compile(r" (?!as\b|was\b|is\b)(?:[\w-]+ )?(?:[a-z]+s|people)\b")
+_PRESENT = pattern(r"\b(?:is|are|will|gets?|rises|falls|stands|comes|has|takes|totals|puts|sees|should)\b")
+_YEARLY = pattern(rf"{cues.YEARLY.pattern}|\b(?:on the year|year (?:earlier|ago|before)|(?:last|prior) year)")
+_A_YEAR = pattern(r" (?:(?:a|per|each) (?:year|annum)|annually)\b(?! earlier| ago| before)")
+_OF_A_WHOLE = pattern(r"\s*of (?P<whole>.*?)(?:\b(?:c[ao]mes? from|went (?:to|on)|was|were)\b(?P<part>.*))?$")
+_IN_THE_QUARTER = pattern(r"\b(?:the|that|those) (?:quarter|three months)\b")
+QUARTER = 3
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a sentence takes from the draft around it."""
+
+    period: Period | None = None
+    """Its heading's, or the draft's."""
+    carried: Period | None = None
+    """That of an earlier sentence of its paragraph."""
+    subject: str = ""
+    profile: Profile = Profile()  # noqa: RUF009  (It is frozen.)
+
+
+class Sentence:
+    def __init__(self, printed: str, context: Context, names: Sequence[str] = ()) -> None:
+        """`names` are those of the issuers in it, which may look like figures."""
+        self.printed, self.context, text = printed, context, printed.replace("’", "'")
+        for plain, lively in _LIKE.items():
+            for found in lively.finditer(text):
+                text = text[: found.start()] + plain.rjust(len(found[0])) + text[found.end() :]
+        for name in (name for name in names if any(map(str.isdigit, name))):
+            text = re.sub(rf"(?<![\w$.]){re.escape(name)}(?!\w)", "X" * len(name), text)
+        self.text, found_in = text, Passage("", text, Place())
+        self.figures = [each for each in prose_figures(found_in, context.profile) if self._is_a_measure(each)]
+        masked = overwrite(text, [Span(f.figure.start, f.figure.end) for f in self.figures], FIGURE)
+        self._mentions = [mention for mention in period_mentions(masked, None) if not mention.term]
+        self.masked = overwrite(masked, [mention.span for mention in self._mentions], PERIOD)
+        self._hedges = hedges_in(text, [each.figure for each in self.figures])
+        bases = {each.period for each in self.figures if each.role == "base"}
+        named = (m.period for m in self._mentions if not m.base and m.period not in bases)
+        self.period = self._dated(next(filter(None, named), None))
+
+    def _is_a_measure(self, found: ProseFigure) -> bool:
+        """Not so "three reasons" or "over 5 years"."""
+        figure = found.figure
+        if figure.unit.measure in ("years", "months", "weeks", "hours"):
+            return not _SPAN_OF_TIME.search(self.text, 0, figure.start)
+        return figure.unit != Unit() or any(map(str.isdigit, self.text[figure.start : figure.end]))
+
+    def checks(self) -> list[Check]:
+        """Its figures come first, in their order."""
+        checks: list[Check] = []
+        for figure in self.figures:
+            checks.append(self._of_figure(figure, checks[-1].words if checks else self.context.subject))
+        if multiple := _MULTIPLE.search(self.masked):
+            return [*checks, self._multiplied(multiple, checks)]
+        return [*checks, *(self._directions(checks) if checks else self._in_words())]
+
+    def _dated(self, period: Period | None) -> Period | None:
+        """A bare "first half" is of the year in hand."""
+        anchor = self.context.carried or self.context.period
+        if period is None or period.year or anchor is None:
+            return period
+        return relabelled(replace(period, year=anchor.year, fiscal=anchor.fiscal and not period.month))
+
+    def _check(self, span: Span, words: str, period: Period | None, scope: Span) -> Check:
+        """`scope` has the words that say what it is compared with."""
+        own, carried = period or self.period, self.context.carried
+        around, said = self.context.period, scope.of(self.text)
+        when = When(own or carried or around)
+        # A look back or ahead need not govern the sentences that follow it.
+        aside = not own and carried and (around is None or carried.year != around.year)
+        if not own and _IN_THE_QUARTER.search(self.text):
+            quarters = (each for each in (carried, around) if each and length_of(each) == QUARTER)
+            when, aside = next(map(When, quarters), When(months=QUARTER)), False
+        mentions = [m for m in self._mentions if scope.holds(m.span.start)]
+        if (
+            not own
+            and mentions
+            and mentions[0].relative
+            and not mentions[0].base
+            and not mentions[0].span.start
+        ):
+            when = When(_resolved(mentions.pop(0), when.period)) if when.period else when.earlier()
+        bases = (self._dated(_resolved(m, when.period)) for m in mentions if m.base or m.relative)
+        base = next((each for each in bases if each and each != when.period), None)
+        stepped = cues.STEPS.search(said) or re.search(
+            r"(?i)\b(?:prior|previous|last) (?:quarter|month)", said
+        )
+        return Check(
+            kind="direction",
+            stated=span.of(self.printed).strip(),
+            start=span.start,
+            end=span.end,
+            words="" if _UNASSERTED.search(self.masked, scope.start, span.start) else words,
+            when=when,
+            or_when=When(around) if aside else None,
+            base=None if base and not stepped and _YEARLY.search(said) else base,
+            step=True if stepped else False if _YEARLY.search(said) else None,
+            past=not _PRESENT.search(self.masked),
+        )
+
+    def _family(self, found: ProseFigure) -> list[ProseFigure]:
+        """The figures that describe one metric with it: its level, its change and its base."""
+        return [each for each in self.figures if each.family == found.family]
+
+    def _scope(self, start: int, end: int) -> Span:
+        clauses = [each for each in clause_spans(self.masked) if each.start < end and start < each.end]
+        return Span(clauses[0].start, clauses[-1].end)
+
+    def _of_figure(self, found: ProseFigure, earlier: str) -> Check:
+        figure, family, hedged = found.figure, self._family(found), self._hedges.get(found.figure.start)
+        kin = (each.period for each in family if each.role != "base")
+        period = self._dated(found.period or next(filter(None, kin), None))
+        words, whole = self._subject(found, earlier)
+        scope = self._scope(family[0].figure.start, family[-1].figure.end)
+        check = self._check(Span(figure.start, figure.end), words, period, scope)
+        alike = (each.figure.unit for each in family if each.figure.unit.scale == figure.unit.scale)
+        unit = next((each for each in (figure.unit, *alike) if each.measure), figure.unit)
+        check = check.but(
+            kind="level",
+            whole="GDP" if unit.measure == "of GDP" else whole,
+            quantity=Quantity(figure.value, unit, hedge=hedged.hedge if hedged else None),
+            counts=not unit.currency and (not unit.scale or bool(_THINGS.match(self.masked, figure.end))),
+            basis="" if found.status in ("actual", "provisional") else found.status,
+            is_base=found.role == "base" and not found.period and len(family) > 1,
+            base=next((e.period for e in family if e.role == "base" and e is not found), None) or check.base,
+        )
+        yearly = check.base and is_share(figure) and _A_YEAR.match(self.masked, figure.end)
+        if cues.COMPOUNDS.search(words) or (yearly and found.role == "change"):
+            check = check.but(compound=True, words=subject_in(cues.COMPOUNDS.sub("", check.words)))
+        if found.role == "change" or check.compound:
+            moves = movements_in(self.masked[: figure.start]) or movements_in(self.masked[figure.end :])[:1]
+            verb = self.printed[slice(*moves[-1].span())] if moves else ""
+            return check.but(kind="change", direction=moving_as_worded(found.direction, verb, words))
+        own = " ".join(span.of(self.masked) for span in found.name[:2])
+        return check.but(direction=-1 if "negative" in own else 0)
+
+    def _subject(self, found: ProseFigure, earlier: str) -> tuple[str, str]:
+        """What a figure measures, and the Y of "X% of Y"."""
+        family, whole, parts = self._family(found), "", []
+        spans = {*found.name, *(s for each in family[:2] if each.role == "level" for s in each.name)}
+        for span in sorted(found.name if found.role == "level" else spans):
+            words = span.of(overwrite(self.masked, list(found.foreign), " "))
+            owner = next((each for each in self.figures if each.name[1] == span), None)
+            words = without_comment(words) if owner or span.start >= found.figure.end else words
+            if owner and owner.figure.unit == Unit("percent") and (share := _OF_A_WHOLE.match(words)):
+                whole, words = subject_in(share["whole"]) * is_share(found.figure), share["part"] or ""
+            # In "to a surplus of X from a deficit of Y", each has its own sign.
+            signed = span not in found.name[:2] and any(
+                worded_sign(s.of(self.masked)) for s in found.name[:2]
+            )
+            parts.append(subject_in(SIGN_NOUN.sub("", words) if signed else words))
+        subject = " ".join(" ".join(dict.fromkeys(parts)).split())
+        if not subject or SIGN_NOUN.fullmatch(subject):
+            subject = f"{SIGN_NOUN.sub('', earlier) if subject else earlier} {subject}".strip()
+        measure = self.text[found.figure.start : found.figure.end].partition(" per ")[2]
+        return f"{subject} per {measure}" if measure and subject else subject, whole
+
+    def _multiplied(self, verb: re.Match[str], checks: list[Check]) -> Check:
+        percent, hedged = _MULTIPLES[verb[0].lower()], hedge_before(self.text, verb.start())
+        words = checks[0].words if checks else subject_in(self.masked[: verb.start()]) or self.context.subject
+        check = self._check(Span(*verb.span()), words, None, self._scope(*verb.span()))
+        stated = Quantity(Decimal(percent), Unit("percent"), hedge=hedged.hedge if hedged else Hedge("about"))
+        return check.but(kind="change", quantity=stated, direction=1 if percent > 0 else -1)
+
+    def _moved(self, check: Check, verb: re.Match[str], direction: int, ends: list[int]) -> Check:
+        stated = self.printed[verb.start() : verb.end()].split()[0]
+        start = self.printed.index(stated, verb.start())
+        check = check.but(
+            kind="direction", stated=stated, start=start, end=start + len(stated), quantity=None
+        )
+        return check.but(direction=moving_as_worded(direction, stated, check.words), ends=ends)
+
+    def _verbs(self, span: Span) -> Iterator[re.Match[str]]:
+        for move in movements_in(" " * span.start + span.of(self.masked)):
+            is_a_name = move[0].lower() == "growth" or (move.start() and move[0].istitle())
+            if not is_a_name and not _BEFORE_A_NOUN.search(self.masked, 0, move.start()):
+                yield move
+
+    def _directions(self, checks: list[Check]) -> Iterator[Check]:
+        """That it "rose to X" says which way it went. A stated change has said so already."""
+        first, last = self.figures[0].figure, self.figures[-1].figure
+        than = _THAN.search(self.masked, first.end, last.start) if len(checks) == 2 else None
+        if than and {each.kind for each in checks} == {"level"} and last.start not in self._hedges:
+            yield self._moved(checks[0], than, _sense(than), [1, 0])
+            return
+        for at, found in enumerate(self.figures):
+            family = self._family(found)
+            if found.role != "level" or found.restated or any(each.role == "change" for each in family):
+                continue
+            bases = [e for e in family if e.role == "base" and is_share(e.figure) == is_share(found.figure)]
+            spans = (found.name[0], *(Span(found.figure.end, each.figure.start) for each in bases))
+            if verb := next((each for span in spans for each in self._verbs(span)), None):
+                ends = [*map(self.figures.index, bases[:1]), at]
+                yield self._moved(checks[at], verb, direction_of(verb), ends)
+
+    def _in_words(self) -> Iterator[Check]:
+        clause = self._scope(0, 1)
+        than = _THAN.search(self.masked, *clause)
+        verb = than or next(self._verbs(clause), None)
+        if verb is None or not self.period or _UNASSERTED.search(self.masked):
+            return
+        lead, rest = self.masked[: verb.start()], without_comment(self.masked[verb.end() : clause.end])
+        words = subject_in(f"{lead} {(than['between'] or '') if than else rest}") or self.context.subject
+        check = self._check(Span(*verb.span()), words, None, clause)
+        check = self._moved(check, verb, _sense(than) if than else direction_of(verb), [])
+        yield check.but(kind="comparison", other=subject_in(rest)) if than and subject_in(rest) else check
+
+
+def _sense(than: re.Match[str]) -> int:
+    return -1 if than["fall"] or than["trails"] else 1
+
+
+def _resolved(mention: Mention, anchor: Period | None) -> Period | None:
+    return mention.period or (resolve_relative(mention.relative, anchor) if anchor else None)

@@ -1,0 +1,157 @@
+"""Which reading a draft means. The ranker judges by words alone, and here the stated value is evidence too.
+
+A trained model scores each reading against "none of them", as the ranker does.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from math import log, log10
+from pathlib import Path
+from typing import get_args
+
+import numpy as np
+
+from clairfin.finance.quantities import in_units
+from clairfin.finance.units import RATE_SCALES, SCALE_FACTORS, Unit
+from clairfin.ranking.binding import Rankers
+from clairfin.ranking.models import Model, Table
+from clairfin.ranking.ranker import Candidate
+from clairfin.ranking.weights import load_model
+from clairfin.state.verification import Check
+from clairfin.verifying.comparing import Relation, allowed, comparable, relation
+from clairfin.verifying.readings import Reading
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
+MOST_READINGS, MOST_PLACES = 30, 200
+TINY = 1e-4
+_OF_THE_RANKER = (
+    *("all lacks most", "titled lacks most", "labels covers", "all covers", "own covers", "path is asked"),
+    *("all lacks a name", "all lacks a qualifier", "labels lacks what others have", "another line has"),
+    *("lacks a modifier", "absent from document", "name absent from document", "clashes", "another scope"),
+    *("across adds", "head adds a qualifier", "adds a place", "words", "rough, behind best", "modality"),
+    *("fit", "same length", "year asked", "same basis", "measured", "scale borrowed", "is the report's"),
+)
+
+
+@cache
+def shipped_model() -> Model:
+    return load_model(WEIGHTS_FILE)
+
+
+@dataclass(frozen=True)
+class Field:
+    """The readings that contend for one stated figure."""
+
+    check: Check
+    offered: list[Reading]
+    rankers: Rankers
+
+    @cached_property
+    def _related(self) -> list[tuple[Reading, Relation]]:
+        fitting = (each for each in self.offered if self._fits(each))
+        related = [(each, relation(self.check, each.quantity, each.label, each.slack)) for each in fitting]
+        return [pair for at, pair in enumerate(related) if at < MOST_READINGS or pair[1] != "differs"]
+
+    @property
+    def readings(self) -> list[Reading]:
+        return [reading for reading, _ in self._related]
+
+    @property
+    def relations(self) -> list[Relation]:
+        return [each for _, each in self._related]
+
+    def _fits(self, reading: Reading) -> bool:
+        check, unit = self.check, reading.quantity.unit
+        if check.quantity is None:
+            return reading.is_a_change
+        # A rate may be a change without saying so, but an amount may not.
+        if check.kind == "change" and not reading.is_a_change and check.quantity.unit.scale != "percent":
+            return check.quantity.unit.scale in RATE_SCALES and unit.scale in RATE_SCALES - {"percent"}
+        return comparable(check, check.quantity.unit, unit)
+
+    @cached_property
+    def places(self) -> list[Candidate]:
+        """Wherever the reports print the stated figure, whatever for. Each has the best reading's rating."""
+        stated, found = self.check.quantity, []
+        if stated is None or not self.readings:
+            return []
+        best, factor = self.readings[0].weakest, SCALE_FACTORS[stated.unit.scale]
+        factor = SCALE_FACTORS[best.fact.unit.scale] if stated.unit == Unit() else factor
+        least, most = (
+            log10(max(float(end * factor), 0) + 1e-6) for end in allowed(replace(stated, hedge=None))
+        )
+        catalogue = self.rankers.of(best.document).catalogue
+        sizes, measured = catalogue.fact_traits["size"], catalogue.fact_traits["measured"]
+        for at in np.flatnonzero((sizes >= least - 1e-6) & (sizes <= most + 1e-6) & (measured == 0)).tolist():
+            fact, line = (
+                catalogue.facts[at],
+                catalogue.lines[np.searchsorted(catalogue.starts, at, "right") - 1],
+            )
+            if comparable(self.check, stated.unit, fact.unit):
+                found.append(replace(best, line=line, fact=fact, whole=None))
+        return found[:MOST_PLACES]
+
+    def slip(self, reading: Reading) -> tuple[Candidate | None, bool]:
+        """Where the stated figure stands beside a reading's, and whether that is in its own line."""
+        own = reading.candidates[-1]
+        beside = [each for each in self.places if each.line.item == own.line.item and each.id != own.id]
+        if in_line := [each for each in beside if each.line is own.line]:
+            return in_line[0], True
+        line, period = own.line, own.fact.period
+        aligned = (
+            each
+            for each in beside
+            if line.sentence
+            or each.line.position == line.position
+            or (each.fact.period == period and (each.line.across == line.across or each.line.own == line.own))
+        )
+        return next(aligned, None), False
+
+    def table(self) -> Table:
+        rows = [self._of_reading(*pair) for pair in self._related]
+        columns = {name: np.array([row[name] for row in rows], np.float32) for name in rows[0]}
+        agrees, odds, score = columns["agrees"] > 0, columns["probability"], columns["score"]
+        items = np.array([each.weakest.line.item for each in self.readings])
+        rivals, floor = agrees[:, None] != agrees, float(score.min()) - 10
+        slipped = columns["sign"] + columns["scale"] + columns["swapped"] + columns["in its line"] > 0
+        columns |= {
+            "ahead of the best": score - score.max(),
+            "ahead of the other side": score - np.where(rivals, score, floor).max(axis=1),
+            "ahead in its exhibit": score
+            - np.where(rivals & (items[:, None] == items), score, floor).max(axis=1),
+        }
+        overall = {
+            "best that agrees": odds[agrees].max(initial=log(TINY) - 1),
+            "best that differs": odds[~agrees].max(initial=log(TINY) - 1),
+            "best with a slip": odds[slipped].max(initial=log(TINY) - 1),
+            "readings that agree": agrees.sum(),
+            "times printed": len(self.places),
+            "states a change": self.check.kind == "change",
+            "hedged": bool(self.check.quantity and self.check.quantity.hedge),
+        }
+        return Table.of(columns | overall, len(rows))
+
+    def _of_reading(self, reading: Reading, related: Relation) -> dict[str, float]:
+        stated, rating = self.check.quantity or reading.quantity, reading.weakest.rating
+        (least, most), size = allowed(stated), abs(float(in_units(stated))) + TINY
+        found, scale = reading.quantity, SCALE_FACTORS[reading.quantity.unit.scale]
+        width = (most - least) * SCALE_FACTORS[stated.unit.scale]
+        blur = 2 * scale * (reading.slack or found.error) if related == "agrees" else 0
+        place, in_line = self.slip(reading)
+        return {
+            **{name: related == name for name in get_args(Relation)},
+            **{name: rating[name] for name in _OF_THE_RANKER},
+            "probability": log(reading.probability + TINY),
+            "score": rating.score,
+            "telling digits": log10(size / float(max(width, blur) or 1)),
+            "distance": min(abs(log10((abs(float(in_units(found))) + TINY) / size)), 3),
+            "in its line": in_line,
+            "beside it": bool(place) and not in_line,
+            "computed": reading.slack is not None,
+            "by formula": reading.query.measure != "printed",
+            "is a change": reading.is_a_change,
+            "lines": len({id(each.line) for each in reading.candidates}),
+            "exhibits": len({each.line.item for each in reading.candidates}),
+            "same unit": (bool(found.unit.currency), found.unit.measure)
+            == (bool(stated.unit.currency), stated.unit.measure),
+        }
