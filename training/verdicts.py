@@ -20,14 +20,15 @@ from clairfin.finance.figures import numbers_in
 from clairfin.finance.formulas import load_formulas
 from clairfin.finance.quantities import Quantity, agree, convert, decimals_of, rounded, size_of
 from clairfin.finance.units import RATE_SCALES, Unit
+from clairfin.query.model import Operand, When
 from clairfin.ranking.models import shares
 from clairfin.ranking.pool import RankerPool
+from clairfin.ranking.ranker import Candidate, Ranker
 from clairfin.state.verification import Check
-from clairfin.verifying.comparing import SLIPS, relation
+from clairfin.verifying.comparing import SLIPS, outcome_of, relation
 from clairfin.verifying.readings import Reading, Reports
 from clairfin.verifying.sentences import Context, Sentence
-from clairfin.verifying.verdicts import SURE, outcome_of
-from clairfin.verifying.weighing import WEIGHTS_FILE, Field
+from clairfin.verifying.weighing import SURE, WEIGHTS_FILE, Field
 from training import models
 from training.contests import Job, _loaded, fold_weights
 from training.data import FOLDS, REPORTS, Report, _rows, for_each
@@ -36,8 +37,8 @@ from training.losses import Contest
 
 OWN_STATEMENTS = Path(__file__).with_name("statements")
 RECIPE = models.Recipe(networks=2, passes=6, trees=150)
-QUESTIONS_A_REPORT, CHANGED_SHARE = 45, 0.25
-WRITTEN_WEIGHT, ABSENT_WEIGHT = 3.0, 0.5
+QUESTIONS_A_REPORT, WORKED_SHARE, NEAREST_SHARE = 30, 0.45, 0.5
+WRITTEN_WEIGHT, ABSENT_WEIGHT = 4.0, 0.6
 """Beside a figure that code corrupted: a statement that was written out, and a question with no answer."""
 _SCALES = {"thousand": "million", "million": "billion", "billion": "million", "crore": "lakh"}
 
@@ -114,47 +115,28 @@ def _made(example: Example, reports: Reports, chance: random.Random) -> Iterator
     check = Check(
         kind="level", stated="", words=operand.words, when=operand.when, basis=operand.basis, past=False
     )
-    line, fact = next(
-        ((n, f) for n in ranker.catalogue.lines for f in n.facts if f.id in example.right), (None, None)
-    )
     if not gold:
         # What the report lacks is stated with the figure that comes nearest, or with one of its own.
         for near in ranker.candidates(operand)[:1]:
-            stated = near.fact.quantity if chance.random() < 0.5 else _off(near.fact.quantity, chance)
+            stated = (
+                near.fact.quantity if chance.random() < NEAREST_SHARE else _off(near.fact.quantity, chance)
+            )
             check = check.but(quantity=_as_written(stated, chance))
             field = Field(check, reports.readings(check), reports.rankers)
             yield from _case(field, lambda *_: False, example.fold, False, ABSENT_WEIGHT)
         return
-    true = fact.quantity if fact else Quantity(gold[0].value, Unit(gold[0].scale))
-    nearby = [ranker.catalogue.lines[at] for at in ranker.catalogue.by_item[line.item]] if line else []
-    others = [
-        f
-        for each in nearby
-        for f in each.facts
-        if fact and f.period == fact.period and abs(each.position - line.position) < 3
-    ]
-    rivals = [each.fact for each in ranker.candidates(operand)[:4]]
-    slips = [
-        chance.choice(group).quantity
-        for group in (_unlike(g, true) for g in (line.facts if line else (), others, rivals))
-        if group
-    ]
-    best = next((each for each in ranker.candidates(operand) if each.fact is fact), None)
-    earlier = best and ranker.before(best, replace(operand.when, back=1))
-    if (
-        earlier
-        and true.value > 0 < earlier.fact.value
-        and true.unit.scale not in RATE_SCALES
-        and chance.random() < CHANGED_SHARE
-    ):
-        true = Quantity(
-            round((true.value / earlier.fact.value - 1) * 100, chance.choice((0, 1))), Unit("percent")
+    true, slips = Quantity(gold[0].value, Unit(gold[0].scale)), list[Quantity]()
+    if right := next((each for each in ranker.candidates(operand) if each.fact.id in example.right), None):
+        worked = list(_worked_out(check, right, ranker)) if chance.random() < WORKED_SHARE else []
+        check, true = chance.choice(worked) if worked else (check, right.fact.quantity)
+        slips = (
+            [replace(true, value=-true.value)] * (check.kind == "change")
+            if worked
+            else _slips(operand, right, ranker, chance)
         )
-        check, slips = check.but(kind="change", direction=1), [replace(true, value=-true.value)] * 2
-    elif true.unit.scale in _SCALES:
+    if true.unit.scale in _SCALES:
         slips.append(replace(true, unit=replace(true.unit, scale=_SCALES[true.unit.scale])))
-    check = check.but(quantity=true, counts=False)
-    offered = reports.readings(check)
+    offered = reports.readings(check.but(quantity=true))
 
     def is_meant(reading: Reading, _: str) -> bool:
         sized = check.but(kind="change", direction=0, quantity=size_of(true))
@@ -165,6 +147,43 @@ def _made(example: Example, reports: Reports, chance: random.Random) -> Iterator
         stating = check.but(quantity=_as_written(stated, chance))
         if truth or relation(stating, true) in SLIPS:
             yield from _case(Field(stating, offered, reports.rankers), is_meant, example.fold, truth, 1.0)
+
+
+def _slips(operand: Operand, right: Candidate, ranker: Ranker, chance: random.Random) -> list[Quantity]:
+    """A figure of another period, one of a row nearby, and one that the words could be taken for."""
+    line, fact, catalogue = right.line, right.fact, ranker.catalogue
+    nearby = (catalogue.lines[at] for at in catalogue.by_item[line.item])
+    beside = [
+        f
+        for each in nearby
+        if abs(each.position - line.position) < 3
+        for f in each.facts
+        if f.period == fact.period
+    ]
+    groups = (line.facts, beside, [each.fact for each in ranker.candidates(operand)[:4]])
+    return [chance.choice(unlike).quantity for each in groups if (unlike := _unlike(each, fact.quantity))]
+
+
+def _worked_out(check: Check, right: Candidate, ranker: Ranker) -> Iterator[tuple[Check, Quantity]]:
+    """A figure's change, its growth, and its share of its total."""
+    line, fact, catalogue = right.line, right.fact, ranker.catalogue
+    moved, rate = check.but(kind="change", direction=1), fact.unit.scale in RATE_SCALES
+    earlier = ranker.before(right, When(back=1))
+    if earlier and fact.value > 0 < earlier.fact.value != fact.value:
+        yield (
+            moved,
+            Quantity(fact.value - earlier.fact.value, Unit("percentage point") if rate else fact.unit),
+        )
+        if not rate:
+            yield moved, Quantity(round((fact.value / earlier.fact.value - 1) * 100, 1), Unit("percent"))
+    rows = (catalogue.lines[at] for at in catalogue.by_item[line.item] if line.whole and not line.sentence)
+    totals = (
+        f for each in rows if (each.position, each.across) == (line.block, line.across) for f in each.facts
+    )
+    for total in (
+        each for each in totals if each.period == fact.period and not rate and 0 < fact.value < each.value
+    ):
+        yield check.but(whole=line.whole), Quantity(round(fact.value / total.value * 100, 1), Unit("percent"))
 
 
 def _unlike(facts: Sequence[Fact], true: Quantity) -> list[Fact]:

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from clairfin.documents.reading import read_document
 from clairfin.errors import InputError
 from clairfin.exports.review.checked import Draft
 from clairfin.library import Entry, Library
 from clairfin.library.copies import apart_from
 from clairfin.library.sources import file_identity, sha256_of
+from clairfin.verifying.drafts import draft_in
 
 
 def held_apart(
@@ -23,7 +23,7 @@ def held_apart(
             (path := Path(folder, "draft.md")).write_text(given, encoding="utf-8", errors="replace")
             return held_apart(path, "The draft", library, entries)
     name = name or given.name
-    document, source = read_document(given, name=name), file_identity(given)
+    document, source = draft_in(given, name), file_identity(given)
     docx = given.read_bytes() if given.suffix.lower() == ".docx" else None
     draft = Draft(document, docx, [source, *library.listing().sources])
     return draft, apart_from(document, name, library, entries, [sha256_of(given), source])

@@ -17,7 +17,7 @@ CheckKind = Literal["level", "change", "direction", "comparison"]
 
 
 class Check(Record):
-    """One thing that a statement asserts. Its words and periods make the Queries, which never hold its value."""
+    """One thing that a statement asserts. Its words and periods make the Queries."""
 
     kind: CheckKind
     stated: str
@@ -26,6 +26,7 @@ class Check(Record):
     words: str = ""
     """What it measures. Empty if that could not be made out."""
     hints: str = ""
+    issuer: str = ""
     segment: str = ""
     """The part of the issuer that it is about, if its words do not say."""
     whole: str = ""

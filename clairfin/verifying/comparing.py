@@ -8,7 +8,7 @@ from clairfin.finance.bounds import ends_of
 from clairfin.finance.quantities import Quantity, leeway, rounded, same_kind
 from clairfin.finance.quantities import decimals_of as decimals
 from clairfin.finance.units import RATE_SCALES, SCALE_FACTORS, Unit
-from clairfin.state.verification import Check
+from clairfin.state.verification import Check, Outcome
 from clairfin.verifying import signs
 
 Relation = Literal[
@@ -33,6 +33,10 @@ LOOSEST_BOUND = 2
 """"More than X" is not taken to vouch for over twice X."""
 WRONG_POWERS = (-6, -3, -2, -1, 1, 2, 3, 6)
 _OVER, _UNDER = ("more than", "at least"), ("less than", "at most")
+
+
+def outcome_of(related: Relation) -> Outcome:
+    return "supported" if related == "agrees" else "contradicted" if related in SLIPS else "not_found"
 
 
 def comparable(check: Check, stated: Unit, found: Unit) -> bool:
@@ -129,11 +133,11 @@ def _sign(check: Check, found: Quantity, label: str) -> Relation:
         return "agrees"
     is_rate = found.unit.scale in RATE_SCALES
     signed = signs.has_a_sign(words) or (signs.has_a_sign(label) and not signs.is_payment(label))
-    if signs.is_payment(words) and signs.is_payment(label or words) and not is_rate:
+    if signs.is_payment(label or words) and (signs.is_payment(words) or not signed) and not is_rate:
         return "agrees"
     if said < 0 and not negative and not signs.has_a_sign(label):
         # Nothing beside the figure signs it, so it is the size of the loss.
         return "agrees"
-    if said > 0 and not signs.worded_sign(words) and (signs.is_negative(words) or signs.is_payment(words)):
+    if said > 0 and not signs.worded_sign(words) and signs.counts_by_size(words):
         return "agrees"
     return "sign" if is_rate or said < 0 or signed else "sign in doubt"

@@ -1,4 +1,4 @@
-"""Reads a draft. One that was typed is laid out as it looks, which is not always what Markdown makes of it."""
+"""Reads a draft. Typed text is laid out as it looks, which is not always what Markdown makes of it."""
 
 import re
 from itertools import groupby

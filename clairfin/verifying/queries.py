@@ -18,34 +18,37 @@ _GROWTH = pattern(r"\s*\bgrowth(?: rate)?(?: (?:in|of))?\b")
 _BY_NAME = {
     # A report prints a balance under one name whichever its sign, and the draft may have the sign wrong.
     "balance": pattern(r"\b(?:deficit|surplus)\b"),
-    "net income": pattern(r"^(?:earned|lost|loss|profit)\b(?! \w+ income)"),
+    "net income": pattern(r"\b(?:earned|lost)$|^(?:loss|profit)$"),
     "income": pattern(r"\b(?:loss|lost)\b"),
     "inflation": pattern(r"\b(?:consumer )?prices\b"),
     "real GDP": pattern(r"\beconomy\b"),
-    "repurchases": pattern(r"\bbought back\b"),
+    "repurchases": pattern(r"\b(?:bought back|buybacks)\b"),
+    "operating cash flow": pattern(r"^operations$"),
 }
 
 
-def question_for(check: Check, issuer: str) -> str:
+def question_for(check: Check) -> str:
     """For display only."""
-    topic = next(_topics(check, f"{check.segment} {check.words}".strip(), issuer))
+    if not check.words:
+        return ""
+    topic = next(_topics(check, f"{check.segment} {check.words}".strip()))
     if check.other:
         return f"{written(replace(topic, move='', whens=topic.whens[-1:]))[:-1]}, against {check.other}?"
     return written(topic)
 
 
-def queries_for(check: Check, issuer: str, phrases: Phrases) -> list[Query]:
+def queries_for(check: Check, phrases: Phrases) -> list[Query]:
     marks = phrases.marks
     words = words_of(marks.mark(check.words))
     names = [words, *(word.sub(name, words, count=1) for name, word in _BY_NAME.items())]
-    hints = check.segment or f"{marks.issuers(marks.mark(check.words))} {words_of(marks.mark(check.hints))}"
+    hints = check.segment or f"{marks.issuers(marks.mark(check.words))} {check.hints}"
 
     def hinted(operand: Operand) -> Operand:
         named = f"{check.segment} {operand.words}".strip()
         return replace(operand, words=named, hints=hints.strip() or operand.hints)
 
     found: list[Query] = []
-    for topic in (each for name in dict.fromkeys(names) if name for each in _topics(check, name, issuer)):
+    for topic in (each for name in dict.fromkeys(names) if name for each in _topics(check, name)):
         topic = replace(topic, whole=words_of(marks.mark(topic.whole)) or "total" * bool(topic.whole))
         if check.other:
             found += _compared(replace(topic, move="", whens=(check.when,)), check.other, phrases)
@@ -60,12 +63,12 @@ def _compared(topic: Topic, other: str, phrases: Phrases) -> Iterator[Query]:
     yield Query((calculation("{1} - {0}", *(each.results[0] for each in sides)),), "difference")
 
 
-def _topics(check: Check, words: str, issuer: str) -> Iterator[Topic]:
+def _topics(check: Check, words: str) -> Iterator[Topic]:
     """The likeliest first."""
     unit = check.quantity.unit if check.quantity else None
     rate = bool(unit and unit.scale in RATE_SCALES)
     kind: Kind = "percent" if rate else "money" if unit and unit.currency else "count" if check.counts else ""
-    topic = Topic(words, whole=check.whole, basis=check.basis, issuer=issuer, kind=kind)
+    topic = Topic(words, whole=check.whole, basis=check.basis, issuer=check.issuer, kind=kind)
     move: Move = "growth" if unit is None or (unit.scale == "percent" and not check.whole) else "change"
     for when in _starts(check, check.when) if check.is_base else [check.when]:
         dated = replace(topic, whens=(when,) if when != When() else ())

@@ -1,4 +1,4 @@
-"""What the reports give for a check: each Fact that its Queries find, and each figure worked out from them."""
+"""What the reports give for a check: the Facts that its Queries find, and what is worked out from them."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -6,9 +6,10 @@ from decimal import Decimal
 from functools import cached_property, partial
 from math import prod
 
+from clairfin.facts.prose.grammar import pattern
 from clairfin.finance.calculator import evaluate
 from clairfin.finance.formulas import Formula
-from clairfin.finance.quantities import CalculationError, Quantity, leeway, size_of, with_value
+from clairfin.finance.quantities import CalculationError, Quantity, leeway, size_of
 from clairfin.finance.units import RATE_SCALES
 from clairfin.library.mentions import issuer_spans, present_of
 from clairfin.library.shelf import Shelf
@@ -16,15 +17,17 @@ from clairfin.query.marks import Marks
 from clairfin.query.model import Operand, Query, spelled
 from clairfin.query.phrases import Phrases
 from clairfin.ranking.binding import Binding, Rankers, bindings
+from clairfin.ranking.fitting import FITS
 from clairfin.ranking.ranker import Candidate
-from clairfin.ranking.wholes import PLANNED
+from clairfin.ranking.wholes import PLANNED, YEAR
 from clairfin.state.evidence import Evidence
 from clairfin.state.verification import Check
 from clairfin.verifying import signs
 from clairfin.verifying.queries import queries_for
 
-LEAST_SCORE = -9.0
-NAMES_THE_SEGMENT = 0.75
+_FORESEEN = pattern(r"\b(?:forecast|project(?:ed|ion)|budget(?:ing|ed)|outlook|guidance)")
+LEAST_SCORE, UNDATED = -9.0, -999
+NAMES_THE_SEGMENT = 0.9
 """The share of a segment's name that must stand in a figure's labels or headings."""
 
 
@@ -71,11 +74,9 @@ class Reports:
         entries = self.shelf.entries
         return Phrases(Marks(partial(issuer_spans, entries=entries), present_of(entries)), self.formulas, {})
 
-    def readings(self, check: Check, issuer: str = "") -> list[Reading]:
+    def readings(self, check: Check) -> list[Reading]:
         """Likeliest first. No figure for another period, segment or basis is among them."""
-        found = [
-            each for query in queries_for(check, issuer, self.phrases) for each in self._of(query, check)
-        ]
+        found = [each for query in queries_for(check, self.phrases) for each in self._of(query, check)]
         found.sort(key=lambda each: (-each.probability, -each.weakest.rating.score))
         distinct = dict[object, Reading]()
         for each in found:
@@ -106,11 +107,26 @@ class Reports:
 
 
 def _may_be_meant(candidate: Candidate, check: Check) -> bool:
-    rating = candidate.rating
-    planned = check.past and not check.basis and candidate.fact.basis in PLANNED
+    rating, fact = candidate.rating, candidate.fact
     elsewhere = bool(check.segment) and rating["all covers hints"] < NAMES_THE_SEGMENT
     partial_sum = bool(candidate.whole and candidate.whole.obstacle)
-    return rating.score > LEAST_SCORE and not (rating["ruled out"] or planned or elsewhere or partial_sum)
+    # The X of "from X to Y in 2025" is for some period before, whichever it was given.
+    dated_earlier = rating["months from report"] < 0 and (
+        fact.period or FITS[int(rating["fit"])] == "likeliest"
+    )
+    earlier = candidate.line.role == "base" and not dated_earlier
+    ruled_out = rating["ruled out"] or elsewhere or partial_sum or (earlier and not check.is_base)
+    return rating.score > LEAST_SCORE and not ruled_out and not (check.past and _is_foreseen(candidate))
+
+
+def _is_foreseen(candidate: Candidate) -> bool:
+    """Whether it is a plan or a forecast, by its mark, its words or its date."""
+    line, fact, ahead = candidate.line, candidate.fact, candidate.rating["months from report"]
+    if fact.basis in PLANNED:
+        return not fact.period or not UNDATED < ahead < -2 * YEAR
+    labelled = _FORESEEN.search(line.above if line.sentence else f"{line.above} {line.own} {line.across}")
+    estimated = fact.basis == "estimate" and bool(ahead or line.sentence)
+    return ahead > YEAR or (ahead >= 0 and bool(labelled or (estimated and fact.period)))
 
 
 def _figure(candidate: Candidate, copies: list[Evidence]) -> Quantity:
@@ -124,16 +140,10 @@ def _label(piece: Evidence) -> str:
 def _worked_out(query: Query, figures: list[Quantity], labels: list[str]) -> tuple[Quantity, Decimal] | None:
     """The result, and how far rounding could move it. None where the figures allow no such result."""
     operands = query.operands()
-    meant = [
-        with_value(figure, abs(figure.value) * signs.sign_under(label, -1 if figure.value < 0 else 1))
-        for figure, label in zip(figures, labels, strict=True)
-    ]
-    named = {}
+    meant, named = list(map(signs.as_meant, figures, labels)), {}
     for at, operand in enumerate(operands):
-        # A deficit or a payment that is printed below zero grows as it falls.
         below = all(q.value < 0 for o, q in zip(operands, meant, strict=True) if o.subject == operand.subject)
-        sized = below and (signs.is_negative(operand.words) or signs.is_payment(operand.words))
-        named[f"x{at}"] = size_of(meant[at]) if sized else meant[at]
+        named[f"x{at}"] = size_of(meant[at]) if below and signs.counts_by_size(operand.words) else meant[at]
     formula = spelled(query.results[0], lambda operand: f"x{operands.index(operand)}")
     rates = "percent(" in formula or all(each.unit.scale in RATE_SCALES for each in figures)
     bounded = any(each.hedge and not each.hedge.approximate for each in figures)

@@ -18,6 +18,8 @@ _NAME = re.compile(r"\b[A-Z][\w&-]*(?: (?:and |& )?[A-Z][\w&-]*)*")
 
 def segment_for(check: Check, statement: Statement, reports: Reports) -> tuple[str, bool]:
     """Its name, and whether the statement is surely about it. If not, it may be about the whole issuer."""
+    if check.segment:
+        return check.segment, True
     own = statement.text[: check.start]
     if _THE_WHOLE.search(f"{own} {check.words}") or _segment_in(_NAME.findall(check.words), reports):
         return "", False
@@ -32,9 +34,14 @@ def segment_for(check: Check, statement: Statement, reports: Reports) -> tuple[s
             return "", False
         if name := _segment_in(re.split(r"[:(),|]| [-–—] ", heading), reports):
             return name, not check.words.lower().startswith("total")
-    # A heading such as "Rural" narrows what follows, though it has no revenue.
-    names = _names(statement.headings[-1], reports) if statement.headings else iter(())
-    return next(names, ""), False
+    names = (name for heading in statement.headings[-1:] for name in _names(heading, reports))
+    return next((name for name in names if _narrows(name, check, reports)), ""), False
+
+
+def _narrows(name: str, check: Check, reports: Reports) -> bool:
+    """A heading such as "Rural" has no revenue, but the report has the figure under that very label."""
+    lines = (each.weakest.line for each in reports.readings(check.but(segment=name))[:1])
+    return any({*stems_of(name)} <= {*stems_of(f"{e.above} {e.own} {e.across}")} for e in lines)
 
 
 def _segment_in(phrases: list[str], reports: Reports) -> str:

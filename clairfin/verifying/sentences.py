@@ -24,6 +24,7 @@ from clairfin.facts.prose.hedges import hedges_in
 from clairfin.facts.prose.periods import Mention, period_mentions
 from clairfin.facts.prose.phrases import is_share
 from clairfin.finance.hedges import hedge_before
+from clairfin.finance.notation import Notation
 from clairfin.finance.period_parser import resolve_relative
 from clairfin.finance.periods import Period, length_of, relabelled
 from clairfin.finance.quantities import Hedge, Quantity
@@ -31,36 +32,39 @@ from clairfin.finance.units import Unit
 from clairfin.query import cues
 from clairfin.query.model import When
 from clairfin.state.verification import Check
+from clairfin.verifying.idioms import plainly, without_false_moves
 from clairfin.verifying.signs import SIGN_NOUN, moving_as_worded, worded_sign
 from clairfin.verifying.subjects import subject_in, without_comment
 
-# A memo has livelier verbs than a report. Each is overwritten in its place, so that offsets are kept.
-_LIKE = {
-    "up": pattern(r"\b(?:leapt|leaped|ballooned|rocketed|quickened|deepened|lifted|added(?= [\d.]+ ?%))\b"),
-    "down": pattern(
-        r"\b(?:sank|collapsed|plummeted|dwindled|trimmed|slashed|pared|compressed|eroded"
-        r"|(?:lost|shed)(?= (?:\w+ )?[\d.]+ ?(?:%|per ?cent)(?! of)))\b"
-    ),
-    "higher": pattern(r"(?<=[%snt\d] )(?:better|larger|bigger|greater|ahead of)\b"),
-    "lower": pattern(r"(?<=[%snt\d] )(?:worse|smaller|fewer|short of)\b"),
-    "over": pattern(r"\b(?:topped|passed|north of)(?= \S{0,4} ?\d)"),
-    "": pattern(r"\[\^?\d+(?:\s*[,–-]\s*\d+)*\]|\((?:see )?(?:pp?\.|pages?|table|chart|note) ?\d[^()]*\)"),
-}
 _MULTIPLES = {"doubled": 100, "tripled": 200, "quadrupled": 300, "halved": -50}
 _MULTIPLE = pattern(rf"\b(?:{'|'.join(_MULTIPLES)})\b")
 _THAN = pattern(
     r"\b(?:higher|larger|greater|bigger|wider|more|faster|(?P<fall>lower|smaller|narrower|less|slower))\b"
     r"(?P<between>[^,]*?)\bthan\b|\b(?:exceeded|exceeds|surpassed|outpaced|(?P<trails>trailed|lagged))\b"
 )
-_UNASSERTED = pattern(r"\b(?:not|never|if|unless|could|might|would|may(?= [a-z]))\b|n't\b(?! stop)|\?")
-_BEFORE_A_NOUN = pattern(r"(?:^|\b(?:the|an?|this|that|of|with|by|on|and|from|in) )$")
+_UNASSERTED = pattern(r"\b(?:not|never|if|unless|could|might|may(?= [a-z]))\b|n't\b|\?")
+_BEFORE_A_NOUN = pattern(r"(?:^|(?<!&)\b(?:the|an?|this|that|of|with|by|on|and|from|in) )$")
 _SPAN_OF_TIME = pattern(r"\b(?:over|in|for|within|past|last|next|first|previous|than|after|the|those) $")
-_THINGS = re.compile(r" (?!as\b|was\b|is\b)(?:[\w-]+ )?(?:[a-z]+s|people)\b")
-_PRESENT = pattern(r"\b(?:is|are|will|gets?|rises|falls|stands|comes|has|takes|totals|puts|sees|should)\b")
+_THINGS = re.compile(r" (?!(?:as|was|is|in|of|for|on|at|to)\b)(?:[\w-]+ ){0,2}(?:[a-z]+s|people)\b")
+_PAST = pattern(
+    r"\b(?:was|were|had|(?<!, )\w+ed|rose|fell|grew|came|stood|hit|made|took|ran|brought|spent|paid|lost)\b"
+)
+_AHEAD = pattern(
+    r"\b(?:is|are|would|should|sees|puts|sets?)\b|"
+    + "|".join(cues.BASES[each].pattern for each in ("forecast", "budget", "target", "estimate"))
+)
+_STEPPED = pattern(rf"{cues.STEPS.pattern}|\b(?:prior|previous|last) (?:quarter|month)\b")
+_A_LIMIT = pattern(r"\b(?:of|by|for|with|worth|receive|gets?|pays?|costs?|save|borrow|be) up to $")
+_FROM = pattern(r"\b(?:from|versus|vs|against)\b(?: an?)?(?: \w+ of)?\W*$")
 _YEARLY = pattern(rf"{cues.YEARLY.pattern}|\b(?:on the year|year (?:earlier|ago|before)|(?:last|prior) year)")
 _A_YEAR = pattern(r" (?:(?:a|per|each) (?:year|annum)|annually)\b(?! earlier| ago| before)")
 _OF_A_WHOLE = pattern(r"\s*of (?P<whole>.*?)(?:\b(?:c[ao]mes? from|went (?:to|on)|was|were)\b(?P<part>.*))?$")
 _IN_THE_QUARTER = pattern(r"\b(?:the|that|those) (?:quarter|three months)\b")
+_MOVED_IT = pattern(
+    r"\b(?:took|taking|push\w+|pull\w+|lift\w+|dr[oi]v\w+|dragg\w+|sent|brought|bringing|left|leaving)"
+    r" (?!in\b|up\b|down\b|to\b)(?P<what>[\w &-]+?)"
+    r" (?:(?:up|down) (?:to |by )?|to |at )(?:only |just |about )?$"
+)
 QUARTER = 3
 
 
@@ -73,27 +77,28 @@ class Context:
     carried: Period | None = None
     """That of an earlier sentence of its paragraph."""
     subject: str = ""
-    profile: Profile = Profile()  # noqa: RUF009  (It is frozen.)
+    notation: Notation = Notation()  # noqa: RUF009  (It is frozen.)
 
 
 class Sentence:
     def __init__(self, printed: str, context: Context, names: Sequence[str] = ()) -> None:
         """`names` are those of the issuers in it, which may look like figures."""
-        self.printed, self.context, text = printed, context, printed.replace("’", "'")
-        for plain, lively in _LIKE.items():
-            for found in lively.finditer(text):
-                text = text[: found.start()] + plain.rjust(len(found[0])) + text[found.end() :]
-        for name in (name for name in names if any(map(str.isdigit, name))):
-            text = re.sub(rf"(?<![\w$.]){re.escape(name)}(?!\w)", "X" * len(name), text)
-        self.text, found_in = text, Passage("", text, Place())
-        self.figures = [each for each in prose_figures(found_in, context.profile) if self._is_a_measure(each)]
-        masked = overwrite(text, [Span(f.figure.start, f.figure.end) for f in self.figures], FIGURE)
+        self.printed, self.context, self.text = printed, context, plainly(printed)
+        named = (rf"(?<![\w$.]){re.escape(name)}(?!\w)" for name in names if any(map(str.isdigit, name)))
+        hidden = [Span(*found.span()) for name in named for found in re.finditer(name, self.text)]
+        others = (each.figure for each in self._figures(hidden) if not self._is_a_measure(each))
+        self.figures = self._figures([*hidden, *(Span(each.start, each.end) for each in others)])
+        masked = overwrite(self.text, [Span(f.figure.start, f.figure.end) for f in self.figures], FIGURE)
         self._mentions = [mention for mention in period_mentions(masked, None) if not mention.term]
         self.masked = overwrite(masked, [mention.span for mention in self._mentions], PERIOD)
-        self._hedges = hedges_in(text, [each.figure for each in self.figures])
+        self._hedges = hedges_in(self.text, [each.figure for each in self.figures])
         bases = {each.period for each in self.figures if each.role == "base"}
-        named = (m.period for m in self._mentions if not m.base and m.period not in bases)
-        self.period = self._dated(next(filter(None, named), None))
+        periods = (m.period for m in self._mentions if not m.base and m.period not in bases)
+        self.period = self._dated(next(filter(None, periods), None))
+
+    def _figures(self, hidden: list[Span]) -> tuple[ProseFigure, ...]:
+        text = overwrite(without_false_moves(self.text), hidden, "x")
+        return prose_figures(Passage("", text, Place()), Profile(notation=self.context.notation))
 
     def _is_a_measure(self, found: ProseFigure) -> bool:
         """Not so "three reasons" or "over 5 years"."""
@@ -113,46 +118,49 @@ class Sentence:
 
     def _dated(self, period: Period | None) -> Period | None:
         """A bare "first half" is of the year in hand."""
-        anchor = self.context.carried or self.context.period
+        years = (m.period for m in self._mentions if m.period and m.period.year and not m.base)
+        anchor = next(years, None) or self.context.carried or self.context.period
         if period is None or period.year or anchor is None:
             return period
         return relabelled(replace(period, year=anchor.year, fiscal=anchor.fiscal and not period.month))
 
+    def _when(self, span: Span, period: Period | None, scope: Span) -> tuple[When, When | None]:
+        """Its period, and the one that it may be for instead."""
+        carried, around = self.context.carried, self.context.period
+        if (not period or length_of(period) == 1) and _IN_THE_QUARTER.search(self.text, *scope):
+            quarters = (
+                each for each in (self.period, carried, around) if each and length_of(each) == QUARTER
+            )
+            return next(map(When, quarters), When(months=QUARTER)), None
+        if own := period or self.period:
+            return When(own), None
+        when, opening = When(carried or around), self.masked.rfind(FIGURE, 0, span.start) + 1
+        if back := [
+            m for m in self._mentions if m.relative and not m.base and opening <= m.span.start < span.start
+        ]:
+            return When(_resolved(back[0], when.period)) if when.period else when.earlier(), None
+        # A look back or ahead need not govern the sentences that follow it.
+        return when, When(around) if carried and (around is None or carried.year != around.year) else None
+
     def _check(self, span: Span, words: str, period: Period | None, scope: Span) -> Check:
         """`scope` has the words that say what it is compared with."""
-        own, carried = period or self.period, self.context.carried
-        around, said = self.context.period, scope.of(self.text)
-        when = When(own or carried or around)
-        # A look back or ahead need not govern the sentences that follow it.
-        aside = not own and carried and (around is None or carried.year != around.year)
-        if not own and _IN_THE_QUARTER.search(self.text):
-            quarters = (each for each in (carried, around) if each and length_of(each) == QUARTER)
-            when, aside = next(map(When, quarters), When(months=QUARTER)), False
-        mentions = [m for m in self._mentions if scope.holds(m.span.start)]
-        if (
-            not own
-            and mentions
-            and mentions[0].relative
-            and not mentions[0].base
-            and not mentions[0].span.start
-        ):
-            when = When(_resolved(mentions.pop(0), when.period)) if when.period else when.earlier()
-        bases = (self._dated(_resolved(m, when.period)) for m in mentions if m.base or m.relative)
-        base = next((each for each in bases if each and each != when.period), None)
-        stepped = cues.STEPS.search(said) or re.search(
-            r"(?i)\b(?:prior|previous|last) (?:quarter|month)", said
-        )
+        (when, or_when), said = self._when(span, period, scope), scope.of(self.text)
+        mentions = (m for m in self._mentions if m.base and m.period and scope.holds(m.span.start))
+        bases = (self._dated(each.period) for each in mentions)
+        base = next((each for each in bases if each != when.period), None)
+        others = (m.period.label for m in self._mentions if m.period and m.period not in (when.period, base))
         return Check(
             kind="direction",
             stated=span.of(self.printed).strip(),
             start=span.start,
             end=span.end,
             words="" if _UNASSERTED.search(self.masked, scope.start, span.start) else words,
+            hints=" ".join(others) if len(self.figures) == 1 else "",
             when=when,
-            or_when=When(around) if aside else None,
-            base=None if base and not stepped and _YEARLY.search(said) else base,
-            step=True if stepped else False if _YEARLY.search(said) else None,
-            past=not _PRESENT.search(self.masked),
+            or_when=or_when,
+            base=base,
+            step=True if _STEPPED.search(said) else False if _YEARLY.search(said) else None,
+            past=bool(_PAST.search(self.masked)) and not _AHEAD.search(self.masked),
         )
 
     def _family(self, found: ProseFigure) -> list[ProseFigure]:
@@ -164,21 +172,28 @@ class Sentence:
         return Span(clauses[0].start, clauses[-1].end)
 
     def _of_figure(self, found: ProseFigure, earlier: str) -> Check:
-        figure, family, hedged = found.figure, self._family(found), self._hedges.get(found.figure.start)
+        figure, family = found.figure, self._family(found)
         kin = (each.period for each in family if each.role != "base")
+        lead, own = found.name[0].of(self.masked), " ".join(span.of(self.masked) for span in found.name[:2])
+        follows = found is not self.figures[0] and found.role != "bound"
+        undated = not found.period if found.role == "base" else _FROM.search(lead) and PERIOD not in own
         period = self._dated(found.period or next(filter(None, kin), None))
         words, whole = self._subject(found, earlier)
         scope = self._scope(family[0].figure.start, family[-1].figure.end)
-        check = self._check(Span(figure.start, figure.end), words, period, scope)
+        span = Span(figure.start, figure.end)
+        if self.printed[span.start] != self.text[span.start]:
+            # A fraction in words is longer than its digits.
+            span = Span(span.start, self.text.index(" of ", span.end))
+        check = self._check(span, words, period, scope)
         alike = (each.figure.unit for each in family if each.figure.unit.scale == figure.unit.scale)
         unit = next((each for each in (figure.unit, *alike) if each.measure), figure.unit)
         check = check.but(
             kind="level",
             whole="GDP" if unit.measure == "of GDP" else whole,
-            quantity=Quantity(figure.value, unit, hedge=hedged.hedge if hedged else None),
+            quantity=Quantity(figure.value, unit, hedge=self._hedge(found)),
             counts=not unit.currency and (not unit.scale or bool(_THINGS.match(self.masked, figure.end))),
             basis="" if found.status in ("actual", "provisional") else found.status,
-            is_base=found.role == "base" and not found.period and len(family) > 1,
+            is_base=follows and bool(undated),
             base=next((e.period for e in family if e.role == "base" and e is not found), None) or check.base,
         )
         yearly = check.base and is_share(figure) and _A_YEAR.match(self.masked, figure.end)
@@ -188,8 +203,13 @@ class Sentence:
             moves = movements_in(self.masked[: figure.start]) or movements_in(self.masked[figure.end :])[:1]
             verb = self.printed[slice(*moves[-1].span())] if moves else ""
             return check.but(kind="change", direction=moving_as_worded(found.direction, verb, words))
-        own = " ".join(span.of(self.masked) for span in found.name[:2])
         return check.but(direction=-1 if "negative" in own else 0)
+
+    def _hedge(self, found: ProseFigure) -> Hedge | None:
+        start, hedged = found.figure.start, self._hedges.get(found.figure.start)
+        if hedged and hedged.hedge.words == "up to" and not _A_LIMIT.search(self.text, 0, start):
+            return None  # "Backlog up to $4m" says that it rose.
+        return hedged.hedge if hedged else Hedge("about") if self.printed[start] != self.text[start] else None
 
     def _subject(self, found: ProseFigure, earlier: str) -> tuple[str, str]:
         """What a figure measures, and the Y of "X% of Y"."""
@@ -206,6 +226,9 @@ class Sentence:
                 worded_sign(s.of(self.masked)) for s in found.name[:2]
             )
             parts.append(subject_in(SIGN_NOUN.sub("", words) if signed else words))
+        leads = (each.name[0].of(self.masked) for each in family if each is found or found.role != "level")
+        if caused := next(filter(None, map(_MOVED_IT.search, leads)), None):
+            parts = [subject_in(caused["what"])]
         subject = " ".join(" ".join(dict.fromkeys(parts)).split())
         if not subject or SIGN_NOUN.fullmatch(subject):
             subject = f"{SIGN_NOUN.sub('', earlier) if subject else earlier} {subject}".strip()
@@ -228,7 +251,7 @@ class Sentence:
         return check.but(direction=moving_as_worded(direction, stated, check.words), ends=ends)
 
     def _verbs(self, span: Span) -> Iterator[re.Match[str]]:
-        for move in movements_in(" " * span.start + span.of(self.masked)):
+        for move in movements_in(" " * span.start + span.of(without_false_moves(self.masked))):
             is_a_name = move[0].lower() == "growth" or (move.start() and move[0].istitle())
             if not is_a_name and not _BEFORE_A_NOUN.search(self.masked, 0, move.start()):
                 yield move
@@ -254,7 +277,7 @@ class Sentence:
         clause = self._scope(0, 1)
         than = _THAN.search(self.masked, *clause)
         verb = than or next(self._verbs(clause), None)
-        if verb is None or not self.period or _UNASSERTED.search(self.masked):
+        if verb is None or not (self.period or self.context.period) or _UNASSERTED.search(self.masked):
             return
         lead, rest = self.masked[: verb.start()], without_comment(self.masked[verb.end() : clause.end])
         words = subject_in(f"{lead} {(than['between'] or '') if than else rest}") or self.context.subject

@@ -3,9 +3,11 @@
 import re
 
 from clairfin.facts.prose.grammar import pattern
+from clairfin.finance.quantities import Quantity, with_value
 
 _NEGATIVE = pattern(
-    r"\b(?:loss(?:es)?|lost|deficits?|shortfall|outflows?|used?|burn(?:ed|t)?|contraction|deflation)\b"
+    r"\b(?:loss(?:es)?|lost|deficits?|shortfall|outflows?"
+    r"|used(?= in| for| by|$)|(?<=cash )used|burn(?:ed|t)?|contraction|deflation)\b"
 )
 _POSITIVE = pattern(
     r"\b(?:profits?|income(?! tax)|earnings|earned|gains?|surplus(?:es)?|inflows?|provided|generated"
@@ -15,7 +17,7 @@ _PAYMENT = pattern(
     r"\b(?:expens\w+|costs?|spend\w*|expenditures?|capex|pa(?:id|y\w*)|purchas\w+|repurchas\w+|buy\w*|bought"
     r"|dividends?|repa\w+|depreciation|amorti[sz]ation|impairments?|charges?|provisions?|allowances?"
     r"|tax(?:es)?|imports?|acquisitions?|additions|invested|capital investments?|treasury|interest|outlays?"
-    r"|distributions?|transfers?)\b"
+    r"|distributions?|transfers?|loans?|debt|borrowings?|liabilit\w+|write-?\w+)\b"
 )
 _SIGNED = pattern(
     r"\b(?:net|growth|change|margin|rate|inflation|return|EPS|equity|cash flows?|activities|capital"
@@ -45,6 +47,11 @@ def is_payment(words: str) -> bool:
     return bool(_PAYMENT.search(words)) and not worded_sign(words) > 0
 
 
+def counts_by_size(words: str) -> bool:
+    """A deficit or a payment that is printed below zero grows as it falls."""
+    return is_negative(words) or is_payment(words)
+
+
 def has_a_sign(words: str) -> bool:
     """Whether it can truly be above or below zero."""
     return bool(_SIGNED.search(words) or _POSITIVE.search(words) or _NEGATIVE.search(words))
@@ -64,6 +71,10 @@ def sign_under(label: str, printed: int) -> int:
     return -printed if worded_sign(" ".join(_BRACKETED.findall(label))) > 0 else -1
 
 
+def as_meant(figure: Quantity, label: str) -> Quantity:
+    return with_value(figure, abs(figure.value) * sign_under(label, -1 if figure.value < 0 else 1))
+
+
 def sign_words_near(sentence: str, figure: str) -> str:
     """The word that signs a figure in prose, as "deficit" does in "a deficit of 5"."""
     before, _, after = sentence.partition(figure) if figure else (sentence, "", "")
@@ -73,5 +84,5 @@ def sign_words_near(sentence: str, figure: str) -> str:
 
 def moving_as_worded(direction: int, verb: str, subject: str) -> int:
     """A deficit that improves gets smaller."""
-    lower_is_better = is_negative(subject) or is_payment(subject) or _LOWER_IS_BETTER.search(subject)
+    lower_is_better = counts_by_size(subject) or _LOWER_IS_BETTER.search(subject)
     return -direction if _JUDGED.match(verb) and lower_is_better else direction

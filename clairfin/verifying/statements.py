@@ -41,14 +41,18 @@ def statements_in(draft: Document, issuers: Issuers) -> list[Statement]:
     for at, passage in enumerate([*draft.passages, None]):
         for table in (each for each in draft.tables if each.passages_before == at):
             under = _under([*title, *(table.headings or styled), *section, table.caption], issuer, issuers)
-            cells += _cells(table, facts, under, Context(_period_of(under.headings), profile=draft.profile))
+            cells += _cells(
+                table, facts, under, Context(_period_of(under.headings), notation=draft.profile.notation)
+            )
         if passage is None or passage.kind == "cell":
             continue
         if passage.headings != styled:
             styled, section = passage.headings, []
         under = _under([*title, *styled, *section], issuer, issuers)
         found = list(
-            _sentences(passage, under, Context(_period_of(under.headings), profile=draft.profile), issuers)
+            _sentences(
+                passage, under, Context(_period_of(under.headings), notation=draft.profile.notation), issuers
+            )
         )
         sentences += found
         issuer = found[-1].issuer if found else next(iter(issuers(passage.text)), under.issuer)
@@ -101,6 +105,8 @@ def _sentences(passage: Passage, under: Statement, context: Context, issuers: Is
             sentence = Sentence(text, own, named)
             checks = [each for each in sentence.checks() if each.quantity or passage.kind != "heading"]
             if checks:
+                heading = subject_in(timeless(under.headings[1:][-1:]))
+                checks = [each.but(hints=each.hints or heading) for each in checks]
                 yield under.but(text=text, place=passage.place.name, before=before, checks=checks)
                 own = replace(own, subject=checks[-1].words)
             own, before = replace(own, carried=sentence.period or own.carried), [*before[-3:], text]

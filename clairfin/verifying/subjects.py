@@ -9,10 +9,10 @@ _REPORTING = (
     r"|c[ao]mes?(?: in| out)?|amount(?:ed|s|ing)?(?= to)|total(?:l?ed|l?ing|s)|reach(?:ed|es|ing)?|hits?"
     r"|r[au]ns?|post(?:ed|s|ing)|report(?:ed|s)|record(?:ed|s)|booked|logged|show(?:ed|s)|s(?:aw|ees?|een)"
     r"|h[eo]lds?|carri(?:ed|es)|deliver(?:ed|s)|ended|closed|finished(?! goods)|generated?|produced"
-    r"|br(?:ought|ings?)(?: in)?|t(?:ook|akes?)(?: in| up)?|incurred|contribut(?:ed|es?)|ma(?:de|kes?)(?: up)?"
-    r"|account(?:ed|s)? for|represent(?:ed|s|ing)?|worth|remain(?:ed|s)?|stay(?:ed|s)?|averaged|puts?|sets?"
-    r"|gets?|got|expect(?:ed|s)?|project(?:ed|s(?= \w))|forecasts?|estimated|budgeted|says?|said|swung|went"
-    r"|goes|left|leaving|flat|unchanged|numbered|doubled|tripled|halved"
+    r"|br(?:ought|ings?)(?: in)?|t(?:ook|akes?)(?: in| up)?|incurred|ma(?:de|kes?)(?: up)?"
+    r"|contribut(?:ed|es?)|account(?:ed|s)? for|represent(?:ed|s|ing)?|worth|remain(?:ed|s)?|stay(?:ed|s)?"
+    r"|averaged|puts?|sets?|gets?|got|expect(?:ed|s)?|project(?:ed|s(?= \w))|forecasts?|estimated|budgeted"
+    r"|says?|said|swung|went|goes|turned|left|leaving|flat|unchanged|numbered|doubled|tripled|halved"
 )
 _PADDING = (
     r"about|approximately|around|roughly|nearly|almost|some|just|only|still|already|again|also|even so|even"

@@ -3,39 +3,74 @@
 A trained model scores each reading against "none of them", as the ranker does.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from math import log, log10
 from pathlib import Path
-from typing import get_args
+from typing import NamedTuple, get_args
 
 import numpy as np
 
-from clairfin.finance.quantities import in_units
+from clairfin.finance.periods import period_fit
+from clairfin.finance.quantities import agree, in_units
 from clairfin.finance.units import RATE_SCALES, SCALE_FACTORS, Unit
+from clairfin.query import cues
 from clairfin.ranking.binding import Rankers
-from clairfin.ranking.models import Model, Table
+from clairfin.ranking.models import Model, Table, shares
 from clairfin.ranking.ranker import Candidate
+from clairfin.ranking.stems import stems_of
 from clairfin.ranking.weights import load_model
-from clairfin.state.verification import Check
-from clairfin.verifying.comparing import Relation, allowed, comparable, relation
+from clairfin.state.verification import Check, Outcome
+from clairfin.verifying.comparing import DOUBTS, Relation, allowed, comparable, outcome_of, relation
 from clairfin.verifying.readings import Reading
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
+SURE: dict[Outcome, float] = {"supported": 0.85, "contradicted": 0.7}
+"""The least probability for each ruling. To pass a false figure costs the most."""
+PLAUSIBLE = 0.1
+"""The least probability, by its words alone, of a figure that is shown."""
 MOST_READINGS, MOST_PLACES = 30, 200
-TINY = 1e-4
+TELLING_DIGITS, TINY = 4, 1e-4
 _OF_THE_RANKER = (
     *("all lacks most", "titled lacks most", "labels covers", "all covers", "own covers", "path is asked"),
     *("all lacks a name", "all lacks a qualifier", "labels lacks what others have", "another line has"),
     *("lacks a modifier", "absent from document", "name absent from document", "clashes", "another scope"),
     *("across adds", "head adds a qualifier", "adds a place", "words", "rough, behind best", "modality"),
     *("fit", "same length", "year asked", "same basis", "measured", "scale borrowed", "is the report's"),
+    *(
+        "path has last word",
+        "path has weightiest word",
+        "path is near",
+        "near lacks most",
+        "statement",
+        "role",
+    ),
+    *("behind best of sentence", "namesakes in exhibit", "months asked", "dated by", "ahead of rivals"),
 )
 
 
 @cache
 def shipped_model() -> Model:
     return load_model(WEIGHTS_FILE)
+
+
+class Weighed(NamedTuple):
+    chance: float
+    reading: Reading
+    relation: Relation
+
+
+def sure_outcome(weighed: list[Weighed]) -> Outcome | None:
+    totals = defaultdict[Outcome, float](float)
+    exact = [each for each in weighed if each.relation not in DOUBTS and each.reading.probability > PLAUSIBLE]
+    for chance, reading, related in weighed:
+        # A rounded printing counts for the exact figure that it rounds.
+        same = (
+            e.relation for e in exact if related == "inexact" and agree(e.reading.quantity, reading.quantity)
+        )
+        totals[outcome_of(next(same, related))] += chance
+    return next((outcome for outcome, least in SURE.items() if totals[outcome] >= least), None)
 
 
 @dataclass(frozen=True)
@@ -49,7 +84,7 @@ class Field:
     @cached_property
     def _related(self) -> list[tuple[Reading, Relation]]:
         fitting = (each for each in self.offered if self._fits(each))
-        related = [(each, relation(self.check, each.quantity, each.label, each.slack)) for each in fitting]
+        related = [(each, self._relation(each)) for each in fitting]
         return [pair for at, pair in enumerate(related) if at < MOST_READINGS or pair[1] != "differs"]
 
     @property
@@ -60,13 +95,29 @@ class Field:
     def relations(self) -> list[Relation]:
         return [each for _, each in self._related]
 
+    def _relation(self, reading: Reading) -> Relation:
+        check, line = self.check, reading.weakest.line
+        related = relation(check, reading.quantity, reading.label, reading.slack)
+        # "A cut of 10%" in the report neither bears out nor belies a level of 10%.
+        fell = check.kind == "level" and line.role == "change" and line.direction < 0
+        unsure = fell and related in ("agrees", "sign") and not cues.GROWS.search(check.words)
+        return "sign in doubt" if unsure else related
+
+    def weighed(self, model: Model) -> list[Weighed]:
+        """Likeliest first."""
+        chances = shares(model.scores(self.table())).tolist() if self.readings else []
+        return sorted(map(Weighed, chances, self.readings, self.relations), key=lambda each: -each.chance)
+
     def _fits(self, reading: Reading) -> bool:
         check, unit = self.check, reading.quantity.unit
-        if check.quantity is None:
-            return reading.is_a_change
+        assert check.quantity is not None
         # A rate may be a change without saying so, but an amount may not.
         if check.kind == "change" and not reading.is_a_change and check.quantity.unit.scale != "percent":
             return check.quantity.unit.scale in RATE_SCALES and unit.scale in RATE_SCALES - {"percent"}
+        if check.counts and unit.currency and reading.slack is None and not reading.weakest.line.sentence:
+            # A count in a table of amounts may have been given their currency. Many digits show that it was.
+            exact = len(check.quantity.value.normalize().as_tuple().digits) >= TELLING_DIGITS
+            return exact and relation(check, reading.quantity) == "agrees"
         return comparable(check, check.quantity.unit, unit)
 
     @cached_property
@@ -126,10 +177,21 @@ class Field:
             "best with a slip": odds[slipped].max(initial=log(TINY) - 1),
             "readings that agree": agrees.sum(),
             "times printed": len(self.places),
+            "words where printed": max(map(self._shared_words, self.places), default=-1),
             "states a change": self.check.kind == "change",
             "hedged": bool(self.check.quantity and self.check.quantity.hedge),
         }
         return Table.of(columns | overall, len(rows))
+
+    def _shared_words(self, place: Candidate) -> float:
+        """The share of the draft's words that stand by a figure, if it may be for the draft's period."""
+        line, asked, found = place.line, self.check.when.period, place.fact.period
+        calendar = self.rankers.of(place.document).catalogue.calendar
+        if asked and found and period_fit(asked, found, calendar) == "different":
+            return -0.5
+        words = set(stems_of(self.check.words))
+        printed = stems_of(line.sentence or f"{line.above} {line.own} {line.across}")
+        return len(words.intersection(printed)) / max(len(words), 1)
 
     def _of_reading(self, reading: Reading, related: Relation) -> dict[str, float]:
         stated, rating = self.check.quantity or reading.quantity, reading.weakest.rating
