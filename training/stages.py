@@ -19,6 +19,7 @@ from training.examples import Example, examples_of
 from training.habits import habits_from
 from training.losses import Contest
 from training.vectors import distil
+from training.verdicts import fit_verdicts
 
 ROUGH = models.Recipe(networks=1, passes=4)
 """For the rankers that only find what the calculations teach."""
@@ -76,6 +77,9 @@ class Training:
         for name, each in fitted.items():
             models.save(each, FOLDER / f"{name}.npz")
 
+    def verdicts(self) -> None:
+        fit_verdicts(self.job, self.reports)
+
     def risk(self) -> None:
         answers = list(for_each(partial(answers_on, self.job), self.reports))
         self.job.save("answers", answers)
@@ -115,6 +119,7 @@ STAGES = (
     "rankers",
     "readings",
     "choosers",
+    "verdicts",
     "risk",
     "chat_risk",
 )

@@ -216,11 +216,6 @@ def _off(figure: Quantity, chance: random.Random) -> Quantity:
 def fit_verdicts(job: Job, reports: Sequence[Report]) -> None:
     whole = [each for each in reports if any(question.source in REPORTS for question in each.questions)]
     cases = list(for_each(partial(cases_of, job), whole))
-    job.save("cases", cases)
-    fit_cases(job, cases)
-
-
-def fit_cases(job: Job, cases: Sequence[Case]) -> None:
     folds = ([each.contest for each in cases if each.contest.fold != fold] for fold in range(FOLDS + 1))
     with ThreadPoolExecutor(worker_count()) as pool:
         fitted = list(pool.map(partial(models.fit, recipe=RECIPE), folds))

@@ -138,6 +138,6 @@ def _sign(check: Check, found: Quantity, label: str) -> Relation:
     if said < 0 and not negative and not signs.has_a_sign(label):
         # Nothing beside the figure signs it, so it is the size of the loss.
         return "agrees"
-    if said > 0 and not signs.worded_sign(words) and signs.counts_by_size(words):
+    if said > 0 and not signs.worded_sign(words) and (printed > 0 or signs.counts_by_size(words)):
         return "agrees"
     return "sign" if is_rate or said < 0 or signed else "sign in doubt"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 
 from clairfin.facts.prose.grammar import pattern
 from clairfin.finance.periods import length_of, shift
@@ -43,9 +44,10 @@ def queries_for(check: Check, phrases: Phrases) -> list[Query]:
     names = [words, *(word.sub(name, words, count=1) for name, word in _BY_NAME.items())]
     hints = check.segment or f"{marks.issuers(marks.mark(check.words))} {check.hints}"
 
-    def hinted(operand: Operand) -> Operand:
-        named = f"{check.segment} {operand.words}".strip()
-        return replace(operand, words=named, hints=hints.strip() or operand.hints)
+    def hinted(operand: Operand, segment: str) -> Operand:
+        return replace(
+            operand, words=f"{segment} {operand.words}".strip(), hints=hints.strip() or operand.hints
+        )
 
     found: list[Query] = []
     for topic in (each for name in dict.fromkeys(names) if name for each in _topics(check, name)):
@@ -54,7 +56,14 @@ def queries_for(check: Check, phrases: Phrases) -> list[Query]:
             found += _compared(replace(topic, move="", whens=(check.when,)), check.other, phrases)
         else:
             found += parsed_from(topic, phrases).queries
-    with_hints = (replace(q, results=tuple(with_operands(r, hinted) for r in q.results)) for q in found)
+    # The report too may leave a segment's name to a heading.
+    with_hints = (
+        replace(
+            query, results=tuple(with_operands(each, partial(hinted, segment=name)) for each in query.results)
+        )
+        for name in dict.fromkeys([check.segment, ""])
+        for query in found
+    )
     return [query for query in dict.fromkeys(with_hints) if all(each.words for each in query.operands())]
 
 

@@ -19,6 +19,7 @@ from clairfin.query.phrases import Phrases
 from clairfin.ranking.binding import Binding, Rankers, bindings
 from clairfin.ranking.fitting import FITS
 from clairfin.ranking.ranker import Candidate
+from clairfin.ranking.stems import stems_of
 from clairfin.ranking.wholes import PLANNED, YEAR
 from clairfin.state.evidence import Evidence
 from clairfin.state.verification import Check
@@ -26,7 +27,7 @@ from clairfin.verifying import signs
 from clairfin.verifying.queries import queries_for
 
 _FORESEEN = pattern(r"\b(?:forecast|project(?:ed|ion)|budget(?:ing|ed)|outlook|guidance)")
-LEAST_SCORE, UNDATED = -9.0, -999
+LEAST_SCORE, UNDATED, HEADINGS_READ = -9.0, -999, 3
 NAMES_THE_SEGMENT = 0.9
 """The share of a segment's name that must stand in a figure's labels or headings."""
 
@@ -94,6 +95,10 @@ class Reports:
             if not all(copies):
                 continue
             evidence = tuple(piece for each in copies for piece in each)
+            if not first.words.startswith(check.segment) and not all(
+                _is_under(check.segment, e) for e in evidence
+            ):
+                continue
             figures = [_figure(*each) for each in zip(candidates, copies, strict=True)]
             if lone:
                 yield Reading(query, candidates, evidence, figures[0])
@@ -117,6 +122,10 @@ def _may_be_meant(candidate: Candidate, check: Check) -> bool:
     earlier = candidate.line.role == "base" and not dated_earlier
     ruled_out = rating["ruled out"] or elsewhere or partial_sum or (earlier and not check.is_base)
     return rating.score > LEAST_SCORE and not ruled_out and not (check.past and _is_foreseen(candidate))
+
+
+def _is_under(segment: str, piece: Evidence) -> bool:
+    return any({*stems_of(segment)} <= {*stems_of(heading)} for heading in piece.headings[-HEADINGS_READ:])
 
 
 def _is_foreseen(candidate: Candidate) -> bool:

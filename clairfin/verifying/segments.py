@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from clairfin.facts.prose.grammar import pattern
 from clairfin.query.marks import words_of
 from clairfin.query.model import Operand
+from clairfin.ranking.ranker import Candidate
 from clairfin.ranking.stems import stems_of
 from clairfin.state.verification import Check, Statement
 from clairfin.verifying.readings import NAMES_THE_SEGMENT, Reports
@@ -40,8 +41,14 @@ def segment_for(check: Check, statement: Statement, reports: Reports) -> tuple[s
 
 def _narrows(name: str, check: Check, reports: Reports) -> bool:
     """A heading such as "Rural" has no revenue, but the report has the figure under that very label."""
-    lines = (each.weakest.line for each in reports.readings(check.but(segment=name))[:1])
-    return any({*stems_of(name)} <= {*stems_of(f"{e.above} {e.own} {e.across}")} for e in lines)
+    found = (each.weakest for each in reports.readings(check.but(segment=name))[:1])
+    return any(
+        {*stems_of(name)} <= {*_labels(each)} and not each.rating["titled lacks most"] for each in found
+    )
+
+
+def _labels(candidate: Candidate) -> list[str]:
+    return stems_of(f"{candidate.line.above} {candidate.line.own} {candidate.line.across}")
 
 
 def _segment_in(phrases: list[str], reports: Reports) -> str:
@@ -65,7 +72,7 @@ def _has_revenue(name: str, reports: Reports) -> bool:
     own, whole = (next(iter(reports.rankers.candidates(each)), None) for each in asked)
     if not own or not whole or own.rating.probability < LIKELY or own.line.sentence:
         return False
-    item = reports.rankers.of(own.document).lexicon.item_in(stems_of(own.line.own))
-    is_revenue = item is None or "revenue" in item[0].names
+    item = reports.rankers.of(own.document).lexicon.item_in(_labels(own))
+    is_revenue = "revenue" in item[0].names if item else not own.rating["titled lacks most"]
     is_a_part = own.rating["size"] < whole.rating["size"] - 0.01
     return is_revenue and is_a_part and own.rating["all covers hints"] >= NAMES_THE_SEGMENT

@@ -226,8 +226,17 @@ class Sentence:
                 worded_sign(s.of(self.masked)) for s in found.name[:2]
             )
             parts.append(subject_in(SIGN_NOUN.sub("", words) if signed else words))
-        leads = (each.name[0].of(self.masked) for each in family if each is found or found.role != "level")
-        if caused := next(filter(None, map(_MOVED_IT.search, leads)), None):
+        if caused := next(
+            filter(
+                None,
+                (
+                    _MOVED_IT.search(self.masked, 0, e.figure.start)
+                    for e in family
+                    if e is found or found.role != "level"
+                ),
+            ),
+            None,
+        ):
             parts = [subject_in(caused["what"])]
         subject = " ".join(" ".join(dict.fromkeys(parts)).split())
         if not subject or SIGN_NOUN.fullmatch(subject):

@@ -4,17 +4,19 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from clairfin.finance.quantities import agree, in_units, size_of
+from clairfin.library.mentions import strangers_in
 from clairfin.ranking.models import Model
 from clairfin.state.evidence import Citation
 from clairfin.state.verification import Check, Outcome, Statement, StatementResult
-from clairfin.verifying.comparing import DOUBTS, Relation, outcome_of
+from clairfin.verifying.comparing import DOUBTS, SLIPS, Relation, outcome_of
 from clairfin.verifying.directions import direction
 from clairfin.verifying.notes import NOTHING, Ruling, cited, nearest, stating, unsettled, with_slip
 from clairfin.verifying.readings import Reading, Reports
 from clairfin.verifying.segments import LIKELY, segment_for
-from clairfin.verifying.weighing import PLAUSIBLE, Field, shipped_model, sure_outcome
+from clairfin.verifying.weighing import PLAUSIBLE, Field, Weighed, shipped_model, sure_outcome
 
-TWO_PRINTINGS = Decimal("0.02")
+NEEDED_MODIFIER, NEEDED_WORD = 0.4, 0.7
+TWO_PRINTINGS, ALL_THE_WORDS, FAINT = Decimal("0.02"), 0.99, 0.02
 """Figures under like words that are this close are one figure, which the report gives in two ways."""
 
 NOT_ASKED = "What this refers to could not be made out."
@@ -90,10 +92,24 @@ class _Examiner:
         weighed = field.weighed(self._model)
         if outcome := sure_outcome(weighed):
             _, reading, related = next(each for each in weighed if outcome_of(each.relation) == outcome)
+            if self._is_about_another(check, reading) or (
+                related == "agrees" and _has_a_twin(reading, weighed)
+            ):
+                return nearest(check, reading)
             return self._settled(field, reading, related)
         for _, reading, related in (each for each in weighed if each.reading.probability > PLAUSIBLE):
             return stating(check, reading, related) if related in DOUBTS else nearest(check, reading)
         return unsettled(check, NOTHING)
+
+    def _is_about_another(self, check: Check, reading: Reading) -> bool:
+        """No digits make up for a word that narrows the figure, or an owner, that the report never names."""
+        rating = reading.weakest.rating
+        narrowed = (
+            rating["lacks a modifier"] > NEEDED_MODIFIER and rating["absent from document"] > NEEDED_WORD
+        )
+        return narrowed or bool(
+            rating["name absent from document"] and strangers_in(check.words, self._reports.shelf)
+        )
 
     def _settled(self, field: Field, reading: Reading, related: Relation) -> Ruling:
         check, own = field.check, reading.evidence[0]
@@ -108,9 +124,26 @@ class _Examiner:
         return with_slip(ruling, related, self._reports.copies(place) if place else [], in_line)
 
 
+def _has_a_twin(reading: Reading, weighed: list[Weighed]) -> bool:
+    """Whether its row has another figure for the period, and the draft does not say which column it means."""
+    own = reading.weakest
+    row = (own.line.item, own.line.position, own.fact.unit)
+    rivals = (
+        e.reading.weakest
+        for e in weighed
+        if e.relation in SLIPS and e.reading.probability > PLAUSIBLE and e.reading.slack is None
+    )
+    unsaid = own.line.across and own.rating["across covers"] == 0 and not own.rating["column says total"]
+    in_a_table = reading.slack is None and not own.line.sentence
+    return bool(in_a_table and unsaid) and any(
+        (e.line.item, e.line.position, e.fact.unit) == row and e.line is not own.line for e in rivals
+    )
+
+
 def _is_another_printing(other: Reading, own: Reading) -> bool:
     one, two = (abs(in_units(each.quantity)) for each in (own, other))
     copied = all(each.slack is None and not each.quantity.error for each in (own, other))
-    alike = other.probability > PLAUSIBLE and other.evidence[0].modality != own.evidence[0].modality
+    worded_alike = other.weakest.rating["labels covers"] > ALL_THE_WORDS and other.probability > FAINT
+    alike = worded_alike and other.evidence[0].modality != own.evidence[0].modality
     close = abs(one - two) < one * TWO_PRINTINGS
     return copied and alike and close and not agree(size_of(own.quantity), size_of(other.quantity))

@@ -85,6 +85,8 @@ class Field:
     def _related(self) -> list[tuple[Reading, Relation]]:
         fitting = (each for each in self.offered if self._fits(each))
         related = [(each, self._relation(each)) for each in fitting]
+        # Any bound in the report leaves room for most figures, so only a plausible one counts.
+        related = [(each, how) for each, how in related if how not in DOUBTS or each.probability > PLAUSIBLE]
         return [pair for at, pair in enumerate(related) if at < MOST_READINGS or pair[1] != "differs"]
 
     @property
