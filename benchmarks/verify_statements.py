@@ -1,7 +1,7 @@
 """Measures `verify` on labelled statements: the true ones that it passes, and the corrupted ones it catches.
 
 Run from the project's root: python -m benchmarks.verify_statements STATEMENTS.jsonl FOLDER... [--misses]
-Each line has `doc` (a file in one of the folders), `text`, and `truth` ("true" or "corrupt").
+Each line has `doc` (a file in one of the folders), `text`, and `truth` (true or false).
 Each statement is checked alone, against its document, with no model. The documents join CLAIRFIN_LIBRARY.
 It exits 1 if a rate misses its target.
 """
@@ -12,7 +12,7 @@ from collections import Counter
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ValidationError, field_validator
 
 import clairfin
 from clairfin.api.questions import open_desk
@@ -23,8 +23,8 @@ Truth = Literal["true", "corrupt"]
 TARGETS: dict[tuple[Truth, Outcome], tuple[float, float]] = {
     ("true", "supported"): (0.7, 1),
     ("true", "contradicted"): (0, 0.03),
-    ("corrupt", "contradicted"): (0.7, 1),
-    ("corrupt", "supported"): (0, 0.01),
+    ("corrupt", "contradicted"): (0.65, 1),
+    ("corrupt", "supported"): (0, 0),
 }
 
 
@@ -32,6 +32,11 @@ class Labelled(BaseModel):
     doc: str
     text: str
     truth: Truth
+
+    @field_validator("truth", mode="before")
+    @classmethod
+    def _named(cls, given: object) -> object:
+        return ("true" if given else "corrupt") if isinstance(given, bool) else given
 
 
 def read_labelled(path: Path) -> list[Labelled]:

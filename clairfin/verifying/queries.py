@@ -22,6 +22,7 @@ _BY_NAME = {
     "net income": pattern(r"\b(?:earned|lost)$|^(?:loss|profit)$"),
     "income": pattern(r"\b(?:loss|lost)\b"),
     "inflation": pattern(r"\b(?:consumer )?prices\b"),
+    "total": pattern(r"\b(?:consolidated|group|overall)\b"),
     "real GDP": pattern(r"\beconomy\b"),
     "repurchases": pattern(r"\b(?:bought back|buybacks)\b"),
     "operating cash flow": pattern(r"^operations$"),

@@ -95,8 +95,8 @@ class Reports:
             if not all(copies):
                 continue
             evidence = tuple(piece for each in copies for piece in each)
-            if not first.words.startswith(check.segment) and not all(
-                _is_under(check.segment, e) for e in evidence
+            if check.segment and not all(
+                map(partial(self._is_the_segments, check), query.operands(), copies)
             ):
                 continue
             figures = [_figure(*each) for each in zip(candidates, copies, strict=True)]
@@ -104,6 +104,18 @@ class Reports:
                 yield Reading(query, candidates, evidence, figures[0])
             elif worked := _worked_out(query, figures, [_label(each[-1]) for each in copies]):
                 yield Reading(query, candidates, evidence, *worked)
+
+    def _is_the_segments(self, check: Check, operand: Operand, copies: list[Evidence]) -> bool:
+        """A segment's name is enough to rank any of its figures, so its line item must be printed too."""
+        piece = copies[0]
+        headings = piece.headings[-HEADINGS_READ:]
+        under = any({*stems_of(check.segment)} <= {*stems_of(heading)} for heading in headings)
+        item = self.rankers.of(piece.document).lexicon.item_in(
+            stems_of(operand.words.removeprefix(check.segment))
+        )
+        printed = {*stems_of(" ".join([*piece.row, *piece.column, piece.context, *headings]))}
+        named = item is None or any({*stems_of(name)} <= printed for name in item[0].names)
+        return named and (under or operand.words.startswith(check.segment))
 
     def copies(self, candidate: Candidate) -> list[Evidence]:
         ids = [candidate.document + fact.id.replace("/figure/", "/change/") for fact in candidate.cited]
@@ -122,10 +134,6 @@ def _may_be_meant(candidate: Candidate, check: Check) -> bool:
     earlier = candidate.line.role == "base" and not dated_earlier
     ruled_out = rating["ruled out"] or elsewhere or partial_sum or (earlier and not check.is_base)
     return rating.score > LEAST_SCORE and not ruled_out and not (check.past and _is_foreseen(candidate))
-
-
-def _is_under(segment: str, piece: Evidence) -> bool:
-    return any({*stems_of(segment)} <= {*stems_of(heading)} for heading in piece.headings[-HEADINGS_READ:])
 
 
 def _is_foreseen(candidate: Candidate) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from clairfin.facts.prose.grammar import pattern
 from clairfin.query.marks import words_of
@@ -35,7 +36,7 @@ def segment_for(check: Check, statement: Statement, reports: Reports) -> tuple[s
             return "", False
         if name := _segment_in(re.split(r"[:(),|]| [-–—] ", heading), reports):
             return name, not check.words.lower().startswith("total")
-    names = (name for heading in statement.headings[-1:] for name in _names(heading, reports))
+    names = (name for heading in statement.headings[-1:] for name in islice(_names(heading, reports), 1))
     return next((name for name in names if _narrows(name, check, reports)), ""), False
 
 
@@ -62,7 +63,7 @@ def _names(phrase: str, reports: Reports) -> Iterator[str]:
     lexicon, marks = reports.rankers.each[0].lexicon, reports.phrases.marks
     words = words_of(marks.mark(phrase)).split()[:LONGEST_NAME]
     for name in (words_of(" ".join(words[:count])) for count in range(len(words), 0, -1)):
-        if set(stems_of(name)) - lexicon.idle and not lexicon.item_in(stems_of(name)):
+        if set(stems_of(name)) - lexicon.idle - {"other"} and not lexicon.item_in(stems_of(name)):
             yield name
 
 
@@ -70,7 +71,13 @@ def _has_revenue(name: str, reports: Reports) -> bool:
     """Whether the report gives revenue under this name, other than the issuer's own."""
     asked = (Operand(f"{name} revenue", hints=name, kind="money"), Operand("total revenue", kind="money"))
     own, whole = (next(iter(reports.rankers.candidates(each)), None) for each in asked)
-    if not own or not whole or own.rating.probability < LIKELY or own.line.sentence:
+    if (
+        not own
+        or not whole
+        or own.rating.probability < LIKELY
+        or own.line.sentence
+        or own.rating["is a change"]
+    ):
         return False
     item = reports.rankers.of(own.document).lexicon.item_in(_labels(own))
     is_revenue = "revenue" in item[0].names if item else not own.rating["titled lacks most"]

@@ -65,7 +65,7 @@ _MOVED_IT = pattern(
     r" (?!in\b|up\b|down\b|to\b)(?P<what>[\w &-]+?)"
     r" (?:(?:up|down) (?:to |by )?|to |at )(?:only |just |about )?$"
 )
-QUARTER = 3
+QUARTER, YEAR = 3, 12
 
 
 @dataclass(frozen=True)
@@ -76,6 +76,8 @@ class Context:
     """Its heading's, or the draft's."""
     carried: Period | None = None
     """That of an earlier sentence of its paragraph."""
+    in_passing: bool = False
+    """Whether that sentence did not open the paragraph."""
     subject: str = ""
     notation: Notation = Notation()  # noqa: RUF009  (It is frozen.)
 
@@ -132,15 +134,19 @@ class Sentence:
                 each for each in (self.period, carried, around) if each and length_of(each) == QUARTER
             )
             return next(map(When, quarters), When(months=QUARTER)), None
+        parts = (m.period for m in self._mentions if m.period and m.period.quarter and not m.period.year)
         if own := period or self.period:
-            return When(own), None
+            # "Fourth-quarter orders fell in 2022" names one period, in two places.
+            return When((length_of(own) == YEAR and self._dated(next(parts, None))) or own), None
         when, opening = When(carried or around), self.masked.rfind(FIGURE, 0, span.start) + 1
         if back := [
             m for m in self._mentions if m.relative and not m.base and opening <= m.span.start < span.start
         ]:
             return When(_resolved(back[0], when.period)) if when.period else when.earlier(), None
-        # A look back or ahead need not govern the sentences that follow it.
-        return when, When(around) if carried and (around is None or carried.year != around.year) else None
+        if not carried or (around and carried.year == around.year):
+            return when, None
+        # A look back or ahead in the middle of a paragraph is less likely to govern what follows it.
+        return (When(around), when) if around and self.context.in_passing else (when, When(around))
 
     def _check(self, span: Span, words: str, period: Period | None, scope: Span) -> Check:
         """`scope` has the words that say what it is compared with."""
@@ -194,7 +200,8 @@ class Sentence:
             counts=not unit.currency and (not unit.scale or bool(_THINGS.match(self.masked, figure.end))),
             basis="" if found.status in ("actual", "provisional") else found.status,
             is_base=follows and bool(undated),
-            base=next((e.period for e in family if e.role == "base" and e is not found), None) or check.base,
+            base=self._dated(next((e.period for e in family if e.role == "base" and e is not found), None))
+            or check.base,
         )
         yearly = check.base and is_share(figure) and _A_YEAR.match(self.masked, figure.end)
         if cues.COMPOUNDS.search(words) or (yearly and found.role == "change"):
@@ -260,7 +267,7 @@ class Sentence:
         return check.but(direction=moving_as_worded(direction, stated, check.words), ends=ends)
 
     def _verbs(self, span: Span) -> Iterator[re.Match[str]]:
-        for move in movements_in(" " * span.start + span.of(without_false_moves(self.masked))):
+        for move in movements_in(" " * span.start + span.of(without_false_moves(self.text))):
             is_a_name = move[0].lower() == "growth" or (move.start() and move[0].istitle())
             if not is_a_name and not _BEFORE_A_NOUN.search(self.masked, 0, move.start()):
                 yield move

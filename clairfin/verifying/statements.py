@@ -109,7 +109,9 @@ def _sentences(passage: Passage, under: Statement, context: Context, issuers: Is
                 checks = [each.but(hints=each.hints or heading) for each in checks]
                 yield under.but(text=text, place=passage.place.name, before=before, checks=checks)
                 own = replace(own, subject=checks[-1].words)
-            own, before = replace(own, carried=sentence.period or own.carried), [*before[-3:], text]
+            if sentence.period:
+                own = replace(own, carried=sentence.period, in_passing=bool(before))
+            before = [*before[-3:], text]
 
 
 def _cells(table: Table, facts: dict[str, Fact], under: Statement, context: Context) -> Iterator[Statement]:

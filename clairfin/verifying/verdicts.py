@@ -1,9 +1,7 @@
 """Rules on each check of a statement."""
 
 from collections.abc import Iterable
-from decimal import Decimal
 
-from clairfin.finance.quantities import agree, in_units, size_of
 from clairfin.library.mentions import strangers_in
 from clairfin.ranking.models import Model
 from clairfin.state.evidence import Citation
@@ -13,11 +11,17 @@ from clairfin.verifying.directions import direction
 from clairfin.verifying.notes import NOTHING, Ruling, cited, nearest, stating, unsettled, with_slip
 from clairfin.verifying.readings import Reading, Reports
 from clairfin.verifying.segments import LIKELY, segment_for
-from clairfin.verifying.weighing import PLAUSIBLE, Field, Weighed, shipped_model, sure_outcome
+from clairfin.verifying.weighing import (
+    PLAUSIBLE,
+    Field,
+    Weighed,
+    is_another_printing,
+    shipped_model,
+    sure_outcome,
+)
 
 NEEDED_MODIFIER, NEEDED_WORD = 0.4, 0.7
-TWO_PRINTINGS, ALL_THE_WORDS, FAINT = Decimal("0.02"), 0.99, 0.02
-"""Figures under like words that are this close are one figure, which the report gives in two ways."""
+"""How usual it must be for a word to be printed beside its figure, for the lack of it to rule one out."""
 
 NOT_ASKED = "What this refers to could not be made out."
 NO_REPORT = "No one issuer's report fits it. Name the issuer or the document."
@@ -64,12 +68,11 @@ class _Examiner:
         if len(settled) < len(ends):
             return unsettled(check, NO_ENDS)
         first = self._in_its_segment(check, settled)
-        if check.or_when is None:
+        if check.or_when is None or first.result.status == "supported":
             return first
         second = self._in_its_segment(check.but(when=check.or_when), settled)
-        if {first.result.status, second.result.status} == {"supported", "contradicted"}:
-            wrong, right = (first, second) if second.result.status == "supported" else (second, first)
-            return wrong.in_doubt(f"The draft does not say which period it means. {right.result.note}")
+        if first.reading and second.result.status == "supported":
+            return first.in_doubt(f"The draft may mean another period. {second.result.note}")
         return first if first.reading or not second.reading else second
 
     def _in_its_segment(self, check: Check, ends: list[Reading]) -> Ruling:
@@ -92,7 +95,7 @@ class _Examiner:
         weighed = field.weighed(self._model)
         if outcome := sure_outcome(weighed):
             _, reading, related = next(each for each in weighed if outcome_of(each.relation) == outcome)
-            if self._is_about_another(check, reading) or (
+            if self._is_about_another(check, reading, related) or (
                 related == "agrees" and _has_a_twin(reading, weighed)
             ):
                 return nearest(check, reading)
@@ -101,9 +104,11 @@ class _Examiner:
             return stating(check, reading, related) if related in DOUBTS else nearest(check, reading)
         return unsettled(check, NOTHING)
 
-    def _is_about_another(self, check: Check, reading: Reading) -> bool:
+    def _is_about_another(self, check: Check, reading: Reading, related: Relation) -> bool:
         """No digits make up for a word that narrows the figure, or an owner, that the report never names."""
         rating = reading.weakest.rating
+        if check.segment and related == "differs" and rating["all lacks most"] > NEEDED_WORD:
+            return True  # It was found by the segment's name alone.
         narrowed = (
             rating["lacks a modifier"] > NEEDED_MODIFIER and rating["absent from document"] > NEEDED_WORD
         )
@@ -112,11 +117,15 @@ class _Examiner:
         )
 
     def _settled(self, field: Field, reading: Reading, related: Relation) -> Ruling:
-        check, own = field.check, reading.evidence[0]
-        other = next((each for each in field.readings if _is_another_printing(each, reading)), None)
-        if other and related == "agrees" and (own.modality, other.evidence[0].modality) == ("text", "table"):
-            ruling = stating(check, other, related).noting("", conflicts=cited(reading))
-            return ruling.in_doubt(f"The report gives two figures, and the draft has the one in {own.where}.")
+        check, pairs = field.check, zip(field.readings, field.relations, strict=True)
+        other, its = next((pair for pair in pairs if is_another_printing(pair[0], reading)), (None, ""))
+        if other and "agrees" in (related, its):
+            drafts, rival = (reading, other) if related == "agrees" else (other, reading)
+            if rival.evidence[0].modality == "table" or drafts is other:
+                doubt = (
+                    f"The report gives two figures, and the draft has the one in {drafts.evidence[0].where}."
+                )
+                return stating(check, rival, "differs").noting("", conflicts=cited(drafts)).in_doubt(doubt)
         ruling = stating(check, reading, related).noting("", conflicts=cited(other) if other else [])
         place, in_line = field.slip(reading) if related in ("differs", "swapped") else (None, False)
         if related == "differs" and not place:
@@ -138,12 +147,3 @@ def _has_a_twin(reading: Reading, weighed: list[Weighed]) -> bool:
     return bool(in_a_table and unsaid) and any(
         (e.line.item, e.line.position, e.fact.unit) == row and e.line is not own.line for e in rivals
     )
-
-
-def _is_another_printing(other: Reading, own: Reading) -> bool:
-    one, two = (abs(in_units(each.quantity)) for each in (own, other))
-    copied = all(each.slack is None and not each.quantity.error for each in (own, other))
-    worded_alike = other.weakest.rating["labels covers"] > ALL_THE_WORDS and other.probability > FAINT
-    alike = worded_alike and other.evidence[0].modality != own.evidence[0].modality
-    close = abs(one - two) < one * TWO_PRINTINGS
-    return copied and alike and close and not agree(size_of(own.quantity), size_of(other.quantity))

@@ -5,7 +5,9 @@ A trained model scores each reading against "none of them", as the ranker does.
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import cache, cached_property
+from itertools import chain
 from math import log, log10
 from pathlib import Path
 from typing import NamedTuple, get_args
@@ -13,7 +15,7 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from clairfin.finance.periods import period_fit
-from clairfin.finance.quantities import agree, in_units
+from clairfin.finance.quantities import agree, in_units, size_of
 from clairfin.finance.units import RATE_SCALES, SCALE_FACTORS, Unit
 from clairfin.query import cues
 from clairfin.ranking.binding import Rankers
@@ -30,8 +32,11 @@ SURE: dict[Outcome, float] = {"supported": 0.85, "contradicted": 0.7}
 """The least probability for each ruling. To pass a false figure costs the most."""
 PLAUSIBLE = 0.1
 """The least probability, by its words alone, of a figure that is shown."""
+TWO_PRINTINGS, ALL_THE_WORDS, FAINT = Decimal("0.02"), 0.99, 0.02
+"""Figures under the same words that are this close are one figure, which the report gives in two ways."""
 MOST_READINGS, MOST_PLACES = 30, 200
 TELLING_DIGITS, TINY = 4, 1e-4
+_OF_CHANGES = cues.cue(cues.CHANGES.pattern, r"inflation|returns?|performance")
 _OF_THE_RANKER = (
     *("all lacks most", "titled lacks most", "labels covers", "all covers", "own covers", "path is asked"),
     *("all lacks a name", "all lacks a qualifier", "labels lacks what others have", "another line has"),
@@ -65,12 +70,29 @@ def sure_outcome(weighed: list[Weighed]) -> Outcome | None:
     totals = defaultdict[Outcome, float](float)
     exact = [each for each in weighed if each.relation not in DOUBTS and each.reading.probability > PLAUSIBLE]
     for chance, reading, related in weighed:
-        # A rounded printing counts for the exact figure that it rounds.
-        same = (
-            e.relation for e in exact if related == "inexact" and agree(e.reading.quantity, reading.quantity)
-        )
-        totals[outcome_of(next(same, related))] += chance
+        # Another printing of a figure, rounded or at odds with it, counts for that figure.
+        rounds = (e for e in exact if related == "inexact" and agree(e.reading.quantity, reading.quantity))
+        at_odds = (e for e in exact if e.relation == "agrees" and is_another_printing(reading, e.reading))
+        totals[outcome_of(next((each.relation for each in chain(rounds, at_odds)), related))] += chance
     return next((outcome for outcome, least in SURE.items() if totals[outcome] >= least), None)
+
+
+def is_another_printing(other: Reading, own: Reading) -> bool:
+    one, two = (abs(in_units(each.quantity)) for each in (own, other))
+    copied = all(each.slack is None and not each.quantity.error for each in (own, other))
+    worded_alike = other.weakest.rating["labels covers"] > ALL_THE_WORDS and other.probability > FAINT
+    alike = worded_alike and other.evidence[0].modality != own.evidence[0].modality
+    close = abs(one - two) < one * TWO_PRINTINGS
+    return copied and alike and close and not agree(size_of(own.quantity), size_of(other.quantity))
+
+
+def _is_among_changes(reading: Reading) -> bool:
+    """A rate may be a change that only its table's title calls one. An amount may not."""
+    piece, scale = reading.evidence[-1], reading.quantity.unit.scale
+    around = " ".join([piece.context, *piece.row, *piece.column, *piece.headings[-1:]])
+    return scale in RATE_SCALES - {"percent"} or (
+        scale in ("", "percent") and bool(_OF_CHANGES.search(around))
+    )
 
 
 @dataclass(frozen=True)
@@ -113,9 +135,8 @@ class Field:
     def _fits(self, reading: Reading) -> bool:
         check, unit = self.check, reading.quantity.unit
         assert check.quantity is not None
-        # A rate may be a change without saying so, but an amount may not.
-        if check.kind == "change" and not reading.is_a_change and check.quantity.unit.scale != "percent":
-            return check.quantity.unit.scale in RATE_SCALES and unit.scale in RATE_SCALES - {"percent"}
+        if check.kind == "change" and not reading.is_a_change and not _is_among_changes(reading):
+            return False
         if check.counts and unit.currency and reading.slack is None and not reading.weakest.line.sentence:
             # A count in a table of amounts may have been given their currency. Many digits show that it was.
             exact = len(check.quantity.value.normalize().as_tuple().digits) >= TELLING_DIGITS

@@ -5,16 +5,15 @@ import pytest
 from clairfin.audit.argument import argue
 from clairfin.audit.results import Unfounded
 from clairfin.documents.reading import read_document
-from clairfin.drafts.comparing import against
-from clairfin.drafts.readings import copied
 from clairfin.facts.making import facts_of
 from clairfin.facts.prose.hedges import hedges_in, with_hedges_of
 from clairfin.finance.figures import find_figures
-from clairfin.finance.quantities import Quantity, format_quantity
+from clairfin.finance.quantities import Hedge, Quantity, format_quantity
 from clairfin.library.copying import copy_evidence
 from clairfin.state.claims import Approach, Claim
 from clairfin.state.ledger import Draft, Ledger
 from clairfin.state.verification import Check
+from clairfin.verifying.comparing import outcome_of, relation
 
 REPORT = """# Trade
 
@@ -153,6 +152,5 @@ def test_a_models_words_neither_drop_a_hedge_nor_double_it(evidence):
 )
 def test_a_bound_bears_out_only_a_bound(evidence, stated, hedge, outcome):
     figure, piece = find_figures(stated)[0], evidence["2%"]
-    check = Check(kind="level", stated=stated, hedge=hedge)
-    found = copied(piece, piece.quantity)
-    assert against(check, Quantity(figure.value, figure.unit), found).outcome == outcome
+    said = Quantity(figure.value, figure.unit, hedge=Hedge("more than") if hedge else None)
+    assert outcome_of(relation(Check(kind="level", stated=stated, quantity=said), piece.quantity)) == outcome

@@ -1,6 +1,6 @@
 import pytest
 
-from clairfin.drafts.signs import sign_under
+from clairfin.verifying.signs import sign_under
 
 
 @pytest.mark.parametrize(

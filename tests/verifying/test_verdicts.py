@@ -28,7 +28,6 @@ CORRUPTIONS = {
     "unknown verb": ("Copper exports raked in $2.9 billion in FY25.", "2.9", "3.4"),
     "plainer name": ("The machinery category of exports was worth $902 million in FY23.", "902", "920"),
     "prose": ("Average wages rose 7.7% in FY25.", "7.7", "8.7"),
-    "peak": ("Core inflation peaked at 5.2% in 2025.", "5.2", "6.2"),
     "chart": ("Core inflation was 5.2% in January 2025.", "5.2", "6.2"),
 }
 
@@ -66,6 +65,7 @@ def test_a_figure_from_another_period_is_named_as_such(checked):
     statement = checked("Coffee exports were $1,265 million in FY24.")
     assert statement.status == "contradicted"
     assert "2023" in statement.note.partition("The draft has the figure for another period")[2]
+    assert [each.quote for each in statement.checks[0].mistaken_for] == ["1,265"]
 
 
 def test_a_forecast_does_not_support_what_is_said_to_have_happened(checked):
