@@ -3,13 +3,14 @@
 It learns from labelled statements, and from true and corrupted figures that code makes of labelled questions.
 """
 
+import json
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -30,8 +31,8 @@ from clairfin.verifying.readings import Reading, Reports
 from clairfin.verifying.sentences import Context, Sentence
 from clairfin.verifying.weighing import SURE, WEIGHTS_FILE, Field
 from training import models
-from training.contests import Job, _loaded, fold_weights
-from training.data import FOLDS, REPORTS, Report, _rows, for_each
+from training.contests import Job, fold_weights
+from training.data import FOLDS, REPORTS, Report, for_each
 from training.examples import Example
 from training.losses import Contest
 
@@ -55,7 +56,13 @@ class Case:
 def statements_on(report: Report) -> list[dict]:
     """Each has a `doc`, a `text`, its `truth`, and a `note` that gives any right figure."""
     files = (OWN_STATEMENTS / f"{report.path.stem}.jsonl", report.path.parents[1] / "statements.jsonl")
-    return [row for path in files for row in _rows(path) if row["doc"] == report.path.name]
+    lines = (line for path in files if path.is_file() for line in path.read_bytes().splitlines())
+    return [row for row in map(json.loads, lines) if row["doc"] == report.path.name]
+
+
+@cache
+def _examples(job: Job) -> dict[str, list[Example]]:
+    return job.load("examples")
 
 
 def reports_of(job: Job, report: Report) -> Reports:
@@ -69,7 +76,7 @@ def cases_of(job: Job, report: Report) -> list[Case]:
     reports, chance = reports_of(job, report), random.Random(report.path.name)
     examples = [
         each
-        for each in _loaded(job, "examples").get(report.path.name, ())
+        for each in _examples(job).get(report.path.name, ())
         if each.kind == "figure"
         and each.question.style != "chatty"
         and (each.question.source in REPORTS or each.question.abstain)

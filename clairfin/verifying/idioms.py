@@ -1,7 +1,5 @@
 """A memo is livelier than a report. Its idioms are overwritten in place, so that every offset is kept."""
 
-import re
-
 from clairfin.facts.prose.grammar import pattern
 
 _AFTER_A_FIGURE = r"(?:(?<=[%\d] )|(?<=cent )|(?<=points )|(?<=bps )|(?<=illion ))"
@@ -17,6 +15,7 @@ _PLAIN = [
     (pattern(source), plain)
     for source, plain in (
         (r"’", "'"),
+        (r"(?<=\byear) on (?=year\b)", "-on-"),
         (r"\[\^?\d+(?:\s*[,–-]\s*\d+)*\]|\((?:see )?(?:pp?\.|pages?|table|chart|note) ?\d[^()]*\)", ""),
         (r"\b(?:leapt|leaped|ballooned|rocketed|quickened|deepened|added(?= \S{0,3}\d))\b", "rose"),
         (r"\b(?:sank|collapsed|plummeted|dwindled|trimmed|slashed|pared|compressed|eroded)\b", "fell"),
@@ -45,4 +44,4 @@ def plainly(sentence: str) -> str:
 
 
 def without_false_moves(sentence: str) -> str:
-    return re.sub(_NO_MOVE, lambda found: "x" * len(found[0]), sentence)
+    return _NO_MOVE.sub(lambda found: "x" * len(found[0]), sentence)

@@ -15,6 +15,7 @@ from clairfin.verifying.readings import NAMES_THE_SEGMENT, Reports
 LIKELY = 0.4
 LONGEST_NAME, OPENING_WORDS = 4, 8
 _THE_WHOLE = pattern(r"\b(?:consolidated|group(?:-wide)?|company(?:-wide)?|overall|firm-?wide|in total)\b")
+_NO_NAME = frozenset(stems_of("other change growth"))
 _NAME = re.compile(r"\b[A-Z][\w&-]*(?: (?:and |& )?[A-Z][\w&-]*)*")
 
 
@@ -63,7 +64,7 @@ def _names(phrase: str, reports: Reports) -> Iterator[str]:
     lexicon, marks = reports.rankers.each[0].lexicon, reports.phrases.marks
     words = words_of(marks.mark(phrase)).split()[:LONGEST_NAME]
     for name in (words_of(" ".join(words[:count])) for count in range(len(words), 0, -1)):
-        if set(stems_of(name)) - lexicon.idle - {"other"} and not lexicon.item_in(stems_of(name)):
+        if set(stems_of(name)) - lexicon.idle - _NO_NAME and not lexicon.item_in(stems_of(name)):
             yield name
 
 

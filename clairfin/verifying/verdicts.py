@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from clairfin.facts.prose.grammar import pattern
 from clairfin.library.mentions import strangers_in
 from clairfin.ranking.models import Model
 from clairfin.state.evidence import Citation
@@ -22,6 +23,8 @@ from clairfin.verifying.weighing import (
 
 NEEDED_MODIFIER, NEEDED_WORD = 0.4, 0.7
 """How usual it must be for a word to be printed beside its figure, for the lack of it to rule one out."""
+
+_AS_USUAL = pattern(r"\b(?:total|consolidated|group|all|reported|actual)\b")
 
 NOT_ASKED = "What this refers to could not be made out."
 NO_REPORT = "No one issuer's report fits it. Name the issuer or the document."
@@ -142,7 +145,7 @@ def _has_a_twin(reading: Reading, weighed: list[Weighed]) -> bool:
         for e in weighed
         if e.relation in SLIPS and e.reading.probability > PLAUSIBLE and e.reading.slack is None
     )
-    unsaid = own.line.across and own.rating["across covers"] == 0 and not own.rating["column says total"]
+    unsaid = own.line.across and own.rating["across covers"] == 0 and not _AS_USUAL.search(own.line.across)
     in_a_table = reading.slack is None and not own.line.sentence
     return bool(in_a_table and unsaid) and any(
         (e.line.item, e.line.position, e.fact.unit) == row and e.line is not own.line for e in rivals
