@@ -24,7 +24,7 @@ export function startVerify() {
 const check = noticed((file, title) => {
   checkSize(file);
   const query = new URLSearchParams([["name", file.name], ...tickedIds().map((id) => ["documents", id])]);
-  return runJob(byId("statements"), `verify?${query}`, { file }, "figures looked up", (result) => drawn(result, title));
+  return runJob(byId("statements"), `verify?${query}`, { file }, "statements checked", (result) => drawn(result, title));
 });
 
 function drawn({ statements, ...files }, title) {
