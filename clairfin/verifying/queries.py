@@ -34,6 +34,8 @@ def question_for(check: Check) -> str:
     if not check.words:
         return ""
     topic = next(_topics(check, f"{check.segment} {check.words}".strip()))
+    if check.issuer in check.words:
+        topic = replace(topic, issuer="")
     if check.other:
         return f"{written(replace(topic, move='', whens=topic.whens[-1:]))[:-1]}, against {check.other}?"
     return written(topic)
