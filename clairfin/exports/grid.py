@@ -7,10 +7,10 @@ from itertools import permutations
 from os import PathLike
 from typing import Literal
 
-from clairfin.exports.kinds import GRID
+from clairfin.exports.kinds import GRID, REVIEW_MARK
 from clairfin.exports.saving import Output
 from clairfin.exports.signal import Signal, risk_signal
-from clairfin.finance.figures import parse_figure
+from clairfin.finance.figures import numbers_in, parse_figure
 from clairfin.finance.quantities import Quantity, convert, format_quantity, unit_name
 from clairfin.finance.units import RATE_SCALES, common_currency, same_currency
 from clairfin.library.sources import expanded
@@ -26,10 +26,10 @@ By = Literal["file", "issuer", "period"]
 Review = Literal["", "accepted", "picked", "typed", "cleared"]
 REVIEWS: dict[Review, str] = {
     "": "",
-    "accepted": "Accepted by the reviewer",
-    "picked": "Picked by the reviewer",
-    "typed": "Typed by the reviewer, not from the report",
-    "cleared": "Cleared by the reviewer",
+    "accepted": f"Accepted {REVIEW_MARK}",
+    "picked": f"Picked {REVIEW_MARK}",
+    "typed": f"Typed {REVIEW_MARK}, not from the report",
+    "cleared": f"Cleared {REVIEW_MARK}",
 }
 CLEARED = "The reviewer left it empty."
 
@@ -58,8 +58,10 @@ class GridCell:
         """With a reviewer's own figure or words, or with nothing."""
         if not (typed := " ".join(typed.split())):
             return GridCell(self.answer, CLEARED, review="cleared")
-        figure = parse_figure(typed)
-        quantity = Quantity(figure.value, figure.unit) if figure else None
+        figure, bare = parse_figure(typed), typed.strip("()+")
+        # A report's cell may have marks around its figure. A reviewer means them, so "~5" stays in words.
+        is_plain = any(each.end - each.start == len(bare) for each in numbers_in(bare))
+        quantity = Quantity(figure.value, figure.unit) if figure and is_plain else None
         return GridCell(self.answer, quantity=quantity, review="typed", typed=typed)
 
     @property
@@ -198,7 +200,7 @@ class Grid:
         return self.columns
 
     def save(self, path: str | PathLike[str], *, force: bool = False) -> None:
-        """As XLSX or CSV, by the name's ending. Without `force`, it writes over nothing but a grid."""
+        """As XLSX or CSV, by the name's ending. Without `force`, it replaces only an unreviewed grid."""
         from clairfin.exports.grid_csv import grid_csv
         from clairfin.exports.grid_xlsx import grid_xlsx
 

@@ -16,6 +16,8 @@ from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 OVERLAY_MARK = ("Software", "clairfin overlay")
+REVIEW_MARK = "by the reviewer"
+"""A grid with these words holds somebody's work, which no run can make again."""
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,9 @@ def _own_rows(content: bytes) -> list[list[str]]:
 def _is_grid_csv(content: bytes) -> bool:
     header = "\0".join(next(iter(_own_rows(content)), []))
     document = r"([^\0]*)\0\1: unit\0\1: period end\0\1: source\0\1: note\0(?:\1: risk\0\1: review\0)?"
-    return bool(re.fullmatch(rf"Question\0(?:{document})+Flags", header))
+    return (
+        bool(re.fullmatch(rf"Question\0(?:{document})+Flags", header)) and REVIEW_MARK.encode() not in content
+    )
 
 
 def _is_grid_xlsx(content: bytes) -> bool:
@@ -84,6 +88,7 @@ def _is_grid_xlsx(content: bytes) -> bool:
         re.findall(rb"<vt:lpstr>(.*?)</vt:lpstr>", about) == [b"Worksheets", b"Grid", b"Sources"]
         and b"<AppVersion>12.0000<" in about
         and all(title in texts for title in (b">Question<", b">As printed<", b">SHA-256<"))
+        and REVIEW_MARK.encode() not in texts
     )
 
 
@@ -112,7 +117,9 @@ def _is_excerpt(content: bytes) -> bool:
 
 ANSWERS = Kind("answers", _is_answers)
 AUDIT_FILE = Kind("an audit file", _is_audit_file, (".html", ".htm"))
-GRID = Kind("a grid", lambda content: _is_grid_xlsx(content) or _is_grid_csv(content), (".xlsx", ".csv"))
+GRID = Kind(
+    "an unreviewed grid", lambda content: _is_grid_xlsx(content) or _is_grid_csv(content), (".xlsx", ".csv")
+)
 OVERLAY = Kind("an overlay", _is_overlay, (".png",))
 # A table has no room for a mark. It is known by its name too, such as report-p6-t2.csv.
 TABLE = Kind("a table", lambda content: content == BOM_UTF8 or bool(_own_rows(content)))

@@ -136,8 +136,10 @@ def _sign(check: Check, found: Quantity, label: str) -> Relation:
     if signs.is_payment(label or words) and (signs.is_payment(words) or not signed) and not is_rate:
         return "agrees"
     if said < 0 and not negative and not signs.has_a_sign(label):
-        # Nothing beside the figure signs it, so it is the size of the loss.
-        return "agrees"
-    if said > 0 and not signs.worded_sign(words) and (printed > 0 or signs.counts_by_size(words)):
-        return "agrees"
+        return "sign in doubt"  # It may be the size of a loss, but nothing says so.
+    if said > 0 and not signs.worded_sign(words):
+        if signs.is_payment(words) or (printed > 0 and signs.counts_downwards(words)):
+            return "agrees"
+        if printed > 0:
+            return "sign in doubt"  # The report calls it a loss, and the draft does not.
     return "sign" if is_rate or said < 0 or signed else "sign in doubt"

@@ -20,8 +20,10 @@ _PLAIN = [
         (r"\b(?:leapt|leaped|ballooned|rocketed|quickened|deepened|added(?= \S{0,3}\d))\b", "rose"),
         (r"\b(?:sank|collapsed|plummeted|dwindled|trimmed|slashed|pared|compressed|eroded)\b", "fell"),
         (r"\b(?:shed|lost(?= (?:\w+ )?[\d.]+ ?(?:%|per ?cent)(?! of)))\b", "fell"),
-        (rf"{_AFTER_A_FIGURE}(?:better|larger|bigger|greater|ahead of|above)\b", "more"),
-        (rf"{_AFTER_A_FIGURE}(?:worse|smaller|fewer|short of|below)\b", "less"),
+        (rf"{_AFTER_A_FIGURE}better\b", "higher"),
+        (rf"{_AFTER_A_FIGURE}worse\b", "lower"),
+        (rf"{_AFTER_A_FIGURE}(?:larger|bigger|greater|ahead of|above)\b", "more"),
+        (rf"{_AFTER_A_FIGURE}(?:smaller|fewer|short of|below)\b", "less"),
         (r"\b(?:topped|passed|north of)(?= \S{0,4} ?\d)", "over"),
         *(
             (rf"(?<!first )(?<!second )(?<!the )\b{words}(?= of (?!a |(?:FY|fiscal )?\d+\W*$))", f"{share}%")

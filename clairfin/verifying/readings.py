@@ -61,6 +61,15 @@ class Reading:
         """The words that say what its sign means."""
         return "" if self.slack is not None else _label(self.evidence[-1])
 
+    def label_for(self, words: str) -> str:
+        """Where `words` claim a loss, what it stands under or is worked out from may show that it is one."""
+        line, fact = self.candidates[0].line, self.candidates[0].fact
+        is_a_loss = any(map(signs.counts_downwards, (line.above, line.own, line.across))) or (
+            self.slack is not None and fact.value < 0
+        )
+        unsigned = not signs.has_a_sign(self.label)
+        return "loss" if is_a_loss and unsigned and signs.worded_sign(words) < 0 else self.label
+
 
 @dataclass(frozen=True)
 class Reports:

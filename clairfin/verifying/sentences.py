@@ -11,6 +11,8 @@ from decimal import Decimal
 from clairfin.documents.model import Passage, Place, Profile
 from clairfin.facts.prose.figures import ProseFigure, prose_figures
 from clairfin.facts.prose.grammar import (
+    CLAUSE_BREAK,
+    CONTRAST,
     FIGURE,
     PERIOD,
     Span,
@@ -42,7 +44,18 @@ _THAN = pattern(
     r"\b(?:higher|larger|greater|bigger|wider|more|faster|(?P<fall>lower|smaller|narrower|less|slower))\b"
     r"(?P<between>[^,]*?)\bthan\b|\b(?:exceeded|exceeds|surpassed|outpaced|(?P<trails>trailed|lagged))\b"
 )
-_UNASSERTED = pattern(r"\b(?:not|never|if|unless|could|might|may(?= [a-z]))\b|n't\b|\?")
+_UNASSERTED = pattern(
+    r"\b(?:(?:can)?not|never|neither|nor|no longer|fail\w* to|(?:short|shy) of|missed"
+    r"|if|unless|could|might|may(?= [a-z]))\b|n't\b|\?"
+)
+_PLAN = r"(?:[\w'’-]+ ){0,3}?(?:budget|consensus|plan|target|guidance|forecast|expect|estimate)\w*"
+_PAST_A_PLAN = rf"(?:above|below|ahead of|short of|behind|under|over|than|beat|exceeded|topped) {_PLAN}"
+_OFF_PLAN = pattern(
+    rf"{FIGURE} (?:\w+ )?(?:{_PAST_A_PLAN}|(?:versus|vs\.?|against) {_PLAN}\b(?! of))"
+    rf"|\b{_PAST_A_PLAN} by (?:\w+ )?{FIGURE}"
+)
+"""A gap to a budget or a forecast, which is no change over time."""
+_JOINED = pattern(rf"{CONTRAST}|\b(?:and|yet)\b")
 _BEFORE_A_NOUN = pattern(r"(?:^|(?<!&)\b(?:the|an?|this|that|of|with|by|on|and|from|in) )$")
 _SPAN_OF_TIME = pattern(r"\b(?:over|in|for|within|past|last|next|first|previous|than|after|the|those) $")
 _THINGS = re.compile(r" (?!(?:as|was|is|in|of|for|on|at|to)\b)(?:[\w-]+ ){0,2}(?:[a-z]+s|people)\b")
@@ -114,9 +127,49 @@ class Sentence:
         checks: list[Check] = []
         for figure in self.figures:
             checks.append(self._of_figure(figure, checks[-1].words if checks else self.context.subject))
-        if multiple := _MULTIPLE.search(self.masked):
-            return [*checks, self._multiplied(multiple, checks)]
-        return [*checks, *(self._directions(checks) if checks else self._in_words())]
+        checks += list(self._directions(checks)) if checks else []
+        for clause in self._clauses():
+            before = [each for each in checks if each.start < clause.end]
+            earlier = max(before, key=lambda each: each.start).words if before else self.context.subject
+            if multiple := _MULTIPLE.search(self.masked, *clause):
+                checks.append(self._multiplied(multiple, clause, earlier))
+            elif not any(clause.holds(each.start) for each in checks):
+                checks += self._in_words(clause, earlier)
+        return checks
+
+    def _clauses(self) -> Iterator[Span]:
+        """An "and" opens one only between two assertions: not so in "sales and profit rose"."""
+        for start, end in clause_spans(self.masked):
+            for joint in _JOINED.finditer(self.masked, start, end):
+                said, rest = Span(start, joint.start()), Span(joint.start(), end)
+                in_a_list = self._is_a_remark(said) and not said.of(self.masked).endswith(", ")
+                if self._asserts(said) and self._asserts(rest) and not in_a_list:
+                    yield said
+                    start = joint.start()
+            yield Span(start, end)
+
+    def _asserts(self, span: Span) -> bool:
+        words = span.of(self.masked)
+        return bool(
+            FIGURE in words or _MULTIPLE.search(words) or _THAN.search(words) or any(self._verbs(span))
+        )
+
+    def _is_a_remark(self, clause: Span) -> bool:
+        """A cause or an aside, whose "higher prices" are not checked."""
+        return bool(CLAUSE_BREAK.match(self.masked, *clause) and not _JOINED.match(self.masked, *clause))
+
+    def _own(self, span: Span) -> Span:
+        """The words before a figure, less an earlier clause, as in "profit fell, and sales were"."""
+        last = Span(
+            max((each.start for each in self._clauses() if span.holds(each.start)), default=span.start),
+            span.end,
+        )
+        words = last.of(self.masked)
+        return last if _JOINED.match(words) and _PAST.search(words) and subject_in(words) else span
+
+    def _period_in(self, clause: Span) -> Period | None:
+        own = (m.period for m in self._mentions if not m.base and clause.holds(m.span.start))
+        return self._dated(next(filter(None, own), None))
 
     def _dated(self, period: Period | None) -> Period | None:
         """A bare "first half" is of the year in hand."""
@@ -190,7 +243,9 @@ class Sentence:
         if self.printed[span.start] != self.text[span.start]:
             # A fraction in words is longer than its digits.
             span = Span(span.start, self.text.index(" of ", span.end))
-        check = self._check(span, words, period, scope)
+        # Idioms have overwritten "below" and "ahead of", so the printed words are read.
+        gaps = _OFF_PLAN.finditer(overwrite(self.printed, [span], FIGURE))
+        check = self._check(span, "" if any(gaps) else words, period, scope)
         alike = (each.figure.unit for each in family if each.figure.unit.scale == figure.unit.scale)
         unit = next((each for each in (figure.unit, *alike) if each.measure), figure.unit)
         check = check.but(
@@ -207,7 +262,9 @@ class Sentence:
         if cues.COMPOUNDS.search(words) or (yearly and found.role == "change"):
             check = check.but(compound=True, words=subject_in(cues.COMPOUNDS.sub("", check.words)))
         if found.role == "change" or check.compound:
-            moves = movements_in(self.masked[: figure.start]) or movements_in(self.masked[figure.end :])[:1]
+            after = movements_in(" " * figure.end + self.masked[figure.end :])[:1]
+            adjoins = after and after[0].start() == figure.end + 1
+            moves = after if adjoins else movements_in(self.masked[: figure.start]) or after
             verb = self.printed[slice(*moves[-1].span())] if moves else ""
             return check.but(kind="change", direction=moving_as_worded(found.direction, verb, words))
         return check.but(direction=-1 if "negative" in own else 0)
@@ -223,7 +280,8 @@ class Sentence:
         family, whole, parts = self._family(found), "", []
         spans = {*found.name, *(s for each in family[:2] if each.role == "level" for s in each.name)}
         for span in sorted(found.name if found.role == "level" else spans):
-            words = span.of(overwrite(self.masked, list(found.foreign), " "))
+            own = self._own(span) if span.end <= found.figure.start else span
+            words = own.of(overwrite(self.masked, list(found.foreign), " "))
             owner = next((each for each in self.figures if each.name[1] == span), None)
             words = without_comment(words) if owner or span.start >= found.figure.end else words
             if owner and owner.figure.unit == Unit("percent") and (share := _OF_A_WHOLE.match(words)):
@@ -251,10 +309,10 @@ class Sentence:
         measure = self.text[found.figure.start : found.figure.end].partition(" per ")[2]
         return f"{subject} per {measure}" if measure and subject else subject, whole
 
-    def _multiplied(self, verb: re.Match[str], checks: list[Check]) -> Check:
+    def _multiplied(self, verb: re.Match[str], clause: Span, earlier: str) -> Check:
         percent, hedged = _MULTIPLES[verb[0].lower()], hedge_before(self.text, verb.start())
-        words = checks[0].words if checks else subject_in(self.masked[: verb.start()]) or self.context.subject
-        check = self._check(Span(*verb.span()), words, None, self._scope(*verb.span()))
+        own = "" if FIGURE in clause.of(self.masked) else subject_in(self.masked[clause.start : verb.start()])
+        check = self._check(Span(*verb.span()), own or earlier, self._period_in(clause), clause)
         stated = Quantity(Decimal(percent), Unit("percent"), hedge=hedged.hedge if hedged else Hedge("about"))
         return check.but(kind="change", quantity=stated, direction=1 if percent > 0 else -1)
 
@@ -284,20 +342,26 @@ class Sentence:
             if found.role != "level" or found.restated or any(each.role == "change" for each in family):
                 continue
             bases = [e for e in family if e.role == "base" and is_share(e.figure) == is_share(found.figure)]
-            spans = (found.name[0], *(Span(found.figure.end, each.figure.start) for each in bases))
+            spans = (self._own(found.name[0]), *(Span(found.figure.end, each.figure.start) for each in bases))
             if verb := next((each for span in spans for each in self._verbs(span)), None):
                 ends = [*map(self.figures.index, bases[:1]), at]
                 yield self._moved(checks[at], verb, direction_of(verb), ends)
 
-    def _in_words(self) -> Iterator[Check]:
-        clause = self._scope(0, 1)
+    def _in_words(self, clause: Span, earlier: str) -> Iterator[Check]:
         than = _THAN.search(self.masked, *clause)
         verb = than or next(self._verbs(clause), None)
-        if verb is None or not (self.period or self.context.period) or _UNASSERTED.search(self.masked):
+        asserted = self.figures or (
+            (self.period or self.context.period) and not _UNASSERTED.search(self.masked)
+        )
+        if verb is None or not asserted or self._is_a_remark(clause):
             return
-        lead, rest = self.masked[: verb.start()], without_comment(self.masked[verb.end() : clause.end])
-        words = subject_in(f"{lead} {(than['between'] or '') if than else rest}") or self.context.subject
-        check = self._check(Span(*verb.span()), words, None, clause)
+        lead = self.masked[clause.start : verb.start()]
+        rest = without_comment(self.masked[verb.end() : clause.end])
+        if clause.start and not than and not subject_in(lead) and subject_in(rest):
+            return  # In "but much lower prices", it is no verb.
+        words = subject_in(f"{lead} {(than['between'] or '') if than else rest}") or earlier
+        words = "" if _UNASSERTED.search(self.masked, *clause) else words
+        check = self._check(Span(*verb.span()), words, self._period_in(clause), clause)
         check = self._moved(check, verb, _sense(than) if than else direction_of(verb), [])
         yield check.but(kind="comparison", other=subject_in(rest)) if than and subject_in(rest) else check
 

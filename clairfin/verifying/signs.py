@@ -21,9 +21,12 @@ _PAYMENT = pattern(
 )
 _SIGNED = pattern(
     r"\b(?:net|growth|change|margin|rate|inflation|return|EPS|equity|cash flows?|activities|capital"
-    r"|account|effect|impact|adjustments?)\b"
+    r"|EBIT(?:DA?|A)?|account|effect|impact|adjustments?)\b"
 )
 SIGN_NOUN = pattern(r"\b(?:loss|deficit|outflow|profit|gain|surplus|inflow)(?:e?s)?\b")
+_SIGN_IN_PROSE = pattern(rf"{SIGN_NOUN.pattern}|\b(?:income(?! tax)|earnings)\b")
+_LEFT_OUT = pattern(r"\b(?:pre|post|before|after)-?tax\b|\b(?:before|after|excluding|net of) .*")
+"""The tax of "loss before tax" does not make it a payment."""
 _EITHER = pattern(r"[(/]|\b(?:or|and|before|after|excluding|net of)\b")
 _BRACKETED = re.compile(r"\(([^()]*)\)")
 _JUDGED = pattern(r"improv|deteriorat|worse|better")
@@ -44,7 +47,7 @@ def is_negative(words: str) -> bool:
 
 def is_payment(words: str) -> bool:
     """Whether a report may print it with either sign, and mean the same."""
-    return bool(_PAYMENT.search(words)) and not worded_sign(words) > 0
+    return bool(_PAYMENT.search(_LEFT_OUT.sub("", words))) and not worded_sign(words) > 0
 
 
 def counts_by_size(words: str) -> bool:
@@ -78,7 +81,7 @@ def as_meant(figure: Quantity, label: str) -> Quantity:
 def sign_words_near(sentence: str, figure: str) -> str:
     """The word that signs a figure in prose, as "deficit" does in "a deficit of 5"."""
     before, _, after = sentence.partition(figure) if figure else (sentence, "", "")
-    words = SIGN_NOUN.findall(" ".join(after.split()[:2])) or SIGN_NOUN.findall(before)[-1:]
+    words = _SIGN_IN_PROSE.findall(" ".join(after.split()[:2])) or _SIGN_IN_PROSE.findall(before)[-1:]
     return str(words[0]) if words else ""
 
 

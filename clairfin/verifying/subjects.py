@@ -20,7 +20,7 @@ _PADDING = (
     r"|in (?:total|all)|a total of|a record|on average|(?:sharp|slight|most|large|main|modest|bare|strong)ly"
     r"|year[- ]o(?:n|ver)[- ]year|y-?o-?y|y/y|on the year|a (?:year|month)(?! ?-)|full[- ]year|sequentially"
     r"|(?:the )?same (?:period|stretch)|(?:the |this )(?:company|firm|business|country|report)(?:'s)?"
-    r"|management|(?-i:[Ii]t)|its|they|their|we|our|this|that|these|which|there|while|whereas|but|although"
+    r"|management|(?-i:[Ii]t)|its|they|their|we|our|this|that|these|which|there|while|whereas|but|(?:al)?though|yet"
     r"|earlier|positive|negative|better|worse"
 )
 _LINK = (

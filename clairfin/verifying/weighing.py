@@ -121,7 +121,7 @@ class Field:
 
     def _relation(self, reading: Reading) -> Relation:
         check, line = self.check, reading.weakest.line
-        related = relation(check, reading.quantity, reading.label, reading.slack)
+        related = relation(check, reading.quantity, reading.label_for(check.words), reading.slack)
         # "A cut of 10%" in the report neither bears out nor belies a level of 10%.
         fell = check.kind == "level" and line.role == "change" and line.direction < 0
         unsure = fell and related in ("agrees", "sign") and not cues.GROWS.search(check.words)

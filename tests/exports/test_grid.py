@@ -1,12 +1,14 @@
 import csv
 import shutil
 import subprocess
+from dataclasses import replace
 
 import openpyxl
 import pytest
 
 import clairfin
-from clairfin.exports.grid import GridCell, GridRow
+from clairfin.errors import InputError
+from clairfin.exports.grid import Grid, GridCell, GridRow
 
 ACME = """# Acme Corp annual report 2024
 
@@ -182,3 +184,26 @@ def test_the_command_writes_a_grid_and_never_over_its_questions(cli, sample_libr
         outcome = cli("grid", questions, "--out", tmp_path / out, "--library", sample_library)
         assert (outcome.code, cause in outcome.err) == (2, True)
     assert questions.read_text() == "What was the trade balance in FY23?\n"
+
+
+@pytest.mark.parametrize("name", ["grid.csv", "grid.xlsx"])
+@pytest.mark.parametrize("review", ["accepted", "picked", "typed", "cleared"])
+def test_a_grid_that_holds_reviews_is_replaced_only_by_force(grid, tmp_path, name, review):
+    cell = replace(grid.rows[0].cells[0], review=review)
+    Grid(["acme.md"], [GridRow("Revenue", [cell])]).save(tmp_path / name)
+    with pytest.raises(InputError, match="unreviewed grid"):
+        grid.save(tmp_path / name)
+    grid.save(tmp_path / name, force=True)
+
+
+@pytest.mark.parametrize("typed", ["~5", "5 (2)", "5*", "<5", "5 (a)"])
+def test_a_typed_figure_with_a_mark_stays_as_typed(grid, typed):
+    cell = grid.rows[0].cells[0].replaced(typed)
+    assert (cell.text, cell.value) == (typed, None)
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"), [("(5)", -5), ("-5.5%", -5.5), ("$1,200m", 1200), ("2024", 2024), ("-$5 million", -5)]
+)
+def test_a_plain_typed_figure_is_a_number(grid, typed, value):
+    assert grid.rows[0].cells[0].replaced(typed).value == value

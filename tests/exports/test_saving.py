@@ -101,7 +101,7 @@ def test_an_earlier_output_is_replaced_unless_protected_and_keeps_its_mode(cli, 
 
 def test_a_report_in_a_named_folder_is_kept(cli, tmp_path):
     (report := tmp_path / "reports" / "beta.csv").write_text(ACCOUNTS, "utf-8-sig", newline="\r\n")
-    assert refused(cli("grid", "questions.txt", "reports", "--out", report), "other than a grid")
+    assert refused(cli("grid", "questions.txt", "reports", "--out", report), "other than an unreviewed grid")
 
 
 @pytest.mark.parametrize(

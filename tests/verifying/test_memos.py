@@ -153,3 +153,34 @@ def test_a_model_can_say_that_a_figure_is_a_change(read_as):
 def test_an_unusable_reading_is_asked_for_again_and_then_left_to_code(read_as, fault):
     checked, calls = read_as("Net income was $791 million in 2024.", **{"metric": "net sales"} | fault)
     assert (checked.statements[0].status, len(calls)) == ("supported", 2)
+
+
+@pytest.mark.parametrize("meaning", [{}, {"kind": "change"}], ids=str)
+@pytest.mark.parametrize(("verb", "status"), [("rose", "supported"), ("fell", "contradicted")])
+def test_what_a_model_leaves_out_stays_as_code_read_it(read_as, meaning, verb, status):
+    checked, _ = read_as(f"Net income {verb} 21% in 2024.", metric="net income", **meaning)
+    assert checked.statements[0].status == status
+
+
+@pytest.mark.parametrize(("verb", "status"), [("rose", "supported"), ("fell", "contradicted")])
+@pytest.mark.parametrize("opening", ["rose in 2024, while", "were $8,412 million in 2024, and"])
+def test_a_second_clause_is_checked(verify, opening, verb, status):
+    assert verify(f"Net sales {opening} net income {verb}.").statements[0].status == status
+
+
+@pytest.mark.parametrize(
+    ("printed", "true", "false"),
+    [
+        ("| EBITDA | 50 |", "EBITDA was $50m", "The EBITDA loss was $50m"),
+        ("\nNet income was $50 million in 2024.", "Net income was $50m", "The net loss was $50m"),
+        ("| Operating loss margin | 5% |", "Operating loss margin was 5%", "Operating margin was 5%"),
+        ("| **Net loss** | |\n| Retail | 50 |", "Retail net loss was $50m", "Retail net loss was $60m"),
+    ],
+)
+def test_a_profit_and_a_loss_do_not_support_each_other(tmp_path, printed, true, false):
+    report = tmp_path / "report.md"
+    report.write_text(
+        f"# Tern annual report 2024\n\n| USD million | 2024 |\n|---|---|\n| Sales | 900 |\n{printed}\n"
+    )
+    checked = clairfin.verify(f"{true} in 2024.\n\n{false} in 2024.", report, library=tmp_path / "library")
+    assert [each.status == "supported" for each in checked.statements] == [True, False]

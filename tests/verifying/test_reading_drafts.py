@@ -64,3 +64,48 @@ def test_each_cell_of_a_table_pasted_with_tabs_is_a_statement(corner):
         ("31", "Tax", "2024"),
         ("28", "Tax", "2023"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("text", "direction"),
+    [
+        ("The net loss was 10% worse.", 1),
+        ("Sales rose 5%, and costs were 10% better.", -1),
+        ("Sales were 10% worse.", -1),
+        ("Costs fell 5%, and sales were 10% better.", 1),
+    ],
+)
+def test_better_is_lower_for_a_cost_or_a_loss(text, direction):
+    assert read(text)[-1][-1] == direction
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Sales were 5% below budget in 2024.",
+        "Sales were 5% ahead of consensus in 2024.",
+        "Sales were $5 million better than our forecast in 2024.",
+        "Sales were above guidance by 5% in 2024.",
+        "Sales failed to rise in 2024.",
+        "Neither sales nor profit rose in 2024.",
+        "Sales fell short of $5 million in 2024.",
+    ],
+)
+def test_what_is_denied_or_set_against_a_plan_is_not_looked_up(text):
+    assert not any(words for _, words, _, _ in read(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "checks"),
+    [
+        ("Sales rose to $5m, and profit doubled.", ["$5m: Sales", "rose: Sales", "doubled: profit"]),
+        ("Sales doubled to $5m, and tax was $1m.", ["$5m: Sales", "$1m: tax", "doubled: Sales"]),
+        ("Profit fell, and sales were $5m.", ["$5m: sales", "fell: Profit"]),
+        ("Sales and profit rose in 2024.", ["rose: Sales and profit"]),
+        ("Sales rose in Europe and Asia in 2024.", ["rose: Sales Europe and Asia"]),
+        ("Sales rose 5%, reflecting higher prices and much lower returns.", ["5%: Sales"]),
+        ("Sales rose 5%, ahead of plan.", ["5%: Sales"]),
+    ],
+)
+def test_each_clause_has_its_own_subject(text, checks):
+    assert [f"{stated}: {words}" for stated, words, _, _ in read(text)] == checks

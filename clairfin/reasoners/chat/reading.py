@@ -20,7 +20,7 @@ class Meaning(Reply):
     metric: str
     segment: str = ""
     period: str = ""
-    kind: Literal["level", "change"] = "level"
+    kind: Literal["level", "change", ""] = ""
     direction: Literal["up", "down", ""] = ""
     base: str = ""
     share_of: str = ""
@@ -65,7 +65,7 @@ def _shown(at: int, statement: Statement) -> str:
 
 
 def _meant(check: Check, meaning: Meaning | None, statement: Statement) -> Check:
-    """A figure that the model passes over stays as code read it. Its value is always code's."""
+    """What the model passes over stays as code read it. A figure's value is always code's."""
     if meaning is None or not check.stated:
         return check
     sources = [statement.text, *statement.headings, *statement.before]
@@ -76,8 +76,8 @@ def _meant(check: Check, meaning: Meaning | None, statement: Statement) -> Check
     if period := _period(meaning.period):
         check = check.but(when=When(period), or_when=None, is_base=False)
     check = check.but(base=_period(meaning.base) or check.base)
-    if check.quantity and meaning.kind == "change":
-        return check.but(kind="change", direction=_WAYS[meaning.direction])
+    if check.quantity and (meaning.kind or check.kind) == "change":
+        return check.but(kind="change", direction=_WAYS[meaning.direction] or check.direction)
     return check.but(kind="level", direction=0) if check.kind == "change" else check
 
 
