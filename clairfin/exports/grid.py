@@ -10,7 +10,7 @@ from typing import Literal
 from clairfin.exports.kinds import GRID, REVIEW_MARK
 from clairfin.exports.saving import Output
 from clairfin.exports.signal import Signal, risk_signal
-from clairfin.finance.figures import numbers_in, parse_figure
+from clairfin.finance.figures import find_figures, parse_figure
 from clairfin.finance.quantities import Quantity, convert, format_quantity, unit_name
 from clairfin.finance.units import RATE_SCALES, common_currency, same_currency
 from clairfin.library.sources import expanded
@@ -60,7 +60,7 @@ class GridCell:
             return GridCell(self.answer, CLEARED, review="cleared")
         figure, bare = parse_figure(typed), typed.strip("()+")
         # A report's cell may have marks around its figure. A reviewer means them, so "~5" stays in words.
-        is_plain = any(each.end - each.start == len(bare) for each in numbers_in(bare))
+        is_plain = bare.isdecimal() or any(each.end - each.start == len(bare) for each in find_figures(bare))
         quantity = Quantity(figure.value, figure.unit) if figure and is_plain else None
         return GridCell(self.answer, quantity=quantity, review="typed", typed=typed)
 

@@ -102,7 +102,7 @@ def test_what_is_denied_or_set_against_a_plan_is_not_looked_up(text):
         ("Sales doubled to $5m, and tax was $1m.", ["$5m: Sales", "$1m: tax", "doubled: Sales"]),
         ("Profit fell, and sales were $5m.", ["$5m: sales", "fell: Profit"]),
         ("Sales and profit rose in 2024.", ["rose: Sales and profit"]),
-        ("Sales rose in Europe and Asia in 2024.", ["rose: Sales Europe and Asia"]),
+        ("Sales rose in Europe and Asia in 2024.", ["rose: Sales in Europe and Asia"]),
         ("Sales rose 5%, reflecting higher prices and much lower returns.", ["5%: Sales"]),
         ("Sales rose 5%, ahead of plan.", ["5%: Sales"]),
     ],
