@@ -29,6 +29,7 @@ class Settings(BaseSettings):
         DEFAULT_EMBEDDING_MODEL,
         description="A Hugging Face repository or a folder with an ONNX model, or openai:NAME.",
     )
+    models: Path | None = Field(None, description="A folder with copies of the two models that read prose.")
     timeout: float = Field(120, gt=0, description="Seconds that one model call may take.")
     concurrency: int = Field(24, ge=1, description="Model calls in flight at once.")
     request_size: int = Field(32_000, ge=2000, description="Characters of document text in one model call.")
@@ -48,7 +49,7 @@ class Settings(BaseSettings):
     qdrant_url: str | None = Field(None, validation_alias="QDRANT_URL")
     qdrant_api_key: SecretStr | None = Field(None, validation_alias="QDRANT_API_KEY")
 
-    @field_validator("library", "vocabulary", "risk_model")
+    @field_validator("library", "models", "vocabulary", "risk_model")
     @classmethod
     def _with_home(cls, path: Path | None) -> Path | None:
         """No shell has expanded a ~ that comes from a .env file."""

@@ -8,7 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from clairfin.evaluation.scoring import is_right
+from clairfin.query import cues
 from clairfin.query.parser import Parsed
+from clairfin.ranking.quotations import Quotation, quotation_field
 from clairfin.ranking.readings import Worked, reading_table
 from clairfin.ranking.weights import Weights
 from clairfin.reasoners.local.proposals import worked_out
@@ -81,6 +83,27 @@ def evidence_contests(job: Job, name: str, report: Report) -> list[tuple[Example
     return found
 
 
+def quotation_contests(job: Job, report: Report) -> list[tuple[Question, Contest]]:
+    """Of the questions that are answered in words, and those that seem to be and have no answer."""
+    student, shelf, contests = _student(job, report.fold), report.shelf(), []
+    ranker = student.rankers(shelf).each[0]
+    for question in report.questions:
+        if not (question.abstain or (question.query_type in COPIED and (question.terms or question.spans))):
+            continue
+        parsed = student.parts(question.question, shelf)[0]
+        for query in [each for each in parsed.queries if each.operation == "quotation"][-1:]:
+            why = bool(cues.CAUSES.search(parsed.text))
+            found, table = quotation_field(parsed.in_full, query.operands()[0], why, ranker)
+            if found:
+                right = np.array([not question.abstain and _holds(question, each) for each in found])
+                contests.append((question, Contest(table, right, report.fold, WEIGHTS.get(question.source, 1))))
+    return contests
+
+
+def _holds(question: Question, quotation: Quotation) -> bool:
+    return is_right(question, quotation.text)
+
+
 def reading_contests(job: Job, report: Report) -> list[Contest]:
     shelf, contests = report.shelf(), []
     facts = shelf.library.load(shelf.entries[0].id).facts
@@ -103,15 +126,18 @@ def taught_examples(job: Job, report: Report) -> list[Example]:
     examples = []
     for question in (each for each in report.questions if each.query_type not in COPIED):
         right = [
-            each for each in _readings(job, report, question)[1] if _is_right_for_a_reason(question, each)
+            each
+            for each in _readings(job, report, question, in_words=False)[1]
+            if _is_right_for_a_reason(question, each)
         ]
         examples += _taught(report, question, right)
     return examples
 
 
-def _readings(job: Job, report: Report, question: Question) -> tuple[Parsed, list[Worked]]:
+def _readings(job: Job, report: Report, question: Question, in_words: bool = True) -> tuple[Parsed, list[Worked]]:
     student, shelf = _student(job, report.fold), report.shelf()
     parsed = student.parts(question.question, shelf)[0]
+    parsed = replace(parsed, queries=tuple(q for q in parsed.queries if in_words or q.form != "words"))
     proposals, _ = worked_out(question.question, parsed, student.rankers(shelf), shelf, student.standard)
     return parsed, [each.reading for each in proposals]
 

@@ -18,6 +18,7 @@ from clairfin.evaluation.questions import Labelled
 from clairfin.library import Library
 from clairfin.library.shelf import Shelf
 from clairfin.settings import load_settings
+from training.remembering import Remembering
 
 FOLDS = 5
 OWN_QUESTIONS = Path(__file__).with_name("questions")
@@ -58,7 +59,9 @@ class Report:
 
 @cache
 def _library(folder: Path) -> Library:
-    return Library(load_settings(library=folder))
+    library = Library(load_settings(library=folder))
+    library.comprehension = Remembering(folder.with_name("comprehension.sqlite"))
+    return library
 
 
 def load_reports(data: Path, library: Path) -> list[Report]:

@@ -7,8 +7,6 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
 
-from clairfin.documents.model import Document
-from clairfin.documents.sentences import sentence_spans
 from clairfin.evaluation.scoring import is_right
 from clairfin.facts.model import Fact, Facts
 from clairfin.finance.formulas import load_formulas
@@ -22,6 +20,7 @@ from clairfin.query.marks import Marks
 from clairfin.query.model import Operand, Query
 from clairfin.query.parser import parse
 from clairfin.query.request import read_request
+from clairfin.ranking.prose import Sentence, sentences_of
 from clairfin.ranking.stems import stems_of
 from training.data import Question, Report
 from training.generated import NARROWINGS, UNTRAINED, generated_questions
@@ -53,7 +52,7 @@ def examples_of(report: Report) -> list[Example]:
     shelf = report.shelf()
     loaded = shelf.library.load(shelf.entries[0].id)
     made = partial(Example, report.path.name, report.publisher, report.fold)
-    found: list[Example] = []
+    found, sentences = list[Example](), sentences_of(loaded.document)
     for question in (
         *report.questions,
         *generated_questions(report.path, loaded.facts),
@@ -66,6 +65,9 @@ def examples_of(report: Report) -> list[Example]:
             found += [
                 made(question, each, right, "variant" if at else "figure") for at, each in enumerate(lookups)
             ]
+            # A calculation may ask for what is not there too.
+            if question.abstain and question.source != "generated":
+                found += [made(question, replace(each, kind="level"), right, "operand") for each in lookups[:1]]
         for operand in question.operands:
             right = _printed_as(operand.printed, question.pages, loaded.facts)
             found += [
@@ -73,7 +75,7 @@ def examples_of(report: Report) -> list[Example]:
                 for each in _lookups(_queries(operand.asks, shelf))[:1]
             ]
         quoted = [query.operands()[0] for query in queries if query.operation == "quotation"]
-        if (right := _right_sentences(question, loaded.document, loaded.facts)) is not None:
+        if (right := _right_sentences(question, sentences, loaded.facts)) is not None:
             found += [made(question, each, right, "sentence") for each in quoted[:2]]
     return found
 
@@ -164,7 +166,7 @@ def _where(is_it, pages: list[int], facts: Facts) -> frozenset[str]:
     )
 
 
-def _right_sentences(question: Question, document: Document, facts: Facts) -> frozenset[str] | None:
+def _right_sentences(question: Question, sentences: list[Sentence], facts: Facts) -> frozenset[str] | None:
     """None for a question that teaches nothing about sentences."""
     if question.abstain:
         return frozenset()
@@ -181,22 +183,26 @@ def _right_sentences(question: Question, document: Document, facts: Facts) -> fr
     ):
         return None
     return frozenset(
-        sentence for sentence in _sentences(document, question.pages) if _answers(question, sentence)
+        sentence for sentence in _on_pages(sentences, question.pages) if _answers(question, sentence)
     )
 
 
-def _sentences(document: Document, pages: list[int]) -> Iterator[str]:
-    for passage in document.passages:
+def _on_pages(sentences: list[Sentence], pages: list[int]) -> Iterator[str]:
+    for sentence in sentences:
+        passage = sentence.passage
         runs_on = passage.overleaf and (passage.place.page or 0) + 1 in pages
         if not pages or runs_on or passage.place.page in (None, *pages):
-            yield from (passage.text[start:end] for start, end in sentence_spans(passage.text))
+            yield sentence.text
 
 
 def _answers(question: Question, sentence: str) -> bool:
     if question.spans:
         said, wanted = set(words(sentence)), [words(span) for span in question.spans]
         return any(sum(word in said for word in span) >= SHARE_OF_A_SPAN * len(span) for span in wanted)
-    if question.evidence and " ".join(words(question.evidence)) in " ".join(words(sentence)):
+    evidence, own = " ".join(words(question.evidence)), " ".join(words(sentence))
+    # The words given may run over several cells of a row, or items of a list.
+    has_a_term = any(term.lower() in sentence.lower() for group in question.terms for term in group)
+    if evidence and (evidence in own or (own in evidence and has_a_term)):
         return True
     return (
         bool(question.terms)

@@ -22,6 +22,7 @@ class Recipe:
 RECIPES = {
     "figures": Recipe(networks=1, passes=8, trees=300),
     "sentences": Recipe(networks=3, passes=12, trees=200),
+    "quotations": Recipe(networks=3, passes=10, trees=250, alone=True),
     "readings": Recipe(networks=6, passes=12),
     "answers": Recipe(networks=3, passes=12, alone=True),
 }

@@ -13,7 +13,7 @@ from clairfin.ranking.weights import FOLDER, load_vectors
 from training import chat_risk, models, scores
 from training.answering import answers_on
 from training.balances import fit_tagger
-from training.contests import Job, evidence_contests, reading_contests, sightings_of, taught_examples
+from training.contests import Job, evidence_contests, quotation_contests, reading_contests, sightings_of, taught_examples
 from training.data import FOLDS, Report, for_each
 from training.examples import Example, examples_of
 from training.habits import habits_from
@@ -64,6 +64,11 @@ class Training:
         self._rankers(contests)
         for kind in ("figure", "sentence"):
             scores.print_ranking(kind, contests, [fitted[f"{kind}s"] for _, fitted in self.job.load("folds")])
+
+    def quotations(self) -> None:
+        contests = list(for_each(partial(quotation_contests, self.job), self.reports))
+        self.job.save("quotations", contests)
+        self._fit("quotations", [contest for _, contest in contests])
 
     def readings(self) -> None:
         self.job.save("readings", list(for_each(partial(reading_contests, self.job), self.reports)))
@@ -117,6 +122,7 @@ STAGES = (
     "first_rankers",
     "taught",
     "rankers",
+    "quotations",
     "readings",
     "choosers",
     "verdicts",

@@ -20,6 +20,7 @@ from clairfin.library.cache import Cache
 from clairfin.library.catalog import Entry, Listing, Record
 from clairfin.library.corrections import Corrections
 from clairfin.library.disk import disk_errors
+from clairfin.library.comprehension import Comprehension
 from clairfin.library.embedders import Vectors, embed, make_embedder
 from clairfin.library.index import INDEX_VERSION
 from clairfin.library.routing import Router
@@ -54,6 +55,7 @@ class Library:
     def __init__(self, settings: Settings, *, vision: PageReader | None = None) -> None:
         self._root = settings.library
         self._embedder = make_embedder(settings)
+        self.comprehension = Comprehension(settings.models)
         self._store = Store(self._root, self._embedder, vision)
         self._server = Server(settings) if settings.qdrant_url else None
         self._loaded = Cache[Loaded](CACHED_PAGES, _pages)

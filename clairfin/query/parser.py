@@ -20,7 +20,7 @@ from clairfin.query.request import Request
 
 MOST_QUERIES = 40
 """For one wording. The plainest readings come first."""
-MOST_HINTS = 16
+MOST_HINTS, FEW_WORDS = 16, 3
 MEMBER = "__"
 """Joins a series' name to the number of one of its members."""
 _LEAD_IN = re.compile(
@@ -68,6 +68,12 @@ class Parsed:
     kind: Kind = ""
     unit: Kind = ""
     """What it says outright that the answer is to be in."""
+    preamble: str = ""
+    """The sentence before it, where it cannot be understood without."""
+
+    @property
+    def in_full(self) -> str:
+        return f"{self.preamble} {self.text}".strip()
 
     @cached_property
     def names(self) -> dict[Operand, str]:
@@ -99,7 +105,9 @@ def parse(request: Request, marks: Marks, formulas: Sequence[Formula]) -> list[P
         if next(iter(queries), Query(())).is_a_list:
             queries = dict.fromkeys(each for each in queries if each.is_a_list)
         kind, unit = questions[0][0].scope.kind, _unit_asked(text, request)
-        parsed.append(Parsed(part, tuple(queries), request.scale, request.decimals, kind, unit))
+        leans = cues.PRONOUNS.search(part) or len(terms(part)) <= FEW_WORDS
+        preamble = " ".join([*request.context, *(each.text for each in parsed)][-1:] if leans else [])
+        parsed.append(Parsed(part, tuple(queries), request.scale, request.decimals, kind, unit, preamble))
         # A later part takes its issuer, its period and what "it" is from the one before.
         context = text + "".join(re.findall(ISSUER, context) if not marks.documents(text) else [])
     return parsed

@@ -27,7 +27,7 @@ class RankerPool:
     def rankers(self, shelf: Shelf) -> Rankers:
         def ranker(id: str) -> Ranker:
             loaded = shelf.library.load(id)
-            made = partial(Ranker, id, loaded, shelf.library.embed, self._lexicon, self._weights)
+            made = partial(Ranker, id, loaded, shelf.library, self._lexicon, self._weights)
             return self._rankers.get(ref(loaded), made)
 
         return Rankers([ranker(entry.id) for entry in shelf.entries], issuers_of(shelf.entries).issuer)

@@ -10,14 +10,15 @@ from clairfin.documents.tables.phrases import is_period
 from clairfin.facts.model import Fact, Line
 from clairfin.finance.periods import Period, period_fit, shift
 from clairfin.library.cache import Cache
-from clairfin.library.library import Loaded
+from clairfin.library.library import Library, Loaded
 from clairfin.query.model import Operand, When
 from clairfin.ranking.catalogue import MODALITY_OF, Catalogue
 from clairfin.ranking.fitting import ALIKE_LABELS, SAME_SIZE, Field, field_of
 from clairfin.ranking.lexicon import Lexicon
 from clairfin.ranking.lines import LineMatcher, Shortlist
 from clairfin.ranking.models import Rating, Table, shares
-from clairfin.ranking.sentences import Embed, Prose
+from clairfin.ranking.perusal import Perusal
+from clairfin.ranking.sentences import Prose
 from clairfin.ranking.texts import Texts
 from clairfin.ranking.trees import Ints
 from clairfin.ranking.weights import Weights
@@ -60,17 +61,19 @@ class Candidate:
 class Ranker:
     """Ranks within one document."""
 
-    def __init__(self, id: str, loaded: Loaded, embed: Embed, lexicon: Lexicon, weights: Weights) -> None:
-        self.id, self.lexicon, self._embed, self._weights = id, lexicon, embed, weights
+    def __init__(self, id: str, loaded: Loaded, library: Library, lexicon: Lexicon, weights: Weights) -> None:
+        self.id, self.lexicon, self._embed, self.weights = id, lexicon, library.embed, weights
         self.catalogue = Catalogue(loaded, weights.vectors)
+        self.perusal = Perusal(self.catalogue, library.comprehension)
         self._matcher = LineMatcher(self.catalogue, lexicon)
         self._shortlists = Cache[Shortlist](SHORTLISTS_REMEMBERED)
         self._wordings = Cache[Wording](SHORTLISTS_REMEMBERED)
         self._candidates = Cache[list[Candidate]](OPERANDS_REMEMBERED)
+        self._sentences = Cache[list[tuple[int, Rating]]](SHORTLISTS_REMEMBERED)
 
     @cached_property
     def prose(self) -> Prose:
-        return Prose(self.catalogue)
+        return Prose(self.catalogue, self.perusal.sentences)
 
     def wording(self, words: str, texts: Texts) -> Wording:
         return self._wordings.get((words, id(texts)), lambda: Wording(words, texts, self.lexicon))
@@ -125,7 +128,7 @@ class Ranker:
 
     def _scored(self, operand: Operand, wholes: Mapping[int, Whole]) -> list[Candidate]:
         field, catalogue = self.field(operand, wholes), self.catalogue
-        scores = self._weights.models["figures"].scores(field.table)
+        scores = self.weights.models["figures"].scores(field.table)
         for at in range(len(scores)) if operand.basis else ():
             fact, line = catalogue.facts[field.facts[at]], catalogue.lines[field.lines[at]]
             if fact.basis != operand.basis and any(
@@ -199,13 +202,17 @@ class Ranker:
     def sentence_field(self, operand: Operand, why: bool) -> tuple[Ints, Table]:
         texts = self.prose.texts
         hints = self.wording(operand.hints, texts) if operand.hints else None
-        return self.prose.contenders(operand, why, self.wording(operand.words, texts), hints, self._embed)
+        vector = self._embed([operand.words.lower()])[0]
+        return self.prose.contenders(operand, why, self.wording(operand.words, texts), hints, vector)
 
     def sentences(self, operand: Operand, why: bool) -> list[tuple[int, Rating]]:
         """Each sentence's place in `prose`, and its rating."""
+        return self._sentences.get((operand, why), lambda: self._rated(operand, why))
+
+    def _rated(self, operand: Operand, why: bool) -> list[tuple[int, Rating]]:
         if not self.prose.sentences:
             return []
         kept, table = self.sentence_field(operand, why)
-        scores = self._weights.models["sentences"].scores(table)
+        scores = self.weights.models["sentences"].scores(table)
         rated = enumerate(zip(kept.tolist(), scores.tolist(), shares(scores).tolist(), strict=True))
         return [(place, Rating(score, share, table, at)) for at, (place, score, share) in rated]

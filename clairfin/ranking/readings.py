@@ -17,11 +17,12 @@ from clairfin.ranking.binding import Binding
 from clairfin.ranking.catalogue import unit_kind
 from clairfin.ranking.models import Rating, Table
 from clairfin.ranking.networks import ABSENT
-from clairfin.ranking.quotations import CUTS, Quotation
+from clairfin.ranking.quotations import Quotation
 from clairfin.ranking.ranker import Candidate
 from clairfin.ranking.series import SET_FEATURES
 from clairfin.ranking.stems import stems_of
 
+SECOND_LOOK = ("relevance", "odds of any answer", "share of answers", "odds of the figure")
 _TELLING_READINGS = ("each period", "each item", "difference", "extreme member", "share", "ratio", "formula")
 # More of the rankers' features than these made the choice worse on left-out publishers.
 _OF_EITHER = ("all lacks most", "all lacks a name", "absent from document", "own covers", "lacks a modifier")
@@ -72,19 +73,12 @@ _CUES = (
 
 
 @dataclass(frozen=True)
-class Quoted:
-    quotation: Quotation
-    document: str
-    rating: Rating
-
-
-@dataclass(frozen=True)
 class Worked:
     """A Query with its evidence, and what it comes to."""
 
     query: Query
     binding: Binding = field(default_factory=dict)
-    quoted: Quoted | None = None
+    quoted: Quotation | None = None
     by_size: bool = False
     """Whether figures printed as negative are taken by their size."""
     answer: str = ""
@@ -95,6 +89,8 @@ class Worked:
     """What the table prints as the total of a set."""
     whole: Candidate | None = None
     """The one figure that a list was found by: its total, or its latest."""
+    second_look: dict[str, float] = field(default_factory=dict)
+    """What the models that read prose make of its one figure, by the names in SECOND_LOOK."""
 
     @property
     def candidates(self) -> list[Candidate]:
@@ -176,6 +172,7 @@ def _of_evidence(reading: Worked, _: Parsed) -> dict[str, float]:
         **{name: reading.weakest[name] for name in _OF_EITHER},
         **{name: reading.weakest[name] if found else ABSENT for name in _OF_FIGURES},
         **{name: ABSENT if found else reading.weakest[name] for name in _OF_SENTENCES},
+        **{name: reading.second_look.get(name, ABSENT) for name in SECOND_LOOK},
         "best probability": max(subjects.values(), default=ABSENT),
         "joint probability": math.prod(subjects.values()) if found else ABSENT,
         "figures": len(found),
@@ -192,10 +189,9 @@ def _of_evidence(reading: Worked, _: Parsed) -> dict[str, float]:
 
 def _of_quotation(reading: Worked, parsed: Parsed) -> dict[str, float]:
     quoted = reading.quoted
-    text = quoted.quotation.text if quoted else ""
+    text = quoted.text if quoted else ""
     stems, asked = stems_of(text), set(stems_of(parsed.text))
     return {
-        **{f"cut {cut}": bool(quoted and quoted.quotation.cut == cut) for cut in CUTS},
         "quoted words": len(text.split()),
         "share of sentence": len(text.split()) / quoted.rating["length"] if quoted else ABSENT,
         "new words": sum(stem not in asked for stem in stems),

@@ -174,8 +174,8 @@ def _sentences(
 ) -> Iterator[tuple[float, float, Excerpt | None]]:
     for ranker in rankers.serving(operand):
         for at, rating in ranker.sentences(operand, why):
-            sentence = ranker.prose.sentences[at]
-            yield rating.score, rating.probability, matcher.at(ranker.id, sentence.passage.id, sentence.start)
+            own = ranker.prose.sentences[at]
+            yield rating.score, rating.probability, matcher.at(ranker.id, own.passage.id, own.position)
 
 
 def _cited(excerpt: Excerpt, shelf: Shelf, wanted: Wanted) -> Found:

@@ -1,40 +1,34 @@
 """The sentences that may answer a question in words, with the features of how each matches."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
+from functools import lru_cache
 
 import numpy as np
 
-from clairfin.documents.model import Passage
-from clairfin.documents.sentences import sentence_spans
 from clairfin.facts.prose.grammar import CAUSE, direction_of, movements_in, pattern
 from clairfin.finance.period_parser import find_periods
-from clairfin.finance.periods import period_fit
+from clairfin.finance.periods import Period, period_fit
 from clairfin.query import cues
 from clairfin.query.model import Operand
 from clairfin.ranking.catalogue import Catalogue, numbered
 from clairfin.ranking.lines import behind_best
 from clairfin.ranking.models import Table
-from clairfin.ranking.networks import ABSENT
+from clairfin.ranking.prose import Sentence
 from clairfin.ranking.texts import Texts
 from clairfin.ranking.trees import Floats, Ints
 from clairfin.ranking.wording import Wording
 
-Embed = Callable[[Sequence[str]], Floats]
-
-SENTENCES_KEPT, SENTENCES_EMBEDDED, WORDS_EMBEDDED = 32, 12, 40
-FEWEST_WORDS, LONGEST_SENTENCE, WIDEST = 3, 1500, 64
-GIVES_CAUSE = pattern(
+SENTENCES_KEPT, WIDEST = 48, 64
+TEXTS_REMEMBERED = 4096
+_GIVES_CAUSE = pattern(
     rf"\b(?:(?:\w+ly |in (?:large )?part )?(?:{CAUSE})|in order to|amid|given|following|lifted by|, as)\b"
 )
-GIVES_EFFECT = pattern(
+_GIVES_EFFECT = pattern(
     r"\b(?:led to|leading to|result(?:ed|ing|s) in|contribut\w+ to|drove|driving|caused|pushed|boosted"
     r"|weighed on|kept)\b(?! by)"
 )
 _TRAITS = {
-    "gives a cause": GIVES_CAUSE,
-    "gives an effect": GIVES_EFFECT,
+    "gives a cause": _GIVES_CAUSE,
+    "gives an effect": _GIVES_EFFECT,
     "carries on": pattern(
         r"^(?:this|these|that|it|they|such|the (?:\w+ )?(?:in|de)creases?|the (?:rise|fall|decline|change"
         r"|growth))\b"
@@ -47,53 +41,29 @@ _TRAITS = {
     "introduces": pattern(r":$|\b(?:following|below)\b"),
     "has a figure": pattern(r"[$€£]|\d(?:%|[.,]\d)|per ?cent"),
 }
-_REACH = {"own": 1, "before": 0.7, "heading": 0.7, "passage": 0.55}
+_WIDENING = {"in itself": ("own",), "near it": ("before", "heading"), "in its passage": ("passage",)}
 _KINDS = ("prose", "item", "footnote", "heading", "cell")
-NOTE_END = 20
-_MEANING_SHARE, _CAUSE_SHARE = 0.3, 0.15
 
 
-@dataclass(frozen=True)
-class Sentence:
-    passage: Passage
-    start: int
-    end: int
-
-    @property
-    def text(self) -> str:
-        return self.passage.text[self.start : self.end]
-
-
-def _is_a_title(passage: Passage, titles: set[str]) -> bool:
-    return (passage.kind == "heading" or passage.text in titles) and not passage.text.endswith(".")
+@lru_cache(TEXTS_REMEMBERED)
+def _years_in(text: str) -> list[Period]:
+    return [each.period for each in find_periods(text) if each.period.year]
 
 
 class Prose:
-    """One document's sentences, in reading order."""
+    """One document's sentences, as arrays."""
 
-    def __init__(self, catalogue: Catalogue) -> None:
-        self._catalogue = catalogue
-        titles = {table.caption for table in catalogue.document.tables}
-        passages = [each for each in catalogue.document.passages if not _is_a_title(each, titles)]
-        every = (Sentence(passage, *span) for passage in passages for span in sentence_spans(passage.text))
-        self.sentences = [
-            s
-            for s in every
-            if len(s.text) <= LONGEST_SENTENCE
-            and len(s.text.split()) >= FEWEST_WORDS - (s.passage.kind == "item") * 2
-        ]
+    def __init__(self, catalogue: Catalogue, sentences: list[Sentence]) -> None:
+        self._catalogue, self.sentences = catalogue, sentences
         own = [each.text for each in self.sentences]
-        # What comes before a footnote is the row that it annotates.
-        cells = (cell for table in catalogue.document.tables for cell in table.cells if cell.row)
-        annotated = {note[-NOTE_END:]: cell.row[-1] for cell in cells for note in cell.footnotes}
-        causes = [GIVES_CAUSE.search(text) for text in own]
+        causes = [_GIVES_CAUSE.search(text) for text in own]
         fields = {
             "own": own,
             "effect": [
                 text[: cause.start()] if cause and cause.start() else text
                 for text, cause in zip(own, causes, strict=True)
             ],
-            "before": [annotated.get(text[-NOTE_END:], last) for last, text in pairwise(["", *own])],
+            "before": [each.lead or last for last, each in zip(["", *own], self.sentences, strict=False)],
             "after": [*own, ""][1:],
             "heading": [" ".join(each.passage.headings[-2:]) for each in self.sentences],
             "passage": [each.passage.text for each in self.sentences],
@@ -108,39 +78,30 @@ class Prose:
         )
 
     def contenders(
-        self, operand: Operand, why: bool, wording: Wording, hints: Wording | None, embed: Embed
+        self, operand: Operand, why: bool, wording: Wording, hints: Wording | None, vector: Floats
     ) -> tuple[Ints, Table]:
-        vector = embed([operand.words.lower()])[0]
-        fields, meaning = self._fields, self._catalogue.cosines(vector)[self._vectors]
-        reached = np.maximum.reduce(
-            [reach * wording.explained[:, fields[name]] ** 2 for name, reach in _REACH.items()]
-        )
-        rough = wording.weights @ reached / wording.weights.sum() + _MEANING_SHARE * meaning
-        rough += _CAUSE_SHARE * why * self._gives_cause
-        rough += _MEANING_SHARE * (self._meanings @ wording.meaning)[fields["own"]]
+        # Each sign counts alike, in standard deviations, to find those that the model then orders.
+        signs = {n: (s - s.mean()) / (s.std() + 1e-6) for n, s in self._signs(why, wording, vector).items()}
+        rough = np.mean(list(signs.values()), axis=0)
         kept = np.argsort(-rough, kind="stable")[:SENTENCES_KEPT].astype(np.int32)
-        texts = [self.sentences[at].text for at in kept]
+        sentences = [self.sentences[at] for at in kept]
+        texts = [each.text for each in sentences]
         following = [self.sentences[min(at + 1, len(self.sentences) - 1)].text for at in kept]
-        nearness = (
-            embed([" ".join(text.split()[:WORDS_EMBEDDED]) for text in texts[:SENTENCES_EMBEDDED]]) @ vector
-        )
-        unembedded = (0, len(kept) - len(nearness))
         columns: dict[str, object] = {
             **wording.summary(),
-            # Set against others, so that they mean the same whichever model embeds.
-            "meaning, behind best": np.pad(nearness - nearness.max(), unembedded, constant_values=ABSENT),
-            "meaning above usual": np.pad(nearness - np.median(meaning), unembedded, constant_values=ABSENT),
+            **{f"{name}, behind best": sign[kept] - sign.max() for name, sign in signs.items()},
             "asks why": why,
             "rough": rough[kept],
             "rough, behind best": rough[kept] - rough.max(),
+            "rough of the last": rough[np.maximum(kept - 1, 0)] - rough.max(),
+            "rough of the next": rough[np.minimum(kept + 1, len(rough) - 1)] - rough.max(),
             "rank": np.arange(len(kept)),
             "behind best of passage": behind_best(rough[kept], self._passages[kept]),
-            "passage's meaning": meaning[kept] - meaning.max(),
             "sentences in document": np.log(len(self.sentences)),
             "length": [len(text.split()) for text in texts],
-            "opens its passage": [self.sentences[at].start == 0 for at in kept],
+            "opens its passage": [each.start == 0 for each in sentences],
             "is whole": [text[:1].isupper() + text.endswith(".") for text in texts],
-            "kind": [_KINDS.index(self.sentences[at].passage.kind) for at in kept],
+            "kind": [_KINDS.index(each.passage.kind) for each in sentences],
             **{name: [bool(trait.search(text)) for text in texts] for name, trait in _TRAITS.items()},
             **{
                 f"next {name}": [bool(_TRAITS[name].search(text)) for text in following]
@@ -150,6 +111,19 @@ class Prose:
             **self._circumstances(operand, kept),
         }
         return kept, Table.of(columns, len(kept))
+
+    def _signs(self, why: bool, wording: Wording, vector: Floats) -> dict[str, Floats]:
+        """Of every sentence, what is quick to work out."""
+        signs, reached = {}, np.zeros((len(wording.stems), len(self.sentences)), np.float32)
+        for name, fields in _WIDENING.items():
+            for field in fields:
+                reached = np.maximum(reached, wording.explained[:, self._fields[field]] ** 2)
+            signs[name] = wording.weights @ reached
+        return signs | {
+            "passage's meaning": self._catalogue.cosines(vector)[self._vectors],
+            "words' meaning": (self._meanings @ wording.meaning)[self._fields["own"]],
+            "cause": why * self._gives_cause,
+        }
 
     def _matches(self, wording: Wording, hints: Wording | None, kept: Ints) -> dict[str, object]:
         ids = {name: column[kept] for name, column in self._fields.items()}
@@ -183,8 +157,8 @@ class Prose:
         way = bool(cues.RISES.search(operand.words)) - bool(cues.FALLS.search(operand.words))
         asked, calendar = operand.when.period, self._catalogue.calendar
 
-        def dated(text: str) -> int:
-            named = [each.period for each in find_periods(text) if each.period.year] if asked else []
+        def dated(*texts: str) -> int:
+            named = [each for text in texts for each in _years_in(text)] if asked else []
             fits = [asked is not None and period_fit(asked, each, calendar) != "different" for each in named]
             return 0 if not fits else 2 if fits[0] else 1 if any(fits) else -1
 
@@ -197,6 +171,6 @@ class Prose:
             "any way": [max(each, default=0) for each in ways],
             "period asked": 0 if asked is None else 1 if own and asked.year == own.year else 2,
             "own period": [dated(each.text) for each in sentences],
-            "passage's period": [dated(each.passage.text[: each.end]) for each in sentences],
+            "passage's period": [dated(each.lead, each.passage.text[: each.end]) for each in sentences],
             "heading's period": [dated(" ".join(each.passage.headings[-2:])) for each in sentences],
         }

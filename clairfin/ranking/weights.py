@@ -13,7 +13,7 @@ from clairfin.ranking.networks import Encoding, Network
 from clairfin.ranking.trees import Floats, Ints, Trees
 
 FOLDER = Path(__file__).with_name("weights")
-MODELS = ("figures", "sentences", "readings", "answers")
+MODELS = ("figures", "sentences", "quotations", "readings", "answers")
 
 Part = TypeVar("Part", Encoding, Network, Trees)
 

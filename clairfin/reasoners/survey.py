@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, replace
 from math import exp
 
 from clairfin.facts.dating import is_for
-from clairfin.facts.ids import span_id
 from clairfin.query import cues
 from clairfin.query.model import Operand
 from clairfin.ranking.binding import Rankers
@@ -87,11 +86,11 @@ def _figures(operand: Operand, rankers: Rankers) -> Scored:
 
 
 def _sentences(operand: Operand, why: bool, rankers: Rankers) -> Scored:
-    found = []
-    for ranker in rankers.serving(operand):
-        for at, rating in ranker.sentences(operand, why):
-            own = ranker.prose.sentences[at]
-            found.append((span_id(ranker.id, own.passage.id, own.start, own.end), rating.score))
+    found = [
+        (ranker.prose.sentences[at].id_in(ranker.id), rating.score)
+        for ranker in rankers.serving(operand)
+        for at, rating in ranker.sentences(operand, why)
+    ]
     return _best(found)
 
 

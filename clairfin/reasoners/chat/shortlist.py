@@ -54,9 +54,10 @@ def _facts(operand: Operand, rankers: Rankers) -> list[Candidate]:
 def _passages(operand: Operand, claim: Claim, rankers: Rankers) -> list[Hit]:
     asked, why = operand.in_query(operand.metric), bool(cues.CAUSES.search(claim.text))
     found = [
-        Hit(ranker.id, (ranker.prose.sentences[at].passage.id,), rating.score)
+        Hit(ranker.id, (own.passage.id,), rating.score, rows_of([own.cell]))
         for ranker in rankers.serving(asked)
         for at, rating in ranker.sentences(asked, why)
+        for own in [ranker.prose.sentences[at]]
     ]
     return sorted(found, key=lambda hit: -hit.score)[:SENTENCES_KEPT]
 

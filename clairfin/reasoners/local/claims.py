@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from clairfin.facts.ids import span_id
 from clairfin.query import model
 from clairfin.query.parser import MEMBER, Parsed
 from clairfin.ranking.binding import Rankers
@@ -36,7 +35,7 @@ def evidence_ids(candidate: Candidate, reading: Worked | None = None) -> list[st
 def draft_of(reading: Worked, parsed: Parsed, rankers: Rankers) -> Draft:
     query = reading.query
     if quoted := reading.quoted:
-        spans = [span_id(quoted.document, s.passage.id, s.start, s.end) for s in quoted.quotation.spans]
+        spans = [each.id_in(quoted.document) for each in quoted.spans]
         in_words = Approach(type=_type_of(query, []), form="words")
         return Draft(approach=in_words, bindings={QUOTE: spans}, short_wording=reading.answer)
 

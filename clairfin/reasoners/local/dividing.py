@@ -112,7 +112,7 @@ def _are_apart(pieces: list[Parsed], sure: Worked | None, rankers: Rankers) -> b
     whole = replace(_operand(pieces[0]), words=" and ".join(names))
     labels = [_label(each) for each in rankers.candidates(whole)[:NAMES_TRIED] if not each.line.sentence]
     if sure:
-        labels += [sure.quoted.quotation.text] if sure.quoted else map(_label, sure.candidates)
+        labels += [sure.quoted.text] if sure.quoted else map(_label, sure.candidates)
     return not any(_has_each(label, names) for label in labels)
 
 

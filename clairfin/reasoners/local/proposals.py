@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -20,9 +20,10 @@ from clairfin.query.parser import Parsed
 from clairfin.ranking.binding import Rankers, bindings
 from clairfin.ranking.gaps import one_of_several, unknown_figure, with_gaps
 from clairfin.ranking.models import shares
-from clairfin.ranking.quotations import Quotation, quotations
-from clairfin.ranking.readings import Quoted, Worked, is_in_unit_asked, reading_table
-from clairfin.ranking.sentences import Sentence
+from clairfin.ranking.quotations import Quotation, best_quotations
+from clairfin.ranking.readings import Worked, is_in_unit_asked, reading_table
+from clairfin.ranking.second_look import looked_at_again
+from clairfin.ranking.prose import Sentence
 from clairfin.ranking.stems import stems_of
 from clairfin.ranking.weights import Weights
 from clairfin.reasoners.local.claims import claim_of, draft_of
@@ -30,9 +31,9 @@ from clairfin.reasoners.local.listing import as_trained, in_full, listed
 from clairfin.state.evidence import Evidence
 from clairfin.state.ledger import Draft, Ledger
 
-LEAST_STRENGTH, SURE_STRENGTH = 0.002, 0.5
+LEAST_STRENGTH, SURE_STRENGTH, NO_QUOTATION = 0.002, 0.5, 0.8
 SAY_ALONE, ALIKE = 0.15, 0.05
-MOST_FIGURE_READINGS, SENTENCES_QUOTED = 24, 2
+MOST_FIGURE_READINGS, MOST_QUOTED = 24, 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,13 +50,11 @@ def worked_out(
 ) -> tuple[list[Proposal], str]:
     """Every reading whose arithmetic holds, and what stopped the first sure one whose arithmetic does not."""
     evidence = dict[str, Evidence]()
-    in_figures, in_words = list[Worked](), list[Worked]()
-    for query in parsed.queries:
-        in_words += _quoted(query, parsed, rankers) if query.form == "words" else ()
-        in_figures += _bound(query, rankers) if query.form != "words" else ()
+    in_figures = [each for query in parsed.queries if query.form != "words" for each in _bound(query, rankers)]
     in_figures.sort(key=lambda each: -each.weakest.probability)
+    in_words = [each for query in _in_words(parsed, in_figures) for each in _quoted(query, parsed, rankers)]
     likely = [each for each in in_figures if each.weakest.probability >= LEAST_STRENGTH] or in_figures[:1]
-    likely = [with_gaps(each, parsed.text, rankers) for each in likely]
+    likely = looked_at_again(parsed, [with_gaps(each, parsed.text, rankers) for each in likely], rankers)
     proposals, obstacle = list[Proposal](), ""
     for reading in (*in_words, *likely):
         if partial_figure := one_of_several(reading, rankers):
@@ -83,6 +82,13 @@ def worked_out(
         proposals = [each for each in proposals if not each.reading.obstacle]
     unknown = (unknown_figure(each, rankers) for each in parsed.queries if each.form != "words")
     return proposals, obstacle or next(filter(None, unknown), "")
+
+
+def _in_words(parsed: Parsed, in_figures: list[Worked]) -> list[Query]:
+    """Quotations are slow to find, so they are sought for one wording, and not where a figure is sure."""
+    is_sure = any(e.weakest.probability > NO_QUOTATION and e.query.operation == "lookup" for e in in_figures)
+    quotations = [each for each in parsed.queries if each.operation == "quotation" and not is_sure]
+    return [*(q for q in parsed.queries if q.form == "words" and q.operation != "quotation"), *quotations[-1:]]
 
 
 def _needs_no_whole(reading: Worked) -> bool:
@@ -155,21 +161,21 @@ def _bound(query: Query, rankers: Rankers) -> Iterator[Worked]:
             yield replace(reading, by_size=True)
 
 
-def _quoted(query: Query, parsed: Parsed, rankers: Rankers) -> Iterator[Worked]:
+def _quoted(query: Query, parsed: Parsed, rankers: Rankers) -> list[Worked]:
+    """Only the documents with the likeliest sentences are read closely."""
     operand, why = query.operands()[0], bool(cues.CAUSES.search(parsed.text))
-    found = [
-        (ranker, *each) for ranker in rankers.serving(operand) for each in ranker.sentences(operand, why)
-    ]
-    asked = frozenset(stems_of(f"{operand.words} {operand.hints}"))
-    for ranker, at, rating in sorted(found, key=lambda each: -each[2].score)[:SENTENCES_QUOTED]:
-        sentences = ranker.prose.sentences
-        if rating.probability < LEAST_STRENGTH:
-            return
-        quoted = partial(Quoted, document=ranker.id, rating=rating)
-        if query.operation == "quotation":
-            yield from (Worked(query, quoted=quoted(each)) for each in quotations(sentences, at, asked, why))
-        elif way := _stated_way(sentences[at], asked):
-            yield Worked(query, quoted=quoted(Quotation((sentences[at],), "whole")), answer=way)
+    rated = [(ranker, *each) for ranker in rankers.serving(operand) for each in ranker.sentences(operand, why)]
+    rated = sorted(rated, key=lambda each: -each[2].score)[:MOST_QUOTED]
+    rated = [each for each in rated if each[2].probability >= LEAST_STRENGTH]
+    if query.operation != "quotation":
+        asked = frozenset(stems_of(f"{operand.words} {operand.hints}"))
+        said = ((Quotation(r.id, (r.prose.sentences[at],), rating)) for r, at, rating in rated)
+        return [Worked(query, quoted=e, answer=way) for e in said if (way := _stated_way(e.spans[0], asked))]
+    found = list[Quotation]()
+    for ranker in dict.fromkeys(ranker for ranker, _, _ in rated):
+        found += islice(best_quotations(parsed.in_full, operand, why, ranker), MOST_QUOTED)
+    found.sort(key=lambda each: -each.rating.score)
+    return [Worked(query, quoted=each) for each in found[:MOST_QUOTED]]
 
 
 def _stated_way(sentence: Sentence, asked: frozenset[str]) -> str:

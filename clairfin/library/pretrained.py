@@ -1,0 +1,94 @@
+"""Runs a published model that reads a question and a text together, on this machine."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock
+from numpy.typing import NDArray
+
+from clairfin.errors import LibraryError
+from clairfin.library.cache import Cache
+from clairfin.library.disk import key_of, writing
+
+CONVERSION_VERSION = 1
+"""Raise it when `conversion` writes another graph."""
+_FILES = ("config.json", "model.safetensors", "tokenizer.json")
+_LOADED = Cache[tuple[Any, Any]](4)
+"""Tokenizers and sessions, shared by every library in the process."""
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    repository: str
+    revision: str
+    folder: Path | None = None
+    """Where the user keeps copies, each under its repository's last name. Without one they are downloaded."""
+
+    def tokens(self, text: str) -> list[int]:
+        tokenizer, _ = _LOADED.get(self, self._load)
+        return list(tokenizer.encode(text, add_special_tokens=False, encode_special_tokens=True).ids)
+
+    def logits(self, question: str, text: str) -> NDArray[np.float32]:
+        """One pair at a time: an 8-bit model's result shifts with the rest of its batch."""
+        tokenizer, session = _LOADED.get(self, self._load)
+        pair = tokenizer.encode((question, text), encode_special_tokens=True)
+        feed = {"tokens": pair.ids, "types": pair.type_ids, "places": range(len(pair))}
+        found: NDArray[np.float32] = session.run(
+            None, {name: np.array([each], np.int64) for name, each in feed.items()}
+        )[0][0]
+        return found
+
+    def _load(self) -> tuple[Any, Any]:
+        import onnxruntime
+        from huggingface_hub import cached_assets_path
+        from tokenizers import Tokenizer
+
+        config, weights, tokenizer = map(self._file, _FILES)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_mem_pattern = False  # It plans memory for each shape, and every text has its own.
+        options.log_severity_level = 4
+        graph = cached_assets_path("clairfin") / f"{key_of(self._identity(weights), CONVERSION_VERSION)}.onnx"
+        try:
+            if not graph.is_file():
+                _convert(config, weights, graph)
+            session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+            return Tokenizer.from_file(str(tokenizer)).compile(), session
+        except Exception as error:  # These libraries' errors have no narrower common base.
+            raise LibraryError(
+                f"The model {self.repository} could not be loaded ({type(error).__name__}). "
+                f"Delete {weights.parent} and {graph}, and fetch it again."
+            ) from error
+
+    def _identity(self, weights: Path) -> str:
+        status = weights.stat()
+        return key_of(weights, status.st_size, status.st_mtime_ns) if self.folder else self.revision
+
+    def _file(self, name: str) -> Path:
+        """A cached file if there is one, so that only the first use touches the network."""
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+        if self.folder:
+            if not (copy := self.folder / self.repository.partition("/")[2] / name).is_file():
+                raise LibraryError(f"{copy} is missing. Copy it from {self.repository}, or unset CLAIRFIN_MODELS.")
+            return copy
+        if isinstance(cached := try_to_load_from_cache(self.repository, name, revision=self.revision), str):
+            return Path(cached)
+        try:
+            return Path(hf_hub_download(self.repository, name, revision=self.revision))
+        except Exception as error:  # The hub passes on the errors of whichever HTTP client it uses.
+            raise LibraryError(
+                f"The model {self.repository} could not be downloaded ({type(error).__name__}). "
+                "Check the network, or set CLAIRFIN_MODELS to a folder that holds a copy."
+            ) from error
+
+
+def _convert(config: Path, weights: Path, graph: Path) -> None:
+    from clairfin.library.conversion import converted
+
+    with FileLock(graph.with_name("lock")):
+        if not graph.is_file():
+            with writing(graph) as file:
+                file.write(converted(config, weights))
