@@ -33,7 +33,9 @@ def sample():
 def sample_library(tmp_path_factory, private_environment):
     """The folder of a library that holds the sample report. Tests that change a library make their own."""
     folder = tmp_path_factory.mktemp("sample-library")
-    Library(load_settings(library=folder)).add(SAMPLE)
+    library = Library(load_settings(library=folder))
+    library.add(SAMPLE)
+    library.comprehension.fetch()
     return folder
 
 

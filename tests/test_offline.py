@@ -27,6 +27,7 @@ def clairfin(*arguments):
 
 clairfin("ingest", sys.argv[1], "minutes.html", "minutes.docx")
 clairfin("ask", "What were copper exports in FY24?", "sample-report.pdf", "--report", "audit.html")
+clairfin("ask", "Why did currency printing costs rise?", "sample-report.pdf")
 clairfin("verify", "draft.md", "sample-report.pdf", "--strict")
 clairfin("list")
 """
@@ -52,7 +53,7 @@ def to_the_network(calls):
     return [call for call in calls if "sa_family=AF_INET" in call]
 
 
-@pytest.mark.usefixtures("sample_library")  # Making it downloads the embedding model.
+@pytest.mark.usefixtures("sample_library")  # Making it downloads the models.
 def test_ingesting_asking_and_verifying_open_no_connection(tmp_path, sample):
     (tmp_path / "minutes.html").write_text(f"<h1>Minutes</h1><p>{PROSE}</p>")
     word = docx.Document()
@@ -64,7 +65,7 @@ def test_ingesting_asking_and_verifying_open_no_connection(tmp_path, sample):
 
     assert to_the_network(calls) == []
     assert any("clairfin.documents.workers" in call for call in calls), "No reader's child was traced."
-    for expected in ("minutes.html", "minutes.docx", "USD 2,455 million", "6.4%"):
+    for expected in ("minutes.html", "minutes.docx", "USD 2,455 million", "6.4%", "The report says"):
         assert expected in printed
 
 

@@ -96,7 +96,9 @@ def quotation_contests(job: Job, report: Report) -> list[tuple[Question, Contest
             found, table = quotation_field(parsed.in_full, query.operands()[0], why, ranker)
             if found:
                 right = np.array([not question.abstain and _holds(question, each) for each in found])
-                contests.append((question, Contest(table, right, report.fold, WEIGHTS.get(question.source, 1))))
+                contests.append(
+                    (question, Contest(table, right, report.fold, WEIGHTS.get(question.source, 1)))
+                )
     return contests
 
 
@@ -134,7 +136,9 @@ def taught_examples(job: Job, report: Report) -> list[Example]:
     return examples
 
 
-def _readings(job: Job, report: Report, question: Question, in_words: bool = True) -> tuple[Parsed, list[Worked]]:
+def _readings(
+    job: Job, report: Report, question: Question, in_words: bool = True
+) -> tuple[Parsed, list[Worked]]:
     student, shelf = _student(job, report.fold), report.shelf()
     parsed = student.parts(question.question, shelf)[0]
     parsed = replace(parsed, queries=tuple(q for q in parsed.queries if in_words or q.form != "words"))

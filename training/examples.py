@@ -67,7 +67,9 @@ def examples_of(report: Report) -> list[Example]:
             ]
             # A calculation may ask for what is not there too.
             if question.abstain and question.source != "generated":
-                found += [made(question, replace(each, kind="level"), right, "operand") for each in lookups[:1]]
+                found += [
+                    made(question, replace(each, kind="level"), right, "operand") for each in lookups[:1]
+                ]
         for operand in question.operands:
             right = _printed_as(operand.printed, question.pages, loaded.facts)
             found += [

@@ -13,7 +13,14 @@ from clairfin.ranking.weights import FOLDER, load_vectors
 from training import chat_risk, models, scores
 from training.answering import answers_on
 from training.balances import fit_tagger
-from training.contests import Job, evidence_contests, quotation_contests, reading_contests, sightings_of, taught_examples
+from training.contests import (
+    Job,
+    evidence_contests,
+    quotation_contests,
+    reading_contests,
+    sightings_of,
+    taught_examples,
+)
 from training.data import FOLDS, Report, for_each
 from training.examples import Example, examples_of
 from training.habits import habits_from

@@ -248,9 +248,14 @@ def _words(subject: Subject) -> Wording:
         workings = f" Computed from {told(_inputs(subject, inputs))}." if inputs else ""
         return Wording(statement + workings, short or statement)
     sentences = dict.fromkeys(piece.context for piece in quotations if piece.kind == "span")
-    return Wording(
-        f"The report says: “{' '.join(sentences)}”" if sentences else f"The table gives: {quoted}.", short
-    )
+    if sentences:
+        return Wording(f"The report says: “{' '.join(sentences)}”", short)
+    return Wording(f"The table gives: {'; '.join(dict.fromkeys(map(_under_labels, quotations)))}.", short)
+
+
+def _under_labels(cell: Evidence) -> str:
+    labels = ", ".join((*cell.row[-1:], *cell.column[-1:])) if cell.kind == "cell" else ""
+    return f"{cell.quote.strip()} ({labels})" if labels else cell.quote.strip()
 
 
 def _filled(subject: Subject, wording: str, dating: bool) -> str:

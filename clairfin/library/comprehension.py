@@ -31,7 +31,7 @@ class Pointing:
     ends: NDArray[np.float32]
 
     def best(self, start: int = 0, end: int = LONGEST_TEXT) -> tuple[float, int, int]:
-        """The likeliest answer within these offsets: its log odds against there being none, and its offsets."""
+        """The likeliest answer within these offsets: its log odds against "no answer", and its offsets."""
         inside = np.flatnonzero((self.words[:, 1] > start) & (self.words[:, 0] < end))
         if not inside.size:
             return UNREAD, start, start
@@ -65,6 +65,11 @@ class Comprehension:
     def __init__(self, folder: Path | None) -> None:
         self._relevance, self._extraction = Pretrained(*RELEVANCE, folder), Pretrained(*EXTRACTION, folder)
         self._scores, self._pointings = Cache[float](PAIRS_REMEMBERED), Cache[Pointing](PAIRS_REMEMBERED)
+
+    def fetch(self) -> None:
+        """Called for any question, so that only a user's first one needs the network."""
+        self._relevance.files()
+        self._extraction.files()
 
     def relevance(self, question: str, text: str) -> float:
         """In log odds."""

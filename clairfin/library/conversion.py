@@ -40,13 +40,17 @@ class _Graph:
 
     def normalised(self, value: str, skipped: str, layer: str) -> str:
         stored = (self.constant(self.weights[f"{layer}.LayerNorm.{part}"]) for part in ("weight", "bias"))
-        return self.add("SkipLayerNormalization", value, skipped, *stored, domain=_FUSED, epsilon=self._epsilon)
+        return self.add(
+            "SkipLayerNormalization", value, skipped, *stored, domain=_FUSED, epsilon=self._epsilon
+        )
 
 
 def converted(config_file: Path, weights_file: Path) -> bytes:
     """The graph takes the `tokens`, `types` and `places` of one text, and gives its `logits`."""
     config = json.loads(config_file.read_bytes())
-    weights = {name.removeprefix(f"{config['model_type']}."): w for name, w in load_file(weights_file).items()}
+    weights = {
+        name.removeprefix(f"{config['model_type']}."): w for name, w in load_file(weights_file).items()
+    }
     graph = _Graph(weights, config["layer_norm_eps"])
     # RoBERTa counts places from after its padding token.
     first = config["pad_token_id"] + 1 if config["model_type"] == "roberta" else 0
@@ -57,7 +61,9 @@ def converted(config_file: Path, weights_file: Path) -> bytes:
     for layer in range(config["num_hidden_layers"]):
         states = _layer(graph, states, f"encoder.layer.{layer}", config["num_attention_heads"])
     graph.add("Identity", _head(graph, states), name="logits")
-    inputs = [helper.make_tensor_value_info(n, TensorProto.INT64, [1, "n"]) for n in ("tokens", "types", "places")]
+    inputs = [
+        helper.make_tensor_value_info(n, TensorProto.INT64, [1, "n"]) for n in ("tokens", "types", "places")
+    ]
     outputs = [helper.make_tensor_value_info("logits", TensorProto.FLOAT, None)]
     model = helper.make_model(
         helper.make_graph(graph.nodes, "encoder", inputs, outputs, graph.constants),

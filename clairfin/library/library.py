@@ -18,9 +18,9 @@ from clairfin.facts.model import Facts
 from clairfin.facts.units.flow import with_scales_of
 from clairfin.library.cache import Cache
 from clairfin.library.catalog import Entry, Listing, Record
+from clairfin.library.comprehension import Comprehension
 from clairfin.library.corrections import Corrections
 from clairfin.library.disk import disk_errors
-from clairfin.library.comprehension import Comprehension
 from clairfin.library.embedders import Vectors, embed, make_embedder
 from clairfin.library.index import INDEX_VERSION
 from clairfin.library.routing import Router

@@ -40,12 +40,15 @@ class Pretrained:
         )[0][0]
         return found
 
+    def files(self) -> list[Path]:
+        return [self._file(name) for name in _FILES]
+
     def _load(self) -> tuple[Any, Any]:
         import onnxruntime
         from huggingface_hub import cached_assets_path
         from tokenizers import Tokenizer
 
-        config, weights, tokenizer = map(self._file, _FILES)
+        config, weights, tokenizer = self.files()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # It plans memory for each shape, and every text has its own.
@@ -64,7 +67,7 @@ class Pretrained:
 
     def _identity(self, weights: Path) -> str:
         status = weights.stat()
-        return key_of(weights, status.st_size, status.st_mtime_ns) if self.folder else self.revision
+        return key_of(weights.resolve(), status.st_size, status.st_mtime_ns) if self.folder else self.revision
 
     def _file(self, name: str) -> Path:
         """A cached file if there is one, so that only the first use touches the network."""
@@ -72,7 +75,9 @@ class Pretrained:
 
         if self.folder:
             if not (copy := self.folder / self.repository.partition("/")[2] / name).is_file():
-                raise LibraryError(f"{copy} is missing. Copy it from {self.repository}, or unset CLAIRFIN_MODELS.")
+                raise LibraryError(
+                    f"{copy} is missing. Copy it from {self.repository}, or unset CLAIRFIN_MODELS."
+                )
             return copy
         if isinstance(cached := try_to_load_from_cache(self.repository, name, revision=self.revision), str):
             return Path(cached)

@@ -19,7 +19,7 @@ WORDS_OF_CONTEXT, WORDS_WEIGHED = 36, 70
 class Perused:
     pointing: Pointing
     offsets: dict[int, int]
-    """Where each sentence that was read starts in the text that `pointing` is of, by its place in the document."""
+    """Where each sentence starts in the text that was read, by its place in the document."""
 
 
 class Perusal:
@@ -40,7 +40,10 @@ class Perusal:
         # A question names the issuer and the year, where a report says "we" and "this year".
         report = (catalogue.document.profile.issuer or "", catalogue.period.label if catalogue.period else "")
         before = own.lead or (self.sentences[at - 1].text if at and self.runs_on(at - 1) else "")
-        text, offsets = _joined(", ".join(filter(None, report)), *own.passage.headings[-1:], _ending(before)), {}
+        text, offsets = (
+            _joined(", ".join(filter(None, report)), *own.passage.headings[-1:], _ending(before)),
+            {},
+        )
         for place in (at, *self.following(at)):
             offsets[place] = len(text) + 1
             text += f" {self.sentences[place].text}"
@@ -67,7 +70,11 @@ class Perusal:
         _, passage, _, start = fact.id.split("/")
         place = bisect_right(self._starts, (int(passage[1:]), int(start))) - 1
         own = self.sentences[place] if place >= 0 else None
-        return (place, int(start) - own.start) if own and own.passage.id == passage and int(start) < own.end else None
+        return (
+            (place, int(start) - own.start)
+            if own and own.passage.id == passage and int(start) < own.end
+            else None
+        )
 
     @cached_property
     def _starts(self) -> list[tuple[int, int]]:

@@ -22,7 +22,9 @@ CUTS = ("answer", "from the answer", "whole", "with next", "with the rest", "nex
 _EDGES = " ,;:•–"
 _PAUSE = re.compile(r"[,;]\s|$")
 _WORD = re.compile(r"\S+")
-_ASKS = tuple(map(cues.cue, ("who|whom|when|where|how (?:long|often)", "which", f"how {cues.AUXILIARY}", "and")))
+_ASKS = tuple(
+    map(cues.cue, ("who|whom|when|where|how (?:long|often)", "which", f"how {cues.AUXILIARY}", "and"))
+)
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,9 @@ def best_quotations(question: str, operand: Operand, why: bool, ranker: Ranker) 
         left = [each for each in left if each not in alike]
 
 
-def quotation_field(question: str, operand: Operand, why: bool, ranker: Ranker) -> tuple[list[Quotation], Table]:
+def quotation_field(
+    question: str, operand: Operand, why: bool, ranker: Ranker
+) -> tuple[list[Quotation], Table]:
     """The ranker's best sentences are weighed against the question, and the best of those are read."""
     perusal, asked = ranker.perusal, set(stems_of(f"{operand.words} {operand.hints}"))
     rated = sorted(ranker.sentences(operand, why), key=lambda each: -each[1].score)[:SENTENCES_WEIGHED]
@@ -102,7 +106,9 @@ def _cuts(at: int, perusal: Perusal, perused: Perused) -> Iterator[tuple[str, li
 def _last_pause(text: str, start: int, end: int) -> int:
     """The end of the sentence, or of the last clause that there is room for."""
     room = [word.end() for word in _WORD.finditer(text, start)][:MOST_WORDS]
-    return max([end, *(each.start() for each in _PAUSE.finditer(text, end) if each.start() <= max(room, default=0))])
+    return max(
+        [end, *(each.start() for each in _PAUSE.finditer(text, end) if each.start() <= max(room, default=0))]
+    )
 
 
 def _that_fit(parts: list[Part], perusal: Perusal) -> list[Part]:

@@ -32,6 +32,9 @@ def _look(question: str, figure: Candidate, rankers: Rankers) -> dict[str, float
     if not (held := perusal.holding(figure.fact)):
         return {}
     perused = perusal.perused(question, held[0])
-    odds, share = perused.pointing.best()[0], perused.pointing.share_around(perused.offsets[held[0]] + held[1])
+    odds, share = (
+        perused.pointing.best()[0],
+        perused.pointing.share_around(perused.offsets[held[0]] + held[1]),
+    )
     found = (perusal.relevance(question, held[0]), odds, share, odds + math.log(share + 1e-6))
     return dict(zip(SECOND_LOOK, found, strict=True))

@@ -20,10 +20,10 @@ from clairfin.query.parser import Parsed
 from clairfin.ranking.binding import Rankers, bindings
 from clairfin.ranking.gaps import one_of_several, unknown_figure, with_gaps
 from clairfin.ranking.models import shares
+from clairfin.ranking.prose import Sentence
 from clairfin.ranking.quotations import Quotation, best_quotations
 from clairfin.ranking.readings import Worked, is_in_unit_asked, reading_table
 from clairfin.ranking.second_look import looked_at_again
-from clairfin.ranking.prose import Sentence
 from clairfin.ranking.stems import stems_of
 from clairfin.ranking.weights import Weights
 from clairfin.reasoners.local.claims import claim_of, draft_of
@@ -50,7 +50,9 @@ def worked_out(
 ) -> tuple[list[Proposal], str]:
     """Every reading whose arithmetic holds, and what stopped the first sure one whose arithmetic does not."""
     evidence = dict[str, Evidence]()
-    in_figures = [each for query in parsed.queries if query.form != "words" for each in _bound(query, rankers)]
+    in_figures = [
+        each for query in parsed.queries if query.form != "words" for each in _bound(query, rankers)
+    ]
     in_figures.sort(key=lambda each: -each.weakest.probability)
     in_words = [each for query in _in_words(parsed, in_figures) for each in _quoted(query, parsed, rankers)]
     likely = [each for each in in_figures if each.weakest.probability >= LEAST_STRENGTH] or in_figures[:1]
@@ -88,7 +90,10 @@ def _in_words(parsed: Parsed, in_figures: list[Worked]) -> list[Query]:
     """Quotations are slow to find, so they are sought for one wording, and not where a figure is sure."""
     is_sure = any(e.weakest.probability > NO_QUOTATION and e.query.operation == "lookup" for e in in_figures)
     quotations = [each for each in parsed.queries if each.operation == "quotation" and not is_sure]
-    return [*(q for q in parsed.queries if q.form == "words" and q.operation != "quotation"), *quotations[-1:]]
+    return [
+        *(q for q in parsed.queries if q.form == "words" and q.operation != "quotation"),
+        *quotations[-1:],
+    ]
 
 
 def _needs_no_whole(reading: Worked) -> bool:
@@ -164,7 +169,9 @@ def _bound(query: Query, rankers: Rankers) -> Iterator[Worked]:
 def _quoted(query: Query, parsed: Parsed, rankers: Rankers) -> list[Worked]:
     """Only the documents with the likeliest sentences are read closely."""
     operand, why = query.operands()[0], bool(cues.CAUSES.search(parsed.text))
-    rated = [(ranker, *each) for ranker in rankers.serving(operand) for each in ranker.sentences(operand, why)]
+    rated = [
+        (ranker, *each) for ranker in rankers.serving(operand) for each in ranker.sentences(operand, why)
+    ]
     rated = sorted(rated, key=lambda each: -each[2].score)[:MOST_QUOTED]
     rated = [each for each in rated if each[2].probability >= LEAST_STRENGTH]
     if query.operation != "quotation":

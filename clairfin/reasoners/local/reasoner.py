@@ -44,6 +44,7 @@ class LocalReasoner:
         return await asyncio.to_thread(self._plan, brief.question, brief.history, brief.shelf, brief.cell)
 
     def _plan(self, question: str, history: list[Turn], shelf: Shelf, cell: Cell | None = None) -> Plan:
+        shelf.library.comprehension.fetch()
         if history and outline(question).leans:
             return self._plan_follow_up(question, history, shelf)
         request = read_request(question)

@@ -39,6 +39,28 @@ Capital expenditure is expected to reach $70 million in 2024.
 Gross debt was $300 million in 2023.
 
 We bought back 20,000 shares for $3 million in 2023.
+
+## Outlook
+
+We do not expect to pay a dividend before the new vessel is delivered.
+
+Fares are expected to rise by more than 2% next year, as the board has decided to pass on higher pilotage fees.
+
+## Principal risks
+
+The main risks to the business are:
+
+- storms that close the strait;
+- a shortage of certified officers;
+- tighter limits on sulphur emissions.
+
+## Advisers
+
+| Role | Firm | Office |
+|---|---|---|
+| Auditor | Hallberg & Moe | Bergen |
+| Legal counsel | Strand Partners | Oslo |
+| Registrar | Fjord Securities Services | Stavanger |
 """
 
 
@@ -55,10 +77,29 @@ We bought back 20,000 shares for $3 million in 2023.
         ("What is included in port charges?", "berthing fees, pilotage and waste disposal"),
         ("How are vessels depreciated?", "straight-line method"),
         ("Who is the chief financial officer?", "Ada Lindqvist"),
+        ("Which firm is the auditor?", "Hallberg & Moe"),
+        ("Why are fares expected to rise?", "higher pilotage fees"),
     ],
 )
 def test_the_words_that_answer_are_quoted(reports, question, words):
     assert words in reports(question, review=REVIEW).short_answer
+
+
+def test_a_quotation_runs_over_a_list_and_cites_each_item(reports):
+    answer = reports("What are the main risks to the business?", review=REVIEW)
+    quotes = " ".join(each.quote for each in answer.claims[0].citations)
+    for item in ("storms", "certified officers", "sulphur"):
+        assert item in answer.short_answer and item in quotes
+
+
+def test_a_quotation_leaves_out_what_is_not_needed(reports):
+    answer = reports("Why did fuel costs rise in 2023?", review=REVIEW)
+    assert "Freight" not in answer.answer
+    assert "Fuel costs rose 9% in 2023, mainly due to dearer diesel." in answer.answer
+
+
+def test_a_quoted_cell_is_given_with_its_row_and_column(reports):
+    assert "Hallberg & Moe (Auditor, Firm)" in reports("Which firm is the auditor?", review=REVIEW).answer
 
 
 @pytest.mark.parametrize(
