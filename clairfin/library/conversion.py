@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +23,7 @@ class _Graph:
         self.constants.append(numpy_helper.from_array(value, f"constant {len(self.constants)}"))
         return self.constants[-1].name
 
-    def add(self, operator: str, *inputs: str, domain: str = "", name: str = "", **settings: object) -> str:
+    def add(self, operator: str, *inputs: str, domain: str = "", name: str = "", **settings: Any) -> str:
         output = name or f"value {len(self.nodes)}"
         self.nodes.append(helper.make_node(operator, inputs, [output], None, None, domain, **settings))
         return output

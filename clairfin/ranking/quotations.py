@@ -159,5 +159,5 @@ def _among_rivals(rows: list[dict[str, float]], relevance: list[float]) -> Table
     if rows:
         for name in ("sentence's score", "relevance", "both", "odds of an answer"):
             columns[f"{name}, behind best"] = columns[name] - columns[name].max()
-        columns["relevance above usual"] = columns["relevance"] - np.median(relevance)
+        columns["relevance above usual"] = columns["relevance"] - np.float32(np.median(relevance))
     return Table.of(columns, len(rows))
