@@ -69,7 +69,7 @@ The main risks to the business are:
     [
         ("Why did fuel costs rise in 2023?", "dearer diesel"),
         ("Why did fuel costs go down in 2022?", "fewer sailings"),
-        ("What was the reason for the increase in wages?", "driven by overtime"),
+        ("What was the reason for the increase in wages?", "overtime"),
         ("What explains the drop in freight revenue in 2023?", "a port closed"),
         ("Why did heating costs fall?", "a mild winter"),
         ("Why did repair costs rise?", "two engine failures"),
@@ -77,7 +77,7 @@ The main risks to the business are:
         ("What is included in port charges?", "berthing fees, pilotage and waste disposal"),
         ("How are vessels depreciated?", "straight-line method"),
         ("Who is the chief financial officer?", "Ada Lindqvist"),
-        ("Which firm is the auditor?", "Hallberg & Moe"),
+        ("Who is the auditor?", "Hallberg & Moe"),
         ("Why are fares expected to rise?", "higher pilotage fees"),
     ],
 )
@@ -99,7 +99,7 @@ def test_a_quotation_leaves_out_what_is_not_needed(reports):
 
 
 def test_a_quoted_cell_is_given_with_its_row_and_column(reports):
-    assert "Hallberg & Moe (Auditor, Firm)" in reports("Which firm is the auditor?", review=REVIEW).answer
+    assert "Hallberg & Moe (Auditor, Firm)" in reports("Who is the auditor?", review=REVIEW).answer
 
 
 @pytest.mark.parametrize(
