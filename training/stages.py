@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 
 from clairfin.audit.risk import built_in
@@ -23,6 +23,7 @@ from training.contests import (
 )
 from training.data import FOLDS, Report, for_each
 from training.examples import Example, examples_of
+from training.expectations import fit_expectations
 from training.habits import habits_from
 from training.losses import Contest
 from training.vectors import distil
@@ -52,6 +53,13 @@ class Training:
         self.job.save(
             "folds", [(habits_from([each for each in seen if each.fold != fold]), {}) for fold in EVERY_FOLD]
         )
+
+    def expectations(self) -> None:
+        def of(fold: int) -> dict[str, list[float]]:
+            return fit_expectations(q for each in self.reports if each.fold != fold for q in each.questions)
+
+        folds = enumerate(self.job.load("folds"))
+        self.job.save("folds", [(replace(habits, answers=of(at)), own) for at, (habits, own) in folds])
 
     def labelled(self) -> None:
         self.job.save(
@@ -125,6 +133,7 @@ STAGES = (
     "balances",
     "vectors",
     "habits",
+    "expectations",
     "labelled",
     "first_rankers",
     "taught",

@@ -87,7 +87,8 @@ EITHER_WAY = cue(
 CAUSES = cue(
     r"why|reasons?|reasoning|rationale|drivers? (?:of|behind)|(?:main|key|primary) drivers?|factors?|blamed?",
     r"(?:what|which)(?: \w+){0,2} (?:caused?|causes|drove|drives?|driving|led to|explains?|explained"
-    r"|pushed|kept|lifted)",
+    r"|pushed|kept|lifted|prompted|triggered|gave rise)",
+    r"what (?:made|makes)(?! up)|explanation",
     r"(?:is|was|lay|lies|were) behind|(?:driven|caused|explained|influenced) by\W*$|(?:due|attributable"
     r"|attributed) to\W*$",
     r"attribute|credit(?= for)|causes? (?:of|for)",

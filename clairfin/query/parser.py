@@ -34,6 +34,7 @@ _ASIDE = re.compile(
 )
 _TO_DATE_PHRASE = cues.cue(r"(?:(?:over|for|in|during) (?:the )?)?(?:TTM|YTD)")
 _RATES = cues.cue(r"margin|rate|ratio|yield|inflation|how fast", rf"{cues.SHARES} of|what {cues.SHARES}")
+_WHAT_HAPPENED = cues.cue(cues.CAUSES.pattern, "happened|going on")
 _HOW_MUCH = cues.cue(r"how (?:much|many|large|big|high|far|fast)")
 _IN_PERCENT = cues.cue(
     r"what per ?cent(?:age)?|(?:percent(?:age)?|%|pct) (?:change|chg|growth|increase|decrease|terms)"
@@ -123,7 +124,8 @@ def _wordings(text: str, context: str, phrases: Phrases, request: Request) -> It
     core = text[lead.end() :] if lead else text
     wordings = {text: "", core: text.removesuffix(core)}
     wordings.setdefault(_ASIDE.sub(" ", core), f"{wordings[core]} {' '.join(_ASIDE.findall(core))}")
-    if words_of(context) and cues.PRONOUNS.search(text):
+    bare_why = _WHAT_HAPPENED.search(text) and len(terms(words_of(text))) <= FEW_WORDS
+    if words_of(context) and (bare_why or cues.PRONOUNS.search(text)):
         wordings[f"{core.rstrip('?. ')} {words_of(context)}"] = ""
     points = request.scale in RATE_SCALES - {"percent"} or bool(cues.POINTS.search(text))
     money = bool(request.currency or request.scale not in (None, *RATE_SCALES) or cues.MONEY.search(text))

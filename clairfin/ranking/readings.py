@@ -91,6 +91,8 @@ class Worked:
     """The one figure that a list was found by: its total, or its latest."""
     second_look: dict[str, float] = field(default_factory=dict)
     """What the models that read prose make of its one figure, by the names in SECOND_LOOK."""
+    expected: float = 0.9
+    """The probability that the question asks for its kind of answer. A list's kind is not in doubt."""
 
     @property
     def candidates(self) -> list[Candidate]:
@@ -222,6 +224,8 @@ def _against_question(reading: Worked, parsed: Parsed) -> dict[str, float]:
         if each.operation in ("lookup", "each period", query.operation)
     )
     return {
+        "kind expected": reading.expected,
+        "kind's odds": math.log((reading.expected + 0.003) / (1.003 - reading.expected)),
         "level for a change": copied and level and bool(_ASKS_FOR_CHANGE.search(parsed.text)),
         "amount for a change": copied and level and not rates and bool(cues.CHANGES.search(parsed.text)),
         "growth of a rate": rates and "growth" in query.operation,

@@ -1,7 +1,7 @@
 """Everything that was learnt. `python -m training` writes these files."""
 
 import json
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -41,6 +41,8 @@ class WordHabits:
     """How a question's word shifts the log odds of each kind of unit."""
     stand_ins: dict[str, dict[str, float]]
     """The words that labels print for a question's word, and how reliably."""
+    answers: dict[str, list[float]] = field(default_factory=dict)
+    """How a question's word, or pair of words, shifts the log odds of each kind of answer."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +71,7 @@ def load_model(path: Path) -> Model:
     with np.load(path) as stored:
 
         def part(kind: type[Part]) -> Part:
-            return kind(*(stored[field.name] for field in fields(kind)))
+            return kind(*(stored[each.name] for each in fields(kind)))
 
         trees = part(Trees) if "roots" in stored else None
         return Model(tuple(stored["names"].tolist()), part(Encoding), part(Network), trees)

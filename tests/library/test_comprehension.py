@@ -38,7 +38,9 @@ def test_odd_characters_and_the_models_own_marks_do_not_shift_the_offsets(models
 
 def test_a_text_that_answers_is_more_relevant_than_one_that_only_shares_words(models):
     question, table = "Why did wages rise?", "The rise in wages is shown in the table."
-    assert models.relevance(question, "Pay went up because of overtime.") > models.relevance(question, TEXT[:44])
+    assert models.relevance(question, "Pay went up because of overtime.") > models.relevance(
+        question, TEXT[:44]
+    )
     assert models.relevance(question, "Wages rose because of overtime.") > models.relevance(question, table)
 
 

@@ -18,6 +18,7 @@ from clairfin.query import cues
 from clairfin.query.model import Query
 from clairfin.query.parser import Parsed
 from clairfin.ranking.binding import Rankers, bindings
+from clairfin.ranking.expectations import expected_of, kind_of
 from clairfin.ranking.gaps import one_of_several, unknown_figure, with_gaps
 from clairfin.ranking.models import shares
 from clairfin.ranking.prose import Sentence
@@ -32,6 +33,7 @@ from clairfin.state.evidence import Evidence
 from clairfin.state.ledger import Draft, Ledger
 
 LEAST_STRENGTH, SURE_STRENGTH, NO_QUOTATION = 0.002, 0.5, 0.8
+WORDS_POSSIBLE, WORDS_LIKELY = 0.02, 0.2
 SAY_ALONE, ALIKE = 0.15, 0.05
 MOST_FIGURE_READINGS, MOST_QUOTED = 24, 2
 
@@ -54,7 +56,9 @@ def worked_out(
         each for query in parsed.queries if query.form != "words" for each in _bound(query, rankers)
     ]
     in_figures.sort(key=lambda each: -each.weakest.probability)
-    in_words = [each for query in _in_words(parsed, in_figures) for each in _quoted(query, parsed, rankers)]
+    expected = expected_of(parsed.text, rankers.each[0].weights.habits.answers)
+    quoting = _in_words(parsed, in_figures, expected["words"])
+    in_words = [each for query in quoting for each in _quoted(query, parsed, rankers)]
     likely = [each for each in in_figures if each.weakest.probability >= LEAST_STRENGTH] or in_figures[:1]
     likely = looked_at_again(parsed, [with_gaps(each, parsed.text, rankers) for each in likely], rankers)
     proposals, obstacle = list[Proposal](), ""
@@ -77,6 +81,8 @@ def worked_out(
             continue
         result = next((each.exact for each in argument.results if each.exact), None)
         answered = replace(reading, answer=argument.short_answer, result=result)
+        if not reading.query.is_a_list:
+            answered = replace(answered, expected=expected[kind_of(answered)])
         proposals += [Proposal(answered, draft)] * is_in_unit_asked(answered, parsed)
         if len(proposals) >= len(in_words) + MOST_FIGURE_READINGS:
             break
@@ -86,10 +92,11 @@ def worked_out(
     return proposals, obstacle or next(filter(None, unknown), "")
 
 
-def _in_words(parsed: Parsed, in_figures: list[Worked]) -> list[Query]:
-    """Quotations are slow to find, so they are sought for one wording, and not where a figure is sure."""
+def _in_words(parsed: Parsed, in_figures: list[Worked], expected: float) -> list[Query]:
+    """Quotations are slow to find, so they are sought for one wording, and only where words may be wanted."""
     is_sure = any(e.weakest.probability > NO_QUOTATION and e.query.operation == "lookup" for e in in_figures)
-    quotations = [each for each in parsed.queries if each.operation == "quotation" and not is_sure]
+    wanted = not in_figures or expected > (WORDS_LIKELY if is_sure else WORDS_POSSIBLE)
+    quotations = [each for each in parsed.queries if each.operation == "quotation" and wanted]
     return [
         *(q for q in parsed.queries if q.form == "words" and q.operation != "quotation"),
         *quotations[-1:],
