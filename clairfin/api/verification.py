@@ -16,7 +16,7 @@ from clairfin.exports.review.checked import CheckedDraft
 from clairfin.graph.verifying import verification_graph
 from clairfin.library import Entry
 from clairfin.library.sources import expanded
-from clairfin.nodes.verifying import read_draft
+from clairfin.nodes.verifying import statements_of
 from clairfin.state.method import Method
 from clairfin.state.record import Json
 from clairfin.state.verification import ReadSubmission
@@ -39,12 +39,8 @@ async def check_draft(
 ) -> CheckedDraft:
     """A string is always the draft's text, and never a path. `name` stands for a file in messages."""
     held, entries = await asyncio.to_thread(held_apart, draft, name, desk.library, entries)
-    if isinstance(draft, str):
-        submitted: Json = {"draft": draft}
-    else:
-        read = await asyncio.to_thread(read_draft, draft, name or draft.name, desk.library, list(entries))
-        submitted = {"to_check": [statement.to_json() for statement in read]}
-    submitted["documents"] = [entry.id for entry in entries]
+    read = await asyncio.to_thread(statements_of, held.document, desk.library, list(entries))
+    submitted = {"to_check": [each.to_json() for each in read], "documents": [entry.id for entry in entries]}
     graph = verification_graph(lambda: desk.resources, ReadSubmission)
     findings: Json = {}
     done = total = 0

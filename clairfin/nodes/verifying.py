@@ -2,11 +2,11 @@
 
 import asyncio
 from functools import partial
-from pathlib import Path
 
 from clairfin.documents.model import Document
 from clairfin.errors import InputError
 from clairfin.library import Entry, Library
+from clairfin.library.copies import apart_from
 from clairfin.library.freshness import fitting
 from clairfin.library.shelf import Shelf
 from clairfin.nodes.court import Court
@@ -15,7 +15,7 @@ from clairfin.reasoners.meter import metering
 from clairfin.state.answer import Source, Usage
 from clairfin.state.record import Json
 from clairfin.state.verification import DraftState, Examination, Statement, StatementResult, Verification
-from clairfin.verifying.drafts import draft_from, draft_in
+from clairfin.verifying.drafts import draft_from
 from clairfin.verifying.readings import Reports
 from clairfin.verifying.statements import statements_in
 from clairfin.verifying.verdicts import verdict_on
@@ -31,7 +31,8 @@ async def reader(state: DraftState, court: Court) -> Json:
         statements = [Statement.model_validate(statement) for statement in state["to_check"]]
     else:
         draft = await asyncio.to_thread(draft_from, state.get("draft"))
-        statements = await asyncio.to_thread(_statements, draft, library, entries)
+        entries = list(await asyncio.to_thread(apart_from, draft, "The draft", library, entries))
+        statements = await asyncio.to_thread(statements_of, draft, library, entries)
     if statements and not entries and not await asyncio.to_thread(library.entries):
         raise InputError("The library is empty. Name a report after the draft, or run: clairfin ingest FILE")
     parts = (statements[at : at + STATEMENTS_A_CALL] for at in range(0, len(statements), STATEMENTS_A_CALL))
@@ -45,12 +46,7 @@ async def reader(state: DraftState, court: Court) -> Json:
     }
 
 
-def read_draft(path: Path, name: str, library: Library, entries: list[Entry]) -> list[Statement]:
-    """The file is read, and never joins the library."""
-    return _statements(draft_in(path, name), library, entries)
-
-
-def _statements(draft: Document, library: Library, entries: list[Entry]) -> list[Statement]:
+def statements_of(draft: Document, library: Library, entries: list[Entry]) -> list[Statement]:
     statements = statements_in(draft, partial(_issuers, library, entries))
     if sum(len(statement.checks) for statement in statements) > MOST_CHECKS:
         raise InputError(f"The draft has over {MOST_CHECKS:,} figures to check. Check it in parts.")

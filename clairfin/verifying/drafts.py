@@ -23,7 +23,7 @@ def draft_in(path: Path, name: str) -> Document:
     _check_length(sum(len(passage.text) for passage in draft.passages))
     if draft.problems and not (draft.passages or draft.tables):
         raise InputError(f"{name} could not be read. {draft.problems[0].message}")
-    return draft_from(text_of(path, name), name) if name.lower().endswith((".md", ".markdown")) else draft
+    return draft_from(text_of(path, name), name) if path.suffix.lower() in (".md", ".markdown") else draft
 
 
 def draft_from(text: object, name: str = "The draft") -> Document:

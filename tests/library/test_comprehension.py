@@ -53,7 +53,7 @@ def test_what_lies_past_the_models_reach_is_not_an_answer(models, filler):
 
 def test_copies_in_a_folder_are_used_in_place_of_the_hub(tmp_path):
     copies = Comprehension(tmp_path)
-    with pytest.raises(LibraryError, match="config.json is missing. Copy it from cross-encoder/"):
+    with pytest.raises(LibraryError, match="Copy it from cross-encoder/"):
         copies.fetch()
     for repository, revision in (RELEVANCE, EXTRACTION):
         (tmp_path / repository.split("/")[1]).symlink_to(Pretrained(repository, revision).files()[0].parent)

@@ -82,3 +82,4 @@ def _findings(check: CheckResult) -> Iterator[str]:
     if more := len(check.citations[MOST_SOURCES_LISTED:]):
         yield f"… and {more} more"
     yield from (f"Disagrees: {source_line(each)}" for each in check.conflicts)
+    yield from (f"Perhaps taken from: {source_line(each)}" for each in check.mistaken_for)

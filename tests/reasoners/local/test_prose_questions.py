@@ -44,7 +44,7 @@ We bought back 20,000 shares for $3 million in 2023.
 
 We do not expect to pay a dividend before the new vessel is delivered.
 
-Fares are expected to rise by more than 2% next year, as the board has decided to pass on higher pilotage fees.
+Fares are expected to rise by more than 2% next year, because we will pass on higher pilotage fees.
 
 ## Principal risks
 
