@@ -45,7 +45,6 @@ class Pretrained:
 
     def _load(self) -> tuple[Any, Any]:
         import onnxruntime
-        from huggingface_hub import cached_assets_path
         from tokenizers import Tokenizer
 
         config, weights, tokenizer = self.files()
@@ -53,16 +52,14 @@ class Pretrained:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False  # It plans memory for each shape, and every text has its own.
         options.log_severity_level = 4
-        graph = cached_assets_path("clairfin") / f"{key_of(self._identity(weights), CONVERSION_VERSION)}.onnx"
         try:
-            if not graph.is_file():
-                _convert(config, weights, graph)
+            graph = _graph(config, weights, key_of(self._identity(weights), CONVERSION_VERSION))
             session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
             return Tokenizer.from_file(str(tokenizer)).compile(), session
         except Exception as error:  # These libraries' errors have no narrower common base.
             raise LibraryError(
-                f"The model {self.repository} could not be loaded ({type(error).__name__}). "
-                f"Delete {weights.parent} and {graph}, and fetch it again."
+                f"The model in {weights.parent} could not be loaded ({type(error).__name__}). "
+                f"Fetch it again from {self.repository}."
             ) from error
 
     def _identity(self, weights: Path) -> str:
@@ -90,10 +87,20 @@ class Pretrained:
             ) from error
 
 
-def _convert(config: Path, weights: Path, graph: Path) -> None:
-    from clairfin.library.conversion import converted
+def _graph(config: Path, weights: Path, key: str) -> Path | bytes:
+    """It is kept in the hub's cache. Where that cannot be written, each process converts for itself."""
+    from huggingface_hub import cached_assets_path
 
-    with FileLock(graph.with_name("lock")):
-        if not graph.is_file():
-            with writing(graph) as file:
-                file.write(converted(config, weights))
+    def made() -> bytes:
+        from clairfin.library.conversion import converted
+
+        return converted(config, weights)
+
+    try:
+        kept = cached_assets_path("clairfin") / f"{key}.onnx"
+        if not kept.is_file():
+            with FileLock(kept.with_name("lock")), writing(kept) as file:
+                file.write(made())
+    except (OSError, ValueError):  # The hub gives the second for a file in its folder's place.
+        return made()
+    return kept

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
@@ -21,6 +22,10 @@ AS_LIKELY = 0.04
 CUTS = ("answer", "from the answer", "whole", "with next", "with the rest", "next", "the rest")
 _EDGES = " ,;:•–"
 _PAUSE = re.compile(r"[,;]\s|$")
+_QUALIFIES = re.compile(
+    r"(?i)n['’]t\b|\b(?:not|no|never|neither|nor|cannot|unlikely|without|(?-i:may)|might|could|if|unless"
+    r"|except|exclud\w+)\b"
+)
 _WORD = re.compile(r"\S+")
 _ASKS = tuple(
     map(cues.cue, ("who|whom|when|where|how (?:long|often)", "which", f"how {cues.AUXILIARY}", "and"))
@@ -69,7 +74,8 @@ def quotation_field(
     for at, rating in rated[:SENTENCES_READ]:
         perused, seen = perusal.perused(question, at), set[str]()
         for cut, parts in _cuts(at, perusal, perused):
-            spans = (_trimmed(perusal.sentences[place].part(start, end)) for place, start, end in parts)
+            kept = _with_its_qualifiers(parts, perusal.sentences)
+            spans = (_trimmed(perusal.sentences[place].part(start, end)) for place, start, end in kept)
             quotation = Quotation(ranker.id, tuple(span for span in spans if span.text), rating, cut)
             is_news = not asked.issuperset(stems_of(quotation.text))
             if is_news and quotation.text not in seen and len(quotation.text.split()) <= MOST_WORDS:
@@ -101,6 +107,20 @@ def _cuts(at: int, perusal: Perusal, perused: Perused) -> Iterator[tuple[str, li
     yield from (("next", [each]) for each in rest[:1])
     yield from (("with the rest", _that_fit([own, *rest], perusal)) for _ in rest[1:2])
     yield from (("the rest", _that_fit(rest, perusal)) for _ in rest[1:2])
+
+
+def _with_its_qualifiers(parts: list[Part], sentences: list[Sentence]) -> list[Part]:
+    """ "We do not expect to pay a dividend" is never cut to "pay a dividend", nor a list from its "not"."""
+    if not parts:
+        return parts
+    at, start, end = parts[0]
+    own = sentences[at]
+    if _QUALIFIES.search(f"{own.text[:start]} {own.text[end:]}"):
+        parts = [(at, 0, len(own.text)), *parts[1:]]
+    if own.passage.kind == "item" and _QUALIFIES.search(own.lead):
+        openings = (place for place in reversed(range(at)) if sentences[place].text == own.lead)
+        parts = [*((place, 0, len(own.lead)) for place in islice(openings, 1)), *parts]
+    return parts
 
 
 def _last_pause(text: str, start: int, end: int) -> int:

@@ -1,5 +1,7 @@
 """The two published models that read prose, as they run here: converted, in 8 bits, a word at a time."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from clairfin.errors import LibraryError
@@ -58,3 +60,10 @@ def test_copies_in_a_folder_are_used_in_place_of_the_hub(tmp_path):
     for repository, revision in (RELEVANCE, EXTRACTION):
         (tmp_path / repository.split("/")[1]).symlink_to(Pretrained(repository, revision).files()[0].parent)
     assert answer(copies, "How far did the yen fall?") == "2.7%."
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path, monkeypatch):
+    repository, revision = RELEVANCE
+    (tmp_path / repository.split("/")[1]).symlink_to(Pretrained(repository, revision).files()[0].parent)
+    monkeypatch.setattr("huggingface_hub.cached_assets_path", Mock(side_effect=PermissionError))
+    assert Comprehension(tmp_path).relevance("Why did wages rise?", TEXT) > 0

@@ -54,6 +54,11 @@ The main risks to the business are:
 - a shortage of certified officers;
 - tighter limits on sulphur emissions.
 
+The fleet's insurance does not cover:
+
+- damage by ice;
+- acts of war.
+
 ## Advisers
 
 | Role | Firm | Office |
@@ -96,6 +101,17 @@ def test_a_quotation_leaves_out_what_is_not_needed(reports):
     answer = reports("Why did fuel costs rise in 2023?", review=REVIEW)
     assert "Freight" not in answer.answer
     assert "Fuel costs rose 9% in 2023, mainly due to dearer diesel." in answer.answer
+
+
+@pytest.mark.parametrize(
+    ("question", "words"),
+    [
+        ("What is the outlook for the dividend?", "do not expect to pay a dividend"),
+        ("What does the fleet's insurance say about damage by ice?", "does not cover"),
+    ],
+)
+def test_a_quotation_keeps_its_negation(likeliest, question, words):
+    assert words in likeliest(question, review=REVIEW)
 
 
 def test_a_quoted_cell_is_given_with_its_row_and_column(reports):
