@@ -21,6 +21,7 @@ from clairfin.state.ledger import Trial
 
 # Of the ranker's probability of "none of them". Between FOUND and ABSENT it cannot tell.
 FOUND, ABSENT, UNSAID = 0.3, 0.93, 0.5
+FAR_FETCHED = 0.1
 PERIODS_NAMED, MATCHES_NAMED = 6, 3
 ADVISED_AGAINST = "The evidence found does not settle it."
 COULD_NOT_TELL = "Could not tell whether the documents give it: nothing matches well enough."
@@ -95,7 +96,8 @@ def _cause(trial: Trial, fault: str, survey: Survey, evidence: Mapping[str, Evid
         )
     lack = None if trial.dismissal else _lack(survey, evidence, [] if draft else trial.ledger.picks)
     # The ranker's doubt does not outweigh a draft that was borne out, or a check's own objection to one.
-    if lack and (lack.kind == "other_period" or not (draft and (fault or trial.docket))):
+    stands = draft and draft.confidence >= FAR_FETCHED and (fault or trial.docket)
+    if lack and (lack.kind == "other_period" or not stands):
         return lack._replace(text=f"{fault} {lack.text}".strip())
     if fault:
         return Cause("ruled_out", fault, found)

@@ -253,6 +253,13 @@ def is_in_unit_asked(reading: Worked, parsed: Parsed) -> bool:
     if result is None or query.form != "figure":
         return True
     rate = result.unit.scale in RATE_SCALES
+    # A share of GDP is not GDP.
+    if (
+        rate
+        and (whole := set(stems_of(result.unit.measure)))
+        and whole == set(stems_of(query.operands()[0].words))
+    ):
+        return False
     if (
         query.measure == "printed"
         and query.operation == "lookup"

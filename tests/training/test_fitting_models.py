@@ -5,7 +5,7 @@ import pytest
 
 from clairfin.audit.risk import load_risk_model
 from clairfin.ranking.models import Table, shares
-from clairfin.ranking.weights import FOLDER, _model
+from clairfin.ranking.weights import FOLDER, load_model
 from training import chat_risk, models
 from training.data import OWN_QUESTIONS, Question, _folds
 from training.losses import Contest
@@ -23,7 +23,7 @@ def contests(count, seed):
 @pytest.mark.parametrize("trees", [0, 80])
 def test_a_stored_model_picks_the_right_candidate_and_knows_when_there_is_none(tmp_path, trees):
     models.save(models.fit(contests(1500, 0), models.Recipe(2, 30, trees)), tmp_path / "model.npz")
-    model = _model(tmp_path / "model.npz")
+    model = load_model(tmp_path / "model.npz")
     agreed = []
     for contest in contests(200, 1):
         chances = shares(model.scores(contest.table))

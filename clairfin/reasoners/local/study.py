@@ -27,7 +27,8 @@ from clairfin.reasoners.local.line_items import OnStatements, as_one_item
 from clairfin.reasoners.local.proposals import Proposal, weighed, worked_out
 
 QUESTIONS_REMEMBERED = 64
-LEAST_PROPOSED = 0.04
+LEAST_PROPOSED, LEAST_PAST_AN_OBSTACLE = 0.04, 0.2
+"""What stopped a sure reading tells the user more than an unlikely one does."""
 MOST_PROPOSED, MOST_UNLIKELY = 4, 3
 
 Pins = tuple[tuple[Operand, tuple[str, ...]], ...]
@@ -125,7 +126,8 @@ class Student:
             if proposals and (stopped := proposals[0].reading.obstacle):
                 return Study(parsed, [], proposals[:1], stopped)
             proposals = [each for each in proposals if not each.reading.obstacle]
-            count = min(sum(each.draft.confidence >= LEAST_PROPOSED for each in proposals), MOST_PROPOSED)
+            least = LEAST_PAST_AN_OBSTACLE if obstacle else LEAST_PROPOSED
+            count = min(sum(each.draft.confidence >= least for each in proposals), MOST_PROPOSED)
             return Study(parsed, proposals[:count], proposals[count:][:MOST_UNLIKELY], obstacle)
 
         return self._studies.get((key, *map(ref, rankers.each)), studied)
