@@ -69,7 +69,9 @@ _SHARE = re.compile(
     r"|\b(?:as an?|its|their|the|what) (?:share|proportion)(?=(?: (?:is|was) (?:that|it))?\W*$)"
     r"|'s share(?: of (?:that|it))?(?=\W*$)"
 )
-_UNNAMED = re.compile(r"(?i)(?:first|second|third|other|former|latter)(?: ones?)?|.*\b(?:not|\w+n't|if)\b.*")
+_UNNAMED = re.compile(
+    r"(?i)(?:first|second|third|other|former|latter)(?: ones?| segment| division)?|.*\b(?:not|\w+n't|if)\b.*"
+)
 _A_PART = cues.cue(r"the (?:part|portion|piece|bit)(?! of)")
 _AFRESH = re.compile(rf"(?i)\b(?:{cues.AUXILIARY}|be)$")
 _WHAT_IT_WAS = re.compile(

@@ -9,7 +9,7 @@ from typing import get_args
 import numpy as np
 
 from clairfin.finance.quantities import Quantity, in_units
-from clairfin.finance.units import RATE_SCALES
+from clairfin.finance.units import RATE_SCALES, SCALE_FACTORS
 from clairfin.query import cues
 from clairfin.query.model import MEASURES, OPERATIONS, Form, Kind, Operand, Query
 from clairfin.query.parser import Parsed
@@ -47,6 +47,11 @@ _FACETS: dict[str, Callable[[Candidate], object]] = {
 }
 _SUM = cues.cue("sum|add(?:ed)?|combined|together")
 _WHAT_SHARE = cues.cue(r"what (?:share|proportion|fraction) (?:of|was|were|is|did|does|do)")
+_PER_SHARE = re.compile(r"(?i)^(?!.*\b(?:shares|used|total)\b).*\bper share\W*(?:(?:in|for|at) [^,]*)?$")
+_LEAVING_OUT = cues.cue("excluding|excl|net of|without|other than")
+_SAYS_WHAT_IS_LEFT_OUT = re.compile(
+    r"(?i)\b(?:exclu\w+|excl?|ex|net|without|other than|before|non)\b|\w\W+less\b"
+)
 _ADDING = re.compile("sum|average|added")
 _COSTS = cues.cue(
     r"costs?|expenses?|spen[dt]\w*|pa(?:id|y\w*)|purchases?|capex|dividends?|buybacks?|charges?"
@@ -248,11 +253,13 @@ def is_in_unit_asked(reading: Worked, parsed: Parsed) -> bool:
         rating, moved = reading.weakest, any(cues.CHANGES.search(each.words) for each in query.operands())
         is_a_rate = reading.candidates[0].fact.unit.scale in RATE_SCALES
         return not moved or is_a_rate or bool(rating["is a change"]) or not rating["all lacks most"]
-    if not _adds_up(reading, parsed):
+    if not _adds_up(reading, parsed) or _is_what_was_left_out(reading):
         return False
     if result is None or query.form != "figure":
         return True
     rate = result.unit.scale in RATE_SCALES
+    if SCALE_FACTORS[result.unit.scale] >= SCALE_FACTORS["thousand"] and _PER_SHARE.search(parsed.text):
+        return query.operation != "lookup" or query.measure != "printed"
     # A share of GDP is not GDP.
     if (
         rate
@@ -274,6 +281,17 @@ def is_in_unit_asked(reading: Worked, parsed: Parsed) -> bool:
     if parsed.unit == "percent" or _WHAT_SHARE.search(parsed.text):
         return not (result.unit.currency or (result.unit.scale and not rate))
     return not (rate and parsed.unit == "money")
+
+
+def _is_what_was_left_out(reading: Worked) -> bool:
+    """ "Debt, excluding the current portion" is not the row "Current portion of debt"."""
+    for operand, found in reading.binding.items():
+        line, (_, *left_out) = found[0].line, _LEAVING_OUT.split(operand.words)
+        named = set(stems_of(" ".join(left_out)))
+        says_so = line.sentence or _SAYS_WHAT_IS_LEFT_OUT.search(f"{line.own} {line.across}")
+        if named and named <= set(stems_of(line.own)) and not says_so:
+            return True
+    return False
 
 
 def _adds_up(reading: Worked, parsed: Parsed) -> bool:

@@ -31,6 +31,8 @@ ABOUT, NEARLY, ROUNDEST = Decimal("0.02"), Decimal("0.05"), Decimal("0.1")
 """How far off, as a share of it, a hedged figure may be: as a rule, from below, and if it ends in zeros."""
 LOOSEST_BOUND = 2
 """"More than X" is not taken to vouch for over twice X."""
+COARSEST = 50
+"""In a stated figure's own rounding: 6% and 7% do not vouch for a rise of 110 basis points."""
 WRONG_POWERS = (-6, -3, -2, -1, 1, 2, 3, 6)
 _OVER, _UNDER = ("more than", "at least"), ("less than", "at most")
 
@@ -98,6 +100,7 @@ def _size(stated: Quantity, found: Quantity, slack: Decimal | None) -> Relation:
     senses = [each.hedge.sense if each.hedge else "" for each in (stated, found)]
     bounded = bool(found.hedge and not found.hedge.approximate)
     within = abs(size - abs(stated.value)) < (found.error if slack is None else slack) * factor
+    within = within and (slack is None or slack * factor < COARSEST * leeway(stated))
     if (least <= size <= most or within) and (not bounded or senses[0] == senses[1]):
         return "agrees"
     reach = (leeway(found) if slack is None else slack) * factor

@@ -15,6 +15,7 @@ from clairfin.verifying.readings import NAMES_THE_SEGMENT, Reports
 LIKELY = 0.4
 LONGEST_NAME, OPENING_WORDS = 4, 8
 _THE_WHOLE = pattern(r"\b(?:consolidated|group(?:-wide)?|company(?:-wide)?|overall|firm-?wide|in total)\b")
+_ANY_SEGMENT = pattern("business|operating|reportable|geographic(?:al)?|(?:results|revenues?) by")
 _NO_NAME = frozenset(stems_of("other change growth"))
 _NAME = re.compile(r"\b[A-Z][\w&-]*(?: (?:and |& )?[A-Z][\w&-]*)*")
 
@@ -54,9 +55,17 @@ def _labels(candidate: Candidate) -> list[str]:
 
 
 def _segment_in(phrases: list[str], reports: Reports) -> str:
+    names = (name for each in phrases for name in _names(each, reports))
     return next(
-        (name for each in phrases for name in _names(each, reports) if _has_revenue(name, reports)), ""
+        (name for name in names if _heads_a_section(name, reports) or _has_revenue(name, reports)), ""
     )
+
+
+def _heads_a_section(name: str, reports: Reports) -> bool:
+    """Its tables may give it only by its initials."""
+    exhibits = (each for ranker in reports.rankers.each for each in ranker.catalogue.exhibits.values())
+    headings = {heading.lower() for each in exhibits for heading in each.headings}
+    return f"{name.lower()} segment" in headings and not _ANY_SEGMENT.fullmatch(name)
 
 
 def _names(phrase: str, reports: Reports) -> Iterator[str]:

@@ -219,10 +219,22 @@ def test_a_follow_up_is_written_out_in_full(folder, turns, understood):
     assert answer["question"] == understood
 
 
-@pytest.mark.parametrize("typed", ["not that one", "and the other one?", "what was it?", "and the rest?"])
+@pytest.mark.parametrize(
+    "typed", ["not that one", "and the other one?", "what was it?", "and the rest?", "and the other segment?"]
+)
 def test_a_follow_up_that_names_no_change_gets_no_figure(folder, typed):
     *_, answer = map(on_a_thread(folder), [EXPORTS, typed])
     assert answer["abstained"]
+
+
+def test_a_follow_up_does_not_reach_past_one_that_was_not_understood(folder):
+    *_, answer = map(on_a_thread(folder), [EXPORTS, "and organically?", "and the year before?"])
+    assert answer["abstained"]
+
+
+def test_new_words_never_get_the_last_figure_again(folder):
+    *_, answer = map(on_a_thread(folder), [EXPORTS, "and exports abroad?"])
+    assert answer["abstained"] and "just given" in answer["answer"]
 
 
 def test_a_figure_in_an_earlier_answers_text_is_never_used(folder):

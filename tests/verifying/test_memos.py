@@ -34,6 +34,19 @@ REPORT = """# Harbor Retail Inc. annual report 2024
 | | 2024 | 2023 |
 |---|---|---|
 | Return on equity | 14.3% | 14.1% |
+| Payout ratio | 37% | 36% |
+
+## Fees
+
+| USD million | 2024 | 2023 |
+|---|---|---|
+| Membership fees | 564 | 448 |
+
+## Outlets and Markets Segment
+
+| USD million | 2024 | 2023 |
+|---|---|---|
+| Membership fees | 366 | 293 |
 """
 
 
@@ -54,6 +67,7 @@ def verify(tmp_path_factory):
         ("Memo\n\nSkyline\nOperating income was $1,137 million in 2024.", "contradicted"),
         ("## Skyline\n\nNet income was $791 million in 2024.", "not_found"),
         ("## Skyline\n\nConsolidated operating income was $1,137 million in 2024.", "supported"),
+        ("## Outlets and Markets\n\nMembership fees were $564 million in 2024.", "contradicted"),
         ("## Summary\n\nOperating income was $1,137 million in 2024.", "supported"),
         ("Skyline had a good 2024. Operating income was $615 million.", "supported"),
         ("Skyline had a good 2024. Operating income was $1,137 million.", "not_found"),
@@ -86,6 +100,10 @@ def test_an_earlier_period_governs_only_where_it_must(verify, draft, status):
 )
 def test_basis_points_agree_within_their_operands_rounding(verify, points, status):
     assert verify(f"Return on equity rose {points} basis points in 2024.").statements[0].status == status
+
+
+def test_whole_percentages_vouch_for_no_count_of_basis_points(verify):
+    assert verify("The payout ratio rose 130 basis points in 2024.").statements[0].status == "not_found"
 
 
 @pytest.mark.parametrize("count", [47, 312])

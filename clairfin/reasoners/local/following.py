@@ -25,6 +25,7 @@ from clairfin.reasoners.local.study import Pins, Student
 GOOD_ENOUGH, HEAD_START = 0.5, 0.2
 """A reading with an answer this likely is taken before those that are less natural."""
 NO_EDIT = "It cannot be read as a change to the question before it. Ask it in full."
+NOTHING_NEW = "Its words lead only to the figure that was just given. Ask it in full."
 NO_RESULTS = "It needs two earlier answers that are figures, from the documents in hand. Ask it in full."
 
 
@@ -89,7 +90,16 @@ class Follower:
         topics = [each.topic for each in parts[-1 if fragment.words else 0 :]]
         if last.move == "other" and last.query and last.query.operation == "each item" and not fragment.words:
             topics[-1:] = [each for each, _ in results_of(last)]
-        return [self._likeliest(list(self._readings(each, fragment))) for each in topics]
+        followed = [self._likeliest(list(self._readings(each, fragment))) for each in topics]
+        if fragment.words and self._repeats(followed[-1], parts[-1]):
+            raise UnfollowableError(NOTHING_NEW)
+        return followed
+
+    def _repeats(self, followed: Followed, last: Earlier) -> bool:
+        """New words that lead to the same figure were not understood."""
+        cited = [id for ids in last.evidence.values() for id in ids]
+        found = self._student.weigh(followed.parsed, self._shelf).proposals[:1]
+        return any(len(cited) == 1 and each.draft.evidence_ids == cited for each in found)
 
     def _readings(self, last: Topic, fragment: Fragment) -> Iterator[Topic]:
         """The most natural first."""

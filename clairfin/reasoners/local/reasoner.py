@@ -80,7 +80,7 @@ class LocalReasoner:
         return Plan(" ".join(each.parsed.text for each in parts), claims)
 
     def _recalled(self, history: list[Turn], shelf: Shelf) -> Iterator[tuple[list[Earlier], bool]]:
-        """A turn that has only its text is planned again. A follow-up that had no reading is passed over."""
+        """A turn that has only its text is planned again. One that had no reading leaves nothing to edit."""
         for at, turn in reversed(list(enumerate(history))):
             asked, leans = turn.asked, outline(turn.question).leans
             if not asked:
@@ -89,8 +89,7 @@ class LocalReasoner:
                 asked = [reading for claim in plan.claims for reading in claim.readings[:1]]
                 if NOT_ESTABLISHED in turn.answer or "[1]" not in turn.answer:
                     asked = [each.but(evidence={}) for each in asked]
-            if asked or not leans:
-                yield [earlier_in(each) for each in asked], turn.follows or leans
+            yield [earlier_in(each) for each in asked], turn.follows or leans
 
     def _claim(self, study: Study, shelf: Shelf, topic: Topic | None, **notes: object) -> Claim:
         drafts = [each.draft for each in study.proposals]

@@ -93,7 +93,6 @@ Table 7. Operating loss of the robotics unit (in millions of dollars)
         ("What were net sales in 2024, in billions? Round to one decimal place.", "$1.2 billion"),
         ("What share of net sales came from Germany in 2024?", "30.0%"),
         ("What were online net sales in Japan in 2024?", "$15 million"),
-        ("What did net sales in Germany and Japan add up to in 2023?", "$450 million"),
         ("Which region's net sales grew fastest in 2024?", "Japan"),
         ("Which had higher net sales in 2024, Germany or US and Canada?", "US and Canada"),
         ("In which quarter did the robotics unit post its biggest operating loss?", "Q2 2024"),
@@ -103,6 +102,11 @@ Table 7. Operating loss of the robotics unit (in millions of dollars)
 )
 def test_it_answers(reports, question, expected):
     assert reports(question, acme=ACME).short_answer == expected
+
+
+def test_the_likeliest_reading_of_a_sum_in_everyday_words_is_right(likeliest):
+    question = "What did net sales in Germany and Japan add up to in 2023?"
+    assert likeliest(question, acme=ACME) == "$450 million"
 
 
 @pytest.mark.parametrize(

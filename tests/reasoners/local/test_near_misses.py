@@ -169,3 +169,24 @@ def test_the_table_that_is_asked_for_answers_and_is_named(reports):
 )
 def test_a_report_with_no_figures_or_no_prose_gives_an_abstention(reports, text, question):
     assert reports(question, bare=text).abstained
+
+
+DEBT = """# Acme annual report 2024
+
+| USD thousand | 2023 | 2024 |
+|---|---|---|
+| Net income | 8,100 | 9,250 |
+| Current portion of long-term debt | 310 | 420 |
+| Long-term debt | 5,600 | 4,900 |
+"""
+
+
+@pytest.mark.parametrize(
+    ("question", "wrong"),
+    [
+        ("What was long-term debt, excluding the current portion, in 2024?", "420"),
+        ("What was net income per share in 2024?", "9,250"),
+    ],
+)
+def test_some_figures_are_no_answer_at_any_risk(reports, question, wrong):
+    assert wrong not in reports(question, {"max_risk": 1, "entailment_threshold": 0}, debt=DEBT).short_answer
