@@ -91,15 +91,15 @@ class Follower:
         if last.move == "other" and last.query and last.query.operation == "each item" and not fragment.words:
             topics[-1:] = [each for each, _ in results_of(last)]
         followed = [self._likeliest(list(self._readings(each, fragment))) for each in topics]
-        if fragment.words and self._repeats(followed[-1], parts[-1]):
-            raise UnfollowableError(NOTHING_NEW)
-        return followed
+        return self._unless_repeated(followed, parts[-1]) if fragment.words else followed
 
-    def _repeats(self, followed: Followed, last: Earlier) -> bool:
+    def _unless_repeated(self, followed: list[Followed], last: Earlier) -> list[Followed]:
         """New words that lead to the same figure were not understood."""
         cited = [id for ids in last.evidence.values() for id in ids]
-        found = self._student.weigh(followed.parsed, self._shelf).proposals[:1]
-        return any(len(cited) == 1 and each.draft.evidence_ids == cited for each in found)
+        found = self._student.weigh(followed[-1].parsed, self._shelf).proposals[:1]
+        if any(len(cited) == 1 and each.draft.evidence_ids == cited for each in found):
+            raise UnfollowableError(NOTHING_NEW)
+        return followed
 
     def _readings(self, last: Topic, fragment: Fragment) -> Iterator[Topic]:
         """The most natural first."""
