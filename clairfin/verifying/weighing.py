@@ -28,7 +28,7 @@ from clairfin.verifying.comparing import DOUBTS, Relation, allowed, comparable, 
 from clairfin.verifying.readings import Reading
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
-SURE: dict[Outcome, float] = {"supported": 0.88, "contradicted": 0.7}
+SURE: dict[Outcome, float] = {"supported": 0.9, "contradicted": 0.7}
 """The least probability for each ruling. To pass a false figure costs the most."""
 PLAUSIBLE = 0.1
 """The least probability, by its words alone, of a figure that is shown."""
