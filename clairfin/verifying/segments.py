@@ -25,6 +25,8 @@ def segment_for(check: Check, statement: Statement, reports: Reports) -> tuple[s
     if check.segment:
         return check.segment, True
     own = statement.text[: check.start]
+    if name := _declared(check, statement, reports):
+        return name, True
     if _THE_WHOLE.search(f"{own} {check.words}") or _segment_in(_NAME.findall(check.words), reports):
         return "", False
     for sentence in (own, *reversed(statement.before)):
@@ -40,6 +42,16 @@ def segment_for(check: Check, statement: Statement, reports: Reports) -> tuple[s
             return name, not check.words.lower().startswith("total")
     names = (name for heading in statement.headings[-1:] for name in islice(_names(heading, reports), 1))
     return next((name for name in names if _narrows(name, check, reports)), ""), False
+
+
+def _declared(check: Check, statement: Statement, reports: Reports) -> str:
+    """A heading that the report calls a segment still governs after a sentence on one of its products."""
+    said = " ".join([*statement.before, statement.text])
+    if _THE_WHOLE.search(said) or check.words.lower().startswith("total"):
+        return ""
+    phrases = [*statement.headings[-1:], *_NAME.findall(said)]
+    named = [next((n for n in _names(each, reports) if _heads_a_section(n, reports)), "") for each in phrases]
+    return named[0] if statement.headings and len(set(filter(None, named))) == 1 else ""
 
 
 def _narrows(name: str, check: Check, reports: Reports) -> bool:

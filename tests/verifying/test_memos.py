@@ -68,6 +68,7 @@ def verify(tmp_path_factory):
         ("## Skyline\n\nNet income was $791 million in 2024.", "not_found"),
         ("## Skyline\n\nConsolidated operating income was $1,137 million in 2024.", "supported"),
         ("## Outlets and Markets\n\nMembership fees were $564 million in 2024.", "contradicted"),
+        ("## Outlets and Markets\n\nGrocery did well. Membership fees were $366m in 2024.", "supported"),
         ("## Summary\n\nOperating income was $1,137 million in 2024.", "supported"),
         ("Skyline had a good 2024. Operating income was $615 million.", "supported"),
         ("Skyline had a good 2024. Operating income was $1,137 million.", "not_found"),
