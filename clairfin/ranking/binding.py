@@ -34,12 +34,15 @@ class Rankers:
         """Those of the one document that answers best, since probabilities are within a document."""
         best: list[Candidate] = []
         for ranker in self.serving(operand):
-            found = ranker.candidates(operand)
+            found = self._within(operand, ranker)
             if found and (
                 not best or OLDER_REPORT * found[0].rating.probability > best[0].rating.probability
             ):
                 best = found
         return best
+
+    def _within(self, operand: Operand, ranker: Ranker) -> list[Candidate]:
+        return ranker.candidates(operand)
 
 
 def bindings(query: Query, rankers: Rankers) -> list[Binding]:

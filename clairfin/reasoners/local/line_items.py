@@ -15,7 +15,7 @@ from clairfin.finance.quantities import agree
 from clairfin.finance.vocabulary import LineItem
 from clairfin.query.model import Operand
 from clairfin.query.parser import Parsed
-from clairfin.ranking.binding import OLDER_REPORT, Rankers
+from clairfin.ranking.binding import Rankers
 from clairfin.ranking.catalogue import Catalogue
 from clairfin.ranking.lexicon import Lexicon
 from clairfin.ranking.ranker import Candidate, Ranker
@@ -80,15 +80,8 @@ def as_one_item(parsed: Parsed, lexicon: Lexicon) -> Parsed | None:
 
 
 class OnStatements(Rankers):
-    def candidates(self, operand: Operand) -> list[Candidate]:
-        best: list[Candidate] = []
-        for ranker in self.serving(operand):
-            found = _candidates(operand, ranker)
-            if found and (
-                not best or OLDER_REPORT * found[0].rating.probability > best[0].rating.probability
-            ):
-                best = found
-        return best
+    def _within(self, operand: Operand, ranker: Ranker) -> list[Candidate]:
+        return _candidates(operand, ranker)
 
 
 def _candidates(operand: Operand, ranker: Ranker) -> list[Candidate]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from clairfin.finance.formulas import Formula, load_formulas
+from clairfin.finance.formulas import Formula
 from clairfin.library.shelf import Shelf
 from clairfin.query.fragments import outline
 from clairfin.query.request import read_request
@@ -38,7 +38,7 @@ class LocalReasoner:
 
     def __init__(self, vocabulary: Path | None = None, weights: Weights | None = None) -> None:
         self._student = Student(vocabulary, weights or load_weights())
-        self.formulas: Sequence[Formula] = load_formulas(vocabulary)
+        self.formulas: Sequence[Formula] = self._student.formulas
 
     async def plan(self, brief: Brief) -> Plan:
         return await asyncio.to_thread(self._plan, brief.question, brief.history, brief.shelf, brief.cell)

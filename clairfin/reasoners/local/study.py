@@ -63,15 +63,15 @@ class _Pinned(Rankers):
 class Student:
     def __init__(self, vocabulary: Path | None, weights: Weights) -> None:
         self._weights, self.rankers = weights, RankerPool(vocabulary, weights).rankers
-        self._formulas, self.standard = load_formulas(vocabulary), standard_literals(vocabulary)
+        self.formulas, self.standard = load_formulas(vocabulary), standard_literals(vocabulary)
         self._studies = Cache[Study](QUESTIONS_REMEMBERED)
 
     def phrases(self, shelf: Shelf) -> Phrases:
         marks = Marks(partial(issuer_spans, entries=shelf.entries), present_of(shelf.entries))
-        return Phrases(marks, self._formulas, {})
+        return Phrases(marks, self.formulas, {})
 
     def parts(self, question: str, shelf: Shelf) -> list[Parsed]:
-        parts = parse(read_request(question), self.phrases(shelf).marks, self._formulas)
+        parts = parse(read_request(question), self.phrases(shelf).marks, self.formulas)
         return [self.restated(each, shelf) for each in parts]
 
     def restated(self, parsed: Parsed, shelf: Shelf) -> Parsed:
@@ -91,7 +91,7 @@ class Student:
         """One for each thing that a grid's row asks for, with its column's period on its operands."""
         marks, rankers, studies = self.phrases(shelf).marks, self.rankers(shelf), list[Study]()
         marks.present = replace(marks.present, period=period or marks.present.period)
-        for part in parse(read_request(row), marks, self._formulas):
+        for part in parse(read_request(row), marks, self.formulas):
             parsed = self.restated(anchored(part, marks.present) if period else part, shelf)
             item = as_one_item(parsed, rankers.each[0].lexicon)
             whole = self.on_statements(item or parsed, shelf)
