@@ -7,23 +7,29 @@ from clairfin.errors import ClairfinError
 from clairfin.settings import silence_telemetry
 
 if TYPE_CHECKING:
+    from clairfin.api.briefs import brief
+    from clairfin.api.changes import changes
     from clairfin.api.grid import grid
     from clairfin.api.profiles import profile
     from clairfin.api.questions import ask
     from clairfin.api.searching import search
+    from clairfin.api.statements import statements
     from clairfin.api.verification import verify
     from clairfin.state.answer import Answer
 
 silence_telemetry()
 
-__all__ = ["Answer", "ClairfinError", "ask", "grid", "profile", "search", "verify"]
+__all__ = ["Answer", "ClairfinError", "ask", "brief", "changes", "grid", "profile", "search", "statements", "verify"]
 
 # Loaded on first use, since LangGraph takes over a second to import and many commands never need it.
 _HOMES = {
     "ask": "clairfin.api.questions",
+    "brief": "clairfin.api.briefs",
+    "changes": "clairfin.api.changes",
     "grid": "clairfin.api.grid",
     "profile": "clairfin.api.profiles",
     "search": "clairfin.api.searching",
+    "statements": "clairfin.api.statements",
     "verify": "clairfin.api.verification",
     "Answer": "clairfin.state.answer",
 }

@@ -8,6 +8,8 @@ import typer
 
 from clairfin.cli.ask import ask
 from clairfin.cli.batch import batch
+from clairfin.cli.brief import brief
+from clairfin.cli.changes import changes
 from clairfin.cli.evaluate import evaluate, fit_risk
 from clairfin.cli.grid import grid
 from clairfin.cli.library import ingest, list_documents, remove
@@ -15,6 +17,7 @@ from clairfin.cli.profile import profile
 from clairfin.cli.read import read
 from clairfin.cli.search import search
 from clairfin.cli.serve import serve
+from clairfin.cli.statements import statements
 from clairfin.cli.terminal import FAILED, Notices, complain
 from clairfin.cli.verify import verify
 from clairfin.errors import ClairfinError
@@ -39,6 +42,9 @@ app.command()(read)
 app.command()(batch)
 app.command()(verify)
 app.command()(grid)
+app.command()(statements)
+app.command()(changes)
+app.command()(brief)
 app.command()(serve)
 app.command("eval")(evaluate)
 app.command("fit-risk")(fit_risk)

@@ -1,0 +1,5 @@
+"""The `brief` command."""
+
+
+def brief() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""The `changes` command."""
+
+
+def changes() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""The `statements` command."""
+
+
+def statements() -> None:
+    raise NotImplementedError

@@ -1,0 +1,1 @@
+"""What changed between two reports: their figures, their lines and their passages."""
