@@ -19,7 +19,18 @@ if TYPE_CHECKING:
 
 silence_telemetry()
 
-__all__ = ["Answer", "ClairfinError", "ask", "brief", "changes", "grid", "profile", "search", "statements", "verify"]
+__all__ = [
+    "Answer",
+    "ClairfinError",
+    "ask",
+    "brief",
+    "changes",
+    "grid",
+    "profile",
+    "search",
+    "statements",
+    "verify",
+]
 
 # Loaded on first use, since LangGraph takes over a second to import and many commands never need it.
 _HOMES = {

@@ -1,11 +1,21 @@
 """A grid as a workbook. Each figure is a formula over its rows on the Sources sheet, and links to them."""
 
 import io
-from decimal import Decimal
 
 from xlsxwriter import Workbook
 
 from clairfin.audit.results import bound_operands
+from clairfin.exports.cell_styles import (
+    FLAG,
+    HEADER,
+    LEFT,
+    LINKED,
+    QUIET,
+    RIGHT,
+    WASHES,
+    WRAPPED,
+    digits_format,
+)
 from clairfin.exports.grid import Grid, GridCell
 from clairfin.exports.views import labels_of
 from clairfin.finance.calculator import spell_with
@@ -23,14 +33,7 @@ LONGEST_FORMULA = 8000
 """Excel opens no file with a longer one."""
 HEADER_HEIGHT, ROW_HEIGHT = 32, 48
 
-_LEFT, _RIGHT = {"align": "left", "indent": 1}, {"align": "right"}
-_WRAPPED = {"valign": "top", "text_wrap": True}
-_HEADER = _WRAPPED | {"bold": True, "bg_color": "#EEF1F4", "bottom": 1}
-_QUIET = _WRAPPED | _LEFT | {"font_size": 8, "font_color": "#59636E"}
-_FLAG = _WRAPPED | {"font_size": 9, "font_color": "#9A4A00"}
-_LINKED = "#1A4F9C"
 _REVIEWERS = {"font_color": "#553397", "italic": True}
-_WASHES = {"warn": {"bg_color": "#FDF1DE"}, "bad": {"bg_color": "#FCEBEA"}}
 
 
 def grid_xlsx(grid: Grid) -> bytes:
@@ -61,31 +64,31 @@ class _Sheets:
             for column, (title, width) in enumerate(titles):
                 sheet.set_column(column, column, width)
                 figures = title in grid.columns or title == "Value"
-                sheet.write_string(0, column, title, self._style(_HEADER | (_RIGHT if figures else _LEFT)))
+                sheet.write_string(0, column, title, self._style(HEADER | (RIGHT if figures else LEFT)))
         for number, row in enumerate(grid.rows, start=1):
             self._grid.set_row(number, ROW_HEIGHT)
-            self._grid.write_string(number, 0, row.question, self._style(_WRAPPED | _LEFT))
+            self._grid.write_string(number, 0, row.question, self._style(WRAPPED | LEFT))
             for index, cell in enumerate(row.cells):
                 self._cell(number, 1 + 2 * index, row.question, cell)
             if row.flags:
-                self._grid.write_string(number, len(columns), "\n".join(row.flags), self._style(_FLAG))
+                self._grid.write_string(number, len(columns), "\n".join(row.flags), self._style(FLAG))
 
     def _cell(self, row: int, column: int, question: str, cell: GridCell) -> None:
         note = "; ".join(filter(None, [str(cell.period_end or ""), cell.note]))
         lines = filter(None, [cell.reviewed, cell.signal and cell.signal.text, note])
-        wash = _WASHES.get(cell.signal.tone, {}) if cell.signal and not cell.review else {}
-        self._grid.write_string(row, column + 1, "\n".join(lines), self._style(_QUIET | wash))
+        wash = WASHES.get(cell.signal.tone, {}) if cell.signal and not cell.review else {}
+        self._grid.write_string(row, column + 1, "\n".join(lines), self._style(QUIET | wash))
         if cell.typed and cell.quantity:
-            style = _WRAPPED | _REVIEWERS | {"num_format": _number_format(cell.quantity)}
+            style = WRAPPED | _REVIEWERS | {"num_format": _number_format(cell.quantity)}
             self._grid.write_number(row, column, cell.value, self._style(style))
         elif cell.typed:
-            self._grid.write_string(row, column, cell.typed, self._style(_WRAPPED | _REVIEWERS))
+            self._grid.write_string(row, column, cell.typed, self._style(WRAPPED | _REVIEWERS))
         if not cell.citations:
             return
         rows = {citation.id: self._source(question, cell, citation) for citation in cell.citations}
         # The link stays when the cell is written again.
         self._grid.write_url(row, column, f"internal:Sources!A{min(rows.values())}:L{max(rows.values())}")
-        style = _WRAPPED | {"font_color": _LINKED}
+        style = WRAPPED | {"font_color": LINKED}
         if cell.result is None or cell.quantity is None:
             self._grid.write_string(row, column, cell.text, self._style(style))
             return
@@ -115,15 +118,15 @@ class _Sheets:
         at = list(SOURCE_COLUMNS).index
         for title, text in texts.items():
             if text:
-                self._sources.write_string(row, at(title), text, self._style(_LEFT))
+                self._sources.write_string(row, at(title), text, self._style(LEFT))
         if quantity:
-            digits = self._style({"num_format": _digits(quantity.value)})
+            digits = self._style({"num_format": digits_format(decimals_of(quantity.value))})
             self._sources.write_number(row, at("Value"), float(quantity.value), digits)
         if citation.period_end:
-            day = self._style(_LEFT | {"num_format": "yyyy-mm-dd"})
+            day = self._style(LEFT | {"num_format": "yyyy-mm-dd"})
             self._sources.write_datetime(row, at("Period end"), citation.period_end, day)
         if citation.page:
-            self._sources.write_number(row, at("Page"), citation.page, self._style(_LEFT))
+            self._sources.write_number(row, at("Page"), citation.page, self._style(LEFT))
         return row + 1
 
 
@@ -143,10 +146,6 @@ def _formula(cell: GridCell, result: Result, shown: Quantity, rows: dict[str, in
     return f"={formula}"
 
 
-def _digits(value: Decimal) -> str:
-    return "#,##0" + ("." + "0" * decimals_of(value) if decimals_of(value) > 0 else "")
-
-
 def _number_format(quantity: Quantity) -> str:
     """Shows the unit around a cell that holds the bare number."""
     unit = quantity.unit
@@ -154,4 +153,4 @@ def _number_format(quantity: Quantity) -> str:
     after = "%" if unit.scale == "percent" else f" {unit.scale}".rstrip()
     after += f" {unit.measure}".rstrip()
     before, after = ('"{}"'.format(text.replace('"', "")) if text else "" for text in (before, after))
-    return before + _digits(quantity.value) + after
+    return before + digits_format(decimals_of(quantity.value)) + after

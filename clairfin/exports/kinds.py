@@ -76,7 +76,7 @@ def _is_grid_csv(content: bytes) -> bool:
     )
 
 
-def _is_grid_xlsx(content: bytes) -> bool:
+def _is_unedited(content: bytes, sheets: bytes, heading: bytes) -> bool:
     """A spreadsheet program puts its own version in a workbook that it saves, with somebody's edits."""
     try:
         with ZipFile(io.BytesIO(content)) as book:
@@ -85,11 +85,19 @@ def _is_grid_xlsx(content: bytes) -> bool:
     except (BadZipFile, KeyError, ValueError, EOFError, zlib.error, RuntimeError):
         return False
     return (
-        re.findall(rb"<vt:lpstr>(.*?)</vt:lpstr>", about) == [b"Worksheets", b"Grid", b"Sources"]
+        bool(re.fullmatch(sheets, b"/".join(re.findall(rb"<vt:lpstr>(.*?)</vt:lpstr>", about))))
         and b"<AppVersion>12.0000<" in about
-        and all(title in texts for title in (b">Question<", b">As printed<", b">SHA-256<"))
+        and all(title in texts for title in (heading, b">As printed<", b">SHA-256<"))
         and REVIEW_MARK.encode() not in texts
     )
+
+
+def _is_grid_xlsx(content: bytes) -> bool:
+    return _is_unedited(content, b"Worksheets/Grid/Sources", b">Question<")
+
+
+def _is_spread(content: bytes) -> bool:
+    return _is_unedited(content, b"Worksheets/(.*/)?Checks/Sources", b">Box<")
 
 
 def _is_overlay(content: bytes) -> bool:
@@ -120,6 +128,7 @@ AUDIT_FILE = Kind("an audit file", _is_audit_file, (".html", ".htm"))
 GRID = Kind(
     "an unreviewed grid", lambda content: _is_grid_xlsx(content) or _is_grid_csv(content), (".xlsx", ".csv")
 )
+SPREAD = Kind("an unedited spread", _is_spread, (".xlsx",))
 OVERLAY = Kind("an overlay", _is_overlay, (".png",))
 # A table has no room for a mark. It is known by its name too, such as report-p6-t2.csv.
 TABLE = Kind("a table", lambda content: content == BOM_UTF8 or bool(_own_rows(content)))

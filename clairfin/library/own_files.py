@@ -27,6 +27,7 @@ _MARKS = {
         r"|^  (?:\w+ risk of error \(.*%\)|Risk index \S+ \(not a .*|Not established\. Nearest:)$"
     ),
     "a draft's verdicts": r"\A(?:SUPPORTED|CONTRADICTED|NOT FOUND): .*\n(?:  \S.*\n)* {4}\S",
+    "a spread": r'\A.*: statements spread by clairfin$|\A\{\s*"issuer": .*\s*"filings": ',
     "an evaluation report": r"\AOutcomes  .*  unscored\b",
 }
 _TABLE_NAME = re.compile(r"(.+?)(-p\d+)?-t\d+\.csv")
@@ -87,6 +88,8 @@ def _kind_of_sheets(sheets: list[Rows]) -> str:
         return "a grid"
     if any({"Place in the draft", "The report gives"} <= {*row} for rows in sheets for row in rows):
         return "a draft's verdicts"
+    if any({"As printed", "Box", "SHA-256"} <= {*row} for rows in sheets for row in rows):
+        return "a spread"
     asks = any(map(_lists_questions, sheets))
     return "a file of questions" if asks and not any(map(_has_figures, sheets)) else ""
 

@@ -1,0 +1,131 @@
+"""One filing's statement as the cells of a spread, and which filing each period is taken from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+
+from clairfin.accounts.items import ITEMS
+from clairfin.accounts.model import Accounts, Reported, Row, StandardLine
+from clairfin.accounts.spread_model import Measure, Money, SpreadCell, summed
+from clairfin.accounts.spread_periods import Interval, interval_of
+from clairfin.finance.quantities import decimals_of
+from clairfin.finance.units import SCALE_FACTORS
+
+
+@dataclass(frozen=True)
+class Printing:
+    """One column of one filing's statement."""
+
+    source: str
+    interval: Interval
+    rows: dict[int, SpreadCell]
+    """By their place in the spread."""
+    items: dict[str, SpreadCell]
+
+
+class Filing:
+    """Each printed figure is one cell, which the standard lines refer to."""
+
+    def __init__(self, accounts: Accounts, money: Money) -> None:
+        self.accounts, self._money = accounts, money
+        self._filed, self._cells = accounts.period_end or date.min, dict[str, SpreadCell]()
+        for statement in accounts.reported:
+            for at in range(len(statement.columns)):
+                for row in statement.rows:
+                    self._cell(statement, row, at)
+
+    def printings(self, statement: Reported, places: dict[int, int]) -> list[Printing]:
+        """`places` gives each of its rows' place in the spread."""
+        found = []
+        for at, column in enumerate(statement.columns):
+            rows = {places[n]: self._cell(statement, row, at) for n, row in enumerate(statement.rows)}
+            items = {
+                line.item: self._standard(line)
+                for line in self.accounts.lines
+                if ITEMS[line.item].kind == statement.kind
+                and (line.period_start, line.period_end) == (column.period_start, column.period_end)
+            }
+            printed = {place: cell for place, cell in rows.items() if cell}
+            found.append(Printing(statement.source, interval_of(statement, at), printed, items))
+        return found
+
+    def _standard(self, line: StandardLine) -> SpreadCell:
+        terms = tuple((sign, self._cells[e.id]) for sign, e in zip(line.signs, line.citations, strict=True))
+        return SpreadCell(line.value, ITEMS[line.item].unit, terms=terms, line=line, filed=self._filed)
+
+    def _cell(self, statement: Reported, row: Row, at: int) -> SpreadCell | None:
+        if not (figure := row.figures[at]):
+            return None
+        if figure.citation.id not in self._cells:
+            cell = SpreadCell(figure.value, measure_of(row, statement), figure.citation, filed=self._filed)
+            parts = ((term.sign, self._cell(statement, statement.rows[term.row], at)) for term in row.parts)
+            terms = tuple((sign, part) for sign, part in parts if part)
+            self._cells[figure.citation.id] = self._totalled(replace(cell, terms=terms)) if terms else cell
+        return self._cells[figure.citation.id]
+
+    def _totalled(self, total: SpreadCell) -> SpreadCell:
+        """It stays the printed figure. Rounding is a term of its own, and any other gap leaves no formula."""
+        added = summed(total.terms)
+        if not (gap := total.value - added):
+            return total
+        note = f"Its rows add up to {self._money.worded(added, total.measure)}."
+        if abs(gap) > sum(map(_leeway, (total, *(cell for _, cell in total.terms)))):
+            return replace(total, terms=(), faulty=True, note=f"{note} This is the figure as printed.")
+        return replace(total, plus=gap, note=f"{note} The formula's last term is the report's rounding.")
+
+
+def measure_of(row: Row, statement: Reported) -> Measure:
+    """A row that the statement's scale does not apply to counts as per share, and is shown unscaled."""
+    if row.item:
+        return ITEMS[row.item].unit
+    for figure in filter(None, row.figures):
+        if figure.value and (printed := figure.citation.quantity):
+            unscaled = SCALE_FACTORS[statement.scale] > 1 and abs(figure.value) <= abs(printed.value)
+            return "per share" if unscaled or printed.unit.measure == "per share" else "amount"
+    return "amount"
+
+
+def chosen(printings: Sequence[Printing]) -> Printing:
+    """Of one period's, latest first. A column is taken whole, so that its subtotals still add up.
+
+    A condensed statement that restates nothing does not displace the full one.
+    """
+    latest = printings[0]
+    agreeing = (
+        each
+        for each in printings
+        if each.items.keys() >= latest.items.keys()
+        and all(
+            at in each.rows and each.rows[at].value == e.value for at, e in latest.rows.items() if e.value
+        )
+    )
+    return max(agreeing, key=lambda each: sum(bool(cell.value) for cell in each.rows.values()))
+
+
+def with_history(cell: SpreadCell, others: Sequence[SpreadCell], money: Money) -> SpreadCell:
+    """`others` are the same figure in the other filings."""
+    differing = [each for each in others if _differ(cell, each)]
+    notes = (
+        f"In {next(each.citations()).where}, it was {money.worded(each.value, each.measure)}."
+        for each in differing
+    )
+    note = " ".join(filter(None, [cell.note, *notes]))
+    restated = any(each.filed < cell.filed for each in differing)
+    return replace(cell, earlier=tuple(differing), restated=restated, note=note)
+
+
+def _differ(cell: SpreadCell, other: SpreadCell) -> bool:
+    """A figure is not restated by being rounded to another scale, or printed with the other sign."""
+    gap = cell.value - other.value if cell.line else abs(cell.value) - abs(other.value)
+    return abs(gap) > max(_leeway(cell), _leeway(other))
+
+
+def _leeway(cell: SpreadCell) -> Decimal:
+    """Half of its last printed digit, or of each of its terms'."""
+    if cell.citation is None:
+        return max(_leeway(each) for _, each in cell.terms)
+    printed = cell.citation.quantity
+    if not (printed and printed.value):
+        return Decimal(0)
+    return abs(cell.value / printed.value).scaleb(-decimals_of(printed.value)) / 2
