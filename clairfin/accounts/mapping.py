@@ -11,6 +11,7 @@ from clairfin.accounts.items import ITEMS
 from clairfin.accounts.model import Kind
 from clairfin.accounts.sheets import Sheet
 from clairfin.accounts.sums import SIGNS, Sums
+from clairfin.finance.spans import Span
 from clairfin.ranking.rows import Label, RowModel
 
 POSSIBLE, DOUBTFUL, LIKELY = 0.02, 0.25, 0.5
@@ -36,6 +37,7 @@ IDENTITIES = (
 )
 """The first item of each is the sum of the others, with whatever signs the report prints them."""
 DEBTS = ("short_term_debt", "long_term_debt")
+_MISSED_IF_ABSENT = (*DEBTS, "noncontrolling_income", "temporary_equity")
 
 
 def labels_of(sheet: Sheet, sums: Sums | None = None) -> list[Label]:
@@ -56,6 +58,11 @@ class Mapped:
     @cached_property
     def sums(self) -> Sums:
         return Sums(self.sheet.rows)
+
+    @cached_property
+    def spans(self) -> list[Span]:
+        """A balance has only an end, whatever its column is headed."""
+        return [Span(None, each.end) if self.kind == "balance" else each for each in self.sheet.spans]
 
     @cached_property
     def chances(self) -> dict[str, np.ndarray]:
@@ -86,6 +93,24 @@ class Mapped:
             }
             chosen[name] = [row for row in rows if row not in taken]
         return {name: rows for name, rows in chosen.items() if rows}
+
+    @cached_property
+    def doubted(self) -> set[str]:
+        """Items of several rows, for which one more row may or may not count."""
+        mapped = {row for rows in self.rows.values() for row in rows}
+
+        def is_loose(row: int, name: str) -> bool:
+            related = {row, *dict(self.sums.above(row))}
+            is_above = any(row in dict(self.sums.above(each)) for each in self.rows.get(name, ()))
+            is_counted = row in mapped or is_above or not related.isdisjoint(self.rows.get(name, ()))
+            return not is_counted and any(self.sheet.rows[row].values)
+
+        return {
+            name
+            for name in self.chances
+            if ITEMS[name].several and (name in self.rows or name in _MISSED_IF_ABSENT)
+            if any(is_loose(int(row), name) for row in np.flatnonzero(self._of_a_kind(name) > DOUBTFUL))
+        }
 
     def row(self, name: str) -> int | None:
         rows = self.rows.get(name, [])

@@ -53,6 +53,11 @@ class Sums:
         step = max(self._amounts[at].steps[column] for at in (total, *(at for at, _ in terms)))
         return abs(self.gap(total, terms, column)) <= leeway(step, len(terms))
 
+    def ties(self, row: int, column: int) -> bool:
+        """Whether it is the total, or a term, of a sum that holds."""
+        totals = (total for total, terms in self.parts.items() if row == total or row in dict(terms))
+        return any(self.holds(total, self.parts[total], column) for total in totals)
+
     def proves(self, total: int, terms: Terms, tried: int = 1) -> bool:
         """Whether it holds in at least half of the columns, and not by chance."""
         values, steps = self._amounts[total]
@@ -78,8 +83,7 @@ class Sums:
         for at, row in enumerate(self._rows):
             if not row.is_an_amount or at in under:
                 continue
-            ways = self._ways(at, open_rows)
-            if terms := next((terms for terms, tried in ways if self.proves(at, terms, tried)), ()):
+            if terms := self._best(at, open_rows):
                 self.parts[at] = terms
                 open_rows = [each for each in open_rows if each not in dict(terms)]
             elif beneath := self._beneath(at):
@@ -87,6 +91,16 @@ class Sums:
                 if beneath[0]:
                     self.parts[at] = beneath[0]
             open_rows.append(at)
+
+    def _best(self, total: int, open_rows: list[int]) -> Terms:
+        """The plainest way that holds in every column, or else the plainest that holds in some."""
+        columns, best = range(len(self._rows[total].figures)), tuple[tuple[int, Sign], ...]()
+        for terms, tried in self._ways(total, open_rows):
+            if self.proves(total, terms, tried):
+                if all(self.holds(total, terms, at) for at in columns if self._rows[total].figures[at]):
+                    return terms
+                best = best or terms
+        return best
 
     def _beneath(self, head: int) -> tuple[Terms, list[int]] | None:
         """The terms of a total that stands over them, and the rows that only break it down."""
