@@ -26,6 +26,7 @@ from training.examples import Example, examples_of
 from training.expectations import fit_expectations
 from training.habits import habits_from
 from training.losses import Contest
+from training.printed_rows import fit_rows
 from training.vectors import distil
 from training.verdicts import fit_verdicts
 
@@ -46,6 +47,9 @@ class Training:
     def vectors(self) -> None:
         distil(self.reports, FOLDER / "words.npz")
         self.job.save("vectors", load_vectors())
+
+    def rows(self) -> None:
+        fit_rows(self.reports)
 
     def habits(self) -> None:
         self.job.save("examples", _by_report(for_each(examples_of, self.reports)))
@@ -132,6 +136,7 @@ class Training:
 STAGES = (
     "balances",
     "vectors",
+    "rows",
     "habits",
     "expectations",
     "labelled",
