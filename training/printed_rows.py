@@ -77,6 +77,14 @@ def scored(books: Books, gold: Sequence[Labelled]) -> Iterator[tuple[str, str]]:
             meant = sorted(wanted.get(name, []))
             is_a_sum = bool(given) and abs(sum(given) - sum(meant)) <= 1
             is_derived = mapped is not None and name not in mapped.rows
-            outcome = "right" if is_a_sum else "missed" if not given or is_derived else "wrong" if meant else "extra"
+            outcome = (
+                "right"
+                if is_a_sum
+                else "missed"
+                if not given or is_derived
+                else "wrong"
+                if meant
+                else "extra"
+            )
             if given or meant:
                 yield outcome, f"{name}: {[each.label for each in addends]} {given}, labelled {meant}"

@@ -92,16 +92,23 @@ def _descended(held: list[np.ndarray], vectors: np.ndarray, truth: np.ndarray, s
     """By Adam. Features and units are dropped at random, so that none is relied on alone."""
     chance = np.random.default_rng(0)
     shapes = [(size, WIDTH), (vectors.shape[1], WIDTH), (WIDTH, truth.max() + 1)]
-    layers = [chance.normal(0, spread, shape).astype(np.float32) for shape, spread in zip(shapes, (0.01, 0.1, 0.1), strict=True)]
+    layers = [
+        chance.normal(0, spread, shape).astype(np.float32)
+        for shape, spread in zip(shapes, (0.01, 0.1, 0.1), strict=True)
+    ]
     means, squares = ([np.zeros_like(each) for each in layers] for _ in range(2))
-    batches = [b for _ in range(PASSES) for b in np.array_split(chance.permutation(len(held)), len(held) // BATCH)]
+    batches = [
+        b for _ in range(PASSES) for b in np.array_split(chance.permutation(len(held)), len(held) // BATCH)
+    ]
     for done, batch in enumerate(batches, start=1):
         used, columns = np.unique(np.concatenate([held[at] for at in batch]), return_inverse=True)
         inputs = np.zeros((len(batch), len(used)), np.float32)
         kept = (chance.random(len(columns)) > FEATURES_DROPPED) / (1 - FEATURES_DROPPED)
         inputs[np.repeat(np.arange(len(batch)), [len(held[at]) for at in batch]), columns] = kept
         hidden = inputs @ layers[0][used] + vectors[batch] @ layers[1]
-        active = ((hidden > 0) * (chance.random(hidden.shape) > UNITS_DROPPED) / (1 - UNITS_DROPPED)).astype(np.float32)
+        active = ((hidden > 0) * (chance.random(hidden.shape) > UNITS_DROPPED) / (1 - UNITS_DROPPED)).astype(
+            np.float32
+        )
         scores = (hidden * active) @ layers[2]
         slope = np.exp(scores - scores.max(axis=1, keepdims=True))
         slope /= slope.sum(axis=1, keepdims=True)

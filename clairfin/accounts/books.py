@@ -26,6 +26,11 @@ class Books:
     doubted: set[str]
     """Items that are withheld, since a row may or may not be a part of them."""
 
+    def led_by(self, name: str) -> dict[str, Amount]:
+        """An item's amount for each period, by the id of its first Fact."""
+        found = (own[name] for own in self.amounts.values() if name in own)
+        return {each.addends[0].printed.fact.id: each for each in found}
+
 
 _remembered = WeakKeyDictionary[Loaded, Books]()
 
@@ -45,14 +50,20 @@ def books_in(document: Document, facts: Facts, model: RowModel) -> Books:
             checks += subtotals_in(mapped, column, span)
     flows = statements.get("cash_flow")
     for span, own in printed.items():
-        checks += identities_in(span, own, (flows, flows.spans.index(span)) if flows and span in flows.spans else None)
+        checks += identities_in(
+            span, own, (flows, flows.spans.index(span)) if flows and span in flows.spans else None
+        )
     doubted = {name for mapped in statements.values() for name in mapped.doubted}
-    if any(map(has_a_minority, printed.values())) and not any("noncontrolling_income" in e for e in printed.values()):
+    if any(map(has_a_minority, printed.values())) and not any(
+        "noncontrolling_income" in e for e in printed.values()
+    ):
         doubted.add("noncontrolling_income")
     amounts = {}
     for span, own in printed.items():
         sure, suspects = _as_checked(own, checks)
-        derived = with_derived({name: each for name, each in sure.items() if name not in doubted}, doubted | suspects)
+        derived = with_derived(
+            {name: each for name, each in sure.items() if name not in doubted}, doubted | suspects
+        )
         amounts[span] = with_shares(derived, span, facts, document.profile.calendar)
     return Books(statements, amounts, checks, doubted)
 

@@ -82,10 +82,14 @@ def _rolled_as_printed(mapped: Mapped, column: int) -> list[Amount]:
 def subtotals_in(mapped: Mapped, column: int, span: Span) -> Iterator[Tested]:
     """Each that fails, or else one check for them all."""
     gaps = {total: gap for total in mapped.sums.parts if (gap := _gap(mapped, total, column))}
-    failing = {at: gap for at, gap in gaps.items() if not mapped.sums.holds(at, mapped.sums.parts[at], column)}
+    failing = {
+        at: gap for at, gap in gaps.items() if not mapped.sums.holds(at, mapped.sums.parts[at], column)
+    }
     statement = TITLES[mapped.kind].lower()
     for total, gap in failing.items():
-        yield Tested(f'"{mapped.sheet.rows[total].label or "A subtotal"}" adds up in the {statement}', span, gap, False)
+        yield Tested(
+            f'"{mapped.sheet.rows[total].label or "A subtotal"}" adds up in the {statement}', span, gap, False
+        )
     if gaps and not failing:
         worst = max(gaps.values(), key=lambda gap: abs(gap.value))
         yield Tested(f"subtotals add up in the {statement}", span, worst, True)

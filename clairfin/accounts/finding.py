@@ -48,7 +48,9 @@ NEEDED: dict[Kind, tuple[int, ...]] = {"income": (3,), "balance": (1, 3), "cash_
 FEWEST_LANDMARKS = {True: 2, False: 4}
 """With a title, and without."""
 _HEADED: dict[Kind, re.Pattern[str]] = {
-    "income": re.compile(r"(?i)income statement|statements? of .{0,20}(?:income|operations|earnings|profit|loss)"),
+    "income": re.compile(
+        r"(?i)income statement|statements? of .{0,20}(?:income|operations|earnings|profit|loss)"
+    ),
     "balance": re.compile(r"(?i)balance sheet|financial (?:position|condition)|assets and liabilities"),
     "cash_flow": re.compile(r"(?i)cash ?flows? statement|statements? of .{0,15}cash ?flow"),
 }
@@ -131,7 +133,11 @@ class _Finder:
         chances = self._model.probabilities(kind, labels_of(sheet))
         found = {}
         for at, names in enumerate(LANDMARKS[kind]):
-            columns = [place for place, item in enumerate(self._model.items) if set(item.split()) & set(names.split())]
+            columns = [
+                place
+                for place, item in enumerate(self._model.items)
+                if set(item.split()) & set(names.split())
+            ]
             if len(rows := (chances[:, columns].sum(axis=1) > SURE).nonzero()[0]):
                 found[at] = int(rows[0])
         return found

@@ -40,6 +40,10 @@ DEBTS = ("short_term_debt", "long_term_debt")
 _MISSED_IF_ABSENT = (*DEBTS, "noncontrolling_income", "temporary_equity")
 
 
+def proven(chance: float) -> float:
+    return PROOF * chance / (PROOF * chance + 1 - chance)
+
+
 def labels_of(sheet: Sheet, sums: Sums | None = None) -> list[Label]:
     return [
         Label(" > ".join(row.path[:-1]), row.label, row.total or bool(sums and at in sums.parts))
@@ -72,10 +76,9 @@ class Mapped:
         for names, column in zip(self.model.items, found.T, strict=True):
             for name in chances.keys() & set(names.split()):
                 chances[name] += column
-        proven = {pair for each in IDENTITIES for pair in self._proven(each.split(), chances)}
-        for name, row in proven:
-            chance = chances[name][row]
-            chances[name][row] = PROOF * chance / (PROOF * chance + 1 - chance)
+        holding = {pair for each in IDENTITIES for pair in self._proven(each.split(), chances)}
+        for name, row in holding:
+            chances[name][row] = proven(chances[name][row])
         return chances
 
     @cached_property

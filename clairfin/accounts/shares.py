@@ -24,7 +24,10 @@ def with_shares(amounts: Amounts, span: Span, facts: Facts, calendar: FiscalCale
         eps, name = amounts.get(f"eps_{way}"), f"{way}_shares"
         if not (profit and eps and eps.value and profit.value):
             continue
-        if eps.value > 0 > profit.value and "loss" in eps.addends[0].label.lower() + profit.addends[0].label.lower():
+        if (
+            eps.value > 0 > profit.value
+            and "loss" in eps.addends[0].label.lower() + profit.addends[0].label.lower()
+        ):
             amounts[f"eps_{way}"] = eps = -eps
         if name in amounts:
             amounts[name] = _scaled(amounts[name], profit, eps, ROUGHLY) or amounts[name]

@@ -26,6 +26,8 @@ class LineItem(Entry):
     statement: Literal["income", "balance", "cash_flow", "equity", "comprehensive_income"] | None = None
     outflow: bool = False
     """Whether it is asked for as a positive amount even where it is printed in brackets."""
+    standard: tuple[str, ...] = ()
+    """The standard items that it may mean, which are taken from the issuer's own statement."""
 
 
 class Category(Entry):

@@ -1,6 +1,6 @@
 """Gives each of a Query's operands its Facts, in the few likeliest ways."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -41,11 +41,18 @@ class Rankers:
                 best = found
         return best
 
+    def for_query(self, query: Query) -> "Rankers":
+        return self
+
+    def needed(self, queries: Iterable[Query]) -> Iterator[Query]:
+        return iter(queries)
+
     def _within(self, operand: Operand, ranker: Ranker) -> list[Candidate]:
         return ranker.candidates(operand)
 
 
 def bindings(query: Query, rankers: Rankers) -> list[Binding]:
+    rankers = rankers.for_query(query)
     subjects: dict[Operand, list[Operand]] = {}
     for operand in query.operands():
         subjects.setdefault(operand.subject, []).append(operand)

@@ -1,5 +1,6 @@
 """A wide search for the lines that some words may mean, and the features of how their labels match."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -52,13 +53,16 @@ class LineMatcher:
         self._qualifies = np.array([stem in lexicon.qualifiers for stem in texts.stems])
         self._is_place = np.array([stem in lexicon.places for stem in texts.stems])
 
-    def shortlist(self, wording: Wording, hints: Wording | None, vector: Floats) -> Shortlist:
+    def shortlist(
+        self, wording: Wording, hints: Wording | None, vector: Floats, also: Sequence[int] = ()
+    ) -> Shortlist:
         catalogue = self._catalogue
         cosines = catalogue.cosines(vector)
         own, around = (cosines[places] for places in catalogue.vector_places)
         rough = self._rough(wording, hints) + _MEANING_SHARE * np.where(own > 0, own, around)
         rough += _MEANING_SHARE * (self._label_vectors @ wording.meaning)[catalogue.fields["own"]]
         lines = self._kept(rough)
+        lines = np.concatenate([lines, np.setdiff1d(also, lines).astype(np.int32)]) if also else lines
         features: dict[str, Floats | float] = {
             **wording.summary(),
             "rough": rough[lines],

@@ -1,6 +1,6 @@
 """The probability that a Fact is what an operand asks for, or that a sentence answers a question."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -44,10 +44,12 @@ class Candidate:
     """For a member of a set, how the set fits the question."""
     whole: Whole | None = None
     """Where the line has only shorter periods, those that `fact` stands for."""
+    addends: tuple[tuple[Fact, int], ...] = ()
+    """For a standard item, the printed figures that make it, each with its sign."""
 
     @property
     def cited(self) -> tuple[Fact, ...]:
-        return self.whole.parts if self.whole else (self.fact,)
+        return self.whole.parts if self.whole else tuple(fact for fact, _ in self.addends) or (self.fact,)
 
     @property
     def id(self) -> str:
@@ -63,6 +65,7 @@ class Ranker:
 
     def __init__(self, id: str, loaded: Loaded, library: Library, lexicon: Lexicon, weights: Weights) -> None:
         self.id, self.lexicon, self._embed, self.weights = id, lexicon, library.embed, weights
+        self.loaded = loaded
         self.catalogue = Catalogue(loaded, weights.vectors)
         self.perusal = Perusal(self.catalogue, library.comprehension)
         self._matcher = LineMatcher(self.catalogue, lexicon)
@@ -78,22 +81,40 @@ class Ranker:
     def wording(self, words: str, texts: Texts) -> Wording:
         return self._wordings.get((words, id(texts)), lambda: Wording(words, texts, self.lexicon))
 
-    def field(self, operand: Operand, wholes: Mapping[int, Whole] | None = None) -> Field:
+    def field(
+        self, operand: Operand, wholes: Mapping[int, Whole] | None = None, also: tuple[int, ...] = ()
+    ) -> Field:
         facts = {at: whole.fact for at, whole in (wholes or {}).items()}
-        return field_of(operand, self._shortlist(operand), self.catalogue, self.lexicon, facts)
+        return field_of(operand, self._shortlist(operand, also), self.catalogue, self.lexicon, facts)
 
-    def _shortlist(self, operand: Operand) -> Shortlist:
+    def _shortlist(self, operand: Operand, also: tuple[int, ...] = ()) -> Shortlist:
         def shortlist() -> Shortlist:
             texts, words = self.catalogue.texts, operand.words or operand.hints
             hints = self.wording(operand.hints, texts) if operand.hints else None
-            return self._matcher.shortlist(self.wording(words, texts), hints, self._embed([words.lower()])[0])
+            return self._matcher.shortlist(
+                self.wording(words, texts), hints, self._embed([words.lower()])[0], also
+            )
 
-        return self._shortlists.get((operand.words, operand.hints), shortlist)
+        return self._shortlists.get((operand.words, operand.hints, also), shortlist)
 
     def candidates(self, operand: Operand) -> list[Candidate]:
         """Best first."""
         rank = self._earlier if operand.when.back or operand.when.step else self._ranked
         return self._candidates.get(operand, lambda: rank(operand) if self.catalogue.lines else [])
+
+    def lines_of(self, facts: Collection[str]) -> list[Line]:
+        """Those that hold the Facts with these ids."""
+        items = dict.fromkeys(id.split("/")[1] for id in facts)
+        lines = (self.catalogue.lines[at] for item in items for at in self.catalogue.by_item[item])
+        return [line for line in lines if any(fact.id in facts for fact in line.facts)]
+
+    def among(self, operand: Operand, lines: Sequence[Line]) -> list[Candidate]:
+        """The Facts of these lines alone, best first, whether or not the operand's words would find them."""
+        catalogue = self.catalogue
+        own = tuple(
+            at for each in lines for at in catalogue.by_item[each.item] if catalogue.lines[at] is each
+        )
+        return self._candidates.get((operand, own), lambda: self._scored(operand, {}, own))
 
     def _ranked(self, operand: Operand) -> list[Candidate]:
         printed = self._scored(operand, {})
@@ -126,8 +147,10 @@ class Ranker:
             return whole if whole.obstacle == RUNNING else None
         return whole
 
-    def _scored(self, operand: Operand, wholes: Mapping[int, Whole]) -> list[Candidate]:
-        field, catalogue = self.field(operand, wholes), self.catalogue
+    def _scored(
+        self, operand: Operand, wholes: Mapping[int, Whole], only: tuple[int, ...] = ()
+    ) -> list[Candidate]:
+        field, catalogue = self.field(operand, wholes, only), self.catalogue
         scores = self.weights.models["figures"].scores(field.table)
         for at in range(len(scores)) if operand.basis else ():
             fact, line = catalogue.facts[field.facts[at]], catalogue.lines[field.lines[at]]
@@ -137,7 +160,8 @@ class Ranker:
                 scores[at] -= OTHER_BASIS
         size = field.table.column("size")
         together = (np.abs(size[:, None] - size) < SAME_SIZE) @ shares(scores)
-        best = np.argsort(-scores, kind="stable")[:CANDIDATES_KEPT]
+        best = np.argsort(-scores, kind="stable")
+        best = best[np.isin(field.lines[best], only)] if only else best[:CANDIDATES_KEPT]
 
         def candidate(at: int) -> Candidate:
             rating = Rating(float(scores[at]), float(together[at]), field.table, at)

@@ -54,7 +54,9 @@ def load_row_model(path: Path = WEIGHTS_FILE) -> RowModel:
         layers = (stored[each].astype(np.float32) for each in ("by_feature", "by_meaning", "output"))
         by_feature, by_meaning, output = layers
         places = {name: at for at, name in enumerate(names)}
-        return RowModel(places, tuple(items), by_feature / stored["fineness"], by_meaning, output, load_vectors())
+        return RowModel(
+            places, tuple(items), by_feature / stored["fineness"], by_meaning, output, load_vectors()
+        )
 
 
 @lru_cache(maxsize=8192)

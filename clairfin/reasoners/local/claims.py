@@ -11,7 +11,6 @@ from clairfin.ranking.binding import Rankers
 from clairfin.ranking.ranker import Candidate
 from clairfin.ranking.readings import Worked
 from clairfin.ranking.stems import stems_of
-from clairfin.reasoners.local.line_items import has_name, tax_sign
 from clairfin.state.claims import QUOTE, TOTAL, Approach, Claim, ClaimType, Operand
 from clairfin.state.ledger import Draft
 
@@ -43,19 +42,19 @@ def draft_of(reading: Worked, parsed: Parsed, rankers: Rankers) -> Draft:
     query = reading.query
 
     def name(operand: model.Operand) -> str:
-        by_size = reading.by_size or _is_an_outflow(operand, reading, rankers)
-        own = ("sum({})" if reading.binding[operand][0].cited[1:] else "{}").format(names[operand])
         found = reading.binding[operand][0]
-        if not operand.spread and (sign := tax_sign(operand, found, rankers.of(found.document))):
-            return own if sign * found.fact.value > 0 else f"abs({own})" if sign > 0 else f"-{own}"
+        by_size = reading.by_size or (not found.addends and _is_an_outflow(operand, reading, rankers))
+        own = ("sum({})" if found.cited[1:] else "{}").format(names[operand])
+        own = _signed(names[operand], found) if found.addends else own
         return ("abs({})" if by_size and reading.is_negative(operand) else "{}").format(own)
 
     formulas = [model.spelled(result, name) for result in query.results]
     is_figure = (query.form == "figure" or query.is_a_list) and query.operation not in _OF_A_SERIES
-    bindings = {
-        names[o]: [id for each in found for id in evidence_ids(each, reading)]
-        for o, found in reading.binding.items()
-    }
+    bindings = dict[str, list[str]]()
+    for operand, found in reading.binding.items():
+        ids = [id for each in found for id in evidence_ids(each, reading)]
+        members = {f"{names[operand]}{MEMBER}{at}": [id] for at, id in enumerate(ids)}
+        bindings |= members if found[0].addends[1:] else {names[operand]: ids}
     if reading.total and not reading.total.whole and isinstance(query.results[0], model.Operand):
         total = f"{parsed.names[query.results[0]]}{MEMBER}{TOTAL}"
         bindings[total] = evidence_ids(reading.total)
@@ -64,13 +63,27 @@ def draft_of(reading: Worked, parsed: Parsed, rankers: Rankers) -> Draft:
         type=_type_of(query, formulas),
         form=query.form,
         formulas=formulas,
-        name=query.name,
+        name=query.name or _name_of_a_sum(reading),
         assumption=query.assumption,
         scale=_scale(parsed, reading) if is_figure else None,
         decimals=parsed.decimals,
         places=query.places,
     )
     return Draft(approach=approach, bindings=bindings)
+
+
+def _signed(name: str, found: Candidate) -> str:
+    """A standard item, with costs positive however they are printed."""
+    if not found.addends[1:]:
+        [(fact, sign)] = found.addends
+        return name if sign > 0 else f"abs({name})" if fact.value < 0 else f"(-{name})"
+    terms = (f"{'-' if sign < 0 else '+'} {name}{MEMBER}{at}" for at, (_, sign) in enumerate(found.addends))
+    return f"({' '.join(terms).removeprefix('+ ')})"
+
+
+def _name_of_a_sum(reading: Worked) -> str:
+    is_looked_up = reading.query.operation == "lookup" and reading.query.measure == "printed"
+    return reading.query.operands()[0].words if is_looked_up and reading.candidates[0].addends[1:] else ""
 
 
 def _member_by_member(reading: Worked, parsed: Parsed) -> tuple[Worked, dict[model.Operand, str]]:
@@ -101,8 +114,7 @@ def _is_an_outflow(operand: model.Operand, reading: Worked, rankers: Rankers) ->
     """Whether it is a line item that is asked for by its size, even where it is printed in brackets."""
     named, query = rankers.each[0].lexicon.item_in(stems_of(operand.words)), reading.query
     found = reading.binding[operand][0]
-    called = found.rating["item's name"] > 0 or (named is not None and has_name(found.line, named[0]))
-    is_the_item = query.operation in ("lookup", "average") and called
+    is_the_item = query.operation in ("lookup", "average") and found.rating["item's name"] > 0
     return named is not None and named[0].outflow and (query.measure != "printed" or is_the_item)
 
 

@@ -52,9 +52,8 @@ def worked_out(
 ) -> tuple[list[Proposal], str]:
     """Every reading whose arithmetic holds, and what stopped the first sure one whose arithmetic does not."""
     evidence = dict[str, Evidence]()
-    in_figures = [
-        each for query in parsed.queries if query.form != "words" for each in _bound(query, rankers)
-    ]
+    figures = rankers.needed(query for query in parsed.queries if query.form != "words")
+    in_figures = [each for query in figures for each in _bound(query, rankers)]
     in_figures.sort(key=lambda each: -each.weakest.probability)
     expected = expected_of(parsed.text, rankers.each[0].weights.habits.answers)
     quoting = _in_words(parsed, in_figures, expected["words"])

@@ -50,10 +50,11 @@ class Study:
 class _Pinned(Rankers):
     def __init__(self, rankers: Rankers, pins: Pins) -> None:
         super().__init__(rankers.each, rankers.issuers)
-        self._pins = dict(pins)
+        self._pins, self._standard = dict(pins), OnStatements(rankers, strict=True)
 
     def candidates(self, operand: Operand) -> list[Candidate]:
-        found = (each for ranker in self.serving(operand) for each in ranker.candidates(operand))
+        found = [*self._standard.candidates(operand)]
+        found += (each for ranker in self.serving(operand) for each in ranker.candidates(operand))
         cited = [id.replace("/change/", "/figure/") for id in self._pins[operand]]
         own = (each for each in found if [each.document + fact.id for fact in each.cited] == cited)
         # The user has seen it, and now asks about that very figure.
@@ -100,8 +101,7 @@ class Student:
         return studies
 
     def on_statements(self, parsed: Parsed, shelf: Shelf) -> Study:
-        plain = self.rankers(shelf)
-        rankers = OnStatements(plain.each, plain.issuers)
+        rankers = OnStatements(self.rankers(shelf), strict=True)
         return self._remembered((parsed, OnStatements), parsed.text, lambda: parsed, shelf, rankers)
 
     def weigh(self, parsed: Parsed, shelf: Shelf, pins: Pins = ()) -> Study:
@@ -117,7 +117,7 @@ class Student:
         shelf: Shelf,
         own: Rankers | None = None,
     ) -> Study:
-        rankers = own or self.rankers(shelf)
+        rankers = own or OnStatements(self.rankers(shelf))
 
         def studied() -> Study:
             parsed = read()
