@@ -114,7 +114,7 @@ class _Finder:
         for at, table in enumerate(self._tables):
             titled = _is_titled(table, kind)
             rows = len({cell.row_index for cell in table.cells})
-            may_be = FEWEST_ROWS <= rows if titled else FEWEST_UNTITLED <= rows and not table.statement
+            may_be = rows >= FEWEST_ROWS if titled else rows >= FEWEST_UNTITLED and not table.statement
             if table.id in taken or not may_be or rows > MOST_ROWS or not (first := self._sheet(at)):
                 continue
             if not self.landmarks(kind, first):
