@@ -97,18 +97,18 @@ def _as_reported(found: Sequence[tuple[Filing, Reported]], money: Money) -> tupl
         history[period] = shown, [each for each in printings if each.source != shown.source]
     rows = []
     for place, slot in enumerate(slots):
-        statement, at = next((statements[number], at) for number, at in slot.rows.items())
-        own = statement.rows[at]
+        own, *earlier = printed = [statements[number].rows[at] for number, at in slot.rows.items()]
         cells = {
             period: with_history(shown.rows[place], [e.rows[place] for e in others if place in e.rows], money)
             for period, (shown, others) in history.items()
             if place in shown.rows
         }
-        total = any(statements[number].rows[at].parts for number, at in slot.rows.items())
-        if cells:
-            rows.append(
-                SpreadRow(own.label, measure_of(own, statement), slot.section, own.item, total, cells)
-            )
+        measure, total = measure_of(own, statements[min(slot.rows)]), any(each.parts for each in printed)
+        labels = tuple(
+            dict.fromkeys(e.label for e in earlier if e.label.lower() not in ("", own.label.lower()))
+        )
+        rows.append(SpreadRow(own.label, measure, slot.section, own.item, total, cells, labels))
+    rows = [row for row in rows if row.cells]
     kind, periods = statements[0].kind, sorted(history, key=lambda each: each.order)
     title = f"{TITLES[kind]}{_scope(statements[0])}"
     return SpreadTable(kind, False, title, {each: history[each][0].source for each in periods}, rows), history

@@ -9,7 +9,7 @@ from clairfin.accounts.items import ITEMS
 from clairfin.accounts.model import Accounts, Reported, Row, StandardLine
 from clairfin.accounts.spread_model import Measure, Money, SpreadCell, summed
 from clairfin.accounts.spread_periods import Interval, interval_of
-from clairfin.finance.quantities import decimals_of
+from clairfin.finance.quantities import decimals_of, in_units
 from clairfin.finance.units import SCALE_FACTORS
 
 
@@ -51,6 +51,10 @@ class Filing:
         return found
 
     def _standard(self, line: StandardLine) -> SpreadCell:
+        for citation, sign in zip(line.citations, line.signs, strict=True):
+            # A count of shares may be printed only in a note, whose scale the line has settled.
+            value = in_units(citation.quantity) if line.signs[1:] and citation.quantity else sign * line.value
+            self._cells.setdefault(citation.id, SpreadCell(value, ITEMS[line.item].unit, citation))
         terms = tuple((sign, self._cells[e.id]) for sign, e in zip(line.signs, line.citations, strict=True))
         return SpreadCell(line.value, ITEMS[line.item].unit, terms=terms, line=line, filed=self._filed)
 

@@ -41,6 +41,11 @@ class SpreadCell:
     restated: bool = False
     """It, or a term of it, differs from what a filing for an earlier date gave."""
 
+    @property
+    def is_flagged(self) -> bool:
+        """Its note tells of a restatement."""
+        return bool(self.earlier or (self.over and self.note))
+
     def fits_with(self, other: "SpreadCell") -> bool:
         """A restated figure may be on another basis than one from before the restatement."""
         return not (self.restated and other.filed < self.filed)
@@ -65,6 +70,8 @@ class SpreadRow:
     item: str | None = None
     total: bool = False
     cells: dict[Interval, SpreadCell] = field(default_factory=dict)
+    other_labels: tuple[str, ...] = ()
+    """Those that earlier filings print it under."""
 
 
 @dataclass

@@ -111,4 +111,4 @@ def _trailing(printed: Sequence[Interval]) -> Iterator[tuple[Interval, Recipe]]:
 def _weeks(start: date, end: date) -> int:
     """0 unless it is counted in weeks. A calendar's quarter of 91 days is not."""
     weeks, days = divmod((end - start).days + 1, 7)
-    return 0 if days or start.day == (end + DAY).day else weeks
+    return 0 if days or start.day == (end + DAY).day == 1 else weeks

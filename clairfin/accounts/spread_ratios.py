@@ -103,4 +103,4 @@ def _divisors(item: str, line: Mapping[Interval, SpreadCell], period: Interval) 
 
 def _at(line: Mapping[Interval, SpreadCell], period: Interval) -> SpreadCell | None:
     same = period.among(line)
-    return same and line[same]
+    return line[same] if same else None

@@ -11,7 +11,7 @@ from clairfin.accounts.model import Reported, Row
 
 _WORD = re.compile(r"\w+")
 _BRACKETED = re.compile(r"\([^()]*\)")
-_PARTICULARS = re.compile(r"(?:[,;:(—–]| - ).*\d.*")
+_PARTICULARS = re.compile(r"(?:[,;:—–]| - ).*\d.*")
 """As in "Common stock, 218 million shares issued", which changes from year to year."""
 _TURNED = {
     **dict.fromkeys(("loss", "losses", "gains", "income", "earnings", "profit"), "gain"),
@@ -74,8 +74,15 @@ def _weave(slots: list[Slot], number: int, rows: Sequence[Row], matched: dict[in
             place = slots.index(slot) + 1
         else:
             own = tuple(row.section)
-            slots.insert(place, Slot(headings.get(own, own) if own else (), {number: at}))
+            section = headings.get(own, own) if own else ()
+            around = _shared(slots[place - 1].section, slots[place].section) if 0 < place < len(slots) else ()
+            # It must not break a section in two.
+            slots.insert(place, Slot(section if _shared(section, around) == around else around, {number: at}))
             place += 1
+
+
+def _shared(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(heading for at, heading in enumerate(first) if first[: at + 1] == second[: at + 1])
 
 
 def _fit(own: _Traits, other: _Traits) -> tuple[float, ...]:
@@ -120,7 +127,8 @@ def _traits_in(statement: Reported) -> list[_Traits]:
 
 
 def _wordings(label: str) -> frozenset[frozenset[str]]:
-    shorter = (_words(pattern.sub("", label)) for pattern in (_BRACKETED, _PARTICULARS))
+    bare = _BRACKETED.sub("", label)
+    shorter = (_words(bare), _words(_PARTICULARS.sub("", bare)))
     return frozenset([_words(label), *filter(None, shorter)])
 
 

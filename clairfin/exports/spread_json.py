@@ -66,6 +66,7 @@ def _table(table: SpreadTable, money: Money) -> Json:
         {
             **{name: getattr(row, name) for name in ("label", "item", "measure", "total")},
             "section": list(row.section),
+            "other_labels": list(row.other_labels),
             "cells": [
                 _cell(cell, figure_text(cell, money, decimals)) if (cell := row.cells.get(each)) else None
                 for each in table.periods

@@ -71,7 +71,7 @@ def _table(table: SpreadTable, money: Money) -> Iterator[str]:
         cells = [(row.label, row.cells[period]) for row in table.rows if period in row.cells]
         if not source:
             yield wrapped(f"{DERIVED} {str(period).capitalize()}. {cells[0][1].note}")
-        yield from (wrapped(f"{RESTATED} {label}, {period}. {c.note}") for label, c in cells if c.earlier)
+        yield from (wrapped(f"{RESTATED} {label}, {period}. {c.note}") for label, c in cells if c.is_flagged)
 
 
 def _block(table: SpreadTable, periods: Sequence[Interval], money: Money) -> Iterator[str]:
@@ -85,7 +85,8 @@ def _block(table: SpreadTable, periods: Sequence[Interval], money: Money) -> Ite
             grid += [[""] * len(grid[0])] * (row.section != section)
             section = row.section
             figures = (
-                figure_text(e, money, decimals) + (RESTATED if e.earlier else " ") if e else "" for e in cells
+                figure_text(e, money, decimals) + (RESTATED if e.is_flagged else " ") if e else ""
+                for e in cells
             )
             grid.append([row.label, *figures])
     first, *widths = (max(map(len, column)) for column in zip(*grid, strict=True))

@@ -34,6 +34,7 @@ KEY = "Blue: printed, and linked to its source. Italic: derived. Amber: restated
 GROUP_ROW, FIRST_ROW = 2, 6
 LABEL_WIDTH, FIGURE_WIDTH, GAP_WIDTH = 64, 14, 2
 _DAY = {"num_format": "yyyy-mm-dd"}
+_NOTE = {"x_scale": 2.5, "y_scale": 1.2}
 _BAND = {"bg_color": HEADER["bg_color"]}
 Style = Mapping[str, object]
 
@@ -121,6 +122,8 @@ class _Book:
                 continue
             style = {"valign": "top"} | ({"bold": True, "top": 4} if line.total else {})
             self._text(sheet, row, 0, line.label or "(no label)", WRAPPED | style | {"indent": depth})
+            if line.other_labels:
+                sheet.write_comment(row, 0, f"Also printed as: {' | '.join(line.other_labels)}", _NOTE)
             for period, column in columns.items():
                 if cell := line.cells.get(period):
                     self._figure(sheet, row, column, cell, style | _look(cell, decimals))
@@ -164,7 +167,7 @@ class _Book:
         value = float(self._money.scaled(cell.value, cell.measure))
         sheet.write_formula(row, column, f"={self._formula(cell, sheet.name)}", self._style(style), value)
         if cell.note:
-            sheet.write_comment(row, column, cell.note, {"x_scale": 2.5, "y_scale": 1.2})
+            sheet.write_comment(row, column, cell.note, _NOTE)
 
     def _formula(self, cell: SpreadCell, here: str) -> str:
         if not cell.terms:
@@ -243,4 +246,4 @@ def _look(cell: SpreadCell, decimals: Decimals) -> dict[str, object]:
     if not cell.terms or (cell.line and not cell.terms[1:]):
         look["font_color"] = LINKED
     faulty = cell.faulty or (cell.line and any(each.faulty for _, each in cell.terms))
-    return {**look, **(WASHES["bad"] if faulty else WASHES["warn"] if cell.earlier else {})}
+    return {**look, **(WASHES["bad"] if faulty else WASHES["warn"] if cell.is_flagged else {})}
