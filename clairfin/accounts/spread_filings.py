@@ -12,6 +12,9 @@ from clairfin.accounts.spread_periods import Interval, interval_of
 from clairfin.finance.quantities import decimals_of, in_units
 from clairfin.finance.units import SCALE_FACTORS
 
+CONDENSED_SHARE = 0.6
+"""Of a full statement's figures."""
+
 
 @dataclass(frozen=True)
 class Printing:
@@ -96,27 +99,35 @@ def chosen(printings: Sequence[Printing]) -> Printing:
     A condensed statement that restates nothing does not displace the full one.
     """
     latest = printings[0]
-    agreeing = (
-        each
-        for each in printings
-        if each.items.keys() >= latest.items.keys()
-        and all(
-            at in each.rows and each.rows[at].value == e.value for at, e in latest.rows.items() if e.value
-        )
+    return max((each for each in printings if each is latest or _is_condensed(each, latest)), key=_size)
+
+
+def _size(printing: Printing) -> int:
+    return sum(bool(cell.value) for cell in printing.rows.values())
+
+
+def _is_condensed(full: Printing, later: Printing) -> bool:
+    """A much shorter statement has merged rows, so only its subtotals can be compared."""
+    if _size(later) < CONDENSED_SHARE * _size(full):
+        places = [at for at in later.rows if at in full.rows and full.rows[at].terms]
+    else:
+        places = [at for at, cell in later.rows.items() if cell.value]
+    return bool(places) and all(
+        at in full.rows and not _differ(full.rows[at], later.rows[at]) for at in places
     )
-    return max(agreeing, key=lambda each: sum(bool(cell.value) for cell in each.rows.values()))
 
 
 def with_history(cell: SpreadCell, others: Sequence[SpreadCell], money: Money) -> SpreadCell:
     """`others` are the same figure in the other filings."""
-    differing = [each for each in others if _differ(cell, each)]
-    notes = (
-        f"In {next(each.citations()).where}, it was {money.worded(each.value, each.measure)}."
-        for each in differing
-    )
-    note = " ".join(filter(None, [cell.note, *notes]))
+    differing = tuple(each for each in others if _differ(cell, each))
+    notes = [cell.note] if cell.note else []
+    for other in differing:
+        own, cited = next(cell.citations()), next(other.citations())
+        is_renamed = cited.row and cited.row[-1:] != own.row[-1:] and (other.citation or not other.terms[1:])
+        name = f"“{cited.row[-1]}”" if is_renamed else "it"
+        notes.append(f"In {cited.where}, {name} was {money.worded(other.value, other.measure)}.")
     restated = any(each.filed < cell.filed for each in differing)
-    return replace(cell, earlier=tuple(differing), restated=restated, note=note)
+    return replace(cell, earlier=differing, restated=restated, note=" ".join(notes))
 
 
 def _differ(cell: SpreadCell, other: SpreadCell) -> bool:

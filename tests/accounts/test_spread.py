@@ -31,7 +31,7 @@ def test_the_latest_restatement_wins_and_the_earlier_figure_is_noted(filings):
     spread = spread_of(filings)
     revenue = table(spread)["revenue"]
     assert shown(revenue) == {Y21: 800, Y22: 950, Y23: 1200}
-    assert revenue[Y22].note == "In 2022.pdf, page 3, it was 1,000."
+    assert revenue[Y22].note == "In 2022.pdf, page 3, “Sales” was 1,000."
     assert not table(spread)["net_income"][Y22].earlier
     line = spread_json(spread)["lines"][1]
     assert (line["value"], [each["value"] for each in line["earlier"]]) == (950e6, [1000e6])
@@ -162,5 +162,5 @@ def test_the_text_keeps_years_apart_and_marks_what_is_restated_or_derived():
     assert {
         "Revenue 800 950* 1,200",
         "2022-12-31d 2023-09-30 2023-12-31d",
-        "* Revenue, 12 months to 2022-12-31. In 2022.pdf, page 3, it was 1,000.",
+        "* Revenue, 12 months to 2022-12-31. In 2022.pdf, page 3, “Sales” was 1,000.",
     } <= set(lines)
