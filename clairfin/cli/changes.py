@@ -1,5 +1,34 @@
 """The `changes` command."""
 
+import json
+from typing import Annotated
 
-def changes() -> None:
-    raise NotImplementedError
+import typer
+
+from clairfin.cli.options import AsJson, LibraryFolder
+from clairfin.cli.terminal import add_with_progress, say
+
+LISTED = 30
+
+
+def changes(
+    old: Annotated[str, typer.Argument(help="The older report: a file, or a library entry.")],
+    new: Annotated[str, typer.Argument(help="The newer report.")],
+    as_json: AsJson = False,
+    everything: Annotated[
+        bool, typer.Option("--all", help=f"Print every change in full, and not only the largest {LISTED}.")
+    ] = False,
+    library: LibraryFolder = None,
+) -> None:
+    """List figures restated, lines added or dropped, and passages added, removed or reworded."""
+    from clairfin.api.changes import changes_between
+    from clairfin.exports.redline import changes_text
+    from clairfin.reasoners.selection import open_library
+    from clairfin.settings import load_settings
+
+    opened = open_library(load_settings(library=library))
+    found = changes_between(old, new, opened, lambda file: add_with_progress(opened, file))
+    if as_json:
+        typer.echo(json.dumps(found.to_json(), indent=2))
+    else:
+        say(changes_text(found, None if everything else LISTED))

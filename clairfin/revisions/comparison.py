@@ -1,0 +1,73 @@
+"""Compares two reports of the library."""
+
+from collections.abc import Iterator
+
+from clairfin.library import Entry, Library
+from clairfin.library.issuers import names_of
+from clairfin.revisions.alignment import Text, align
+from clairfin.revisions.edition import Edition
+from clairfin.revisions.findings import Changes
+from clairfin.revisions.passage_changes import passage_changes
+from clairfin.revisions.rewordings import Comparer, dates_in
+from clairfin.revisions.table_changes import line_changes, restatements
+from clairfin.revisions.table_pairs import relate, sheets_of
+
+MOST_REDATED = 0.3
+"""Between versions of one report, no more than this share of the dated sentences change their dates."""
+FEWEST_SHARED = 0.1
+
+
+def compare(library: Library, old_entry: Entry, new_entry: Entry) -> Changes:
+    """Its `to_json()` is plain JSON."""
+    old, new = (_edition(library, entry) for entry in (old_entry, new_entry))
+    old_text, new_text = Text(old.document), Text(new.document)
+    align(old_text, new_text)
+    versions = _are_versions(old, new, new_text)
+    older = new if old.end and new.end and new.end < old.end else old
+    old_sheets, new_sheets = sheets_of(old, older, versions), sheets_of(new, older, versions)
+    changes = [
+        *restatements(old, new, relate(old_sheets, new_sheets)),
+        *line_changes(new, old, new_sheets, old_text, added=True),
+        *line_changes(old, new, old_sheets, new_text, added=False),
+        *passage_changes(Comparer(old, new, old_text, new_text, versions)),
+    ]
+    changes.sort(key=lambda each: (not (each.kind == "restated" and each.statement), -each.size))
+    warnings = list(_warnings(old, new, new_text))
+    return Changes(old=old_entry.name, new=new_entry.name, warnings=warnings, changes=changes)
+
+
+def _edition(library: Library, entry: Entry) -> Edition:
+    loaded = library.load(entry.id)
+    return Edition(entry, loaded.document, loaded.facts)
+
+
+def _are_versions(old: Edition, new: Edition, text: Text) -> bool:
+    if old.end and new.end:
+        return old.end == new.end
+    dates = ((dates_in(first.text), dates_in(second.text)) for first, second in text.partner.items())
+    moved = [first != second for first, second in dates if first and second]
+    return sum(moved) <= MOST_REDATED * len(moved)
+
+
+def _warnings(old: Edition, new: Edition, text: Text) -> Iterator[str]:
+    first, second = old.document.profile, new.document.profile
+    names = old.entry.name, new.entry.name
+    if first.issuer and second.issuer and not _one_issuer(first.issuer, second.issuer):
+        yield f"These seem to be of different issuers: {first.issuer} and {second.issuer}."
+    elif len(text.partner) < FEWEST_SHARED * len(text.stretches):
+        yield "These have little text in common. Check that they are the same kind of report, of one issuer."
+    elif first.kind and second.kind and first.kind != second.kind:
+        yield f"These are of different kinds ({first.kind}, {second.kind}), so much is in one only."
+    if old.end and new.end and new.end < old.end:
+        yield (
+            f"These seem to be in the wrong order: {names[0]} reports to {old.end}, and {names[1]} to "
+            f"{new.end}. Name the older first."
+        )
+    for edition in (old, new):
+        if unread := [each for each in edition.document.problems if not each.unseen]:
+            yield f"A part of {edition.entry.name} was not read, and may show as a change. {unread[0].message}"
+
+
+def _one_issuer(first: str, second: str) -> bool:
+    one, other = names_of(first, ""), names_of(second, "")
+    return one.own in other.whole | other.acronyms | other.parts or other.own in one.acronyms | one.parts

@@ -1,0 +1,123 @@
+"""Passages that were added, removed or reworded, and figures that prose restates."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from clairfin.documents.model import Passage
+from clairfin.finance.period_parser import find_periods
+from clairfin.revisions.alignment import Text
+from clairfin.revisions.amounts import difference, restatement_size
+from clairfin.revisions.edition import Edition
+from clairfin.revisions.findings import Change, Detail, Kind
+from clairfin.revisions.rewordings import Comparer
+from clairfin.revisions.stretches import MASK, Stretch
+from clairfin.state.evidence import Citation
+
+NOTABLE_WORDS = 200
+FEWEST_WORDS = 4
+FEWEST_NEW = 0.2
+"""A sentence with a smaller share of new words was split from another, or joined to one."""
+MINOR = 0.25
+"""The weight of a table's words, and of an account of a past period that the newer report no longer gives."""
+
+
+@dataclass(frozen=True)
+class _Piece:
+    stretch: Stretch
+    detail: Detail
+    weight: float
+    beside: Stretch | None
+    """Its counterpart, or the last sentence before it that has one."""
+
+
+def passage_changes(comparer: Comparer) -> Iterator[Change]:
+    old, new, old_text, new_text = comparer.old, comparer.new, comparer.old_text, comparer.new_text
+    paragraphs = defaultdict[str, list[_Piece]](list)
+    for after in new_text.stretches:
+        if (before := new_text.partner.get(after)) is None or before.text == after.text:
+            continue
+        if restated := list(_restated(comparer, before, after)):
+            yield from restated
+        elif (found := comparer.rewording(before, after)).edits:
+            detail = Detail(old=_cited(old, before), new=_cited(new, after), edits=found.edits)
+            paragraphs[after.passage.id].append(_Piece(after, detail, found.weight, before))
+    for pieces in paragraphs.values():
+        first = pieces[0].detail
+        yield _change("reworded", new, pieces, first.old, first.new)
+    for pieces in _runs(new, new_text, old_text, added=True):
+        yield _change("added", new, pieces, _cited(old, pieces[0].beside), pieces[0].detail.new)
+    for pieces in _runs(old, old_text, new_text, added=False):
+        yield _change("removed", old, pieces, pieces[0].detail.old, _cited(new, pieces[0].beside))
+
+
+def _restated(comparer: Comparer, before: Stretch, after: Stretch) -> Iterator[Change]:
+    old, new = comparer.old, comparer.new
+    details, sizes = [], []
+    for was, now in comparer.restated(before, after):
+        gap = difference(was.quantity, now.quantity)
+        details.append(Detail(old=old.cite(was.id), new=new.cite(now.id), difference=gap))
+        sizes.append(restatement_size(gap, now.quantity, new))
+    if details:
+        piece = _Piece(after, details[0], NOTABLE_WORDS * max(sizes), before)
+        yield _change("restated", new, [piece], details[0].old, details[0].new).but(details=details)
+
+
+def _runs(edition: Edition, own: Text, other: Text, added: bool) -> Iterator[list[_Piece]]:
+    """Sentences with no counterpart. Those that follow each other under one heading go together."""
+    beside = next(iter(other.stretches), None)
+    for paired, run in groupby(own.stretches, own.partner.__contains__):
+        if paired:
+            beside = own.partner[list(run)[-1]]
+            continue
+        for _, under in groupby(run, lambda each: _headings(each.passage)):
+            pieces = []
+            for _, sentences in groupby(under, lambda each: each.passage.id):
+                weights = {each: _new_words(each, other) for each in sentences}
+                if found := [each for each in weights if weights[each]]:
+                    cited = edition.cite(found[0].id_through(found[-1]))
+                    minor = not added and _is_history(found[0].passage, edition)
+                    weight = sum(weights.values()) * (MINOR if minor else 1)
+                    pieces.append(
+                        _Piece(found[0], Detail(new=cited) if added else Detail(old=cited), weight, beside)
+                    )
+            if pieces:
+                yield pieces
+
+
+def _new_words(stretch: Stretch, other: Text) -> int:
+    words = len(stretch.words) - stretch.words.count(MASK)
+    if words < FEWEST_WORDS or other.prints(stretch.key):
+        return 0
+    new = sum(other.lacks(stretch.words))
+    return new if new >= FEWEST_NEW * words else 0
+
+
+def _is_history(passage: Passage, edition: Edition) -> bool:
+    years = [each.period.year for each in find_periods(passage.text) if each.period.year]
+    return bool(years and edition.end and max(years) <= edition.end.year)
+
+
+def _headings(passage: Passage) -> tuple[str, ...]:
+    return (*passage.headings, passage.text) if passage.kind == "heading" else passage.headings
+
+
+def _cited(edition: Edition, stretch: Stretch | None) -> Citation | None:
+    return edition.cite(stretch.id_through(stretch)) if stretch else None
+
+
+def _change(
+    kind: Kind, edition: Edition, pieces: list[_Piece], old: Citation | None, new: Citation | None
+) -> Change:
+    passage = pieces[0].stretch.passage
+    headings = _headings(passage)
+    return Change(
+        kind=kind,
+        section=edition.section(headings),
+        title="".join(headings[-1:]),
+        size=sum(each.weight for each in pieces) * (MINOR if passage.kind == "cell" else 1) / NOTABLE_WORDS,
+        old=old,
+        new=new,
+        details=[each.detail for each in pieces],
+    )
