@@ -81,8 +81,9 @@ def _figure(cited: Citation) -> str:
 def _marked(quote: str, detail: Detail) -> str:
     """As `git diff --word-diff` marks it."""
     for edit in reversed(detail.edits):
-        old, new = edit.old and f"[-{edit.old}-]", f"{{+{edit.new}+}}" if edit.new else " "
-        quote = quote[: edit.at] + old + new + quote[edit.at + len(edit.new) :]
+        marked = (edit.old and f"[-{edit.old}-]") + (edit.new and f"{{+{edit.new}+}}")
+        spaced = marked if edit.new else f" {marked}" if edit.at else f"{marked} "
+        quote = quote[: edit.at] + spaced + quote[edit.at + len(edit.new) :]
     return quote
 
 

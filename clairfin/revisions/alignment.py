@@ -1,6 +1,5 @@
 """Pairs each sentence with its counterpart in the other report, wherever that stands."""
 
-import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
@@ -8,7 +7,7 @@ from itertools import pairwise
 
 from clairfin.documents.model import Document
 from clairfin.revisions.likeness import COMMONEST, candidates, dice, one_to_one
-from clairfin.revisions.stretches import MASK, Stretch, stretches_of, tokens_of
+from clairfin.revisions.stretches import MASK, Stretch, letters_of, stretches_of, tokens_of
 
 ALIKE, ALIKE_IN_PLACE = 0.6, 0.4
 """The share of words that a rewording keeps. Less will do beside a pair that is already made."""
@@ -25,6 +24,7 @@ class Text:
     def __init__(self, document: Document) -> None:
         self.stretches = stretches_of(document)
         self.partner: dict[Stretch, Stretch] = {}
+        self.headings = {letters_of(heading) for each in document.passages for heading in each.headings}
         self._exhibits = [[token.word for token in tokens_of(each)] for each in _exhibit_texts(document)]
         self._keys = {each.key for each in self.stretches}
         runs = [*(each.words for each in self.stretches), *self._exhibits]
@@ -44,8 +44,12 @@ class Text:
             at += len(word)
 
     def prints(self, key: str) -> bool:
+        """Whether it has these letters, in one place, or as two pieces that something else parted."""
         starts = self._starts.get(key[:OPENING], [])[: COMMONEST * OPENING]
-        return key in self._keys or any(self._letters.startswith(key, at) for at in starts)
+        if key in self._keys or any(self._letters.startswith(key, at) for at in starts):
+            return True
+        halves = range(OPENING, len(key) - OPENING)
+        return any(key[:at] in self._keys and key[at:] in self._keys for at in halves)
 
     def lacks(self, words: Sequence[str]) -> list[bool]:
         """For each word of the other report's sentence, whether it is new here."""
@@ -99,7 +103,7 @@ def align(old: Text, new: Text) -> None:
 
 
 def _heading(stretch: Stretch) -> str:
-    return re.sub(r"[\W\d]", "", "".join(stretch.passage.headings[-1:])).casefold()
+    return letters_of("".join(stretch.passage.headings[-1:]))
 
 
 def _pair_equals(old: Text, new: Text, key: Callable[[Stretch], Hashable]) -> None:

@@ -25,9 +25,17 @@ def same_size(old: Quantity, new: Quantity) -> bool:
     return gap <= max(steps)
 
 
+def nearness(old: Quantity, new: Quantity) -> float:
+    """The smaller size over the larger."""
+    smaller, larger = sorted(abs(in_units(each)) for each in (old, new))
+    return 1.0 if same_size(old, new) else float(smaller / larger)
+
+
 def difference(old: Quantity, new: Quantity) -> Decimal:
-    """In the new one's scale."""
-    return new.value - in_units(old) / SCALE_FACTORS[new.unit.scale]
+    """In the new one's scale. A scale that only one report states is that of both, if the digits are near."""
+    scaled = in_units(old) / SCALE_FACTORS[new.unit.scale]
+    readings = [scaled] if old.unit.scale and new.unit.scale else [scaled, old.value]
+    return min((new.value - each for each in readings), key=abs)
 
 
 def restatement_size(gap: Decimal, new: Quantity, edition: Edition) -> float:

@@ -8,13 +8,16 @@ from clairfin.revisions.alignment import Text, align
 from clairfin.revisions.edition import Edition
 from clairfin.revisions.findings import Changes
 from clairfin.revisions.passage_changes import passage_changes
+from clairfin.revisions.restatements import restatements
 from clairfin.revisions.rewordings import Comparer, dates_in
-from clairfin.revisions.table_changes import line_changes, restatements
+from clairfin.revisions.row_changes import line_changes
 from clairfin.revisions.table_pairs import relate, sheets_of
 
 MOST_REDATED = 0.3
 """Between versions of one report, no more than this share of the dated sentences change their dates."""
 FEWEST_SHARED = 0.1
+MOST_UNREAD = 0.05
+"""Problems a page. A picture or two in a long report is not worth a warning."""
 
 
 def compare(library: Library, old_entry: Entry, new_entry: Entry) -> Changes:
@@ -33,16 +36,19 @@ def compare(library: Library, old_entry: Entry, new_entry: Entry) -> Changes:
     ]
     changes.sort(key=lambda each: (not (each.kind == "restated" and each.statement), -each.size))
     warnings = list(_warnings(old, new, new_text))
-    return Changes(old=old_entry.name, new=new_entry.name, warnings=warnings, changes=changes)
+    return Changes(old=old.entry.name, new=new.entry.name, warnings=warnings, changes=changes)
 
 
 def _edition(library: Library, entry: Entry) -> Edition:
+    """Its entry is fetched again, since a name grows longer when a namesake joins the library."""
     loaded = library.load(entry.id)
-    return Edition(entry, loaded.document, loaded.facts)
+    return Edition(library.current(entry.id), loaded.document, loaded.facts)
 
 
 def _are_versions(old: Edition, new: Edition, text: Text) -> bool:
-    if old.end and new.end:
+    """Two releases of one year may both give that year as their period, so their sentences are asked too."""
+    precise = new.has_statements or (new.facts.period and new.facts.period.month)
+    if old.end and new.end and (old.end != new.end or precise):
         return old.end == new.end
     dates = ((dates_in(first.text), dates_in(second.text)) for first, second in text.partner.items())
     moved = [first != second for first, second in dates if first and second]
@@ -64,8 +70,9 @@ def _warnings(old: Edition, new: Edition, text: Text) -> Iterator[str]:
             f"{new.end}. Name the older first."
         )
     for edition in (old, new):
-        if unread := [each for each in edition.document.problems if not each.unseen]:
-            yield f"A part of {edition.entry.name} was not read, and may show as a change. {unread[0].message}"
+        unread = [each for each in edition.document.problems if not each.unseen]
+        if len(unread) > MOST_UNREAD * (edition.document.pages or 0):
+            yield f"What was not read in {edition.entry.name} may show as a change. {unread[0].message}"
 
 
 def _one_issuer(first: str, second: str) -> bool:

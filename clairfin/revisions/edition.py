@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from functools import cached_property
+from typing import Any
 
-from clairfin.documents.model import Document
+from clairfin.accounts.model import TITLES
+from clairfin.documents.model import Document, Table
 from clairfin.facts.model import Facts
 from clairfin.finance.periods import Period, end_date, length_of
 from clairfin.finance.quantities import Quantity, in_units
@@ -18,6 +20,10 @@ from clairfin.state.evidence import Citation
 
 WIDEST_SECTION = 0.6
 """A heading over more than this share of the passages is the report's title."""
+_TITLES: dict[Any, str] = {
+    "equity": "Statement of changes in equity",
+    "comprehensive_income": "Statement of comprehensive income",
+} | TITLES
 _PART = re.compile(r"(?i)part [ivx]+\b")
 
 When = tuple[int, int, int, int]
@@ -39,6 +45,19 @@ class Edition:
         widest = WIDEST_SECTION * len(self.document.passages)
         narrow = (each for each in headings if self._under[each] <= widest and not _PART.match(each))
         return next(narrow, "".join(headings[-1:]))
+
+    def heading_of(self, table: Table) -> dict[str, Any]:
+        """The fields of a Change that say where it is."""
+        if table.statement:
+            return {
+                "section": "Primary statements",
+                "title": _TITLES[table.statement],
+                "statement": table.statement,
+            }
+        return {
+            "section": self.section(table.headings),
+            "title": table.caption or "".join(table.headings[-1:]),
+        }
 
     def when(self, period: Period | None) -> When | None:
         """The same for "FY24" and "year ended June 30, 2024", where the calendar says that they are."""

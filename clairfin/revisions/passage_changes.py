@@ -1,5 +1,6 @@
 """Passages that were added, removed or reworded, and figures that prose restates."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,15 +13,16 @@ from clairfin.revisions.amounts import difference, restatement_size
 from clairfin.revisions.edition import Edition
 from clairfin.revisions.findings import Change, Detail, Kind
 from clairfin.revisions.rewordings import Comparer
-from clairfin.revisions.stretches import MASK, Stretch
+from clairfin.revisions.stretches import MASK, Stretch, letters_of
 from clairfin.state.evidence import Citation
 
 NOTABLE_WORDS = 200
-FEWEST_WORDS = 4
+FEWEST_WORDS, FEWEST_BETWEEN = 4, 8
 FEWEST_NEW = 0.2
 """A sentence with a smaller share of new words was split from another, or joined to one."""
 MINOR = 0.25
 """The weight of a table's words, and of an account of a past period that the newer report no longer gives."""
+_NUMBERED = re.compile(r"(?i)(?:item|note|chapter) \d|\d+\.? ")
 
 
 @dataclass(frozen=True)
@@ -65,25 +67,35 @@ def _restated(comparer: Comparer, before: Stretch, after: Stretch) -> Iterator[C
 
 
 def _runs(edition: Edition, own: Text, other: Text, added: bool) -> Iterator[list[_Piece]]:
-    """Sentences with no counterpart. Those that follow each other under one heading go together."""
+    """Paragraphs with no counterpart. They go together up to a sentence or heading that both reports have."""
     beside = next(iter(other.stretches), None)
-    for paired, run in groupby(own.stretches, own.partner.__contains__):
-        if paired:
-            beside = own.partner[list(run)[-1]]
-            continue
-        for _, under in groupby(run, lambda each: _headings(each.passage)):
+    pieces: list[_Piece] = []
+    for (_, paired), group in groupby(own.stretches, lambda each: (each.passage.id, each in own.partner)):
+        sentences = list(group)
+        first = sentences[0]
+        long = sum(len(each.words) for each in sentences) >= FEWEST_BETWEEN
+        if pieces and ((paired and long) or _parts(pieces[-1].stretch, first, other)):
+            yield pieces
             pieces = []
-            for _, sentences in groupby(under, lambda each: each.passage.id):
-                weights = {each: _new_words(each, other) for each in sentences}
-                if found := [each for each in weights if weights[each]]:
-                    cited = edition.cite(found[0].id_through(found[-1]))
-                    minor = not added and _is_history(found[0].passage, edition)
-                    weight = sum(weights.values()) * (MINOR if minor else 1)
-                    pieces.append(
-                        _Piece(found[0], Detail(new=cited) if added else Detail(old=cited), weight, beside)
-                    )
-            if pieces:
-                yield pieces
+        if paired:
+            beside = own.partner[sentences[-1]] if long or first.passage.kind == "heading" else beside
+            continue
+        weights = [_new_words(each, other) for each in sentences]
+        if found := [each for each, weight in zip(sentences, weights, strict=True) if weight]:
+            cited = edition.cite(found[0].id_through(found[-1]))
+            minor = not added and _is_history(first.passage, edition)
+            detail = Detail(new=cited) if added else Detail(old=cited)
+            pieces.append(_Piece(found[0], detail, sum(weights) * (MINOR if minor else 1), beside))
+    if pieces:
+        yield pieces
+
+
+def _parts(last: Stretch, following: Stretch, other: Text) -> bool:
+    opened = set(_headings(following.passage)) - set(_headings(last.passage))
+    cells = {each.passage.kind == "cell" for each in (last, following)}
+    return len(cells) > 1 or any(
+        letters_of(each) in other.headings or _NUMBERED.match(each) for each in opened
+    )
 
 
 def _new_words(stretch: Stretch, other: Text) -> int:

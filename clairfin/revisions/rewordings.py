@@ -12,6 +12,7 @@ from clairfin.facts.prose.figures import prose_figures
 from clairfin.finance.figures import find_figures
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.quantities import Quantity
+from clairfin.finance.units import RATE_SCALES, Unit
 from clairfin.revisions.alignment import Text
 from clairfin.revisions.amounts import comparable, same_size
 from clairfin.revisions.edition import Edition, When
@@ -25,6 +26,7 @@ _TURNING = frozenset(
 )
 _DIRECTION = re.compile(r"(?:an?)?(?:(?:in|de)creas(?:e[sd]?|ing)|higher|lower)")
 _JOINING = frozenset({MASK, "and", "the", "of", "in", "for", "at", "as", "during", "on", "year", "years"})
+_SCALES = frozenset({"thousands", "millions", "billions", "lakhs", "crores"})
 _REFERENCE = re.compile(
     r"(?i)\b(?:notes?|pages?|items?|tables?|charts?|figures?|graphs?|box|exhibits?|sections?|paragraphs?)\W*$"
 )
@@ -56,7 +58,7 @@ class Comparer:
         rolled = not self.versions and _rolls_forward(old, new)
         same_words = old.key == new.key or (self.new_text.prints(old.key) and self.old_text.prints(new.key))
         lost, gained = self.new_text.lacks(old.words), self.old_text.lacks(new.words)
-        edits, weight = [], 0.0
+        edits, weight, figures = [], 0, 0
         matcher = SequenceMatcher(None, old.words, new.words, autojunk=False)
         for operation, start, end, first, last in matcher.get_opcodes():
             before, after = old.tokens[start:end], new.tokens[first:last]
@@ -64,20 +66,23 @@ class Comparer:
                 for pair in zip(before, after, strict=True):
                     if pair[0].word == MASK and self._values_differ(old, new, *pair, rolled=rolled):
                         edits.append(_edit(old, new, [pair[0]], [pair[1]], pair[1].start))
-                        weight += FIGURE_WEIGHT
+                        figures = FIGURE_WEIGHT
             elif not same_words and _says_something_else(before, after, rolled and bool(new.numbers)):
-                at = new.tokens[first].start if first < len(new.tokens) else new.end
+                at = after[0].start if after else new.tokens[first - 1].end if first else new.start
                 edits.append(_edit(old, new, before, after, at))
                 turns = _TURNING & {*old.words[start:end], *new.words[first:last]}
                 weight += max(1, sum(lost[start:end]), sum(gained[first:last]))
                 weight += TURNING_WEIGHT * bool(turns and len(before) + len(after) <= 4 and not rolled)
-        return Rewording(edits, weight)
+        return Rewording(edits, weight + figures)
 
     def _values_differ(self, old: Stretch, new: Stretch, before: Token, after: Token, rolled: bool) -> bool:
         texts = _printed(old, [before]), _printed(new, [after])
         if texts[0] == texts[1] or _is_a_reference(old, before) or _is_a_reference(new, after):
             return False
-        olds, news = ([Quantity(each.value, each.unit) for each in find_figures(text)] for text in texts)
+        olds, news = (
+            [each for each in _quantities(text) if self.versions or _is_an_amount(each.unit)]
+            for text in texts
+        )
         if not rolled and olds and news and not (len(olds) == len(news) and all(map(_same, olds, news))):
             return True
         if self.versions:
@@ -97,12 +102,23 @@ class Comparer:
         for when, facts in news.items():
             if len(facts) == len(olds.get(when, ())):
                 for before, after in zip(olds[when], facts, strict=True):
-                    # A figure that is still in the sentence has only moved along with its year.
-                    kept = any(
-                        _same(before.quantity, Quantity(f.value, f.unit)) for f in find_figures(new.text)
-                    )
-                    if comparable(before.quantity, after.quantity) and not kept:
+                    # A figure that is printed nearby has moved along with its year, or is another item's.
+                    moved = _prints(new.text, before) or _prints(old.passage.text, after)
+                    if comparable(before.quantity, after.quantity) and not moved:
                         yield before, after
+
+
+def _prints(text: str, fact: Fact) -> bool:
+    return any(_same(fact.quantity, each) for each in _quantities(text))
+
+
+def _quantities(text: str) -> list[Quantity]:
+    return [Quantity(each.value, each.unit) for each in find_figures(text)]
+
+
+def _is_an_amount(unit: Unit) -> bool:
+    """Money or a rate. A bare number is a count that is taken afresh each year, or the number of an item."""
+    return bool(unit.currency) or unit.scale in RATE_SCALES
 
 
 def _same(old: Quantity, new: Quantity) -> bool:
@@ -113,8 +129,8 @@ def _dated_figures(edition: Edition, stretch: Stretch) -> dict[tuple[When, bool]
     dated = defaultdict(list)
     for each in prose_figures(stretch.passage, edition.document.profile):
         fact = edition.facts.by_id.get(figure_id("", stretch.passage.id, each.figure.start))
-        when = edition.when(each.period)
-        if fact and when and stretch.start <= each.figure.start < stretch.end and each.status == "actual":
+        when = edition.when(each.period) if each.status == "actual" else None
+        if fact and when and stretch.start <= each.figure.start < stretch.end and _is_an_amount(fact.unit):
             dated[when, each.role == "change"].append(fact)
     return dated
 
@@ -135,10 +151,13 @@ def _rolls_forward(old: Stretch, new: Stretch) -> bool:
 
 def _says_something_else(before: list[Token], after: list[Token], figures_rolled: bool) -> bool:
     old, new = ([token.word for token in tokens] for tokens in (before, after))
-    if "".join(old).replace(MASK, "") == "".join(new).replace(MASK, ""):
+    # A PDF's "ff" ligature may be read as one letter.
+    if len({"".join(words).replace(MASK, "").replace("ff", "f") for words in (old, new)}) == 1:
         return False
     if figures_rolled and _DIRECTION.fullmatch("".join(old)) and _DIRECTION.fullmatch("".join(new)):
         return False  # It is the sign of this year's figure.
+    if _SCALES.issuperset(old + new):
+        return False
     return not (MASK in old + new and _JOINING.issuperset(old + new))
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from clairfin.documents.model import Document, Passage, Table
@@ -25,15 +25,17 @@ _VALUE = (
     r"(?:\s?%|\s(?:(?:[mb]|tr)illion|thousand|crore|lakh|per ?cent|(?:basis|percentage) points?)\b)?"
     rf"|\b(?-i:{_MONTH}|Sept\.?)(?!\w)|\b(?:first|second|third|fourth)[ -](?:fiscal )?(?:quarter|half)\b"
     r"|\b(?:first )?(?:three|six|nine|twelve)[ -]months?(?: periods?)?(?= end| of| and)"
+    r"|\((?:[a-z]|[ivx]{2,4})\)"
     r"|\b(?:fiscal(?: years?)?|(?:years?|quarters?) end(?:ed|ing))(?= \d| (?-i:[A-Z]))"
 )
 # A list of figures or dates is one token, however many years it runs to.
 _TOKEN = re.compile(
-    rf"(?i)(?P<values>(?:{_VALUE})(?:(?:[\s,–-]|\b(?:and|of|ended)\b){{0,8}}(?:{_VALUE}))*)|[^\W\d_]+|&"
+    rf"(?i)(?P<values>(?:{_VALUE})(?:(?:[\s,/–-]|\b(?:and|of|ended)\b){{0,8}}(?:{_VALUE}))*)|[^\W\d_]+|&"
 )
-_CONTENTS = re.compile(r"(?i)^(?:table of )?contents$|^index\b")
+_CONTENTS = re.compile(r"(?i)^(?:table of )?contents$|^index\b|^page$")
 _LEADER = re.compile(r"(?:\. ?){4,}\s*\d+")
 _PAGE_LAST = re.compile(r"[^.]\s(?:[A-Z]-)?\d{1,3}$")
+_ENTRY = re.compile(r"[a-z)] \d{1,3} (?:\d{1,2}\.|Note|Item) ")
 _UNSAID = frozenset({"respectively", "continued"})
 
 
@@ -47,6 +49,11 @@ def tokens_of(text: str, start: int = 0, end: int | None = None) -> list[Token]:
     found = _TOKEN.finditer(text, start, len(text) if end is None else end)
     tokens = (Token(MASK if each["values"] else _folded(each[0]), *each.span()) for each in found)
     return [token for token in tokens if token.word not in _UNSAID]
+
+
+@lru_cache(maxsize=4096)
+def letters_of(text: str) -> str:
+    return "".join(token.word for token in tokens_of(text) if token.word != MASK)
 
 
 def _folded(word: str) -> str:
@@ -116,7 +123,7 @@ def _may_be_running(stretch: Stretch) -> bool:
 
 def _lists_a_page(passage: Passage) -> bool:
     listed = any(map(_CONTENTS.search, passage.headings[-2:])) and _PAGE_LAST.search(passage.text)
-    return bool(listed or _LEADER.search(passage.text))
+    return bool(listed or _LEADER.search(passage.text)) or len(_ENTRY.findall(passage.text)) > 2
 
 
 def is_contents(table: Table) -> bool:

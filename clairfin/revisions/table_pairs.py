@@ -4,19 +4,27 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property
 
 from clairfin.documents.model import Table
 from clairfin.facts.model import Fact, Line
+from clairfin.finance.quantities import in_units
 from clairfin.finance.terms import terms
-from clairfin.revisions.amounts import comparable, same_size
+from clairfin.revisions.amounts import comparable, nearness, same_size
 from clairfin.revisions.edition import Edition
 from clairfin.revisions.likeness import candidates, dice, one_to_one
 from clairfin.revisions.stretches import MASK, is_contents, tokens_of
 
-RIVALS = 6
-ALIKE_LABELS = 0.7
+RIVALS, RIVAL_ROWS = 6, 12
+RELATED = 1.2
+"""Of the shares that two tables have in common: of their labels, twice, their title, and their figures."""
+ALIKE_LABELS, NEAR = 0.65, 0.5
+"""A row is renamed if it keeps this share of its words, and its figures this share of their size."""
 _ASIDE = re.compile(r"\([^()]*\)|[$€£¥₹]\s?[\d.,]*|\b\d{1,3}(?:,\d{3})+\b|(?<=[a-z])\d\b")
+# A label follows the sign of this year's figure.
+_SIGNED = {"loss": "incom", "gain": "incom", "profit": "incom", "earn": "incom", "decreas": "increas"}
+_SIGNED |= {"use": "provid", "benefit": "provis", "deficit": "surplus"}
 _AHEAD = ("forecast", "budget", "target")
 
 Slot = tuple[str, Hashable, str]
@@ -33,9 +41,14 @@ class Row:
     label: str
     above: str
     index: int
+    total: bool
     figures: dict[Slot, Fact] = field(default_factory=dict)
     """Those that the other report could give too."""
     facts: list[Fact] = field(default_factory=list)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(_SIGNED.get(word, word) for word in self.label.split())
 
     @cached_property
     def letters(self) -> str:
@@ -43,8 +56,13 @@ class Row:
 
     @cached_property
     def marks(self) -> set[Hashable]:
-        """What identifies it under any label."""
-        return {(slot[1], abs(fact.value)) for slot, fact in self.figures.items() if fact.value}
+        """What identifies it under any label: its figures as printed, and roughly, for a change of scale."""
+        return {
+            (slot[1], mark)
+            for slot, fact in self.figures.items()
+            if fact.value
+            for mark in (abs(fact.value), f"{abs(in_units(fact.quantity)):.1e}")
+        }
 
     def shared(self, new: "Row") -> Iterator[tuple[Fact, Fact]]:
         for slot, fact in new.figures.items():
@@ -70,6 +88,10 @@ class Sheet:
         return {mark for row in self.rows for mark in row.marks}
 
     @cached_property
+    def values(self) -> set[Decimal]:
+        return {abs(fact.value) for row in self.rows for fact in row.facts}
+
+    @cached_property
     def title(self) -> set[Hashable]:
         text = " ".join([*self.table.headings[-1:], self.table.caption, self.table.stub])
         return set(terms(" ".join(token.word for token in tokens_of(text) if token.word != MASK)))
@@ -87,15 +109,16 @@ def _rows(lines: list[Line], edition: Edition, older: Edition, versions: bool) -
     rows: dict[int, Row] = {}
     for line in lines:
         for fact in line.facts:
-            index = int(fact.id.split("/")[3].partition(".")[0])
-            row = rows.setdefault(index, Row(label_key(line.own), label_key(line.above), index))
+            index, column = map(int, fact.id.split("/")[3].split(".")[:2])
+            row = rows.setdefault(index, Row(label_key(line.own), label_key(line.above), index, line.total))
             row.facts.append(fact)
             when = edition.when(fact.period)
             # What falls due in a later year is a balance at each report's own date.
             later = when and older.end and when[:2] > (older.end.year, older.end.month)
             due = later and older.has_statements and fact.basis not in _AHEAD
             if versions or (when and not due):
-                period = (when, edition.when(fact.base), edition.when(fact.as_of))
+                # With no year, a figure of a version is known by its column.
+                period = (when or column, edition.when(fact.base), edition.when(fact.as_of))
                 basis = fact.basis if fact.basis in _AHEAD else ""
                 row.figures.setdefault((label_key(line.across), period, basis), fact)
     return sorted(rows.values(), key=lambda row: row.index)
@@ -130,27 +153,38 @@ def _likeness(old: Sheet, new: Sheet) -> float:
     figures = len(old.marks & new.marks) / (min(len(old.marks), len(new.marks)) or 1)
     statement = old.table.statement is not None and old.table.statement == new.table.statement
     score = labels + title + 2 * figures + statement
-    return score if score + within >= 1.2 else 0
+    return score if score + within >= RELATED else 0
 
 
 def paired_rows(old: Sheet, new: Sheet) -> dict[Row, Row]:
     """Each new row's old one: that with its label, or with its figures under another label."""
     features = [
-        [{row.letters, (row.letters, row.above), *row.label.split(), *row.marks} for row in sheet.rows]
+        [
+            {
+                row.letters,
+                (row.letters, row.above),
+                *row.words,
+                *row.marks,
+                *((row.letters, slot[1]) for slot in row.figures),
+            }
+            for row in sheet.rows
+        ]
         for sheet in (old, new)
     ]
     scored = (
         (_row_likeness(old.rows[at], new.rows[to]), at, to)
-        for at, to in candidates(features[0], features[1], 12)
+        for at, to in candidates(features[0], features[1], RIVAL_ROWS)
     )
     return {new.rows[to]: old.rows[at] for to, at in one_to_one(each for each in scored if each[0]).items()}
 
 
 def _row_likeness(old: Row, new: Row) -> float:
-    shared = list(old.shared(new))
-    agreeing = [was for was, now in shared if was.value and same_size(was.quantity, now.quantity)]
-    figures = len(agreeing) / (sum(bool(was.value or now.value) for was, now in shared) or 1)
-    label = 1.0 if old.letters == new.letters else dice(set(old.label.split()), set(new.label.split()))
-    if label < ALIKE_LABELS and figures < 1:
+    shared = [(was.quantity, now.quantity) for was, now in old.shared(new) if was.value or now.value]
+    agree = [same_size(*pair) for pair in shared]
+    near = sum(nearness(*pair) for pair in shared) / len(shared) if shared else 1
+    label = 1.0 if old.letters == new.letters else 0.9 * dice(old.words, new.words)
+    renamed = label >= ALIKE_LABELS and near >= NEAR
+    if not (label == 1 or renamed or (agree and all(agree)) or (label and 2 * sum(agree) > len(agree))):
         return 0
-    return 2 * label + figures + dice({"", *old.above.split()}, {"", *new.above.split()}) + bool(shared)
+    above = dice({"", *old.above.split()}, {"", *new.above.split()})
+    return 2 * label + above + (1 + near + sum(agree) / len(agree) if agree else 0)
