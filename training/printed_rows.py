@@ -1,4 +1,4 @@
-"""Sets the labels in `accounts/printed/` on statements as they are read, and scores the items against them."""
+"""Sets the labels in `accounts/printed/` on statements as they are read, and scores items by them."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence

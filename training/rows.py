@@ -47,7 +47,7 @@ def statements_in(path: Path) -> list[Labelled]:
             section = line[1:-1]
         elif row := _ROW.fullmatch(line):
             digits = re.search(r"\d[\d,]*\.?\d*|\.\d+", row["figure"] or "")
-            found[-1].rows.append(Label(section, row["label"], bool(row["total"])))
+            found[-1].rows.append(Label(section, row["label"] or "Total", bool(row["total"])))
             found[-1].items.append(" ".join(sorted((row["items"] or "").split())))
             found[-1].figures.append(Decimal(digits[0].replace(",", "")) if digits else None)
     return found

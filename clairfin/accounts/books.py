@@ -54,9 +54,9 @@ def books_in(document: Document, facts: Facts, model: RowModel) -> Books:
             span, own, (flows, flows.spans.index(span)) if flows and span in flows.spans else None
         )
     doubted = {name for mapped in statements.values() for name in mapped.doubted}
-    if any(map(has_a_minority, printed.values())) and not any(
-        "noncontrolling_income" in e for e in printed.values()
-    ):
+    # A profit is shared out above its earnings per share. With neither, that part may not have been read.
+    is_shared_out = any(own.keys() & {"noncontrolling_income", "eps_basic"} for own in printed.values())
+    if "income" in statements and not is_shared_out and any(map(has_a_minority, printed.values())):
         doubted.add("noncontrolling_income")
     amounts = {}
     for span, own in printed.items():

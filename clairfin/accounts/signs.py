@@ -27,9 +27,8 @@ def sign_of(mapped: Mapped, name: str, row: int) -> int:
         return _of_a_tax(mapped, row)
     if ITEMS[name].cost or name == "depreciation_amortization":
         return -1 if sum(printed.values) < 0 else 1
-    if name in PROFITS and (sales := mapped.row("revenue")) is not None:
-        if sign := dict(mapped.sums.above(sales)).get(row):
-            return sign
+    if name in PROFITS and (sign := dict(mapped.sums.above(_or_none(mapped, "revenue"))).get(row)):
+        return sign
     if name in FLOWS and (sign := dict(mapped.sums.above(row)).get(_or_none(mapped, "closing_cash"))):
         return sign
     return _by_words(printed, _UP) if name in (*_EITHER_WAY, *_EITHER_WAY_TOO) else 1

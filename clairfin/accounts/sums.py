@@ -83,7 +83,7 @@ class Sums:
         for at, row in enumerate(self._rows):
             if not row.is_an_amount or at in under:
                 continue
-            if terms := self._best(at, open_rows):
+            if terms := not self._is_a_term(at, open_rows) and self._best(at, open_rows):
                 self.parts[at] = terms
                 open_rows = [each for each in open_rows if each not in dict(terms)]
             elif beneath := self._beneath(at):
@@ -91,6 +91,12 @@ class Sums:
                 if beneath[0]:
                     self.parts[at] = beneath[0]
             open_rows.append(at)
+
+    def _is_a_term(self, row: int, open_rows: list[int]) -> bool:
+        """Retained earnings are the assets less every other claim, and yet are no subtotal."""
+        total = next((at for at in range(row, len(self._rows)) if self._rows[at].total), row)
+        runs = ((*open_rows[-count:], *range(row, total)) for count in range(1, min(len(open_rows), MOST_SIGNED) + 1))
+        return total > row and any(self.proves(total, tuple((at, 1) for at in run), 2) for run in runs)
 
     def _best(self, total: int, open_rows: list[int]) -> Terms:
         """The plainest way that holds in every column, or else the plainest that holds in some."""
