@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator, Mapping
 from itertools import groupby
+from textwrap import wrap
 from typing import Any
 
 from xlsxwriter import Workbook
@@ -29,10 +30,10 @@ SOURCE_COLUMNS = {
     **{"Document": 32, "Page": 7, "Value": 14, "Unit": 16, "As printed": 14, "Labels": 70, "Period end": 12},
     **{"Box": 26, "Notes": 60, "SHA-256": 66},
 }
-CHECK_COLUMNS = {"Check": 56, "Result": 9, "Difference": 13, "Period": 26, "Document": 32, "Note": 60}
-KEY = "Blue: printed, and linked to its source. Italic: derived. Amber: restated. Red: does not add up."
+CHECK_COLUMNS = {"Check": 70, "Result": 9, "Difference": 13, "Period": 26, "Document": 32, "Note": 60}
+KEY = "Blue: printed, and linked to its source. Italic: derived. Amber: another filing differs. Red: does not add up."
 GROUP_ROW, FIRST_ROW = 2, 6
-LABEL_WIDTH, FIGURE_WIDTH, GAP_WIDTH = 64, 14, 2
+LABEL_WIDTH, FIGURE_WIDTH, GAP_WIDTH, LINE_HEIGHT = 64, 16, 2, 15
 _DAY = {"num_format": "yyyy-mm-dd"}
 _NOTE = {"x_scale": 2.5, "y_scale": 1.2}
 _BAND = {"bg_color": HEADER["bg_color"]}
@@ -110,18 +111,21 @@ class _Book:
     def _text(self, sheet: Any, row: int, column: int, text: str, style: Style) -> None:
         sheet.write_string(row, column, text, self._style(style))
 
+    def _label(self, sheet: Any, row: int, text: str, style: Style) -> None:
+        """LibreOffice does not heighten a row for its text."""
+        sheet.set_row(row, LINE_HEIGHT * len(wrap(text, LABEL_WIDTH)))
+        self._text(sheet, row, 0, text, {**WRAPPED, **LEFT, **style})
+
     def _table(self, table: SpreadTable) -> None:
         sheet, columns = self._sheets[_name(table)], _columns(table)
         decimals = decimals_in(table, self._money)
         self._head(sheet, table, columns)
         for row, (depth, line) in enumerate(_lines(table), start=FIRST_ROW):
             if isinstance(line, str):
-                self._text(
-                    sheet, row, 0, line, WRAPPED | {"indent": depth, "bold": True, "font_color": "#59636E"}
-                )
+                self._label(sheet, row, line, {"indent": depth, "bold": True, "font_color": "#59636E"})
                 continue
             style = {"valign": "top"} | ({"bold": True, "top": 4} if line.total else {})
-            self._text(sheet, row, 0, line.label or "(no label)", WRAPPED | style | {"indent": depth})
+            self._label(sheet, row, line.label or "(no label)", style | {"indent": depth})
             if line.other_labels:
                 sheet.write_comment(row, 0, f"Also printed as: {' | '.join(line.other_labels)}", _NOTE)
             for period, column in columns.items():
@@ -131,6 +135,7 @@ class _Book:
     def _head(self, sheet: Any, table: SpreadTable, columns: dict[Interval, int]) -> None:
         title = f"{table.title}, {'standard lines' if table.standard else 'as reported'}"
         sheet.hide_gridlines(2)
+        sheet.repeat_rows(GROUP_ROW, FIRST_ROW - 1)
         sheet.freeze_panes(FIRST_ROW, 1)
         sheet.set_column(0, 0, LABEL_WIDTH)
         sheet.set_column(1, max(columns.values()), GAP_WIDTH)
@@ -225,14 +230,14 @@ class _Book:
     def _checks(self, sheet: Any) -> None:
         checks = [check for filing in self._spread.filings for check in filing.checks]
         for row, check in enumerate(sorted(checks, key=lambda each: each.holds), start=1):
-            style = WRAPPED | ({} if check.holds else WASHES["bad"])
+            style = {} if check.holds else WASHES["bad"]
             period = str(between(check.period_start, check.period_end))
             texts = (check.name, "holds" if check.holds else "FAILS", "", period, check.source, check.note)
             for column, text in enumerate(texts):
                 self._text(sheet, row, column, text, style | LEFT)
             sheet.write_number(row, 2, float(self._money.scaled(check.difference)), self._style(style))
         for row, problem in enumerate(self._spread.problems, start=len(checks) + 2):
-            self._text(sheet, row, 0, problem, FLAG | LEFT)
+            self._text(sheet, row, 0, problem, FLAG | LEFT | {"text_wrap": False})
 
 
 def _printed_in(cell: SpreadCell) -> list[SpreadCell]:
