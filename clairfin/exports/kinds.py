@@ -12,10 +12,13 @@ import zlib
 from codecs import BOM_UTF8
 from collections.abc import Callable
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 OVERLAY_MARK = ("Software", "clairfin overlay")
+SEAL = b"clairfin brief, as written: "
+"""It ends a brief, with the SHA-256 of all that comes before. An edited brief is somebody's work."""
 REVIEW_MARK = "by the reviewer"
 """A grid with these words holds somebody's work, which no run can make again."""
 
@@ -123,8 +126,14 @@ def _is_excerpt(content: bytes) -> bool:
     return bool(re.fullmatch(shape, content, re.DOTALL))
 
 
+def _is_brief(content: bytes) -> bool:
+    before, _, digest = content.rpartition(SEAL)
+    return digest.startswith(sha256(before).hexdigest().encode())
+
+
 ANSWERS = Kind("answers", _is_answers)
 AUDIT_FILE = Kind("an audit file", _is_audit_file, (".html", ".htm"))
+BRIEF = Kind("an unedited brief", _is_brief, (".docx", ".html", ".htm"))
 GRID = Kind(
     "an unreviewed grid", lambda content: _is_grid_xlsx(content) or _is_grid_csv(content), (".xlsx", ".csv")
 )

@@ -21,6 +21,8 @@ LEAST_SHARE_ASKING = 0.6
 
 _MARKS = {
     "an audit file": r"<body>\s*<p class=.quiet.>Audit file \S+ clairfin ",
+    "a brief": r'<meta name="generator" content="clairfin brief">|\A.*\nBrief by clairfin\b',
+    "a brief's template": r"\A\W*A template for clairfin brief\.",
     "a grid": r"\A\W*Question\W.*: unit\W.*: period end\W.*: source\W.*: note\W",
     "a file of answers": (
         r'"short_answer": .*\s*"answer": |^  (?:(?:Strongly)?Supported, risk \d|InsufficientEvidence\. )'
@@ -29,6 +31,10 @@ _MARKS = {
     "a draft's verdicts": r"\A(?:SUPPORTED|CONTRADICTED|NOT FOUND): .*\n(?:  \S.*\n)* {4}\S",
     "a spread": r'\A.*: statements spread by clairfin$|\A\{\s*"issuer": .*\s*"filings": ',
     "an evaluation report": r"\AOutcomes  .*  unscored\b",
+}
+_DOCX_MARKS = {
+    "a checked draft": ("word/comments", f'author="{COMMENTER}"'),
+    "a brief": ("docProps/core", ">clairfin brief<"),
 }
 _TABLE_NAME = re.compile(r"(.+?)(-p\d+)?-t\d+\.csv")
 _ASKING = re.compile(
@@ -52,7 +58,7 @@ def own_kind(file: Path, source: Path | None = None) -> str:
     try:
         check_size(file, source.name)
         if suffix == ".docx":
-            return "a checked draft" if _has_our_comments(file, source.name) else ""
+            return _kind_of_docx(file, source.name)
         if marked := suffix not in WORKBOOKS and _marked(file, source):
             return marked
         return _kind_of_sheets(sheets_of(file, source.name, suffix, LINES_LOOKED_AT))
@@ -67,12 +73,16 @@ def is_named_as_a_table(file: Path) -> bool:
     return bool(named and (named[2] or file.with_name(f"{named[1]}-t0.csv").exists()))
 
 
-def _has_our_comments(file: Path, name: str) -> bool:
+def _kind_of_docx(file: Path, name: str) -> str:
     from clairfin.documents.formats.office.archive import opened
 
     with opened(file, name, "a Word document") as archive:
-        parts = (archive.read(part) for part in archive.namelist() if part.startswith("word/comments"))
-        return any(f'author="{COMMENTER}"'.encode() in part for part in parts)
+        for kind, (start, mark) in _DOCX_MARKS.items():
+            if any(
+                mark.encode() in archive.read(part) for part in archive.namelist() if part.startswith(start)
+            ):
+                return kind
+    return ""
 
 
 def _marked(file: Path, source: Path) -> str:

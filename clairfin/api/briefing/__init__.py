@@ -1,0 +1,1 @@
+"""The parts of a brief: its template, its figures and its quotations."""
