@@ -100,7 +100,7 @@ def _is_grid_xlsx(content: bytes) -> bool:
 
 
 def _is_spread(content: bytes) -> bool:
-    return _is_unedited(content, b"Worksheets/(.*/)?Checks/Sources", b">Box<")
+    return _is_unedited(content, b"Worksheets/(.*/)?Checks/Sources(/[^/]*!Print_Titles)*", b">Box<")
 
 
 def _is_overlay(content: bytes) -> bool:
