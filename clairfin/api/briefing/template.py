@@ -16,15 +16,18 @@ from clairfin.library.sources import expanded
 
 SHIPPED = ("company", "economy")
 MOST_LINES, LONGEST_LINE = 100, 400
+_NOT_TEXT = (".docx", ".doc", ".odt", ".rtf", ".pdf", ".xlsx", ".html", ".htm")
 
 _REMARK = re.compile(r"<!--.*?-->|\A---\n\w+:.*?\n---\n|^[ \t]*>[^\n]*", re.DOTALL | re.MULTILINE)
 _UNDERLINED = re.compile(r"^(?![-*+#] )(\S.*)\n[ \t]*(?:={2,}|-{2,})[ \t]*$", re.MULTILINE)
 _WRAPPED = re.compile(r"(?<=\S)[ \t]*\n[ \t]{2,}(?=[a-z(|])|(?<=\|)[ \t]*\n")
-_HEADING = re.compile(r"#+\s*(.*?)[\s#]*")
+_HEADING = re.compile(r"#+\s*(.*?)[\s#]*|(\w[^?:]*):")
 _BULLET = re.compile(r"^[-*+·](?:\s+|(?=\w+\b[^*]*$))(?:\[[ xX]\]\s*)?")
 _CHART = re.compile(r"(?i)^chart\s*:\s*")
 _IF_ANY = re.compile(r"(?i)\s*\(\s*if any\s*\)")
-_ASKING = re.compile(r"(?i).*\?$|(?:what|which|why|how|who|when|where|did|does|is|are|was|were) .*")
+_ASKING = re.compile(
+    r"(?i).*\?$|(?:what|which|why|how|who|when|where|did|does|is|are|was|were|describe|explain) .*"
+)
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,8 @@ def shipped_file(name: str) -> Path:
 def read_template(named: Named) -> Template:
     """A shipped template by its name, or a user's file."""
     path = shipped_file(named) if isinstance(named, str) and named.lower() in SHIPPED else expanded(named)
+    if path.suffix.lower() in _NOT_TEXT:
+        raise InputError(f"{named} is not plain text. Save the template as plain text or Markdown.")
     try:
         check_size(path, str(named))
         return template_of(text_of(path, str(named)), Path(named).name)
@@ -61,8 +66,6 @@ def read_template(named: Named) -> Template:
 
 
 def template_of(text: str, name: str) -> Template:
-    if text.startswith(("{\\rtf", "%PDF")):
-        raise InputError(f"{name} is not plain text. Save the template as plain text or Markdown.")
     text = _REMARK.sub("", "\n".join(text.lstrip("\ufeff").splitlines()))
     lines = [line for line in _WRAPPED.sub(" ", _UNDERLINED.sub(r"# \1", text)).split("\n") if line.strip()]
     if len(lines) > MOST_LINES or any(len(line) > LONGEST_LINE for line in lines):
@@ -72,11 +75,14 @@ def template_of(text: str, name: str) -> Template:
     sections: list[tuple[str, list[Prompt]]] = [("", [])]
     for line in (" ".join(each.split()) for each in lines):
         if heading := _HEADING.fullmatch(line):
-            sections.append((_unmarked(heading[1]), []))
+            sections.append((_unmarked(heading[1] or heading[2] or ""), []))
         elif prompt := _prompt(_unmarked(unlisted([_BULLET.sub("", line)])[0])):
             sections[-1][1].append(prompt)
     if not (filled := [each for each in sections if each[1]]):
         raise InputError(f"{name} asks for nothing. Under a heading, write figures' names or questions.")
+    # Bare headings would be taken for figures' names.
+    if not sections[1:] and any(each.kind == "figure" for each in filled[0][1]):
+        raise InputError(f"{name} has no headings. Start each heading with # or end it with a colon.")
     return Template(name, filled)
 
 
