@@ -31,7 +31,7 @@ LANDMARKS: dict[Kind, tuple[str, ...]] = {
         "cash investments loans",
         "total_assets current_assets net_assets",
         "total_liabilities current_liabilities payables deposits short_term_debt long_term_debt",
-        "group_equity total_equity",
+        "group_equity total_equity net_assets",
         "liabilities_and_equity",
     ),
     "cash_flow": (
@@ -45,6 +45,7 @@ LANDMARKS: dict[Kind, tuple[str, ...]] = {
 }
 """What a statement has, each in one of several forms."""
 NEEDED: dict[Kind, tuple[int, ...]] = {"income": (3,), "balance": (1, 3), "cash_flow": (0, 4)}
+"""Which of them it must have. The first is enough for a table that was read as that statement."""
 FEWEST_LANDMARKS = {True: 2, False: 4}
 """With a title, and without."""
 _HEADED: dict[Kind, re.Pattern[str]] = {
@@ -121,7 +122,8 @@ class _Finder:
                 continue
             sheet = self._in_full(kind, first, at)
             found = self.landmarks(kind, sheet)
-            if found.issuperset(NEEDED[kind]) and len(found) >= FEWEST_LANDMARKS[titled]:
+            needed = NEEDED[kind][: 1 if table.statement == kind else None]
+            if found.issuperset(needed) and len(found) >= FEWEST_LANDMARKS[titled]:
                 taken.update(each.id for each in sheet.tables)
                 yield _Candidate(kind, sheet, titled)
 

@@ -95,7 +95,10 @@ class Sums:
     def _is_a_term(self, row: int, open_rows: list[int]) -> bool:
         """Retained earnings are the assets less every other claim, and yet are no subtotal."""
         total = next((at for at in range(row, len(self._rows)) if self._rows[at].total), row)
-        runs = ((*open_rows[-count:], *range(row, total)) for count in range(1, min(len(open_rows), MOST_SIGNED) + 1))
+        runs = (
+            (*open_rows[-count:], *range(row, total))
+            for count in range(1, min(len(open_rows), MOST_SIGNED) + 1)
+        )
         return total > row and any(self.proves(total, tuple((at, 1) for at in run), 2) for run in runs)
 
     def _best(self, total: int, open_rows: list[int]) -> Terms:

@@ -18,7 +18,7 @@ DEFAULT_DECIMALS = 2
 SIGNIFICANT_DIGITS = 3
 
 # Reports print outflows in brackets, so taking a figure's size is still a lookup.
-_LOOKUP = re.compile(r"\s*(?:-?\s*(\w+)|abs\(\s*(\w+)\s*\))\s*")
+_LOOKUP = re.compile(r"\s*(?:-?\s*(\w+)|(?:abs\(|\(-)\s*(\w+)\s*\))\s*")
 # Not "top line" or "high-yield", which name the thing asked for.
 _AN_END = re.compile(
     r"(?i)\b(?:top|bottom|upper|lower|(?:high|low)(?:est)?|ceiling|floor|m(?:ax|in)(?:imum)?"

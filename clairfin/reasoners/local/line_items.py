@@ -174,9 +174,13 @@ def _beside_the_statements(
     for each in named:
         chance = max(each.rating.probability, exp(each.rating.score) / odds)
         yield replace(each, rating=replace(each.rating, probability=chance))
+    exhibits = ranker.catalogue.exhibits
+    # Where statements lack a standard item, a row that is only like it is another thing.
+    needs_its_name = item.standard and any(each.statement for each in exhibits.values())
     for each in () if named else found:
         # The cash flows print "Inventories" for their change, and a second balance sheet is the parent's.
-        printed_in = ranker.catalogue.exhibits[each.line.item].statement
-        is_elsewhere = face and printed_in and item.statement in (printed_in, "balance")
-        if each.line.item in tables or not is_elsewhere:
+        printed_in = exhibits[each.line.item].statement
+        is_elsewhere = printed_in and (face if printed_in == item.statement else item.statement == "balance")
+        is_like_it = each.rating["item's name"] > 0 or not needs_its_name
+        if is_like_it and (each.line.item in tables or not is_elsewhere):
             yield each
