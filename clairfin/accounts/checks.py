@@ -62,7 +62,9 @@ class Tested:
 
 def identities_in(span: Span, printed: Amounts, cash_flows: tuple[Mapped, int] | None) -> Iterator[Tested]:
     for name, ways in WAYS.items():
-        gaps = [gap for way in ways if (gap := added(way, printed))]
+        found = {way: gap for way in ways if (gap := added(way, printed))}
+        # A total that is printed must balance, even if its parts do.
+        gaps = [gap for way, gap in found.items() if way.startswith("total_assets")] or list(found.values())
         if name == ROLLS and gaps and cash_flows:
             gaps += _rolled_as_printed(*cash_flows)
         if gaps:

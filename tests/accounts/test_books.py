@@ -136,9 +136,10 @@ def test_a_misprinted_sign_fails_its_check_and_is_left_out(folder):
 
 
 def test_a_balance_sheet_that_does_not_balance_is_shown_as_it_is(folder):
-    found, _ = statements(folder, "digit.md", REPORT.replace("| 103,350 |", "| 108,350 |"))
+    found, lines = statements(folder, "digit.md", REPORT.replace("| 103,350 |", "| 108,350 |"))
     failed = {(check.name, abs(check.difference)) for check in found.checks if not check.holds}
     assert ("assets equal liabilities plus equity", 5_000_000) in failed
+    assert "total_assets" not in lines
 
 
 def test_a_report_with_no_statements_says_so(folder):
