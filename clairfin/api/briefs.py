@@ -44,7 +44,7 @@ def brief(
     library: Named | None = None,
     **settings: Any,
 ) -> Brief:
-    """A cited brief of one issuer's latest report. `save` writes DOCX or HTML, and `to_json` gives plain data.
+    """A cited brief of one issuer's latest report. `save` writes DOCX or HTML, and `to_json` gives data.
 
     `template` is "company", "economy" or a file. With none, the report decides. The rest is as for `ask`.
     """
@@ -74,7 +74,7 @@ async def write_brief(
         return Brief(
             title=profile.issuer or entries[0].name,
             subtitle=", ".join(
-                filter(None, [profile.kind.capitalize(), profile.period and profile.period.label])
+                filter(None, [profile.kind.capitalize(), profile.period.label if profile.period else ""])
             ),
             template=chosen.name,
             sources=[Source(id=each.id, name=each.name, sha256=each.sha256) for each in entries],

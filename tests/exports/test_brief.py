@@ -30,6 +30,24 @@ Revenue from spare parts sold to overseas dealers increased 9%, due to a weaker 
 
 {OUTLOOK}
 """
+BALANCE_SHEET = """
+## Consolidated balance sheet
+
+(In millions of US dollars)
+
+| | 31 December 2024 | 31 December 2023 |
+|---|---|---|
+| Cash and cash equivalents | 200 | 150 |
+| Property, plant and equipment | 700 | 650 |
+| Total assets | 900 | 800 |
+| Total liabilities | 380 | 340 |
+| Share capital | 100 | 100 |
+| Retained earnings | 400 | 345 |
+| Total shareholders' equity | 500 | 445 |
+| Noncontrolling interests | 20 | 15 |
+| Total equity | 520 | 460 |
+| Total liabilities and equity | 900 | 800 |
+"""
 
 
 @pytest.fixture(scope="module")
@@ -105,7 +123,7 @@ def test_word_and_html_say_what_the_text_says(brief, tmp_path):
     word, page = docx.Document(tmp_path / "brief.docx"), (tmp_path / "brief.html").read_text("utf-8")
     cells = [cell.text for table in word.tables for row in table.rows for cell in row.cells]
     for text in ("\n".join([*cells, *(each.text for each in word.paragraphs)]), page, brief.text()):
-        assert all(each in text for each in ("USD 1,200 million", "+20.0%", OUTLOOK, "Not established"))
+        assert all(each in text for each in ("USD million", "1,200", "+20.0%", OUTLOOK, "Not established"))
     assert len(word.inline_shapes) == page.count("<img ") == 2
 
 
@@ -138,4 +156,47 @@ def test_a_report_on_an_economy_takes_its_figures_from_any_table(sample, sample_
     written = clairfin.brief(sample, library=sample_library)
     exports = next(each for each in section(written, "Key figures").figures if each.name == "Total exports")
     assert written.template == "economy"
-    assert (exports.current.period, exports.prior.period) == ("FY24", "FY23")
+    assert [each.quantity.value for each in (exports.current, exports.prior)] == [11612, 10530]
+
+
+def answered(question, text, folder):
+    (template := folder / "mine.md").write_text(f"# Words\n{question}\n")
+    report = annual_report(folder, 2024, 1200, 1000)
+    report.write_text(report.read_text() + text)
+    return [e.text for one in clairfin.brief(report, template).sections for e in one.findings[0].remarks]
+
+
+@pytest.mark.parametrize(
+    ("question", "text"),
+    [
+        ("Why did revenue change?", "## Tools\n\nThe decrease in revenue was due to a strike at the plant."),
+        ("Why did revenue change?", "## Tools segment\n\nThe increase in revenue was due to higher prices."),
+        ("Why did revenue change?", "## Review\n\nThe increase in revenue was driven by the following."),
+        ("What is the outlook?", "## Risks related to us\n\nWe expect that growth in 2025 will need cash."),
+    ],
+    ids=["against the statement", "a segment's", "a pointer", "a risk factor"],
+)
+def test_a_sentence_that_only_sounds_like_an_answer_is_not_quoted(question, text, tmp_path):
+    assert answered(question, f"\n{text}\n", tmp_path) == []
+
+
+@pytest.mark.parametrize(
+    ("question", "lead"),
+    [
+        ("What did the committee decide?", "The Board decided to:"),
+        (
+            "Why did revenue change?",
+            "Total revenue rose by 20% compared to 2023. This was driven by moves to:",
+        ),
+    ],
+)
+def test_a_sentence_that_leads_into_a_list_is_quoted_with_it(question, lead, tmp_path):
+    text = f"\n## Review\n\nMembers decide by a vote.\n\n{lead}\n\n- raise fees by 2%\n- lend more\n"
+    assert answered(question, text, tmp_path) == [lead, "raise fees by 2%", "lend more"]
+
+
+def test_total_equity_includes_the_noncontrolling_interests(tmp_path):
+    report = annual_report(tmp_path, 2024, 1200, 1000)
+    report.write_text(report.read_text() + BALANCE_SHEET)
+    figures = {each.name: each for each in section(clairfin.brief(report), "Key figures").figures}
+    assert figures["Total equity"].current.quantity.value == 520

@@ -3,7 +3,13 @@ import pytest
 from clairfin.api.briefing.template import SHIPPED, Prompt, read_template
 from clairfin.errors import InputError
 
-CLEAN = "## Figures\n- Revenue | Sales\n- Total debt (if any)\n- Chart: Revenue\n## Drivers\n- Why did sales rise?\n"
+CLEAN = """## Figures
+- Revenue | Sales
+- Total debt (if any)
+- Chart: Revenue
+## Drivers
+- Why did sales rise?
+"""
 SECTIONS = [
     (
         "Figures",

@@ -33,7 +33,10 @@ _SETTLED = ("actual", "provisional", "revised", "estimate", "budget", "forecast"
 def key_figure(name: str, reports: Reports) -> KeyFigure | None:
     item = _STANDARD.get(frozenset(stems_of(name)))
     if item and (accounts := _having(item, reports)):
-        return _standard(name, item, accounts, reports)
+        # Where a balance sheet prints "Total equity", that includes the noncontrolling interests.
+        is_whole = item.name == "total_equity" and name.lower() != item.label.lower()
+        whole = _standard(name, ITEMS["group_equity"], accounts, reports) if is_whole else None
+        return whole or _standard(name, item, accounts, reports)
     return _asked(name, reports)
 
 
@@ -41,6 +44,15 @@ def on_statement(name: str, reports: Reports) -> str:
     """The title of the statement that would print it, if that was found. Nowhere else is then looked at."""
     item = _STANDARD.get(frozenset(stems_of(name)))
     return TITLES[item.kind] if item and _having(item, reports) else ""
+
+
+def direction_of(name: str, reports: Reports) -> str:
+    """Whether the statements show a "rise" or a "fall". Not for a loss, which "rises" as it falls."""
+    figure = key_figure(name, reports) if on_statement(name, reports) else None
+    if not (figure and figure.prior):
+        return ""
+    now, before = figure.current.quantity.value, figure.prior.quantity.value
+    return "" if min(now, before) <= 0 or now == before else "rise" if now > before else "fall"
 
 
 def _having(item: Item, reports: Reports) -> Accounts | None:
@@ -100,7 +112,7 @@ def _dates(end: date, months: int) -> str:
 
 
 def _summarised(back: dict[int, Observation], now: StandardLine, reports: Reports) -> dict[int, Observation]:
-    """The years of a five-year summary. Its row is the same line if it repeats each of the statement's figures."""
+    """The years of a five-year summary. Its row is the same line if it repeats the statement's figures."""
     document = now.citations[0].document
     loaded, longest = reports.desk.library.load(document), dict[int, Observation]()
     known, unit = {in_units(each.quantity) for each in back.values()}, back[0].quantity.unit

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import islice, takewhile
 
+from clairfin.api.briefing.key_figures import direction_of, on_statement
 from clairfin.api.briefing.reports import Reports, Stems
 from clairfin.exports.brief.contents import Remark
 from clairfin.facts.ids import span_id
-from clairfin.facts.prose.grammar import CAUSE, MOVEMENT, pattern
+from clairfin.facts.prose.grammar import CAUSE, COMPARISON, MOVEMENT, pattern
 from clairfin.finance.figures import find_figures
 from clairfin.finance.period_parser import find_periods
 from clairfin.library import Entry
@@ -22,19 +23,21 @@ FEWEST_WORDS, MOST_WORDS = 7, 85
 MOST_RISK = 0.25
 MOST_OTHER_WORDS = 2
 """Before its verb, beside the name that is asked about. With more, a sentence is about something else."""
-SENTENCES_WEIGHED = 24
+SENTENCES_WEIGHED, LONGEST_LIST = 24, 6
 QUOTED_ON_A_TOPIC, QUOTED_ON_THE_WHOLE = 2, 3
 
 _BOILERPLATE_HEADING = pattern(
     r"forward[- ]looking|safe harbou?r|cautionary|disclaimer|risk factors|accounting|contents|audit|^notes? "
     r"(?:to|\d)|financial statements|controls and|legal proceedings|remuneration|compensation|governance"
-    r"|non-gaap|market risk|glossary|going concern|viability|exhibit"
+    r"|non-gaap|market risk|glossary|going concern|viability|exhibit|^risks? relat|principal risks"
 )
 _BOILERPLATE = pattern(
-    r"forward[- ]looking statement|safe harbou?r|no assurance|differ materially|undue reliance|\.{4}|going concern"
-    r"|accounting|\b(?:ASU|ASC|IFRS|AASB|IAS|FASB)\b|\bdefined as|(?:be|is|are) (?:recogni[sz]|amorti[sz]|reclassifi)"
+    r"forward[- ]looking statement|safe harbou?r|no assurance|differ materially|undue reliance|\.{4}"
+    r"|going concern|accounting|\b(?:ASU|ASC|IFRS|AASB|IAS|FASB)\b|\bdefined as"
+    r"|(?:be|is|are) (?:recogni[sz]|amorti[sz]|reclassifi)"
     r"|sufficient to|adequate (?:to|resources)|material(?:ly)? (?:adverse|impact|effect|affect)|immaterial"
     r"|unrecogni[sz]ed|pension|following table|table below|as follows|general meeting"
+    r"|the following\.|(?:discussed|described|noted) (?:above|below)"
 )
 _SUPPOSES = pattern(r"\b(?:could|(?-i:may)|might|if|would|can)\b")
 _GIVES_CAUSE = pattern(
@@ -42,11 +45,13 @@ _GIVES_CAUSE = pattern(
 )
 _LOOKS_AHEAD = pattern(
     r"\b(?:expects?|anticipates?|(?:is|are|remains?) (?:\w+ )?(?:expected|projected|forecast|likely|seen)"
-    r"|plans? to|guidance|outlook|forecasts?|projections?|(?:is|are|remains?) (?:\w+ )?(?:confident|optimistic))\b"
+    r"|plans? to|guidance|outlook|forecasts?|projections?"
+    r"|(?:is|are|remains?) (?:\w+ )?(?:confident|optimistic))\b"
 )
 _WILL = pattern(r"\b(?:will|should|look forward|believes?|aims?)\b")
 _TO_COME = pattern(
-    r"\b(?:(?:next|coming|current financial) (?:fiscal )?(?:year|quarter|month)|years? ahead|remainder of|rest of)"
+    r"\b(?:(?:next|coming|current financial) (?:fiscal )?(?:year|quarter|month)|years? ahead"
+    r"|remainder of|rest of)"
 )
 _OUTLOOK_HEADING = pattern(
     r"outlook|guidance|prospects|looking (?:ahead|forward)|(?:future|likely) developments"
@@ -55,13 +60,22 @@ _PERFORMANCE = pattern(
     r"revenue|sales|margin|earnings|profit|income|growth|demand|capital (?:exp|spend)|invest"
 )
 _CARRIES_ON = pattern(
-    r"(?:this|these|the (?:\w+ ){0,2}?(?:(?:in|de)creases?|rise|fall|decline|change|growth|improvement))\b(?! in\b)"
+    r"(?:this|these|the (?:\w+ ){0,2}?(?:(?:in|de)creases?|rise|fall|decline|change|growth|improvement))"
+    r"\b(?! in\b)"
 )
 _HANGS = pattern(r"(?:this|these|that|it|they|such|he|she)\b")
 _VERB = pattern(
-    rf"\b(?:was|were|is|are|has|have|had|stood|remain\w*|totall?ed|reached|amounted|of(?= \W?\d))\b|{MOVEMENT.pattern}(?! in\b| of\b)|\b(?:{CAUSE})"
+    rf"\b(?:was|were|is|are|has|have|had|stood|remain\w*|totall?ed|reached|amounted|of(?= \W?\d))\b"
+    rf"|{MOVEMENT.pattern}(?! in\b| of\b)|\b(?:{CAUSE})"
 )
-_PREAMBLE = pattern(r"^(?:(?:in|for|during|on|at|as|however|meanwhile|overall)\b[^,]*,(?: \d{4},)? )+")
+_PREAMBLE = pattern(
+    r"^(?:(?:in|for|during|on|at|as|excluding|however|meanwhile|overall)\b[^,:]*[,:](?: \d{4},)? )+"
+    r"|^(?:we|the (?:company|group)) (?:achieved|reported|recorded|generated|delivered) "
+)
+_COMPARED = pattern(rf"\b(?:{COMPARISON})\b[^,;]*|\([^)]*\)")
+_A_PART = pattern(r"\b(?:segment|division)s?\b")
+_ASKS_DECISION = pattern(r"\bdeci(?:de|ded|sion)\b")
+_DECIDES = pattern(r"\b(?:decided|voted|resolved)\b")
 _NUMBERED = re.compile(r"(?:\d{1,3}\.|\(?[a-z]\)|[•▪◦·–-])\s+")
 _ASKING = pattern(
     r"\b(?:why|reasons?|dr[io]ve\w*|cause[ds]?|chang\w+|outlook|guidance|forecast\w*|expect\w*|management"
@@ -85,6 +99,8 @@ class _Said:
     entry: Entry
     sentence: Sentence
     sequel: Sentence | None
+    listed: list[Sentence]
+    """The items that follow, if it ends in a colon."""
 
     @cached_property
     def start(self) -> int:
@@ -109,30 +125,34 @@ class _Said:
 
     @cached_property
     def years_on(self) -> int | None:
-        """From the report's own year to the latest that it names."""
+        """From the report's own year to the latest that it names, other than to compare with."""
         own = self.entry.profile.period
-        years = [each.period.year for each in find_periods(self.text) if each.period.year]
+        periods = find_periods(_COMPARED.sub("", self.text))
+        years = [each.period.year for each in periods if each.period.year]
         return max(years) - own.year if years and own and own.year else None
 
     @property
     def headings(self) -> tuple[str, ...]:
         return self.sentence.passage.headings
 
-    def id(self, with_sequel: bool = False) -> str:
+    def ids(self, with_sequel: bool) -> list[str]:
+        """Its own span, and one for each item that it leads into."""
         last = self.sequel if with_sequel and self.sequel else self.sentence
-        return span_id(self.entry.id, self.sentence.passage.id, self.start, last.end)
+        items = {e.passage.id: e.end for e in self.listed if last.text.rstrip().endswith(":")}
+        spans = [(self.sentence.passage.id, self.start, last.end), *((id, 0, items[id]) for id in items)]
+        return [span_id(self.entry.id, *each) for each in spans]
 
 
 class Quoter:
-    """It quotes no sentence twice."""
-
     def __init__(self, reports: Reports) -> None:
-        self._reports, self._used = reports, list[str]()
+        self._reports = reports
 
     def answering(self, question: str) -> list[Remark]:
         topic = _ASKING.sub("", question)
         names = self._reports.names_for(topic)
         why, ahead = cues.CAUSES.search(question), cues.BASES["forecast"].search(question)
+        if not (why or ahead) and _ASKS_DECISION.search(question):
+            return self._quoted(self._decisions(_ASKS_DECISION.sub("", topic)), 1)
         if not (why or ahead):
             return self._answered(question) or self._quoted(self._relevant(question, names), 1)
         # With no model, a question as broad as these is often answered by a definition or a policy.
@@ -140,7 +160,7 @@ class Quoter:
         if has_a_model and (found := self._answered(question, boilerplate=False)):
             return found
         if why:
-            return self._quoted(self._causes(names), 1, with_sequel=True)
+            return self._quoted(self._causes(topic, names), 1, with_sequel=True)
         return self._quoted(
             self._prospects(names), QUOTED_ON_A_TOPIC if stems_of(topic) else QUOTED_ON_THE_WHOLE
         )
@@ -167,7 +187,7 @@ class Quoter:
             return [Remark(text=str(e.statement), quoted=False, citations=e.citations) for e in claims]
         cited = self._reports.shelf.copies(each.id for each in cell.citations).values()
         kept = {e.context: e for e in cited if boilerplate or not _is_boilerplate(e.context, e.headings)}
-        return self._fresh(list(kept.values()), QUOTED_ON_THE_WHOLE)
+        return [_remark(e.context, e) for e in kept.values()][:QUOTED_ON_THE_WHOLE]
 
     def _relevant(self, question: str, names: set[Stems]) -> list[_Said]:
         """Those with all of its words, if the model that weighs sentences takes them for answers."""
@@ -182,12 +202,14 @@ class Quoter:
 
     def _quotable(self, entry: Entry) -> Iterator[_Said]:
         sentences = sentences_of(self._reports.shelf.document(entry.id))
-        for own, after in zip(sentences, [*sentences[1:], None], strict=False):
+        for at, (own, after) in enumerate(zip(sentences, [*sentences[1:], None], strict=False)):
             follows = after and after.passage is own.passage and _CARRIES_ON.match(after.text)
-            said = _Said(entry, own, after if follows else None)
-            is_whole = said.text[:1].isupper() and said.text.endswith((".", ".”"))
+            said = _Said(entry, own, after if follows else None, _listed(sentences, at + bool(follows)))
+            leads_in = said.listed and not follows
+            is_whole = said.text[:1].isupper() and (leads_in or said.text.endswith((".", ".”")))
+            fewest = 0 if leads_in else FEWEST_WORDS
             is_prose = (
-                own.passage.kind in ("prose", "item") and FEWEST_WORDS <= len(said.text.split()) <= MOST_WORDS
+                own.passage.kind in ("prose", "item") and fewest <= len(said.text.split()) <= MOST_WORDS
             )
             if is_whole and is_prose and not _is_boilerplate(said.text, said.headings):
                 yield said
@@ -203,15 +225,32 @@ class Quoter:
     def _about(self, names: set[Stems]) -> Iterator[_Said]:
         return (each for each in self._naming(names) if self._other_words(each, names) <= MOST_OTHER_WORDS)
 
-    def _causes(self, names: set[Stems]) -> list[_Said]:
+    def _decisions(self, topic: str) -> list[_Said]:
+        """The first that gives a figure. Minutes go on to recall earlier ones, and other banks'."""
+        found = (each for each in self._naming(self._reports.names_for(topic)) if _DECIDES.search(each.text))
+        return sorted(
+            (each for each in found if not _is_stale(each)),
+            key=lambda each: not any(_has_a_figure(one.text) for one in (each.sentence, *each.listed)),
+        )
+
+    def _causes(self, topic: str, names: set[Stems]) -> list[_Said]:
         """A report turns to the whole before its parts, and to this year before the last."""
 
         def explains(said: _Said) -> bool:
             text = f"{said.text} {said.sequel.text if said.sequel else ''}"
-            is_past = not (_SUPPOSES.search(text) or _is_ahead(said))
+            is_cut_short = text.rstrip().endswith(":") and not said.listed
+            is_past = not (_SUPPOSES.search(text) or _is_ahead(said) or is_cut_short)
             return is_past and bool(MOVEMENT.search(text) and _GIVES_CAUSE.search(text))
 
-        found = (each for each in self._about(names) if explains(each) and not _is_stale(each))
+        is_the_groups, direction = on_statement(topic, self._reports), direction_of(topic, self._reports)
+
+        def is_on_a_part(said: _Said) -> bool:
+            """A segment's section says "the decrease in operating income" of its own."""
+            moved = MOVEMENT.search(said.text)
+            is_contrary = bool(moved and direction and moved.lastgroup != direction)
+            return is_contrary or bool(is_the_groups and any(map(_A_PART.search, said.headings[-2:])))
+
+        found = (e for e in self._about(names) if explains(e) and not (_is_stale(e) or is_on_a_part(e)))
         return sorted(found, key=lambda each: self._other_words(each, names))
 
     def _prospects(self, names: set[Stems]) -> list[_Said]:
@@ -235,19 +274,34 @@ class Quoter:
         return sorted((e for e in alone if is_an_outlook(e) and not _is_stale(e)), key=merit, reverse=True)
 
     def _quoted(self, ranked: list[_Said], count: int, with_sequel: bool = False) -> list[Remark]:
-        ids = (each.id(with_sequel) for each in ranked[:SENTENCES_WEIGHED])
-        return self._fresh([e.but(context=e.quote) for e in self._reports.shelf.copies(ids).values()], count)
-
-    def _fresh(self, ranked: list[Evidence], count: int) -> list[Remark]:
         remarks = list[Remark]()
-        for each in ranked:
-            if len(remarks) < count and not any(
-                each.context in text or text in each.context for text in self._used
-            ):
-                self._used.append(each.context)
-                heading = "".join(each.headings[-1:])
-                remarks.append(Remark(text=each.context, heading=heading, citations=[each.citation()]))
+        # A report often repeats a sentence in its summary.
+        for said in _distinct(ranked)[:count]:
+            copies = self._reports.shelf.copies(said.ids(with_sequel)).values()
+            remarks += [_remark(each.quote, each, headed=not at) for at, each in enumerate(copies)]
         return remarks
+
+
+def _distinct(ranked: list[_Said]) -> list[_Said]:
+    first = {each.text: each for each in reversed(ranked)}
+    return [each for each in ranked if first[each.text] is each]
+
+
+def _remark(text: str, evidence: Evidence, headed: bool = True) -> Remark:
+    heading = "".join(evidence.headings[-1:]) if headed else ""
+    return Remark(text=text, heading=heading, citations=[evidence.citation()])
+
+
+def _listed(sentences: Sequence[Sentence], at: int) -> list[Sentence]:
+    lead = sentences[at]
+    if not lead.text.rstrip().endswith(":"):
+        return []
+
+    def is_an_item(each: Sentence) -> bool:
+        return each.passage.kind == "item" and each.passage.headings == lead.passage.headings
+
+    items = list(takewhile(is_an_item, sentences[at + 1 : at + 2 + LONGEST_LIST]))
+    return items if len(items) <= LONGEST_LIST and lead.passage.kind != "item" else []
 
 
 def _is_boilerplate(text: str, headings: Sequence[str]) -> bool:

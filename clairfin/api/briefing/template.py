@@ -61,7 +61,8 @@ def read_template(named: Named) -> Template:
         return template_of(text_of(path, str(named)), Path(named).name)
     except OSError as error:
         raise InputError(
-            f"The template {named} cannot be opened: {error.strerror}. Name a file, or {' or '.join(SHIPPED)}."
+            f"The template {named} cannot be opened: {error.strerror}. "
+            f"Name a file, or {' or '.join(SHIPPED)}."
         ) from error
 
 

@@ -17,7 +17,7 @@ from clairfin.exports.brief.trend_picture import trend_png
 from clairfin.exports.kinds import SEAL
 from clairfin.exports.review.plain import writable
 
-COLUMNS_CM = (5.4, 3.5, 3.5, 3.1, 1.9)
+COLUMNS_CM = (6.6, 3.4, 3.4, 2.4, 1.6)
 PAGE_CM, MARGIN_CM, PICTURE_CM = (21, 29.7), 1.8, 8.2
 STYLES = {"Normal": (9.5, 0, 3), "Title": (18, 0, 3), "Heading 1": (12, 10, 3), "Heading 2": (9.5, 5, 0)}
 """Each one's size, and the space before and after it, in points."""
@@ -84,7 +84,10 @@ def _add_table(word: Word, rows: list[TableRow]) -> None:
         column.width = Cm(width)
     for row in rows:
         name, *others = (cell.paragraphs[0] for cell in table.add_row().cells)
-        _write(name, row.cells[0], row.printed and f"\n{row.printed}")
+        _write(
+            name,
+            *(("", row.cells[0]) if row.is_header else (row.cells[0], row.printed and f"\n{row.printed}")),
+        )
         for paragraph, text in zip(others, row.cells[1:], strict=True):
             paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
             is_quiet = row.is_header or paragraph is others[-1]

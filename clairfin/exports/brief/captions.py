@@ -4,10 +4,12 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 from clairfin.exports.brief.contents import Brief, KeyFigure, Remark, Trend
-from clairfin.finance.quantities import format_quantity, unit_name
+from clairfin.finance.quantities import Quantity, format_quantity, unit_name
+from clairfin.finance.units import Unit
 from clairfin.state.evidence import Citation
 
 NOT_ESTABLISHED = "Not established"
@@ -37,16 +39,24 @@ class Captions:
 
     def table(self, figures: list[KeyFigure]) -> Iterator[TableRow]:
         """A header stands over each run of figures for the same two periods."""
-        last = None
-        for each in figures:
-            now, prior = each.current, each.prior
-            if last != (last := (now.period, prior.period if prior else "")):
-                yield TableRow(("", *last, "Change" if prior else "", "Source"), is_header=True)
-            change = "+" * (each.change.value > 0) + format_quantity(each.change) if each.change else ""
-            before = format_quantity(prior.quantity) if prior else "not established"
-            source = self.places([*now.citations, *(prior.citations if prior else ())])
-            cells = (each.name, format_quantity(now.quantity), before, change, source)
-            yield TableRow(cells, _beside(each.name, each.printed))
+        for periods, run in groupby(figures, lambda e: (e.current.period, e.prior.period if e.prior else "")):
+            rows = list(run)
+            unit = next((e.current.quantity.unit for e in rows if e.current.quantity.unit.currency), None)
+            shared = unit if rows[1:] and unit and unit.scale else None
+            lead = f"{unit_name(shared)}, unless shown" if shared else ""
+            yield TableRow((lead, *periods, "Change" if periods[1] else "", "Source"), is_header=True)
+            yield from (self._row(each, shared) for each in rows)
+
+    def _row(self, figure: KeyFigure, shared: Unit | None) -> TableRow:
+        def shown(quantity: Quantity) -> str:
+            return f"{quantity.value:,f}" if quantity.unit == shared else format_quantity(quantity)
+
+        now, prior, change = figure.current, figure.prior, figure.change
+        moved = "+" * (change.value > 0) + shown(change) if change else ""
+        before = shown(prior.quantity) if prior else "not established"
+        source = self.places([*now.citations, *(prior.citations if prior else ())])
+        cells = (figure.name, shown(now.quantity), before, moved, source)
+        return TableRow(cells, _beside(figure.name, figure.printed))
 
     def title(self, trend: Trend) -> str:
         unit = unit_name(trend.points[-1].quantity.unit).removeprefix("no unit")
