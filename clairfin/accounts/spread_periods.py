@@ -91,13 +91,17 @@ def derivable(printed: Sequence[Interval]) -> dict[Interval, Recipe]:
 
 
 def _remainders(printed: Sequence[Interval]) -> Iterator[tuple[Interval, Recipe]]:
-    """A quarter as the year to its end less the year to its start. With no quarters, a second half."""
-    wanted = 3 if any(each.months in (3, 9) for each in printed) else 6
+    """A quarter as a longer period less its start or its end. With no nine months, a half year too."""
+    wanted = (3,) if any(each.months == 9 for each in printed) else (3, 6)
     for longer, shorter in permutations(printed, 2):
         if longer.end > shorter.end and near(longer.opening, shorter.opening):
             rest = between(shorter.end + DAY, longer.end)
-            if rest.months == wanted:
-                yield rest, ((1, longer), (-1, shorter))
+        elif longer.end == shorter.end and longer.opening < shorter.opening:
+            rest = between(longer.opening + DAY, shorter.opening)
+        else:
+            continue
+        if rest.months in wanted:
+            yield rest, ((1, longer), (-1, shorter))
 
 
 def _trailing(printed: Sequence[Interval]) -> Iterator[tuple[Interval, Recipe]]:

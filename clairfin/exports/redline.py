@@ -53,10 +53,10 @@ def _lines(number: int, change: Change, whole: bool) -> Iterator[str]:
         for side, cited in (("Old", change.old), ("New", change.new))
     )
     yield wrapped(". ".join(places), indent=4)
-    shown = change.details[: None if whole else MOST_DETAILS]
-    for detail in shown:
-        yield from (wrapped(line, indent=4, hang=2) for line in _detail(detail, whole))
-    if more := len(change.details) - len(shown):
+    details = list(dict.fromkeys(line for each in change.details for line in _detail(each, whole)))
+    shown = details[: None if whole else MOST_DETAILS]
+    yield from (wrapped(line, indent=4, hang=2) for line in shown)
+    if more := len(details) - len(shown):
         yield f"    … and {more} more"
 
 

@@ -31,7 +31,7 @@ SOURCE_COLUMNS = {
     **{"Box": 26, "Notes": 60, "SHA-256": 66},
 }
 CHECK_COLUMNS = {"Check": 70, "Result": 9, "Difference": 13, "Period": 26, "Document": 32, "Note": 60}
-KEY = "Blue: printed, and linked to its source. Italic: derived. Amber: another filing differs. Red: does not add up."
+KEY = "Blue: linked to its source. Italic: derived. Amber: another filing differs. Red: does not add up."
 GROUP_ROW, FIRST_ROW = 2, 6
 LABEL_WIDTH, FIGURE_WIDTH, GAP_WIDTH, LINE_HEIGHT = 64, 16, 2, 15
 _DAY = {"num_format": "yyyy-mm-dd"}
@@ -59,13 +59,14 @@ def _columns(table: SpreadTable) -> dict[Interval, int]:
 
 
 def _lines(table: SpreadTable) -> Iterator[tuple[int, SpreadRow | str]]:
-    """Each row and each heading, with its depth."""
+    """Each row and each heading, with its depth. A row that heads others is not shown twice."""
     section: tuple[str, ...] = ()
+    above = ""
     for row in table.rows:
         for depth, heading in enumerate(row.section):
-            if row.section[: depth + 1] != section[: depth + 1]:
+            if row.section[: depth + 1] != section[: depth + 1] and heading != above:
                 yield depth, heading
-        section = row.section
+        section, above = row.section, row.label
         yield len(section), row
 
 

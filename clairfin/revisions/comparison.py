@@ -1,12 +1,12 @@
 """Compares two reports of the library."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
 from clairfin.library import Entry, Library
 from clairfin.library.issuers import names_of
 from clairfin.revisions.alignment import Text, align
 from clairfin.revisions.edition import Edition
-from clairfin.revisions.findings import Changes
+from clairfin.revisions.findings import Change, Changes
 from clairfin.revisions.passage_changes import passage_changes
 from clairfin.revisions.restatements import restatements
 from clairfin.revisions.rewordings import Comparer, dates_in
@@ -36,7 +36,23 @@ def compare(library: Library, old_entry: Entry, new_entry: Entry) -> Changes:
     ]
     changes.sort(key=lambda each: (not (each.kind == "restated" and each.statement), -each.size))
     warnings = list(_warnings(old, new, new_text))
-    return Changes(old=old.entry.name, new=new.entry.name, warnings=warnings, changes=changes)
+    return Changes(old=old.entry.name, new=new.entry.name, warnings=warnings, changes=_merged(changes))
+
+
+def _merged(changes: list[Change]) -> list[Change]:
+    """A restatement that is printed again, in another table or a sentence, joins the first."""
+    kept: list[Change] = []
+    first_with: dict[Hashable, int] = {}
+    for change in changes:
+        cited = [(each.old, each.new) for each in change.details if each.difference is not None]
+        figures = [(was.quantity, now.quantity, now.period_end) for was, now in cited if was and now]
+        if figures and not change.statement and all(each in first_with for each in figures):
+            at = first_with[figures[0]]
+            kept[at] = kept[at].but(details=[*kept[at].details, *change.details])
+        else:
+            first_with = dict.fromkeys(figures, len(kept)) | first_with
+            kept.append(change)
+    return kept
 
 
 def _edition(library: Library, entry: Entry) -> Edition:

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any
 
 from clairfin.accounts.model import TITLES
-from clairfin.documents.model import Document, Table
+from clairfin.documents.model import Document, Passage, Table
 from clairfin.facts.model import Facts
 from clairfin.finance.periods import Period, end_date, length_of
 from clairfin.finance.quantities import Quantity, in_units
@@ -25,6 +25,7 @@ _TITLES: dict[Any, str] = {
     "comprehensive_income": "Statement of comprehensive income",
 } | TITLES
 _PART = re.compile(r"(?i)part [ivx]+\b")
+_EXHIBIT = re.compile(r"(?i)exhibit \d[\d.()a-z]*")
 
 When = tuple[int, int, int, int]
 """A period's last year, month and day, and its length in months. A part that is not known is 0."""
@@ -46,6 +47,22 @@ class Edition:
         narrow = (each for each in headings if self._under[each] <= widest and not _PART.match(each))
         return next(narrow, "".join(headings[-1:]))
 
+    def attachment(self, passage: Passage) -> str:
+        """The exhibit, such as a contract, that it is a part of. Empty in the report itself."""
+        # A cell stands where its table does.
+        return self._attachments.get(passage.id.split("/")[1 if passage.kind == "cell" else 0], "")
+
+    @cached_property
+    def _attachments(self) -> dict[str, str]:
+        """By the id of each passage and table. They follow the statements, which may be an exhibit too."""
+        passages, tables = self.document.passages, self.document.tables
+        first = max((each.passages_before for each in tables if each.statement), default=len(passages))
+        found, name = {}, ""
+        for passage in passages[first:]:
+            found[passage.id] = name = passage.text if _EXHIBIT.fullmatch(passage.text) else name
+        later = (each for each in tables if each.passages_before > first)
+        return found | {each.id: found[passages[each.passages_before - 1].id] for each in later}
+
     def heading_of(self, table: Table) -> dict[str, Any]:
         """The fields of a Change that say where it is."""
         if table.statement:
@@ -55,7 +72,7 @@ class Edition:
                 "statement": table.statement,
             }
         return {
-            "section": self.section(table.headings),
+            "section": self._attachments.get(table.id) or self.section(table.headings),
             "title": table.caption or "".join(table.headings[-1:]),
         }
 

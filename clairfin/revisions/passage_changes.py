@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from clairfin.documents.model import Passage
+from clairfin.finance.figures import find_figures
 from clairfin.finance.period_parser import find_periods
 from clairfin.revisions.alignment import Text
 from clairfin.revisions.amounts import difference, restatement_size
 from clairfin.revisions.edition import Edition
 from clairfin.revisions.findings import Change, Detail, Kind
-from clairfin.revisions.rewordings import Comparer
+from clairfin.revisions.rewordings import REPORTING, Comparer
 from clairfin.revisions.stretches import MASK, Stretch, letters_of
 from clairfin.state.evidence import Citation
 
@@ -22,6 +23,8 @@ FEWEST_NEW = 0.2
 """A sentence with a smaller share of new words was split from another, or joined to one."""
 MINOR = 0.25
 """The weight of a table's words, and of an account of a past period that the newer report no longer gives."""
+LARGEST_ATTACHED = 0.4
+"""An exhibit is filed once, so its coming and going says little, however long it is."""
 _NUMBERED = re.compile(r"(?i)(?:item|note|chapter) \d|\d+\.? ")
 
 
@@ -74,7 +77,7 @@ def _runs(edition: Edition, own: Text, other: Text, added: bool) -> Iterator[lis
         sentences = list(group)
         first = sentences[0]
         long = sum(len(each.words) for each in sentences) >= FEWEST_BETWEEN
-        if pieces and ((paired and long) or _parts(pieces[-1].stretch, first, other)):
+        if pieces and _ends(pieces[-1].stretch, first, paired and long, edition, other):
             yield pieces
             pieces = []
         if paired:
@@ -90,12 +93,15 @@ def _runs(edition: Edition, own: Text, other: Text, added: bool) -> Iterator[lis
         yield pieces
 
 
-def _parts(last: Stretch, following: Stretch, other: Text) -> bool:
+def _ends(last: Stretch, following: Stretch, shared: bool, edition: Edition, other: Text) -> bool:
+    """An exhibit is one run, whatever standard clauses it shares with another."""
+    attachments = {edition.attachment(each.passage) for each in (last, following)}
+    if any(attachments):
+        return len(attachments) > 1
     opened = set(_headings(following.passage)) - set(_headings(last.passage))
     cells = {each.passage.kind == "cell" for each in (last, following)}
-    return len(cells) > 1 or any(
-        letters_of(each) in other.headings or _NUMBERED.match(each) for each in opened
-    )
+    known = any(letters_of(each) in other.headings or _NUMBERED.match(each) for each in opened)
+    return shared or len(cells) > 1 or known
 
 
 def _new_words(stretch: Stretch, other: Text) -> int:
@@ -108,7 +114,9 @@ def _new_words(stretch: Stretch, other: Text) -> int:
 
 def _is_history(passage: Passage, edition: Edition) -> bool:
     years = [each.period.year for each in find_periods(passage.text) if each.period.year]
-    return bool(years and edition.end and max(years) <= edition.end.year)
+    if not years:
+        return bool(REPORTING.search(passage.text) and find_figures(passage.text))
+    return bool(edition.end and max(years) <= edition.end.year)
 
 
 def _headings(passage: Passage) -> tuple[str, ...]:
@@ -123,12 +131,16 @@ def _change(
     kind: Kind, edition: Edition, pieces: list[_Piece], old: Citation | None, new: Citation | None
 ) -> Change:
     passage = pieces[0].stretch.passage
-    headings = _headings(passage)
+    weights = defaultdict[tuple[str, ...], float](float)
+    for each in pieces:
+        weights[_headings(each.stretch.passage)] += each.weight
+    headings, attachment = max(weights, key=weights.__getitem__), edition.attachment(passage)
+    size = sum(weights.values()) * (MINOR if passage.kind == "cell" else 1) / NOTABLE_WORDS
     return Change(
         kind=kind,
-        section=edition.section(headings),
-        title="".join(headings[-1:]),
-        size=sum(each.weight for each in pieces) * (MINOR if passage.kind == "cell" else 1) / NOTABLE_WORDS,
+        section=attachment or edition.section(headings),
+        title="" if attachment else "".join(headings[-1:]),
+        size=LARGEST_ATTACHED * size / (1 + size) if attachment else size,
         old=old,
         new=new,
         details=[each.detail for each in pieces],

@@ -31,7 +31,7 @@ _REFERENCE = re.compile(
     r"(?i)\b(?:notes?|pages?|items?|tables?|charts?|figures?|graphs?|box|exhibits?|sections?|paragraphs?)\W*$"
 )
 _MARK = re.compile(r"\(\d\d?\)|\d\d?\)")
-_REPORTING = re.compile(
+REPORTING = re.compile(
     r"(?i)\b(?:was|were|had|rose|fell|grew|(?:in|de)crease[sd]?|totall?ed|recorded|recogni[sz]ed|amounted"
     r"|declined|compared|(?:last|prior|previous|this|current) (?:fiscal )?(?:year|quarter|month|period))\b"
 )
@@ -146,7 +146,7 @@ def _rolls_forward(old: Stretch, new: Stretch) -> bool:
         return False
     if dates_in(old.text) or dates_in(new.text):
         return dates_in(old.text) != dates_in(new.text)
-    return bool(_REPORTING.search(new.text)) or dates_in(old.passage.text) != dates_in(new.passage.text)
+    return bool(REPORTING.search(new.text)) or dates_in(old.passage.text) != dates_in(new.passage.text)
 
 
 def _says_something_else(before: list[Token], after: list[Token], figures_rolled: bool) -> bool:

@@ -21,6 +21,8 @@ RELATED = 1.2
 """Of the shares that two tables have in common: of their labels, twice, their title, and their figures."""
 ALIKE_LABELS, NEAR = 0.65, 0.5
 """A row is renamed if it keeps this share of its words, and its figures this share of their size."""
+VERY_NEAR = 0.9
+"""With figures as near as this, a label may gain or lose a word, however short it is: "Inventories, net"."""
 _ASIDE = re.compile(r"\([^()]*\)|[$€£¥₹]\s?[\d.,]*|\b\d{1,3}(?:,\d{3})+\b|(?<=[a-z])\d\b")
 # A label follows the sign of this year's figure.
 _SIGNED = {"loss": "incom", "gain": "incom", "profit": "incom", "earn": "incom", "decreas": "increas"}
@@ -183,7 +185,8 @@ def _row_likeness(old: Row, new: Row) -> float:
     agree = [same_size(*pair) for pair in shared]
     near = sum(nearness(*pair) for pair in shared) / len(shared) if shared else 1
     label = 1.0 if old.letters == new.letters else 0.9 * dice(old.words, new.words)
-    renamed = label >= ALIKE_LABELS and near >= NEAR
+    shortened = label and shared and len(old.words ^ new.words) == 1
+    renamed = (label >= ALIKE_LABELS and near >= NEAR) or (shortened and near >= VERY_NEAR)
     if not (label == 1 or renamed or (agree and all(agree)) or (label and 2 * sum(agree) > len(agree))):
         return 0
     above = dice({"", *old.above.split()}, {"", *new.above.split()})

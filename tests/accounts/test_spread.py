@@ -111,6 +111,16 @@ def test_a_quarters_cash_flow_is_derived_but_not_its_balances():
     assert "3 months to 2023-06-30" not in found["closing_cash"]
 
 
+def test_a_half_year_gives_its_first_quarter_and_the_years_second_half():
+    year = filing("k", income="2023-01-01/2023-12-31\nSales | 500 | revenue")
+    half = filing("q", income="2023-04-01/2023-06-30 2023-01-01/2023-06-30\nSales | 120 230 | revenue")
+    cells = table(spread_of([year, half]))["revenue"]
+    assert shown({at: cell for at, cell in cells.items() if cell.derived}) == {
+        "3 months to 2023-03-31": 110,
+        "6 months to 2023-12-31": 270,
+    }
+
+
 def test_nothing_is_derived_from_a_restated_year_and_months_that_were_not():
     spread = spread_of([OLD, NINE_MONTHS, NEW])
     rows = table(spread)

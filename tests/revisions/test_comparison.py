@@ -96,6 +96,11 @@ def test_one_sign_that_turns_in_a_row_is_restated(files):
     assert change.details[0].difference == -64
 
 
+def test_a_row_that_is_both_relabelled_and_restated(yearly):
+    (change,) = yearly([income(2023)], [income(2024, Rent=None, **{"Rent, net": (31, 34, 33)})])
+    assert (change.kind, change.old.quote, change.new.quote) == ("restated", "32", "34")
+
+
 def test_lines_added_and_dropped(yearly):
     found = yearly([income(2023)], [income(2024, Rent=None, Impairment=(0, 0, 75))])
     added, dropped = found
@@ -125,6 +130,30 @@ def test_passages_added_removed_and_reworded_by_section(yearly):
     assert edits(found[:1]) == [("", "not")]
     assert {each.kind: each.new.quote for each in found}["added"] == CYBER
     assert all(each.old.source == "old.md" and each.new.source == "new.md" for each in found)
+
+
+def test_an_exhibit_is_one_change_that_ranks_below_the_reports_own(yearly):
+    trades = ("drawing", "coating", "twisting", "packing", "testing", "shipping", "billing", "hiring")
+    clauses = [f"## {e}\n\nFor {e} work the {e} agent keeps {e} records of {e} fees." for e in trades]
+    contract = ["## Exhibit 10.4", *clauses[:4], RISK, *clauses[4:]]
+    own, attached = yearly([income(2023), RISK], [f"{CYBER} {CONTROL}", income(2024), *contract])
+    assert (own.kind, own.new.quote) == ("added", f"{CYBER} {CONTROL}")
+    assert (attached.section, len(attached.details)) == ("Exhibit 10.4", len(clauses))
+
+
+def test_a_restatement_that_two_tables_print_is_one_change(yearly):
+    def tables(year, europe):
+        regions = {"Europe": (400, europe, 500), "Asia": (300, 350, 400), "Africa": (200, 210, 300)}
+        lines = {"Europe": (400, europe, 500), "Wire": (71, 72, 73), "Cable": (81, 82, 83)}
+        return [table("Sales by region", year, regions), table("Sales by division", year, lines)]
+
+    (change,) = yearly(tables(2023, 450), tables(2024, 250))
+    assert [each.difference for each in change.details] == [-200, -200]
+
+
+def test_a_run_is_titled_by_most_of_its_words(yearly):
+    (change,) = yearly([CONTROL], [CONTROL, "## Year", "Our year has thirteen periods.", "## Risks", CYBER])
+    assert change.title == "Risks"
 
 
 @pytest.mark.parametrize(
