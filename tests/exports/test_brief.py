@@ -195,6 +195,11 @@ def test_a_sentence_that_leads_into_a_list_is_quoted_with_it(question, lead, tmp
     assert answered(question, text, tmp_path) == [lead, "raise fees by 2%", "lend more"]
 
 
+def test_a_decision_may_be_stated_as_a_move_of_the_rate(tmp_path):
+    move = "The Bank is leaving its policy rate unchanged at 2.25%."
+    assert answered("What was decided?", f"\n## Policy\n\n{move}\n", tmp_path) == [move]
+
+
 def test_total_equity_includes_the_noncontrolling_interests(tmp_path):
     report = annual_report(tmp_path, 2024, 1200, 1000)
     report.write_text(report.read_text() + BALANCE_SHEET)

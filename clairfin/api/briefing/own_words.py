@@ -75,7 +75,11 @@ _PREAMBLE = pattern(
 _COMPARED = pattern(rf"\b(?:{COMPARISON})\b[^,;]*|\([^)]*\)")
 _A_PART = pattern(r"\b(?:segment|division)s?\b")
 _ASKS_DECISION = pattern(r"\bdeci(?:de|ded|sion)\b")
-_DECIDES = pattern(r"\b(?:decided|voted|resolved)\b")
+_DECIDES = pattern(
+    r"\b(?:decided|voted|resolved)\b"
+    r"|\b(?:is (?:leav|keep|hold|rais|lower|cutt)ing|left|kept|held|raised|lowered|cut)"
+    r" (?:the|its) [^,.]*rates?\b"
+)
 _NUMBERED = re.compile(r"(?:\d{1,3}\.|\(?[a-z]\)|[•▪◦·–-])\s+")
 _ASKING = pattern(
     r"\b(?:why|reasons?|dr[io]ve\w*|cause[ds]?|chang\w+|outlook|guidance|forecast\w*|expect\w*|management"
