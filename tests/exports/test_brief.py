@@ -127,6 +127,11 @@ def test_word_and_html_say_what_the_text_says(brief, tmp_path):
     assert len(word.inline_shapes) == page.count("<img ") == 2
 
 
+def test_in_word_a_sign_cannot_break_from_its_figure(tmp_path):
+    clairfin.brief(annual_report(tmp_path, 2024, 900, 1000)).save(path := tmp_path / "brief.docx")
+    assert docx.Document(path).tables[0].cell(1, 3).text == "\N{MINUS SIGN}10.0%"
+
+
 def test_the_command_fills_a_users_template_and_keeps_its_words_as_text(cli, reports, template, tmp_path):
     outcome = cli("brief", reports[1], "--template", template, "--json", "--out", tmp_path / "brief.html")
     written = json.loads(outcome.out)

@@ -91,7 +91,8 @@ def _add_table(word: Word, rows: list[TableRow]) -> None:
         for paragraph, text in zip(others, row.cells[1:], strict=True):
             paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
             is_quiet = row.is_header or paragraph is others[-1]
-            _write(paragraph, *(("", text) if is_quiet else (text, "")))
+            # After a hyphen, a line may break and part a figure from its sign.
+            _write(paragraph, *(("", text) if is_quiet else (text.replace("-", "\N{MINUS SIGN}"), "")))
             paragraph.runs[-1].bold = paragraph.paragraph_format.keep_with_next = row.is_header
 
 
