@@ -6,7 +6,7 @@ from clairfin.library import Entry, Library
 from clairfin.library.issuers import names_of
 from clairfin.revisions.alignment import Text, align
 from clairfin.revisions.edition import Edition
-from clairfin.revisions.findings import Change, Changes
+from clairfin.revisions.findings import Change, Changes, Detail
 from clairfin.revisions.passage_changes import passage_changes
 from clairfin.revisions.restatements import restatements
 from clairfin.revisions.rewordings import Comparer, dates_in
@@ -40,19 +40,25 @@ def compare(library: Library, old_entry: Entry, new_entry: Entry) -> Changes:
 
 
 def _merged(changes: list[Change]) -> list[Change]:
-    """A restatement that is printed again, in another table or a sentence, joins the first."""
+    """A change that the report prints again, as its notes may repeat its commentary, joins the first."""
     kept: list[Change] = []
     first_with: dict[Hashable, int] = {}
     for change in changes:
-        cited = [(each.old, each.new) for each in change.details if each.difference is not None]
-        figures = [(was.quantity, now.quantity, now.period_end) for was, now in cited if was and now]
-        if figures and not change.statement and all(each in first_with for each in figures):
-            at = first_with[figures[0]]
+        gists = [_gist(each) for each in change.details if not change.kind.startswith("lines")]
+        if gists and not change.statement and all(each in first_with for each in gists):
+            at = first_with[gists[0]]
             kept[at] = kept[at].but(details=[*kept[at].details, *change.details])
         else:
-            first_with = dict.fromkeys(figures, len(kept)) | first_with
+            first_with = dict.fromkeys(gists, len(kept)) | first_with
             kept.append(change)
     return kept
+
+
+def _gist(detail: Detail) -> Hashable:
+    old, new = detail.old, detail.new
+    if old and new and detail.difference is not None:
+        return old.quantity, new.quantity, new.period_end
+    return old and old.quote, new and new.quote
 
 
 def _edition(library: Library, entry: Entry) -> Edition:

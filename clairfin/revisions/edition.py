@@ -89,11 +89,15 @@ class Edition:
     @cached_property
     def end(self) -> date | None:
         """The last day that it reports on."""
-        return self.facts.period and end_date(self.facts.period, self.document.profile.calendar)
+        return end_date(self.facts.period, self.document.profile.calendar) if self.facts.period else None
 
     @cached_property
     def has_statements(self) -> bool:
         return any(table.statement for table in self.document.tables)
+
+    def is_due(self, when: When) -> bool:
+        """What falls due in a later year is a balance at each report's own date, so it is never restated."""
+        return bool(self.end and when[:2] > (self.end.year, self.end.month) and self.has_statements)
 
     def share(self, amount: Quantity) -> float | None:
         """An amount of money against revenue, or in a report with none, against its largest amounts."""

@@ -100,7 +100,7 @@ class Comparer:
             return
         olds, news = _dated_figures(self.old, old), _dated_figures(self.new, new)
         for when, facts in news.items():
-            if len(facts) == len(olds.get(when, ())):
+            if len(facts) == len(olds.get(when, ())) and (self.versions or not self.old.is_due(when[0])):
                 for before, after in zip(olds[when], facts, strict=True):
                     # A figure that is printed nearby has moved along with its year, or is another item's.
                     moved = _prints(new.text, before) or _prints(old.passage.text, after)

@@ -27,6 +27,8 @@ _ASIDE = re.compile(r"\([^()]*\)|[$€£¥₹]\s?[\d.,]*|\b\d{1,3}(?:,\d{3})+\b|
 # A label follows the sign of this year's figure.
 _SIGNED = {"loss": "incom", "gain": "incom", "profit": "incom", "earn": "incom", "decreas": "increas"}
 _SIGNED |= {"use": "provid", "benefit": "provis", "deficit": "surplus"}
+_VINTAGE = re.compile(r"(?i)\b(?:origination|vintage|(?:accident|underwriting) years?)\b")
+"""Its year is that in which a loan or a claim arose. Its figure is a balance at each report's own date."""
 _AHEAD = ("forecast", "budget", "target")
 
 Slot = tuple[str, Hashable, str]
@@ -115,10 +117,8 @@ def _rows(lines: list[Line], edition: Edition, older: Edition, versions: bool) -
             row = rows.setdefault(index, Row(label_key(line.own), label_key(line.above), index, line.total))
             row.facts.append(fact)
             when = edition.when(fact.period)
-            # What falls due in a later year is a balance at each report's own date.
-            later = when and older.end and when[:2] > (older.end.year, older.end.month)
-            due = later and older.has_statements and fact.basis not in _AHEAD
-            if versions or (when and not due):
+            due = when and older.is_due(when) and fact.basis not in _AHEAD
+            if versions or (when and not due and not _VINTAGE.search(line.across)):
                 # With no year, a figure of a version is known by its column.
                 period = (when or column, edition.when(fact.base), edition.when(fact.as_of))
                 basis = fact.basis if fact.basis in _AHEAD else ""

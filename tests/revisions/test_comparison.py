@@ -186,6 +186,16 @@ def test_what_is_no_change(yearly, old, new):
     assert yearly([old], [new]) == []
 
 
+def test_balances_by_the_year_that_they_arose_or_fall_due_are_not_restated(yearly):
+    def parts(year, loans, due):
+        rows = table("Loans", year, {"New customers": loans, "Old customers": (5, 6, 7)})
+        rows = rows.replace(f"| {year} | {year - 1} |", f"| Origination {year} | Origination {year - 1} |")
+        return [income(year), rows, f"Of these commitments, ${due} million is attributable to 2026."]
+
+    found = yearly(parts(2023, (300, 900, 0), 56), parts(2024, (0, 400, 950), 69))
+    assert [each for each in found if each.kind == "restated"] == []
+
+
 def test_prose_that_gives_another_figure_for_the_same_period(yearly):
     (change,) = yearly(
         ["Rent was $32 million in 2023 and $31 million in 2022."],
