@@ -27,19 +27,19 @@ def serve(
 
     from clairfin.web.access import is_loopback
     from clairfin.web.app import PREFIX, create_app
-    from clairfin.web.office import Office
+    from clairfin.web.workspace import Workspace
 
-    office = Office(model, library, chosen_method(max_risk, settings))
-    if office.settings.token is None and not is_loopback(host):
+    workspace = Workspace(model, library, chosen_method(max_risk, settings))
+    if workspace.settings.token is None and not is_loopback(host):
         raise InputError(
             f"Listening on {host} opens the library to other machines. Set CLAIRFIN_TOKEN first."
         )
-    office.desk.library.entries()  # A library that cannot be used stops the command, not the first request.
+    workspace.desk.library.entries()  # A library that cannot be used stops the command, not the first request.
     listener = _listen(host, port)
     address = f"[{host}]" if ":" in host else host
     say(f"The workbench is at http://{address}:{listener.getsockname()[1]}{PREFIX}/ (Ctrl-C stops it)")
     config = uvicorn.Config(
-        create_app(office), log_level="warning", ws="none", timeout_graceful_shutdown=SECONDS_TO_STOP
+        create_app(workspace), log_level="warning", ws="none", timeout_graceful_shutdown=SECONDS_TO_STOP
     )
     uvicorn.Server(config).run([listener])
 

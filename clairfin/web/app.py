@@ -11,19 +11,19 @@ from starlette.requests import ClientDisconnect
 from clairfin.errors import ClairfinError
 from clairfin.web import answer_routes, document_routes, grid_routes, search_routes, verify_routes
 from clairfin.web.guard import Guard
-from clairfin.web.office import Office
 from clairfin.web.replies import failure
+from clairfin.web.workspace import Workspace
 
 PREFIX = "/workbench"
 STATIC = Path(__file__).with_name("static")
 MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
-def create_app(office: Office) -> FastAPI:
+def create_app(workspace: Workspace) -> FastAPI:
     """The workbench is mounted, because LangGraph's server applies an app's own middleware to every route."""
     workbench = FastAPI(openapi_url=None)
-    workbench.state.office = office
-    workbench.add_middleware(Guard, office=office)
+    workbench.state.workspace = workspace
+    workbench.add_middleware(Guard, workspace=workspace)
     for error in (ClairfinError, HTTPException, RequestValidationError, ClientDisconnect):
         workbench.add_exception_handler(error, failure)
     for routes in (document_routes, answer_routes, search_routes, grid_routes, verify_routes):
@@ -45,4 +45,4 @@ def _asset(name: str) -> Response:
     raise HTTPException(404)
 
 
-app = create_app(Office())
+app = create_app(Workspace())

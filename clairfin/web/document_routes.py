@@ -11,9 +11,9 @@ from clairfin.finance.spans import span_of
 from clairfin.library import Entry
 from clairfin.library.sources import UPLOADS
 from clairfin.state.record import Json
-from clairfin.web.office import Opened
 from clairfin.web.replies import Report, reply
 from clairfin.web.uploads import FileName, receive
+from clairfin.web.workspace import Opened
 
 PIXELS_A_POINT = 2.5
 
@@ -37,40 +37,40 @@ def _described(entry: Entry) -> Json:
 
 
 @router.get("")
-def list_documents(office: Opened) -> Json:
+def list_documents(workspace: Opened) -> Json:
     return {
-        "documents": [_described(entry) for entry in office.desk.library.entries()],
-        "model": office.settings.model,
+        "documents": [_described(entry) for entry in workspace.desk.library.entries()],
+        "model": workspace.settings.model,
         "suffixes": SUFFIXES,
-        "upload_megabytes": office.settings.upload_megabytes,
+        "upload_megabytes": workspace.settings.upload_megabytes,
     }
 
 
 @router.post("")
-async def upload(request: Request, name: FileName, office: Opened) -> Response:
+async def upload(request: Request, name: FileName, workspace: Opened) -> Response:
     received = await receive(request, name)
 
     async def work(report: Report) -> Json:
         def add(path: Path, name: str) -> Entry:
-            return office.desk.library.add(
+            return workspace.desk.library.add(
                 path,
                 name=name,
                 progress=lambda stage, done, of: report({"stage": stage, "done": done, "of": of}),
             )
 
-        return _described(await received.read(add, office.readers))
+        return _described(await received.read(add, workspace.readers))
 
     return await reply(request, work)
 
 
 @router.delete("/{id}")
-def remove(id: str, office: Opened) -> Json:
-    return _described(office.desk.library.remove(id))
+def remove(id: str, workspace: Opened) -> Json:
+    return _described(workspace.desk.library.remove(id))
 
 
 @router.get("/{id}/pages/{number}")
-def page(id: str, number: int, office: Opened) -> Response:
-    library = office.desk.library
+def page(id: str, number: int, workspace: Opened) -> Response:
+    library = workspace.desk.library
     entry = library.resolve(id)
     if entry.pages is None:
         raise InputError(f"{entry.name} has no pages. Use a citation's locator.")

@@ -21,9 +21,9 @@ from clairfin.library import Entry
 from clairfin.nodes.turns import checked_question
 from clairfin.state.record import Json
 from clairfin.web.conversations import Key, new_key
-from clairfin.web.office import Office, Opened
 from clairfin.web.replies import Report, reply
 from clairfin.web.uploads import FileName, receive
+from clairfin.web.workspace import Opened, Workspace
 
 LONGEST_TYPED = 1000
 
@@ -58,17 +58,17 @@ async def questions_in(request: Request, name: FileName) -> list[str]:
 
 
 @router.post("/grid")
-async def fill(request: Request, wanted: Wanted, office: Opened) -> Response:
+async def fill(request: Request, wanted: Wanted, workspace: Opened) -> Response:
     questions = [checked_question(question) for question in wanted.questions]
     layout = layout_of(wanted.by, [wanted.periods])
-    entries = await asyncio.to_thread(_still_held, wanted.documents, office)
+    entries = await asyncio.to_thread(_still_held, wanted.documents, workspace)
 
     async def work(report: Report) -> Json:
         def progress(done: int, of: int) -> None:
             report({"done": done, "of": of})
 
-        grid = await fill_grid(office.desk, questions, entries, layout, office.method, progress)
-        office.grids.put(key := new_key(), kept := Reviewing(grid))
+        grid = await fill_grid(workspace.desk, questions, entries, layout, workspace.method, progress)
+        workspace.grids.put(key := new_key(), kept := Reviewing(grid))
         rows = await asyncio.to_thread(lambda: [_row(kept, at) for at in range(len(grid.rows))])
         removed = max(len(wanted.documents) - len(entries), 0)
         return {"id": key, "columns": grid.columns, "rows": rows, "removed": removed}
@@ -77,39 +77,39 @@ async def fill(request: Request, wanted: Wanted, office: Opened) -> Response:
 
 
 @router.post("/grids/{id}/review")
-def review(id: Key, ruling: Ruling, office: Opened) -> Json:
+def review(id: Key, ruling: Ruling, workspace: Opened) -> Json:
     """Gives the whole row, whose scale and flags may change with the cell."""
-    kept, place = _kept(id, office), (ruling.row, ruling.column)
+    kept, place = _kept(id, workspace), (ruling.row, ruling.column)
     match ruling.action:
         case "accept":
             kept.accept(place)
         case "type":
             kept.type(place, ruling.text)
         case "pick":
-            kept.pick(place, ruling.claim, ruling.evidence, office.desk.resources, office.method)
+            kept.pick(place, ruling.claim, ruling.evidence, workspace.desk.resources, workspace.method)
         case "undo":
             kept.undo(place)
     return _row(kept, ruling.row)
 
 
 @router.get("/grids/{id}/{kind}")
-def download(id: Key, kind: Literal["xlsx", "csv"], office: Opened) -> Response:
-    content = (grid_xlsx if kind == "xlsx" else grid_csv)(_kept(id, office).grid)
+def download(id: Key, kind: Literal["xlsx", "csv"], workspace: Opened) -> Response:
+    content = (grid_xlsx if kind == "xlsx" else grid_csv)(_kept(id, workspace).grid)
     disposition = {"Content-Disposition": f'attachment; filename="grid.{kind}"'}
     return Response(content, media_type="application/octet-stream", headers=disposition)
 
 
-def _still_held(names: list[str], office: Office) -> list[Entry]:
+def _still_held(names: list[str], workspace: Workspace) -> list[Entry]:
     """Somebody else may have removed a report since this page listed it."""
     entries: list[Entry] = []
     for name in names:
         with suppress(UnknownDocumentError):
-            entries += office.entries([name])
-    return entries or office.entries(names)
+            entries += workspace.entries([name])
+    return entries or workspace.entries(names)
 
 
-def _kept(id: str, office: Office) -> Reviewing:
-    if kept := office.grids.held(id):
+def _kept(id: str, workspace: Workspace) -> Reviewing:
+    if kept := workspace.grids.held(id):
         return kept
     raise InputError("The server no longer has this grid. Fill it again.")
 

@@ -12,8 +12,8 @@ from clairfin.documents.limits import MEGABYTE
 from clairfin.errors import ClairfinError
 from clairfin.settings import Settings
 from clairfin.web.access import check_reach, check_token, is_from_another_site
-from clairfin.web.office import Office
 from clairfin.web.replies import failure
+from clairfin.web.workspace import Workspace
 
 JSON_MEGABYTES = 1
 HEADERS = {
@@ -31,8 +31,8 @@ _UPLOADS = ("/api/documents", "/api/questions", "/api/verify")
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, office: Office) -> None:
-        self._app, self._office = app, office
+    def __init__(self, app: ASGIApp, workspace: Workspace) -> None:
+        self._app, self._workspace = app, workspace
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -44,7 +44,7 @@ class Guard:
             return
         request, path = Request(scope), scope["path"].removeprefix(scope.get("root_path", ""))
         try:
-            settings = await asyncio.to_thread(lambda: self._office.settings)
+            settings = await asyncio.to_thread(lambda: self._workspace.settings)
             _check_sender(request, settings, has_data=not _PAGE.fullmatch(path))
             receive = _limited(request, receive, settings.upload_megabytes if path in _UPLOADS else None)
         except (HTTPException, ClairfinError) as error:

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict
 from clairfin.api.searching import LIMIT, check_search, open_searcher, results_in
 from clairfin.exports.views import citation_view
 from clairfin.state.record import Json
-from clairfin.web.office import Opened
+from clairfin.web.workspace import Opened
 
 router = APIRouter(prefix="/api")
 
@@ -20,8 +20,8 @@ class Sought(BaseModel):
 
 
 @router.post("/search")
-def search(sought: Sought, office: Opened) -> Json:
+def search(sought: Sought, workspace: Opened) -> Json:
     check_search(sought.text, sought.limit)
-    entries = office.entries(sought.documents)
-    results = results_in(open_searcher(office.settings), sought.text, entries, sought.limit)
+    entries = workspace.entries(sought.documents)
+    results = results_in(open_searcher(workspace.settings), sought.text, entries, sought.limit)
     return {"results": list(map(citation_view, results))}

@@ -15,7 +15,7 @@ from starlette.websockets import WebSocketClose
 from clairfin.settings import Settings
 from clairfin.web.access import check_reach, check_token, is_from_another_site
 from clairfin.web.app import PREFIX, create_app
-from clairfin.web.office import Office
+from clairfin.web.workspace import Workspace
 
 STUDIO = ("https://smith.langchain.com", "https://eu.smith.langchain.com")
 """Studio's pages call the server from the browser. langgraph.json allows the same origins for CORS."""
@@ -27,14 +27,14 @@ IN_PROCESS = "/noauth"
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, office: Office) -> None:
-        self._app, self._office = app, office
+    def __init__(self, app: ASGIApp, workspace: Workspace) -> None:
+        self._app, self._workspace = app, workspace
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         answer = self._app
         if scope["type"] != "lifespan" and _is_gated(caller := HTTPConnection(scope)):
             try:
-                _check(caller, await asyncio.to_thread(lambda: self._office.settings))
+                _check(caller, await asyncio.to_thread(lambda: self._workspace.settings))
             except HTTPException as error:
                 refusal = JSONResponse({"detail": error.detail}, error.status_code, error.headers)
                 answer = refusal if scope["type"] == "http" else WebSocketClose()
@@ -67,6 +67,6 @@ def _check(caller: HTTPConnection, settings: Settings) -> None:
         raise HTTPException(403, "This route is closed on a shared server. Run one without CLAIRFIN_TOKEN.")
 
 
-_office = Office()
-app = create_app(_office)
-app.add_middleware(Gate, office=_office)
+_workspace = Workspace()
+app = create_app(_workspace)
+app.add_middleware(Gate, workspace=_workspace)

@@ -11,27 +11,30 @@ from clairfin.exports.review.checked import CheckedDraft
 from clairfin.exports.views import citation_view
 from clairfin.state.record import Json
 from clairfin.state.verification import StatementResult
-from clairfin.web.office import Opened
 from clairfin.web.replies import Report, reply
 from clairfin.web.uploads import FileName, receive
+from clairfin.web.workspace import Opened
 
 router = APIRouter(prefix="/api")
 
 
 @router.post("/verify")
 async def verify(
-    request: Request, name: FileName, office: Opened, documents: Annotated[list[str] | None, Query()] = None
+    request: Request,
+    name: FileName,
+    workspace: Opened,
+    documents: Annotated[list[str] | None, Query()] = None,
 ) -> Response:
-    entries = await asyncio.to_thread(office.entries, documents or [])
+    entries = await asyncio.to_thread(workspace.entries, documents or [])
     draft = await receive(request, name)
 
     async def work(report: Report) -> Json:
         try:
             verification = await check_draft(
-                office.desk,
+                workspace.desk,
                 draft.path,
                 entries,
-                office.method,
+                workspace.method,
                 name=draft.name,
                 on_progress=lambda done, of: report({"done": done, "of": of}),
             )

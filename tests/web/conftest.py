@@ -4,7 +4,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from clairfin.web.app import create_app
-from clairfin.web.office import Office
+from clairfin.web.workspace import Workspace
 
 
 @pytest.fixture
@@ -17,7 +17,7 @@ def connect(library):
     """A client of a newly started app, which runs in this process."""
 
     def client(peer="127.0.0.1"):
-        app = create_app(Office(library=library))
+        app = create_app(Workspace(library=library))
         return TestClient(app, base_url="http://localhost:8000/workbench/api/", client=(peer, 50000))
 
     return client

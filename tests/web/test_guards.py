@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from clairfin.web.app import create_app
-from clairfin.web.office import Office
+from clairfin.web.workspace import Workspace
 
 KEY = "0" * 24
 ROUTES = [
@@ -84,7 +84,7 @@ def test_an_upload_of_undeclared_length_is_cut_off_at_the_limit(library, monkeyp
 
     async def upload():
         async with httpx.AsyncClient(
-            transport=httpx.ASGITransport(create_app(Office(library=library)))
+            transport=httpx.ASGITransport(create_app(Workspace(library=library)))
         ) as client:
             return await client.post("http://localhost/workbench/api/documents?name=a.txt", content=chunks())
 

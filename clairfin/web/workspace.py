@@ -25,7 +25,7 @@ CELLS_KEPT = 10_000
 """Past this many, the grid that was least recently used can no longer be reviewed or downloaded."""
 
 
-class Office:
+class Workspace:
     """Its properties and methods read the disk, so they are never first used on the event loop."""
 
     def __init__(self, model: str | None = None, library: Path | None = None, method: Method | None = None):
@@ -60,12 +60,12 @@ class Office:
         return named_entries(self.desk.library, names)
 
 
-def _opened(request: Request) -> Office:
+def _opened(request: Request) -> Workspace:
     """FastAPI runs this in a thread."""
-    office: Office = request.app.state.office
-    office.reopen()
-    office.conversations  # noqa: B018
-    return office
+    workspace: Workspace = request.app.state.workspace
+    workspace.reopen()
+    workspace.conversations  # noqa: B018
+    return workspace
 
 
-Opened = Annotated[Office, Depends(_opened)]
+Opened = Annotated[Workspace, Depends(_opened)]
