@@ -20,13 +20,15 @@ def fit_rows(reports: Sequence[Report]) -> None:
     """The invented statements alone fit the model that finds the printed ones."""
     invented = [each for path in sorted(FOLDER.glob("invented/*.txt")) for each in statements_in(path)]
     first, paths = fit(invented), {path.stem: path for path in FOLDER.glob("printed/*.txt")}
-    gold = {each: statements_in(paths[each.path.stem]) for each in reports if each.path.stem in paths}
-    loaded = {each: (shelf := each.shelf()).library.load(shelf.entries[0].id) for each in gold}
+    folds = {each.path.stem: each.fold for each in reports}
+    shelves = {each.path.stem: each.shelf() for each in reports if each.path.stem in paths}
+    loaded = {name: shelf.library.load(shelf.entries[0].id) for name, shelf in shelves.items()}
+    gold = {name: statements_in(paths[name]) for name in loaded}
     printed = {each: list(as_read(_books(loaded[each], first), gold[each])) for each in gold}
     counts = Counter[str]()
     for fold in range(FOLDS):
-        model = fit(invented + [one for each in gold if each.fold != fold for one in printed[each]])
-        for each in (each for each in gold if each.fold == fold):
+        model = fit(invented + [one for each in gold if folds[each] != fold for one in printed[each]])
+        for each in (each for each in gold if folds[each] == fold):
             counts.update(outcome for outcome, _ in scored(_books(loaded[each], model), gold[each]))
     right = counts["right"]
     print(f"Standard items of {len(gold)} reports, with the publisher left out: {dict(counts)}")

@@ -54,15 +54,17 @@ def statements_in(path: Path) -> list[Labelled]:
 
 
 def _misread(statement: Labelled, chance: Random) -> tuple[list[Label], list[str]]:
-    """As a reader might give it: a section lost or left open, a total missed, a row dropped."""
+    """As a reader might give it: a section lost or left open, an indent taken for one, a row dropped."""
     lost, unmarked = (chance.choice([0, 0, 0.3, 1]) for _ in range(2))
     sections = {row.section: "" if chance.random() < lost else row.section for row in statement.rows}
-    rows, items = list[Label](), list[str]()
+    rows, items, is_indented = list[Label](), list[str](), chance.random() < 0.15
     for row, item in zip(statement.rows, statement.items, strict=True):
         if chance.random() < 0.06:
             continue
         section = sections[row.section] if len(row.own.split()) > 2 else row.section
-        if not row.section and rows and chance.random() < 0.25:
+        if not row.section and rows and not row.total and is_indented:
+            section = rows[-1].section or rows[-1].own
+        elif not row.section and rows and chance.random() < 0.25:
             section = rows[-1].section
         rows.append(Label(section, row.own, row.total and chance.random() > unmarked / 3))
         items.append(item)

@@ -37,6 +37,7 @@ IDENTITIES = (
 )
 """The first item of each is the sum of the others, with whatever signs the report prints them."""
 DEBTS = ("short_term_debt", "long_term_debt")
+_PROFITS = ("group_net_income", "net_income")
 _MISSED_IF_ABSENT = (*DEBTS, "noncontrolling_income", "temporary_equity")
 
 
@@ -95,6 +96,10 @@ class Mapped:
                 if self.chances[other][row] > self.chances[name][row]
             }
             chosen[name] = [row for row in rows if row not in taken]
+        # What repeats the profit is no figure per share.
+        profits = [self.sheet.rows[row].values for name in _PROFITS for row in chosen.get(name, ())]
+        for name in (each for each in chosen if ITEMS[each].unit != "amount"):
+            chosen[name] = [row for row in chosen[name] if self.sheet.rows[row].values not in profits]
         return {name: rows for name, rows in chosen.items() if rows}
 
     @cached_property
@@ -153,4 +158,15 @@ class Mapped:
         if rows[1:] and (total := next(totals, None)) is not None:
             return [total]
         figures = {tuple(self.sheet.rows[row].values): row for row in reversed(rows)}
-        return sorted(figures.values())
+        return sorted({each for row in figures.values() for each in self._under_its_heading(row, name)})
+
+    def _under_its_heading(self, row: int, name: str) -> list[int]:
+        """Where a balance's name heads rows that have no total, it is all of them."""
+        section = self.sheet.rows[row].path[:-1]
+        rows = [at for at, each in enumerate(self.sheet.rows) if each.path[:-1] == section]
+        if self.kind != "balance" or not section or not self.sums.parts.keys().isdisjoint(rows):
+            return [row]
+        labels = labels_of(self.sheet, self.sums)
+        labels[rows[0] : rows[-1] + 1] = [Label(" > ".join(section[:-1]), section[-1], False)]
+        heading = self.model.probabilities(self.kind, labels)[rows[0], self.model.items.index(name)]
+        return rows if heading > LIKELY else [row]

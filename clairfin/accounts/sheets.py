@@ -91,7 +91,8 @@ def sheet_of(table: Table, facts: Facts, calendar: FiscalCalendar) -> Sheet | No
     for column in columns:
         by_span[column.span].append(column)
     currency = columns and commonest(column.unit.currency for column in columns)
-    chosen = {span: _the_groups(each, currency or "") for span, each in by_span.items() if span.end}
+    usual = {_undated(each[0].header) for each in by_span.values() if not each[1:]}
+    chosen = {span: _the_groups(each, currency or "", usual) for span, each in by_span.items() if span.end}
     kept = [column for column in chosen.values() if column]
     if not kept:
         return None
@@ -131,8 +132,15 @@ def _columns(table: Table, facts: Facts, calendar: FiscalCalendar) -> list[_Colu
     return columns
 
 
-def _the_groups(columns: Sequence[_Column], currency: str) -> _Column | None:
-    """Of those for one period. Others may be the parent's, a translation, a part or a percentage."""
+def _undated(header: str) -> str:
+    return re.sub(r"\d", "", header)
+
+
+def _the_groups(columns: Sequence[_Column], currency: str, usual: set[str]) -> _Column | None:
+    """Of those for one period. Others may be the parent's, a translation, a part or a percentage.
+
+    `usual` has the headers of the periods that have only one column.
+    """
     most = max(len(column.figures) for column in columns)
     for is_meant in (
         lambda column: 2 * len(column.figures) > most,
@@ -141,6 +149,7 @@ def _the_groups(columns: Sequence[_Column], currency: str) -> _Column | None:
         lambda column: not _PARENTS.search(column.header),
         lambda column: column.unit.currency == currency,
         lambda column: _WHOLE.search(column.header),
+        lambda column: _undated(column.header) in usual,
     ):
         columns = list(filter(is_meant, columns)) or columns
     if len(columns) == 1:

@@ -65,15 +65,21 @@ def _stems(label: str) -> tuple[str, ...]:
     return tuple(stems[:LONGEST_LABEL])
 
 
+def _own(row: Label) -> tuple[str, ...]:
+    """A total with no name of its own has its section's."""
+    own = _stems(row.own)
+    return own if set(own) - {"total"} else ("total", *_stems(row.section.rpartition(" > ")[2]))
+
+
 def meanings(rows: Sequence[Label], vectors: WordVectors) -> Floats:
     """They carry a word that training never met."""
-    return np.array([vectors.of([*_stems(row.own)] or [""]).mean(axis=0) for row in rows], np.float32)
+    return np.array([vectors.of([*_own(row)]).mean(axis=0) for row in rows], np.float32)
 
 
 def features(kind: str, rows: Sequence[Label]) -> Iterator[set[str]]:
     seen = set[str]()
     for at, row in enumerate(rows):
-        own, inner = _stems(row.own), _stems(row.section.rpartition(" > ")[2])
+        own, inner = _own(row), _stems(row.section.rpartition(" > ")[2])
         earlier = next((each.own for each in reversed(rows[:at]) if each.total), "")
         later = next((each.own for each in rows[at + 1 :] if each.total), "")
         around = {

@@ -169,3 +169,24 @@ def test_total_debt_names_its_parts(folder):
     answer = clairfin.ask("What was total debt in 2024?", [report], library=folder / "library")
     assert "Bank overdraft and short-term loans" in answer.answer
     assert "Long-term borrowings" in answer.answer
+
+
+def test_a_translation_of_the_latest_year_is_in_its_own_currency_and_is_not_the_statement(folder):
+    def translated(line):
+        cells = line.split("|")
+        if len(cells) < 5 or "---" in line:
+            return line + "---|" * ("---" in line)
+        return line + (" 2024 US$Note 2 |" if "2024" in line else " 1,001 |")
+
+    text = OPENING + "\n".join(map(translated, INCOME.splitlines()))
+    _, lines = statements(folder, "translated.md", text)
+    assert (lines["revenue"].value, lines["revenue"].currency) == (91_340_000, "EUR")
+    asked = clairfin.search("1,001", [folder / "translated.md"], library=folder / "library")
+    assert asked.results[0].quantity.unit.currency == "USD"
+
+
+def test_an_item_that_heads_its_parts_is_all_of_them(folder):
+    parts = "| Inventories: | | |\n| &emsp;Raw materials | 5,020 | 4,410 |\n| &emsp;Finished goods | 6,250 | 5,530 |"
+    text = OPENING + BALANCE.replace("| Inventories | 11,270 | 9,940 |", parts)
+    _, lines = statements(folder, "parts.md", text)
+    assert (lines["inventory"].value, len(lines["inventory"].citations)) == (11_270_000, 2)

@@ -21,6 +21,7 @@ from clairfin.finance.units import (
 NO_UNIT = Unit()
 
 _TITLE_WORDS = 14
+_SEE_NOTE = re.compile(r"\s*Note \d{1,2}(?: ?\(\w\))?$")
 _FIELD_UNIT = re.compile(
     r"(?:[_.]|(?<=[a-z]{2})(?=[A-Z]{3}))(?P<before>[kmt]?)"
     r"(?P<code>(?i:usd|eur|gbp|chf|sek|nok|dkk|aud|cad|jpy|inr))"
@@ -87,6 +88,7 @@ def magnifies(scale: str) -> bool:
 @lru_cache(maxsize=32768)
 def label_unit(label: str) -> Unit:
     """A currency is a unit only in brackets, by a scale or alone: "Euro notes" may be in dollars."""
+    label = _SEE_NOTE.sub("", label)
     if " " not in label and (field := _FIELD_UNIT.search(label)):
         label = f"({field['before']}{field['code'].upper()} {field['after']})"
     unit = find_unit(label)
