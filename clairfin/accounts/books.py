@@ -58,6 +58,9 @@ def books_in(document: Document, facts: Facts, model: RowModel) -> Books:
     is_shared_out = any(own.keys() & {"noncontrolling_income", "eps_basic"} for own in printed.values())
     if "income" in statements and not is_shared_out and any(map(has_a_minority, printed.values())):
         doubted.add("noncontrolling_income")
+    items = {name for own in printed.values() for name, amount in own.items() if amount.value}
+    if "noncontrolling_income" in items and "net_assets" in items and "group_equity" not in items:
+        doubted.add("noncontrolling_interests")  # The equity below the net assets was not read.
     amounts = {}
     for span, own in printed.items():
         sure, suspects = _as_checked(own, checks)

@@ -31,7 +31,7 @@ LANDMARKS: dict[Kind, tuple[str, ...]] = {
         "cash investments loans",
         "total_assets current_assets net_assets",
         "total_liabilities current_liabilities payables deposits short_term_debt long_term_debt",
-        "group_equity total_equity net_assets",
+        "group_equity total_equity",
         "liabilities_and_equity",
     ),
     "cash_flow": (
@@ -115,7 +115,8 @@ class _Finder:
         for at, table in enumerate(self._tables):
             titled = _is_titled(table, kind)
             rows = len({cell.row_index for cell in table.cells})
-            may_be = rows >= FEWEST_ROWS if titled else rows >= FEWEST_UNTITLED and not table.statement
+            is_another = table.statement or any(_is_titled(table, each) for each in TITLES)
+            may_be = rows >= FEWEST_ROWS if titled else rows >= FEWEST_UNTITLED and not is_another
             if table.id in taken or not may_be or rows > MOST_ROWS or not (first := self._sheet(at)):
                 continue
             if not self.landmarks(kind, first):

@@ -92,7 +92,10 @@ def sheet_of(table: Table, facts: Facts, calendar: FiscalCalendar) -> Sheet | No
         by_span[column.span].append(column)
     currency = columns and commonest(column.unit.currency for column in columns)
     usual = {_undated(each[0].header) for each in by_span.values() if not each[1:]}
-    chosen = {span: _the_groups(each, currency or "", usual) for span, each in by_span.items() if span.end}
+    # Among whole periods, a column with only a date is for a part of one, such as a predecessor's.
+    is_of_flows = table.statement in ("income", "cash_flow") and any(span.start for span in by_span)
+    dated = (span for span in by_span if span.end and (span.start or not is_of_flows))
+    chosen = {span: _the_groups(by_span[span], currency or "", usual) for span in dated}
     kept = [column for column in chosen.values() if column]
     if not kept:
         return None
