@@ -45,7 +45,7 @@ LANDMARKS: dict[Kind, tuple[str, ...]] = {
 }
 """What a statement has, each in one of several forms."""
 NEEDED: dict[Kind, tuple[int, ...]] = {"income": (3,), "balance": (1, 3), "cash_flow": (0, 4)}
-"""Which of them it must have. The first is enough for a table that was read as that statement."""
+"""Which of them it must have. One is enough for a table that was read as that statement."""
 FEWEST_LANDMARKS = {True: 2, False: 4}
 """With a title, and without."""
 _HEADED: dict[Kind, re.Pattern[str]] = {
@@ -123,8 +123,8 @@ class _Finder:
                 continue
             sheet = self._in_full(kind, first, at)
             found = self.landmarks(kind, sheet)
-            needed = NEEDED[kind][: 1 if table.statement == kind else None]
-            if found.issuperset(needed) and len(found) >= FEWEST_LANDMARKS[titled]:
+            enough = any if table.statement == kind else all
+            if enough(each in found for each in NEEDED[kind]) and len(found) >= FEWEST_LANDMARKS[titled]:
                 taken.update(each.id for each in sheet.tables)
                 yield _Candidate(kind, sheet, titled)
 
