@@ -1,8 +1,8 @@
 """Asks each of several questions of each of several documents, issuers or periods."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,7 +18,7 @@ from clairfin.background import run_to_completion
 from clairfin.errors import InputError, LibraryError, UnknownDocumentError
 from clairfin.exports.grid import By, Grid, GridCell, GridRow
 from clairfin.finance.periods import Period
-from clairfin.library import Entry
+from clairfin.library import Entry, Library
 from clairfin.library.freshness import every_report
 from clairfin.library.sources import expanded
 from clairfin.nodes.synthesizer import findings
@@ -34,6 +34,20 @@ if TYPE_CHECKING:
 MOST_CELLS = 5000
 CELLS_AT_ONCE = 4
 REMOVED = "The document was removed or replaced while the grid was being filled."
+
+Place = tuple[int, int]
+"""A row and a column, from 0."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    questions: list[str]
+    columns: list[Column]
+
+    @property
+    def places(self) -> list[Place]:
+        """A column at a time, so that each document is loaded once however few fit in memory."""
+        return [(row, column) for column in range(len(self.columns)) for row in range(len(self.questions))]
 
 
 def grid(
@@ -70,31 +84,59 @@ async def fill_grid(
     method: Method,
     progress: Progress = lambda done, of: None,
 ) -> Grid:
-    entries = list({e.id: e for e in entries or await asyncio.to_thread(every_report, desk.library)}.values())
-    questions, columns = unlisted(list(questions)), layout.columns(entries)
-    total = _size(questions, columns)
-    # A column at a time, so that each document is loaded once however few fit in memory.
-    queue = ((question, at) for at in range(len(columns)) for question in questions)
-    cells: dict[tuple[str, int], GridCell] = {}
-    done = 0
+    plan = await asyncio.to_thread(plan_grid, desk.library, questions, entries, layout)
+    cells: dict[Place, GridCell] = {}
+
+    def keep(place: Place, cell: GridCell) -> None:
+        cells[place] = cell
+        progress(len(cells), len(plan.questions) * len(plan.columns))
+
+    await fill_cells(desk, plan, plan.places, method, keep)
+    columns = range(len(plan.columns))
+    rows = [
+        GridRow.of(question, [cells[row, column] for column in columns], layout.by)
+        for row, question in enumerate(plan.questions)
+    ]
+    return Grid([column.title for column in plan.columns], rows)
+
+
+def plan_grid(library: Library, questions: Sequence[str], entries: Sequence[Entry], layout: Layout) -> Plan:
+    entries = list({each.id: each for each in entries or every_report(library)}.values())
+    plan = Plan(unlisted(list(questions)), layout.columns(entries))
+    _check_size(plan.questions, plan.columns)
+    return plan
+
+
+async def fill_cells(
+    desk: Desk, plan: Plan, places: Iterable[Place], method: Method, keep: Callable[[Place, GridCell], None]
+) -> None:
+    """`keep` is given each cell as it is filled, one at a time, in a thread."""
+    queue, keeping = (place for place in places), asyncio.Lock()
 
     async def work() -> None:
-        nonlocal done
-        for question, at in queue:
-            cells[question, at] = await _cell(desk, question, columns[at], method)
-            progress(done := done + 1, total)
+        for row, column in queue:
+            cell = await _cell(desk, plan.questions[row], plan.columns[column], method)
+            async with keeping:
+                await asyncio.to_thread(keep, (row, column), cell)
 
     try:
         await asyncio.gather(*(work() for _ in range(CELLS_AT_ONCE)))
     finally:
         queue.close()  # One worker's failure stops the others.
-    rows = [
-        GridRow.of(each, [cells[each, at] for at in range(len(columns))], layout.by) for each in questions
-    ]
-    return Grid([column.title for column in columns], rows)
 
 
-def _size(questions: Sequence[str], columns: Sequence[Column]) -> int:
+def empty_cell(desk: Desk, row: str, reason: str) -> GridCell:
+    nothing = Answer(
+        question=row,
+        reasoner=desk.resources.reasoner.name,
+        risk_calibrated=False,
+        usage=Usage(),
+        **findings([], []),
+    )
+    return GridCell(nothing, reason)
+
+
+def _check_size(questions: Sequence[str], columns: Sequence[Column]) -> None:
     if not questions:
         raise InputError("There are no questions. Give at least one.")
     if columns[0].period and (dated := next(filter(asked_periods, questions), None)):
@@ -102,7 +144,6 @@ def _size(questions: Sequence[str], columns: Sequence[Column]) -> int:
     total = len(questions) * len(columns)
     if total > MOST_CELLS:
         raise InputError(f"The grid has {total:,} cells, and the limit is {MOST_CELLS:,}. Split it in parts.")
-    return total
 
 
 async def _cell(desk: Desk, row: str, column: Column, method: Method) -> GridCell:
@@ -116,14 +157,7 @@ async def _cell(desk: Desk, row: str, column: Column, method: Method) -> GridCel
             raise
     if left:
         return await _cell(desk, row, replace(column, entries=left), method)
-    nothing = Answer(
-        question=row,
-        reasoner=desk.resources.reasoner.name,
-        risk_calibrated=False,
-        usage=Usage(),
-        **findings([], []),
-    )
-    return GridCell(nothing, REMOVED)
+    return empty_cell(desk, row, REMOVED)
 
 
 async def _answered(desk: Desk, row: str, column: Column, method: Method) -> GridCell:

@@ -1,62 +1,33 @@
-"""A grid under review. The audited cells are kept, so that any ruling can be taken back."""
+"""What a reviewer made of a grid's cell. The audited cell is kept, so that any ruling can be taken back."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+
+from pydantic import Field
 
 from clairfin.api.choice import with_choices
-from clairfin.errors import InputError
-from clairfin.exports.grid import Grid, GridCell, GridRow
+from clairfin.exports.grid import GridCell
 from clairfin.nodes.court import Resources
 from clairfin.state.method import Method
-
-Place = tuple[int, int]
-"""A row and a column, from 0."""
+from clairfin.state.record import Record
 
 
-@dataclass
-class Reviewing:
-    audited: Grid
-    _ruled: dict[Place, GridCell] = field(default_factory=dict)
-    _chosen: dict[Place, dict[str, list[str]]] = field(default_factory=dict)
+class Review(Record):
+    """With nothing set, the cell is as it was filled."""
 
-    @property
-    def size(self) -> int:
-        return len(self.audited.rows) * len(self.audited.columns)
+    accepted: bool = False
+    typed: str | None = None
+    chosen: dict[str, list[str]] = Field(default_factory=dict)
+    """The evidence that was picked, by claim."""
 
-    @property
-    def grid(self) -> Grid:
-        return replace(self.audited, rows=[self.row(at) for at in range(len(self.audited.rows))])
+    def picking(self, claim: str, evidence: str) -> "Review":
+        earlier = [each for each in self.chosen.get(claim, []) if each != evidence]
+        return Review(chosen=self.chosen | {claim: [*earlier, evidence]})
 
-    def row(self, at: int) -> GridRow:
-        row = self.audited.rows[at]
-        cells = [self._ruled.get((at, column), cell) for column, cell in enumerate(row.cells)]
-        return GridRow.of(row.question, cells, row.by)
-
-    def cell(self, place: Place) -> GridCell:
-        """As it was audited."""
-        row, column = place
-        if row not in range(len(self.audited.rows)) or column not in range(len(self.audited.columns)):
-            raise InputError("The grid has no such cell. Fill it again.")
-        return self.audited.rows[row].cells[column]
-
-    def chosen(self, place: Place) -> dict[str, list[str]]:
-        """The evidence that was picked, by claim."""
-        return self._chosen.get(place, {})
-
-    def accept(self, place: Place) -> None:
-        """What the reviewer put there stays theirs."""
-        self._ruled.setdefault(place, replace(self.cell(place), review="accepted"))
-
-    def type(self, place: Place, text: str) -> None:
-        self._ruled[place] = self.cell(place).replaced(text)
-        self._chosen.pop(place, None)
-
-    def pick(self, place: Place, claim: str, evidence: str, resources: Resources, method: Method) -> None:
-        chosen = self.chosen(place)
-        chosen = chosen | {claim: [*chosen.get(claim, []), evidence]}
-        answer = with_choices(self.cell(place).answer, chosen, resources, method)
-        self._ruled[place], self._chosen[place] = replace(GridCell.of(answer), review="picked"), chosen
-
-    def undo(self, place: Place) -> None:
-        self.cell(place)
-        self._ruled.pop(place, None)
-        self._chosen.pop(place, None)
+    def applied(self, cell: GridCell, resources: Resources, method: Method) -> GridCell:
+        """What the reviewer put there stays theirs when they accept it."""
+        if self.typed is not None:
+            return cell.replaced(self.typed)
+        if self.chosen:
+            answer = with_choices(cell.answer, self.chosen, resources, method)
+            return replace(GridCell.of(answer), review="picked")
+        return replace(cell, review="accepted") if self.accepted else cell

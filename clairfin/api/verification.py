@@ -12,20 +12,29 @@ from clairfin.api.handing_back import held_apart
 from clairfin.api.questions import open_desk
 from clairfin.background import run_to_completion
 from clairfin.documents.reading import SUFFIXES
+from clairfin.errors import InputError
 from clairfin.exports.review.checked import CheckedDraft
 from clairfin.graph.verifying import verification_graph
 from clairfin.library import Entry
 from clairfin.library.sources import expanded
 from clairfin.nodes.verifying import statements_of
+from clairfin.state.answer import Source
 from clairfin.state.method import Method
-from clairfin.state.record import Json
-from clairfin.state.verification import ReadSubmission
+from clairfin.state.record import Json, Record
+from clairfin.state.verification import ReadSubmission, StatementResult
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
 
 OnProgress = Callable[[int, int], None]
 """Told the statements checked, and how many there are."""
+
+
+class Ruled(Record):
+    at: int
+    """The statement's place among the draft's."""
+    result: StatementResult
+    sources: list[Source]
 
 
 async def check_draft(
@@ -36,21 +45,37 @@ async def check_draft(
     *,
     name: str | None = None,
     on_progress: OnProgress | None = None,
+    earlier: Iterable[Ruled] = (),
+    keep: Callable[[Ruled], None] = lambda ruled: None,
 ) -> CheckedDraft:
-    """A string is always the draft's text, and never a path. `name` stands for a file in messages."""
+    """A string is always the draft's text, and never a path. `name` stands for a file in messages.
+
+    `keep` is given each ruling as it is made, in a thread. Those given as `earlier` are not made again.
+    """
     held, entries = await asyncio.to_thread(held_apart, draft, name, desk.library, entries)
     read = await asyncio.to_thread(statements_of, held.document, desk.library, list(entries))
-    submitted = {"to_check": [each.to_json() for each in read], "documents": [entry.id for entry in entries]}
+    rulings = {each.at: each for each in earlier}
+    if any(at >= len(read) or read[at].text != each.result.text for at, each in rulings.items()):
+        raise InputError("The draft is no longer read as it was when this check began. Run it again.")
+    left = [at for at in range(len(read)) if at not in rulings]
+    submitted = {
+        "to_check": [read[at].to_json() for at in left],
+        "documents": [entry.id for entry in entries],
+    }
     graph = verification_graph(lambda: desk.resources, ReadSubmission)
     findings: Json = {}
-    done = total = 0
     async for update in graph.astream(submitted, context=method, stream_mode="updates"):
-        total += len(update.get("reader", {}).get("to_check", ()))
-        done += "examiner" in update
+        for number, ruling in update.get("examiner", {}).get("rulings", {}).items():
+            at = left[int(number)]
+            rulings[at] = Ruled(at=at, **ruling)
+            await asyncio.to_thread(keep, rulings[at])
         findings = update.get("reporter", findings)
         if on_progress:
-            on_progress(done, total)
-    return CheckedDraft.of(held, findings)
+            on_progress(len(rulings), len(read))
+    ruled = [rulings[at] for at in sorted(rulings)]
+    sources = {source.id: source for each in ruled for source in each.sources}
+    whole = {"statements": [each.result for each in ruled], "sources": list(sources.values())}
+    return CheckedDraft.of(held, findings | whole)
 
 
 def verify(

@@ -17,8 +17,10 @@ def check_token(caller: HTTPConnection, settings: Settings) -> None:
     if settings.token is None:
         return
     scheme, _, given = caller.headers.get("authorization", "").partition(" ")
-    token = settings.token.get_secret_value()
-    if scheme.lower() != "bearer" or not hmac.compare_digest(given.strip().encode(), token.strip().encode()):
+    token = settings.token.get_secret_value().strip().encode()
+    # A header is decoded as Latin-1, whether its sender wrote that or UTF-8.
+    spellings = (given.encode(encoding).strip() for encoding in ("latin-1", "utf-8"))
+    if scheme.lower() != "bearer" or not any(hmac.compare_digest(each, token) for each in spellings):
         remedy = "This server needs its token. Send it as: Authorization: Bearer TOKEN"
         raise HTTPException(401, remedy, {"WWW-Authenticate": "Bearer"})
 

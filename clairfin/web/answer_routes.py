@@ -1,19 +1,23 @@
 """Routes for questions: ask, follow up, choose another figure, and look back."""
 
-import asyncio
+from contextlib import suppress
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Response
 from pydantic import BaseModel, ConfigDict
 
 from clairfin.api.choice import choosable, with_choices
+from clairfin.errors import InputError
 from clairfin.exports.audit_file import audit_html
 from clairfin.exports.views import answer_view
 from clairfin.nodes.turns import TURNS_REMEMBERED, checked_question, turn_of
 from clairfin.state.answer import Answer
 from clairfin.state.claims import Turn
 from clairfin.state.record import Json
-from clairfin.web.conversations import Exchange, Key, new_key
-from clairfin.web.replies import Report, reply
+from clairfin.web.conversations import UNREADABLE, Exchange
+from clairfin.web.folders import Key, UnreadableError, new_key
+from clairfin.web.job_views import listed
+from clairfin.web.jobs import Job, Run, sources_of
+from clairfin.web.outdated import outdated, successors
 from clairfin.web.workspace import Opened, Workspace
 
 router = APIRouter(prefix="/api")
@@ -41,54 +45,105 @@ def _current(exchange: Exchange, workspace: Workspace) -> Answer:
 
 
 def _shown(exchange: Exchange, workspace: Workspace) -> Json:
+    answer, library = _current(exchange, workspace), workspace.desk.library
+    cited = {each.document for c in answer.claims for each in (*c.citations, *c.conflicts, *c.nearest)}
+    behind = [each for each in answer.sources if each.id in cited or answer.abstained]
     return {
         **exchange.model_dump(exclude={"answer"}),
+        "state": "done",
         "choosable": {claim.id: choosable(claim) for claim in exchange.answer.claims},
-        "answer": answer_view(_current(exchange, workspace)),
+        "answer": answer_view(answer),
+        "outdated": outdated(behind, library),
+        "sources_now": [each.id for each in successors(answer.sources, library)],
+        "unsaved": workspace.conversations.unsaved(exchange),
     }
 
 
-def _history(conversation: str | None, workspace: Workspace) -> list[Turn]:
-    earlier = workspace.conversations.exchanges(conversation)[-TURNS_REMEMBERED:] if conversation else []
-    return [turn_of(_current(each, workspace), each.typed) for each in earlier]
+def _history(conversation: str, before: str, workspace: Workspace) -> list[Turn]:
+    """An answer that cannot be read is marked in the conversation, and is no context for the next."""
+    turns = []
+    for id in [each for each in workspace.conversations.ids(conversation) if each < before][
+        -TURNS_REMEMBERED:
+    ]:
+        with suppress(UnreadableError):
+            earlier = workspace.conversations.exchange(conversation, id)
+            turns.append(turn_of(_current(earlier, workspace), earlier.typed))
+    return turns
+
+
+def _unanswered(conversation: str, workspace: Workspace) -> list[str]:
+    return [job.id for job in workspace.jobs.listed() if job.inputs.get("conversation") == conversation]
 
 
 @router.post("/ask")
-async def ask(request: Request, asked: Asked, workspace: Opened) -> Response:
-    question = checked_question(asked.question)
-    entries = await asyncio.to_thread(workspace.entries, asked.documents)
-    history = await asyncio.to_thread(_history, asked.conversation, workspace)
-
-    async def work(report: Report) -> Json:
-        answer = await workspace.desk.answer(
-            question, entries, workspace.method, history=history, on_step=report
-        )
-        exchange = Exchange(
-            conversation=asked.conversation or new_key(),
-            id=new_key(),
-            typed=question,
-            documents=[entry.id for entry in entries],
-            answer=answer,
-        )
-        exchange = await asyncio.to_thread(workspace.conversations.save, exchange)
-        return await asyncio.to_thread(_shown, exchange, workspace)
-
-    return await reply(request, work)
+def ask(asked: Asked, workspace: Opened) -> Json:
+    question, entries = checked_question(asked.question), workspace.entries(asked.documents)
+    inputs = {"conversation": asked.conversation or new_key()}
+    job = Job(kind="ask", title=question, inputs=inputs, reports=sources_of(entries))
+    return _as_a_turn(workspace.start(job, work_out), workspace)
 
 
-@router.get("/conversations")
-def list_conversations(workspace: Opened) -> list[Json]:
-    return workspace.conversations.listed()
+def work_out(run: Run, workspace: Workspace) -> None:
+    job, conversation, steps = run.job, run.job.inputs["conversation"], list[Json]()
+    entries, history = workspace.reports_of(job), _history(conversation, job.id, workspace)
+
+    def on_step(step: Json) -> None:
+        steps.append(step)
+        run.report(steps=steps.copy())
+
+    found = run.wait(
+        workspace.desk.answer(job.title, entries, workspace.method, history=history, on_step=on_step)
+    )
+    documents = [entry.id for entry in entries]
+    exchange = Exchange(
+        conversation=conversation, id=job.id, typed=job.title, documents=documents, answer=found
+    )
+    with run.unended():
+        workspace.conversations.save(exchange)
+
+
+def _as_a_turn(job: Job, workspace: Workspace) -> Json:
+    return listed(job) | {
+        "conversation": job.inputs["conversation"],
+        "typed": job.title,
+        "documents": [each.id for each in job.reports],
+        "outdated": outdated(job.reports, workspace.desk.library),
+        "sources_now": [each.id for each in successors(job.reports, workspace.desk.library)],
+    }
 
 
 @router.get("/conversations/{conversation}")
-def exchanges(conversation: Key, workspace: Opened) -> list[Json]:
-    return [_shown(exchange, workspace) for exchange in workspace.conversations.exchanges(conversation)]
+def turns(conversation: Key, workspace: Opened) -> list[Json]:
+    if not (ids := {*_unanswered(conversation, workspace), *workspace.conversations.ids(conversation)}):
+        raise InputError("That conversation is no longer kept. Start a new one.")
+    return [turn(conversation, id, workspace) for id in sorted(ids)]
+
+
+@router.get("/conversations/{conversation}/{id}")
+def turn(conversation: Key, id: Key, workspace: Opened) -> Json:
+    """An answer, or a question that has none yet. The job is looked for first, since it goes last."""
+    conversations, job = workspace.conversations, workspace.jobs.find(id)
+    if job and job.kind == "ask" and id not in conversations.ids(conversation):
+        return _as_a_turn(job, workspace)
+    try:
+        return _shown(conversations.exchange(conversation, id), workspace)
+    except UnreadableError as error:
+        typed = conversations.typed(conversation, id)
+        return {
+            "conversation": conversation,
+            "id": id,
+            "typed": typed,
+            "state": "unreadable",
+            "error": str(error),
+            "askable": typed != UNREADABLE,
+        }
 
 
 @router.delete("/conversations/{conversation}")
 def forget(conversation: Key, workspace: Opened) -> Json:
-    workspace.conversations.forget(conversation)
+    for id in _unanswered(conversation, workspace):
+        workspace.jobs.forget(id)
+    workspace.conversations.folders.delete(conversation)
     return {"id": conversation}
 
 
@@ -99,7 +154,8 @@ def choose(conversation: Key, id: Key, chosen: Chosen, workspace: Opened) -> Jso
     choices = exchange.chosen | {chosen.claim: [*earlier, chosen.evidence] if chosen.evidence else []}
     exchange = exchange.but(chosen={claim: ids for claim, ids in choices.items() if ids})
     shown = _shown(exchange, workspace)
-    return shown | {"unsaved": workspace.conversations.save(exchange).unsaved}
+    workspace.conversations.save(exchange)
+    return shown | {"unsaved": workspace.conversations.unsaved(exchange)}
 
 
 @router.get("/conversations/{conversation}/{id}/audit")

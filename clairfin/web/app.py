@@ -1,5 +1,8 @@
 """The workbench as an ASGI app. `app` takes its settings from the environment, at its first request."""
 
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 from fastapi import FastAPI, Response
@@ -9,7 +12,18 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from clairfin.errors import ClairfinError
-from clairfin.web import answer_routes, document_routes, grid_routes, search_routes, verify_routes
+from clairfin.web import (
+    answer_routes,
+    brief_routes,
+    change_routes,
+    document_routes,
+    grid_routes,
+    job_routes,
+    search_routes,
+    statement_routes,
+    upload_routes,
+    verify_routes,
+)
 from clairfin.web.guard import Guard
 from clairfin.web.replies import failure
 from clairfin.web.workspace import Workspace
@@ -24,14 +38,30 @@ def create_app(workspace: Workspace) -> FastAPI:
     workbench = FastAPI(openapi_url=None)
     workbench.state.workspace = workspace
     workbench.add_middleware(Guard, workspace=workspace)
-    for error in (ClairfinError, HTTPException, RequestValidationError, ClientDisconnect):
+    for error in (ClairfinError, HTTPException, RequestValidationError, ClientDisconnect, Exception):
         workbench.add_exception_handler(error, failure)
-    for routes in (document_routes, answer_routes, search_routes, grid_routes, verify_routes):
+    for routes in (
+        document_routes,
+        upload_routes,
+        answer_routes,
+        search_routes,
+        grid_routes,
+        verify_routes,
+        statement_routes,
+        change_routes,
+        brief_routes,
+        job_routes,
+    ):
         workbench.include_router(routes.router)
     workbench.get("/")(lambda: _asset("index.html"))
     workbench.get("/static/{name}")(_asset)
 
-    outer = FastAPI(openapi_url=None)
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        await asyncio.to_thread(workspace.close)
+
+    outer = FastAPI(openapi_url=None, lifespan=lifespan)
     for path in ("/", PREFIX):
         outer.get(path, include_in_schema=False)(lambda: RedirectResponse(f".{PREFIX}/"))
     outer.mount(PREFIX, workbench)

@@ -27,7 +27,7 @@ HEADERS = {
     "Cache-Control": "no-store",
 }
 _PAGE = re.compile(r"/(?:static/[^/]+)?")
-_UPLOADS = ("/api/documents", "/api/questions", "/api/verify")
+_UPLOADS = re.compile(r"/api/(?:documents|questions|verify|uploads/\w+/file)")
 
 
 class Guard:
@@ -46,7 +46,9 @@ class Guard:
         try:
             settings = await asyncio.to_thread(lambda: self._workspace.settings)
             _check_sender(request, settings, has_data=not _PAGE.fullmatch(path))
-            receive = _limited(request, receive, settings.upload_megabytes if path in _UPLOADS else None)
+            receive = _limited(
+                request, receive, settings.upload_megabytes if _UPLOADS.fullmatch(path) else None
+            )
         except (HTTPException, ClairfinError) as error:
             await failure(request, error)(scope, receive, send_with_headers)
         else:

@@ -13,6 +13,8 @@ from clairfin.errors import ClairfinError, InputError, UnknownDocumentError
 from clairfin.state.record import Json
 
 STREAM = "application/x-ndjson"
+UNEXPECTED = "clairfin failed in a way that it should not. The server's log has the details to report."
+_FAULTS = {"missing": "is missing", "string_too_long": "is too long", "string_too_short": "is empty"}
 
 Report = Callable[[Json], None]
 """Tells the client how the work is going. Safe from any thread."""
@@ -24,7 +26,11 @@ def failure(_: Request, error: Exception) -> Response:
         return JSONResponse({"error": error.detail}, error.status_code, error.headers)
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
-        return JSONResponse({"error": f"{first['loc'][-1]} is not valid: {first['msg']}. Correct it."}, 400)
+        part = next(each for each in reversed(first["loc"]) if isinstance(each, str))
+        fault = _FAULTS.get(first["type"], "is not valid")
+        return JSONResponse({"error": f"The request's “{part}” {fault}. Correct it."}, 400)
+    if not isinstance(error, ClairfinError):
+        return JSONResponse({"error": UNEXPECTED}, 500)
     status = 404 if isinstance(error, UnknownDocumentError) else 400 if isinstance(error, InputError) else 503
     return JSONResponse({"error": str(error)}, status)
 
@@ -50,6 +56,3 @@ async def _streamed(lines: asyncio.Queue[Json | None], task: asyncio.Future[Json
         yield json.dumps({"result": task.result()}) + "\n"
     except ClairfinError as error:
         yield json.dumps({"error": str(error)}) + "\n"
-    finally:
-        # A client that has gone should cost no more model calls.
-        task.cancel()

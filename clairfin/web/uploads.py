@@ -3,9 +3,9 @@
 import asyncio
 import errno
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory, gettempdir
@@ -40,16 +40,20 @@ class Upload:
         return await asyncio.shield(asyncio.get_running_loop().run_in_executor(threads, read_and_delete))
 
 
-async def receive(request: Request, name: str) -> Upload:
+def checked_name(name: str) -> str:
     label = PurePosixPath(name.replace("\\", "/"))
-    suffix = label.suffix.lower()
-    if suffix not in SUFFIXES:
+    if label.suffix.lower() not in SUFFIXES:
         raise DocumentError(
             f"{label.name} is not in a format that is read. Save it as one of {', '.join(SUFFIXES)}."
         )
+    return label.name
+
+
+async def receive(request: Request, name: str) -> Upload:
+    name = checked_name(name)
     if request.headers.get("content-type", "").startswith("multipart/"):
-        raise DocumentError(f"{label.name} was sent as a form. Send the file's bytes as the body.")
-    upload = await asyncio.to_thread(_begun, label.name, suffix)
+        raise DocumentError(f"{name} was sent as a form. Send the file's bytes as the body.")
+    upload = await asyncio.to_thread(_begun, name)
     try:
         async for chunk in request.stream():
             await asyncio.to_thread(_append, upload.path, chunk)
@@ -59,13 +63,24 @@ async def receive(request: Request, name: str) -> Upload:
     return upload
 
 
-def _begun(name: str, suffix: str) -> Upload:
+@contextmanager
+def as_a_file(name: str, content: bytes | None) -> Iterator[Path]:
+    """A job keeps its file with no suffix, so that it is never taken for a report. A reader needs one."""
+    if content is None:
+        raise DocumentError(f"The server does not have {name}. Send it again.")
+    upload = _begun(name)
+    with upload.folder:
+        _append(upload.path, content)
+        yield upload.path
+
+
+def _begun(name: str) -> Upload:
     """Its folder is locked for as long as it is wanted. The lock ends with the process, if that is killed."""
     delete_abandoned()
     with ExitStack() as held:
         folder = Path(held.enter_context(TemporaryDirectory(prefix=PREFIX)))
         held.enter_context(FileLock(folder / "lock", thread_local=False))
-        _append(path := folder / f"upload{suffix}", b"")
+        _append(path := folder / f"upload{PurePosixPath(name).suffix.lower()}", b"")
         return Upload(name, path, held.pop_all())
 
 

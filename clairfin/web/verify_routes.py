@@ -1,61 +1,73 @@
-"""The route that checks a draft. Pasted text is sent as a Markdown file."""
+"""Checks a draft, as a job. Pasted text is sent as a Markdown file."""
 
 import asyncio
-from base64 import b64encode
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Query, Request
 
-from clairfin.api.verification import check_draft
-from clairfin.exports.review.checked import CheckedDraft
-from clairfin.exports.views import citation_view
+from clairfin.api.verification import Ruled, check_draft
 from clairfin.state.record import Json
-from clairfin.state.verification import StatementResult
-from clairfin.web.replies import Report, reply
-from clairfin.web.uploads import FileName, receive
-from clairfin.web.workspace import Opened
+from clairfin.web.job_views import listed, with_citations
+from clairfin.web.jobs import GIVEN, Job, Run, sources_of
+from clairfin.web.uploads import FileName, as_a_file, receive
+from clairfin.web.workspace import Opened, Workspace
+
+PART = "statement-"
+LONGEST_TITLE = 60
 
 router = APIRouter(prefix="/api")
 
 
 @router.post("/verify")
-async def verify(
+async def start(
     request: Request,
     name: FileName,
     workspace: Opened,
     documents: Annotated[list[str] | None, Query()] = None,
-) -> Response:
+    pasted: bool = False,
+) -> Json:
     entries = await asyncio.to_thread(workspace.entries, documents or [])
     draft = await receive(request, name)
+    content = await draft.read(lambda path, _: path.read_bytes())
+    opening = " ".join(content[: 4 * LONGEST_TITLE].decode(errors="ignore").split())
+    clipped = opening[:LONGEST_TITLE] + "…" * (len(opening) > LONGEST_TITLE)
+    title = f"Check of “{clipped}”" if pasted else f"Check of {draft.name}"
+    inputs = {"name": draft.name, "pasted": pasted}
+    job = Job(kind="verify", title=title, inputs=inputs, reports=sources_of(entries))
+    await asyncio.to_thread(workspace.jobs.folders.write, job.id, GIVEN, content)
+    return listed(await asyncio.to_thread(workspace.start, job, check))
 
-    async def work(report: Report) -> Json:
-        try:
-            verification = await check_draft(
+
+def check(run: Run, workspace: Workspace) -> None:
+    job, name = run.job, run.job.inputs["name"]
+    with as_a_file(name, workspace.jobs.folders.read(job.id, GIVEN)) as path:
+        checked = run.wait(
+            check_draft(
                 workspace.desk,
-                draft.path,
-                entries,
+                path,
+                workspace.reports_of(job),
                 workspace.method,
-                name=draft.name,
-                on_progress=lambda done, of: report({"done": done, "of": of}),
+                name=name,
+                on_progress=lambda done, of: run.report(done=done, of=of),
+                earlier=_ruled(job, workspace),
+                keep=lambda ruled: run.keep(f"{PART}{ruled.at:05}.json", ruled),
             )
-        finally:
-            await asyncio.to_thread(draft.folder.close)
-        return await asyncio.to_thread(_with_files, verification)
-
-    return await reply(request, work)
+        )
+    run.keep("docx", checked.docx())
+    run.keep("xlsx", checked.xlsx())
 
 
-def _with_files(checked: CheckedDraft) -> Json:
-    """The server keeps no draft, so its files come back with the result."""
-    return checked.to_json() | {
-        "statements": list(map(_shown, checked.statements)),
-        "docx": b64encode(checked.docx()).decode(),
-        "xlsx": b64encode(checked.xlsx()).decode(),
-    }
+def _ruled(job: Job, workspace: Workspace) -> list[Ruled]:
+    folders = workspace.jobs.folders
+    names = (name for name in folders.names(job.id) if name.startswith(PART))
+    return [ruled for name in names if (ruled := folders.load(job.id, name, Ruled))]
 
 
-def _shown(statement: StatementResult) -> Json:
-    return statement.to_json() | {
-        "citations": [citation_view(each) for each in statement.citations],
-        "conflicts": [citation_view(each) for each in statement.conflicts],
+def shown(job: Job, workspace: Workspace) -> Json:
+    ruled = _ruled(job, workspace)
+    given = workspace.jobs.folders.read(job.id, GIVEN) if job.inputs["pasted"] else None
+    return {
+        "statements": [with_citations(each.result.to_json()) | {"at": each.at} for each in ruled],
+        "sources": list({source.id: source.to_json() for each in ruled for source in each.sources}.values()),
+        "text": given and given.decode(errors="replace"),
     }

@@ -1,5 +1,7 @@
 """What the routes work with. Nothing is opened until a request needs it."""
 
+import threading
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
@@ -10,19 +12,20 @@ from fastapi import Depends, Request
 from clairfin.api.basis import settings_key
 from clairfin.api.batch import FILES_READ_AT_ONCE
 from clairfin.api.desk import Desk
-from clairfin.api.grid_review import Reviewing
 from clairfin.api.questions import open_desk
 from clairfin.errors import InputError
+from clairfin.exports.grid import GridCell
 from clairfin.library import Entry
 from clairfin.library.cache import Cache
 from clairfin.nodes.planner import named_entries
 from clairfin.settings import Settings, load_settings
 from clairfin.state.method import Method
 from clairfin.web.conversations import Conversations
+from clairfin.web.jobs import Job, Jobs, Run
 from clairfin.web.uploads import delete_abandoned
 
 CELLS_KEPT = 10_000
-"""Past this many, the grid that was least recently used can no longer be reviewed or downloaded."""
+"""So many of the grids' cells stay in memory, to save reading their files again."""
 
 
 class Workspace:
@@ -31,7 +34,8 @@ class Workspace:
     def __init__(self, model: str | None = None, library: Path | None = None, method: Method | None = None):
         self._model, self._library = model, library
         self.method = method or Method()
-        self.grids = Cache[Reviewing](CELLS_KEPT, lambda each: each.size)
+        self.cells = Cache[GridCell](CELLS_KEPT)
+        self._opening = threading.Lock()
         # Its own threads, so that a queue of uploads never holds up a question.
         self.readers = ThreadPoolExecutor(FILES_READ_AT_ONCE, thread_name_prefix="clairfin-upload")
 
@@ -53,6 +57,30 @@ class Workspace:
     def conversations(self) -> Conversations:
         return Conversations(self.settings.library / "conversations")
 
+    @cached_property
+    def jobs(self) -> Jobs:
+        return Jobs(self.settings.library / "jobs")
+
+    def open(self) -> None:
+        """Requests that come together must share one list of what is running."""
+        with self._opening:
+            self.reopen()
+            self.conversations, self.jobs  # noqa: B018
+
+    def close(self) -> None:
+        if "jobs" in vars(self):
+            self.jobs.interrupt()
+
+    def start(self, job: Job, work: "Work") -> Job:
+        return self.jobs.start(job, lambda run: work(run, self))
+
+    def reports_of(self, job: Job) -> list[Entry]:
+        """The very versions that it began with, so that no result mixes two."""
+        held = self.desk.library.listing().entries
+        if gone := [each.name for each in job.reports if each.id not in held]:
+            raise InputError(f"{gone[0]} was replaced or removed before this was finished. Run it again.")
+        return [held[each.id] for each in job.reports]
+
     def entries(self, names: list[str]) -> list[Entry]:
         """A caller names library entries, never paths."""
         if not self.desk.library.entries():
@@ -63,9 +91,9 @@ class Workspace:
 def _opened(request: Request) -> Workspace:
     """FastAPI runs this in a thread."""
     workspace: Workspace = request.app.state.workspace
-    workspace.reopen()
-    workspace.conversations  # noqa: B018
+    workspace.open()
     return workspace
 
 
+Work = Callable[[Run, Workspace], None]
 Opened = Annotated[Workspace, Depends(_opened)]

@@ -21,7 +21,7 @@ BEARER = {"Authorization": "Bearer open-sesame"}
 COPPER = {"question": "What was Copper in FY24?", "documents": ["sample-report.pdf"]}
 UNLISTED_ROUTES = [
     *(("GET", path) for path in ("/docs", "/openapi.json", "/metrics", "/ui/clairfin/a.js", "/noauth/info")),
-    *(("GET", f"/workbench/api/{path}") for path in ("documents", "conversations")),
+    *(("GET", f"/workbench/api/{path}") for path in ("documents", "history")),
     ("GET", f"/internal/debug/thread/{uuid4()}"),
     ("POST", "/internal/truncate"),
     ("GET", "/deploy"),

@@ -2,6 +2,7 @@
 
 import socket
 import threading
+import time
 from contextlib import contextmanager
 
 import uvicorn
@@ -11,9 +12,9 @@ from clairfin.web.workspace import Workspace
 
 
 @contextmanager
-def serving(library):
+def serving(library, port=0):
     """Gives the page's address. The socket listens from the start, so a first request simply waits."""
-    listener = socket.create_server(("127.0.0.1", 0))
+    listener = socket.create_server(("127.0.0.1", port))
     server = uvicorn.Server(
         uvicorn.Config(create_app(Workspace(library=library)), log_level="warning", ws="none")
     )
@@ -25,3 +26,19 @@ def serving(library):
     finally:
         server.should_exit = True
         thread.join()
+
+
+def settled(client, path):
+    """The job or the turn at this path, once it is no longer running."""
+    while (found := client.get(path).json()).get("state") == "running":
+        time.sleep(0.02)
+    return found
+
+
+def finished(client, started):
+    return settled(client, f"jobs/{started.raise_for_status().json()['id']}")
+
+
+def ask(client, question, **fields):
+    turn = client.post("ask", json={"question": question, **fields}).raise_for_status().json()
+    return settled(client, f"conversations/{turn['conversation']}/{turn['id']}")

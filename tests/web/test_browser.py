@@ -137,6 +137,7 @@ def test_fill_a_grid_and_download_it(page, library, sample, tmp_path):
         )
         expect(page.locator("#questions")).to_have_value("What were total exports?\nWhat were tea exports?")
         page.get_by_role("button", name="Fill", exact=True).click()
+        expect(page.get_by_role("status")).to_have_text("1 of 2 cells filled")
         page.locator(".cell", has_text="USD 11,612 million").first.click()
         assert highlighted_text(page, sample, 4) == "11,612"
         with page.expect_download() as download:
@@ -157,6 +158,7 @@ def test_review_a_grid_by_risk_and_the_export_says_what_was_done(page, tmp_path)
         page.get_by_label("Periods").fill("2023, 2024")
         page.get_by_role("button", name="Fill", exact=True).click()
         expect(page.get_by_role("status")).to_have_text("4 of 6 cells filled")
+        expect(page.get_by_role("progressbar")).to_have_count(0)
         risks = [int(re.search(r"\d+", each)[0]) for each in page.locator(".cell .tag").all_inner_texts()]
         page.get_by_role("button", name="Review by risk").click()
         expect(page.locator(".cell.open")).to_contain_text(f"{max(risks)}%")
@@ -167,6 +169,9 @@ def test_review_a_grid_by_risk_and_the_export_says_what_was_done(page, tmp_path)
         @contextmanager
         def review(at, mark):
             page.locator(".cell").nth(at).click()
+            expect(page.locator(".detail h2")).to_contain_text(
+                f"{('Revenue', 'Net income', 'Headcount')[at // 2]} · {2023 + at % 2}"
+            )
             yield
             expect(page.locator(".cell").nth(at)).to_contain_text(mark)
 
@@ -234,10 +239,11 @@ def test_a_dropped_memo_is_the_draft_and_never_its_own_evidence(page, library, t
         page.get_by_role("button", name="Check a draft").click()
         page.locator("#draft").fill(memo)
         page.keyboard.press("Control+Enter")
-        expect(page.locator("#statements .summary > p")).to_have_text("1 contradicted")
+        expect(page.locator("#checked h2")).to_contain_text("Total exports")
+        expect(statuses).to_have_text(["Contradicted"])
         page.get_by_role("checkbox", name="sample-report.pdf").uncheck()
         page.get_by_role("button", name="Check", exact=True).click()
-        expect(page.locator("#statements")).to_contain_text("would be checked against itself")
+        expect(page.locator("#checked")).to_contain_text("would be checked against itself")
     [comment] = docx.Document(tmp_path / "memo-checked.docx").comments
     assert "USD 10,530 million" in comment.text
     assert openpyxl.load_workbook(tmp_path / "memo-checked.xlsx").active["D2"].value == "Contradicted"

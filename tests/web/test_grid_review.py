@@ -3,6 +3,8 @@ import io
 import openpyxl
 import pytest
 
+from tests.support.workbench import finished
+
 
 @pytest.fixture
 def client(connect):
@@ -12,7 +14,7 @@ def client(connect):
 @pytest.fixture
 def grid(client):
     wanted = {"questions": ["What were total exports?"], "documents": ["sample-report.pdf", "gone.pdf"]}
-    return client.post("grid", json=wanted).json()
+    return finished(client, client.post("grid", json=wanted))
 
 
 def rule(client, grid, action, **given):
@@ -20,11 +22,11 @@ def rule(client, grid, action, **given):
 
 
 def workbook(client, grid):
-    return openpyxl.load_workbook(io.BytesIO(client.get(f"grids/{grid['id']}/xlsx").content))
+    return openpyxl.load_workbook(io.BytesIO(client.get(f"jobs/{grid['id']}/files/xlsx").content))
 
 
 def test_a_report_that_is_gone_is_left_out_and_counted(grid):
-    assert (grid["columns"], grid["removed"]) == (["sample-report.pdf"], 1)
+    assert (grid["result"]["columns"], grid["inputs"]["removed"]) == (["sample-report.pdf"], 1)
 
 
 @pytest.mark.parametrize(
@@ -41,7 +43,7 @@ def test_a_typed_value_is_the_reviewers_and_has_no_source(client, grid, typed, s
 
 def test_a_cell_can_be_cleared_brought_back_and_accepted(client, grid):
     assert rule(client, grid, "type", text=" ").json()["cells"][0]["text"] == ""
-    assert rule(client, grid, "undo").json() == grid["rows"][0]
+    assert rule(client, grid, "undo").json() == grid["result"]["rows"][0]
     rule(client, grid, "accept")
     sheet = workbook(client, grid)["Grid"]
     assert sheet["B2"].value.startswith("=Sources!")

@@ -12,8 +12,9 @@ KEY = "0" * 24
 ROUTES = [
     *(("GET", "documents"), ("POST", "documents?name=a.txt"), ("DELETE", "documents/sample-report.pdf")),
     *(("GET", "documents/sample-report.pdf/pages/1"), ("POST", "ask"), ("POST", "grid")),
-    *(("POST", "questions?name=a.txt"), ("POST", "verify?name=a.txt"), ("GET", "conversations")),
+    *(("POST", "questions?name=a.txt"), ("POST", "verify?name=a.txt"), ("GET", "history")),
     *(("GET", f"conversations/{KEY}/{KEY}/audit"), ("POST", f"conversations/{KEY}/{KEY}/choice")),
+    *(("POST", "uploads?name=a.txt"), ("POST", f"jobs/{KEY}/stop"), ("GET", f"jobs/{KEY}/files/xlsx")),
 ]
 NOTE = b"Revenue was USD 5 million in 2024."
 

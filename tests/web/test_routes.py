@@ -7,14 +7,11 @@ from filelock import FileLock
 from clairfin.library import Library
 from clairfin.settings import load_settings
 from tests.support.shelving import make_read_only
+from tests.support.workbench import ask
 
 STREAM = {"Accept": "application/x-ndjson"}
 GROWTH = "By what percentage did total exports grow in FY25?"
 REMITTANCES = "What were workers' remittances in FY25?"
-
-
-def ask(client, question, **fields):
-    return client.post("ask", json={"question": question, **fields}).json()
 
 
 def choose(client, exchange, evidence, **fields):
@@ -22,12 +19,8 @@ def choose(client, exchange, evidence, **fields):
     return client.post(path, json={"claim": "c1", "evidence": evidence, **fields})
 
 
-def test_a_stream_follows_the_claim_from_evidence_to_audit(connect):
-    response = connect().post("ask", json={"question": GROWTH}, headers=STREAM)
-    *steps, last = map(json.loads, response.text.splitlines())
-    agents = [step["progress"]["agent"] for step in steps]
-    assert agents.index("tabular") < agents.index("ledger_guardian") < agents.index("judge")
-    (claim,) = last["result"]["answer"]["claims"]
+def test_an_answer_links_each_figure_to_its_citation(connect):
+    (claim,) = ask(connect(), GROWTH)["answer"]["claims"]
     assert claim["workings"][0]["arithmetic"] == "(11612 / 10530 - 1) * 100"
     quotes = {citation["id"]: citation["quote"] for citation in claim["citations"]}
     links = {piece["text"]: quotes[piece["citation"]] for piece in claim["pieces"] if "citation" in piece}
@@ -39,11 +32,11 @@ def test_follow_ups_and_earlier_answers_outlast_the_server(connect):
     first = ask(connect(), "What were total exports in FY25?")
     ask(connect(), "And in FY24?", conversation=first["conversation"])
     client, path = connect(), f"conversations/{first['conversation']}"
-    assert [each["title"] for each in client.get("conversations").json()] == [first["typed"]]
+    assert [each["title"] for each in client.get("history").json()["listed"]] == [first["typed"]]
     answers = [each["answer"]["short_answer"] for each in client.get(path).json()]
     assert answers == ["USD 11,612 million", "USD 10,530 million"]
     client.delete(path)
-    assert client.get("conversations").json() == []
+    assert client.get("history").json()["listed"] == []
 
 
 def test_a_chosen_figure_is_recomputed_marked_kept_and_undone(connect):
@@ -117,7 +110,7 @@ def test_a_read_only_library_answers_and_says_what_is_not_saved(connect, library
     assert second["answer"]["short_answer"] == "USD 10,530 million"
     assert "Read-only" in second["unsaved"]
     assert client.get(f"conversations/{first['conversation']}/{second['id']}/audit").status_code == 200
-    assert len(client.get("conversations").json()) == 1
+    assert len(client.get("history").json()["listed"]) == 1
     assert "Read-only" in client.post("documents?name=a.txt", content=b"Sales rose.").json()["error"]
 
 

@@ -1,21 +1,19 @@
 // A conversation: asking, following up, and choosing other evidence.
 
-import { call, follow, request } from "./api.js";
+import { call, post, request, watch } from "./api.js";
 import { claimView } from "./claim.js";
 import { byId, download, el, fill, noticed, problem } from "./dom.js";
+import { ENDINGS, outdatedNote } from "./job.js";
 import { refreshLibrary, tickedIds, tickOnly } from "./library.js";
+import { noteOpen, openIn, opensWith } from "./tasks.js";
 import { liveTrial } from "./trial.js";
 import { closeViewer } from "./viewer.js";
 
 const LONGEST_HEADLINE = 60;
-let conversation = null;
-let running = null;
-let onAnswered = () => {};
+const pathOf = (turn) => `conversations/${turn.conversation}/${turn.id}`;
+const isBusy = () => byId("exchanges").querySelector("[aria-busy]");
 
-export const currentConversation = () => conversation;
-
-export function startAsking(answered) {
-  onAnswered = answered;
+export function startAsking() {
   const [form, question] = [byId("asking"), byId("question")];
   question.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
@@ -24,55 +22,112 @@ export function startAsking(answered) {
   });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (!running && question.value.trim()) ask(question);
+    const typed = question.value.trim();
+    if (!typed || isBusy()) return;
+    question.value = "";
+    ask(typed, tickedIds());
   });
-  showExchanges([]);
+  opensWith("ask", async (id) => {
+    const turns = await open(id);
+    if (turns.length) tickOnly(turns.at(-1).documents ?? []);
+    byId("exchanges").lastChild?.scrollIntoView();
+  });
+  addEventListener("library", noticed(({ detail }) => detail.lost && openIn("ask") && open(openIn("ask"))));
+  settle();
 }
 
-/** Shows an earlier conversation, or with no exchanges starts a new one. */
-export function showExchanges(exchanges) {
-  running?.abort();
-  const articles = exchanges.map((exchange) => drawn(el("article"), exchange));
+/** Shows a conversation, or with none starts a new one. */
+async function open(id) {
+  const turns = id ? await call(`conversations/${id}`) : [];
+  const articles = turns.map(() => el("article"));
   fill(byId("exchanges"), articles);
-  settle(exchanges[0]?.conversation ?? null);
-  if (exchanges.length) tickOnly(exchanges.at(-1).documents);
-  articles.at(-1)?.scrollIntoView();
+  turns.forEach((turn, at) => show(articles[at], turn));
+  noteOpen("ask", id);
+  settle();
+  return turns;
 }
 
-function settle(id) {
-  conversation = id;
+function settle() {
   byId("welcome").hidden = byId("exchanges").hasChildNodes();
-  byId("question").placeholder = id ? "Ask a follow-up, or another question" : "Ask about a figure, a trend or a cause";
+  byId("question").placeholder = openIn("ask") ? "Ask a follow-up, or another question" : "Ask about a figure, a trend or a cause";
 }
 
-async function ask(input) {
-  const question = input.value.trim();
-  const live = liveTrial(question);
-  const stop = el("button.plain", { onclick: () => running.abort() }, "Stop");
-  const article = el("article", { "aria-busy": "true" }, el("h2", question), live.element, stop);
-  input.value = "";
+async function ask(question, documents) {
+  const article = el("article", { "aria-busy": "true" }, el("h2", question));
   byId("exchanges").append(article);
-  settle(conversation);
+  settle();
   article.scrollIntoView();
-  running = new AbortController();
   try {
-    const json = { question, documents: tickedIds(), conversation };
-    const exchange = await follow("ask", { json, signal: running.signal }, live.onStep).finally(refreshLibrary);
-    drawn(article, exchange).scrollIntoView();
-    settle(exchange.conversation);
-    onAnswered();
+    const turn = await post("ask", { question, documents, conversation: openIn("ask") });
+    if (!article.isConnected) return;
+    noteOpen("ask", turn.conversation);
+    settle();
+    show(article, turn);
   } catch (error) {
-    fill(article, el("h2", question), problem(error));
-    if (article.isConnected) input.value ||= question;
-  } finally {
+    // The server never took it, so it goes back in the box.
     article.removeAttribute("aria-busy");
-    running = null;
+    article.append(problem(error));
+    if (article.isConnected) byId("question").value ||= question;
+    noticed(refreshLibrary)();
   }
+}
+
+function show(article, turn) {
+  if (article.contains(document.activeElement)) byId("question").focus();
+  if (turn.state === "running") return follow(article, turn);
+  article.removeAttribute("aria-busy");
+  return turn.answer ? drawn(article, turn) : unanswered(article, turn);
+}
+
+function follow(article, turn) {
+  const live = liveTrial(turn.typed);
+  const stop = el("button.plain", { onclick: noticed(() => post(`jobs/${turn.id}/stop`)) }, "Stop");
+  article.setAttribute("aria-busy", "true");
+  fill(article, el("h2", turn.typed), live.element, stop);
+  let told = 0;
+  const update = (now) => {
+    if (now.state === "running") {
+      for (const step of now.progress.steps?.slice(told) ?? []) {
+        live.onStep(step);
+        told += 1;
+      }
+      return true;
+    }
+    show(article, now);
+    article.scrollIntoView();
+    noteOpen("ask", turn.conversation);
+    noticed(refreshLibrary)();
+    return false;
+  };
+  watch(pathOf(turn), update, () => article.isConnected).catch((error) => {
+    article.removeAttribute("aria-busy");
+    fill(article, el("h2", turn.typed), problem(error));
+  });
+}
+
+function unanswered(article, turn) {
+  const retry = noticed(async () => {
+    if (turn.state === "unreadable") return ask(turn.typed, tickedIds());
+    await post(`jobs/${turn.id}/resume`);
+    show(article, { ...turn, state: "running" });
+  });
+  fill(
+    article,
+    el("h2", turn.typed),
+    turn.error ? problem({ message: turn.error }) : el("p.quiet", ENDINGS[turn.state]),
+    outdated(turn, turn.typed) || (turn.askable !== false && el("button", { onclick: retry }, "Ask again")),
+  );
+}
+
+function outdated(turn, question) {
+  const onclick = () => isBusy() || ask(question, turn.sources_now);
+  const words = turn.sources_now?.length ? "Ask again" : "Ask the other reports";
+  return turn.outdated?.length && outdatedNote(turn.outdated, el("button", { onclick }, words));
 }
 
 function drawn(article, exchange) {
   const { answer, typed } = exchange;
-  const path = `conversations/${exchange.conversation}/${exchange.id}`;
+  const path = pathOf(exchange);
   const choosing = (claim) => ({
     offered: exchange.choosable[claim.id],
     chosen: exchange.chosen[claim.id] ?? [],
@@ -87,6 +142,7 @@ function drawn(article, exchange) {
     article,
     el("h2", typed),
     answer.question !== typed && el("p.quiet", `Taken as: ${answer.question}`),
+    outdated(exchange, answer.question),
     headline(answer, article),
     answer.claims.map((claim) => claimView(claim, answer, choosing(claim))),
     exchange.unsaved && el("p.quiet", exchange.unsaved),

@@ -26,6 +26,20 @@ export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${
 
 export const problem = (error) => el("p.error", { role: "alert" }, error.message);
 
+/** Draws `place` again, and keeps the focus on the control with the same `data-key`. */
+export function refill(place, ...children) {
+  const key = place.contains(document.activeElement) && document.activeElement.dataset.key;
+  fill(place, ...children);
+  if (key) place.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+}
+
+/** Buttons of which one is pressed. `options` are [value, words]. */
+export function chips(label, options, pressed, choose) {
+  const chip = ([value, words]) =>
+    el("button.chip", { "aria-pressed": String(value === pressed), "data-key": `${label} ${value}`, onclick: () => choose(value) }, words);
+  return el("div.chips", { role: "group", "aria-label": label }, options.map(chip));
+}
+
 /** Wraps an action that has no place of its own to show a failure. */
 export function noticed(action) {
   return async (...given) => {

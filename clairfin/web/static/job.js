@@ -1,31 +1,110 @@
-// A long piece of work that counts its way to a result, and can be stopped.
+// Shows a job of the server's in its task: how it is going, what it has made so far, and how it ended.
 
-import { follow } from "./api.js";
-import { el, fill, problem } from "./dom.js";
-import { refreshLibrary } from "./library.js";
+import { post, request, watch } from "./api.js";
+import { byId, download, el, fill, joined, noticed, problem, refill } from "./dom.js";
+import { when } from "./history.js";
+import { refreshLibrary, tickOnly } from "./library.js";
+import { noteOpen, openIn, opensWith } from "./tasks.js";
 import { closeViewer } from "./viewer.js";
 
-const running = new Map();
+export const ENDINGS = { stopped: "Stopped.", interrupted: "Interrupted when the server stopped." };
 
-/** Fills `place` with progress, and then with what `draw` makes of the result. */
-export async function runJob(place, path, options, noun, draw) {
-  const stopper = new AbortController();
-  running.get(place)?.abort();
-  running.set(place, stopper);
-  closeViewer();
-  const [bar, status] = [el("progress", { "aria-label": "Progress" }), el("span.quiet", "Starting")];
-  fill(place, el("div.line.job", bar, status, el("button.plain", { onclick: () => stopper.abort() }, "Stop")));
-  const show = (content) => running.get(place) === stopper && fill(place, content);
-  try {
-    const result = await follow(path, { ...options, signal: stopper.signal }, ({ done, of }) => {
-      Object.assign(bar, { max: of || 1, value: done });
-      status.textContent = `${done} of ${of} ${noun}`;
-    }).finally(refreshLibrary);
-    show(draw(result));
-  } catch (error) {
-    show(problem(error));
+/**
+ * Gives the function that starts a job, from a function that posts it.
+ * `view(job, place)` is called once there is a result, and gives the function that draws it and each later one.
+ * `restore(job)` puts an earlier job's inputs back in the form. `noun` is what its progress counts.
+ */
+export function jobTask(task, { view, restore = () => {}, noun }) {
+  const place = byId(task).querySelector(".work");
+  let [latest, update] = [0, () => {}];
+
+  async function follow(id, isEarlier) {
+    const own = ++latest;
+    closeViewer();
+    noteOpen(task, id);
+    if (!id) return fill(place);
+    const [head, body] = [el("header.job", { tabindex: -1 }), el("div.result")];
+    fill(place, head, body);
+    let [draw, was, asks] = [null, null, 0];
+    const show = (job) => {
+      if (!was && isEarlier) {
+        tickOnly(job.reports.map((each) => each.id));
+        restore(job);
+      }
+      const held = head.contains(document.activeElement);
+      refill(head, heading(job, noun, { resume: act(`jobs/${id}/resume`), stop: act(`jobs/${id}/stop`), again: () => start(() => post(`jobs/${id}/again`)) }));
+      if (held && !head.contains(document.activeElement)) (head.querySelector("button") ?? head).focus({ preventScroll: true });
+      if (job.result) (draw ??= view(job, body))(job);
+      if (was && was !== job.state) {
+        noteOpen(task, id);
+        noticed(refreshLibrary)();
+      }
+      was = job.state;
+      return job.state === "running";
+    };
+    const act = (path) => noticed(() => post(path).then(update));
+    update = () => {
+      const ask = ++asks;
+      return watch(`jobs/${id}`, show, () => own === latest && ask === asks).catch((error) => own === latest && fill(head, problem(error)));
+    };
+    await update();
   }
+
+  let posting = false;
+  async function start(posted) {
+    if (posting) return;
+    posting = true;
+    try {
+      follow((await posted()).id, false);
+    } catch (error) {
+      await follow(null);
+      fill(place, problem(error));
+    } finally {
+      posting = false;
+    }
+  }
+
+  opensWith(task, (id) => void follow(id, true));
+  addEventListener("library", ({ detail }) => detail.lost && openIn(task) && update());
+  return start;
 }
+
+function heading(job, noun, { stop, resume, again }) {
+  const { done, of, doing } = job.progress;
+  const button = (onclick, words) => el("button", { onclick, "data-key": words }, words);
+  const count = of && `${done} of ${of} ${noun}`;
+  const unfinished = !["running", "done"].includes(job.state);
+  return [
+    el("div.heading", el("h2", job.title), el("span.quiet", when(job.started))),
+    job.state === "running" &&
+      el("div.line", el("progress", { "aria-label": "Progress", max: of, value: done }), el("span.quiet", count || doing || "Waiting for other work"), button(stop, "Stop")),
+    job.error && problem({ message: job.error }),
+    job.outdated.length && job.state !== "running"
+      ? outdatedNote(job.outdated, button(again, "Run again"))
+      : unfinished && el("div.line.ended", !job.error && el("p", ENDINGS[job.state], count && ` ${count}.`), button(resume, job.error ? "Try again" : "Carry on")),
+    job.error && !job.outdated.length && job.state === "done" && button(again, "Run again"),
+    job.unsaved && el("p.quiet", job.unsaved),
+  ];
+}
+
+export function outdatedNote(reports, offer) {
+  const fates = reports.map(({ name, replaced }) => `${name} has since been ${replaced ? "replaced" : "removed"}`);
+  return el("div.line.outdated", el("p", el("strong", "Out of date. "), `${joined(fates)}.`), offer);
+}
+
+/** A button that downloads one of a job's files. */
+export function saver(job, kind, name, words = `Download ${kind.toUpperCase()}`) {
+  const onclick = noticed(async () => download(`${name}.${kind}`, await (await request(`jobs/${job.id}/files/${kind}`)).blob()));
+  return el("button", { onclick, "data-key": kind }, words);
+}
+
+export const stem = (name) => name.replace(/^.*\/|\.\w+$/g, "");
+
+/** For a result that comes whole, and is drawn once. */
+export const whole = (draw) => (job, place) => {
+  draw(job, place);
+  return () => {};
+};
 
 /** Ctrl-Enter submits too, since Enter makes a new line. */
 export function onSubmit(form, action) {

@@ -9,7 +9,7 @@ const ticked = new Set();
 let library = { documents: [] };
 
 export const uploadMegabytes = () => library.upload_megabytes;
-export const wasUploaded = (name) => library.documents.some((entry) => entry.uploaded_as === name);
+export const allDocuments = () => library.documents;
 export const documentOf = (id) => library.documents.find((entry) => entry.id === id);
 export const tickedIds = () => [...ticked].filter(documentOf);
 
@@ -24,11 +24,13 @@ export async function refreshLibrary() {
   const latest = await call("documents");
   // A report whose file changed has a new id, and stays ticked.
   const names = tickedIds().map((id) => documentOf(id).name);
+  const lost = library.documents.some(({ id }) => !latest.documents.some((each) => each.id === id));
   library = latest;
   library.documents.filter((entry) => names.includes(entry.name)).forEach((entry) => ticked.add(entry.id));
   byId("files").accept = library.suffixes.join(",");
   byId("reasoner").textContent = library.model ? `Model: ${library.model}` : "Local reasoner";
   draw();
+  dispatchEvent(new CustomEvent("library", { detail: { lost } }));
 }
 
 export function startLibrary() {

@@ -1,20 +1,46 @@
-// Moves between the tasks, and opens the side list on a narrow window.
+// Moves between the tasks. The address names the task and the work that is open in it, so a reload keeps both.
 
-import { byId } from "./dom.js";
+import { byId, fill, noticed } from "./dom.js";
 import { closeViewer } from "./viewer.js";
 
-const TEXT_BOX = ":is(textarea, input[type=search])";
-const buttons = () => document.querySelectorAll("[data-task]");
+const TEXT_BOX = "form :is(textarea, input[type=search], select, .primary)";
+const buttons = () => [...document.querySelectorAll("[data-task]")];
+const openers = new Map();
+const opened = new Map();
+let current = "ask";
 
-export function showTask(name) {
+/** `open(id)` shows that conversation or job in the task, and `open(null)` none. */
+export const opensWith = (task, open) => openers.set(task, open);
+export const openIn = (task) => opened.get(task) ?? null;
+export const inView = () => openIn(current);
+
+export function noteOpen(task, id) {
+  opened.set(task, id);
+  history.replaceState(null, "", `#${[current, inView()].filter(Boolean).join("/")}`);
+  dispatchEvent(new Event("work"));
+}
+
+export const openWork = noticed(async (task, id) => {
+  showTask(task);
+  await openers.get(task)?.(id);
+});
+
+export async function closeWork(task, id) {
+  if (openIn(task) === id) await openers.get(task)(null);
+}
+
+function showTask(name) {
+  current = name;
   for (const button of buttons()) {
-    const current = button.dataset.task === name;
-    button.setAttribute("aria-current", current ? "page" : "false");
-    byId(button.dataset.task).hidden = !current;
+    button.setAttribute("aria-current", button.dataset.task === name ? "page" : "false");
+    byId(button.dataset.task).hidden = button.dataset.task !== name;
   }
   closeViewer();
   showSide(false);
-  byId(name).querySelector(TEXT_BOX).focus();
+  fill(byId("notice"));
+  noteOpen(name, openIn(name));
+  dispatchEvent(new CustomEvent("task", { detail: name }));
+  byId(name).querySelector(TEXT_BOX).focus({ preventScroll: true });
 }
 
 export function showSide(open) {
@@ -23,17 +49,26 @@ export function showSide(open) {
   byId("menu").setAttribute("aria-expanded", open);
 }
 
+/** An id alone is a conversation's. */
+export async function openAddress() {
+  const [, task = "ask", id] = location.hash.match(/^#(?:([a-z]+)(?:\/|$))?([0-9a-f]{24})?$/) ?? [];
+  if (!buttons().some((button) => button.dataset.task === task)) return;
+  if (id) await openWork(task, id);
+  else if (task !== current) showTask(task);
+}
+
 export function startTasks() {
   for (const button of buttons()) button.addEventListener("click", () => showTask(button.dataset.task));
   byId("menu").addEventListener("click", () => showSide(!document.body.classList.contains("side-open")));
   document.querySelector("main").addEventListener("focusin", () => showSide(false));
+  addEventListener("hashchange", openAddress);
   addEventListener("keydown", (event) => {
     if (event.key === "Escape") {
       closeViewer();
       showSide(false);
     } else if (event.key === "/" && !event.target.matches("textarea, input:not([type=checkbox])")) {
       event.preventDefault();
-      document.querySelector(`.task:not([hidden]) ${TEXT_BOX}`).focus();
+      byId(current).querySelector(TEXT_BOX).focus();
     }
   });
 }

@@ -7,7 +7,8 @@ let asking = null;
 
 export function authorization() {
   const token = sessionStorage.getItem(KEY);
-  return token ? { Authorization: `Bearer ${token}` } : {};
+  // A header holds bytes, so the token goes as those of its UTF-8.
+  return token ? { Authorization: `Bearer ${String.fromCharCode(...new TextEncoder().encode(token))}` } : {};
 }
 
 /** Resolves once the user has given one. Requests that are refused together share one dialog. */
