@@ -26,11 +26,28 @@ export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${
 
 export const problem = (error) => el("p.error", { role: "alert" }, error.message);
 
-/** Draws `place` again, and keeps the focus on the control with the same `data-key`. */
+/**
+ * As `fill`, for what is drawn again and again. An element stays if its like is in the same place, so that it keeps its
+ * focus, and a click on it is not lost. It keeps its handlers too: `data-key` tells apart those that act differently.
+ */
 export function refill(place, ...children) {
+  const fresh = el("div", ...children);
   const key = place.contains(document.activeElement) && document.activeElement.dataset.key;
-  fill(place, ...children);
+  merge(place, fresh);
   if (key) place.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+}
+
+function merge(place, fresh) {
+  const wanted = [...fresh.childNodes];
+  wanted.forEach((node, at) => {
+    const old = place.childNodes[at];
+    if (!old) return place.append(node);
+    if (!node.tagName || node.tagName !== old.tagName || node.dataset.key !== old.dataset.key) return old.isEqualNode(node) || old.replaceWith(node);
+    for (const name of old.getAttributeNames()) if (!node.hasAttribute(name)) old.removeAttribute(name);
+    for (const { name, value } of node.attributes) old.setAttribute(name, value);
+    merge(old, node);
+  });
+  while (place.childNodes.length > wanted.length) place.lastChild.remove();
 }
 
 /** Buttons of which one is pressed. `options` are [value, words]. */

@@ -8,7 +8,7 @@ const A_STEP = 50;
 const FILTER_FROM = 9;
 const WHEN = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
 const STATES = { running: "Running", stopped: "Stopped", failed: "Failed", interrupted: "Interrupted" };
-let [limit, latest, drawn] = [A_STEP, 0, ""];
+let [limit, latest] = [A_STEP, 0];
 
 export const when = (seconds) => WHEN.format(seconds * 1000);
 
@@ -26,17 +26,13 @@ const refresh = noticed(() => {
 
 function draw({ listed, more }) {
   const filter = byId("history-filter");
-  const state = JSON.stringify([listed.map(({ id, state }) => [id, state]), more, inView(), filter.value]);
-  if (state !== drawn) {
-    const onclick = () => {
-      limit += A_STEP;
-      refresh();
-    };
-    const none = el("li.quiet", filter.value ? "Nothing matches." : "Your questions and other work will be kept here.");
-    filter.hidden = !filter.value && listed.length < FILTER_FROM;
-    refill(byId("history"), listed.length ? listed.map(row) : none, more && el("li", el("button.plain", { onclick, "data-key": "more" }, "Show older")));
-  }
-  drawn = state;
+  const onclick = () => {
+    limit += A_STEP;
+    refresh();
+  };
+  const none = el("li.quiet", filter.value ? "Nothing matches." : "Your questions and other work will be kept here.");
+  filter.hidden = !filter.value && listed.length < FILTER_FROM;
+  refill(byId("history"), listed.length ? listed.map(row) : none, more && el("li", el("button.plain", { onclick, "data-key": "more" }, "Show older")));
   return listed.some((each) => each.state === "running");
 }
 
@@ -46,7 +42,7 @@ function row(work) {
   return el(
     "li",
     el("button.name", { title, "aria-current": String(id === inView()), "data-key": id, onclick }, title),
-    el("button.remove", { "aria-label": `Delete ${title}`, onclick: () => forget(work) }, "×"),
+    el("button.remove", { "aria-label": `Delete ${title}`, "data-key": `delete ${id}`, onclick: () => forget(work) }, "×"),
     el(`span.quiet.${state}`, joined(STATES[state], when(started))),
   );
 }

@@ -73,11 +73,11 @@ function heading(job, noun, { stop, resume, again }) {
   const { done, of, doing } = job.progress;
   const button = (onclick, words) => el("button", { onclick, "data-key": words }, words);
   const count = of && `${done} of ${of} ${noun}`;
+  const going = () =>
+    el("div.line", el("span.quiet", count || doing || "Waiting for other work"), el("progress", { "aria-label": "Progress", max: of, value: done }), button(stop, "Stop"));
   const unfinished = !["running", "done"].includes(job.state);
   return [
-    el("div.heading", el("h2", job.title), el("span.quiet", when(job.started))),
-    job.state === "running" &&
-      el("div.line", el("progress", { "aria-label": "Progress", max: of, value: done }), el("span.quiet", count || doing || "Waiting for other work"), button(stop, "Stop")),
+    el("div.heading", el("h2", { title: job.title }, job.title), job.state === "running" ? going() : el("span.quiet", when(job.started))),
     job.error && problem({ message: job.error }),
     job.outdated.length && job.state !== "running"
       ? outdatedNote(job.outdated, button(again, "Run again"))

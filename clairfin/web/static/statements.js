@@ -25,25 +25,25 @@ function view(job, place) {
   const forms = [["standard", "Standard"], ["reported", "As reported"], ["checks", joined("Checks", failing ? `${failing} failing` : spread.checks.length && "all hold", spread.problems.length && counted(spread.problems.length, "gap"))]];
   const kinds = Object.entries(KINDS).filter(([kind]) => spread.tables.some((each) => each.kind === kind));
 
-  function draw(form, kind) {
+  let [form, kind] = ["standard", kinds[0][0]];
+
+  function draw(...chosen) {
+    [form, kind] = chosen;
     const tables = spread.tables.filter((each) => each.kind === kind && each.standard === (form === "standard"));
-    const redraw = (...chosen) => {
-      const focused = document.activeElement;
-      closeViewer();
-      focused.focus();
-      draw(...chosen);
-    };
+    const focused = document.activeElement;
+    closeViewer();
+    focused.focus();
     refill(
       controls,
-      chips("View", forms, form, (chosen) => redraw(chosen, kind)),
-      form !== "checks" && chips("Statement", kinds, kind, (chosen) => redraw(form, chosen)),
+      chips("View", forms, form, (chosen) => draw(chosen, kind)),
+      form !== "checks" && chips("Statement", kinds, kind, (chosen) => draw(form, chosen)),
       saver(job, "xlsx", `${stem(job.reports[0].name)}-statements`),
     );
     fill(shown, form === "checks" ? [checks(spread.checks), gaps(spread.problems)] : tables.length ? tables.map((each) => statement(each, spread)) : el("p.quiet", "No line of it was found in this form."));
   }
 
   fill(place, controls, shown);
-  draw("standard", kinds[0][0]);
+  draw(form, kind);
 }
 
 function statement(table, spread) {

@@ -1,7 +1,7 @@
 // Takes files from the picker or a drop, and shows each one being read.
 
 import { call, post, watch } from "./api.js";
-import { byId, el, noticed, onFiles, problem, refill } from "./dom.js";
+import { byId, el, joined, noticed, onFiles, problem, refill } from "./dom.js";
 import { ENDINGS } from "./job.js";
 import { allDocuments, refreshLibrary, tickedIds, tickOnly, uploadMegabytes } from "./library.js";
 import { showSide } from "./tasks.js";
@@ -58,7 +58,7 @@ const add = noticed(async (files) => {
       sending.set(job.id, new AbortController());
       announced.push([job, file]);
     } catch (error) {
-      refused.set(file, error);
+      refused.set(file.name, error);
     }
   }
   for (const [job, file] of announced) queue = queue.then(() => send(job, file));
@@ -101,14 +101,14 @@ const tick = noticed(async (names) => {
   tickOnly([...tickedIds(), ...allDocuments().filter((each) => names.includes(each.uploaded_as)).map((each) => each.id)]);
 });
 
-function refusal([file, error]) {
-  const onclick = () => refused.delete(file) && draw(listed);
-  return el("li", problem(error), el("div.line", el("button.plain", { onclick }, "Dismiss")));
+function refusal([key, error]) {
+  const onclick = () => refused.delete(key) && draw(listed);
+  return el("li", problem(error), el("div.line", el("button.plain", { onclick, "data-key": key }, "Dismiss")));
 }
 
 function row({ id, title, state, progress: { stage, done, of, doing, rival }, error }) {
   const button = (words, action) =>
-    el("button.plain", { "data-key": id + words, "aria-label": `${words}: ${title}`, onclick: noticed(() => action().then(refresh)) }, words);
+    el("button.plain", { "data-key": joined(id, words, rival), "aria-label": `${words}: ${title}`, onclick: noticed(() => action().then(refresh)) }, words);
   const discard = (words) =>
     button(words, () => {
       sending.get(id)?.abort();

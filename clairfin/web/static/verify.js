@@ -33,10 +33,10 @@ export function startVerify() {
 
 function view(_, place) {
   const [summary, list, drawn] = [el("div.line.summary"), el("div"), new Map()];
-  let wanted = "";
+  let [wanted, latest] = ["", null];
   fill(place, summary, list);
   return function draw(job) {
-    const { statements } = job.result;
+    const { statements } = (latest = job).result;
     if (!statements.length) return fill(summary, job.state === "done" && el("p.quiet", NOTHING));
     statements.forEach((each, at) => {
       if (!drawn.has(each.at)) list.insertBefore(drawn.set(each.at, statement(each)).get(each.at), list.children[at] ?? null);
@@ -45,7 +45,7 @@ function view(_, place) {
     const counts = Object.entries(STATUSES).map(([status, { name }]) => [status, `${name} ${statements.filter((each) => each.status === status).length}`]);
     const choose = (status) => {
       wanted = status;
-      draw(job);
+      draw(latest);
     };
     const name = `${stem(job.inputs.name)}-checked`;
     const files = job.state === "done" && [saver(job, "docx", name, "Download DOCX with comments"), saver(job, "xlsx", name)];
