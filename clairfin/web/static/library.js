@@ -22,6 +22,7 @@ export function tickOnly(ids) {
 
 export async function refreshLibrary() {
   const latest = await call("documents");
+  if (JSON.stringify(latest) === JSON.stringify(library)) return;
   // A report whose file changed has a new id, and stays ticked.
   const names = tickedIds().map((id) => documentOf(id).name);
   const lost = library.documents.some(({ id }) => !latest.documents.some((each) => each.id === id));
