@@ -4,18 +4,24 @@ from collections.abc import Mapping, Sequence
 
 from clairfin.audit.argument import argue
 from clairfin.audit.fusion import weigh
-from clairfin.audit.period_check import is_read_as
+from clairfin.audit.period_check import is_read_as, period_attacks
 from clairfin.audit.results import Unfounded, operand_names
 from clairfin.errors import InputError
 from clairfin.nodes.court import Resources
 from clairfin.nodes.synthesizer import findings
 from clairfin.state.answer import Answer, ClaimResult
-from clairfin.state.claims import QUOTE, Approach
-from clairfin.state.ledger import Draft, Trial
+from clairfin.state.claims import QUOTE, Approach, Claim
+from clairfin.state.ledger import Argument, Draft, Ledger, Trial
 from clairfin.state.method import Method
 
 MARK = "With your choice of evidence:"
 SHORT_MARK = "(your choice)"
+CAUTION = "Check your choice."
+ALONE = "the_answer"
+_AS_IT_STANDS = {
+    ALONE: Approach(type="FACT_NUMERIC", formulas=[ALONE]),
+    QUOTE: Approach(type="CAUSE_ATTRIBUTION", form="words"),
+}
 
 Bindings = dict[str, list[str]]
 
@@ -31,6 +37,9 @@ def choosable(claim: ClaimResult) -> dict[str, str]:
         usable = _approach(trial, pick.operand) is not None and quoted == (pick.operand == QUOTE)
         if usable and _with(trial, _bindings(trial), pick.operand, pick.evidence):
             options.setdefault(pick.evidence, pick.operand)
+    # Where nothing was established, a place that fills no operand may still be the answer as it stands.
+    for each in () if claim.passed else claim.nearest:
+        options.setdefault(each.id, ALONE if each.quantity else QUOTE)
     return options
 
 
@@ -60,8 +69,7 @@ def _reworked(
     trial, operands, bindings = audited.trial, choosable(audited), _bindings(audited.trial)
     for id in ids:
         bindings |= _with(trial, bindings, operands[id], id)
-    approach = _approach(trial, operands[ids[-1]])
-    assert approach is not None  # `choosable` offers nothing else.
+    approach = _approach(trial, operands[ids[-1]]) or _AS_IT_STANDS[operands[ids[-1]]]
     shown = {each.id: each for each in (*audited.citations, *audited.conflicts, *audited.nearest)}
     unsettled = ClaimResult.of(trial).but(reviewed=True, usage=audited.usage, nearest=list(shown.values()))
     if lacking := [name for name in _operands(approach) if name not in bindings]:
@@ -73,9 +81,11 @@ def _reworked(
     except Unfounded as error:
         return unsettled.withheld(f"Your choice gives no answer. {error}")
     disagreeing = list(dict.fromkeys(conflict.other for conflict in ledger.conflicts))
+    caution = _caution(question, trial.claim, argument, ledger, ids)
     return unsettled.but(
         verdict="Supported",
-        statement=f"{MARK} {argument.statement}",
+        statement=f"{MARK} {argument.statement} {caution}".rstrip(),
+        caution=caution or None,
         short_answer=f"{argument.short_answer} {SHORT_MARK}",
         formula=argument.arithmetic,
         citations=[piece.citation() for piece in ledger.shown(draft)],
@@ -83,6 +93,13 @@ def _reworked(
         nearest=[each for id, each in shown.items() if id not in (*draft.evidence_ids, *disagreeing)],
         trial=trial.but(ledger=ledger, draft=draft, argument=argument, docket=None),
     )
+
+
+def _caution(question: str, claim: Claim, argument: Argument, ledger: Ledger, ids: Sequence[str]) -> str:
+    """No model has vouched for a user's choice, so code's reading of its period holds."""
+    chosen = {id: ledger.evidence[id].but(vouched=False) for id in ids}
+    attacks = period_attacks(question, claim, argument, ledger.but(evidence=ledger.evidence | chosen))
+    return " ".join(f"{CAUTION} {attack.detail}" for attack in attacks)
 
 
 def _operands(approach: Approach) -> list[str]:

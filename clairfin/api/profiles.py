@@ -77,10 +77,10 @@ def corrected_profile(
     [entry] = entries_for(document, library, add)
     if reset or corrections.parts:
         library.correct(entry.id, corrections, reset=reset)
-    return _shown(library.current(entry.id))
+    return profile_of(library.current(entry.id))
 
 
-def _shown(entry: Entry) -> ReportProfile:
+def profile_of(entry: Entry) -> ReportProfile:
     own, calendar = entry.profile, entry.profile.calendar
     month = MONTH_NAMES[calendar.end_month - 1] if calendar.end_month else ""
     return ReportProfile(

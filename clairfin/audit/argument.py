@@ -6,6 +6,7 @@ from decimal import Decimal
 from clairfin.audit.binding_check import binding_faults
 from clairfin.audit.figure_check import check_wording, is_figure_free, labels_of, years_are_known
 from clairfin.audit.formula_check import check_formula
+from clairfin.audit.links import unlinked, without_links
 from clairfin.audit.naming import dated
 from clairfin.audit.period_check import asked_periods, doubts_on_periods, period_attacks
 from clairfin.audit.results import Unfounded, with_ends_meant, work_out
@@ -41,8 +42,22 @@ def argue(
     statement, short_answer = put_into_words(
         Subject(question, claim, whole.draft, whole.ledger, whole.results)
     )
-    statement = f"{statement} {whole.told}".rstrip()
-    return Argument(draft=draft, results=results, statement=statement, short_answer=short_answer)
+    worded = len(without_links(statement))
+    statement, links = unlinked(f"{statement} {whole.told}".rstrip())
+    # A sum over a period goes under the id of its first part, which does not print it.
+    sums = {
+        id for id, piece in whole.ledger.evidence.items() if piece.quantity != ledger.evidence[id].quantity
+    }
+    links = [
+        each.but(evidence=None) if each.evidence in sums and each.end <= worded else each for each in links
+    ]
+    return Argument(
+        draft=draft,
+        results=results,
+        statement=statement,
+        short_answer=without_links(short_answer),
+        links=links,
+    )
 
 
 def binding_attacks(question: str, claim: Claim, argument: Argument, ledger: Ledger) -> list[Attack]:

@@ -6,6 +6,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from clairfin.audit.labels import is_plural
+from clairfin.audit.links import linked, linked_and_dated, linked_figure
 from clairfin.audit.naming import dated, listed, when
 from clairfin.finance.calculator import CalculationError, evaluate
 from clairfin.finance.periods import time_order
@@ -42,7 +43,7 @@ def told(inputs: Sequence[Input], as_clauses: bool = False) -> str:
         by_label.setdefault(each.label, []).append(each.evidence)
     parts = [
         f"{was(label, cited) if as_clauses else f'{label} of'} "
-        + listed([dated(piece).removesuffix(shared) for piece in cited])
+        + listed([linked_and_dated(piece).removesuffix(shared) for piece in cited])
         for label, cited in by_label.items()
     ]
     return (listed(parts) if len(parts) == len(inputs) else "; ".join(parts)) + shared
@@ -61,7 +62,7 @@ def calculated(name: str, result: Result, inputs: Sequence[Input]) -> str:
     moved = _movement(result, result.quantity, inputs)
     if moved or not _UNNAMED.fullmatch(name):
         return moved
-    return _pooled(result, result.quantity, inputs) or _compared(result, result.quantity, inputs)
+    return _pooled(result, inputs) or _compared(result, result.quantity, inputs)
 
 
 def _gives(formula: str, result: Result, **operands: Quantity | list[Quantity]) -> bool:
@@ -89,7 +90,7 @@ def _movement(result: Result, figure: Quantity, inputs: Sequence[Input]) -> str:
     negative = start.quantity.value < 0 and end.quantity.value < 0
     by_size = negative and bool(re.search(r"abs\(\w+\)|growth|cagr|/", result.formula))
     old, new = (size_of(each.quantity) if by_size else each.quantity for each in (start, end))
-    size, up = format_quantity(size_of(figure)), in_units(new) > in_units(old)
+    size, up = linked(format_quantity(size_of(figure)), result), in_units(new) > in_units(old)
     if _gives("b - a", result, a=old, b=new):
         verb, amount = "rose" if up else "fell", f"by {size}"
     elif _gives("percent((b - a) / a)", result, a=old, b=new):
@@ -106,8 +107,8 @@ def _movement(result: Result, figure: Quantity, inputs: Sequence[Input]) -> str:
     if in_units(new) == in_units(old):
         moved = f"{was(end.label, [end.evidence])} unchanged ({size})"
     year = when(end.evidence) if _follows(start.evidence, end.evidence) else ""
-    ended = dated(end.evidence.but(period=None) if year else end.evidence)
-    return f"{moved}{year}, from {dated(start.evidence)} to {ended}."
+    ended = linked_and_dated(end.evidence.but(period=None) if year else end.evidence)
+    return f"{moved}{year}, from {linked_and_dated(start.evidence)} to {ended}."
 
 
 def _follows(start: Evidence, end: Evidence) -> bool:
@@ -118,16 +119,16 @@ def _follows(start: Evidence, end: Evidence) -> bool:
     return new.year == old.year + 1 and (new.months == 12 or (new.months is None and not new.month))
 
 
-def _pooled(result: Result, figure: Quantity, inputs: Sequence[Input]) -> str:
+def _pooled(result: Result, inputs: Sequence[Input]) -> str:
     labels = list(dict.fromkeys(each.label for each in inputs))
     for function, verb in (("sum", "totalled"), ("average", "averaged")):
         if inputs[1:] and _gives(f"{function}(x)", result, x=[each.quantity for each in inputs]):
             if len(inputs) > MOST_OPERANDS_LISTED:
                 return ""
             if labels[1:]:
-                return f"The {function} of {told(inputs)} is {format_quantity(figure)}."
-            parts = listed([dated(each.evidence) for each in inputs])
-            return f"{labels[0]} {verb} {format_quantity(figure)}: {parts}."
+                return f"The {function} of {told(inputs)} is {linked_figure(result)}."
+            parts = listed([linked_and_dated(each.evidence) for each in inputs])
+            return f"{labels[0]} {verb} {linked_figure(result)}: {parts}."
     return ""
 
 
@@ -135,10 +136,10 @@ def _compared(result: Result, figure: Quantity, inputs: Sequence[Input]) -> str:
     """Two items, as a share, a ratio or a difference."""
     if len(inputs) != 2 or inputs[0].label == inputs[1].label:
         return ""
-    shared, shown = _shared_period(inputs), format_quantity(figure)
+    shared, shown = _shared_period(inputs), linked_figure(result)
     for first, second in permutations(inputs):
         a, b = first.quantity, second.quantity
-        one, other = (dated(each.evidence).removesuffix(shared) for each in (first, second))
+        one, other = (linked_and_dated(each.evidence).removesuffix(shared) for each in (first, second))
         subject = was(first.label, [first.evidence])
         if figure.unit.scale == "percent" and _gives("percent(a / b)", result, a=a, b=b):
             return f"{subject} {shown} of {second.label}{shared}: {one} out of {other}."
@@ -147,6 +148,6 @@ def _compared(result: Result, figure: Quantity, inputs: Sequence[Input]) -> str:
             return f"{ratio} {shown}{shared}: {one} to {other}."
         if min(a.value, b.value) > 0 and figure.value and _gives("a - b", result, a=a, b=b):
             way = "higher" if in_units(a) > in_units(b) else "lower"
-            gap = format_quantity(size_of(figure))
+            gap = linked(format_quantity(size_of(figure)), result)
             return f"{subject} {gap} {way} than {second.label}{shared}: {one} against {other}."
     return ""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from clairfin.audit.links import linked_figure
 from clairfin.audit.naming import basis_of, dated, distinguishing_names, when
 from clairfin.audit.period_check import asked_periods
 from clairfin.audit.results import Unfounded, looked_up
@@ -71,7 +72,7 @@ def _members(results: list[Result], ledger: Ledger, asked: str) -> list[Member]:
     if names is None:
         raise Unfounded("A list needs two figures or more, with names that tell them apart.")
     members = [
-        Member(name, result.exact, format_quantity(result.quantity), piece, is_adjustment(name, asked))
+        Member(name, result.exact, linked_figure(result), piece, is_adjustment(name, asked))
         for name, result, piece in zip(names, results, evidence, strict=True)
         if result.exact and result.quantity
     ]
@@ -169,7 +170,7 @@ def _against_total(members: Sequence[Member], total: Result) -> str:
         raise Unfounded("A comparison stands where a figure is needed.")
     parts, printed = (
         [each.exact for each in members],
-        f"the printed total of {format_quantity(total.quantity)}",
+        f"the printed total of {linked_figure(total)}",
     )
     adjustments = [f"{each.name} of {each.shown}" for each in members if each.adjusts]
     count = len(members) - len(adjustments)

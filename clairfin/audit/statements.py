@@ -8,6 +8,14 @@ from typing import NamedTuple
 from clairfin.audit.calculations import MOST_OPERANDS_LISTED, Input, calculated, told, was
 from clairfin.audit.figure_check import PLACEHOLDER, is_figure_free, labels_of, years_are_known
 from clairfin.audit.labels import plain
+from clairfin.audit.links import (
+    distinct,
+    linked,
+    linked_and_dated,
+    linked_figure,
+    with_quotations_linked,
+    without_links,
+)
 from clairfin.audit.lists import set_in_words
 from clairfin.audit.naming import basis_of, dated, distinguishing_names, listed, name_of, when
 from clairfin.audit.results import Unfounded
@@ -16,7 +24,7 @@ from clairfin.finance.bounds import evaluate_hedged
 from clairfin.finance.calculator import CalculationError
 from clairfin.finance.hedges import hedge_before
 from clairfin.finance.periods import time_order
-from clairfin.finance.quantities import Quantity, format_quantity, in_units
+from clairfin.finance.quantities import Quantity, in_units
 from clairfin.finance.units import find_unit
 from clairfin.query.model import Form
 from clairfin.state.claims import Claim
@@ -75,12 +83,6 @@ def _capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def _shown(source: Result | Evidence) -> str:
-    if source.quantity is None:
-        raise Unfounded("A comparison stands where a figure is needed.")
-    return format_quantity(source.quantity)
-
-
 def _inputs(subject: Subject, ids: list[str]) -> list[Input]:
     cited = (subject.ledger.evidence[id] for id in dict.fromkeys(ids))
     return [Input(subject.label(piece), piece, piece.quantity) for piece in cited if piece.quantity]
@@ -98,10 +100,12 @@ def _copied(subject: Subject, result: Result) -> str:
     evidence = subject.first(result)
     label, period = subject.label(evidence), when(evidence, with_dates=True)
     if evidence.modality == "text":
-        return f"The report gives {dated(evidence, _shown(result))}, where it says: “{evidence.context}”"
+        return (
+            f"The report gives {dated(evidence, linked_figure(result))}, where it says: “{evidence.context}”"
+        )
     if basis := basis_of(evidence):
-        return f"The {basis} for {label}{period} is {_shown(result)}."
-    return f"{_capitalised(was(label, [evidence]))} {_shown(result)}{period}."
+        return f"The {basis} for {label}{period} is {linked_figure(result)}."
+    return f"{_capitalised(was(label, [evidence]))} {linked_figure(result)}{period}."
 
 
 def _figure(subject: Subject) -> Wording:
@@ -110,11 +114,11 @@ def _figure(subject: Subject) -> Wording:
     computed = [result for result in subject.results if result.arithmetic]
     sentences = [_copied(subject, result) for result in subject.results if not result.arithmetic]
     if computed:
-        sentences.insert(0, _computed(subject, computed, list(map(_shown, computed))))
+        sentences.insert(0, _computed(subject, computed, list(map(linked_figure, computed))))
     # Both ends of a range are written as the range.
-    shown = list(map(_shown, subject.results))
+    shown = [without_links(linked_figure(result)) for result in subject.results]
     once = [text for at, text in enumerate(shown) if not (" to " in text and text in shown[:at])]
-    return Wording(" ".join(dict.fromkeys(sentences)), "; ".join(once))
+    return Wording(" ".join(distinct(sentences)), "; ".join(once))
 
 
 def _compare(first: Result, second: Result | None) -> int:
@@ -154,13 +158,15 @@ def _direction(subject: Subject) -> Wording:
     sign = _compare(last, first if len(results) > 1 else None)
     word, verb = {1: ("Up", "rose"), 0: ("Flat", "held steady"), -1: ("Down", "fell")}[sign]
     if len(results) == 1:
-        return Wording(f"{word}. {_capitalised(_figure(subject).statement)}", f"{word}, {_shown(last)}")
-    start, end = (dated(_latest(subject, result), _shown(result)) for result in (first, last))
+        return Wording(
+            f"{word}. {_capitalised(_figure(subject).statement)}", f"{word}, {linked_figure(last)}"
+        )
+    start, end = (dated(_latest(subject, result), linked_figure(result)) for result in (first, last))
     label = subject.name() if last.arithmetic else subject.label(subject.first(last))
     statement = f"{label} {verb}, from {start} to {end}"
     if last.arithmetic:
         statement += f", computed from {told(_inputs(subject, [*first.evidence_ids, *last.evidence_ids]))}"
-    return Wording(f"{statement}.", f"{word}, from {_shown(first)} to {_shown(last)}")
+    return Wording(f"{statement}.", f"{word}, from {linked_figure(first)} to {linked_figure(last)}")
 
 
 def _verdict(subject: Subject) -> Wording:
@@ -171,10 +177,10 @@ def _verdict(subject: Subject) -> Wording:
     inputs = _inputs(subject, [id for result in subject.results for id in result.evidence_ids])
     worked_on = {id for result in computed for id in result.evidence_ids}
     others = [each for each in inputs if each.evidence.id not in worked_on]
-    shown = [dated(_latest(subject, result), _shown(result)) for result in computed]
+    shown = [dated(_latest(subject, result), linked_figure(result)) for result in computed]
     grounds = [_computed(subject, computed, shown)] if computed else []
     grounds += [f"{told(others, as_clauses=True)}."] if others else []
-    figures = "; ".join(_shown(result) for result in subject.figures())
+    figures = "; ".join(linked_figure(result) for result in subject.figures())
     return Wording(
         " ".join([f"{word}.", *map(_capitalised, grounds)]), f"{word}, {figures}" if figures else word
     )
@@ -205,12 +211,11 @@ def _extreme(subject: Subject) -> Wording:
     rival, next_best = max(others, key=lambda option: sense * _size(option[1]))
     latest, label = _latest(subject, best), subject.label(subject.first(best))
     if not best.arithmetic and name in when(latest) and label == subject.label(subject.first(next_best)):
-        winner = (
-            f"{was(label, [latest])} {form}{when(latest)}, at {dated(latest.but(period=None), _shown(best))}"
-        )
+        figure = dated(latest.but(period=None), linked_figure(best))
+        winner = f"{was(label, [latest])} {form}{when(latest)}, at {figure}"
     else:
-        winner = f"{was(plain(name, None), [latest])} the {form}, at {dated(latest, _shown(best))}"
-    return Wording(f"{winner}, followed by {plain(rival, None)} at {_shown(next_best)}.", name)
+        winner = f"{was(plain(name, None), [latest])} the {form}, at {dated(latest, linked_figure(best))}"
+    return Wording(f"{winner}, followed by {plain(rival, None)} at {linked_figure(next_best)}.", name)
 
 
 def _size(result: Result) -> Decimal:
@@ -243,19 +248,23 @@ def _words(subject: Subject) -> Wording:
     quoted = "; ".join(dict.fromkeys(piece.quote.strip() for piece in quotations))
     short = _filled(subject, draft.short_wording, dating=False) or quoted
     if draft.wording:
-        statement = _filled(subject, draft.wording, dating=True)
+        statement = with_quotations_linked(_filled(subject, draft.wording, dating=True), quotations)
         inputs = [id for result in subject.results if result.arithmetic for id in result.evidence_ids]
         workings = f" Computed from {told(_inputs(subject, inputs))}." if inputs else ""
         return Wording(statement + workings, short or statement)
-    sentences = dict.fromkeys(piece.context for piece in quotations if piece.kind == "span")
+    spans = [piece for piece in quotations if piece.kind == "span"]
+    sentences = [
+        with_quotations_linked(sentence, (piece for piece in spans if piece.context == sentence))
+        for sentence in dict.fromkeys(piece.context for piece in spans)
+    ]
     if sentences:
         return Wording(f"The report says: “{' '.join(sentences)}”", short)
-    return Wording(f"The table gives: {'; '.join(dict.fromkeys(map(_under_labels, quotations)))}.", short)
+    return Wording(f"The table gives: {'; '.join(distinct(map(_under_labels, quotations)))}.", short)
 
 
 def _under_labels(cell: Evidence) -> str:
     labels = ", ".join((*cell.row[-1:], *cell.column[-1:])) if cell.kind == "cell" else ""
-    return f"{cell.quote.strip()} ({labels})" if labels else cell.quote.strip()
+    return linked(cell.quote.strip(), cell) + (f" ({labels})" if labels else "")
 
 
 def _filled(subject: Subject, wording: str, dating: bool) -> str:
@@ -269,7 +278,9 @@ def _filled(subject: Subject, wording: str, dating: bool) -> str:
             raise Unfounded("The statement has a placeholder with no formula.")
         results = [result for result in subject.results if result.formula == formulas[number - 1]]
         undated = not dating and len(formulas) == 1
-        return listed([_shown(r) if undated else dated(_latest(subject, r), _shown(r)) for r in results])
+        return listed(
+            [linked_figure(r) if undated else dated(_latest(subject, r), linked_figure(r)) for r in results]
+        )
 
     first, *rest = PLACEHOLDER.split(wording)
     filled = with_hedges_of(sentences, first)
@@ -286,8 +297,8 @@ def _stored(subject: Subject) -> str:
     pieces = [piece for piece in subject.ledger.cited(subject.draft) if piece.shown is not None]
     if len(pieces) > MOST_OPERANDS_LISTED:
         return "The values used are those that the file stores, which it shows rounded."
-    pairs = dict.fromkeys(f"{_shown(piece)} (shown as {piece.quote})" for piece in pieces)
-    return f"The file stores {listed(list(pairs))}." if pairs else ""
+    pairs = distinct(f"{linked_figure(piece)} (shown as {piece.quote})" for piece in pieces)
+    return f"The file stores {listed(pairs)}." if pairs else ""
 
 
 def _grounds(cited: list[Evidence]) -> list[str]:
@@ -313,7 +324,7 @@ def _called(part: str, piece: Evidence, words: str) -> str:
 
 def _disclosures(ledger: Ledger) -> list[str]:
     others = (ledger.evidence[id] for id in dict.fromkeys(conflict.other for conflict in ledger.conflicts))
-    return [f"Another place disagrees: {other.where} gives {dated(other)}." for other in others]
+    return [f"Another place disagrees: {other.where} gives {linked_and_dated(other)}." for other in others]
 
 
 _FORMS: dict[Form, Callable[[Subject], Wording]] = {

@@ -4,12 +4,12 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
+from clairfin.audit.links import distinct, linked_figure
 from clairfin.audit.naming import listed
 from clairfin.audit.results import bound_operands
 from clairfin.finance.bounds import evaluate_hedged
 from clairfin.finance.parts import Part, Stretch, months_to, stretches_of, tiling
 from clairfin.finance.periods import Period, length_of, relabelled
-from clairfin.finance.quantities import Quantity, format_quantity
 from clairfin.state.claims import Claim
 from clairfin.state.evidence import Evidence
 from clairfin.state.ledger import Draft, Ledger, Result
@@ -115,7 +115,7 @@ def _closed_by(piece: Evidence, part: Part) -> list[Period]:
 
 def _told(sums: list[tuple[Evidence, list[Evidence]]]) -> str:
     weekdays = any(each.part and each.part.step == "weekday" for _, pieces in sums for each in pieces[:1])
-    told = dict.fromkeys(f"{_label(whole)} is the sum of {_parts(pieces)}." for whole, pieces in sums)
+    told = distinct(f"{_label(whole)} is the sum of {_parts(pieces)}." for whole, pieces in sums)
     sentences = [f"The figure for {each}" for each in told]
     if len(sums) > MOST_SUMS_TOLD or len({whole.period for whole, _ in sums}) < len(sums):
         sentences = ["Each is the sum of the figures for its shorter periods."]
@@ -125,11 +125,7 @@ def _told(sums: list[tuple[Evidence, list[Evidence]]]) -> str:
 def _parts(pieces: list[Evidence]) -> str:
     if len(pieces) > MOST_PARTS_LISTED:
         return f"{len(pieces)} figures, from {_label(pieces[0])} to {_label(pieces[-1])}"
-    return listed([f"{_shown(piece.quantity)} ({_label(piece)})" for piece in pieces])
-
-
-def _shown(quantity: Quantity | None) -> str:
-    return format_quantity(quantity) if quantity else ""
+    return listed([f"{linked_figure(piece)} ({_label(piece)})" for piece in pieces])
 
 
 def _label(piece: Evidence) -> str:

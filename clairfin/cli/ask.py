@@ -66,7 +66,7 @@ def ask(
     if output:
         from clairfin.exports.audit_file import audit_html
 
-        output.save(audit_html(answer, desk.library, desk.resources.model).encode())
+        output.save(audit_html(answer, desk.library).encode())
     if answer.failure:
         raise ModelCallError(answer.failure)
 

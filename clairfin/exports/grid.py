@@ -138,7 +138,10 @@ class GridCell:
             for grounds in each.grounds
             if grounds.parts
         )
-        return "; ".join(filter(None, [*hedged, *notes, *measured, *read_from, *disputed, *assumed]))
+        cautions = (claim.caution for claim in self._claims)
+        return "; ".join(
+            filter(None, [*cautions, *hedged, *notes, *measured, *read_from, *disputed, *assumed])
+        )
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterator
 
 from clairfin.exports.signal import claim_signal
+from clairfin.exports.views import title_of
 from clairfin.nodes.leads import named_leads
 from clairfin.state.answer import Answer, ClaimResult, numbered_citations
 from clairfin.state.evidence import Citation
@@ -63,12 +64,15 @@ def _claim(claim: ClaimResult, numbers: dict[str, int], calibrated: bool) -> Ite
 
 
 def source_line(citation: Citation) -> str:
-    quote = citation.quote
-    if len(quote) > LONGEST_QUOTE:
-        quote = quote[:LONGEST_QUOTE].rpartition(" ")[0] + " …"
+    quote, title = _clipped(citation.quote), _clipped(title_of(citation))
     labels = " | ".join(" > ".join(path) for path in (citation.row, citation.column) if path)
     printed = f"“{quote}”" if quote else "measured"
-    return f"{citation.where}, {citation.modality}: {printed}" + (f" ({labels})" if labels else "")
+    line = f"{citation.where}, {citation.modality}: {printed}" + (f" ({labels})" if labels else "")
+    return line + (f" in “{title}”" if title else "")
+
+
+def _clipped(text: str) -> str:
+    return text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE].rpartition(" ")[0] + " …"
 
 
 def _trial(trial: Trial) -> Iterator[str]:

@@ -1,19 +1,28 @@
 """An answer with its parts put into words, so that the web page and the audit file format no figure."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
 from clairfin.exports.reading import PATH_JOINT
 from clairfin.exports.signal import claim_signal
-from clairfin.finance.quantities import format_quantity, in_units, size_of
+from clairfin.finance.quantities import format_quantity, in_units
 from clairfin.state.answer import Answer, ClaimResult, numbered_citations
 from clairfin.state.evidence import Citation
-from clairfin.state.ledger import Result, Trial
+from clairfin.state.ledger import Argument, Link, Result, Trial
 from clairfin.state.record import Json
 
 _EXTREME = re.compile(r"(?:max|min)\(\w+\)")
+_MAX_RISK = re.compile(r" Raise max_risk[^.]*\.")
+_SERVER_REMEDY = re.compile(
+    r"(?<=[.:] )(?:Set|Raise|Install|Give|Check|Wait)\b[^.]*(?:CLAIRFIN_|clairfin\[)[^.]*\."
+)
+
+
+def for_the_page(reason: str) -> str:
+    """The page has no settings, so a remedy that needs one says whose it is."""
+    reason = _MAX_RISK.sub("", reason)
+    return _SERVER_REMEDY.sub(lambda remedy: f"For whoever runs this server: {remedy[0]}", reason)
 
 
 def answer_view(answer: Answer) -> Json:
@@ -26,10 +35,16 @@ def citation_view(citation: Citation, number: int | None = None) -> Json:
     return citation.to_json() | {
         "number": number,
         "figure": format_quantity(citation.quantity) if citation.quantity else None,
+        "title": title_of(citation),
         "labels": labels_of(citation),
         "basis": _basis(citation),
         "place": place_of(citation),
     }
+
+
+def title_of(citation: Citation) -> str:
+    """Of its table or chart. A table with no caption goes by the heading that it stands under."""
+    return "" if citation.modality == "text" else citation.context or " ".join(citation.headings[-1:])
 
 
 def labels_of(citation: Citation) -> str:
@@ -71,7 +86,8 @@ def _claim_view(claim: ClaimResult, numbers: dict[str, int], calibrated: bool) -
         **cited,
         "passed": claim.passed,
         "signal": claim_signal(claim, calibrated)._asdict(),
-        "pieces": list(_pieces(claim, results)),
+        "pieces": [piece for piece in _pieces(claim, argument) if piece["text"]],
+        "cause": claim.cause and for_the_page(claim.cause),
         "workings": [_working(result, claim) for result in results if result.arithmetic],
         "disputes": [[each.used, each.other] for each in claim.trial.ledger.conflicts],
         "trial": _trial_view(claim.trial),
@@ -99,39 +115,38 @@ def _working(result: Result, claim: ClaimResult) -> Json:
     }
 
 
-def _pieces(claim: ClaimResult, results: list[Result]) -> Iterator[Json]:
+def _pieces(claim: ClaimResult, argument: Argument | None) -> Iterator[Json]:
     """The statement, cut so that each figure or quotation is a piece that points at where it came from."""
-    found: list[tuple[str, Json]] = [
-        (format_quantity(each.quantity) if each.quantity else each.quote.strip(), {"citation": each.id})
-        for each in (*claim.citations, *claim.conflicts)
-    ]
-    # An end of a range is written alone where a calculation uses it.
-    found += [
-        (format_quantity(replace(each.quantity, hedge=None)), {"citation": each.id})
-        for each in claim.citations
-        if each.quantity and each.quantity.is_a_range
-    ]
-    for result in results:
-        if result.quantity is None:
-            continue
-        figure = format_quantity(result.quantity)
-        if len(deciding := _deciding(result, claim)) == 1:
-            # Other members may round to the same words, but this one is the figure.
-            found = [pair for pair in found if pair[0] != figure] + [(figure, {"citation": deciding[0]})]
-        else:
-            source: Json = {"computed": True} if result.arithmetic else {"citation": result.evidence_ids[0]}
-            # A fall is worded by its size.
-            forms = dict.fromkeys(
-                [figure, *[format_quantity(size_of(result.quantity))] * bool(result.arithmetic)]
-            )
-            found += [(form, source) for form in forms if (form, source) not in found]
-    # Words that two sources share point at neither, since the wrong box would mislead.
-    counts = Counter(text for text, _ in found)
-    links = {text: source for text, source in found if text and counts[text] == 1}
-    spelled = "|".join(map(re.escape, sorted(filter(None, counts), key=len, reverse=True))) or "(?!)"
-    for text in re.split(rf"(?<![\w-])(?<!\d[.,])({spelled})(?![\w%]|[.,]\d)", claim.statement or ""):
-        if text:
-            yield {"text": text, **links.get(text, {})}
+    statement = (claim.statement or "").removesuffix(claim.caution or "").rstrip()
+    done, cited = 0, {each.id for each in (*claim.citations, *claim.conflicts)}
+    if argument and (shift := statement.find(argument.statement)) >= 0:
+        for link in _unmistakable(claim, argument) if argument.links is None else argument.links:
+            results = (each for each in argument.results if each.formula == link.formula)
+            deciding = [id for result in results for id in _deciding(result, claim)]
+            id = deciding[0] if len(deciding) == 1 else link.evidence
+            source = {"citation": id} if id in cited else {} if id else {"computed": True}
+            yield {"text": statement[done : shift + link.start]}
+            yield {"text": statement[shift + link.start : (done := shift + link.end)], **source}
+    yield {"text": statement[done:]}
+
+
+def _unmistakable(claim: ClaimResult, argument: Argument) -> Iterator[Link]:
+    """For an answer stored without links: words that it has once, and that only one source gives."""
+    sources = defaultdict[str, set[tuple[str | None, str | None]]](set)
+    for each in (*claim.citations, *claim.conflicts):
+        sources[format_quantity(each.quantity) if each.quantity else each.quote.strip()].add((each.id, None))
+    for result in argument.results:
+        if result.quantity and not result.arithmetic:
+            sources[format_quantity(result.quantity)].add((result.evidence_ids[0], None))
+        elif result.quantity and len(_deciding(result, claim)) != 1:
+            sources[format_quantity(result.quantity)].add((None, result.formula))
+    spelled = "|".join(map(re.escape, sorted(filter(None, sources), key=len, reverse=True))) or "(?!)"
+    found = list(re.finditer(rf"(?<![\w-])(?<!\d[.,])(?:{spelled})(?![\w%]|[.,]\d)", argument.statement))
+    counts = Counter(match[0] for match in found)
+    for match in found:
+        if counts[match[0]] == len(sources[match[0]]) == 1:
+            [(evidence, formula)] = sources[match[0]]
+            yield Link(start=match.start(), end=match.end(), evidence=evidence, formula=formula)
 
 
 def _trial_view(trial: Trial) -> Json:

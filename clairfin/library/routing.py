@@ -25,6 +25,8 @@ _RIVAL_COMPANY_FIT = 0.35
 _CLOSE_PERIOD = 0.11
 _PERIOD_WEIGHT = 0.15
 _UNDATED = 0.55
+_SAME_END = 0.9
+_YEAR = 12
 _COMMON_SHARE = 0.5
 _PASSING_SHARE = 0.1
 _FILE_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
@@ -158,7 +160,7 @@ class Router:
             latest = max(self._year(at) for at in close)
             recent = [at for at in close if self._year(at) >= latest - 1 or not self._year(at)]
             return sorted(recent, key=lambda at: (self._end(at), fit[at]), reverse=True)
-        best, rivals = [], []
+        best, rivals, sequels = [], [], []
         calendar = self._entries[places[0]].profile.calendar
         for period in sorted(asked, key=lambda period: time_order(period, calendar), reverse=True):
             coverage = {at: self._coverage(at, period) for at in places}
@@ -168,7 +170,14 @@ class Router:
             rivals += close[1:]
             # A document on another subject may be the one, whatever its date.
             rivals += [at for at in places if _CLOSE_FIT * fit[at] > fit[close].max() and coverage[at]]
-        return list(dict.fromkeys(best + rivals))
+            if coverage[close[0]] >= _SAME_END:
+                sequels += [at for at in places if self._may_restate(at, close[0])]
+        return list(dict.fromkeys(best + rivals + sequels))
+
+    def _may_restate(self, at: int, earlier: int) -> bool:
+        """The next year's filing prints the earlier one's figures again, as its comparatives."""
+        ends = self._end(at), self._end(earlier)
+        return bool(self._filings[[at, earlier]].all() and all(ends) and ends[0][0] - ends[1][0] == _YEAR)
 
     def _period(self, at: int) -> Period | None:
         return _own_period(self._entries[at].profile, self._records[at].source)
@@ -212,7 +221,7 @@ def coverage_of(own: Period | None, profile: Profile, asked: Period) -> float:
         return 1.0
     later = time_order(own, profile.calendar)[0] - time_order(asked, profile.calendar)[0]
     if later == 0:  # A fourth quarter's report gives the year, and the year's gives that quarter.
-        return 0.9
+        return _SAME_END
     if later < 0:  # Only a forecast, or the part of the period that had passed.
         return 0.4 + later / 100 if later >= -24 else 0.0
     # Comparatives stand a whole number of years back.

@@ -26,6 +26,7 @@ async def synthesizer(state: QuestionState, court: Court) -> Json:
     answer = Answer(
         question=inquiry.question,
         reasoner=court.reasoner.name,
+        model=court.model,
         risk_calibrated=court.risk_model is not None,
         usage=total_usage([inquiry.planning, *(claim.usage for claim in claims), meter.usage()]),
         sources=inquiry.sources,

@@ -52,6 +52,7 @@ class ClaimResult(Record):
     cause_kind: CauseKind | None = Field(None, description="Which part failed.")
     failed: bool = Field(False, description="A model call failed, so the documents may well say it.")
     reviewed: bool = Field(False, description="A person ruled on it.")
+    caution: str | None = Field(None, description="How evidence that a person chose misses the period asked.")
     formula: str | None = None
     coverage: float = 0.0
     escalated: bool = False
@@ -114,6 +115,7 @@ class Answer(Record):
     risk: float = Field(description="The highest risk among the published claims.")
     risk_calibrated: bool = Field(description="Whether `risk` is a fitted probability, or only the HRI.")
     reasoner: str
+    model: str | None = Field(None, description="The chat model that answered, where its name is known.")
     claims: list[ClaimResult]
     usage: Usage
     sources: list[Source] = Field(default_factory=list, description="The documents that were searched.")

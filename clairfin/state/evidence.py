@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from clairfin.documents.model import Origin, Statement, Status
+from clairfin.documents.model import Box, Origin, Statement, Status
 from clairfin.facts.ids import container_of
 from clairfin.facts.model import Source
 from clairfin.finance.parts import Part
@@ -73,6 +73,8 @@ class Citation(Record):
     """A cell's header parts, or a point's category."""
     context: str = ""
     """The table's caption, the chart's title, or the sentence."""
+    headings: list[str] = Field(default_factory=list)
+    """Those that it stands under, outermost first."""
     period: Period | None = None
     period_start: date | None = None
     period_end: date | None = None
@@ -80,6 +82,10 @@ class Citation(Record):
     status: Status = "actual"
     footnotes: list[str] = Field(default_factory=list)
     grounds: list[Grounds] = Field(default_factory=list)
+
+    @property
+    def has_a_box(self) -> bool:
+        return bool(self.page and self.bbox and len(self.bbox) == len(Box._fields))
 
     @property
     def where(self) -> str:
@@ -95,7 +101,6 @@ class RowCell(Record):
 class Found(Citation):
     """A result of a search: some sentences, a row of a table, or a chart."""
 
-    headings: list[str] = Field(default_factory=list)
     cells: list[RowCell] = Field(default_factory=list)
     """A row's cells as printed, each with its headers."""
 
@@ -109,7 +114,6 @@ class Evidence(Citation):
     """A citation, with what the checks need to know about it."""
 
     kind: Literal["cell", "label", "figure", "span", "point"]
-    headings: list[str] = Field(default_factory=list)
     issuer: str = ""
     calendar: FiscalCalendar = Field(default_factory=FiscalCalendar)
     reported: date | None = None

@@ -57,6 +57,7 @@ class Reply(TypedDict):
         bool, Field(description="Whether `risk` is a fitted probability."), EphemeralValue
     ]
     reasoner: Annotated[str, Field(description="`local` or `chat`."), EphemeralValue]
+    model: Annotated[str | None, Field(description="The chat model that answered."), EphemeralValue]
     claims: Annotated[
         list[ClaimResult], Field(description="Each claim's verdict, citations and trial."), EphemeralValue
     ]

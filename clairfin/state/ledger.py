@@ -76,6 +76,15 @@ class Result(Record):
         return _bound_ids(self.bindings)
 
 
+class Link(Record):
+    """A stretch of a statement, with the evidence that it was copied from or the formula that gave it."""
+
+    start: int
+    end: int
+    evidence: str | None = None
+    formula: str | None = None
+
+
 class Argument(Record):
     """A draft, worked out and put into words by code."""
 
@@ -83,6 +92,8 @@ class Argument(Record):
     results: list[Result]
     statement: str
     short_answer: str
+    links: list[Link] | None = None
+    """In the statement's order. None in an answer that was stored without them."""
 
     @property
     def arithmetic(self) -> str | None:

@@ -161,6 +161,6 @@ def choose(conversation: Key, id: Key, chosen: Chosen, workspace: Opened) -> Jso
 @router.get("/conversations/{conversation}/{id}/audit")
 def audit_file(conversation: Key, id: Key, workspace: Opened) -> Response:
     answer = _current(workspace.conversations.exchange(conversation, id), workspace)
-    html = audit_html(answer, workspace.desk.library, workspace.settings.model)
+    html = audit_html(answer, workspace.desk.library)
     disposition = {"Content-Disposition": 'attachment; filename="audit.html"'}
     return Response(html, media_type="text/html", headers=disposition)

@@ -1,12 +1,11 @@
-"""Routes for the library: list, upload, remove, and draw a page."""
+"""Routes for the library: list, upload and remove."""
 
 from pathlib import Path
 
 from fastapi import APIRouter, Request, Response
 
-from clairfin.documents.pdf.render import render_page
 from clairfin.documents.reading import SUFFIXES
-from clairfin.errors import InputError
+from clairfin.exports.views import for_the_page
 from clairfin.finance.spans import span_of
 from clairfin.library import Entry
 from clairfin.library.sources import UPLOADS
@@ -14,8 +13,6 @@ from clairfin.state.record import Json
 from clairfin.web.replies import Report, reply
 from clairfin.web.uploads import FileName, receive
 from clairfin.web.workspace import Opened
-
-PIXELS_A_POINT = 2.5
 
 router = APIRouter(prefix="/api/documents")
 
@@ -31,8 +28,11 @@ def _described(entry: Entry) -> Json:
         "pages": entry.pages,
         "issuer": profile.issuer,
         "period": profile.period.label if profile.period else None,
+        "unit": f"{profile.currency} {profile.scale}".strip(),
         "period_end": end and end.isoformat(),
-        "problems": [{"page": problem.page, "message": problem.message} for problem in entry.problems],
+        "problems": [
+            {"page": problem.page, "message": for_the_page(problem.message)} for problem in entry.problems
+        ],
     }
 
 
@@ -66,13 +66,3 @@ async def upload(request: Request, name: FileName, workspace: Opened) -> Respons
 @router.delete("/{id}")
 def remove(id: str, workspace: Opened) -> Json:
     return _described(workspace.desk.library.remove(id))
-
-
-@router.get("/{id}/pages/{number}")
-def page(id: str, number: int, workspace: Opened) -> Response:
-    library = workspace.desk.library
-    entry = library.resolve(id)
-    if entry.pages is None:
-        raise InputError(f"{entry.name} has no pages. Use a citation's locator.")
-    png = render_page(library.original(entry.id), number, scale=PIXELS_A_POINT)
-    return Response(png, media_type="image/png")

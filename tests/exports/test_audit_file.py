@@ -33,7 +33,7 @@ def test_the_file_holds_the_answer_and_all_that_is_needed_to_check_it(cli, sampl
         for y in range(0, crop.height, 4)
         if (pixel := crop.getpixel((x, y)))[0] > 170 and pixel[1] < 120 and pixel[2] < 50
     ]
-    assert 0.84 < min(across) < max(across) < 0.93, "the outline is around the last column"
+    assert 0.9 < min(across) < max(across) < 1, "the outline is around the last column"
 
 
 def test_markup_in_a_question_or_a_file_name_stays_text(cli, tmp_path):

@@ -34,15 +34,18 @@ def held(tmp_path_factory):
 @pytest.mark.parametrize(
     ("question", "expected"),
     [
-        ("What was Harbor Light Industries' revenue in 2022?", ["a22.pdf"]),
-        ("what was harbor light's revenue in FY2021?", ["a21.pdf"]),
-        ("Revenue of HLI in 2022?", ["a22.pdf"]),
+        ("What was Harbor Light Industries' revenue in 2022?", ["a22.pdf", "a23.pdf"]),
+        ("what was harbor light's revenue in FY2021?", ["a21.pdf", "a22.pdf"]),
+        ("Revenue of HLI in 2022?", ["a22.pdf", "a23.pdf"]),
         ("What was Harbor Light's revenue in 2020?", ["a21.pdf"]),
         ("What was Harbor Light's revenue in Q2 2023?", ["a23-q2.pdf"]),
         ("What was Harbor Light's revenue in 2023?", ["a23.pdf"]),
-        ("How did Harbor Light's revenue change from 2021 to 2023?", ["a23.pdf", "a21.pdf"]),
+        ("How did Harbor Light's revenue change from 2021 to 2023?", ["a23.pdf", "a21.pdf", "a22.pdf"]),
         ("What is Harbor Light's revenue?", ["a23.pdf", "a23-q2.pdf", "a22.pdf"]),
-        ("Compare the 2022 revenue of Marlow and Finch with Harbor Light's.", ["b.pdf", "a22.pdf"]),
+        (
+            "Compare the 2022 revenue of Marlow and Finch with Harbor Light's.",
+            ["b.pdf", "a22.pdf", "a23.pdf"],
+        ),
         ("Did Marlow & Finch meet its target?", ["b.pdf"]),
         ("What was MnF's revenue?", ["b.pdf"]),
         ("What was Target's revenue in the Harbor?", ["c.pdf"]),

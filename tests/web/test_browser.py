@@ -119,7 +119,7 @@ def test_a_token_opens_the_page_and_markup_stays_text(page, library, monkeypatch
         ask(page, "What was revenue in 2024?").locator(".figure").click()
         expect(page.locator("#viewer mark")).to_have_text("455")
         expect(page.locator("#viewer")).to_contain_text("row 3, column 3")
-        expect(page.locator("#viewer caption")).to_contain_text(MARKUP)
+        expect(page.locator("#viewer .title")).to_contain_text(MARKUP)
         answer = ask(page, MARKUP)
         expect(answer.locator(".short")).to_have_text("Not established")
         expect(answer.locator("h2")).to_have_text(MARKUP)

@@ -5,6 +5,18 @@ import { opens, sourceCard } from "./sources.js";
 import { trialRecord } from "./trial.js";
 
 const MOST_CARDS = 6;
+let busy = false;
+
+/** The second click of a double click may come before the answer is drawn again, or land on what replaces it. */
+const once = (action) => async (event) => {
+  if (busy || event.detail > 1) return;
+  busy = true;
+  try {
+    await action();
+  } finally {
+    busy = false;
+  }
+};
 
 /** `choosing` is { offered, chosen, choose } where the user may pick other evidence. */
 export function claimView(claim, answer, choosing) {
@@ -12,8 +24,8 @@ export function claimView(claim, answer, choosing) {
   const card = (citation, tag) => {
     const operand = !claim.citations.includes(citation) && choosing?.offered[citation.id];
     const mine = choosing?.chosen.includes(citation.id) && claim.citations.includes(citation);
-    const label = claim.workings.length ? `Use for ${operand}` : "Use this";
-    const choose = operand && { label, onclick: () => choosing.choose(citation.id) };
+    const label = claim.workings.length && !["quote", "the_answer"].includes(operand) ? `Use for ${operand}` : "Use this";
+    const choose = operand && { label, onclick: once(() => choosing.choose(citation.id)) };
     return sourceCard(citation, { others, choose, tag: [tag, mine && el("span.tag.mine", "Your choice")] });
   };
   const operands = claim.workings.flatMap((working) => Object.values(working.operands).flat());
@@ -24,6 +36,7 @@ export function claimView(claim, answer, choosing) {
     "section.claim",
     answer.claims.length > 1 && el("h3", claim.text),
     el("p.statement", claim.passed ? statement(claim, others, workings) : claim.cause),
+    claim.caution && el("p.caution", { role: "alert" }, claim.caution),
     el("p.ruling", ruling(claim, answer), claim.reviewed && choosing && undo(choosing)),
     claim.workings.length && workings,
     plain.length && el("div.cards", plain.map((citation) => card(citation))),
@@ -53,7 +66,7 @@ function ruling(claim, answer) {
   return (claim.passed || claim.failed || answer.claims.length > 1) && el(`span.tag.${claim.signal.tone}`, claim.signal.text);
 }
 
-const undo = ({ choose }) => el("button.plain", { onclick: () => choose(null) }, "Undo");
+const undo = ({ choose }) => el("button.plain", { onclick: once(() => choose(null)) }, "Undo");
 
 /** A peak shows the figure that is the peak, and a long series is folded away. */
 function working({ formula, arithmetic, outcome, operands, deciding }, claim, card) {

@@ -2,6 +2,7 @@
 
 import { call } from "./api.js";
 import { byId, counted, el, fill, joined, noticed } from "./dom.js";
+import { correctProfile } from "./profile.js";
 
 const FILTER_FROM = 9;
 const MONTH = new Intl.DateTimeFormat("en", { month: "short", year: "numeric", timeZone: "UTC" });
@@ -65,16 +66,18 @@ function row(entry) {
     target.checked ? ticked.add(entry.id) : ticked.delete(entry.id);
     describeScope();
   };
-  const about = joined(entry.period, entry.issuer, entry.pages && counted(entry.pages, "page"));
-  const brief = joined(entry.period_end ? MONTH.format(new Date(entry.period_end)) : entry.period, entry.issuer);
+  const period = entry.period_end ? MONTH.format(new Date(entry.period_end)) : entry.period;
+  const about = joined(entry.issuer || "No issuer", period || "no period", entry.unit || "no scale");
+  const title = joined(entry.period, entry.pages && counted(entry.pages, "page"), "Click to correct");
   return el(
     "li",
     el(
       "label",
       el("input", { type: "checkbox", checked: ticked.has(entry.id), onchange }),
-      el("span", el("span.name", { title: entry.name }, entry.name), el("span.quiet", { title: about }, brief)),
+      el("span.name", { title: entry.name }, entry.name),
     ),
     el("button.remove", { "aria-label": `Remove ${entry.name}`, onclick: () => remove(entry) }, "×"),
+    el("button.plain.about", { title, "data-id": entry.id, onclick: () => correct(entry) }, about),
     entry.problems.length && unread(entry.problems),
   );
 }
@@ -83,6 +86,11 @@ function unread(problems) {
   const lines = problems.map(({ page, message }) => el("p", page ? `Page ${page}: ${message}` : message));
   return el("details.unread", el("summary", `${counted(problems.length, "part")} not read`), lines);
 }
+
+const correct = noticed(async ({ id }) => {
+  await correctProfile(id).finally(refreshLibrary);
+  byId("documents").querySelector(`[data-id="${id}"]`)?.focus();
+});
 
 const remove = noticed(async (entry) => {
   if (!confirm(`Remove ${entry.name} from the library?`)) return;

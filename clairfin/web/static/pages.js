@@ -4,7 +4,6 @@ import { request } from "./api.js";
 import { el, fill, problem } from "./dom.js";
 
 const PAGES_KEPT = 24;
-const LEGIBLE_PIXELS = 8;
 const MARGIN_PIXELS = 24;
 const MOST_POINTS_OUTLINED = 3;
 const kept = new Map();
@@ -20,10 +19,23 @@ async function pageImage(document, page) {
     kept.delete(path);
     throw error;
   });
-  const image = el("img", { src: URL.createObjectURL(blob), alt: `Page ${page}` });
+  return imageOf(blob, `Page ${page}`);
+}
+
+async function imageOf(blob, alt) {
+  const image = el("img", { src: URL.createObjectURL(blob), alt });
   await image.decode();
   URL.revokeObjectURL(image.src);
   return image;
+}
+
+/** A table's title, headers and cited row as printed, however far apart they are. */
+export function closeUp(citation) {
+  const frame = el("div.close-up", { tabindex: 0, role: "region", "aria-label": "Close-up" }, el("p.quiet", "Drawing the close-up…"));
+  request("close-up", { json: { citation } })
+    .then(async (response) => imageOf(await response.blob(), "The table’s title, headers and cited row"))
+    .then((image) => fill(frame, image), (error) => fill(frame, problem(error)));
+  return frame;
 }
 
 function box(spec, [left, top, right, bottom]) {
@@ -43,7 +55,6 @@ export function pageFrame(citation, page, others = []) {
   const highlight = here(citation) && box("div.highlight", citation.bbox);
   const draw = (image) => {
     fill(frame, el("div.paper", image, faint.map((each) => box("div.outline", each.bbox)), highlight));
-    frame.classList.toggle("small-print", highlight && highlight.offsetHeight < LEGIBLE_PIXELS);
     centre(frame);
   };
   pageImage(citation.document, page).then(draw, (error) => fill(frame, problem(error)));

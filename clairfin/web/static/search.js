@@ -4,7 +4,7 @@ import { call } from "./api.js";
 import { byId, el, fill, joined, problem } from "./dom.js";
 import { tickedIds } from "./library.js";
 import { opens } from "./sources.js";
-import { closeViewer, rowTable } from "./viewer.js";
+import { closeViewer } from "./viewer.js";
 
 const RESULTS_A_STEP = 20;
 const MOST_RESULTS = 1000;
@@ -31,6 +31,15 @@ function drawn(results, sought) {
   const full = results.length === sought.limit && sought.limit < MOST_RESULTS;
   return [results.map(card), full && el("button.plain", { onclick: more }, "Show more")];
 }
+
+/** A row under its headers. */
+const rowTable = ({ title, row, cells }) =>
+  el(
+    "table.row",
+    title && el("caption", title),
+    el("tr", el("td"), cells.map(({ column }) => el("th", column.join(" ")))),
+    el("tr", el("th", row.join(" › ")), cells.map(({ text }) => el("td", text))),
+  );
 
 function card(result) {
   return el(

@@ -11,16 +11,15 @@ export const opens = (citations, others) => (event) => openViewer(event.currentT
 
 /** `tag` says what part it plays, and `choose` offers it in place of the evidence in use. */
 export function sourceCard(citation, { others, tag, choose } = {}) {
-  const about = citation.labels || (citation.figure && clipped(citation.context));
-  const chart = citation.modality === "chart" && el("span", clipped(citation.context));
+  const about = citation.modality === "text" ? citation.figure && clipped(citation.context) : citation.labels;
   return el(
     "div.card",
     el(
       "button.source",
       { onclick: opens([citation], others) },
       el("span.what", citation.figure ? el("strong", citation.figure) : `“${clipped(citation.quote)}”`, tag),
-      chart,
       about && el("span", about),
+      citation.title && el("span.title", clipped(citation.title)),
       el("span.quiet", citation.basis),
       el("span.quiet", joined(citation.source, citation.place)),
     ),

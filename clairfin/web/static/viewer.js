@@ -1,8 +1,10 @@
 // The source pane: one citation on its page, or several to compare.
 
-import { byId, el, fill, joined } from "./dom.js";
+import { call } from "./api.js";
+import { byId, el, fill, joined, problem } from "./dom.js";
 import { documentOf } from "./library.js";
-import { centre, pageFrame } from "./pages.js";
+import { centre, closeUp, pageFrame } from "./pages.js";
+import { showMark, surroundingsView, trail } from "./surroundings.js";
 
 let opener = null;
 
@@ -14,7 +16,7 @@ export function openViewer(from, citations, others = []) {
   opener.classList.add("open");
   viewer.hidden = false;
   const close = el("button.close", { onclick: closeViewer, "aria-label": "Close the source", title: "Close (Esc)" }, "×");
-  fill(viewer, close, citations.map((citation) => pane(citation, others)));
+  fill(viewer, close, citations.map((citation) => pane(citation, others, citations.length > 1)));
   viewer.focus();
   from.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
@@ -28,18 +30,42 @@ export function closeViewer() {
   opener.focus();
 }
 
-function pane(citation, others) {
+/** Beside another, a table has room only for its close-up. */
+function pane(citation, others, compared) {
+  const { title, headings = [], modality, bbox, figure } = citation;
+  const unit = el("p.quiet");
   const header = el(
     "header",
-    el("p", el("strong", citation.figure ?? "Quotation"), " ", citation.labels),
+    el("p", el("strong", figure ?? "Quotation"), " ", citation.labels),
+    title && el("p.title", title),
+    el("p.quiet", trail(headings, title)),
+    unit,
     el("p.quiet", joined(citation.source, citation.place, citation.basis)),
     citation.footnotes.map((note) => el("p.quiet", `Note: ${note}`)),
   );
-  return el("section.pane", header, citation.page && !citation.locator ? pages(citation, others) : context(citation));
+  const body = el("p.quiet.waiting", "Opening…");
+  const section = el("section.pane", header, body);
+  const printed = (around) => {
+    const table = bbox && modality === "table" && around && closeUp(citation);
+    const alone = el("button.plain", { onclick: () => openViewer(opener, [citation], others) }, "Show the whole page");
+    return compared && table ? [table, alone] : [pages(citation, others, table)];
+  };
+  const onPage = citation.page && !citation.locator;
+  const show = (around) => {
+    fill(unit, around.unit);
+    body.replaceWith(...(onPage ? printed(around) : [surroundingsView(around)]));
+    if (!onPage) showMark(section.lastChild);
+  };
+  // A page can still be drawn when its place is no longer known, and says so itself if its report is gone.
+  const fail = (error) => body.replaceWith(...(onPage ? printed(null) : [problem(error), quoted(citation)]));
+  call("surroundings", { json: { citation } }).then(show, fail);
+  return section;
 }
 
-function pages(citation, others) {
-  const holder = el("div.pages");
+const quoted = ({ modality, context, quote }) => el("p.waiting", `It was cited as: “${modality === "text" ? context : quote}”`);
+
+function pages(citation, others, table) {
+  const holder = el("div.pages", table);
   const last = documentOf(citation.document)?.pages ?? citation.page;
   const position = el("span.quiet");
   let [page, frame] = [citation.page, el("div")];
@@ -56,31 +82,7 @@ function pages(citation, others) {
   const tools = [step("Previous page", "‹", -1), position, step("Next page", "›", 1)];
   holder.append(frame, el("div.tools", tools, el("button.plain", { onclick: zoom }, "Zoom")));
   turn(0);
+  // The close-up takes its room from the page when it arrives.
+  new ResizeObserver(() => centre(frame)).observe(table || holder);
   return holder;
-}
-
-/** A row that a search found, under its headers. */
-export const rowTable = ({ context, row, cells }) =>
-  el(
-    "table.row",
-    context && el("caption", context),
-    el("tr", el("td"), cells.map(({ column }) => el("th", column.join(" ")))),
-    el("tr", el("th", row.join(" › ")), cells.map(({ text }) => el("td", text))),
-  );
-
-/** For a format with no pages: the sentence, or the cell between its row and its column. */
-function context({ modality, context, quote, figure, row, column, cells, locator }) {
-  const marked = el("mark", quote || figure);
-  const at = context.indexOf(quote);
-  const sentence = at < 0 ? marked : [context.slice(0, at), marked, context.slice(at + quote.length)];
-  const table = () =>
-    el(
-      "table",
-      context && el("caption", context),
-      el("tr", el("td"), el("th", column.join(" › "))),
-      el("tr", el("th", row.join(" › ")), el("td", marked)),
-    );
-  const where = el("p.quiet", locator ? `This format has no pages. Find it at ${locator}.` : "This format has no pages.");
-  if (cells?.length) return el("div.context", rowTable({ context, row, cells }), where);
-  return el("div.context", modality === "text" || cells ? el("blockquote", sentence) : table(), where);
 }
