@@ -15,6 +15,8 @@ from clairfin.state.evidence import Citation
 MARGIN, BLEED = 0.012, 0.002
 LEAST_LINE, LEAST_CUT = 0.005, 0.03
 AROUND_PROSE, ABOVE_UNPLACED, TITLE_REACH = 0.04, 0.2, 0.05
+MOSTLY_FOUND = 0.5
+"""With less of a caption than this left to find, no other page is searched for it."""
 ROWS_BESIDE = 1
 PASSAGES_BEFORE, PASSAGES_AFTER, SHORTEST_TITLE = 8, 2, 4
 OUTLINE, WASH, CUT = (194, 98, 10, 255), (255, 200, 40, 60), "#e7eaee"
@@ -138,6 +140,8 @@ def _title(table: Table, document: Document) -> Iterator[Band]:
         if label.row_index < table.cells[0].row_index and label.text in lacking:
             yield from _placed(label.place)
     for passage in _near(table, document):
+        if passage.place.page != table.place.page and len(lacking) < MOSTLY_FOUND * len(table.caption):
+            continue
         for start, end in [(0, len(passage.text)), *sentence_spans(passage.text)]:
             if len(words := passage.text[start:end].strip()) >= SHORTEST_TITLE and words in lacking:
                 lacking = lacking.replace(words, "", 1)
@@ -161,4 +165,5 @@ def _runs_on(earlier: Table, table: Table, document: Document) -> bool:
 def _near(table: Table, document: Document) -> list[Passage]:
     at = table.passages_before
     before = document.passages[max(at - PASSAGES_BEFORE, 0) : at]
-    return [*reversed(before), *document.passages[at : at + PASSAGES_AFTER]]
+    near = [*reversed(before), *document.passages[at : at + PASSAGES_AFTER]]
+    return sorted(near, key=lambda each: each.place.page != table.place.page)
