@@ -61,9 +61,13 @@ def place_of(citation: Citation) -> str:
 def _basis(citation: Citation) -> str:
     """What its labels do not already say."""
     end, period = citation.period_end, citation.period
+    # One that was stored without a start may be a flow all the same.
+    flow = citation.period_start or (
+        "period_start" not in citation.model_fields_set and period and period.months
+    )
     parts = [
         period.label if period and citation.modality == "text" else "",
-        f"{'to' if citation.period_start else 'at'} {end.day} {end:%b %Y}" if end else "",
+        f"{'to' if flow else 'at'} {end.day} {end:%b %Y}" if end else "",
         "" if citation.status == "actual" else citation.status,
         "measured on the chart" if citation.quantity and citation.quantity.error else "",
     ]
@@ -131,7 +135,7 @@ def _pieces(claim: ClaimResult, argument: Argument | None) -> Iterator[Json]:
 
 
 def _unmistakable(claim: ClaimResult, argument: Argument) -> Iterator[Link]:
-    """For an answer stored without links: words that it has once, and that only one source gives."""
+    """For an answer stored without links: words that only one source gives."""
     sources = defaultdict[str, set[tuple[str | None, str | None]]](set)
     for each in (*claim.citations, *claim.conflicts):
         sources[format_quantity(each.quantity) if each.quantity else each.quote.strip()].add((each.id, None))
@@ -144,7 +148,9 @@ def _unmistakable(claim: ClaimResult, argument: Argument) -> Iterator[Link]:
     found = list(re.finditer(rf"(?<![\w-])(?<!\d[.,])(?:{spelled})(?![\w%]|[.,]\d)", argument.statement))
     counts = Counter(match[0] for match in found)
     for match in found:
-        if counts[match[0]] == len(sources[match[0]]) == 1:
+        # Of words that come twice, one may be a year, or another figure in a quoted sentence.
+        doubtful = counts[match[0]] > 1 and (match[0].isdigit() or "“" in argument.statement)
+        if len(sources[match[0]]) == 1 and not doubtful:
             [(evidence, formula)] = sources[match[0]]
             yield Link(start=match.start(), end=match.end(), evidence=evidence, formula=formula)
 

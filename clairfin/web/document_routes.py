@@ -28,7 +28,8 @@ def _described(entry: Entry) -> Json:
         "pages": entry.pages,
         "issuer": profile.issuer,
         "period": profile.period.label if profile.period else None,
-        "unit": f"{profile.currency} {profile.scale}".strip(),
+        "currency": profile.currency,
+        "scale": profile.scale,
         "period_end": end and end.isoformat(),
         "problems": [
             {"page": problem.page, "message": for_the_page(problem.message)} for problem in entry.problems

@@ -124,6 +124,10 @@ def test_any_langchain_chat_model_will_do(sample_library, monkeypatch):
     assert (answer.short_answer, answer.reasoner) == (COPPER, "chat")
 
 
+def test_an_answer_records_the_model_that_gave_it(endpoint, sample_library):
+    assert clairfin.ask(QUESTION, model="analyst", library=sample_library).model == "analyst"
+
+
 def test_a_users_own_openai_client_keeps_its_settings(endpoint, sample_library):
     model = ChatOpenAI(model="mine", base_url=endpoint.url, api_key="k", temperature=0.3)
     assert clairfin.ask(QUESTION, model=model, library=sample_library).short_answer == COPPER

@@ -13,6 +13,8 @@ import pytest
 from lxml import html
 from PIL import Image
 from playwright.sync_api import expect
+from pptx.chart.data import CategoryChartData
+from pptx.enum.chart import XL_CHART_TYPE
 
 from clairfin.library import Library
 from clairfin.settings import load_settings
@@ -296,3 +298,30 @@ def test_a_stored_answer_keeps_its_own_model_its_links_and_no_remedy_that_the_pa
     expect(page.locator(".statement")).to_have_text(
         "Too uncertain. A page is a scan. For whoever runs this server: Set CLAIRFIN_VISION_MODEL."
     )
+
+
+def test_a_sum_over_a_year_is_computed_and_each_part_opens_its_own_cell(page, opened, tmp_path):
+    path = tmp_path / "quarters.csv"
+    path.write_text(
+        "In USD million\nItem,Q1 2024,Q2 2024,Q3 2024,Q4 2024\nRevenue,10,10,30,40\nCosts,5,6,7,8\n"
+    )
+    opened(path)
+    answer = ask(page, "What was revenue in 2024?")
+    expect(answer.locator(".figure.computed")).to_have_text("USD 90 million")
+    answer.get_by_role("button", name="USD 10 million", exact=True).last.click()
+    expect(page.locator("#viewer thead .cited")).to_have_text("Q2 2024")
+
+
+def test_a_point_of_a_slides_chart_is_seen_among_the_charts_data(page, opened, tmp_path):
+    deck, data = pptx.Presentation(), CategoryChartData()
+    data.categories = ["2023", "2024"]
+    data.add_series("Copper sales", [410, 455])
+    data.add_series("Coffee sales", [300, 320])
+    shapes = deck.slides.add_slide(deck.slide_layouts[5]).shapes
+    shapes.title.text = TITLE
+    shapes.add_chart(XL_CHART_TYPE.COLUMN_CLUSTERED, 0, 2_000_000, 9_000_000, 4_000_000, data)
+    deck.save(tmp_path / "deck.pptx")
+    opened(tmp_path / "deck.pptx")
+    ask(page, "What were coffee sales in 2024?").locator(".source").first.click()
+    expect(page.locator("#viewer mark")).to_have_text("320")
+    expect(page.locator("#viewer .cited")).to_contain_text(["Coffee sales", "2024"])

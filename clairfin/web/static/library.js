@@ -67,7 +67,7 @@ function row(entry) {
     describeScope();
   };
   const period = entry.period_end ? MONTH.format(new Date(entry.period_end)) : entry.period;
-  const about = joined(entry.issuer || "No issuer", period || "no period", entry.unit || "no scale");
+  const about = joined(entry.issuer || "No issuer", period || "no period", entry.scale ? `${entry.currency} ${entry.scale}` : [entry.currency, "no default scale"]);
   const title = joined(entry.period, entry.pages && counted(entry.pages, "page"), "Click to correct");
   return el(
     "li",
