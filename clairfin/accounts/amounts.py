@@ -100,6 +100,8 @@ def amount_at(mapped: Mapped, row: int, column: int, name: str | None = None) ->
     if not (printed := mapped.sheet.rows[row].figures[column]):
         return None
     label = mapped.sheet.rows[row].label or (ITEMS[name].label if name else "")
+    if sum(each.label == label for each in mapped.sheet.rows) > 1:
+        label = ": ".join(mapped.sheet.rows[row].path[-2:])
     sign = sign_of(mapped, name, row) if name else 1
     addend = Addend(printed, label, sign, factor_of(mapped, row), mapped.sums.ties(row, column))
     return Amount((addend,), mapped.confidence(name) if name else 1)

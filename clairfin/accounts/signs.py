@@ -61,8 +61,8 @@ def _of_a_tax(mapped: Mapped, row: int) -> int:
     if re.search(f"(?i){_DOWN}", printed.label):
         is_bracketed = re.search(rf"(?i)\(\W*(?:{_DOWN})", printed.label)
         return 1 if is_bracketed else _by_words(printed, _CHARGE)
-    profits = mapped.sheet.rows[before].values if before is not None else [1] * len(printed.values)
-    taxed = [tax for tax, profit in zip(printed.values, profits, strict=True) if profit > 0]
+    profits = mapped.sheet.rows[before].values if before is not None else []
+    taxed = [tax for tax, profit in zip(printed.values, profits, strict=False) if profit > 0]
     return -1 if sum(taxed or printed.values) < 0 else 1
 
 

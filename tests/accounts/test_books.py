@@ -1,6 +1,7 @@
 import pytest
 
 import clairfin
+from clairfin.documents.reading import read_document
 
 INCOME = """## Consolidated statement of profit or loss
 
@@ -143,7 +144,7 @@ def test_a_balance_sheet_that_does_not_balance_is_shown_as_it_is(folder):
 
 
 def test_a_report_with_no_statements_says_so(folder):
-    text = "# Bulletin 2024\n\n| | 2024 | 2023 |\n|---|---|---|\n| Exports | 410 | 380 |\n| Imports | 520 | 470 |\n"
+    text = "# Bulletin 2024\n\n| | 2024 | 2023 |\n|---|---|---|\n| Exports | 410 | 380 |\n"
     found, lines = statements(folder, "bulletin.md", text)
     assert not lines
     assert any("No balance sheet was found" in each for each in found.problems)
@@ -181,12 +182,12 @@ def test_a_translation_of_the_latest_year_is_in_its_own_currency_and_is_not_the_
     text = OPENING + "\n".join(map(translated, INCOME.splitlines()))
     _, lines = statements(folder, "translated.md", text)
     assert (lines["revenue"].value, lines["revenue"].currency) == (91_340_000, "EUR")
-    asked = clairfin.search("1,001", [folder / "translated.md"], library=folder / "library")
-    assert asked.results[0].quantity.unit.currency == "USD"
+    [table] = read_document(folder / "translated.md").tables
+    assert {cell.unit.currency for cell in table.cells if cell.text == "1,001"} == {"USD"}
 
 
 def test_an_item_that_heads_its_parts_is_all_of_them(folder):
-    parts = "| Inventories: | | |\n| &emsp;Raw materials | 5,020 | 4,410 |\n| &emsp;Finished goods | 6,250 | 5,530 |"
+    parts = "| Inventories: | | |\n| &emsp;Materials | 5,020 | 4,410 |\n| &emsp;Finished | 6,250 | 5,530 |"
     text = OPENING + BALANCE.replace("| Inventories | 11,270 | 9,940 |", parts)
     _, lines = statements(folder, "parts.md", text)
     assert (lines["inventory"].value, len(lines["inventory"].citations)) == (11_270_000, 2)

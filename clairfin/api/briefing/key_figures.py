@@ -243,4 +243,4 @@ def _row_label(citation: Citation) -> str:
 
 def _exhibit_labels(citation: Citation, reports: Reports) -> str:
     line = _line_of(citation, reports)
-    return " · ".join(filter(None, [_row_label(citation), line and line.across, citation.context]))
+    return " · ".join(filter(None, [_row_label(citation), line.across if line else "", citation.context]))

@@ -14,6 +14,7 @@ from clairfin.finance.units import (
     SCALE_PATTERN,
     Unit,
     find_unit,
+    same_currency,
     scale_named,
     unit_exceptions,
 )
@@ -140,9 +141,11 @@ def first_stated(units: Iterable[Unit]) -> Unit:
     """The first unit with a scale, completed by the first currency."""
     stated = [unit for unit in units if unit != NO_UNIT]
     leading = next((unit for unit in stated if unit.scale), stated[0] if stated else NO_UNIT)
-    if leading.currency or leading.measure or leading.scale in RATE_SCALES:
+    nearest = next((unit.currency for unit in stated if unit.currency), "")
+    is_named = leading.currency and same_currency(leading.currency, nearest)
+    if is_named or leading.measure or leading.scale in RATE_SCALES:
         return leading
-    return Unit(leading.scale, next((unit.currency for unit in stated if unit.currency), ""))
+    return Unit(leading.scale, nearest)
 
 
 def unit_over_one_column(columns: Iterable[tuple[str, ...]]) -> Unit:

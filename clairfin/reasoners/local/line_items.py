@@ -7,6 +7,7 @@ tell them apart by.
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from decimal import Decimal
 from math import exp, log
 
 from clairfin.accounts.amounts import Amount
@@ -58,6 +59,8 @@ class OnStatements(Rankers):
         self._strict = strict
 
     def for_query(self, query: Query) -> Rankers:
+        if query.is_a_list:  # Its members are never the statement's total.
+            return Rankers(self.each, self.issuers)
         return OnStatements(self, strict=True) if query.measure in _BY_DEFINITION else self
 
     def needed(self, queries: Iterable[Query]) -> Iterator[Query]:
@@ -155,7 +158,7 @@ def _is_in_its_own_scale(amount: Amount) -> bool:
 
 def _as_amount(lead: Candidate, amount: Amount) -> Candidate:
     addends = tuple((each.printed.fact, each.sign) for each in amount.addends)
-    total = sum(sign * fact.value for fact, sign in addends) if addends[1:] else lead.fact.value
+    total = sum((sign * fact.value for fact, sign in addends), Decimal(0)) if addends[1:] else lead.fact.value
     return replace(lead, fact=replace(lead.fact, value=total), addends=addends)
 
 

@@ -158,7 +158,7 @@ def _probabilities(parsed: Parsed, readings: list[Worked], weights: Weights) -> 
 def _bound(query: Query, rankers: Rankers) -> Iterator[Worked]:
     if query.is_a_list:
         # The largest of costs that are printed in brackets is the one of greatest size.
-        for each in listed(query, rankers):
+        for each in listed(query, rankers.for_query(query)):
             yield replace(
                 each, by_size=query.operation == "extreme member" and all(map(each.is_negative, each.binding))
             )
