@@ -117,8 +117,8 @@ class Jobs:
         with self._guard:
             if job.id in self._runs or not self._lock(job.id, run.held, LOCK_SECONDS):
                 raise InputError("It is running already. Reload the page to follow it.")
-            self._runs[job.id] = run
             self.folders.save(job.id, JOB, run.job)
+            self._runs[job.id] = run
         started = run.job
         threading.Thread(target=self._work, args=(run, work), name="clairfin-job", daemon=True).start()
         return started

@@ -59,9 +59,7 @@ def add(run: Run, workspace: Workspace) -> None:
         if held and held.id != run.job.inputs.get("replaces") and held.sha256 != sha256_of(path):
             run.report(rival=held.id)
             when = f"{held.added:%d %b %Y at %H:%M} UTC"
-            raise InputError(
-                f"Another file of this name was uploaded on {when}. To keep both, rename this one."
-            )
+            raise InputError(f"One of this name was uploaded on {when}. To keep both, rename this one.")
         library.add(
             path, name=name, progress=lambda stage, done, of: run.report(stage=stage, done=done, of=of)
         )

@@ -10,7 +10,8 @@ const REST = 3;
 class Unreachable extends Error {}
 
 export async function request(path, { method, json, file, signal } = {}) {
-  const body = json ? JSON.stringify(json) : file;
+  // Pasted text may end in half an emoji, which is no character.
+  const body = json ? JSON.stringify(json, (_, value) => value?.toWellFormed?.() ?? value) : file;
   const type = json ? "application/json" : "application/octet-stream";
   for (;;) {
     const headers = { ...(body && { "Content-Type": type }), ...authorization() };
