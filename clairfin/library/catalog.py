@@ -125,7 +125,7 @@ class Listing:
         if len(found) > 1:
             raise InputError(f"{name!r} could be {self.names(found)}. Give one of those names.")
         if not found and _ID.fullmatch(name):
-            raise UnknownDocumentError(f"The document {name} was removed or replaced. Choose it again.")
+            raise UnknownDocumentError("That document was removed or replaced. Choose it again.")
         if not found:
             close = difflib.get_close_matches(name[:200], [e.name for e in self.entries.values()], n=1)
             remedy = f"Did you mean {close[0]!r}?" if close else "`clairfin list` shows what it holds."

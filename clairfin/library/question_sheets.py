@@ -74,7 +74,7 @@ def _delimited(text: str, name: str) -> Rows:
             for separator in SEPARATORS
         }
     except csv.Error as error:
-        raise InputError(f"{name} is not a valid CSV file: {error}. Export it again.") from error
+        raise InputError(f"{name} is not a valid CSV file. Look for a quote that is left open.") from error
     for separator, rows in readings.items():
         if (header := header_of(rows)) and len(rows[header[0]]) > 1:
             return _uncut(rows, header[0], name)

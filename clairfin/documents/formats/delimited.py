@@ -41,7 +41,7 @@ def read(path: Path, name: str) -> Flow:
         separator = hint[1] if hint else max(_SEPARATORS, key=lambda one: _evenness(text, one))
         cells = _cells(text, separator, name, skip=bool(hint))
     except csv.Error as error:
-        raise DocumentError(f"{name} is not a valid CSV file: {error}. Export it again.") from error
+        raise DocumentError(f"{name} is not a valid CSV file. Look for a quote that is left open.") from error
     flow = Flow()
     cells = with_plain_dates(with_serial_dates(_with_flags_bracketed(cells), flow.problems), name)
     mark = decimal_mark(cell.text for cell in cells)

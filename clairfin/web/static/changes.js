@@ -76,7 +76,7 @@ function difference({ old, new: newer, difference, edits }) {
   }
   if (newer && edits.length) return el("span", redline(newer.quote, edits));
   const cited = newer ?? old;
-  return el("span.passage", el(newer ? "ins" : "del", cited.id.includes("/label/") && cited.row.length ? cited.row.join(" › ") : cited.quote));
+  return el("span.excerpt", el(newer ? "ins" : "del", cited.id.includes("/label/") && cited.row.length ? cited.row.join(" › ") : cited.quote));
 }
 
 /** The server counts characters, and a string here counts UTF-16 units. */
