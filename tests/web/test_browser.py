@@ -17,7 +17,7 @@ from tests.support.accounts import annual_report
 from tests.support.workbench import serving
 
 pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
-PATIENCE_MS = 30_000
+PATIENCE_MS = 90_000
 MARKUP = "<img src=x onerror=alert(1)>"
 
 

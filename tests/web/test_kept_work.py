@@ -16,7 +16,7 @@ from clairfin.web import change_routes
 from clairfin.web.folders import new_key
 from tests.support.accounts import annual_report
 from tests.support.workbench import serving
-from tests.web.test_browser import ask, highlighted_text
+from tests.web.test_browser import ask, browser, highlighted_text, page  # noqa
 
 EXPORTS = "What were total exports in FY25?"
 
