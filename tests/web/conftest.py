@@ -5,12 +5,38 @@ from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
+from playwright.sync_api import expect, sync_playwright
 
 from clairfin.api.desk import Desk
 from clairfin.library import Library
 from clairfin.nodes import verifying
 from clairfin.web.app import create_app
 from clairfin.web.workspace import Workspace
+
+PATIENCE_MS = 90_000
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """For one module at a time, since Playwright holds the thread's event loop."""
+    if not shutil.which("chromium"):
+        pytest.skip("Chromium is not installed")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def page(browser):
+    """Fails a test whose page throws, breaks its content policy, or reaches for another server."""
+    page, faults = browser.new_page(viewport={"width": 1400, "height": 850}), []
+    page.set_default_timeout(PATIENCE_MS)
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
+    page.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
+    yield page
+    page.close()
+    assert faults == []
 
 
 @pytest.fixture
@@ -56,7 +82,7 @@ def hold(monkeypatch):
 
     async def answering(desk, question, *given, **named):
         held.note(question)
-        while held.holds(question):  # noqa: ASYNC110
+        while held.holds(question):
             await asyncio.sleep(0.01)
         return await answer(desk, question, *given, **named)
 

@@ -2,43 +2,19 @@
 
 import csv
 import re
-import shutil
 from contextlib import contextmanager
 
 import docx
 import openpyxl
 import pdfplumber
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from clairfin.library import Library
 from clairfin.settings import load_settings
 from tests.support.accounts import annual_report
 from tests.support.workbench import serving
 
-pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
-PATIENCE_MS = 90_000
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
-
-@pytest.fixture
-def page(browser):
-    """Fails a test whose page throws, breaks its content policy, or reaches for another server."""
-    page, faults = browser.new_page(viewport={"width": 1400, "height": 850}), []
-    page.set_default_timeout(PATIENCE_MS)
-    page.on("pageerror", lambda error: faults.append(str(error)))
-    page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
-    page.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
-    yield page
-    page.close()
-    assert faults == []
 
 
 def ask(page, question):

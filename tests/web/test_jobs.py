@@ -91,7 +91,9 @@ def test_a_read_only_library_keeps_jobs_in_memory_and_says_so(connect, library, 
     grid = finished(client, client.post("grid", json={"questions": [EXPORTS]}))
     client.post(f"grids/{grid['id']}/review", json={"row": 0, "column": 0, "action": "accept"})
     assert "Accepted" in client.get(f"jobs/{grid['id']}/files/csv").text
-    checked = finished(client, client.post("verify?name=a.md", content=b"Total exports were USD 11.6 billion in FY25."))
+    checked = finished(
+        client, client.post("verify?name=a.md", content=b"Total exports were USD 11.6 billion in FY25.")
+    )
     assert checked["result"]["statements"][0]["status"] == "supported"
     assert "Read-only" in grid["unsaved"]
     assert "Read-only" in client.post("uploads?name=a.txt").json()["error"]

@@ -1,6 +1,5 @@
 """Work that outlasts the page and the server, and the page's other jobs, in headless Chromium."""
 
-import shutil
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
@@ -16,7 +15,7 @@ from clairfin.web import change_routes
 from clairfin.web.folders import new_key
 from tests.support.accounts import annual_report
 from tests.support.workbench import serving
-from tests.web.test_browser import ask, browser, highlighted_text, page  # noqa
+from tests.web.test_browser import ask, highlighted_text
 
 EXPORTS = "What were total exports in FY25?"
 
@@ -85,7 +84,10 @@ def test_a_question_outlasts_a_reload_a_stop_and_a_restart(bench, page, hold):
 
 def test_a_failed_question_stays_and_shows_no_python(bench, page, hold):
     bench.open()
-    for fault, shown in ((ModelSetupError("The key is refused."), "is refused"), (KeyError("c1"), "server's log")):
+    for fault, shown in (
+        (ModelSetupError("The key is refused."), "is refused"),
+        (KeyError("c1"), "server's log"),
+    ):
         hold.fault = fault
         expect(ask(page, EXPORTS)).to_contain_text(shown)
     bench.restart()
@@ -181,7 +183,10 @@ def test_a_long_grid_keeps_its_headers_and_shows_a_formula_beside_its_cell(bench
 
 
 def test_a_check_carries_on_after_a_restart_and_is_filtered_and_exported(bench, page, hold):
-    right, wrong = "Total exports were USD 11.6 billion in FY25.", "Total exports were USD 10,350 million in FY24."
+    right, wrong = (
+        "Total exports were USD 11.6 billion in FY25.",
+        "Total exports were USD 10,350 million in FY24.",
+    )
     hold.words, statuses = "11.6", page.locator(".checked:visible > p > .tag")
     bench.open(fragment="#verify")
     page.locator("#draft").fill(f"{right} {wrong}")
@@ -232,7 +237,10 @@ def test_a_token_may_have_any_letters(bench, page, monkeypatch):
 def two_years(bench, page, tmp_path):
     """The later restates the earlier's revenue, and has a new paragraph. Both are ticked."""
     older, newer = annual_report(tmp_path, 2023, 1100, 1000), annual_report(tmp_path, 2024, 1250, 1120)
-    newer.write_text(newer.read_text() + "\n## Litigation\n\nA supplier has sued the company over a contract that was ended early, and the court has yet to set a date for the hearing.\n")
+    newer.write_text(
+        newer.read_text()
+        + "\n## Litigation\n\nA supplier has sued the company over a contract that was ended early, and the court has yet to set a date for the hearing.\n"
+    )
     bench.open(older, newer)
     for report in (older, newer):
         page.get_by_role("checkbox", name=report.name).check()
@@ -262,9 +270,11 @@ def test_changes_are_paged_filtered_and_open_side_by_side(bench, page, monkeypat
     monkeypatch.setattr(change_routes, "A_PAGE", 1)
     bench.press("Changes")
     bench.press("Compare")
-    expect(page.locator(".difference")).to_contain_text("USD 1,100 million → USD 1,120 million (+20)")
+    revenue = page.locator(".difference", has_text="Revenue")
+    expect(revenue).to_contain_text("USD 1,100 million → USD 1,120 million (+20)")
     bench.restart()
-    page.locator(".difference").press("Enter")
+    page.get_by_text("4 more differences").click()
+    revenue.press("Enter")
     expect(page.locator("#viewer mark")).to_have_text(["1,100", "1,120"])
     left, right = (each.bounding_box() for each in page.locator("#viewer .pane").all())
     assert (left["y"], left["x"] < right["x"]) == (right["y"], True)
