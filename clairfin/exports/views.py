@@ -14,6 +14,7 @@ from clairfin.state.record import Json
 
 _EXTREME = re.compile(r"(?:max|min)\(\w+\)")
 _MAX_RISK = re.compile(r" Raise max_risk[^.]*\.")
+_PYTHON_ERROR = re.compile(r" \((?:[A-Z]\w*)?(?:Error|Exception|Timeout)(?:\(.*\))?\)(?=\. )")
 _SERVER_REMEDY = re.compile(
     r"(?<=[.:] )(?:Set|Raise|Install|Give|Check|Wait)\b[^.]*(?:CLAIRFIN_|clairfin\[)[^.]*\."
 )
@@ -21,7 +22,7 @@ _SERVER_REMEDY = re.compile(
 
 def for_the_page(reason: str) -> str:
     """The page has no settings, so a remedy that needs one says whose it is."""
-    reason = _MAX_RISK.sub("", reason)
+    reason = _PYTHON_ERROR.sub("", _MAX_RISK.sub("", reason))
     return _SERVER_REMEDY.sub(lambda remedy: f"For whoever runs this server: {remedy[0]}", reason)
 
 

@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field, RootModel
 
 from clairfin.background import in_background
 from clairfin.errors import ClairfinError, InputError
+from clairfin.exports.views import for_the_page
 from clairfin.library import Entry
 from clairfin.state.answer import Source
 from clairfin.state.record import Json, Record
@@ -168,7 +169,7 @@ class Jobs:
                 run.report(doing="Working")
                 work(run)
         except ClairfinError as error:
-            self._end(run, "failed", str(error))
+            self._end(run, "failed", for_the_page(str(error)))
         except Exception:
             # Nobody waits on this thread, so a fault of ours would leave the job running for ever.
             # One that was stopped comes here too, and has ended already.

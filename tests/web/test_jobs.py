@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from clairfin.documents.pdf.contents import stumble
+from clairfin.exports.views import for_the_page
 from clairfin.web.folders import new_key
 from tests.support.shelving import make_read_only
 from tests.support.workbench import ask, finished, settled
@@ -139,3 +141,8 @@ def test_a_template_is_text_and_never_a_path(connect, tmp_path):
     (template := tmp_path / "template.md").write_text("# Figures\n- Total exports")
     wanted = {"documents": ["sample-report.pdf"], "template": str(template), "name": str(template)}
     assert "has no headings" in connect().post("brief", json=wanted).json()["error"]
+
+
+def test_the_page_is_not_told_a_python_error():
+    told = for_the_page(stumble(KeyError("x (1). y")))
+    assert told == "its layout is one that clairfin fails on. Please report it."

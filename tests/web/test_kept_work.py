@@ -239,7 +239,8 @@ def two_years(bench, page, tmp_path):
     older, newer = annual_report(tmp_path, 2023, 1100, 1000), annual_report(tmp_path, 2024, 1250, 1120)
     newer.write_text(
         newer.read_text()
-        + "\n## Litigation\n\nA supplier has sued the company over a contract that was ended early, and the court has yet to set a date for the hearing.\n"
+        + "\n## Litigation\n\nA supplier has sued the company over a contract that was ended early, "
+        "and the court has yet to set a date for the hearing.\n"
     )
     bench.open(older, newer)
     for report in (older, newer):

@@ -3,7 +3,6 @@
 import base64
 import io
 import json
-import shutil
 from contextlib import ExitStack
 
 import docx
@@ -21,11 +20,8 @@ from clairfin.settings import load_settings
 from tests.support.accounts import annual_report
 from tests.support.pdfs import drawn
 from tests.support.workbench import serving
-from tests.web import test_browser
 from tests.web.test_browser import MARKUP, ask
 
-browser, page = test_browser.browser, test_browser.page
-pytestmark = pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
 TITLE = "Sales by product (in millions of US dollars)"
 FILLER = [f"Product {first}{second}" for first in "ABCDEFGH" for second in "abcdefghij"]
 

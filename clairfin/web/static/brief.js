@@ -36,12 +36,12 @@ export function startBrief() {
 }
 
 function view(job, place) {
-  const { title, byline, sections, not_established: missing } = job.result;
+  const { title, byline, template, sections, not_established: missing } = job.result;
   const name = `${stem(job.reports[0].name)}-brief`;
   fill(
     place,
-    el("div.line.summary", saver(job, "docx", name), saver(job, "html", name)),
-    el("div.brief", el("h3.title", title), el("p.quiet", byline), sections.map(section), gaps(missing.map(({ line, reason }) => [el("strong", line), " ", reason]))),
+    el("div.line.summary", saver(job, "docx", name), saver(job, "html", name), el("span.quiet", `Template: ${stem(template)}`)),
+    el("div.brief", el("h3.title", title), el("p.quiet", byline), sections.map(section), gaps(missing.map(({ line, reason }) => [el("strong", line), " · ", reason]))),
   );
 }
 

@@ -72,7 +72,8 @@ function change({ kind, section, title, old, new: newer, details }) {
 function difference({ old, new: newer, difference, edits }) {
   if (old && newer && difference !== null) {
     const moved = difference.toLocaleString("en", { signDisplay: "always", maximumFractionDigits: 6 });
-    return [el("span", newer.labels || newer.context), el("span.moved", el("del", old.figure ?? old.quote), " → ", el("ins", newer.figure ?? newer.quote), ` (${moved})`)];
+    const what = newer.row.length ? joined(newer.row.at(-1), newer.column.join(" ")) : newer.labels || newer.context;
+    return [el("span", { title: newer.labels }, what), el("span.moved", el("del", old.figure ?? old.quote), " → ", el("ins", newer.figure ?? newer.quote), ` (${moved})`)];
   }
   if (newer && edits.length) return el("span", redline(newer.quote, edits));
   const cited = newer ?? old;

@@ -19,7 +19,7 @@ function view(job, place) {
   const spread = job.result;
   const [controls, shown] = [el("div.line.summary"), el("div")];
   if (!spread.tables.length) {
-    return fill(place, el("p", "No income statement, balance sheet or cash flow statement was found."), gaps(spread.problems));
+    return fill(place, el("p", "No income statement, balance sheet or cash flow statement was found."));
   }
   const failing = spread.checks.filter((each) => !each.holds).length;
   const forms = [["standard", "Standard"], ["reported", "As reported"], ["checks", joined("Checks", failing ? `${failing} failing` : spread.checks.length && "all hold", spread.problems.length && counted(spread.problems.length, "gap"))]];
@@ -48,7 +48,7 @@ function view(job, place) {
 
 function statement(table, spread) {
   const detail = el("div.behind");
-  const heads = table.periods.map((each) => el("th", { scope: "col" }, each.heading, el("span.quiet", each.derived ? "Derived" : spread.filings.length > 1 && each.source)));
+  const heads = table.periods.map((each) => el("th", { scope: "col" }, each.heading.replace(each.period_end, ""), each.heading.includes(each.period_end) && el("time", each.period_end), el("span.quiet", each.derived ? "Derived" : spread.filings.length > 1 && each.source)));
   const rows = table.rows.flatMap((row, at) => {
     const section = row.section.join(" › ");
     const opensSection = section !== (table.rows[at - 1]?.section.join(" › ") ?? "");
@@ -78,7 +78,7 @@ function statement(table, spread) {
     event.currentTarget.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
-  return el("section.statement-table", el("h3", table.title), figureTable("spread", el("tr", el("th", table.units), heads), rows), detail);
+  return el("section.statement-table", el("div.heading", el("h3", table.title), table.standard && el("span.quiet", "Figures in blue are computed.")), figureTable("spread", el("tr", el("th", table.units), heads), rows), detail);
 }
 
 function figure({ text, note, faulty, earlier, citations }, onclick) {
@@ -87,14 +87,12 @@ function figure({ text, note, faulty, earlier, citations }, onclick) {
 }
 
 function checks(all) {
-  const check = ({ name, source, period_start: start, period_end: end, holds, gap, note, citations }) =>
-    el(
-      "details.check",
-      { open: !holds },
-      el("summary", el(holds ? "span.tag.good" : "span.tag.bad", holds ? "Holds" : `Fails by ${gap}`), " ", name, " ", el("span.quiet", joined(start ? `${start} to ${end}` : end, source))),
-      note && el("p", note),
-      el("div.cards", citations.map((each) => sourceCard(each, { others: citations }))),
-    );
+  const check = ({ name, source, period_start: start, period_end: end, holds, gap, note, citations }) => {
+    const tag = el(holds ? "span.tag.good" : "span.tag.bad", holds ? "Holds" : `Fails by ${gap}`);
+    const words = [tag, ` ${name[0].toUpperCase()}${name.slice(1)} `, el("span.quiet", joined(start ? `${start} to ${end}` : end, source))];
+    const cards = el("div.cards", citations.map((each) => sourceCard(each, { others: citations })));
+    return citations.length || note ? el("details.check", { open: !holds }, el("summary", words), note && el("p", note), cards) : el("p.check", words);
+  };
   return all.toSorted((a, b) => a.holds - b.holds).map(check);
 }
 

@@ -4,6 +4,8 @@ import { byId, fill, noticed } from "./dom.js";
 import { closeViewer } from "./viewer.js";
 
 const TEXT_BOX = "form :is(textarea, input[type=search], select, .primary)";
+const CONTROL = "input, button, summary";
+const LONG_LIST = 8;
 const buttons = () => [...document.querySelectorAll("[data-task]")];
 const openers = new Map();
 const opened = new Map();
@@ -57,7 +59,22 @@ export async function openAddress() {
   else if (task !== current) showTask(task);
 }
 
+/** The arrow keys go from row to row. Tab leaves a long list after one row, and not after hundreds. */
+function moveInList(event) {
+  const [list, row] = [event.currentTarget, event.target.closest("li")];
+  if (!row) return;
+  const beside = { ArrowDown: row.nextElementSibling, ArrowUp: row.previousElementSibling }[event.key];
+  if (beside) {
+    event.preventDefault();
+    beside.querySelector(CONTROL)?.focus();
+  } else if (event.key === "Tab" && list.children.length > LONG_LIST) {
+    const edge = (within) => [...within.querySelectorAll(CONTROL)].at(event.shiftKey ? 0 : -1);
+    if (event.target === edge(row)) edge(list).focus({ preventScroll: true });
+  }
+}
+
 export function startTasks() {
+  for (const list of ["documents", "history"]) byId(list).addEventListener("keydown", moveInList);
   for (const button of buttons()) button.addEventListener("click", () => showTask(button.dataset.task));
   byId("menu").addEventListener("click", () => showSide(!document.body.classList.contains("side-open")));
   document.querySelector("main").addEventListener("focusin", () => showSide(false));
