@@ -22,7 +22,7 @@ def serve(
     settings: MethodSettings = None,
     library: LibraryFolder = None,
 ) -> None:
-    """Open the workbench: a web page to ask, see each figure on its page, check a draft and fill a grid."""
+    """Open the workbench: a web page for every job, where each figure opens its source."""
     import uvicorn
 
     from clairfin.web.access import is_loopback

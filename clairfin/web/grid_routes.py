@@ -67,6 +67,7 @@ def start(wanted: Wanted, workspace: Opened) -> Json:
         "questions": [checked_question(question) for question in wanted.questions],
         "by": layout_of(wanted.by, [wanted.periods]).by,
         "periods": wanted.periods,
+        "everywhere": not wanted.documents,
         "removed": max(len(wanted.documents) - len(entries), 0),
     }
     first, *rest = _plan(inputs, entries, workspace).questions

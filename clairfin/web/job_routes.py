@@ -63,9 +63,9 @@ def _history(workspace: Workspace) -> Iterator[Json]:
         own = {job.id: job for job in asked if job.inputs["conversation"] == key}
         if key in jobs:
             yield listed(jobs[key])
-        elif ids := sorted({*own, *conversations.ids(key)}):
+        elif ids := sorted({*own, *(answered := conversations.ids(key))}):
             title = own[ids[0]].title if ids[0] in own else conversations.typed(key, ids[0])
-            state = own[ids[-1]].state if ids[-1] in own else "done"
+            state = "done" if ids[-1] in answered else own[ids[-1]].state
             yield {"id": key, "kind": "ask", "title": title, "state": state, "started": seconds_of(key)}
 
 
@@ -80,6 +80,7 @@ def follow(id: Key, workspace: Opened) -> Json:
     return listed(job) | {
         "inputs": job.inputs,
         "reports": [each.to_json() for each in job.reports],
+        "reports_now": [each.id for each in successors(job.reports, workspace.desk.library)],
         "result": result,
         "outdated": outdated([*job.reports, *searched], workspace.desk.library),
         "unsaved": workspace.jobs.folders.unsaved(id),

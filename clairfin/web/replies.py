@@ -56,3 +56,5 @@ async def _streamed(lines: asyncio.Queue[Json | None], task: asyncio.Future[Json
         yield json.dumps({"result": task.result()}) + "\n"
     except ClairfinError as error:
         yield json.dumps({"error": str(error)}) + "\n"
+    finally:
+        task.cancel()

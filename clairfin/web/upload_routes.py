@@ -35,6 +35,8 @@ def announce(name: FileName, workspace: Opened) -> Json:
 @router.post("/{id}/file")
 async def send(id: Key, request: Request, workspace: Opened) -> Json:
     job = await asyncio.to_thread(_upload, id, workspace)
+    if job.state != "unsent":
+        raise InputError(f"{job.title} was sent already. Add it again to send another.")
     received = await receive(request, job.title)
     await received.read(lambda path, _: workspace.jobs.folders.write(id, GIVEN, path.read_bytes()))
     return listed(await asyncio.to_thread(workspace.start, job, add))

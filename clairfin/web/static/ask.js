@@ -29,7 +29,7 @@ export function startAsking() {
   });
   opensWith("ask", async (id) => {
     const turns = await open(id);
-    if (turns.length) tickOnly(turns.at(-1).documents ?? []);
+    if (turns.length) tickOnly(turns.at(-1).documents?.length ? turns.at(-1).sources_now : []);
     byId("exchanges").lastChild?.scrollIntoView();
   });
   addEventListener("library", noticed(({ detail }) => detail.lost && openIn("ask") && open(openIn("ask"))));

@@ -13,7 +13,7 @@ const MOST_DETAILS = 3;
 export function startChanges() {
   const selects = ["older", "newer"].map(byId);
   const choose = (ids) => selects.forEach((select, at) => (select.value = documentOf(ids[at])?.id ?? ""));
-  const start = jobTask("changes", { view: whole(view), restore: ({ reports }) => choose(reports.map((each) => each.id)) });
+  const start = jobTask("changes", { view: whole(view), restore: (job) => choose(job.reports_now) });
   const takeTicked = () => {
     const ticked = tickedIds().map(documentOf).sort((a, b) => (a.period_end ?? "").localeCompare(b.period_end ?? ""));
     const ids = ticked.map((each) => each.id);

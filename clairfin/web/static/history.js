@@ -8,7 +8,7 @@ const A_STEP = 50;
 const FILTER_FROM = 9;
 const WHEN = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
 const STATES = { running: "Running", stopped: "Stopped", failed: "Failed", interrupted: "Interrupted" };
-let [limit, latest] = [A_STEP, 0];
+let [limit, latest, marked] = [A_STEP, 0, null];
 
 export const when = (seconds) => WHEN.format(seconds * 1000);
 
@@ -33,6 +33,8 @@ function draw({ listed, more }) {
   const none = el("li.quiet", filter.value ? "Nothing matches." : "Your questions and other work will be kept here.");
   filter.hidden = !filter.value && listed.length < FILTER_FROM;
   refill(byId("history"), listed.length ? listed.map(row) : none, more && el("li", el("button.plain", { onclick, "data-key": "more" }, "Show older")));
+  if (marked !== inView()) byId("history").querySelector("[aria-current=true]")?.closest("li").scrollIntoView({ block: "nearest" });
+  marked = inView();
   return listed.some((each) => each.state === "running");
 }
 

@@ -28,7 +28,7 @@ export function jobTask(task, { view, restore = () => {}, noun }) {
     let [draw, was, asks] = [null, null, 0];
     const show = (job) => {
       if (!was && isEarlier) {
-        tickOnly(job.reports.map((each) => each.id));
+        tickOnly(job.inputs.everywhere ? [] : job.reports_now);
         restore(job);
       }
       const held = head.contains(document.activeElement);
@@ -51,18 +51,16 @@ export function jobTask(task, { view, restore = () => {}, noun }) {
   }
 
   let posting = false;
-  async function start(posted) {
+  const start = noticed(async (posted) => {
     if (posting) return;
     posting = true;
+    fill(byId("notice"));
     try {
       follow((await posted()).id, false);
-    } catch (error) {
-      await follow(null);
-      fill(place, problem(error));
     } finally {
       posting = false;
     }
-  }
+  });
 
   opensWith(task, (id) => void follow(id, true));
   addEventListener("library", ({ detail }) => detail.lost && openIn(task) && update());

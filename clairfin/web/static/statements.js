@@ -40,6 +40,8 @@ function view(job, place) {
       saver(job, "xlsx", `${stem(job.reports[0].name)}-statements`),
     );
     fill(shown, form === "checks" ? [checks(spread.checks), gaps(spread.problems)] : tables.length ? tables.map((each) => statement(each, spread)) : el("p.quiet", "No line of it was found in this form."));
+    // The latest period is the last.
+    shown.querySelectorAll(".table").forEach((each) => (each.scrollLeft = each.scrollWidth));
   }
 
   fill(place, controls, shown);
@@ -48,7 +50,7 @@ function view(job, place) {
 
 function statement(table, spread) {
   const detail = el("div.behind");
-  const heads = table.periods.map((each) => el("th", { scope: "col" }, each.heading.replace(each.period_end, ""), each.heading.includes(each.period_end) && el("time", each.period_end), el("span.quiet", each.derived ? "Derived" : spread.filings.length > 1 && each.source)));
+  const heads = table.periods.map((each) => el("th", { scope: "col" }, each.heading.replace(each.period_end, ""), each.heading.includes(each.period_end) && el("time", each.period_end), el("span.quiet", { title: each.source }, each.derived ? "Derived" : spread.filings.length > 1 && each.source)));
   const rows = table.rows.flatMap((row, at) => {
     const section = row.section.join(" › ");
     const opensSection = section !== (table.rows[at - 1]?.section.join(" › ") ?? "");
