@@ -8,7 +8,7 @@ from pathlib import Path
 from clairfin.documents import formats
 from clairfin.documents.limits import check_size
 from clairfin.documents.model import Document
-from clairfin.documents.scans.vision import PageReader
+from clairfin.documents.scans.page_reader import PageReader
 from clairfin.errors import DocumentError
 
 READER_VERSION = 2

@@ -12,7 +12,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 
 from clairfin.documents.model import Document
-from clairfin.documents.scans.vision import PageReader
+from clairfin.documents.scans.page_reader import PageReader
 from clairfin.errors import UnknownDocumentError
 from clairfin.facts.model import Facts
 from clairfin.facts.units.flow import with_scales_of

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from clairfin.documents.model import Document
-from clairfin.documents.scans.vision import PageReader
+from clairfin.documents.scans.page_reader import PageReader
 from clairfin.errors import LibraryError
 from clairfin.facts.making import facts_of
 from clairfin.facts.model import Facts

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from clairfin.documents.scans.vision import PageReader
+from clairfin.documents.scans.page_reader import PageReader
 from clairfin.settings import Settings
 
 if TYPE_CHECKING:

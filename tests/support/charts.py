@@ -16,7 +16,7 @@ from reportlab.graphics.shapes import Drawing, Group, String
 from reportlab.graphics.widgets.markers import makeMarker
 from reportlab.lib.colors import HexColor
 
-from clairfin.documents.charts.finder import find_charts
+from clairfin.documents.charts.chart_finder import find_charts
 from clairfin.documents.pdf.extract import extract_page
 
 KINDS = ("bar", "grouped", "stacked", "horizontal", "line", "lines", "dual", "negative", "pie")

@@ -3,7 +3,7 @@
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
 from clairfin.documents.pdf.page import Page, Rect, Shape, Word
-from clairfin.documents.pdf.tables.finder import find_tables
+from clairfin.documents.pdf.tables.table_finder import find_tables
 
 PROSE = (
     "the committee noted that activity continued to expand at a solid pace while prices rose more slowly "

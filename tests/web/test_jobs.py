@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from clairfin.documents.pdf.contents import stumble
+from clairfin.documents.pdf.page_contents import stumble
 from clairfin.exports.views import for_the_page
 from clairfin.web.folders import new_key
 from tests.support.shelving import make_read_only

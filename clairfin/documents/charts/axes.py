@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from clairfin.documents.charts.geometry import centre_x, centre_y, clusters, straight_fit, union
 from clairfin.documents.charts.ink import Rule
-from clairfin.documents.charts.labels import Label
+from clairfin.documents.charts.lettering import Label
 from clairfin.documents.pdf.page import Rect
 from clairfin.finance.figures import Figure, parse_figure
 from clairfin.finance.notation import EITHER_WAY

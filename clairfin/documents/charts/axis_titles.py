@@ -3,7 +3,7 @@
 import re
 
 from clairfin.documents.charts.axes import Axis
-from clairfin.documents.charts.captions import CAPTION, FAR_GAP, NOTE, NUMBERED
+from clairfin.documents.charts.chart_titles import CAPTION, FAR_GAP, NOTE, NUMBERED
 from clairfin.documents.charts.geometry import (
     centre_x,
     distance,
@@ -12,7 +12,7 @@ from clairfin.documents.charts.geometry import (
     union,
     width,
 )
-from clairfin.documents.charts.labels import Label, rows_of
+from clairfin.documents.charts.lettering import Label, rows_of
 from clairfin.documents.charts.panels import Panel
 from clairfin.documents.charts.traces import Plot
 from clairfin.documents.pdf.page import Rect, holds_centre

@@ -2,7 +2,7 @@
 
 from clairfin.documents.charts.categories import REACH, Category, CategoryAxis, slots_of
 from clairfin.documents.charts.geometry import centre_y, overlap_x, overlap_y, pitch_of, union, width
-from clairfin.documents.charts.labels import Label, joined, without
+from clairfin.documents.charts.lettering import Label, joined, without
 from clairfin.documents.charts.traces import Plot
 from clairfin.documents.pdf.page import Rect
 

@@ -19,9 +19,9 @@ from clairfin.documents.charts.geometry import (
     width,
 )
 from clairfin.documents.charts.ink import Ink, is_grey, same_colour
-from clairfin.documents.charts.labels import Label, joined
 from clairfin.documents.charts.legends import MAX_NAME_WORDS
-from clairfin.documents.charts.lines import height_at
+from clairfin.documents.charts.lettering import Label, joined
+from clairfin.documents.charts.line_traces import height_at
 from clairfin.documents.charts.traces import Plot, Trace
 from clairfin.documents.pdf.page import XY
 from clairfin.finance.units import find_unit

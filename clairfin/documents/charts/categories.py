@@ -13,7 +13,7 @@ from clairfin.documents.charts.geometry import (
     union,
     width,
 )
-from clairfin.documents.charts.labels import Label, joined, label_of, rows_of
+from clairfin.documents.charts.lettering import Label, joined, label_of, rows_of
 from clairfin.documents.charts.traces import Plot
 
 REACH = 2.6

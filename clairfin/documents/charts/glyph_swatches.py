@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from clairfin.documents.charts.geometry import grown
 from clairfin.documents.charts.ink import block_of
-from clairfin.documents.charts.labels import rect_of
+from clairfin.documents.charts.lettering import rect_of
 from clairfin.documents.pdf.page import Shape, Word
 
 GLYPHS = frozenset("■▪◼●•◆nl\uf06e\uf06c\uf0a2\uf0a7")

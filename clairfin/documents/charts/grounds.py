@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from clairfin.documents.charts.geometry import height, holds, width
-from clairfin.documents.charts.labels import Label
+from clairfin.documents.charts.lettering import Label
 from clairfin.documents.pdf.page import WHITE, Page, Rect, Shape, holds_centre
 
 SHOWN_WHITE = 0xFAFAFA

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from clairfin.documents.charts.geometry import clusters, grown, height, holds, turned, turned_back, width
 from clairfin.documents.pdf.page import WHITE, XY, Rect, Shape
-from clairfin.documents.pdf.shapes import GRADIENT_COLOUR
+from clairfin.documents.pdf.painting import GRADIENT_COLOUR
 
 LEVEL = 0.12
 """In points. A segment that strays less than this is level or upright."""

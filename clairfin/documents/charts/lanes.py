@@ -1,8 +1,8 @@
 """Values that are not printed at the ends of their bars, but lined up in a row or a column beyond them."""
 
+from clairfin.documents.charts.data_labels import in_proportion
 from clairfin.documents.charts.geometry import centre_x, centre_y, clusters, width
-from clairfin.documents.charts.labels import Label
-from clairfin.documents.charts.printed import in_proportion
+from clairfin.documents.charts.lettering import Label
 from clairfin.documents.charts.traces import Plot
 
 LANE_REACH = 10.0

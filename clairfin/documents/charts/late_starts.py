@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from clairfin.documents.charts.dates import Sample, Timeline
+from clairfin.documents.charts.timelines import Sample, Timeline
 from clairfin.documents.model import Chart, Profile, Series
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period

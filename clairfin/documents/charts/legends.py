@@ -15,7 +15,7 @@ from clairfin.documents.charts.geometry import (
     width,
 )
 from clairfin.documents.charts.ink import Ink, is_grey, same_colour
-from clairfin.documents.charts.labels import Label, joined
+from clairfin.documents.charts.lettering import Label, joined
 from clairfin.documents.charts.traces import Trace
 from clairfin.documents.pdf.page import WHITE, Rect, Shape, holds_centre
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 from clairfin.documents.charts.bar_names import names_of_bars
 from clairfin.documents.charts.bars import read_bars
 from clairfin.documents.charts.categories import CategoryAxis, read_categories
+from clairfin.documents.charts.data_labels import numbers_near, tie_by_fit
 from clairfin.documents.charts.geometry import (
     distance,
     grown,
@@ -19,13 +20,12 @@ from clairfin.documents.charts.geometry import (
 )
 from clairfin.documents.charts.ink import RULE_THICKNESS, Ink, bar_rows, is_slanted
 from clairfin.documents.charts.label_periods import periods_of
-from clairfin.documents.charts.labels import Label, without
 from clairfin.documents.charts.lanes import tie_in_line
 from clairfin.documents.charts.legends import find_legends
-from clairfin.documents.charts.lines import is_marker, read_areas, read_lines
+from clairfin.documents.charts.lettering import Label, without
+from clairfin.documents.charts.line_traces import is_marker, read_areas, read_lines
 from clairfin.documents.charts.pies import Pie
 from clairfin.documents.charts.plots import plots_of_bars, plots_of_lines, plots_with_axes
-from clairfin.documents.charts.printed import numbers_near, tie_by_fit
 from clairfin.documents.charts.standing import standing_plots
 from clairfin.documents.charts.traces import Plot, Trace
 from clairfin.documents.pdf.page import Rect, holds_centre

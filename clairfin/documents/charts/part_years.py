@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from clairfin.documents.charts.dates import Sample, Timeline
 from clairfin.documents.charts.geometry import centre_x
 from clairfin.documents.charts.label_periods import period_in
-from clairfin.documents.charts.labels import Label
+from clairfin.documents.charts.lettering import Label
+from clairfin.documents.charts.timelines import Sample, Timeline
 from clairfin.documents.charts.traces import Trace
 from clairfin.finance.periods import Period, relabelled
 

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from clairfin.documents.charts.chart_finder import find_charts
 from clairfin.documents.charts.discs import find_discs
-from clairfin.documents.charts.finder import find_charts
 from clairfin.documents.charts.geometry import grown, height, holds, width
 from clairfin.documents.charts.ink import RULE_THICKNESS, block_of
-from clairfin.documents.charts.labels import rect_of
+from clairfin.documents.charts.lettering import rect_of
 from clairfin.documents.charts.pixels import COLOUR_TOLERANCE, Pixels, patches
 from clairfin.documents.model import Chart
 from clairfin.documents.pdf.page import Page, Rect, Shape, holds_centre

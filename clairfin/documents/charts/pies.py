@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 
 from clairfin.documents.charts.geometry import centre_x, centre_y, distance, height, spot, union, width
 from clairfin.documents.charts.ink import Ink, area_of
-from clairfin.documents.charts.labels import Label
+from clairfin.documents.charts.lettering import Label
 from clairfin.documents.charts.traces import Mark, Trace, style_of
 from clairfin.documents.pdf.page import XY, Rect, Shape
 

@@ -21,8 +21,8 @@ from clairfin.documents.charts.geometry import (
     width,
 )
 from clairfin.documents.charts.ink import Ink, Rule, bar_rows, is_slanted
-from clairfin.documents.charts.labels import Label
 from clairfin.documents.charts.lanes import LANE_REACH
+from clairfin.documents.charts.lettering import Label
 from clairfin.documents.charts.traces import Plot
 from clairfin.documents.pdf.page import Rect, holds_centre
 

@@ -4,7 +4,7 @@ import re
 
 from clairfin.documents.charts.geometry import centre_x, height, overlap_x, overlap_y, width
 from clairfin.documents.charts.ink import Ink
-from clairfin.documents.charts.labels import Label
+from clairfin.documents.charts.lettering import Label
 from clairfin.documents.charts.panels import Panel
 from clairfin.documents.charts.traces import Plot
 from clairfin.documents.pdf.page import WHITE

@@ -4,7 +4,7 @@ import re
 
 from clairfin.documents.charts.categories import Category
 from clairfin.documents.charts.geometry import centre_x, centre_y, distance, pitch_of
-from clairfin.documents.charts.labels import Label
+from clairfin.documents.charts.lettering import Label
 from clairfin.documents.charts.slice_labels import is_share
 from clairfin.documents.charts.traces import Mark, Plot, Style, Trace
 

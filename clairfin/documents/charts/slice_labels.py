@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from clairfin.documents.charts.geometry import centre_x, centre_y, union
-from clairfin.documents.charts.labels import Label, joined, label_of, rect_of
+from clairfin.documents.charts.lettering import Label, joined, label_of, rect_of
 from clairfin.documents.pdf.page import Rect, Word
 from clairfin.finance.figures import parse_figure
 

@@ -4,11 +4,11 @@ import math
 from decimal import Decimal
 from itertools import accumulate
 
+from clairfin.documents.charts.data_labels import rounding_of, value_of
 from clairfin.documents.charts.geometry import centre_y, distance, grown, spot
-from clairfin.documents.charts.labels import Label, without
+from clairfin.documents.charts.lettering import Label, without
 from clairfin.documents.charts.pies import TURN, Pie, Wedge
-from clairfin.documents.charts.printed import rounding_of, value_of
-from clairfin.documents.charts.series import rounded_to_error, status_of, title_period, unit_from
+from clairfin.documents.charts.series_points import rounded_to_error, status_of, title_period, unit_from
 from clairfin.documents.charts.slice_labels import (
     bare_names,
     is_rough,

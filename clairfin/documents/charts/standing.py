@@ -4,9 +4,9 @@ from itertools import combinations, pairwise
 from statistics import median
 
 from clairfin.documents.charts.categories import read_categories
+from clairfin.documents.charts.data_labels import rounding_of, value_of
 from clairfin.documents.charts.geometry import centre_x, centre_y, pitch_of
-from clairfin.documents.charts.labels import Label, rows_of, without
-from clairfin.documents.charts.printed import rounding_of, value_of
+from clairfin.documents.charts.lettering import Label, rows_of, without
 from clairfin.documents.charts.slice_labels import is_share
 from clairfin.documents.charts.traces import Mark, Plot, Style, Trace
 from clairfin.documents.pdf.page import Rect

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from clairfin.documents.charts.axes import Axis
 from clairfin.documents.charts.geometry import turned_back
-from clairfin.documents.charts.labels import Label
+from clairfin.documents.charts.lettering import Label
 from clairfin.documents.model import MarkKind
 from clairfin.documents.pdf.page import Rect, Shape
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from clairfin.documents.charts.captions import Heading
-from clairfin.documents.charts.labels import Label
-from clairfin.documents.charts.printed import value_of
+from clairfin.documents.charts.chart_titles import Heading
+from clairfin.documents.charts.data_labels import value_of
+from clairfin.documents.charts.lettering import Label
 from clairfin.documents.charts.traces import Plot
 from clairfin.finance.units import RATE_SCALES, find_unit
 

@@ -16,14 +16,14 @@ from clairfin.documents.model import (
     Table,
     enclosing,
 )
-from clairfin.documents.pdf.captions import take_captions_from_below
-from clairfin.documents.pdf.contents import PageContents, item_box, stumble
-from clairfin.documents.pdf.layout import Block
-from clairfin.documents.pdf.outline import Outline
+from clairfin.documents.pdf.broken_words import Speller
+from clairfin.documents.pdf.captions_below import take_captions_from_below
+from clairfin.documents.pdf.heading_outline import Outline
 from clairfin.documents.pdf.page_breaks import join_cut_sentences
+from clairfin.documents.pdf.page_contents import PageContents, item_box, stumble
 from clairfin.documents.pdf.running import drop_running
-from clairfin.documents.pdf.spelling import Speller
 from clairfin.documents.pdf.tables.continued import carry_over
+from clairfin.documents.pdf.text_blocks import Block
 from clairfin.documents.profile import profile_of
 from clairfin.documents.profile.evidence import NO_METADATA, Metadata
 from clairfin.documents.profile.fiscal_year import calendar_of

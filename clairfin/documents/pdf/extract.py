@@ -7,9 +7,9 @@ from clairfin.documents.left_out import HIDDEN, STRUCK
 from clairfin.documents.pdf.annotations import Corners, annotated_page
 from clairfin.documents.pdf.glyphs import UNMAPPED
 from clairfin.documents.pdf.marked_content import MarkedContent
-from clairfin.documents.pdf.marks import with_raised_marks
 from clairfin.documents.pdf.page import Page, Word, holds_centre
-from clairfin.documents.pdf.shapes import Painting
+from clairfin.documents.pdf.painting import Painting
+from clairfin.documents.pdf.raised_marks import with_raised_marks
 from clairfin.documents.pdf.strokes import read_strokes
 from clairfin.documents.pdf.visibility import visible_words
 from clairfin.documents.pdf.watermarks import without_watermarks

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from clairfin.documents.model import Run, enclosing
-from clairfin.documents.pdf.contents import PageContents
-from clairfin.documents.pdf.layout import Block, is_cut_short, joint, opens_afresh
+from clairfin.documents.pdf.page_contents import PageContents
 from clairfin.documents.pdf.paragraphs import SIZE_CHANGE, dangles
+from clairfin.documents.pdf.text_blocks import Block, is_cut_short, joint, opens_afresh
 from clairfin.documents.sentences import OPENERS, sentence_spans
 
 MAX_PASSED = 8

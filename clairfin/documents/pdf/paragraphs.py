@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from operator import attrgetter
 
-from clairfin.documents.pdf.lines import Piece
 from clairfin.documents.pdf.page import Word
+from clairfin.documents.pdf.reading_order import Piece
 
 MIN_WRAPPED_WORDS = 6
 FULL_LINE_WORDS = 12

@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from clairfin.documents.pdf.contents import PageContents
-from clairfin.documents.pdf.layout import Block
+from clairfin.documents.pdf.page_contents import PageContents
+from clairfin.documents.pdf.text_blocks import Block
 from clairfin.documents.tables.marks import SOURCE_LINE
 
 MIN_REPEATS = 3

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from clairfin.documents.pdf.page import Rect, Shape, Word
+from clairfin.documents.pdf.painting import Painting
 from clairfin.documents.pdf.repainting import Repainting
-from clairfin.documents.pdf.shapes import Painting
 
 # In ems.
 LOWEST, HIGHEST = 0.15, 0.52

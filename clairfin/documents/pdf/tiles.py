@@ -8,9 +8,9 @@ from operator import attrgetter
 from statistics import median_low
 from typing import Literal, NamedTuple
 
-from clairfin.documents.pdf.layout import Block, block_of
-from clairfin.documents.pdf.lines import Piece, pieces_of
 from clairfin.documents.pdf.page import Page, Rect, Word, bounds
+from clairfin.documents.pdf.reading_order import Piece, pieces_of
+from clairfin.documents.pdf.text_blocks import Block, block_of
 
 Side = Literal["above", "below", "beside"]
 

@@ -8,8 +8,8 @@ import numpy as np
 from clairfin.documents.model import Origin
 from clairfin.documents.pdf.doubles import DOUBLE_OFFSET, without_doubles
 from clairfin.documents.pdf.page import SCAN_SHARE, WHITE, Rect, Shape, Word
+from clairfin.documents.pdf.painting import Painting
 from clairfin.documents.pdf.repainting import SAME_COLOUR, Repainting, switched_off
-from clairfin.documents.pdf.shapes import Painting
 from clairfin.documents.pdf.words import Drawn, read_words
 
 MIN_COVER_POINTS = 3.0

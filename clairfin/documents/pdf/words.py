@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from clairfin.documents.pdf.glyphs import LINE_END_HYPHEN, UNMAPPED, Glyphs, Matrix, Style
-from clairfin.documents.pdf.marks import MAX_MARK_SIZE
 from clairfin.documents.pdf.page import ASCENT, DESCENT, WHITE, Word
+from clairfin.documents.pdf.raised_marks import MAX_MARK_SIZE
 
 # Distances are in ems, but for those named in points.
 STEADY_POINTS = 0.5

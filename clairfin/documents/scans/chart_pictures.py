@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from clairfin.documents.charts.geometry import clusters
-from clairfin.documents.charts.labels import read_labels
+from clairfin.documents.charts.lettering import read_labels
 from clairfin.documents.charts.pictures import charts_from_labels
 from clairfin.documents.model import Chart
 from clairfin.documents.pdf.page import Page, Rect, Word, bounds, holds_centre

@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from clairfin.documents.model import Box, Place, Run, enclosing
-from clairfin.documents.pdf.layout import Block
-from clairfin.documents.scans.vision import SeenParagraph, SeenTable
+from clairfin.documents.pdf.text_blocks import Block
+from clairfin.documents.scans.page_reader import SeenParagraph, SeenTable
 from clairfin.documents.tables.grid import Grid, GridCell
 
 UNCONFIRMED = "[illegible]"

@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from clairfin.documents.model import Box, Chart
-from clairfin.documents.pdf.contents import Item, PageContents, contents_of, item_box
 from clairfin.documents.pdf.extract import extract_page
-from clairfin.documents.pdf.layout import Block
-from clairfin.documents.pdf.lines import pieces_of
 from clairfin.documents.pdf.page import Page, Rect, Word, holds_centre
+from clairfin.documents.pdf.page_contents import Item, PageContents, contents_of, item_box
 from clairfin.documents.pdf.pages import opened, page_image
-from clairfin.documents.pdf.tables.finder import find_tables
+from clairfin.documents.pdf.reading_order import pieces_of
+from clairfin.documents.pdf.tables.table_finder import find_tables
+from clairfin.documents.pdf.text_blocks import Block
 from clairfin.documents.pdf.visibility import is_figure
 from clairfin.documents.scans.confirm import UNCONFIRMED, Line, Witness, key
 from clairfin.documents.scans.doubts import CHART_CAPTION, evened, is_chart_debris

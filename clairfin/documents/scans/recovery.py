@@ -5,9 +5,9 @@ from pathlib import Path
 
 from clairfin.documents import limits
 from clairfin.documents.model import WHOLE_PAGE, Box
-from clairfin.documents.pdf.contents import Item, PageContents
-from clairfin.documents.pdf.layout import Block
+from clairfin.documents.pdf.page_contents import Item, PageContents
 from clairfin.documents.pdf.render import render_page
+from clairfin.documents.pdf.text_blocks import Block
 from clairfin.documents.scans.confirm import Line
 from clairfin.documents.scans.images import (
     Recovered,
@@ -17,8 +17,8 @@ from clairfin.documents.scans.images import (
     read_text_layer,
     read_whole,
 )
+from clairfin.documents.scans.page_reader import PageReader
 from clairfin.documents.scans.seen import read_seen
-from clairfin.documents.scans.vision import PageReader
 from clairfin.documents.workers import WorkerLost, in_child
 from clairfin.errors import DocumentError, ModelCallError
 

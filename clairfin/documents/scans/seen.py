@@ -5,10 +5,17 @@ from decimal import Decimal
 from itertools import combinations
 
 from clairfin.documents.model import Box, Chart, Place, Point, Series
-from clairfin.documents.pdf.contents import Item, item_box
-from clairfin.documents.pdf.layout import Block
+from clairfin.documents.pdf.page_contents import Item, item_box
+from clairfin.documents.pdf.text_blocks import Block
 from clairfin.documents.scans.confirm import Line, Witness, confirmed_block, confirmed_grid, key
-from clairfin.documents.scans.vision import PageReader, SeenChart, SeenPage, SeenPoint, SeenSeries, SeenTable
+from clairfin.documents.scans.page_reader import (
+    PageReader,
+    SeenChart,
+    SeenPage,
+    SeenPoint,
+    SeenSeries,
+    SeenTable,
+)
 from clairfin.documents.tables.agreement import AGREEING_SHARE
 from clairfin.documents.tables.grid import Grid
 from clairfin.finance.figures import parse_figure

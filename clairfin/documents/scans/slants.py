@@ -7,7 +7,7 @@ from typing import Any
 from PIL import Image
 
 from clairfin.documents.charts.geometry import centre_x, centre_y, clusters, pitch_of, spot, union
-from clairfin.documents.charts.labels import read_labels
+from clairfin.documents.charts.lettering import read_labels
 from clairfin.documents.pdf.page import Rect, Word
 from clairfin.documents.scans.confirm import UNCONFIRMED
 from clairfin.documents.scans.ocr import read_picture

@@ -4,7 +4,7 @@ import base64
 
 from pydantic import BaseModel
 
-from clairfin.documents.scans.vision import PageReader, SeenChart, SeenPage, SeenParagraph, SeenTable
+from clairfin.documents.scans.page_reader import PageReader, SeenChart, SeenPage, SeenParagraph, SeenTable
 from clairfin.errors import ModelSetupError
 from clairfin.library.disk import key_of
 from clairfin.prompts import prompt

@@ -9,7 +9,7 @@ import pytest
 
 from clairfin.documents import limits
 from clairfin.documents.model import Box
-from clairfin.documents.pdf import pages, reader, shapes
+from clairfin.documents.pdf import pages, painting, reader
 from clairfin.documents.pdf.render import render_page
 from clairfin.documents.reading import read_document
 from clairfin.documents.workers import WorkerLost, in_child, stop_idle_workers
@@ -85,7 +85,7 @@ def test_a_file_that_unpacks_past_the_limit_is_refused(tmp_path, monkeypatch):
 
 
 def test_a_page_past_the_object_limit_is_not_read(report, monkeypatch):
-    monkeypatch.setattr(shapes, "MAX_PAGE_OBJECTS", 5)
+    monkeypatch.setattr(painting, "MAX_PAGE_OBJECTS", 5)
     [page] = pages.read_pages(report, report.name, [1])
     assert page.failure.startswith("it has more than 5 objects")
 

@@ -5,9 +5,9 @@ from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFont
 
 from clairfin.documents.model import Box, Run
+from clairfin.documents.pdf.broken_words import Speller
 from clairfin.documents.pdf.glyphs import UNMAPPED
-from clairfin.documents.pdf.layout import Block
-from clairfin.documents.pdf.spelling import Speller
+from clairfin.documents.pdf.text_blocks import Block
 from clairfin.documents.reading import read_document
 from tests.support.pdfs import SALES, drawn
 

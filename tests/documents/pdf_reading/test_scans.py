@@ -8,9 +8,7 @@ from clairfin.documents.model import WHOLE_PAGE, Box
 from clairfin.documents.pdf.page import Page, Word
 from clairfin.documents.reading import ReadOptions, read_document
 from clairfin.documents.scans.confirm import Witness
-from clairfin.documents.scans.seen import read_seen
-from clairfin.documents.scans.triage import scan_kind
-from clairfin.documents.scans.vision import (
+from clairfin.documents.scans.page_reader import (
     SeenChart,
     SeenPage,
     SeenParagraph,
@@ -18,6 +16,8 @@ from clairfin.documents.scans.vision import (
     SeenSeries,
     SeenTable,
 )
+from clairfin.documents.scans.seen import read_seen
+from clairfin.documents.scans.triage import scan_kind
 from clairfin.errors import ModelCallError
 from tests.support.pdfs import HEIGHT, SALES, drawn, page_image, sales_report, scanned
 

@@ -4,7 +4,7 @@ from collections import Counter
 import pytest
 
 from clairfin.documents.pdf.tables.continued import carry_over
-from clairfin.documents.pdf.tables.finder import find_tables
+from clairfin.documents.pdf.tables.table_finder import find_tables
 from tests.support.typeset import Sheet
 
 TEXTS = [

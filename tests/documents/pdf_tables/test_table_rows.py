@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from clairfin.documents.pdf.tables.finder import find_tables
+from clairfin.documents.pdf.tables.table_finder import find_tables
 from tests.support.typeset import Sheet, body, headers
 
 EDGES = (400, 480)

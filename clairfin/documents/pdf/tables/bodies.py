@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from clairfin.documents.pdf.tables.lines import Line, gap_between
-from clairfin.documents.pdf.tables.phrases import Phrase
+from clairfin.documents.pdf.tables.cell_phrases import Phrase
+from clairfin.documents.pdf.tables.phrase_lines import Line, gap_between
 from clairfin.finance.period_parser import find_periods
 
 # In ems.

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from clairfin.documents.pdf.tables.headers import is_aside
+from clairfin.documents.pdf.tables.cell_phrases import Phrase, phrase_of
+from clairfin.documents.pdf.tables.header_lines import is_aside
 from clairfin.documents.pdf.tables.lattice import Lattice
-from clairfin.documents.pdf.tables.lines import lines_of
-from clairfin.documents.pdf.tables.phrases import Phrase, phrase_of
-from clairfin.documents.pdf.tables.surroundings import starts_note
+from clairfin.documents.pdf.tables.phrase_lines import lines_of
+from clairfin.documents.pdf.tables.titles_and_notes import starts_note
 
 MIN_LIST = 3
 

@@ -1,8 +1,8 @@
 """A quick look that spares pages of prose the search for tables."""
 
 from clairfin.documents.pdf.page import Page, Word
+from clairfin.documents.pdf.tables.cell_phrases import CELL_GAP
 from clairfin.documents.pdf.tables.ladders import MIN_RUNG_POINTS, MIN_RUNGS
-from clairfin.documents.pdf.tables.phrases import CELL_GAP
 from clairfin.documents.pdf.tables.rules import MAX_THICKNESS, MIN_LENGTH
 
 _FIGURE_STARTS = frozenset("0123456789$€£(-−–—")

@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from clairfin.documents.pdf.tables.columns import Column
-from clairfin.documents.pdf.tables.phrases import Phrase, phrase_of
+from clairfin.documents.pdf.tables.cell_phrases import Phrase, phrase_of
+from clairfin.documents.pdf.tables.column_edges import Column
 from clairfin.documents.pdf.tables.rules import Ruling
 
 # In ems.

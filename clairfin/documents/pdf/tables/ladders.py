@@ -3,8 +3,8 @@
 from bisect import bisect
 from itertools import pairwise
 
+from clairfin.documents.pdf.tables.cell_phrases import Phrase
 from clairfin.documents.pdf.tables.lattice import TOUCH_POINTS, Lattice
-from clairfin.documents.pdf.tables.phrases import Phrase
 from clairfin.documents.pdf.tables.rules import Rule, Ruling
 
 MIN_RUNGS = 4

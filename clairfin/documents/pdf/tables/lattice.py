@@ -4,7 +4,7 @@ from bisect import bisect
 from dataclasses import dataclass
 from itertools import pairwise
 
-from clairfin.documents.pdf.tables.phrases import Phrase
+from clairfin.documents.pdf.tables.cell_phrases import Phrase
 from clairfin.documents.pdf.tables.rules import Rule, Ruling
 
 TOUCH_POINTS = 2.5

@@ -4,8 +4,8 @@ import re
 from itertools import pairwise
 
 from clairfin.documents.pdf.page import bounds
-from clairfin.documents.pdf.tables.columns import Column
-from clairfin.documents.pdf.tables.lines import Line
+from clairfin.documents.pdf.tables.column_edges import Column
+from clairfin.documents.pdf.tables.phrase_lines import Line
 
 MIN_FILLED = 0.3
 MIN_RISING = 0.8

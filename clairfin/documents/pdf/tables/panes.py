@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
 from clairfin.documents.pdf.page import bounds
-from clairfin.documents.pdf.tables.lines import Line, gap_between, lines_of
-from clairfin.documents.pdf.tables.phrases import Phrase
+from clairfin.documents.pdf.tables.cell_phrases import Phrase
+from clairfin.documents.pdf.tables.phrase_lines import Line, gap_between, lines_of
 from clairfin.documents.pdf.tables.rules import Ruling
 
 MIN_ALIGNED = 3

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from statistics import median
 
 from clairfin.documents.pdf.page import Word
-from clairfin.documents.pdf.tables.phrases import Phrase, phrase_of
+from clairfin.documents.pdf.tables.cell_phrases import Phrase, phrase_of
 
 # In ems.
 MAX_MARK_GAP = 2.4

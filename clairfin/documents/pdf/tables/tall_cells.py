@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from clairfin.documents.pdf.tables.lines import Line, line_of
-from clairfin.documents.pdf.tables.phrases import Phrase
+from clairfin.documents.pdf.tables.cell_phrases import Phrase
+from clairfin.documents.pdf.tables.phrase_lines import Line, line_of
 from clairfin.documents.pdf.tables.rules import Ruling
 
 MAX_TALL_WORDS = 16

@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from clairfin.documents.charts.label_periods import periods_under
-from clairfin.documents.charts.series import dated, status_of, without_side
+from clairfin.documents.charts.series_points import dated, status_of, without_side
 from clairfin.documents.formats.office.charts.plotted import ChartSpace, Mark, Plotted
 from clairfin.documents.formats.office.charts.scales import Scaling, label_reading, scaling_of
 from clairfin.documents.model import Point, Series

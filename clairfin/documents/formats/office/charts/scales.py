@@ -6,7 +6,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
-from clairfin.documents.charts.series import completed
+from clairfin.documents.charts.series_points import completed
 from clairfin.documents.charts.unit_notes import is_money
 from clairfin.documents.formats.office.charts.plotted import Mark, Plotted, Unclear
 from clairfin.documents.formats.office.number_formats import Display

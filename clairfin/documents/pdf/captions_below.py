@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from clairfin.documents.pdf.contents import Item, PageContents, item_box
-from clairfin.documents.pdf.layout import Block
+from clairfin.documents.pdf.page_contents import Item, PageContents, item_box
 from clairfin.documents.pdf.tables.continued import runs_on
-from clairfin.documents.pdf.tables.surroundings import is_numbered_title
+from clairfin.documents.pdf.tables.titles_and_notes import is_numbered_title
+from clairfin.documents.pdf.text_blocks import Block
 from clairfin.documents.tables.grid import Grid
 
 MAX_GAP = 0.04

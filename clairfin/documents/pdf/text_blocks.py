@@ -8,7 +8,6 @@ from operator import attrgetter
 from typing import Literal
 
 from clairfin.documents.model import Box, Origin, PassageKind, Run, enclosing
-from clairfin.documents.pdf.lines import Piece, columns_of, exhibit_piece, gap_between, pieces_of, strips_of
 from clairfin.documents.pdf.page import Page, Rect, Word, bounds
 from clairfin.documents.pdf.paragraphs import (
     BULLET,
@@ -23,6 +22,14 @@ from clairfin.documents.pdf.paragraphs import (
     paragraphs_of,
     text_line,
     text_lines,
+)
+from clairfin.documents.pdf.reading_order import (
+    Piece,
+    columns_of,
+    exhibit_piece,
+    gap_between,
+    pieces_of,
+    strips_of,
 )
 
 Edge = Literal["", "top", "bottom"]

@@ -17,7 +17,7 @@ from clairfin.documents.charts.geometry import (
     straight_fit,
     width,
 )
-from clairfin.documents.charts.labels import Label
+from clairfin.documents.charts.lettering import Label
 from clairfin.documents.charts.traces import Mark, Plot, Trace
 from clairfin.documents.pdf.page import holds_centre
 from clairfin.finance.units import RATE_SCALES, SCALE_FACTORS

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from clairfin.documents.pdf.tables.columns import Column, columns_under, is_band
+from clairfin.documents.pdf.tables.cell_phrases import Phrase
+from clairfin.documents.pdf.tables.column_edges import Column, columns_under, is_band
+from clairfin.documents.pdf.tables.header_lines import is_aside, stub_edge
 from clairfin.documents.pdf.tables.header_pieces import IN_LINE, LINKS, header_pieces
-from clairfin.documents.pdf.tables.headers import is_aside, stub_edge
-from clairfin.documents.pdf.tables.lines import Line, gap_between, line_of, numbers_columns
-from clairfin.documents.pdf.tables.phrases import Phrase
+from clairfin.documents.pdf.tables.phrase_lines import Line, gap_between, line_of, numbers_columns
 from clairfin.documents.pdf.tables.rules import Ruling
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import MONTH_NAMES

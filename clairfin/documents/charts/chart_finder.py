@@ -5,29 +5,29 @@ from dataclasses import replace
 
 from clairfin.documents.charts.axes import Axis
 from clairfin.documents.charts.axis_titles import take_lines_under, title_axes
-from clairfin.documents.charts.captions import CAPTION, Heading, read_heading, read_notes
-from clairfin.documents.charts.dates import as_titled, samples_of, timeline_of
+from clairfin.documents.charts.chart_titles import CAPTION, Heading, read_heading, read_notes
+from clairfin.documents.charts.data_labels import numbers_near, tie_by_axes
 from clairfin.documents.charts.found import TITLE_BREAK, FoundChart, with_multiples_joined
 from clairfin.documents.charts.geometry import grown, height, holds, union, width
 from clairfin.documents.charts.glyph_swatches import glyph_swatches
 from clairfin.documents.charts.grounds import with_white_shown, without_hidden
 from clairfin.documents.charts.ink import Ink, bars_among, sort_ink
 from clairfin.documents.charts.label_periods import in_era_of, periods_of, with_runs_in_full
-from clairfin.documents.charts.labels import Label, joined, read_labels, rows_of, without
+from clairfin.documents.charts.labelled_pies import LabelledPie, keyed_pie, labelled_pie, possible_pies
 from clairfin.documents.charts.late_starts import is_start_assumed
 from clairfin.documents.charts.legends import find_legends
-from clairfin.documents.charts.lines import read_markers
-from clairfin.documents.charts.naming import name_series, settle_unnamed
+from clairfin.documents.charts.lettering import Label, joined, read_labels, rows_of, without
+from clairfin.documents.charts.line_traces import read_markers
 from clairfin.documents.charts.panels import Panel, find_frames, find_plots, find_standing, may_hold_a_chart
 from clairfin.documents.charts.part_years import part_year_samples
 from clairfin.documents.charts.pies import Pie, find_pies
-from clairfin.documents.charts.printed import numbers_near, tie_by_axes
 from clairfin.documents.charts.projections import mark_projections
 from clairfin.documents.charts.rates import add_rate_row, name_by_title
-from clairfin.documents.charts.series import axis_title, choose_axes, series_of
-from clairfin.documents.charts.shares import LabelledPie, keyed_pie, labelled_pie, possible_pies
+from clairfin.documents.charts.series_names import name_series, settle_unnamed
+from clairfin.documents.charts.series_points import axis_title, choose_axes, series_of
 from clairfin.documents.charts.slices import label_wedges, pie_series
 from clairfin.documents.charts.standing import MIN_VALUES
+from clairfin.documents.charts.timelines import as_titled, samples_of, timeline_of
 from clairfin.documents.charts.traces import Plot, Trace
 from clairfin.documents.charts.unit_notes import stated_units
 from clairfin.documents.model import Chart, Series

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from clairfin.documents.pdf.layout import Block
+from clairfin.documents.pdf.text_blocks import Block
 
 MIN_MEMBERS = 4
 MAX_STEP = 3

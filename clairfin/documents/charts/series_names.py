@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from clairfin.documents.charts.axes import Axis
 from clairfin.documents.charts.callouts import name_in_place, name_stacks
-from clairfin.documents.charts.captions import CAPTION
+from clairfin.documents.charts.chart_titles import CAPTION
 from clairfin.documents.charts.geometry import (
     centre_y,
     distance,
@@ -17,11 +17,11 @@ from clairfin.documents.charts.geometry import (
     width,
 )
 from clairfin.documents.charts.ink import Ink
-from clairfin.documents.charts.labels import Label, without
 from clairfin.documents.charts.legends import SWATCH_GAP, Entry, fit, name_by_legend
-from clairfin.documents.charts.lines import height_at
+from clairfin.documents.charts.lettering import Label, without
+from clairfin.documents.charts.line_traces import height_at
 from clairfin.documents.charts.panels import Panel
-from clairfin.documents.charts.series import axis_title
+from clairfin.documents.charts.series_points import axis_title
 from clairfin.documents.charts.traces import Plot, Trace
 from clairfin.documents.pdf.page import Rect, holds_centre
 

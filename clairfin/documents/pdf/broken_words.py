@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from clairfin.documents.model import Chart, Run
 from clairfin.documents.pdf.glyphs import UNMAPPED
-from clairfin.documents.pdf.layout import Block
+from clairfin.documents.pdf.text_blocks import Block
 from clairfin.documents.tables.grid import Grid
 
 _WORD = re.compile(r"[a-z]+(?:-[a-z]+)*")

@@ -3,12 +3,17 @@
 from dataclasses import replace
 
 from clairfin.documents.pdf.page import Page, bounds
-from clairfin.documents.pdf.tables.cells import body_cells, header_cells, one_to_a_place
-from clairfin.documents.pdf.tables.columns import Column, columns_under, projected_columns, walled_columns
-from clairfin.documents.pdf.tables.lines import Line
-from clairfin.documents.pdf.tables.outline import Outline
+from clairfin.documents.pdf.tables.column_edges import (
+    Column,
+    columns_under,
+    projected_columns,
+    walled_columns,
+)
+from clairfin.documents.pdf.tables.extents import Outline
+from clairfin.documents.pdf.tables.grid_cells import body_cells, header_cells, one_to_a_place
+from clairfin.documents.pdf.tables.header_spans import Spanner
+from clairfin.documents.pdf.tables.phrase_lines import Line
 from clairfin.documents.pdf.tables.rules import Ruling
-from clairfin.documents.pdf.tables.spans import Spanner
 from clairfin.documents.tables.grid import Grid, GridCell
 
 DOUBTFUL_SHARE = 0.15

@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from clairfin.documents.pdf.page import Page, Rect, Word, bounds
-from clairfin.documents.pdf.tables.cells import cell_of, is_wrapped_figure, one_to_a_place
-from clairfin.documents.pdf.tables.columns import Column
+from clairfin.documents.pdf.tables.cell_phrases import Phrase
+from clairfin.documents.pdf.tables.column_edges import Column
 from clairfin.documents.pdf.tables.frames import Box, box_of, by_row, framed_tables
+from clairfin.documents.pdf.tables.grid_cells import cell_of, is_wrapped_figure, one_to_a_place
 from clairfin.documents.pdf.tables.ladders import find_ladders
 from clairfin.documents.pdf.tables.lattice import TOUCH_POINTS, Lattice, find_lattices
-from clairfin.documents.pdf.tables.lines import Line, lines_of, numbers_columns
 from clairfin.documents.pdf.tables.lookalikes import PAGE_HEADER
-from clairfin.documents.pdf.tables.phrases import Phrase
-from clairfin.documents.pdf.tables.rows import join_rows
+from clairfin.documents.pdf.tables.phrase_lines import Line, lines_of, numbers_columns
 from clairfin.documents.pdf.tables.rules import Ruling
+from clairfin.documents.pdf.tables.wrapped_rows import join_rows
 from clairfin.documents.tables.grid import Grid
 
 MAX_SPILL_GAP = 2.5

@@ -3,9 +3,9 @@
 import re
 
 from clairfin.documents.pdf.page import bounds
-from clairfin.documents.pdf.tables.columns import Column, is_band
-from clairfin.documents.pdf.tables.lines import Line, gap_between, line_of
-from clairfin.documents.pdf.tables.phrases import Phrase
+from clairfin.documents.pdf.tables.cell_phrases import Phrase
+from clairfin.documents.pdf.tables.column_edges import Column, is_band
+from clairfin.documents.pdf.tables.phrase_lines import Line, gap_between, line_of
 from clairfin.documents.pdf.tables.rules import Ruling
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.units import find_unit

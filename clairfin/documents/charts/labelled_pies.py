@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from clairfin.documents.charts.data_labels import rounding_of, value_of
 from clairfin.documents.charts.geometry import centre_x, centre_y, distance, grown, height, union, width
 from clairfin.documents.charts.ink import Ink
-from clairfin.documents.charts.labels import Label
-from clairfin.documents.charts.printed import rounding_of, value_of
+from clairfin.documents.charts.lettering import Label
 from clairfin.documents.charts.slice_labels import is_share, lines_of, names_of
 from clairfin.documents.charts.slices import share_points
 from clairfin.documents.model import Series

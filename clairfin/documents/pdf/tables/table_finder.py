@@ -3,18 +3,18 @@
 from dataclasses import dataclass, replace
 
 from clairfin.documents.pdf.page import Page, Rect, Word, bounds
-from clairfin.documents.pdf.tables.boxes import Boxed, boxed_tables
-from clairfin.documents.pdf.tables.cells import header_of, width_of
+from clairfin.documents.pdf.tables.boxed import Boxed, boxed_tables
+from clairfin.documents.pdf.tables.cell_phrases import Phrase, read_phrases, upended_phrases
+from clairfin.documents.pdf.tables.extents import Outline, outlines
 from clairfin.documents.pdf.tables.glance import may_hold_table
-from clairfin.documents.pdf.tables.headers import with_asides_unwrapped
-from clairfin.documents.pdf.tables.lines import Line, gap_between, lines_of
-from clairfin.documents.pdf.tables.outline import Outline, outlines
+from clairfin.documents.pdf.tables.grid_cells import header_of, width_of
+from clairfin.documents.pdf.tables.header_lines import with_asides_unwrapped
 from clairfin.documents.pdf.tables.panes import Pane, panes
-from clairfin.documents.pdf.tables.phrases import Phrase, read_phrases, upended_phrases
-from clairfin.documents.pdf.tables.readings import readings_of
+from clairfin.documents.pdf.tables.phrase_lines import Line, gap_between, lines_of
+from clairfin.documents.pdf.tables.rereading import readings_of
 from clairfin.documents.pdf.tables.rules import Ruling
 from clairfin.documents.pdf.tables.strays import with_strays_attached, without_misread_signs
-from clairfin.documents.pdf.tables.surroundings import notes_below, titles_above
+from clairfin.documents.pdf.tables.titles_and_notes import notes_below, titles_above
 from clairfin.documents.tables.grid import Grid
 
 MAX_STACKED_GAP = 5.0

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from clairfin.documents.pdf.tables.lines import Line, line_of
-from clairfin.documents.pdf.tables.phrases import NUMERAL, Phrase, phrase_of
+from clairfin.documents.pdf.tables.cell_phrases import NUMERAL, Phrase, phrase_of
+from clairfin.documents.pdf.tables.phrase_lines import Line, line_of
 from clairfin.documents.pdf.tables.rules import Ruling
 
 # In ems.

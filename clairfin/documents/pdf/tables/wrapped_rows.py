@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 
-from clairfin.documents.pdf.tables.columns import Column, columns_under
-from clairfin.documents.pdf.tables.lines import Line, gap_between, line_of
-from clairfin.documents.pdf.tables.phrases import Phrase
+from clairfin.documents.pdf.tables.cell_phrases import Phrase
+from clairfin.documents.pdf.tables.column_edges import Column, columns_under
+from clairfin.documents.pdf.tables.phrase_lines import Line, gap_between, line_of
 from clairfin.documents.pdf.tables.rules import Ruling
 from clairfin.documents.tables.brackets import RATE_LABEL
 

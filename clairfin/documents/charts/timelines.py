@@ -12,7 +12,7 @@ from typing import NamedTuple
 from clairfin.documents.charts.categories import Category
 from clairfin.documents.charts.geometry import clusters, grown, pitch_of, spot, straight_fit, union
 from clairfin.documents.charts.ink import Ink
-from clairfin.documents.charts.lines import POINT_RADIUS, height_at
+from clairfin.documents.charts.line_traces import POINT_RADIUS, height_at
 from clairfin.documents.charts.traces import Mark, Plot, Trace
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period, relabelled, shift

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from clairfin.documents.model import PassageKind
-from clairfin.documents.pdf.layout import Block
-from clairfin.documents.pdf.numbering import Member, bare_title, number_of, numbered_headings
+from clairfin.documents.pdf.numbered_headings import Member, bare_title, number_of, numbered_headings
 from clairfin.documents.pdf.paragraphs import BULLET, NUMBERING
+from clairfin.documents.pdf.text_blocks import Block
 from clairfin.documents.tables.marks import SOURCE_LINE
 from clairfin.documents.titles import CONTINUED
 

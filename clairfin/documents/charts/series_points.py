@@ -8,12 +8,12 @@ from decimal import Decimal
 from functools import lru_cache
 
 from clairfin.documents.charts.axes import Axis
-from clairfin.documents.charts.dates import Sample
+from clairfin.documents.charts.data_labels import axis_by_labels, measure
 from clairfin.documents.charts.ink import is_grey, same_colour
 from clairfin.documents.charts.label_periods import period_in
-from clairfin.documents.charts.labels import Label
-from clairfin.documents.charts.printed import axis_by_labels, measure
+from clairfin.documents.charts.lettering import Label
 from clairfin.documents.charts.rates import prints_rates
+from clairfin.documents.charts.timelines import Sample
 from clairfin.documents.charts.traces import Plot, Trace
 from clairfin.documents.model import Point, Series, Status
 from clairfin.documents.pdf.page import Page, holds_centre

@@ -4,8 +4,8 @@ import re
 from itertools import dropwhile
 
 from clairfin.documents.pdf.page import Rect
-from clairfin.documents.pdf.tables.lines import Line, gap_between, line_of
-from clairfin.documents.pdf.tables.phrases import Phrase
+from clairfin.documents.pdf.tables.cell_phrases import Phrase
+from clairfin.documents.pdf.tables.phrase_lines import Line, gap_between, line_of
 from clairfin.finance.units import find_unit
 
 # In ems.

@@ -11,7 +11,7 @@ from clairfin.documents.charts.geometry import (
     union,
     width,
 )
-from clairfin.documents.charts.labels import Label, joined, rows_of, without
+from clairfin.documents.charts.lettering import Label, joined, rows_of, without
 from clairfin.documents.pdf.page import Rect, holds_centre
 from clairfin.finance.units import find_unit
 

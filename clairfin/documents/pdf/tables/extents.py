@@ -4,20 +4,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from clairfin.documents.pdf.tables.bodies import Body, find_bodies, heads_columns
-from clairfin.documents.pdf.tables.columns import (
+from clairfin.documents.pdf.tables.cell_phrases import Phrase
+from clairfin.documents.pdf.tables.column_edges import (
     Column,
     aligned_columns,
     columns_under,
     with_crowded_figures_freed,
 )
-from clairfin.documents.pdf.tables.headers import find_header, is_aside, stub_edge
-from clairfin.documents.pdf.tables.lines import Line, gap_between, line_of
+from clairfin.documents.pdf.tables.header_lines import find_header, is_aside, stub_edge
 from clairfin.documents.pdf.tables.lookalikes import is_table
-from clairfin.documents.pdf.tables.phrases import Phrase
-from clairfin.documents.pdf.tables.rows import divided, join_rows
+from clairfin.documents.pdf.tables.phrase_lines import Line, gap_between, line_of
 from clairfin.documents.pdf.tables.rules import Ruling
-from clairfin.documents.pdf.tables.surroundings import starts_note
 from clairfin.documents.pdf.tables.tall_cells import TallCell, without_tall_cells
+from clairfin.documents.pdf.tables.titles_and_notes import starts_note
+from clairfin.documents.pdf.tables.wrapped_rows import divided, join_rows
 
 # In ems.
 MAX_TAIL_GAP = 1.3

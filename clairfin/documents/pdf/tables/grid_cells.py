@@ -6,10 +6,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from clairfin.documents.pdf.page import Page, bounds
-from clairfin.documents.pdf.tables.columns import Column, columns_under, is_band
-from clairfin.documents.pdf.tables.lines import Line
-from clairfin.documents.pdf.tables.phrases import Phrase
-from clairfin.documents.pdf.tables.spans import Head
+from clairfin.documents.pdf.tables.cell_phrases import Phrase
+from clairfin.documents.pdf.tables.column_edges import Column, columns_under, is_band
+from clairfin.documents.pdf.tables.header_spans import Head
+from clairfin.documents.pdf.tables.phrase_lines import Line
 from clairfin.documents.pdf.tables.tall_cells import TallCell
 from clairfin.documents.tables.grid import Grid, GridCell
 
