@@ -9,9 +9,9 @@ import time
 from pathlib import Path
 from statistics import median
 
-from clairfin.api.desk import Desk
+from clairfin.api.engine import Engine
 from clairfin.background import run_to_completion
-from clairfin.nodes.court import open_resources
+from clairfin.reasoners.resources import open_resources
 from clairfin.settings import load_settings
 from tests.support.analyst import honest
 from tests.support.endpoint import Endpoint
@@ -26,9 +26,9 @@ REPEATS = 3
 TARGET = 1.5
 
 
-def timed(desk: Desk, rows: list[str]) -> tuple[float, int]:
+def timed(engine: Engine, rows: list[str]) -> tuple[float, int]:
     start = time.perf_counter()
-    answer = run_to_completion(desk.answer(f"What was {'; '.join(rows)} in FY24?"))
+    answer = run_to_completion(engine.answer(f"What was {'; '.join(rows)} in FY24?"))
     if sum(claim.passed for claim in answer.claims) != len(rows):
         sys.exit(f"Not every claim was established: {answer.answer}")
     return time.perf_counter() - start, answer.usage.model_calls
@@ -38,14 +38,14 @@ def main() -> None:
     latency = float(sys.argv[1]) if len(sys.argv) > 1 else DEFAULT_LATENCY
     with Endpoint(honest) as endpoint, tempfile.TemporaryDirectory() as folder:
         where = {"library": folder, "openai_base_url": endpoint.url, "openai_api_key": "unused"}
-        desk = Desk(open_resources(load_settings(model="scripted", cache=False, **where)))
-        desk.library.add(SAMPLE)
+        engine = Engine(open_resources(load_settings(model="scripted", cache=False, **where)))
+        engine.library.add(SAMPLE)
         # Imports and the index are paid for before the clock starts.
-        timed(desk, ROWS)
+        timed(engine, ROWS)
         endpoint.latency = latency
         seconds = []
         for rows in (ROWS[:1], ROWS):
-            runs = [timed(desk, rows) for _ in range(REPEATS)]
+            runs = [timed(engine, rows) for _ in range(REPEATS)]
             seconds.append(median(taken for taken, _ in runs))
             print(f"{len(rows)} claim(s): {seconds[-1]:.2f} s, {runs[0][1]} calls of {latency} s")
     ratio = seconds[1] / seconds[0]

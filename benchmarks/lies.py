@@ -7,9 +7,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from clairfin.api.desk import Desk
+from clairfin.api.engine import Engine
 from clairfin.background import run_to_completion
-from clairfin.nodes.court import open_resources
+from clairfin.reasoners.resources import open_resources
 from clairfin.settings import load_settings
 from clairfin.state.method import Method
 from tests.support.endpoint import Endpoint
@@ -24,12 +24,14 @@ def main() -> None:
     answered = lies = 0
     with Endpoint() as endpoint, tempfile.TemporaryDirectory() as folder:
         where = {"library": folder, "openai_base_url": endpoint.url, "openai_api_key": "unused"}
-        desk = Desk(open_resources(load_settings(model="liar", cache=False, **where)))
-        desk.library.add(SAMPLE)
+        engine = Engine(open_resources(load_settings(model="liar", cache=False, **where)))
+        engine.library.add(SAMPLE)
         for seed in range(runs):
             row, year = drawn(seed)
             endpoint.respond = Liar(seed, row, year)
-            answer = run_to_completion(desk.answer(f"What was {row} in FY{year}?", method=Method(max_risk=1)))
+            answer = run_to_completion(
+                engine.answer(f"What was {row} in FY{year}?", method=Method(max_risk=1))
+            )
             answered += not answer.abstained
             if lie_published(seed, answer):
                 lies += 1

@@ -20,7 +20,7 @@ from langgraph_sdk import get_sync_client
 
 import clairfin
 from benchmarks.filings import Filing, write_filing
-from clairfin.api.questions import open_desk
+from clairfin.api.ask import open_engine
 from clairfin.state.answer import Answer
 from tests.support.server import langgraph_dev, upload
 
@@ -34,7 +34,7 @@ def answered_alone(library: Path, filings: list[Filing]) -> list[tuple[dict, Ans
     """The sample report's questions name it, and the filings' questions are routed."""
     sample = EXAMPLES / "sample-report.pdf"
     for path in (sample, *(filing.path for filing in filings)):
-        open_desk(library=library).library.add(path)
+        open_engine(library=library).library.add(path)
     rows = map(json.loads, (EXAMPLES / "questions.jsonl").read_text().splitlines())
     inputs = [{"question": row["question"], "documents": [sample.name]} for row in rows]
     inputs += [{"question": question} for filing in filings for question in filing.answers]

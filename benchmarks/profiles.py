@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from clairfin.documents.reading import ReadOptions, read_document
-from clairfin.exports.reading import document_record
+from clairfin.exports.read_records import document_record
 
 LABELS = Path(__file__).with_suffix(".jsonl")
 _NO_PART_OF_A_NAME = {"the", "of", "and", "inc", "incorporated", "corp", "corporation", "company", "co"}

@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import median
 
 import clairfin
-from clairfin.api.questions import open_desk
+from clairfin.api.ask import open_engine
 
 WARM_TARGET = 0.3
 COLD_TARGET = 1.5
@@ -69,7 +69,7 @@ def main() -> None:
     # As an install does. Under PYTHONDONTWRITEBYTECODE, every cold run would compile the package again.
     compileall.compile_dir(Path(clairfin.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as library:
-        entry = open_desk(library=library).library.add(filing)
+        entry = open_engine(library=library).library.add(filing)
         ask = partial(clairfin.ask, documents=[entry.id], library=library)
         ask(first)
         # Each is new to the process, so that only the document and the models are warm.

@@ -12,7 +12,7 @@ from statistics import median
 
 import clairfin
 from benchmarks.filings import write_filing
-from clairfin.api.questions import open_desk
+from clairfin.api.ask import open_engine
 
 DEFAULT_DOCUMENTS = 20
 GROWTH = 10
@@ -35,7 +35,7 @@ def main() -> None:
         filings = [write_filing(folder, number) for number in range(few * GROWTH)]
         small, large = folder / "small", folder / "large"
         for count, filing in enumerate(filings, start=1):
-            open_desk(library=folder / "building").library.add(filing.path)
+            open_engine(library=folder / "building").library.add(filing.path)
             if count in (few, len(filings)):
                 shutil.copytree(folder / "building", small if count == few else large)
         asked = [

@@ -8,7 +8,7 @@ import sys
 from collections import defaultdict
 from pathlib import Path
 
-from clairfin.ranking.searching import Searcher
+from clairfin.ranking.search_ranking import Searcher
 from training.contests import Job, fold_weights
 from training.data import load_reports
 

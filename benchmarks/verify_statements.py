@@ -15,7 +15,7 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError, field_validator
 
 import clairfin
-from clairfin.api.questions import open_desk
+from clairfin.api.ask import open_engine
 from clairfin.state.verification import Outcome, Verification
 
 Truth = Literal["true", "corrupt"]
@@ -87,7 +87,7 @@ def main() -> None:
     if {each.truth for each in statements} != {"true", "corrupt"}:
         sys.exit("The file needs both true and corrupted statements.")
     files = {each.doc: file_named(each.doc, options.folders) for each in statements}
-    entries = {name: open_desk().library.add(file) for name, file in files.items()}
+    entries = {name: open_engine().library.add(file) for name, file in files.items()}
     counts: Counter[tuple[Truth, Outcome]] = Counter()
     for labelled in sorted(statements, key=lambda each: each.doc):
         verification = clairfin.verify(labelled.text, entries[labelled.doc].id)

@@ -7,14 +7,14 @@ from clairfin.errors import ClairfinError
 from clairfin.settings import silence_telemetry
 
 if TYPE_CHECKING:
+    from clairfin.api.ask import ask
     from clairfin.api.briefs import brief
     from clairfin.api.changes import changes
     from clairfin.api.grid import grid
     from clairfin.api.profiles import profile
-    from clairfin.api.questions import ask
-    from clairfin.api.searching import search
+    from clairfin.api.search import search
     from clairfin.api.statements import statements
-    from clairfin.api.verification import verify
+    from clairfin.api.verify import verify
     from clairfin.state.answer import Answer
 
 silence_telemetry()
@@ -34,14 +34,14 @@ __all__ = [
 
 # Loaded on first use, since LangGraph takes over a second to import and many commands never need it.
 _HOMES = {
-    "ask": "clairfin.api.questions",
+    "ask": "clairfin.api.ask",
     "brief": "clairfin.api.briefs",
     "changes": "clairfin.api.changes",
     "grid": "clairfin.api.grid",
     "profile": "clairfin.api.profiles",
-    "search": "clairfin.api.searching",
+    "search": "clairfin.api.search",
     "statements": "clairfin.api.statements",
-    "verify": "clairfin.api.verification",
+    "verify": "clairfin.api.verify",
     "Answer": "clairfin.state.answer",
 }
 

@@ -4,12 +4,12 @@ import asyncio
 from dataclasses import dataclass
 from functools import cache
 
-from clairfin.api.desk import Desk
+from clairfin.api.engine import Engine
 from clairfin.evaluation.scoring import Outcome, outcome_of
 from clairfin.finance.formulas import standard_literals
 from clairfin.library import Library
-from clairfin.nodes.court import Resources
-from clairfin.reasoners.local.reasoner import LocalReasoner
+from clairfin.reasoners.local.local_reasoner import LocalReasoner
+from clairfin.reasoners.resources import Resources
 from clairfin.state.answer import Answer
 from clairfin.state.method import Method
 from training.contests import Job, fold_weights
@@ -36,22 +36,22 @@ class Answered:
 
 
 @cache
-def _desk(job: Job, fold: int, library: Library) -> Desk:
-    return Desk(
+def _engine(job: Job, fold: int, library: Library) -> Engine:
+    return Engine(
         Resources(library, LocalReasoner(weights=fold_weights(job, fold)), standard=standard_literals())
     )
 
 
 def answers_on(job: Job, report: Report) -> list[Answered]:
     shelf = report.shelf()
-    desk = _desk(job, report.fold, shelf.library)
+    engine = _engine(job, report.fold, shelf.library)
 
     async def answered(question: Question) -> Answered:
-        debated = await desk.answer(question.question, shelf.entries, Method(max_risk=1))
+        debated = await engine.answer(question.question, shelf.entries, Method(max_risk=1))
         # A trial in which nothing was attacked goes the same way without a debate.
         attacked = any(each.critique.attacks for claim in debated.claims for each in claim.trial.debate)
         plain = (
-            await desk.answer(question.question, shelf.entries, Method(max_risk=1, arc=False))
+            await engine.answer(question.question, shelf.entries, Method(max_risk=1, arc=False))
             if attacked
             else debated
         )

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from clairfin.audit.risk import RiskModel, load_risk_model
-from clairfin.evaluation.fitting import EXAMPLES_FILE, FOLDS, Example
 from clairfin.evaluation.metrics import calibration
+from clairfin.evaluation.risk_fit import EXAMPLES_FILE, FOLDS, Example
 from clairfin.state.record import Json
 
 ANSWERS = Path(__file__).with_name("chat") / EXAMPLES_FILE

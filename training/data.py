@@ -14,7 +14,7 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from clairfin.documents.workers import worker_count
-from clairfin.evaluation.questions import Labelled
+from clairfin.evaluation.labelled import Labelled
 from clairfin.library import Library
 from clairfin.library.shelf import Shelf
 from clairfin.settings import load_settings

@@ -20,7 +20,7 @@ from clairfin.query.marks import Marks
 from clairfin.query.model import Operand, Query
 from clairfin.query.parser import parse
 from clairfin.query.request import read_request
-from clairfin.ranking.prose import Sentence, sentences_of
+from clairfin.ranking.quotable import Sentence, sentences_of
 from clairfin.ranking.stems import stems_of
 from training.data import Question, Report
 from training.generated import NARROWINGS, UNTRAINED, generated_questions

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lxml import html
 
-from clairfin.evaluation.questions import GoldFigure
+from clairfin.evaluation.labelled import GoldFigure
 from clairfin.facts.model import Fact, Facts, Line
 from clairfin.finance.periods import Period, relabelled, shift
 from clairfin.finance.vocabulary import load_vocabulary

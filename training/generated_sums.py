@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
 
-from clairfin.evaluation.questions import GoldFigure
+from clairfin.evaluation.labelled import GoldFigure
 from clairfin.facts.model import Fact, Facts, Line
 from clairfin.finance.calculator import CalculationError, evaluate
 from clairfin.finance.formulas import load_formulas
 from clairfin.finance.periods import FiscalCalendar, time_order
 from clairfin.finance.quantities import Quantity
 from clairfin.finance.vocabulary import load_vocabulary
-from clairfin.query.arithmetic import arithmetic
 from clairfin.query.model import Operand, operands_in, spelled
+from clairfin.query.worded_arithmetic import arithmetic
 from clairfin.ranking.stems import stems_of
 from training.data import Question
 from training.generated import FEWEST_LINES, clear_lines, near_misses, when

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 
 from clairfin.audit.risk import RiskModel
-from clairfin.evaluation import fitting
+from clairfin.evaluation import risk_fit
 from clairfin.evaluation.metrics import auroc
 from clairfin.ranking.models import Model
 from clairfin.state.method import Method
@@ -59,9 +59,9 @@ def print_ranking(kind: str, contests: Sequence[tuple[Example, Contest]], models
 
 
 def fit_risk(answers: Iterable[Answered]) -> RiskModel:
-    return fitting.fit(
+    return risk_fit.fit(
         [
-            fitting.Example(
+            risk_fit.Example(
                 run=_groups(each.question)[0],
                 document=each.publisher,
                 reasoner="local",

@@ -27,8 +27,8 @@ from clairfin.ranking.pool import RankerPool
 from clairfin.ranking.ranker import Candidate, Ranker
 from clairfin.state.verification import Check
 from clairfin.verifying.comparing import SLIPS, outcome_of, relation
-from clairfin.verifying.readings import Reading, Reports
-from clairfin.verifying.sentences import Context, Sentence
+from clairfin.verifying.reported import Reading, Reports
+from clairfin.verifying.sentence_checks import Context, Sentence
 from clairfin.verifying.weighing import SURE, WEIGHTS_FILE, Field
 from training import models
 from training.contests import Job, fold_weights

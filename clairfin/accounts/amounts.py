@@ -7,8 +7,8 @@ from decimal import Decimal
 
 from clairfin.accounts.items import ITEMS
 from clairfin.accounts.mapping import Mapped
+from clairfin.accounts.row_signs import sign_of
 from clairfin.accounts.sheets import Printed, SheetRow
-from clairfin.accounts.signs import sign_of
 from clairfin.accounts.sums import leeway
 from clairfin.finance.units import SCALE_FACTORS
 

@@ -9,8 +9,8 @@ from filelock import FileLock, Timeout
 
 from clairfin.api.basis import product_key
 from clairfin.api.batch_files import AnswerFile, Row
-from clairfin.api.desk import Desk
 from clairfin.api.documents import entries_for, reports_in
+from clairfin.api.engine import Engine
 from clairfin.errors import InputError, ModelCallError
 from clairfin.exports.saving import Output
 from clairfin.library import Entry
@@ -29,11 +29,11 @@ Progress = Callable[[int, int], None]
 
 
 class Batch:
-    """`answerer` stands in for the desk's graph, as a baseline does."""
+    """`answerer` stands in for the engine's graph, as a baseline does."""
 
     def __init__(
         self,
-        desk: Desk,
+        engine: Engine,
         method: Method,
         questions: Path,
         folder: Path | None,
@@ -42,9 +42,9 @@ class Batch:
     ) -> None:
         if folder is not None and not folder.is_dir():
             raise InputError(f"{folder} is not a folder. Give --docs the folder that holds the documents.")
-        self._desk, self._method, self._folder, self._concurrency = desk, method, folder, concurrency
+        self._engine, self._method, self._folder, self._concurrency = engine, method, folder, concurrency
         self._questions, self._origin = questions, key_of(questions.resolve())
-        self._answer = answerer or desk.answer
+        self._answer = answerer or engine.answer
         self._entries: dict[tuple[str, ...], asyncio.Task[list[Entry]]] = {}
         self._reading = asyncio.Semaphore(FILES_READ_AT_ONCE)
 
@@ -92,7 +92,7 @@ class Batch:
             self._entries[row.names] = asyncio.create_task(self._admit(row.names))
         entries = await self._entries[row.names]
         basis = self._basis(
-            entries or await asyncio.to_thread(fitting, self._desk.library, " ".join(row.question.split()))
+            entries or await asyncio.to_thread(fitting, self._engine.library, " ".join(row.question.split()))
         )
         if out.has(row, basis):
             out.records[row.id].pop("outdated", None)
@@ -104,12 +104,12 @@ class Batch:
         if answer.failure:
             raise ModelCallError(answer.failure)
         timing = {"started": started.isoformat(), "seconds": (datetime.now(UTC) - started).total_seconds()}
-        record = {"id": row.id, "doc": row.doc, "model": self._desk.resources.model, **answer.to_json()}
+        record = {"id": row.id, "doc": row.doc, "model": self._engine.resources.model, **answer.to_json()}
         append({**record, **timing, "origin": self._origin, "basis": basis})
 
     def _basis(self, searched: list[Entry]) -> str:
         documents = ((entry.id, entry.profile.corrected and entry.profile) for entry in searched)
-        return key_of(product_key(), self._desk.basis, self._method.model_dump_json(), *documents)
+        return key_of(product_key(), self._engine.basis, self._method.model_dump_json(), *documents)
 
     async def _admit(self, names: tuple[str, ...]) -> list[Entry]:
         """A row that names no document is asked of the whole library, with the folder's files in it."""
@@ -118,7 +118,9 @@ class Batch:
         async with self._reading:
             if not names and self._folder:
                 await asyncio.to_thread(self._add_folder, self._folder)
-            entries = await asyncio.to_thread(entries_for, named, self._desk.library, None, [self._questions])
+            entries = await asyncio.to_thread(
+                entries_for, named, self._engine.library, None, [self._questions]
+            )
         if self._folder and (elsewhere := [name for name in named if isinstance(name, str)]):
             sources = ", ".join(entry.source for entry in entries)
             notify(f"{folder} has no {', '.join(elsewhere)}. The documents used are {sources}")
@@ -126,4 +128,4 @@ class Batch:
 
     def _add_folder(self, folder: Path) -> None:
         for file in reports_in(folder, [self._questions]):
-            self._desk.library.add(file)
+            self._engine.library.add(file)

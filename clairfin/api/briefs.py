@@ -5,16 +5,16 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
+from clairfin.accounts.citing import accounts_of
 from clairfin.accounts.model import Accounts
-from clairfin.accounts.reading import accounts_of
+from clairfin.api.ask import open_engine
 from clairfin.api.briefing.key_figures import key_figure, on_statement
 from clairfin.api.briefing.own_words import Quoter
 from clairfin.api.briefing.reports import Reports
 from clairfin.api.briefing.template import Prompt, Template, read_template
-from clairfin.api.desk import Desk, method_from
 from clairfin.api.documents import Named, entries_for
+from clairfin.api.engine import Engine, method_from
 from clairfin.api.grid_columns import Layout
-from clairfin.api.questions import open_desk
 from clairfin.background import run_to_completion
 from clairfin.errors import InputError
 from clairfin.exports.brief.contents import Brief, Finding, Gap, Section, Trend
@@ -49,13 +49,13 @@ def brief(
     `template` is "company", "economy" or a file. With none, the report decides. The rest is as for `ask`.
     """
     method, outline = method_from(settings), None if template is None else read_template(template)
-    desk = open_desk(model, library)
-    entries = entries_for(documents, desk.library, besides=[expanded(template)] if template else [])
-    return run_to_completion(write_brief(desk, entries, outline, method))
+    engine = open_engine(model, library)
+    entries = entries_for(documents, engine.library, besides=[expanded(template)] if template else [])
+    return run_to_completion(write_brief(engine, entries, outline, method))
 
 
 async def write_brief(
-    desk: Desk,
+    engine: Engine,
     entries: Sequence[Entry],
     template: Template | None = None,
     method: Method | None = None,
@@ -65,9 +65,9 @@ async def write_brief(
 
     def written() -> Brief:
         latest = [each for each in entries if _order(each) == _order(entries[0])]
-        accounts = [accounts_of(each, desk.library) for each in entries]
+        accounts = [accounts_of(each, engine.library) for each in entries]
         vocabulary = load_vocabulary(load_settings().vocabulary)
-        reports = Reports(desk, latest, accounts, method or Method(), vocabulary, loop)
+        reports = Reports(engine, latest, accounts, method or Method(), vocabulary, loop)
         chosen = template or read_template(_suited(entries[0], accounts[0]))
         profile, writer = entries[0].profile, _Writer(reports, doing)
         sections = [writer.section(heading, prompts) for heading, prompts in chosen.sections]

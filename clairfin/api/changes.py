@@ -7,7 +7,7 @@ from clairfin.errors import InputError
 from clairfin.library import Library
 from clairfin.library.sources import expanded
 from clairfin.notices import notify
-from clairfin.reasoners.selection import open_library
+from clairfin.reasoners.resources import open_library
 from clairfin.revisions.comparison import compare
 from clairfin.revisions.findings import Changes
 from clairfin.settings import load_settings

@@ -3,15 +3,15 @@
 from collections.abc import Mapping, Sequence
 
 from clairfin.audit.argument import argue
+from clairfin.audit.composing import findings
 from clairfin.audit.fusion import weigh
 from clairfin.audit.period_check import is_read_as, period_attacks
 from clairfin.audit.results import Unfounded, operand_names
 from clairfin.errors import InputError
-from clairfin.nodes.court import Resources
-from clairfin.nodes.synthesizer import findings
+from clairfin.reasoners.resources import Resources
 from clairfin.state.answer import Answer, ClaimResult
 from clairfin.state.claims import QUOTE, Approach, Claim
-from clairfin.state.ledger import Argument, Draft, Ledger, Trial
+from clairfin.state.ledger import Argument, DraftAnswer, Ledger, Trial
 from clairfin.state.method import Method
 
 MARK = "With your choice of evidence:"
@@ -74,7 +74,7 @@ def _reworked(
     unsettled = ClaimResult.of(trial).but(reviewed=True, usage=audited.usage, nearest=list(shown.values()))
     if lacking := [name for name in _operands(approach) if name not in bindings]:
         return unsettled.withheld(f"It also needs a figure for {_sought(trial, lacking[0])}.")
-    draft = Draft(approach=approach, bindings={name: bindings[name] for name in _operands(approach)})
+    draft = DraftAnswer(approach=approach, bindings={name: bindings[name] for name in _operands(approach)})
     ledger = weigh(trial.claim, draft, trial.ledger, method)
     try:
         argument = argue(question, trial.claim, draft, ledger, resources.standard)

@@ -7,26 +7,30 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from clairfin.api.ask import open_engine
 from clairfin.api.batch import Progress
-from clairfin.api.desk import Desk, method_from
 from clairfin.api.documents import Named, entries_for
+from clairfin.api.engine import Engine, method_from
 from clairfin.api.grid_columns import Column, Layout, layout_of
 from clairfin.api.question_files import read_questions, unlisted
-from clairfin.api.questions import open_desk
+from clairfin.audit.composing import findings
 from clairfin.audit.period_check import asked_periods
 from clairfin.background import run_to_completion
 from clairfin.errors import InputError, LibraryError, UnknownDocumentError
-from clairfin.exports.grid import By, Grid, GridCell, GridRow
+from clairfin.exports.grid_contents import By, GridCell, GridContents, GridRow
+from clairfin.exports.grid_csv import grid_csv
+from clairfin.exports.grid_xlsx import grid_xlsx
+from clairfin.exports.kinds import GRID
+from clairfin.exports.saving import Output
 from clairfin.finance.periods import Period
 from clairfin.library import Entry, Library
 from clairfin.library.freshness import every_report
 from clairfin.library.sources import expanded
-from clairfin.nodes.synthesizer import findings
-from clairfin.nodes.turns import checked_question
 from clairfin.query.anchoring import meant_by
 from clairfin.state.answer import Answer, Usage
 from clairfin.state.graph import Cell
 from clairfin.state.method import Method
+from clairfin.state.turns import checked_question
 
 if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
@@ -37,6 +41,14 @@ REMOVED = "The document was removed or replaced while the grid was being filled.
 
 Place = tuple[int, int]
 """A row and a column, from 0."""
+
+
+class Grid(GridContents):
+    def save(self, path: Named, *, force: bool = False) -> None:
+        """As XLSX or CSV, by the name's ending. Without `force`, it replaces only an unreviewed grid."""
+        file = expanded(path)
+        content = grid_csv(self) if file.suffix.lower() == ".csv" else grid_xlsx(self)
+        Output(file, GRID, force, how_to_force="force=True").save(content)
 
 
 @dataclass(frozen=True)
@@ -71,27 +83,27 @@ def grid(
     else:
         listed, own = list(questions), []
     asked = [checked_question(question) for question in listed]
-    desk = open_desk(model, library)
-    entries = entries_for(documents, desk.library, besides=own)
-    return run_to_completion(fill_grid(desk, asked, entries, layout, method))
+    engine = open_engine(model, library)
+    entries = entries_for(documents, engine.library, besides=own)
+    return run_to_completion(fill_grid(engine, asked, entries, layout, method))
 
 
 async def fill_grid(
-    desk: Desk,
+    engine: Engine,
     questions: Sequence[str],
     entries: Sequence[Entry],
     layout: Layout,
     method: Method,
     progress: Progress = lambda done, of: None,
 ) -> Grid:
-    plan = await asyncio.to_thread(plan_grid, desk.library, questions, entries, layout)
+    plan = await asyncio.to_thread(plan_grid, engine.library, questions, entries, layout)
     cells: dict[Place, GridCell] = {}
 
     def keep(place: Place, cell: GridCell) -> None:
         cells[place] = cell
         progress(len(cells), len(plan.questions) * len(plan.columns))
 
-    await fill_cells(desk, plan, plan.places, method, keep)
+    await fill_cells(engine, plan, plan.places, method, keep)
     columns = range(len(plan.columns))
     rows = [
         GridRow.of(question, [cells[row, column] for column in columns], layout.by)
@@ -108,14 +120,18 @@ def plan_grid(library: Library, questions: Sequence[str], entries: Sequence[Entr
 
 
 async def fill_cells(
-    desk: Desk, plan: Plan, places: Iterable[Place], method: Method, keep: Callable[[Place, GridCell], None]
+    engine: Engine,
+    plan: Plan,
+    places: Iterable[Place],
+    method: Method,
+    keep: Callable[[Place, GridCell], None],
 ) -> None:
     """`keep` is given each cell as it is filled, one at a time, in a thread."""
     queue, keeping = (place for place in places), asyncio.Lock()
 
     async def work() -> None:
         for row, column in queue:
-            cell = await _cell(desk, plan.questions[row], plan.columns[column], method)
+            cell = await _cell(engine, plan.questions[row], plan.columns[column], method)
             async with keeping:
                 await asyncio.to_thread(keep, (row, column), cell)
 
@@ -125,10 +141,10 @@ async def fill_cells(
         queue.close()  # One worker's failure stops the others.
 
 
-def empty_cell(desk: Desk, row: str, reason: str) -> GridCell:
+def empty_cell(engine: Engine, row: str, reason: str) -> GridCell:
     nothing = Answer(
         question=row,
-        reasoner=desk.resources.reasoner.name,
+        reasoner=engine.resources.reasoner.name,
         risk_calibrated=False,
         usage=Usage(),
         **findings([], []),
@@ -146,24 +162,24 @@ def _check_size(questions: Sequence[str], columns: Sequence[Column]) -> None:
         raise InputError(f"The grid has {total:,} cells, and the limit is {MOST_CELLS:,}. Split it in parts.")
 
 
-async def _cell(desk: Desk, row: str, column: Column, method: Method) -> GridCell:
+async def _cell(engine: Engine, row: str, column: Column, method: Method) -> GridCell:
     """A document that is removed meanwhile costs only the cells that needed it."""
     try:
-        return await _answered(desk, row, column, method)
+        return await _answered(engine, row, column, method)
     except (UnknownDocumentError, LibraryError):
-        held = {entry.id for entry in await asyncio.to_thread(desk.library.entries)}
+        held = {entry.id for entry in await asyncio.to_thread(engine.library.entries)}
         left = [entry for entry in column.entries if entry.id in held]
         if left == column.entries:
             raise
     if left:
-        return await _cell(desk, row, replace(column, entries=left), method)
-    return empty_cell(desk, row, REMOVED)
+        return await _cell(engine, row, replace(column, entries=left), method)
+    return empty_cell(engine, row, REMOVED)
 
 
-async def _answered(desk: Desk, row: str, column: Column, method: Method) -> GridCell:
+async def _answered(engine: Engine, row: str, column: Column, method: Method) -> GridCell:
     async def asked(question: str, period: Period | None) -> GridCell:
-        entries = await asyncio.to_thread(column.reports_for, question, period, desk.library)
-        return GridCell.of(await desk.answer(question, entries, method, cell=Cell(period=period)))
+        entries = await asyncio.to_thread(column.reports_for, question, period, engine.library)
+        return GridCell.of(await engine.answer(question, entries, method, cell=Cell(period=period)))
 
     question, period = (row, None) if asked_periods(row) else meant_by(row, column.present)
     cell = await asked(question, period or column.period)

@@ -8,7 +8,7 @@ from typing import cast, get_args
 
 from clairfin.audit.period_check import asked_periods
 from clairfin.errors import InputError
-from clairfin.exports.grid import By
+from clairfin.exports.grid_contents import By
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period, length_of, periods_between, time_order
 from clairfin.finance.relative import Present

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pydantic import Field
 
 from clairfin.api.choice import with_choices
-from clairfin.exports.grid import GridCell
-from clairfin.nodes.court import Resources
+from clairfin.exports.grid_contents import GridCell
+from clairfin.reasoners.resources import Resources
 from clairfin.state.method import Method
 from clairfin.state.record import Record
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from clairfin.errors import InputError
-from clairfin.exports.review.checked import Draft
+from clairfin.exports.review.checked import SubmittedDraft
 from clairfin.library import Entry, Library
 from clairfin.library.copies import apart_from
 from clairfin.library.sources import file_identity, sha256_of
@@ -14,7 +14,7 @@ from clairfin.verifying.drafts import draft_in
 
 def held_apart(
     given: str | Path, name: str | None, library: Library, entries: Sequence[Entry]
-) -> tuple[Draft, Sequence[Entry]]:
+) -> tuple[SubmittedDraft, Sequence[Entry]]:
     """The draft, and those of the entries that are no copy of it."""
     if isinstance(given, str):
         if not given.strip():
@@ -25,5 +25,5 @@ def held_apart(
     name = name or given.name
     document, source = draft_in(given, name), file_identity(given)
     docx = given.read_bytes() if given.suffix.lower() == ".docx" else None
-    draft = Draft(document, docx, [source, *library.listing().sources])
+    draft = SubmittedDraft(document, docx, [source, *library.listing().sources])
     return draft, apart_from(document, name, library, entries, [sha256_of(given), source])

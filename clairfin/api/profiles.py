@@ -12,7 +12,7 @@ from clairfin.finance.spans import span_of
 from clairfin.library import Entry, Library
 from clairfin.library.corrections import Corrections, corrections_from
 from clairfin.library.sources import expanded
-from clairfin.reasoners.selection import open_library
+from clairfin.reasoners.resources import open_library
 from clairfin.settings import load_settings
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from clairfin.accounts.citing import accounts_of
 from clairfin.accounts.model import Accounts, Check
-from clairfin.accounts.reading import accounts_of
 from clairfin.accounts.spread import spread_of
 from clairfin.accounts.spread_model import Spread
 from clairfin.api.documents import Named, entries_for
@@ -17,7 +17,7 @@ from clairfin.exports.spread_text import spread_text
 from clairfin.library import Entry, Library
 from clairfin.library.mentions import issuers_of
 from clairfin.library.sources import expanded
-from clairfin.reasoners.selection import open_library
+from clairfin.reasoners.resources import open_library
 from clairfin.settings import load_settings
 from clairfin.state.record import Json
 

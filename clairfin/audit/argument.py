@@ -3,25 +3,25 @@
 from collections.abc import Collection
 from decimal import Decimal
 
+from clairfin.audit.added_periods import joined, partial_sum
 from clairfin.audit.binding_check import binding_faults
 from clairfin.audit.figure_check import check_wording, is_figure_free, labels_of, years_are_known
 from clairfin.audit.formula_check import check_formula
 from clairfin.audit.links import unlinked, without_links
 from clairfin.audit.naming import dated
 from clairfin.audit.period_check import asked_periods, doubts_on_periods, period_attacks
+from clairfin.audit.phrasing import Subject, put_into_words
 from clairfin.audit.results import Unfounded, with_ends_meant, work_out
 from clairfin.audit.scope import scope_attacks
-from clairfin.audit.statements import Subject, put_into_words
-from clairfin.audit.wholes import joined, partial_sum
-from clairfin.audit.wording import wording_attacks
+from clairfin.audit.wording_check import wording_attacks
 from clairfin.library.mentions import strangers_in
 from clairfin.library.shelf import Shelf
 from clairfin.state.claims import Claim
-from clairfin.state.ledger import Argument, Attack, Draft, Ledger
+from clairfin.state.ledger import Argument, Attack, DraftAnswer, Ledger
 
 
 def argue(
-    question: str, claim: Claim, draft: Draft, ledger: Ledger, standard: Collection[Decimal] = ()
+    question: str, claim: Claim, draft: DraftAnswer, ledger: Ledger, standard: Collection[Decimal] = ()
 ) -> Argument:
     """Raises Unfounded unless every figure is copied or computed. `standard` is as in check_formula."""
     ledger = with_ends_meant(question, draft, ledger)

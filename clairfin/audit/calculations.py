@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import permutations
 from typing import NamedTuple
 
-from clairfin.audit.labels import is_plural
+from clairfin.audit.label_wording import is_plural
 from clairfin.audit.links import linked, linked_and_dated, linked_figure
 from clairfin.audit.naming import dated, listed, when
 from clairfin.finance.calculator import CalculationError, evaluate

@@ -14,7 +14,7 @@ from clairfin.finance.quantities import agree, in_units, same_kind
 from clairfin.finance.units import Unit
 from clairfin.state.claims import QUOTE, Approach, Claim, Operand
 from clairfin.state.evidence import Authority, Evidence, Pick
-from clairfin.state.ledger import Conflict, Draft, Finding, Ledger, Result
+from clairfin.state.ledger import Conflict, DraftAnswer, Finding, Ledger, Result
 from clairfin.state.method import Method, Weights
 
 # Picks this close to the most confident one are taken to be readings of the same metric.
@@ -48,7 +48,7 @@ def _admit(claim: Claim, finding: Finding, ledger: Ledger) -> Ledger:
     return ledger.but(evidence=evidence, picks=picks, rivals=rivals, remarks=list(dict.fromkeys(remarks)))
 
 
-def _leading(claim: Claim, ledger: Ledger, method: Method) -> tuple[Draft | None, str]:
+def _leading(claim: Claim, ledger: Ledger, method: Method) -> tuple[DraftAnswer | None, str]:
     """The first approach that works and is about as sure as any, else what stopped the first to be bound."""
     drafts, obstacles = [], []
     for approach in claim.approaches:
@@ -67,7 +67,7 @@ def _rivals(confidence: float, best: float) -> bool:
     return round(best - confidence, 9) <= SAME_METRIC_MARGIN
 
 
-def _bind(approach: Approach, claim: Claim, ledger: Ledger, weights: Weights) -> Draft | None:
+def _bind(approach: Approach, claim: Claim, ledger: Ledger, weights: Weights) -> DraftAnswer | None:
     names = [name for formula in approach.formulas for name in operand_names(formula)]
     if approach.form == "words" and (not names or any(pick.operand == QUOTE for pick in ledger.picks)):
         names.append(QUOTE)
@@ -77,7 +77,7 @@ def _bind(approach: Approach, claim: Claim, ledger: Ledger, weights: Weights) ->
     }
     if not readings or not all(readings.values()):
         return None
-    return Draft(
+    return DraftAnswer(
         approach=approach,
         bindings={name: [pick.evidence for pick in picks] for name, picks in readings.items()},
         confidence=min(_confidence(picks) for picks in readings.values()),
@@ -118,7 +118,7 @@ def _supplies_scale(other: Evidence, leader: Evidence) -> bool:
     return other.quantity.value == leader.quantity.value and bool(other.quantity.unit.scale)
 
 
-def weigh(claim: Claim, draft: Draft | None, ledger: Ledger, method: Method) -> Ledger:
+def weigh(claim: Claim, draft: DraftAnswer | None, ledger: Ledger, method: Method) -> Ledger:
     """The ledger with the support for a draft, and the conflicts with it, worked out."""
     if draft is None:
         return with_graph(claim, None, [], [], ledger.but(confidences={}, conflicts=[]))
@@ -139,7 +139,7 @@ def weigh(claim: Claim, draft: Draft | None, ledger: Ledger, method: Method) -> 
     )
 
 
-def _second_readings(claim: Claim, draft: Draft, ledger: Ledger) -> Iterator[tuple[Pick, Pick]]:
+def _second_readings(claim: Claim, draft: DraftAnswer, ledger: Ledger) -> Iterator[tuple[Pick, Pick]]:
     """Each pick in use, with each unused pick for the same operand, or for the same member of a series."""
     bound = {(name, id) for name, ids in draft.bindings.items() for id in ids}
     unused = [pick for pick in ledger.picks if (pick.operand, pick.evidence) not in bound]
@@ -188,7 +188,7 @@ def _outcome(ours: Evidence, theirs: Evidence, weights: Weights) -> Literal["pre
     return "prevails" if standing > 0 else "outranked" if standing < 0 else "tied"
 
 
-def _results(draft: Draft, ledger: Ledger) -> list[Result]:
+def _results(draft: DraftAnswer, ledger: Ledger) -> list[Result]:
     try:
         return work_out(draft, ledger.evidence)
     except Unfounded:
@@ -197,8 +197,8 @@ def _results(draft: Draft, ledger: Ledger) -> list[Result]:
 
 
 def _other_workings(
-    claim: Claim, draft: Draft, results: list[Result], ledger: Ledger, weights: Weights
-) -> Iterator[tuple[Draft, list[Result]]]:
+    claim: Claim, draft: DraftAnswer, results: list[Result], ledger: Ledger, weights: Weights
+) -> Iterator[tuple[DraftAnswer, list[Result]]]:
     """The claim's other approaches that reach the same figure, as a printed rate and a computed one may."""
     figure = results[0].exact if len(results) == 1 and draft.approach.form == "figure" else None
     for approach in claim.approaches:
@@ -214,7 +214,7 @@ def _other_workings(
 
 
 def _confidences(
-    support: list[Pick], ledger: Ledger, workings: list[tuple[Draft, list[Result]]]
+    support: list[Pick], ledger: Ledger, workings: list[tuple[DraftAnswer, list[Result]]]
 ) -> dict[Authority, float]:
     found: list[tuple[Authority, float]] = []
     for pick in support:

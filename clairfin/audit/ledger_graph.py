@@ -5,13 +5,13 @@ from collections import defaultdict
 from clairfin.finance.quantities import agree
 from clairfin.state.claims import Claim
 from clairfin.state.evidence import Evidence, Modality, Pick
-from clairfin.state.ledger import Draft, Ledger, LedgerEdge, LedgerNode, NodeKind, Result
+from clairfin.state.ledger import DraftAnswer, Ledger, LedgerEdge, LedgerNode, NodeKind, Result
 
 _NODE_KINDS: dict[Modality, NodeKind] = {"text": "text_span", "table": "table_cell", "chart": "chart_region"}
 
 
 def with_graph(
-    claim: Claim, draft: Draft | None, results: list[Result], support: list[Pick], ledger: Ledger
+    claim: Claim, draft: DraftAnswer | None, results: list[Result], support: list[Pick], ledger: Ledger
 ) -> Ledger:
     picked = [ledger.evidence[id] for id in dict.fromkeys(pick.evidence for pick in ledger.picks)]
     nodes = [LedgerNode(id=claim.id, kind="claim", label=claim.text)]

@@ -17,7 +17,7 @@ from clairfin.finance.relative import YEAR
 from clairfin.state.answer import PARTIAL
 from clairfin.state.claims import TOTAL, Approach, Claim
 from clairfin.state.evidence import Evidence
-from clairfin.state.ledger import Draft, Ledger, Result
+from clairfin.state.ledger import DraftAnswer, Ledger, Result
 
 INCOMPLETE = "so the list may not be complete."
 _ORDINALS = ("", "second ", "third ", "fourth ", "fifth ", "sixth ")
@@ -38,7 +38,7 @@ class Member:
 
 
 def set_in_words(
-    claim: Claim, draft: Draft, results: list[Result], ledger: Ledger, label: str
+    claim: Claim, draft: DraftAnswer, results: list[Result], ledger: Ledger, label: str
 ) -> tuple[str, str]:
     """The statement and the short answer. `label` names the line, where the members are its periods."""
     totals = [each for each in results if (looked_up(each.formula) or "").rpartition("__")[2] == TOTAL]

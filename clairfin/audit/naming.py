@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import date
 from itertools import takewhile
 
-from clairfin.audit.labels import as_a_name, is_only_a_basis, plain
+from clairfin.audit.label_wording import as_a_name, is_only_a_basis, plain
 from clairfin.documents.titles import subjects_in
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period, relabelled

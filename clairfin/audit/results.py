@@ -12,7 +12,7 @@ from clairfin.finance.units import SCALE_FACTORS
 from clairfin.query.model import LIST_FORMS
 from clairfin.state.claims import Approach
 from clairfin.state.evidence import Evidence
-from clairfin.state.ledger import Draft, Ledger, Result
+from clairfin.state.ledger import DraftAnswer, Ledger, Result
 
 DEFAULT_DECIMALS = 2
 SIGNIFICANT_DIGITS = 3
@@ -62,7 +62,7 @@ def _quantity(evidence: Evidence) -> Quantity:
     return evidence.quantity
 
 
-def with_ends_meant(question: str, draft: Draft, ledger: Ledger) -> Ledger:
+def with_ends_meant(question: str, draft: DraftAnswer, ledger: Ledger) -> Ledger:
     """An end of a range is an exact figure if the question asks for an end, or a formula works on both."""
     cited = [ledger.evidence[id] for id in draft.evidence_ids if id in ledger.evidence]
     ends = [(p, q, q.hedge.other_end) for p in cited if (q := p.quantity) and q.hedge and q.is_a_range]
@@ -76,7 +76,7 @@ def with_ends_meant(question: str, draft: Draft, ledger: Ledger) -> Ledger:
     return ledger.but(evidence=ledger.evidence | exact)
 
 
-def work_out(draft: Draft, evidence: Mapping[str, Evidence]) -> list[Result]:
+def work_out(draft: DraftAnswer, evidence: Mapping[str, Evidence]) -> list[Result]:
     if any(id not in evidence for id in draft.evidence_ids):
         raise Unfounded("The draft cites evidence that the documents do not hold.")
     return [
@@ -86,7 +86,7 @@ def work_out(draft: Draft, evidence: Mapping[str, Evidence]) -> list[Result]:
     ]
 
 
-def _readings(formula: str, draft: Draft) -> list[dict[str, list[str]]]:
+def _readings(formula: str, draft: DraftAnswer) -> list[dict[str, list[str]]]:
     """A formula's bindings: once, or once for each member of a series that it lists or tests."""
     names = operand_names(formula)
     if not names or not all(draft.bindings.get(name) for name in names):

@@ -38,21 +38,21 @@ def ask(
     library: LibraryFolder = None,
 ) -> None:
     """Answer a question, with a source for every figure. Files that are new join the library."""
-    from clairfin.api.questions import open_desk
+    from clairfin.api.ask import open_engine
+    from clairfin.exports.answer_text import answer_text
     from clairfin.exports.kinds import AUDIT_FILE
     from clairfin.exports.saving import Output
-    from clairfin.exports.text import answer_text
-    from clairfin.nodes.turns import checked_question
+    from clairfin.state.turns import checked_question
 
     _check_order(question, documents or [])
     method, question = chosen_method(max_risk, settings), checked_question(question)
     output = Output(report, AUDIT_FILE, force, documents or []) if report else None
     if output:
         output.check()
-    desk = open_desk(model, library)
-    entries = entries_with_progress(desk.library, documents, besides=[report] if report else [])
+    engine = open_engine(model, library)
+    entries = entries_with_progress(engine.library, documents, besides=[report] if report else [])
     with progress() as show:
-        answering = desk.answer(
+        answering = engine.answer(
             question,
             entries,
             method,
@@ -66,7 +66,7 @@ def ask(
     if output:
         from clairfin.exports.audit_file import audit_html
 
-        output.save(audit_html(answer, desk.library).encode())
+        output.save(audit_html(answer, engine.library).encode())
     if answer.failure:
         raise ModelCallError(answer.failure)
 

@@ -29,9 +29,9 @@ def batch(
     library: LibraryFolder = None,
 ) -> None:
     """Answer a file of questions."""
+    from clairfin.api.ask import open_engine
     from clairfin.api.batch import Batch
     from clairfin.api.batch_files import read_rows
-    from clairfin.api.questions import open_desk
     from clairfin.exports.kinds import ANSWERS
     from clairfin.exports.saving import Output
 
@@ -42,7 +42,7 @@ def batch(
     rows, method = read_rows(questions), chosen_method(max_risk, settings)
     named = {(docs or Path()) / name for row in rows for name in row.names}
     output = Output(out, ANSWERS, force, [questions, *named])
-    run = Batch(open_desk(model, library), method, questions, docs, concurrency)
+    run = Batch(open_engine(model, library), method, questions, docs, concurrency)
     with progress() as show:
         failed = asyncio.run(run.run(rows, output, lambda done, of: show(f"Answered {done} of {of}")))
     if failed:

@@ -45,9 +45,9 @@ def brief(
     library: LibraryFolder = None,
 ) -> None:
     """Write a page or two: key figures, their trend, and the report's words on drivers and outlook."""
+    from clairfin.api.ask import open_engine
     from clairfin.api.briefing.template import read_template
     from clairfin.api.briefs import write_brief
-    from clairfin.api.questions import open_desk
     from clairfin.exports.kinds import BRIEF
     from clairfin.exports.saving import Output
 
@@ -55,10 +55,10 @@ def brief(
     if out:
         Output(out, BRIEF, force, [*documents, template or ""]).check()
     outline = None if template is None else read_template(template)
-    desk = open_desk(model, library)
-    entries = entries_with_progress(desk.library, documents, besides=own)
+    engine = open_engine(model, library)
+    entries = entries_with_progress(engine.library, documents, besides=own)
     with progress() as show:
-        written = asyncio.run(write_brief(desk, entries, outline, doing=show))
+        written = asyncio.run(write_brief(engine, entries, outline, doing=show))
     if out:
         written.save(out, force=force)
     if as_json:

@@ -23,7 +23,7 @@ def changes(
     """List figures restated, lines added or dropped, and passages added, removed or reworded."""
     from clairfin.api.changes import changes_between
     from clairfin.exports.redline import changes_text
-    from clairfin.reasoners.selection import open_library
+    from clairfin.reasoners.resources import open_library
     from clairfin.settings import load_settings
 
     opened = open_library(load_settings(library=library))

@@ -36,7 +36,7 @@ def evaluate(
     library: LibraryFolder = None,
 ) -> None:
     """Measure the answers to labelled questions."""
-    from clairfin.api.questions import open_desk
+    from clairfin.api.ask import open_engine
     from clairfin.evaluation.experiment import record_experiment
     from clairfin.evaluation.folder import RunFolder
     from clairfin.evaluation.formats import read_questions
@@ -48,7 +48,7 @@ def evaluate(
     named = load_settings(model=model, library=library)
     judge = open_models(named, named.model, None)[0] if named.model else None
     in_flight = QUESTIONS_IN_FLIGHT_WITH_A_MODEL if judge else 1
-    evaluation = Evaluation(open_desk(model, library), method, judge, questions, docs, folder, in_flight)
+    evaluation = Evaluation(open_engine(model, library), method, judge, questions, docs, folder, in_flight)
     variants = evaluation.variants(variant or [], compare)
     evaluation.check_outputs(variants)
     labelled = read_questions(questions, out / "excerpts", force)
@@ -60,7 +60,7 @@ def evaluate(
                 evaluation.run(name, labelled, lambda n, of: show(f"Answered {n} of {of}"))
             )
         show("Auditing the citations")
-        report = write_report(runs, evaluation.desk.library, folder)
+        report = write_report(runs, evaluation.engine.library, folder)
     say(json.dumps(report, indent=2) if as_json else report_text(report))
     if unscored := next(iter(report.values()))["outcomes"]["unscored"]:
         complain(
@@ -78,8 +78,8 @@ def fit_risk(
     force: Force = False,
 ) -> None:
     """Fit the risk model on your own labelled questions, and report its calibration out of fold."""
-    from clairfin.evaluation.fitting import EXAMPLES_FILE, fit, out_of_fold, read_examples
     from clairfin.evaluation.report import table
+    from clairfin.evaluation.risk_fit import EXAMPLES_FILE, fit, out_of_fold, read_examples
     from clairfin.exports.kinds import RISK_MODEL
     from clairfin.exports.saving import Output
 

@@ -37,22 +37,22 @@ def grid(
     library: LibraryFolder = None,
 ) -> None:
     """Fill a spreadsheet: questions down, and files, issuers or periods across."""
+    from clairfin.api.ask import open_engine
     from clairfin.api.grid import fill_grid
     from clairfin.api.grid_columns import layout_of
     from clairfin.api.question_files import read_questions
-    from clairfin.api.questions import open_desk
     from clairfin.exports.kinds import GRID
     from clairfin.exports.saving import Output
-    from clairfin.nodes.turns import checked_question
+    from clairfin.state.turns import checked_question
 
     Output(out, GRID, force, [questions, *(documents or [])]).check()
     method, asked = chosen_method(max_risk, settings), list(map(checked_question, read_questions(questions)))
     layout = layout_of(by, periods or [])
-    desk = open_desk(model, library)
-    entries = entries_with_progress(desk.library, documents, besides=[questions, out])
+    engine = open_engine(model, library)
+    entries = entries_with_progress(engine.library, documents, besides=[questions, out])
     with progress() as show:
         filled = asyncio.run(
-            fill_grid(desk, asked, entries, layout, method, lambda done, of: show(f"{done} of {of} cells"))
+            fill_grid(engine, asked, entries, layout, method, lambda done, of: show(f"{done} of {of} cells"))
         )
     filled.save(out, force=force)
     cells = [cell for row in filled.rows for cell in row.cells]

@@ -9,7 +9,7 @@ import typer
 from clairfin.cli.options import AsJson, LibraryFolder
 from clairfin.cli.terminal import FAILED, add_with_progress, complain, say
 from clairfin.errors import DocumentError
-from clairfin.reasoners.selection import open_library
+from clairfin.reasoners.resources import open_library
 from clairfin.settings import load_settings
 
 if TYPE_CHECKING:

@@ -36,7 +36,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def chosen_method(max_risk: float | None, assignments: list[str] | None) -> "Method":
-    from clairfin.api.desk import method_from
+    from clairfin.api.engine import method_from
 
     settings = dict(map(_assignment, assignments or []))
     return method_from(settings if max_risk is None else settings | {"max_risk": max_risk})

@@ -8,7 +8,7 @@ import typer
 
 from clairfin.cli.options import AsJson, LibraryFolder
 from clairfin.cli.terminal import add_with_progress, say
-from clairfin.reasoners.selection import open_library
+from clairfin.reasoners.resources import open_library
 from clairfin.settings import load_settings
 
 if TYPE_CHECKING:

@@ -29,9 +29,9 @@ def read(
     """Show what is read from a file, without adding it to the library."""
     from clairfin.documents.reading import ReadOptions, read_document
     from clairfin.exports.kinds import OVERLAY
-    from clairfin.exports.reading import check_table_files, document_record, write_tables
+    from clairfin.exports.read_records import check_table_files, document_record, write_tables
     from clairfin.exports.saving import Output
-    from clairfin.reasoners.selection import open_page_reader
+    from clairfin.reasoners.resources import open_page_reader
     from clairfin.settings import load_settings
 
     if out and overlay is None:

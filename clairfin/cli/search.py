@@ -19,8 +19,8 @@ def search(
     library: LibraryFolder = None,
 ) -> None:
     """Find passages, table rows and charts, each with its place. Files that are new join the library."""
-    from clairfin.api.searching import check_search, open_searcher, results_in
-    from clairfin.exports.results import results_text
+    from clairfin.api.search import check_search, open_searcher, results_in
+    from clairfin.exports.search_text import results_text
     from clairfin.settings import load_settings
 
     if "." in text and os.path.isfile(text):  # noqa: PTH113

@@ -34,7 +34,7 @@ def serve(
         raise InputError(
             f"Listening on {host} opens the library to other machines. Set CLAIRFIN_TOKEN first."
         )
-    workspace.desk.library.entries()  # A library that cannot be used stops the command, not the first request.
+    workspace.engine.library.entries()  # An unusable library stops the command, not the first request.
     listener = _listen(host, port)
     address = f"[{host}]" if ":" in host else host
     say(f"The workbench is at http://{address}:{listener.getsockname()[1]}{PREFIX}/ (Ctrl-C stops it)")

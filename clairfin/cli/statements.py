@@ -27,7 +27,7 @@ def statements(
     from clairfin.exports.kinds import SPREAD
     from clairfin.exports.saving import Output
     from clairfin.exports.spread_text import spread_text
-    from clairfin.reasoners.selection import open_library
+    from clairfin.reasoners.resources import open_library
     from clairfin.settings import load_settings
 
     output = out and Output(out, SPREAD, force, documents)

@@ -45,23 +45,23 @@ def verify(
     library: LibraryFolder = None,
 ) -> None:
     """Check a draft's figures against reports. A contradiction exits 1."""
-    from clairfin.api.questions import open_desk
-    from clairfin.api.verification import check_draft
-    from clairfin.exports.review.marks import REVIEW
+    from clairfin.api.ask import open_engine
+    from clairfin.api.verify import check_draft
+    from clairfin.exports.review.stamps import REVIEW
     from clairfin.exports.saving import Output
-    from clairfin.exports.verdicts import verification_text
+    from clairfin.exports.verify_text import verification_text
 
     method = chosen_method(max_risk, settings)
     if not draft.is_file():
         raise DocumentError(f"There is no file {draft}. Name the draft first, then the reports.")
-    desk, files = open_desk(model, library), out or []
-    inputs: list[str | Path] = [draft, *(documents or []), *desk.library.listing().sources]
+    engine, files = open_engine(model, library), out or []
+    inputs: list[str | Path] = [draft, *(documents or []), *engine.library.listing().sources]
     for file in files:
         Output(file, REVIEW, force, inputs).check()
-    entries = entries_with_progress(desk.library, documents, besides=[draft])
+    entries = entries_with_progress(engine.library, documents, besides=[draft])
     with progress() as show:
         checking = check_draft(
-            desk, draft, entries, method, on_progress=lambda done, of: show(f"Checking: {done} of {of}")
+            engine, draft, entries, method, on_progress=lambda done, of: show(f"Checking: {done} of {of}")
         )
         verification = asyncio.run(checking)
     if as_json:

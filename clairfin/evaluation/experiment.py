@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from uuid import NAMESPACE_URL, uuid5
 
 from clairfin.errors import InputError
-from clairfin.evaluation.results import Result
+from clairfin.evaluation.outcomes import Result
 from clairfin.state.record import Json
 
 

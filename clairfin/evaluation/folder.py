@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from clairfin.evaluation.fitting import EXAMPLES_FILE
+from clairfin.evaluation.risk_fit import EXAMPLES_FILE
 from clairfin.exports.kinds import ANSWERS, EXAMPLES, FIGURES, PLOT, Kind
 from clairfin.exports.saving import Output
 

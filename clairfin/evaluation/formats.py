@@ -9,7 +9,7 @@ from pathlib import Path
 from clairfin.api.batch_files import check_ids, fields_of, row_from
 from clairfin.api.question_files import read_records
 from clairfin.errors import InputError
-from clairfin.evaluation.questions import KEYS, Labelled
+from clairfin.evaluation.labelled import KEYS, Labelled
 from clairfin.exports.kinds import EXCERPT
 from clairfin.exports.saving import Output
 from clairfin.finance.figures import Figure, find_figures, parse_figure

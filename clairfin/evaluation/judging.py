@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel
 
-from clairfin.evaluation.questions import Labelled
+from clairfin.evaluation.labelled import Labelled
 from clairfin.finance.quantities import format_quantity
 from clairfin.reasoners.chat.asking import Model
 from clairfin.state.answer import Answer

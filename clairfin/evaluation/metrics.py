@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, groupby
 from statistics import fmean, median
 
-from clairfin.evaluation.results import Result
+from clairfin.evaluation.outcomes import Result
 from clairfin.state.record import Json
 
 RISK_BANDS = (0.05, 0.1, 0.2, 0.35, 0.5, 1.0)

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 
 from clairfin.evaluation import metrics
-from clairfin.evaluation.fitting import Example
 from clairfin.evaluation.folder import RunFolder
+from clairfin.evaluation.outcomes import Result
 from clairfin.evaluation.plot import risk_coverage_svg
 from clairfin.evaluation.promise import Tally, audit_formulas, audit_quotes
-from clairfin.evaluation.results import Result
+from clairfin.evaluation.risk_fit import Example
 from clairfin.evaluation.run import BASELINES, FULL
 from clairfin.library import Library
 from clairfin.state.record import Json

@@ -8,21 +8,21 @@ from pathlib import Path
 
 from clairfin.api.batch import Batch, Progress
 from clairfin.api.batch_files import AnswerFile
-from clairfin.api.desk import Desk
+from clairfin.api.engine import Engine
+from clairfin.audit.composing import findings
 from clairfin.errors import InputError, ModelCallError
 from clairfin.evaluation.baselines import SinglePass
 from clairfin.evaluation.folder import RunFolder
 from clairfin.evaluation.judging import grade
-from clairfin.evaluation.questions import Labelled
-from clairfin.evaluation.results import Result, Scored
+from clairfin.evaluation.labelled import Labelled
+from clairfin.evaluation.outcomes import Result, Scored
 from clairfin.evaluation.scoring import outcome_of
-from clairfin.nodes.judge import under_ceiling
-from clairfin.nodes.synthesizer import findings
 from clairfin.reasoners.chat.asking import Model
 from clairfin.state.answer import Answer
 from clairfin.state.method import Method
 from clairfin.state.record import Json
 
+TOO_RISKY = "The best match is too uncertain to publish, so it was withheld."
 FULL = "full"
 ABLATIONS = {"no-audit": "audit", "no-arc": "arc", "no-aea": "aea", "no-cocv": "cocv"}
 BASELINES = ("rag", "hyde")
@@ -31,7 +31,7 @@ VARIANTS = (FULL, *ABLATIONS, *BASELINES)
 
 @dataclass(frozen=True)
 class Evaluation:
-    desk: Desk
+    engine: Engine
     method: Method
     model: Model | None
     """The named model, which judges and which the baselines ask."""
@@ -59,10 +59,10 @@ class Evaluation:
         switched_off = {ABLATIONS[variant]: False} if variant in ABLATIONS else {}
         method = self.method.model_copy(update={"max_risk": 1.0, **switched_off})
         baseline = (
-            SinglePass(self.desk.library, self.model, variant == "hyde") if variant in BASELINES else None
+            SinglePass(self.engine.library, self.model, variant == "hyde") if variant in BASELINES else None
         )
         file = self.out.answers(variant)
-        batch = Batch(self.desk, method, self.questions_file, self.docs, self.concurrency, baseline)
+        batch = Batch(self.engine, method, self.questions_file, self.docs, self.concurrency, baseline)
         failed = await batch.run(questions, file, progress)
         # The file keeps an earlier answer to a question that failed, and that is not this run's to score.
         records = AnswerFile(file.path).records | {failure["id"]: failure for failure in failed}
@@ -101,5 +101,7 @@ class Evaluation:
 def _capped(answer: Answer, max_risk: float) -> Answer:
     if answer.risk <= max_risk:
         return answer
-    claims = [under_ceiling(claim, max_risk) for claim in answer.claims]
+    claims = [
+        c.withheld(TOO_RISKY, "weak_match") if c.passed and c.risk > max_risk else c for c in answer.claims
+    ]
     return answer.but(**findings(claims, [claim.statement or "" for claim in claims if claim.passed]))

@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import permutations
 from typing import Literal
 
-from clairfin.evaluation.questions import GoldFigure, Labelled
+from clairfin.evaluation.labelled import GoldFigure, Labelled
 from clairfin.finance.figures import Figure, numbers_in
 from clairfin.finance.units import SCALE_FACTORS
 from clairfin.state.answer import Answer

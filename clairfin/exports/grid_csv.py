@@ -3,14 +3,14 @@
 import csv
 import io
 
-from clairfin.exports.grid import Grid, GridCell
-from clairfin.exports.reading import inert
+from clairfin.exports.grid_contents import GridCell, GridContents
+from clairfin.exports.read_records import inert
 from clairfin.exports.views import place_of
 
 DETAILS = ("unit", "period end", "source", "note", "risk", "review")
 
 
-def grid_csv(grid: Grid) -> bytes:
+def grid_csv(grid: GridContents) -> bytes:
     header = [title for name in grid.columns for title in (name, *(f"{name}: {d}" for d in DETAILS))]
     text = io.StringIO()
     writer = csv.writer(text)

@@ -16,7 +16,7 @@ from clairfin.exports.cell_styles import (
     WRAPPED,
     digits_format,
 )
-from clairfin.exports.grid import Grid, GridCell
+from clairfin.exports.grid_contents import GridCell, GridContents
 from clairfin.exports.views import labels_of
 from clairfin.finance.calculator import spell_with
 from clairfin.finance.quantities import Quantity, decimals_of, in_units, unit_name
@@ -36,7 +36,7 @@ HEADER_HEIGHT, ROW_HEIGHT = 32, 48
 _REVIEWERS = {"font_color": "#553397", "italic": True}
 
 
-def grid_xlsx(grid: Grid) -> bytes:
+def grid_xlsx(grid: GridContents) -> bytes:
     file = io.BytesIO()
     with Workbook(file, {"in_memory": True}) as workbook:
         _Sheets(workbook).fill(grid)
@@ -51,7 +51,7 @@ class _Sheets:
         self._grid, self._sources = workbook.add_worksheet("Grid"), workbook.add_worksheet("Sources")
         self._sources_written = 0
 
-    def fill(self, grid: Grid) -> None:
+    def fill(self, grid: GridContents) -> None:
         columns = [("Question", 44)]
         for name in grid.columns:
             columns += [(name, 24), ("Period end and notes", 32)]

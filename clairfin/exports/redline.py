@@ -4,8 +4,8 @@ import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from clairfin.exports.reading import PATH_JOINT
-from clairfin.exports.text import wrapped
+from clairfin.exports.answer_text import wrapped
+from clairfin.exports.read_records import PATH_JOINT
 from clairfin.exports.views import place_of
 from clairfin.finance.quantities import format_quantity
 from clairfin.revisions.findings import Change, Changes, Detail

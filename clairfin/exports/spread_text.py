@@ -8,7 +8,7 @@ from math import ceil
 from clairfin.accounts.model import Check
 from clairfin.accounts.spread_model import Measure, Money, Spread, SpreadCell, SpreadTable
 from clairfin.accounts.spread_periods import Interval, between
-from clairfin.exports.text import wrapped
+from clairfin.exports.answer_text import wrapped
 from clairfin.finance.quantities import decimals_of
 
 MOST_COLUMNS, MOST_DECIMALS = 5, 4

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from clairfin.exports.reading import PATH_JOINT
+from clairfin.exports.read_records import PATH_JOINT
 from clairfin.exports.signal import claim_signal
 from clairfin.finance.quantities import format_quantity, in_units
 from clairfin.state.answer import Answer, ClaimResult, numbered_citations

@@ -1,14 +1,14 @@
 """Makes a Document's Facts, once, when it is read."""
 
 from clairfin.documents.model import Document
-from clairfin.facts.charts import chart_exhibit, chart_lines
+from clairfin.facts.chart_facts import chart_exhibit, chart_lines
 from clairfin.facts.dated_series import with_parts
 from clairfin.facts.dating import Surroundings
 from clairfin.facts.model import Facts, Line
-from clairfin.facts.passages import passage_exhibit, passage_lines
+from clairfin.facts.passage_facts import passage_exhibit, passage_lines
+from clairfin.facts.table_facts import table_exhibit, table_lines
 from clairfin.facts.table_periods import TablePeriods
-from clairfin.facts.tables import table_exhibit, table_lines
-from clairfin.facts.units.flow import with_units
+from clairfin.facts.units.unit_flow import with_units
 
 
 def facts_of(document: Document) -> Facts:

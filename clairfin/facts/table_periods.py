@@ -8,7 +8,7 @@ from functools import cached_property
 from clairfin.documents.model import Cell, Table
 from clairfin.documents.tables.phrases import is_unit, names_year
 from clairfin.documents.titles import CONTINUED
-from clairfin.facts.changes import compared_by, is_change
+from clairfin.facts.change_columns import compared_by, is_change
 from clairfin.facts.columns import (
     Column,
     as_month_and_year,

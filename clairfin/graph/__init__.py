@@ -1,6 +1,6 @@
 """The LangGraph graphs. They take their settings from the environment, and langgraph.json serves them."""
 
-from clairfin.graph.verifying import verification_graph
+from clairfin.graph.verify_wiring import verification_graph
 from clairfin.graph.wiring import build_graph, provider, question_graph
 
 _resources = provider()

@@ -8,12 +8,13 @@ from langchain_core.runnables import Runnable, RunnableLambda
 from langgraph.runtime import get_runtime
 
 from clairfin.background import run_to_completion
-from clairfin.library.replies import showing
-from clairfin.nodes.court import Court, Resources
+from clairfin.library.quoted_replies import showing
+from clairfin.nodes.run_context import RunContext
+from clairfin.reasoners.resources import Resources
 from clairfin.state.method import Method
 from clairfin.state.record import Json
 
-Agent = Callable[[Any, Court], Awaitable[Json]]
+Agent = Callable[[Any, RunContext], Awaitable[Json]]
 Provider = Callable[[], Resources]
 
 
@@ -28,7 +29,7 @@ def as_node(agent: Agent, resources: Provider) -> Runnable[Any, Json]:
         # Opening them reads files, which the server does not allow on its event loop.
         opened = await asyncio.to_thread(resources)
         with showing(source["sha256"] for source in state.get("inquiry", {}).get("sources", [])):
-            return await agent(state, Court(**vars(opened), method=runtime.context or Method()))
+            return await agent(state, RunContext(**vars(opened), method=runtime.context or Method()))
 
     def run_blocking(state: Json) -> Json:
         return run_to_completion(run(state))

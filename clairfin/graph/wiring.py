@@ -12,7 +12,6 @@ from clairfin.graph.adapter import Provider, as_node
 from clairfin.graph.routes import after_attack, after_custody, after_fusion, fan_out
 from clairfin.nodes.adversarial import adversarial
 from clairfin.nodes.affirmative import affirmative
-from clairfin.nodes.court import Resources, open_resources
 from clairfin.nodes.custody import custody, repair
 from clairfin.nodes.judge import judge
 from clairfin.nodes.ledger_guardian import ledger_guardian
@@ -22,6 +21,7 @@ from clairfin.nodes.review import review
 from clairfin.nodes.synthesizer import synthesizer
 from clairfin.nodes.tabular import tabular
 from clairfin.nodes.visual import visual
+from clairfin.reasoners.resources import Resources, open_resources
 from clairfin.settings import Settings, load_settings
 from clairfin.state.graph import Ask, ClaimReport, ClaimState, ClaimTask, QuestionState, Reply
 from clairfin.state.method import Method

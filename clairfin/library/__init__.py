@@ -2,7 +2,7 @@
 
 from clairfin.library.catalog import Entry
 from clairfin.library.library import Library
-from clairfin.library.search import Hit, Search
+from clairfin.library.retrieval import Hit, Search
 from clairfin.library.sources import files_under
 
 __all__ = ["Entry", "Hit", "Library", "Search", "files_under"]

@@ -13,8 +13,8 @@ from clairfin.documents.sentences import sentence_spans
 from clairfin.facts.dating import named_periods
 from clairfin.facts.ids import cell_id
 from clairfin.facts.model import Fact, Facts
-from clairfin.facts.prose.figures import prose_figures
-from clairfin.facts.prose.hedges import hedge_of, hedges_in
+from clairfin.facts.prose.hedged_figures import hedge_of, hedges_in
+from clairfin.facts.prose.passage_figures import prose_figures
 from clairfin.finance.periods import Period, end_date
 from clairfin.finance.quantities import Quantity, with_value
 from clairfin.finance.spans import span_of

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
-from clairfin.errors import DocumentError, LibraryError
+from clairfin.errors import DocumentError, InputError, LibraryError
 from clairfin.library.catalog import Entry, Record
 from clairfin.library.library import Library
 from clairfin.library.sources import sha256_of
@@ -81,3 +81,11 @@ def _has_changed(record: Record) -> bool:
 @lru_cache(maxsize=10_000)
 def _settled_sha256(path: Path, stamp: tuple[int, ...]) -> str:
     return sha256_of(path)
+
+
+def named_entries(library: Library, names: list[str]) -> list[Entry]:
+    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
+        raise InputError('`documents` is not a list of names. Give one, such as ["report.pdf"].')
+    # Each is resolved first, since an id names nothing once its file has been read again.
+    named = {library.resolve(name).id: name for name in names}
+    return [as_on_disk(library, name) for name in named.values()]

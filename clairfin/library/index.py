@@ -15,7 +15,7 @@ from clairfin.finance.periods import Period
 from clairfin.finance.terms import terms
 from clairfin.library.embedders import Vectors
 from clairfin.library.postings import Postings, pairs
-from clairfin.library.units import Unit, units_of
+from clairfin.library.search_units import Unit, units_of
 from clairfin.state.evidence import MODALITIES, Modality
 
 INDEX_VERSION = 2

@@ -15,7 +15,7 @@ from clairfin.documents.model import Document
 from clairfin.documents.scans.page_reader import PageReader
 from clairfin.errors import UnknownDocumentError
 from clairfin.facts.model import Facts
-from clairfin.facts.units.flow import with_scales_of
+from clairfin.facts.units.unit_flow import with_scales_of
 from clairfin.library.cache import Cache
 from clairfin.library.catalog import Entry, Listing, Record
 from clairfin.library.comprehension import Comprehension
@@ -23,8 +23,8 @@ from clairfin.library.corrections import Corrections
 from clairfin.library.disk import disk_errors
 from clairfin.library.embedders import Vectors, embed, make_embedder
 from clairfin.library.index import INDEX_VERSION
+from clairfin.library.retrieval import Hit, Search, Searched, search
 from clairfin.library.routing import Router
-from clairfin.library.search import Hit, Search, Searched, search
 from clairfin.library.sources import expanded, file_identity, open_source, spelled_as_a_path, upload_identity
 from clairfin.library.store import Progress, Store, Stored
 from clairfin.library.vector_stores import Collection, MemoryCollection, Server, ServerCollection

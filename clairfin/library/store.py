@@ -18,7 +18,7 @@ from clairfin.library.embedders import Embedder, Vectors, embed
 from clairfin.library.index import Index, build_index
 from clairfin.library.layers import Layers, encode
 from clairfin.library.own_files import own_kind
-from clairfin.library.replies import forget_replies, hashes_in
+from clairfin.library.quoted_replies import forget_replies, hashes_in
 from clairfin.library.sources import Source
 from clairfin.library.summaries import summarise
 

@@ -3,9 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from clairfin.audit.naming import listed, name_of
-from clairfin.nodes.court import Court
-from clairfin.nodes.leads import (
+from clairfin.audit.leads import (
     CANDIDATES_KEPT,
     best_places,
     described,
@@ -13,6 +11,8 @@ from clairfin.nodes.leads import (
     unread_places,
     unused_candidates,
 )
+from clairfin.audit.naming import listed, name_of
+from clairfin.nodes.run_context import RunContext
 from clairfin.reasoners.protocol import Case
 from clairfin.reasoners.survey import LACKING, Sighting, Survey
 from clairfin.state.answer import CauseKind, ClaimResult
@@ -45,12 +45,12 @@ def objection_to(trial: Trial) -> str:
     return next((attack.detail for attack in (*critique.high, *critique.attacks)), "") or ADVISED_AGAINST
 
 
-def not_established(case: Case, court: Court, objection: str = "") -> ClaimResult:
+def not_established(case: Case, run: RunContext, objection: str = "") -> ClaimResult:
     trial, ledger = case.trial, case.trial.ledger
     if trial.failure:
         text = _sentence(f"A model call failed, so this was not checked. {trial.failure}")
         return ClaimResult.of(trial).withheld(text, "call_failed").but(failed=True)
-    survey, reader = court.reasoner.survey(case), court.reasoner.knows_synonyms
+    survey, reader = run.reasoner.survey(case), run.reasoner.knows_synonyms
     surveyed = [*(e.evidence for e in survey.leads), *(e.elsewhen for e in survey.sightings)]
     evidence = case.shelf.copies([*surveyed, *(id for ids in survey.rivals for id in ids)]) | ledger.evidence
     cause = _cause(trial, objection or _fault(trial, reader), survey, evidence)

@@ -4,7 +4,7 @@ import asyncio
 
 from clairfin.audit.argument import binding_attacks, noticed_attacks
 from clairfin.audit.figure_check import labels_of, without_figures
-from clairfin.nodes.court import Court
+from clairfin.nodes.run_context import RunContext
 from clairfin.nodes.steps import advance
 from clairfin.reasoners.protocol import Case
 from clairfin.state.graph import ClaimState
@@ -12,11 +12,11 @@ from clairfin.state.ledger import Argument, Attack, Critique, Exchange, Trial
 from clairfin.state.record import Json
 
 
-async def adversarial(state: ClaimState, court: Court) -> Json:
-    return await advance("adversarial", _argue_against, state, court)
+async def adversarial(state: ClaimState, run: RunContext) -> Json:
+    return await advance("adversarial", _argue_against, state, run)
 
 
-async def _argue_against(case: Case, court: Court) -> Trial:
+async def _argue_against(case: Case, run: RunContext) -> Trial:
     trial, argument = case.trial, case.trial.argument
     if argument is None:
         return trial
@@ -25,25 +25,25 @@ async def _argue_against(case: Case, court: Court) -> Trial:
     exchange = repeated or Exchange(
         statement=argument.statement,
         evidence=argument.draft.evidence_ids,
-        critique=await _critique(case, argument, court),
+        critique=await _critique(case, argument, run),
     )
     return trial.but(debate=[*trial.debate, exchange])
 
 
-async def _critique(case: Case, argument: Argument, court: Court) -> Critique:
-    binding, noticed = await asyncio.to_thread(near_misses, case, argument, court)
+async def _critique(case: Case, argument: Argument, run: RunContext) -> Critique:
+    binding, noticed = await asyncio.to_thread(near_misses, case, argument, run)
     if any(attack.severity == "high" for attack in binding):
         # The draft must change whatever else is wrong with it, so no call is spent.
         return Critique(attacks=binding)
-    own = await court.reasoner.attack(case, argument, noticed)
+    own = await run.reasoner.attack(case, argument, noticed)
     printed = [case.question, *labels_of(case.trial.ledger.evidence.values())]
     attacks = [attack.but(detail=without_figures(attack.detail, printed)) for attack in own.attacks]
     return Critique(attacks=list(dict.fromkeys([*binding, *attacks])), abstain=own.abstain)
 
 
-def near_misses(case: Case, argument: Argument, court: Court) -> tuple[list[Attack], list[Attack]]:
+def near_misses(case: Case, argument: Argument, run: RunContext) -> tuple[list[Attack], list[Attack]]:
     """The attacks that bind this reasoner, and those on wording, which may only inform it."""
     claim, ledger = case.trial.claim, case.trial.ledger
     wording = noticed_attacks(case.question, claim, argument, ledger, case.shelf)
     binding = binding_attacks(case.question, claim, argument, ledger)
-    return (binding if court.reasoner.knows_synonyms else [*binding, *wording]), wording
+    return (binding if run.reasoner.knows_synonyms else [*binding, *wording]), wording

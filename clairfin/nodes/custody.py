@@ -3,8 +3,8 @@
 from clairfin.audit.argument import argue, binding_attacks
 from clairfin.audit.figure_check import labels_of, without_figures
 from clairfin.audit.results import Unfounded
-from clairfin.nodes.court import Court
 from clairfin.nodes.drafting import redraft
+from clairfin.nodes.run_context import RunContext
 from clairfin.nodes.steps import advance
 from clairfin.reasoners.protocol import Case
 from clairfin.state.graph import ClaimState
@@ -14,27 +14,27 @@ from clairfin.state.record import Json
 NOT_BORNE_OUT = "The evidence found does not bear out an answer."
 
 
-async def custody(state: ClaimState, court: Court) -> Json:
-    return await advance("custody", _check, state, court)
+async def custody(state: ClaimState, run: RunContext) -> Json:
+    return await advance("custody", _check, state, run)
 
 
-async def repair(state: ClaimState, court: Court) -> Json:
-    return await advance("repair", _repair, state, court)
+async def repair(state: ClaimState, run: RunContext) -> Json:
+    return await advance("repair", _repair, state, run)
 
 
-async def _check(case: Case, court: Court) -> Trial:
+async def _check(case: Case, run: RunContext) -> Trial:
     log = case.trial.custody
     stage: Stage = "draft" if not log else "rebuttal" if log[-1].grounded else "repair"
-    return await examine(case, stage, court, entail=court.method.cocv)
+    return await examine(case, stage, run, entail=run.method.cocv)
 
 
-async def _repair(case: Case, court: Court) -> Trial:
+async def _repair(case: Case, run: RunContext) -> Trial:
     fault = Attack(kind="citation_gap", severity="high", detail=case.trial.custody[-1].fault)
-    trial = await redraft(case, [fault], court)
+    trial = await redraft(case, [fault], run)
     return trial.but(repairs=trial.repairs + 1)
 
 
-async def examine(case: Case, stage: Stage, court: Court, entail: bool) -> Trial:
+async def examine(case: Case, stage: Stage, run: RunContext, entail: bool) -> Trial:
     """Code checks the draft, and only then is the reasoner asked. A grounded draft becomes the argument."""
     trial, draft = case.trial, case.trial.draft
     if draft is None:
@@ -47,7 +47,7 @@ async def examine(case: Case, stage: Stage, court: Court, entail: bool) -> Trial
         added_evidence=trial.added_evidence,
     )
     try:
-        argument = argue(case.question, trial.claim, draft, trial.ledger, court.standard)
+        argument = argue(case.question, trial.claim, draft, trial.ledger, run.standard)
     except Unfounded as fault:
         return _logged(trial, check.but(fault=_printable(str(fault), case)), None)
     entailment = _known_entailment(trial, argument)
@@ -57,11 +57,11 @@ async def examine(case: Case, stage: Stage, court: Court, entail: bool) -> Trial
         and entail
         and not binding_attacks(case.question, trial.claim, argument, trial.ledger)
     ):
-        entailment = await court.reasoner.entail(case, argument)
+        entailment = await run.reasoner.entail(case, argument)
         entailment = entailment.but(reason=_printable(entailment.reason, case))
     check = check.but(statement=argument.statement, entailment=entailment)
     if entailment and (
-        entailment.label != "entails" or entailment.confidence < court.method.entailment_threshold
+        entailment.label != "entails" or entailment.confidence < run.method.entailment_threshold
     ):
         return _logged(trial, check.but(fault=entailment.reason or NOT_BORNE_OUT), None)
     return _logged(trial, check.but(grounded=True), argument)

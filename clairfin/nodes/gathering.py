@@ -10,8 +10,8 @@ from clairfin.documents.model import Chart, Passage, Table
 from clairfin.errors import ModelCallError
 from clairfin.finance.terms import terms
 from clairfin.library import Hit, Search
-from clairfin.library.search import in_turn
-from clairfin.nodes.court import Court
+from clairfin.library.retrieval import in_turn
+from clairfin.nodes.run_context import RunContext
 from clairfin.nodes.steps import calls_left, case_of
 from clairfin.reasoners.meter import metering
 from clairfin.reasoners.protocol import Candidates, Case
@@ -27,27 +27,27 @@ POINTS_AT_NOTHING = "The reasoner pointed at evidence that the documents do not 
 BEARS_ON_METRIC = 0.5
 
 
-async def gather(agent: str, modality: Modality, state: ClaimState, court: Court) -> Json:
-    case = await case_of(state, court)
+async def gather(agent: str, modality: Modality, state: ClaimState, run: RunContext) -> Json:
+    case = await case_of(state, run)
     share = (calls_left(state) + MODALITIES.index(modality)) // len(MODALITIES)
     with metering(f"{agent} {case.trial.claim.id}", share) as meter:
         try:
-            finding = await find(case, modality, court)
+            finding = await find(case, modality, run)
         except ModelCallError as error:
             finding = Finding(modality=modality, failure=str(error))
     return {"findings": [finding.to_json()], "spent": [meter.usage().to_json()]}
 
 
-async def find(case: Case, modality: Modality, court: Court) -> Finding:
+async def find(case: Case, modality: Modality, run: RunContext) -> Finding:
     claim = case.trial.claim
     if claim.declined:
         return Finding(modality=modality)
-    hits, finding = await asyncio.to_thread(_retrieve, case, modality, court.method)
+    hits, finding = await asyncio.to_thread(_retrieve, case, modality, run.method)
     if not hits:
         return finding
-    ranked = court.method.retrieval != "paper"
-    choice = await court.reasoner.choose(Candidates(case.question, claim, case.shelf, modality, hits, ranked))
-    return await asyncio.to_thread(_with_copies, finding, choice, case, court.reasoner.knows_synonyms)
+    ranked = run.method.retrieval != "paper"
+    choice = await run.reasoner.choose(Candidates(case.question, claim, case.shelf, modality, hits, ranked))
+    return await asyncio.to_thread(_with_copies, finding, choice, case, run.reasoner.knows_synonyms)
 
 
 def _retrieve(case: Case, modality: Modality, method: Method) -> tuple[list[Hit], Finding]:

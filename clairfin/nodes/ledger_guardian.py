@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 from clairfin.audit.authority import coverage
 from clairfin.audit.fusion import fuse
-from clairfin.nodes.court import Court
+from clairfin.nodes.run_context import RunContext
 from clairfin.state.graph import ClaimState
 from clairfin.state.ledger import Finding, Trial
 from clairfin.state.method import Method
 from clairfin.state.record import Json
 
 
-async def ledger_guardian(state: ClaimState, court: Court) -> Json:
+async def ledger_guardian(state: ClaimState, run: RunContext) -> Json:
     findings = [Finding.model_validate(finding) for finding in state["findings"]]
-    trial = admit(Trial.model_validate(state["trial"]), findings, court.method)
+    trial = admit(Trial.model_validate(state["trial"]), findings, run.method)
     approach = trial.ledger.leading.approach if trial.ledger.leading else trial.claim.approaches[0]
-    covered = coverage(trial.ledger.confidences, court.method.weights_for(approach.type))
-    trial = trial.but(coverage=covered, escalated=covered < court.method.escalation_threshold)
+    covered = coverage(trial.ledger.confidences, run.method.weights_for(approach.type))
+    trial = trial.but(coverage=covered, escalated=covered < run.method.escalation_threshold)
     return {"trial": trial.to_json()}
 
 

@@ -1,10 +1,10 @@
 """Narrative Evidence agent: figures, causes and descriptions in prose."""
 
-from clairfin.nodes.court import Court
 from clairfin.nodes.gathering import gather
+from clairfin.nodes.run_context import RunContext
 from clairfin.state.graph import ClaimState
 from clairfin.state.record import Json
 
 
-async def narrative(state: ClaimState, court: Court) -> Json:
-    return await gather("narrative", "text", state, court)
+async def narrative(state: ClaimState, run: RunContext) -> Json:
+    return await gather("narrative", "text", state, run)

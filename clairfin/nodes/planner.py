@@ -4,22 +4,22 @@ import asyncio
 
 from clairfin.audit.figure_check import without_figures
 from clairfin.errors import InputError
-from clairfin.library import Entry, Hit, Library, Search
-from clairfin.library.freshness import as_on_disk, fitting
-from clairfin.library.replies import showing
+from clairfin.library import Hit, Library, Search
+from clairfin.library.freshness import fitting, named_entries
+from clairfin.library.quoted_replies import showing
 from clairfin.library.shelf import Shelf
-from clairfin.nodes.court import Court
+from clairfin.nodes.run_context import RunContext
 from clairfin.nodes.staying import thread_of
-from clairfin.nodes.turns import asked_by_message, this_turn
 from clairfin.query.anchoring import understood
 from clairfin.query.fragments import outline
 from clairfin.reasoners.meter import metering
-from clairfin.reasoners.protocol import Brief, Plan
+from clairfin.reasoners.protocol import Plan, PlanRequest
 from clairfin.state.answer import Source
 from clairfin.state.claims import Approach, Claim, Turn
 from clairfin.state.graph import Cell, Inquiry, QuestionState
 from clairfin.state.method import Method
 from clairfin.state.record import Json
+from clairfin.state.turns import asked_by_message, this_turn
 
 CALLS_TO_COMPOSE = 1
 NO_ISSUER = "The question fits several issuers in the library. Name the issuer or the document."
@@ -28,15 +28,15 @@ REMOVED = "The document that the last answer came from was removed or replaced. 
 TOO_MANY_PARTS = "The question has more parts than one answer takes. Ask this part on its own."
 
 
-async def planner(state: QuestionState, court: Court) -> Json:
+async def planner(state: QuestionState, run: RunContext) -> Json:
     typed, history = this_turn(state)
-    method = court.method
+    method = run.method
     with metering("planner", method.max_calls) as meter:
         names = state.get("documents") or []
         if cell := state.get("cell"):
-            planned, shelf = await _plan_cell(typed, Cell.model_validate(cell), names, court)
+            planned, shelf = await _plan_cell(typed, Cell.model_validate(cell), names, run)
         else:
-            planned, shelf = await _plan_in_thread(typed, history, names, court)
+            planned, shelf = await _plan_in_thread(typed, history, names, run)
     question = planned.question
     plan = _numbered(planned.claims, question, method.max_claims)
     composing = CALLS_TO_COMPOSE if len(plan) > 1 else 0
@@ -57,19 +57,19 @@ async def planner(state: QuestionState, court: Court) -> Json:
     }
 
 
-async def _plan_cell(row: str, cell: Cell, names: list[str], court: Court) -> tuple[Plan, Shelf]:
-    shelf = await asyncio.to_thread(_shelf, court.library, row, names)
-    return Plan(understood(row, cell.period), (await _plan(row, [], shelf, court, cell)).claims), shelf
+async def _plan_cell(row: str, cell: Cell, names: list[str], run: RunContext) -> tuple[Plan, Shelf]:
+    shelf = await asyncio.to_thread(_shelf, run.library, row, names)
+    return Plan(understood(row, cell.period), (await _plan(row, [], shelf, run, cell)).claims), shelf
 
 
 async def _plan_in_thread(
-    typed: str, history: list[Turn], names: list[str], court: Court
+    typed: str, history: list[Turn], names: list[str], run: RunContext
 ) -> tuple[Plan, Shelf]:
     """Which documents fit a follow-up is known only once it is understood, which its plan does."""
-    library, leans = court.library, bool(history) and outline(typed).leans
+    library, leans = run.library, bool(history) and outline(typed).leans
     alone = None if leans else await asyncio.to_thread(_shelf, library, typed, names)
-    if alone and not (history and court.reasoner.reads_turns):
-        return Plan(typed, (await _plan(typed, [], alone, court)).claims), alone
+    if alone and not (history and run.reasoner.reads_turns):
+        return Plan(typed, (await _plan(typed, [], alone, run)).claims), alone
     named = await asyncio.to_thread(named_entries, library, names)
     thread = await asyncio.to_thread(thread_of, library, typed, history, named)
     likely = await asyncio.to_thread(thread.documents, typed)
@@ -77,40 +77,32 @@ async def _plan_in_thread(
         return Plan(typed, [_declined(typed, REMOVED)]), Shelf(library, [])
     entries = {each.id: each for each in (*(alone.entries if alone else ()), *(likely or ()))}
     seen = Shelf(library, list(entries.values()))
-    plan = await _plan(typed, history, seen, court)
+    plan = await _plan(typed, history, seen, run)
     stands = alone and plan.question == typed
     meant = alone.entries if alone and stands else await asyncio.to_thread(thread.documents, plan.question)
     if meant is None:
         return Plan(plan.question, [_declined(plan.question, REMOVED)]), Shelf(library, [])
-    if not court.reasoner.reads_turns:  # It edits the last Query again, and only further reports can help.
+    if not run.reasoner.reads_turns:  # It edits the last Query again, and only further reports can help.
         wider = Shelf(library, [*seen.entries, *(each for each in meant if each.id not in entries)])
         moved = likely != thread.own or wider == seen
-        return (plan, seen) if moved else (await _plan(typed, history, wider, court), wider)
+        return (plan, seen) if moved else (await _plan(typed, history, wider, run), wider)
     if not entries or {each.id for each in meant} == entries.keys():
         return plan, seen
     shelf = Shelf(library, meant)
-    return Plan(plan.question, (await _plan(plan.question, [], shelf, court)).claims), shelf
+    return Plan(plan.question, (await _plan(plan.question, [], shelf, run)).claims), shelf
 
 
 async def _plan(
-    question: str, history: list[Turn], shelf: Shelf, court: Court, cell: Cell | None = None
+    question: str, history: list[Turn], shelf: Shelf, run: RunContext, cell: Cell | None = None
 ) -> Plan:
     if not shelf.entries:
-        named = await asyncio.to_thread(court.library.issuers_named, question)
+        named = await asyncio.to_thread(run.library.issuers_named, question)
         return Plan(question, [_declined(question, UNKNOWN_ISSUER if named else NO_ISSUER)])
-    preview = await asyncio.to_thread(_preview, shelf, question, court.method)
+    preview = await asyncio.to_thread(_preview, shelf, question, run.method)
     # An earlier turn may quote any document.
     with showing([] if history else [entry.sha256 for entry in shelf.entries]):
-        brief = Brief(question, shelf, preview, history, court.method.max_claims, cell)
-        return await court.reasoner.plan(brief)
-
-
-def named_entries(library: Library, names: list[str]) -> list[Entry]:
-    if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
-        raise InputError('`documents` is not a list of names. Give one, such as ["report.pdf"].')
-    # Each is resolved first, since an id names nothing once its file has been read again.
-    named = {library.resolve(name).id: name for name in names}
-    return [as_on_disk(library, name) for name in named.values()]
+        to_plan = PlanRequest(question, shelf, preview, history, run.method.max_claims, cell)
+        return await run.reasoner.plan(to_plan)
 
 
 def _shelf(library: Library, question: str, names: list[str]) -> Shelf:

@@ -2,7 +2,7 @@
 
 from langgraph.types import interrupt
 
-from clairfin.nodes.court import Court
+from clairfin.nodes.run_context import RunContext
 from clairfin.state.answer import ClaimResult
 from clairfin.state.graph import QuestionState
 from clairfin.state.record import Json
@@ -12,7 +12,7 @@ INSTRUCTIONS = 'Resume with "accept" or "withhold" for all, or with one for each
 WITHHELD = "A reviewer withheld it."
 
 
-async def review(state: QuestionState, court: Court) -> Json:
+async def review(state: QuestionState, run: RunContext) -> Json:
     ceiling = state["inquiry"]["settings"].get("review_above")
     if ceiling is None:
         return {}

@@ -1,10 +1,10 @@
 """Tabular Evidence agent: cells and row labels."""
 
-from clairfin.nodes.court import Court
 from clairfin.nodes.gathering import gather
+from clairfin.nodes.run_context import RunContext
 from clairfin.state.graph import ClaimState
 from clairfin.state.record import Json
 
 
-async def tabular(state: ClaimState, court: Court) -> Json:
-    return await gather("tabular", "table", state, court)
+async def tabular(state: ClaimState, run: RunContext) -> Json:
+    return await gather("tabular", "table", state, run)

@@ -8,9 +8,9 @@ from itertools import islice
 from clairfin.finance.periods import FiscalCalendar, Period, time_order
 from clairfin.finance.relative import Present
 from clairfin.query import cues
+from clairfin.query.figure_ways import MOST_CUTS, Phrases, Scope
 from clairfin.query.marks import MOST_PERIODS_LISTED, TIME, in_time_order, without_runs, words_of
 from clairfin.query.model import Expression, Operand, Query, Spread, When, calculation, call
-from clairfin.query.phrases import MOST_CUTS, Phrases, Scope
 
 MONTHS_A_YEAR = 12
 _NAMING_PERIOD = re.compile(

@@ -11,11 +11,11 @@ from clairfin.finance.terms import terms
 from clairfin.finance.units import RATE_SCALES
 from clairfin.query import cues
 from clairfin.query.comparisons import YES_OR_NO, comparison_queries
+from clairfin.query.figure_ways import Phrases, Scope
 from clairfin.query.listings import listing_queries
 from clairfin.query.marks import ISSUER, TIME, Marks, words_of
 from clairfin.query.model import Kind, Operand, Query, When
 from clairfin.query.operations import Question, figure_queries
-from clairfin.query.phrases import Phrases, Scope
 from clairfin.query.request import Request
 
 MOST_QUERIES = 40

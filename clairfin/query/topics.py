@@ -7,10 +7,10 @@ from typing import Literal
 
 from clairfin.finance.periods import Period
 from clairfin.query import cues
+from clairfin.query.figure_ways import Phrases, Scope
 from clairfin.query.marks import Marks, in_time_order, words_of
 from clairfin.query.model import Kind, Operand, Query, When, calculation, call
 from clairfin.query.parser import Parsed
-from clairfin.query.phrases import Phrases, Scope
 
 Move = Literal["", "change", "growth", "direction", "compound", "average", "sum", "cause", "other"]
 """What is asked of an item. With "other", such as a ranking, only the Query itself can say."""

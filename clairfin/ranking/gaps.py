@@ -9,7 +9,7 @@ from clairfin.documents.nils import is_dash, is_placeholder
 from clairfin.documents.tables.phrases import is_period
 from clairfin.facts.dating import is_for
 from clairfin.facts.ids import cell_id
-from clairfin.facts.labels import timeless
+from clairfin.facts.undated_labels import timeless
 from clairfin.finance.accrual import nature_of
 from clairfin.finance.members import adds_up
 from clairfin.finance.parts import Stretch
@@ -22,7 +22,7 @@ from clairfin.ranking.binding import Rankers
 from clairfin.ranking.catalogue import Catalogue
 from clairfin.ranking.readings import Worked
 from clairfin.ranking.series import NAMES_A_WHOLE, Series
-from clairfin.ranking.wholes import (
+from clairfin.ranking.whole_periods import (
     PLANNED,
     REPEATED,
     RUNNING,

@@ -10,7 +10,7 @@ from clairfin.ranking.lexicon import Lexicon
 from clairfin.ranking.stems import stems_of
 from clairfin.ranking.texts import SAME
 from clairfin.ranking.trees import Floats, Ints
-from clairfin.ranking.wording import Wording
+from clairfin.ranking.word_matches import Wording
 
 LINES_KEPT, PROSE_KEPT = 52, 20
 MOST_OF_ONE_EXHIBIT = 14

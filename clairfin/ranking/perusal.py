@@ -8,7 +8,7 @@ from itertools import takewhile
 from clairfin.facts.model import Fact
 from clairfin.library.comprehension import Comprehension, Pointing
 from clairfin.ranking.catalogue import Catalogue
-from clairfin.ranking.prose import Sentence, sentences_of
+from clairfin.ranking.quotable import Sentence, sentences_of
 
 MOST_ITEMS = 8
 WORDS_OF_CONTEXT, WORDS_WEIGHED = 36, 70

@@ -11,7 +11,7 @@ from clairfin.query import cues
 from clairfin.query.model import Operand
 from clairfin.ranking.models import Rating, Table
 from clairfin.ranking.perusal import Perusal, Perused
-from clairfin.ranking.prose import Sentence
+from clairfin.ranking.quotable import Sentence
 from clairfin.ranking.ranker import Ranker
 from clairfin.ranking.stems import stems_of
 

@@ -13,17 +13,17 @@ from clairfin.library.cache import Cache
 from clairfin.library.library import Library, Loaded
 from clairfin.query.model import Operand, When
 from clairfin.ranking.catalogue import MODALITY_OF, Catalogue
-from clairfin.ranking.fitting import ALIKE_LABELS, SAME_SIZE, Field, field_of
 from clairfin.ranking.lexicon import Lexicon
 from clairfin.ranking.lines import LineMatcher, Shortlist
 from clairfin.ranking.models import Rating, Table, shares
+from clairfin.ranking.period_fits import ALIKE_LABELS, SAME_SIZE, Field, field_of
 from clairfin.ranking.perusal import Perusal
-from clairfin.ranking.sentences import Prose
+from clairfin.ranking.sentence_features import Prose
 from clairfin.ranking.texts import Texts
 from clairfin.ranking.trees import Ints
 from clairfin.ranking.weights import Weights
-from clairfin.ranking.wholes import RUNNING, Whole, whole_of
-from clairfin.ranking.wording import Wording
+from clairfin.ranking.whole_periods import RUNNING, Whole, whole_of
+from clairfin.ranking.word_matches import Wording
 from clairfin.state.evidence import Modality
 
 CANDIDATES_KEPT = 36

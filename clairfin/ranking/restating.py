@@ -13,7 +13,7 @@ from clairfin.query import cues
 from clairfin.query.model import Operand, Query, When, for_each, swapped
 from clairfin.ranking.binding import Rankers
 from clairfin.ranking.series import MOST_MEMBERS
-from clairfin.ranking.wholes import YEAR, is_shorter, is_within, length_asked, on_basis, stretch_for
+from clairfin.ranking.whole_periods import YEAR, is_shorter, is_within, length_asked, on_basis, stretch_for
 
 WEEKEND = 2
 PARTS_LEFT_OUT = "Periods that the table covers only in part are left out."

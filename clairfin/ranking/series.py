@@ -13,7 +13,7 @@ from clairfin.finance.units import RATE_SCALES
 from clairfin.query.model import Operand
 from clairfin.ranking.ranker import Candidate, Ranker
 from clairfin.ranking.stems import stems_of
-from clairfin.ranking.wholes import PLANNED
+from clairfin.ranking.whole_periods import PLANNED
 
 Series = tuple[Candidate, ...]
 

@@ -12,12 +12,12 @@ from clairfin.reasoners.survey import Survey
 from clairfin.state.claims import Claim, Turn
 from clairfin.state.evidence import Choice, Modality
 from clairfin.state.graph import Cell
-from clairfin.state.ledger import Argument, Attack, Critique, Draft, Entailment, Trial
+from clairfin.state.ledger import Argument, Attack, Critique, DraftAnswer, Entailment, Trial
 from clairfin.state.verification import Statement
 
 
 @dataclass(frozen=True)
-class Brief:
+class PlanRequest:
     """What the planner works from."""
 
     question: str
@@ -69,13 +69,13 @@ class Reasoner(Protocol):
     """If so, it is shown the earlier turns with any question. Otherwise only with one that leans on them."""
     formulas: Sequence[Formula]
 
-    async def plan(self, brief: Brief) -> Plan:
+    async def plan(self, to_plan: PlanRequest) -> Plan:
         """The claims that answer the question."""
 
     async def choose(self, candidates: Candidates) -> Choice:
         """Never called without candidates."""
 
-    async def draft(self, case: Case, objections: list[Attack]) -> Draft | Claim | None:
+    async def draft(self, case: Case, objections: list[Attack]) -> DraftAnswer | Claim | None:
         """Open, or answer objections from custody or the adversary. `trial.draft` is the one objected to.
 
         `trial.ledger.leading` is a sound opening. A Claim, with other operands or phrases, asks for one

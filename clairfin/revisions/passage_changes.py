@@ -10,7 +10,7 @@ from clairfin.documents.model import Passage
 from clairfin.finance.figures import find_figures
 from clairfin.finance.period_parser import find_periods
 from clairfin.revisions.alignment import Text
-from clairfin.revisions.amounts import difference, restatement_size
+from clairfin.revisions.differences import difference, restatement_size
 from clairfin.revisions.edition import Edition
 from clairfin.revisions.findings import Change, Detail, Kind
 from clairfin.revisions.rewordings import REPORTING, Comparer

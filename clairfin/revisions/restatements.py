@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from clairfin.facts.model import Fact
 from clairfin.finance.quantities import with_value
-from clairfin.revisions.amounts import difference, restatement_size, same_size
+from clairfin.revisions.differences import difference, restatement_size, same_size
 from clairfin.revisions.edition import Edition
 from clairfin.revisions.findings import Change, Detail
 from clairfin.revisions.likeness import dice

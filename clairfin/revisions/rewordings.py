@@ -8,13 +8,13 @@ from difflib import SequenceMatcher
 
 from clairfin.facts.ids import figure_id
 from clairfin.facts.model import Fact
-from clairfin.facts.prose.figures import prose_figures
+from clairfin.facts.prose.passage_figures import prose_figures
 from clairfin.finance.figures import find_figures
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.quantities import Quantity
 from clairfin.finance.units import RATE_SCALES, Unit
 from clairfin.revisions.alignment import Text
-from clairfin.revisions.amounts import comparable, same_size
+from clairfin.revisions.differences import comparable, same_size
 from clairfin.revisions.edition import Edition, When
 from clairfin.revisions.findings import Edit
 from clairfin.revisions.stretches import MASK, Stretch, Token

@@ -11,7 +11,7 @@ from clairfin.documents.model import Table
 from clairfin.facts.model import Fact, Line
 from clairfin.finance.quantities import in_units
 from clairfin.finance.terms import terms
-from clairfin.revisions.amounts import comparable, nearness, same_size
+from clairfin.revisions.differences import comparable, nearness, same_size
 from clairfin.revisions.edition import Edition
 from clairfin.revisions.likeness import candidates, dice, one_to_one
 from clairfin.revisions.stretches import MASK, is_contents, tokens_of

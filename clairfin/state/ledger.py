@@ -37,7 +37,7 @@ class Finding(Record):
     """A draft binds its picks. The checks on that draft judge them, and not the plan's periods."""
 
 
-class Draft(Record):
+class DraftAnswer(Record):
     """A position on a claim. It holds pointers and formulas, and code supplies every figure."""
 
     approach: Approach
@@ -88,7 +88,7 @@ class Link(Record):
 class Argument(Record):
     """A draft, worked out and put into words by code."""
 
-    draft: Draft
+    draft: DraftAnswer
     results: list[Result]
     statement: str
     short_answer: str
@@ -178,7 +178,7 @@ class Ledger(Record):
     picks: list[Pick] = Field(default_factory=list)
     rivals: list[Pick] = Field(default_factory=list)
     remarks: list[str] = Field(default_factory=list)
-    leading: Draft | None = None
+    leading: DraftAnswer | None = None
     """The reading that authority favours. None when no approach has all of its operands."""
     confidences: dict[Authority, float] = Field(default_factory=dict)
     """The best confidence in each modality that agrees with the draft."""
@@ -186,10 +186,10 @@ class Ledger(Record):
     nodes: list[LedgerNode] = Field(default_factory=list)
     edges: list[LedgerEdge] = Field(default_factory=list)
 
-    def cited(self, draft: Draft) -> list[Evidence]:
+    def cited(self, draft: DraftAnswer) -> list[Evidence]:
         return [self.evidence[id] for id in draft.evidence_ids if id in self.evidence]
 
-    def shown(self, draft: Draft) -> list[Evidence]:
+    def shown(self, draft: DraftAnswer) -> list[Evidence]:
         """What is cited, and then the passages that carry only its context."""
         spans = (grounds.span for piece in self.cited(draft) for grounds in piece.grounds)
         return [
@@ -202,7 +202,7 @@ class Ledger(Record):
         kept = [pick for pick in self.picks if pick.evidence not in ids]
         return self.but(picks=kept, rivals=[*dropped, *self.rivals])
 
-    def picks_behind(self, draft: Draft) -> list[Pick]:
+    def picks_behind(self, draft: DraftAnswer) -> list[Pick]:
         bound = {(name, id) for name, ids in draft.bindings.items() for id in ids}
         return [pick for pick in self.picks if (pick.operand, pick.evidence) in bound]
 
@@ -215,7 +215,7 @@ class Trial(Record):
     shown: list[tuple[str, int | None]] = Field(default_factory=list)
     coverage: float = 0.0
     escalated: bool = False
-    draft: Draft | None = None
+    draft: DraftAnswer | None = None
     added_evidence: list[str] = Field(default_factory=list)
     """What the current draft brought into the ledger."""
     argument: Argument | None = None

@@ -143,7 +143,7 @@ class ReadSubmission(Submission, total=False):
     to_check: list[Json]
 
 
-class DraftState(ReadSubmission, total=False):
+class VerificationState(ReadSubmission, total=False):
     reading: Json
     """The model calls that it took to read."""
     rulings: Annotated[Json, merge_rulings]

@@ -9,7 +9,7 @@ from clairfin.finance.quantities import Quantity, leeway, rounded, same_kind
 from clairfin.finance.quantities import decimals_of as decimals
 from clairfin.finance.units import RATE_SCALES, SCALE_FACTORS, Unit
 from clairfin.state.verification import Check, Outcome
-from clairfin.verifying import signs
+from clairfin.verifying import worded_signs
 
 Relation = Literal[
     "agrees", "inexact", "no scale", "loose bound", "sign in doubt", "sign", "scale", "swapped", "differs"
@@ -131,17 +131,23 @@ def _sign(check: Check, found: Quantity, label: str) -> Relation:
     if check.kind != "level":
         return "agrees" if (-1 if negative else check.direction or printed) == printed else "sign"
     words = check.words
-    said = -1 if negative or check.direction < 0 or signs.worded_sign(words) < 0 else 1
-    if said == signs.sign_under(label, printed):
+    said = -1 if negative or check.direction < 0 or worded_signs.worded_sign(words) < 0 else 1
+    if said == worded_signs.sign_under(label, printed):
         return "agrees"
     is_rate = found.unit.scale in RATE_SCALES
-    signed = signs.has_a_sign(words) or (signs.has_a_sign(label) and not signs.is_payment(label))
-    if signs.is_payment(label or words) and (signs.is_payment(words) or not signed) and not is_rate:
+    signed = worded_signs.has_a_sign(words) or (
+        worded_signs.has_a_sign(label) and not worded_signs.is_payment(label)
+    )
+    if (
+        worded_signs.is_payment(label or words)
+        and (worded_signs.is_payment(words) or not signed)
+        and not is_rate
+    ):
         return "agrees"
-    if said < 0 and not negative and not signs.has_a_sign(label):
+    if said < 0 and not negative and not worded_signs.has_a_sign(label):
         return "sign in doubt"  # It may be the size of a loss, but nothing says so.
-    if said > 0 and not signs.worded_sign(words):
-        if signs.is_payment(words) or (printed > 0 and signs.counts_downwards(words)):
+    if said > 0 and not worded_signs.worded_sign(words):
+        if worded_signs.is_payment(words) or (printed > 0 and worded_signs.counts_downwards(words)):
             return "agrees"
         if printed > 0:
             return "sign in doubt"  # The report calls it a loss, and the draft does not.

@@ -4,10 +4,10 @@ from decimal import Decimal
 
 from clairfin.finance.quantities import Quantity, agree, in_units, size_of
 from clairfin.state.verification import Check
-from clairfin.verifying import signs
+from clairfin.verifying import worded_signs
+from clairfin.verifying.check_notes import NOTHING, Ruling, cited, figure_of, stating, unsettled
 from clairfin.verifying.comparing import outcome_of, relation
-from clairfin.verifying.notes import NOTHING, Ruling, cited, figure_of, stating, unsettled
-from clairfin.verifying.readings import Reading, Reports
+from clairfin.verifying.reported import Reading, Reports
 
 SURE_BY_WORDS = 0.7
 """The least probability, by the ranker, that figures which no stated value confirms are the ones meant."""
@@ -45,7 +45,7 @@ def _by(check: Check, moves: list[Reading]) -> Ruling:
 
 def _between(check: Check, first: Reading, last: Reading) -> Ruling:
     old, new = _as_meant(first), _as_meant(last)
-    by_size = max(old, new) < 0 and signs.counts_by_size(check.words)
+    by_size = max(old, new) < 0 and worded_signs.counts_by_size(check.words)
     related = relation(check, Quantity(old - new if by_size else new - old, last.quantity.unit))
     level = check.but(kind="level")
     found = f"From {figure_of(level, first)} to {figure_of(level, last)}"
@@ -55,4 +55,4 @@ def _between(check: Check, first: Reading, last: Reading) -> Ruling:
 
 
 def _as_meant(reading: Reading) -> Decimal:
-    return in_units(signs.as_meant(reading.quantity, reading.label))
+    return in_units(worded_signs.as_meant(reading.quantity, reading.label))

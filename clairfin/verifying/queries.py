@@ -8,9 +8,9 @@ from clairfin.facts.prose.grammar import pattern
 from clairfin.finance.periods import length_of, shift
 from clairfin.finance.units import RATE_SCALES
 from clairfin.query import cues
+from clairfin.query.figure_ways import Phrases
 from clairfin.query.marks import words_of
 from clairfin.query.model import Kind, Operand, Query, When, calculation, with_operands
-from clairfin.query.phrases import Phrases
 from clairfin.query.topics import Move, Topic, parsed_from, written
 from clairfin.state.verification import Check
 

@@ -10,7 +10,7 @@ from clairfin.query.model import Operand
 from clairfin.ranking.ranker import Candidate
 from clairfin.ranking.stems import stems_of
 from clairfin.state.verification import Check, Statement
-from clairfin.verifying.readings import NAMES_THE_SEGMENT, Reports
+from clairfin.verifying.reported import NAMES_THE_SEGMENT, Reports
 
 LIKELY = 0.4
 LONGEST_NAME, OPENING_WORDS = 4, 8

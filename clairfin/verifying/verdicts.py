@@ -7,10 +7,10 @@ from clairfin.library.mentions import strangers_in
 from clairfin.ranking.models import Model
 from clairfin.state.evidence import Citation
 from clairfin.state.verification import Check, Outcome, Statement, StatementResult
+from clairfin.verifying.check_notes import NOTHING, Ruling, cited, nearest, stating, unsettled, with_slip
 from clairfin.verifying.comparing import DOUBTS, SLIPS, Relation, outcome_of
 from clairfin.verifying.directions import direction
-from clairfin.verifying.notes import NOTHING, Ruling, cited, nearest, stating, unsettled, with_slip
-from clairfin.verifying.readings import Reading, Reports
+from clairfin.verifying.reported import Reading, Reports
 from clairfin.verifying.segments import LIKELY, segment_for
 from clairfin.verifying.weighing import (
     PLAUSIBLE,

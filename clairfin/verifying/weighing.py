@@ -25,7 +25,7 @@ from clairfin.ranking.stems import stems_of
 from clairfin.ranking.weights import load_model
 from clairfin.state.verification import Check, Outcome
 from clairfin.verifying.comparing import DOUBTS, Relation, allowed, comparable, outcome_of, relation
-from clairfin.verifying.readings import Reading
+from clairfin.verifying.reported import Reading
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.npz")
 SURE: dict[Outcome, float] = {"supported": 0.9, "contradicted": 0.7}

@@ -9,10 +9,10 @@ from clairfin.api.choice import choosable, with_choices
 from clairfin.errors import InputError
 from clairfin.exports.audit_file import audit_html
 from clairfin.exports.views import answer_view
-from clairfin.nodes.turns import TURNS_REMEMBERED, checked_question, turn_of
 from clairfin.state.answer import Answer
 from clairfin.state.claims import Turn
 from clairfin.state.record import Json
+from clairfin.state.turns import TURNS_REMEMBERED, checked_question, turn_of
 from clairfin.web.conversations import UNREADABLE, Exchange
 from clairfin.web.folders import Key, UnreadableError, new_key
 from clairfin.web.job_views import listed
@@ -41,11 +41,11 @@ class Chosen(BaseModel):
 
 
 def _current(exchange: Exchange, workspace: Workspace) -> Answer:
-    return with_choices(exchange.answer, exchange.chosen, workspace.desk.resources, workspace.method)
+    return with_choices(exchange.answer, exchange.chosen, workspace.engine.resources, workspace.method)
 
 
 def _shown(exchange: Exchange, workspace: Workspace) -> Json:
-    answer, library = _current(exchange, workspace), workspace.desk.library
+    answer, library = _current(exchange, workspace), workspace.engine.library
     cited = {each.document for c in answer.claims for each in (*c.citations, *c.conflicts, *c.nearest)}
     behind = [each for each in answer.sources if each.id in cited or answer.abstained]
     return {
@@ -92,7 +92,7 @@ def work_out(run: Run, workspace: Workspace) -> None:
         run.report(steps=steps.copy())
 
     found = run.wait(
-        workspace.desk.answer(job.title, entries, workspace.method, history=history, on_step=on_step)
+        workspace.engine.answer(job.title, entries, workspace.method, history=history, on_step=on_step)
     )
     documents = [entry.id for entry in entries]
     exchange = Exchange(
@@ -107,8 +107,8 @@ def _as_a_turn(job: Job, workspace: Workspace) -> Json:
         "conversation": job.inputs["conversation"],
         "typed": job.title,
         "documents": [each.id for each in job.reports],
-        "outdated": outdated(job.reports, workspace.desk.library),
-        "sources_now": [each.id for each in successors(job.reports, workspace.desk.library)],
+        "outdated": outdated(job.reports, workspace.engine.library),
+        "sources_now": [each.id for each in successors(job.reports, workspace.engine.library)],
     }
 
 
@@ -161,6 +161,6 @@ def choose(conversation: Key, id: Key, chosen: Chosen, workspace: Opened) -> Jso
 @router.get("/conversations/{conversation}/{id}/audit")
 def audit_file(conversation: Key, id: Key, workspace: Opened) -> Response:
     answer = _current(workspace.conversations.exchange(conversation, id), workspace)
-    html = audit_html(answer, workspace.desk.library)
+    html = audit_html(answer, workspace.engine.library)
     disposition = {"Content-Disposition": 'attachment; filename="audit.html"'}
     return Response(html, media_type="text/html", headers=disposition)

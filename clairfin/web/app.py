@@ -26,7 +26,7 @@ from clairfin.web import (
     verify_routes,
 )
 from clairfin.web.guard import Guard
-from clairfin.web.replies import failure
+from clairfin.web.responses import failure
 from clairfin.web.workspace import Workspace
 
 PREFIX = "/workbench"

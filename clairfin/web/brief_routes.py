@@ -50,7 +50,9 @@ def _template(inputs: Json) -> Template | None:
 def write(run: Run, workspace: Workspace) -> None:
     entries, template = workspace.reports_of(run.job), _template(run.job.inputs)
     brief = run.wait(
-        write_brief(workspace.desk, entries, template, workspace.method, lambda line: run.report(doing=line))
+        write_brief(
+            workspace.engine, entries, template, workspace.method, lambda line: run.report(doing=line)
+        )
     )
     for kind in ("docx", "html"):
         run.keep(kind, brief.content(f".{kind}"))

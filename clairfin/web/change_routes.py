@@ -32,7 +32,7 @@ def start(old: Annotated[str, Body()], new: Annotated[str, Body()], workspace: O
 
 def find_changes(run: Run, workspace: Workspace) -> None:
     run.report(doing="Comparing the reports")
-    run.keep(RESULT, compare(workspace.desk.library, *workspace.reports_of(run.job)))
+    run.keep(RESULT, compare(workspace.engine.library, *workspace.reports_of(run.job)))
 
 
 def shown(job: Job, workspace: Workspace) -> Json | None:

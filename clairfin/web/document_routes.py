@@ -10,7 +10,7 @@ from clairfin.finance.spans import span_of
 from clairfin.library import Entry
 from clairfin.library.sources import UPLOADS
 from clairfin.state.record import Json
-from clairfin.web.replies import Report, reply
+from clairfin.web.responses import Report, reply
 from clairfin.web.uploads import FileName, receive
 from clairfin.web.workspace import Opened
 
@@ -40,7 +40,7 @@ def _described(entry: Entry) -> Json:
 @router.get("")
 def list_documents(workspace: Opened) -> Json:
     return {
-        "documents": [_described(entry) for entry in workspace.desk.library.entries()],
+        "documents": [_described(entry) for entry in workspace.engine.library.entries()],
         "model": workspace.settings.model,
         "suffixes": SUFFIXES,
         "upload_megabytes": workspace.settings.upload_megabytes,
@@ -53,7 +53,7 @@ async def upload(request: Request, name: FileName, workspace: Opened) -> Respons
 
     async def work(report: Report) -> Json:
         def add(path: Path, name: str) -> Entry:
-            return workspace.desk.library.add(
+            return workspace.engine.library.add(
                 path,
                 name=name,
                 progress=lambda stage, done, of: report({"stage": stage, "done": done, "of": of}),
@@ -66,4 +66,4 @@ async def upload(request: Request, name: FileName, workspace: Opened) -> Respons
 
 @router.delete("/{id}")
 def remove(id: str, workspace: Opened) -> Json:
-    return _described(workspace.desk.library.remove(id))
+    return _described(workspace.engine.library.remove(id))

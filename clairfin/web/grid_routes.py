@@ -13,14 +13,14 @@ from clairfin.api.grid_columns import layout_of
 from clairfin.api.grid_review import Review
 from clairfin.api.question_files import read_questions
 from clairfin.errors import InputError, UnknownDocumentError
-from clairfin.exports.grid import GridCell
+from clairfin.exports.grid_contents import GridCell
 from clairfin.exports.grid_csv import grid_csv
 from clairfin.exports.grid_xlsx import grid_xlsx
 from clairfin.exports.views import answer_view
 from clairfin.library import Entry
 from clairfin.library.freshness import every_report
-from clairfin.nodes.turns import checked_question
 from clairfin.state.record import Json
+from clairfin.state.turns import checked_question
 from clairfin.web.folders import Key
 from clairfin.web.job_views import listed, named
 from clairfin.web.jobs import Job, Run, sources_of
@@ -62,7 +62,7 @@ async def questions_in(request: Request, name: FileName) -> list[str]:
 
 @router.post("/grid")
 def start(wanted: Wanted, workspace: Opened) -> Json:
-    entries = _still_held(wanted.documents, workspace) or every_report(workspace.desk.library)
+    entries = _still_held(wanted.documents, workspace) or every_report(workspace.engine.library)
     inputs = {
         "questions": [checked_question(question) for question in wanted.questions],
         "by": layout_of(wanted.by, [wanted.periods]).by,
@@ -87,7 +87,7 @@ def _still_held(names: list[str], workspace: Workspace) -> list[Entry]:
 
 def _plan(inputs: Json, entries: list[Entry], workspace: Workspace) -> Plan:
     layout = layout_of(inputs["by"], [inputs["periods"]])
-    return plan_grid(workspace.desk.library, inputs["questions"], entries, layout)
+    return plan_grid(workspace.engine.library, inputs["questions"], entries, layout)
 
 
 def fill(run: Run, workspace: Workspace) -> None:
@@ -102,7 +102,7 @@ def fill(run: Run, workspace: Workspace) -> None:
         run.report(done=next(done), of=total)
 
     run.report(done=next(done), of=total)
-    run.wait(fill_cells(workspace.desk, plan, places, workspace.method, keep))
+    run.wait(fill_cells(workspace.engine, plan, places, workspace.method, keep))
 
 
 def shown(job: Job, workspace: Workspace) -> Json | None:

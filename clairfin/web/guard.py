@@ -12,7 +12,7 @@ from clairfin.documents.limits import MEGABYTE
 from clairfin.errors import ClairfinError
 from clairfin.settings import Settings
 from clairfin.web.access import check_reach, check_token, is_from_another_site
-from clairfin.web.replies import failure
+from clairfin.web.responses import failure
 from clairfin.web.workspace import Workspace
 
 JSON_MEGABYTES = 1

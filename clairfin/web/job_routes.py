@@ -82,7 +82,7 @@ def follow(id: Key, workspace: Opened) -> Json:
         "reports": [each.to_json() for each in job.reports],
         "reports_now": [each.id for each in successors(job.reports, workspace.desk.library)],
         "result": result,
-        "outdated": outdated([*job.reports, *searched], workspace.desk.library),
+        "outdated": outdated([*job.reports, *searched], workspace.engine.library),
         "unsaved": workspace.jobs.folders.unsaved(id),
     }
 
@@ -107,7 +107,7 @@ def again(id: Key, workspace: Opened) -> Json:
     job, folders = workspace.jobs.get(id), workspace.jobs.folders
     if job.kind in PASSING or job.kind not in WORK:
         raise InputError("That cannot be run again. Start it afresh.")
-    now = workspace.entries([each.id for each in successors(job.reports, workspace.desk.library)])
+    now = workspace.entries([each.id for each in successors(job.reports, workspace.engine.library)])
     if len(now) < (len(job.reports) if job.kind == "changes" else bool(job.reports)):
         raise InputError("A report that it needs is no longer in the library. Add it, or choose others.")
     fresh = job.but(id=new_key(), reports=sources_of(now))

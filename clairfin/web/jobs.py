@@ -18,7 +18,7 @@ from clairfin.library import Entry
 from clairfin.state.answer import Source
 from clairfin.state.record import Json, Record
 from clairfin.web.folders import Folders, UnreadableError, new_key
-from clairfin.web.replies import UNEXPECTED
+from clairfin.web.responses import UNEXPECTED
 
 Kind = Literal["ask", "upload", "verify", "grid", "statements", "changes", "brief", "unreadable"]
 State = Literal["unsent", "running", "done", "stopped", "failed", "interrupted"]

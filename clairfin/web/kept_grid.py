@@ -1,9 +1,9 @@
 """A grid in its job's folder: its outline, the cells that are filled so far, and their reviews."""
 
-from clairfin.api.grid import Place, Plan, empty_cell
+from clairfin.api.grid import Grid, Place, Plan, empty_cell
 from clairfin.api.grid_review import Review
 from clairfin.errors import InputError
-from clairfin.exports.grid import By, Grid, GridCell, GridRow
+from clairfin.exports.grid_contents import By, GridCell, GridRow
 from clairfin.state.answer import Answer
 from clairfin.state.record import Record
 from clairfin.web.folders import UnreadableError
@@ -65,20 +65,20 @@ class KeptGrid:
                 raise InputError("The server no longer has this grid. Fill it again.")
             return GridCell(filled.answer, filled.reason) if filled.reason else GridCell.of(filled.answer)
 
-        desk, question = self._workspace.desk, self.outline.questions[place[0]]
+        engine, question = self._workspace.engine, self.outline.questions[place[0]]
         if not self.has(place):
-            return empty_cell(desk, question, UNFILLED)
+            return empty_cell(engine, question, UNFILLED)
         try:
             return self._workspace.cells.get((self._id, place), load)
         except UnreadableError as error:
-            return empty_cell(desk, question, str(error))
+            return empty_cell(engine, question, str(error))
 
     def review(self, place: Place) -> Review:
         name = _name("review", place)
         return (name in self._names and self._folders.load(self._id, name, Review)) or Review()
 
     def reviewed(self, place: Place, review: Review) -> GridCell:
-        return review.applied(self.audited(place), self._workspace.desk.resources, self._workspace.method)
+        return review.applied(self.audited(place), self._workspace.engine.resources, self._workspace.method)
 
     def rule(self, place: Place, review: Review) -> None:
         self.reviewed(place, review)  # One that cannot be applied is refused, and not kept.

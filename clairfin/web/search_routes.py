@@ -3,7 +3,7 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, ConfigDict
 
-from clairfin.api.searching import LIMIT, check_search, open_searcher, results_in
+from clairfin.api.search import LIMIT, check_search, open_searcher, results_in
 from clairfin.exports.views import citation_view
 from clairfin.state.record import Json
 from clairfin.web.workspace import Opened
@@ -11,7 +11,7 @@ from clairfin.web.workspace import Opened
 router = APIRouter(prefix="/api")
 
 
-class Sought(BaseModel):
+class SearchRequest(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     text: str
@@ -20,7 +20,7 @@ class Sought(BaseModel):
 
 
 @router.post("/search")
-def search(sought: Sought, workspace: Opened) -> Json:
+def search(sought: SearchRequest, workspace: Opened) -> Json:
     check_search(sought.text, sought.limit)
     entries = workspace.entries(sought.documents)
     results = results_in(open_searcher(workspace.settings), sought.text, entries, sought.limit)

@@ -54,13 +54,13 @@ def _page(library: Library, entry: Entry, number: int) -> bytes:
 
 @router.get("/documents/{id}/pages/{number}")
 def page(id: str, number: int, workspace: Opened) -> Response:
-    library = workspace.desk.library
+    library = workspace.engine.library
     return Response(_page(library, _held(library, id), number), media_type="image/png")
 
 
 @router.post("/surroundings")
 def around(cited: Cited, workspace: Opened) -> Json:
-    citation, library = cited.citation, workspace.desk.library
+    citation, library = cited.citation, workspace.engine.library
     loaded = library.load(_held(library, citation.document).id)
     if (spot := spot_of(citation, loaded.document)) is None:
         raise InputError("This place was not found in the report as it is now read. Ask again.")
@@ -69,7 +69,7 @@ def around(cited: Cited, workspace: Opened) -> Json:
 
 @router.post("/close-up")
 def printed(cited: Cited, workspace: Opened) -> Response:
-    citation, library = cited.citation, workspace.desk.library
+    citation, library = cited.citation, workspace.engine.library
     entry = _held(library, citation.document)
     if not citation.has_a_box:
         raise InputError("This citation has no box on a page. Use its locator.")
@@ -80,13 +80,13 @@ def printed(cited: Cited, workspace: Opened) -> Response:
 
 @router.get("/documents/{id}/profile")
 def profile(id: str, workspace: Opened) -> Json:
-    library = workspace.desk.library
+    library = workspace.engine.library
     return profile_of(library.current(_held(library, id).id)).to_json() | {"scales": [NO_SCALE, *SCALES]}
 
 
 @router.post("/documents/{id}/profile")
 def correct(id: str, corrected: Corrected, workspace: Opened) -> Json:
-    library = workspace.desk.library
+    library = workspace.engine.library
     corrections = corrections_from(**corrected.model_dump(exclude={"reset"}))
     library.correct(_held(library, id).id, corrections, reset=corrected.reset)
     return profile(id, workspace)

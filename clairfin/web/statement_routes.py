@@ -25,7 +25,7 @@ def start(documents: Annotated[list[str], Body(embed=True)], workspace: Opened) 
 
 def spread(run: Run, workspace: Workspace) -> None:
     run.report(doing="Reading the statements")
-    found = statements_in(workspace.desk.library, workspace.reports_of(run.job))
+    found = statements_in(workspace.engine.library, workspace.reports_of(run.job))
     result, money = found.to_json(), found.spread.money
     for shown, table in zip(result["tables"], found.spread.tables, strict=True):
         shown["units"] = units_of(table, money)

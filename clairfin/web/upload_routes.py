@@ -55,7 +55,7 @@ def _upload(id: str, workspace: Workspace) -> Job:
 
 
 def add(run: Run, workspace: Workspace) -> None:
-    name, library = run.job.title, workspace.desk.library
+    name, library = run.job.title, workspace.engine.library
     with as_a_file(name, workspace.jobs.folders.read(run.job.id, GIVEN)) as path:
         held = library.listing().sources.get(upload_identity(name))
         if held and held.id != run.job.inputs.get("replaces") and held.sha256 != sha256_of(path):

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
 
-from clairfin.api.verification import Ruled, check_draft
+from clairfin.api.verify import Ruled, check_draft
 from clairfin.state.record import Json
 from clairfin.web.job_views import listed, with_citations
 from clairfin.web.jobs import GIVEN, Job, Run, sources_of
@@ -43,7 +43,7 @@ def check(run: Run, workspace: Workspace) -> None:
     with as_a_file(name, workspace.jobs.folders.read(job.id, GIVEN)) as path:
         checked = run.wait(
             check_draft(
-                workspace.desk,
+                workspace.engine,
                 path,
                 workspace.reports_of(job),
                 workspace.method,

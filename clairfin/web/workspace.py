@@ -9,15 +9,15 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from clairfin.api.ask import open_engine
 from clairfin.api.basis import settings_key
 from clairfin.api.batch import FILES_READ_AT_ONCE
-from clairfin.api.desk import Desk
-from clairfin.api.questions import open_desk
+from clairfin.api.engine import Engine
 from clairfin.errors import InputError
-from clairfin.exports.grid import GridCell
+from clairfin.exports.grid_contents import GridCell
 from clairfin.library import Entry
 from clairfin.library.cache import Cache
-from clairfin.nodes.planner import named_entries
+from clairfin.library.freshness import named_entries
 from clairfin.settings import Settings, load_settings
 from clairfin.state.method import Method
 from clairfin.web.conversations import Conversations
@@ -44,14 +44,14 @@ class Workspace:
         return load_settings(model=self._model, library=self._library)
 
     @cached_property
-    def desk(self) -> Desk:
+    def engine(self) -> Engine:
         delete_abandoned()
-        return open_desk(self._model, self._library)
+        return open_engine(self._model, self._library)
 
     def reopen(self) -> None:
         """The files of formulas and the risk model may have been edited since the last request."""
-        if self.desk.basis != settings_key(self.settings):
-            self.desk = open_desk(self._model, self._library)
+        if self.engine.basis != settings_key(self.settings):
+            self.engine = open_engine(self._model, self._library)
 
     @cached_property
     def conversations(self) -> Conversations:
@@ -76,16 +76,16 @@ class Workspace:
 
     def reports_of(self, job: Job) -> list[Entry]:
         """The very versions that it began with, so that no result mixes two."""
-        held = self.desk.library.listing().entries
+        held = self.engine.library.listing().entries
         if gone := [each.name for each in job.reports if each.id not in held]:
             raise InputError(f"{gone[0]} was replaced or removed before this was finished. Run it again.")
         return [held[each.id] for each in job.reports]
 
     def entries(self, names: list[str]) -> list[Entry]:
         """A caller names library entries, never paths."""
-        if not self.desk.library.entries():
+        if not self.engine.library.entries():
             raise InputError("There are no reports yet. Add one, then try again.")
-        return named_entries(self.desk.library, names)
+        return named_entries(self.engine.library, names)
 
 
 def _opened(request: Request) -> Workspace:

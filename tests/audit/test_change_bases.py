@@ -9,7 +9,7 @@ from clairfin.finance.quantities import Quantity
 from clairfin.finance.units import Unit
 from clairfin.state.claims import Approach, Claim
 from clairfin.state.evidence import Evidence
-from clairfin.state.ledger import Draft, Ledger
+from clairfin.state.ledger import DraftAnswer, Ledger
 
 CHANGE = Evidence(
     id="d/t0/cell/0.3.10%",
@@ -30,5 +30,5 @@ CHANGE = Evidence(
 def test_a_printed_change_answers_only_for_its_own_base(span, attacked):
     question, approach = f"How did orders change {span}?", Approach(type="FACT_NUMERIC", formulas=["x"])
     claim, ledger = Claim(text=question, approaches=[approach]), Ledger(evidence={CHANGE.id: CHANGE})
-    argument = argue(question, claim, Draft(approach=approach, bindings={"x": [CHANGE.id]}), ledger)
+    argument = argue(question, claim, DraftAnswer(approach=approach, bindings={"x": [CHANGE.id]}), ledger)
     assert len(period_attacks(question, claim, argument, ledger)) == attacked

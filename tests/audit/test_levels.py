@@ -10,7 +10,7 @@ from clairfin.finance.quantities import Quantity
 from clairfin.finance.units import Unit
 from clairfin.state.claims import Approach, Claim
 from clairfin.state.evidence import Evidence
-from clairfin.state.ledger import Draft, Ledger
+from clairfin.state.ledger import DraftAnswer, Ledger
 
 
 def attacked(question, row, formula="a + b"):
@@ -32,7 +32,7 @@ def attacked(question, row, formula="a + b"):
     approach = Approach(type="FACT_NUMERIC", formulas=[formula])
     claim = Claim(text=question, approaches=[approach])
     ledger = Ledger(evidence={each.id: each for each in quarters.values()})
-    draft = Draft(approach=approach, bindings={name: [each.id] for name, each in quarters.items()})
+    draft = DraftAnswer(approach=approach, bindings={name: [each.id] for name, each in quarters.items()})
     return bool(period_attacks(question, claim, argue(question, claim, draft, ledger), ledger))
 
 

@@ -6,12 +6,12 @@ from clairfin.audit.argument import argue
 from clairfin.audit.results import Unfounded
 from clairfin.documents.reading import read_document
 from clairfin.facts.making import facts_of
-from clairfin.facts.prose.hedges import hedges_in, with_hedges_of
+from clairfin.facts.prose.hedged_figures import hedges_in, with_hedges_of
 from clairfin.finance.figures import find_figures
 from clairfin.finance.quantities import Hedge, Quantity, format_quantity
 from clairfin.library.copying import copy_evidence
 from clairfin.state.claims import Approach, Claim
-from clairfin.state.ledger import Draft, Ledger
+from clairfin.state.ledger import DraftAnswer, Ledger
 from clairfin.state.verification import Check
 from clairfin.verifying.comparing import outcome_of, relation
 
@@ -45,7 +45,7 @@ def worded(evidence, formula, *printed, form="figure", name="the result", questi
     approach = Approach(type="FACT_NUMERIC", form=form, formulas=formula.split("; "), name=name)
     bindings = {letter: [evidence[each].id] for letter, each in zip("ab", printed, strict=False)}
     ledger = Ledger(evidence={piece.id: piece for piece in evidence.values()})
-    draft = Draft(approach=approach, bindings=bindings, **words)
+    draft = DraftAnswer(approach=approach, bindings=bindings, **words)
     return argue(question, Claim(text=question, approaches=[approach]), draft, ledger)
 
 

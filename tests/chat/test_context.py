@@ -3,7 +3,7 @@
 import pytest
 
 import clairfin
-from clairfin.exports.grid import GridCell
+from clairfin.exports.grid_contents import GridCell
 from tests.support.analyst import but, cell, claim, operand, table
 
 KRONA = "Our books are kept in Icelandic money, and we count it in billions (ISK)."

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from clairfin.errors import ModelSetupError
-from clairfin.library.replies import FILE_NAME
+from clairfin.library.quoted_replies import FILE_NAME
 from tests.support.analyst import honest
 from tests.support.callers import BLANK, chat
 from tests.support.endpoint import Response, counted, said

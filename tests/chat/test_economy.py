@@ -11,7 +11,7 @@ from langchain_openai import ChatOpenAI
 
 import clairfin
 from clairfin.graph import build_graph
-from clairfin.library.replies import FILE_NAME
+from clairfin.library.quoted_replies import FILE_NAME
 from tests.support.analyst import but, honest
 from tests.support.endpoint import Call
 

@@ -10,8 +10,8 @@ from reportlab.pdfgen.canvas import Canvas
 
 import clairfin
 from clairfin.documents.pdf.render import render_page
-from clairfin.library.replies import FILE_NAME
-from clairfin.reasoners.selection import open_library
+from clairfin.library.quoted_replies import FILE_NAME
+from clairfin.reasoners.resources import open_library
 from clairfin.settings import load_settings
 from tests.support.analyst import honest
 
@@ -97,7 +97,7 @@ def test_a_vision_models_replies_go_too(endpoint, library, root, tmp_path, sampl
 def test_replies_that_name_no_document_go_with_any_though_the_file_is_open(
     library, root, monkeypatch, locking
 ):
-    monkeypatch.setattr("clairfin.library.replies.BUSY_SECONDS", 0)
+    monkeypatch.setattr("clairfin.library.quoted_replies.BUSY_SECONDS", 0)
     with closing(sqlite3.connect(root / FILE_NAME)) as other:
         other.executescript(
             f"PRAGMA secure_delete = OFF; PRAGMA locking_mode = {locking};"

@@ -130,7 +130,9 @@ def test_a_rerun_that_finds_no_documents_keeps_the_answers(batch, accounts, tmp_
 def test_an_answer_that_could_not_be_redone_is_kept_and_marked(batch, monkeypatch):
     batch(ROWS[:1])
     with monkeypatch.context() as patch:
-        patch.setattr("clairfin.api.desk.Desk.answer", AsyncMock(side_effect=ModelCallError("Timed out.")))
+        patch.setattr(
+            "clairfin.api.engine.Engine.answer", AsyncMock(side_effect=ModelCallError("Timed out."))
+        )
         assert batch(ROWS[:1], "--set", "aea=false").code == 2
     assert [(row["short_answer"], row["outdated"]) for row in batch.answers()] == [(ANSWERS[0], True)]
     batch(ROWS[:1])

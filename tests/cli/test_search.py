@@ -6,7 +6,7 @@ import pytest
 import clairfin
 from clairfin.documents.model import Box, Chart, Document, Passage, Place, Run
 from clairfin.library import Library
-from clairfin.ranking.searching import DOCUMENTS_OPENED
+from clairfin.ranking.search_ranking import DOCUMENTS_OPENED
 from clairfin.settings import load_settings
 from tests.support.shelving import document_of, table_of, write_report
 

@@ -3,7 +3,7 @@
 import pytest
 
 from clairfin.documents.reading import ReadOptions, read_document
-from clairfin.facts.prose.figures import prose_figures
+from clairfin.facts.prose.passage_figures import prose_figures
 from clairfin.finance.units import Unit
 from tests.support.pdfs import HEIGHT, drawn
 

@@ -5,7 +5,7 @@ import pytest
 
 from clairfin import ClairfinError
 from clairfin.audit.risk import load_risk_model
-from clairfin.evaluation.fitting import EXAMPLES_FILE, Example, fit, out_of_fold
+from clairfin.evaluation.risk_fit import EXAMPLES_FILE, Example, fit, out_of_fold
 
 
 def examples(count, wrong):

@@ -1,7 +1,7 @@
 import pytest
 
+from clairfin.evaluation.labelled import Labelled
 from clairfin.evaluation.metrics import auroc, calibration, risk_coverage
-from clairfin.evaluation.questions import Labelled
 from clairfin.evaluation.scoring import is_right
 
 MILLIONS = {"figures": [{"value": 1577, "scale": "million", "tolerance": 0.5}]}

@@ -7,8 +7,9 @@ import openpyxl
 import pytest
 
 import clairfin
+from clairfin.api.grid import Grid
 from clairfin.errors import InputError
-from clairfin.exports.grid import Grid, GridCell, GridRow
+from clairfin.exports.grid_contents import GridCell, GridRow
 
 ACME = """# Acme Corp annual report 2024
 

@@ -3,9 +3,9 @@ import asyncio
 import pytest
 
 import clairfin
+from clairfin.api.ask import open_engine
 from clairfin.api.grid import REMOVED, fill_grid
 from clairfin.api.grid_columns import Layout
-from clairfin.api.questions import open_desk
 from clairfin.errors import InputError
 from clairfin.state.method import Method
 from tests.support.accounts import annual_report
@@ -72,10 +72,10 @@ def test_columns_that_cannot_be_made_are_refused_with_the_cause(folder, row, nam
 
 @pytest.mark.parametrize(("by", "expected"), [("file", [1120, None]), ("issuer", [1120])])
 def test_a_document_that_is_removed_costs_only_the_cells_that_needed_it(tmp_path, by, expected):
-    desk = open_desk(library=tmp_path / "library")
-    entries = [desk.library.add(annual_report(tmp_path, year, *ACME[year])) for year in (2023, 2024)]
-    desk.library.remove(entries[1].id)
-    grid = asyncio.run(fill_grid(desk, ["Revenue"], entries, Layout(by), Method()))
+    engine = open_engine(library=tmp_path / "library")
+    entries = [engine.library.add(annual_report(tmp_path, year, *ACME[year])) for year in (2023, 2024)]
+    engine.library.remove(entries[1].id)
+    grid = asyncio.run(fill_grid(engine, ["Revenue"], entries, Layout(by), Method()))
     grid.save(tmp_path / "grid.xlsx")
     assert [cell.value for cell in grid.rows[0].cells] == expected
     assert [cell.reason for cell in grid.rows[0].cells[1:]] == [REMOVED] * (len(expected) - 1)

@@ -10,7 +10,7 @@ from PIL import Image
 
 import clairfin
 from clairfin.errors import InputError
-from clairfin.evaluation.fitting import EXAMPLES_FILE, Example
+from clairfin.evaluation.risk_fit import EXAMPLES_FILE, Example
 from clairfin.exports.kinds import RISK_MODEL
 from clairfin.exports.saving import Output
 from tests.support.pdfs import sales_report

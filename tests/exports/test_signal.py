@@ -1,9 +1,9 @@
 import pytest
 
 import clairfin
+from clairfin.exports.answer_text import answer_text
 from clairfin.exports.audit_file import audit_html
 from clairfin.exports.signal import risk_signal
-from clairfin.exports.text import answer_text
 from clairfin.exports.views import answer_view
 from clairfin.library import Library
 from clairfin.settings import load_settings

@@ -3,7 +3,7 @@ from decimal import Decimal
 import pytest
 
 from clairfin.documents.model import Passage, Place, Profile
-from clairfin.facts.prose.figures import prose_figures
+from clairfin.facts.prose.passage_figures import prose_figures
 from clairfin.finance.periods import Period
 
 JULY_2024 = Profile(period=Period("July 2024", 2024, month=7, months=1))

@@ -8,7 +8,7 @@ from clairfin.documents.model import Passage, Place
 from clairfin.facts.ids import cell_id, figure_id
 from clairfin.graph.wiring import question_graph
 from clairfin.library import Library
-from clairfin.nodes.court import Resources
+from clairfin.reasoners.resources import Resources
 from clairfin.settings import load_settings
 from clairfin.state.claims import Approach
 from tests.support.trials import REPORT, Scripted, change, lookup, operand, pick, run, why

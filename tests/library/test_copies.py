@@ -4,8 +4,8 @@ import docx
 import pytest
 
 import clairfin
-from clairfin.api.questions import open_desk
-from clairfin.graph.verifying import verification_graph
+from clairfin.api.ask import open_engine
+from clairfin.graph.verify_wiring import verification_graph
 from clairfin.library import Library
 from clairfin.settings import load_settings
 
@@ -49,6 +49,6 @@ def test_a_report_that_the_draft_quotes_is_no_copy(library):
 
 
 def test_the_servers_graph_leaves_the_copy_out_too(library):
-    graph = verification_graph(lambda: open_desk(None, library).resources)
+    graph = verification_graph(lambda: open_engine(None, library).resources)
     found = graph.invoke({"draft": MEMO, "documents": ["memo.docx", "acme.md"]})
     assert [each["name"] for each in found["sources"]] == ["acme.md"]

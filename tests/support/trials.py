@@ -10,8 +10,8 @@ from clairfin.finance.periods import FiscalCalendar
 from clairfin.finance.units import Unit
 from clairfin.graph.wiring import question_graph
 from clairfin.library import Library
-from clairfin.nodes.court import Resources
 from clairfin.reasoners.protocol import Plan
+from clairfin.reasoners.resources import Resources
 from clairfin.reasoners.survey import Survey
 from clairfin.settings import load_settings
 from clairfin.state.claims import QUOTE, Approach, Claim, Operand

@@ -2,8 +2,8 @@
 
 import pytest
 
+from clairfin.verifying.draft_statements import statements_in
 from clairfin.verifying.drafts import draft_from
-from clairfin.verifying.statements import statements_in
 
 
 def statements(text):

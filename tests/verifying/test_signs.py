@@ -6,7 +6,7 @@ from clairfin.finance.quantities import Quantity
 from clairfin.finance.units import Unit
 from clairfin.state.verification import Check
 from clairfin.verifying.comparing import relation
-from clairfin.verifying.signs import sign_under
+from clairfin.verifying.worded_signs import sign_under
 
 
 @pytest.mark.parametrize(

@@ -10,9 +10,9 @@ from decimal import Decimal
 from clairfin.accounts.items import ITEMS, Item
 from clairfin.accounts.model import TITLES, Accounts, StandardLine
 from clairfin.api.briefing.reports import Reports
-from clairfin.audit.labels import plain
+from clairfin.audit.label_wording import plain
 from clairfin.exports.brief.contents import KeyFigure, Observation
-from clairfin.exports.grid import GridCell
+from clairfin.exports.grid_contents import GridCell
 from clairfin.facts.model import Line
 from clairfin.finance.periods import closing_number, length_of
 from clairfin.finance.quantities import Quantity, convert, decimals_of, in_units, rounded
@@ -114,7 +114,7 @@ def _dates(end: date, months: int) -> str:
 def _summarised(back: dict[int, Observation], now: StandardLine, reports: Reports) -> dict[int, Observation]:
     """The years of a five-year summary. Its row is the same line if it repeats the statement's figures."""
     document = now.citations[0].document
-    loaded, longest = reports.desk.library.load(document), dict[int, Observation]()
+    loaded, longest = reports.engine.library.load(document), dict[int, Observation]()
     known, unit = {in_units(each.quantity) for each in back.values()}, back[0].quantity.unit
     for line in loaded.facts.lines if len(known - {0}) > 1 else ():
         if line.sentence or not known <= {in_units(fact.quantity) for fact in line.facts}:
@@ -199,7 +199,7 @@ def _period_label(citation: Citation) -> str:
 
 def _line_of(citation: Citation, reports: Reports) -> Line | None:
     own = citation.id.removeprefix(citation.document).replace("/change/", "/figure/")
-    lines = reports.desk.library.load(citation.document).facts.lines
+    lines = reports.engine.library.load(citation.document).facts.lines
     return next((line for line in lines if any(fact.id == own for fact in line.facts)), None)
 
 

@@ -15,7 +15,7 @@ from clairfin.finance.figures import find_figures
 from clairfin.finance.period_parser import find_periods
 from clairfin.library import Entry
 from clairfin.query import cues
-from clairfin.ranking.prose import Sentence, sentences_of
+from clairfin.ranking.quotable import Sentence, sentences_of
 from clairfin.ranking.stems import stems_of
 from clairfin.state.evidence import Evidence
 
@@ -160,7 +160,7 @@ class Quoter:
         if not (why or ahead):
             return self._answered(question) or self._quoted(self._relevant(question, names), 1)
         # With no model, a question as broad as these is often answered by a definition or a policy.
-        has_a_model = self._reports.desk.resources.reasoner.name != "local"
+        has_a_model = self._reports.engine.resources.reasoner.name != "local"
         if has_a_model and (found := self._answered(question, boilerplate=False)):
             return found
         if why:
@@ -195,7 +195,7 @@ class Quoter:
 
     def _relevant(self, question: str, names: set[Stems]) -> list[_Said]:
         """Those with all of its words, if the model that weighs sentences takes them for answers."""
-        weigh = self._reports.desk.library.comprehension.relevance
+        weigh = self._reports.engine.library.comprehension.relevance
         odds = {each: weigh(question, each.text) for each in islice(self._naming(names), SENTENCES_WEIGHED)}
         likely = (each for each in odds if odds[each] > 0)
         return sorted(likely, key=lambda each: (not _has_a_figure(each.text), -odds[each]))

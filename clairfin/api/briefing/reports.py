@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from clairfin.accounts.model import Accounts
-from clairfin.api.desk import Desk
+from clairfin.api.engine import Engine
 from clairfin.api.grid import fill_grid
 from clairfin.api.grid_columns import Layout
 from clairfin.errors import ModelCallError
-from clairfin.exports.grid import GridCell
+from clairfin.exports.grid_contents import GridCell
 from clairfin.finance.periods import Period
 from clairfin.finance.vocabulary import Vocabulary
 from clairfin.library import Entry
@@ -22,7 +22,7 @@ Stems = frozenset[str]
 
 @dataclass(frozen=True)
 class Reports:
-    desk: Desk
+    engine: Engine
     latest: list[Entry]
     """Those for the brief's period. Earlier ones only lengthen a chart."""
     accounts: Sequence[Accounts]
@@ -35,13 +35,13 @@ class Reports:
 
     @property
     def shelf(self) -> Shelf:
-        return Shelf(self.desk.library, self.latest)
+        return Shelf(self.engine.library, self.latest)
 
     def ask(self, question: str, period: Period | None = None) -> GridCell:
         """As a grid's cell, for the reports' own period unless another is given. It blocks."""
         if (question, period) not in self._cells:
             layout = Layout("period", (period,)) if period else Layout("issuer")
-            filling = fill_grid(self.desk, [question], self.latest, layout, self.method)
+            filling = fill_grid(self.engine, [question], self.latest, layout, self.method)
             cells = asyncio.run_coroutine_threadsafe(filling, self.loop).result().rows[0].cells
             if failure := cells[0].answer.failure:
                 raise ModelCallError(failure)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from clairfin.exports.answer_text import wrapped
 from clairfin.exports.brief.captions import NOT_ESTABLISHED, Captions, TableRow
 from clairfin.exports.brief.contents import Brief, Section
-from clairfin.exports.text import wrapped
 
 
 def brief_text(brief: Brief) -> str:

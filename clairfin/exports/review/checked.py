@@ -8,14 +8,14 @@ from pathlib import Path
 from pydantic import PrivateAttr
 
 from clairfin.documents.model import Document
-from clairfin.exports.review.marks import REVIEW
+from clairfin.exports.review.stamps import REVIEW
 from clairfin.exports.saving import Output
 from clairfin.library.sources import expanded
 from clairfin.state.verification import Verification
 
 
 @dataclass(frozen=True)
-class Draft:
+class SubmittedDraft:
     """As it was when it was checked, since its file may change or be deleted."""
 
     document: Document
@@ -26,10 +26,10 @@ class Draft:
 
 
 class CheckedDraft(Verification):
-    _draft: Draft = PrivateAttr()
+    _draft: SubmittedDraft = PrivateAttr()
 
     @classmethod
-    def of(cls, draft: Draft, findings: object) -> "CheckedDraft":
+    def of(cls, draft: SubmittedDraft, findings: object) -> "CheckedDraft":
         checked = cls.model_validate(findings)
         checked._draft = draft
         return checked

@@ -11,12 +11,12 @@ from lxml import etree
 
 from clairfin.documents.formats.office.elements import Element
 from clairfin.documents.model import Document
+from clairfin.exports.answer_text import MOST_SOURCES_LISTED, source_line
 from clairfin.exports.review.anchors import spans_of
 from clairfin.exports.review.letters import Letter, cut, shown_in
-from clairfin.exports.review.marks import MARK
 from clairfin.exports.review.plain import plain_docx, writable
-from clairfin.exports.text import MOST_SOURCES_LISTED, source_line
-from clairfin.exports.verdicts import STATUS_NAMES
+from clairfin.exports.review.stamps import MARK
+from clairfin.exports.verify_text import STATUS_NAMES
 from clairfin.library.own_files import COMMENTER
 from clairfin.notices import notify
 from clairfin.state.verification import CheckResult, StatementResult

@@ -5,9 +5,9 @@ import textwrap
 
 from xlsxwriter import Workbook
 
-from clairfin.exports.review.marks import MARK
-from clairfin.exports.text import source_line
-from clairfin.exports.verdicts import STATUS_NAMES
+from clairfin.exports.answer_text import source_line
+from clairfin.exports.review.stamps import MARK
+from clairfin.exports.verify_text import STATUS_NAMES
 from clairfin.exports.views import labels_of, place_of
 from clairfin.state.verification import CheckResult, StatementResult, Verification
 

@@ -16,10 +16,10 @@ from clairfin.background import in_background
 from clairfin.errors import ModelCallError
 from clairfin.library.disk import key_of
 from clairfin.prompts import prompt
-from clairfin.reasoners.chat.cache import ReplyCache
 from clairfin.reasoners.chat.endpoint import Endpoint
 from clairfin.reasoners.chat.faults import CUT_OFF
 from clairfin.reasoners.chat.quoting import fenced, message, plain
+from clairfin.reasoners.chat.reply_cache import ReplyCache
 from clairfin.settings import Settings
 from clairfin.state.record import Json
 

@@ -7,8 +7,8 @@ from itertools import combinations
 from clairfin.audit.period_check import mismatch, suits
 from clairfin.finance.quantities import in_units
 from clairfin.finance.units import RATE_SCALES
+from clairfin.reasoners.chat.challenge_requests import reading
 from clairfin.reasoners.chat.exhibits import Exhibits
-from clairfin.reasoners.chat.hearing import reading
 from clairfin.reasoners.chat.quoting import clipped, plain
 from clairfin.state.evidence import Evidence
 from clairfin.state.ledger import Attack, Trial

@@ -10,7 +10,7 @@ from clairfin.documents.model import Cell, Chart, Passage, Point, Profile, Serie
 from clairfin.documents.sentences import sentence_spans
 from clairfin.facts.ids import cell_id, change_id, figure_id, label_id, point_id, span_id
 from clairfin.facts.model import ITS_OWN, Fact, Facts
-from clairfin.facts.prose.figures import prose_figures
+from clairfin.facts.prose.passage_figures import prose_figures
 from clairfin.finance.quantities import unit_name
 from clairfin.finance.units import Unit
 from clairfin.reasoners.chat.quoting import clipped, plain

@@ -2,7 +2,7 @@
 
 from clairfin.audit.results import is_a_lookup
 from clairfin.reasoners.chat.feedback import thousandfold_pairs
-from clairfin.state.ledger import Draft, Trial
+from clairfin.state.ledger import DraftAnswer, Trial
 
 SURE = 0.9
 
@@ -25,7 +25,7 @@ def is_settled_lookup(trial: Trial) -> bool:
     return _is_sure(trial.draft, trial) and entailment is not None and entailment.confidence >= SURE
 
 
-def _is_sure(draft: Draft | None, trial: Trial) -> bool:
+def _is_sure(draft: DraftAnswer | None, trial: Trial) -> bool:
     if draft is None or trial.ledger.conflicts or draft.confidence < SURE:
         return False
     return is_a_lookup(draft.approach)

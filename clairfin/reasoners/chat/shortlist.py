@@ -9,7 +9,7 @@ from clairfin.documents.model import Chart, Table
 from clairfin.facts.ids import rows_of
 from clairfin.finance.terms import terms
 from clairfin.library import Hit
-from clairfin.library.search import in_turn
+from clairfin.library.retrieval import in_turn
 from clairfin.library.shelf import Shelf
 from clairfin.query import cues
 from clairfin.ranking.binding import Rankers

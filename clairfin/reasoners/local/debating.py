@@ -2,7 +2,7 @@
 
 from clairfin.reasoners.local.proposals import Proposal
 from clairfin.reasoners.local.study import Study
-from clairfin.state.ledger import Attack, Draft, Entailment, Trial
+from clairfin.state.ledger import Attack, DraftAnswer, Entailment, Trial
 
 RIVAL_SHARE, LEAST_LEFT, SHORT, NEEDED = 0.25, 0.05, 4, 0.45
 NARROWER = "A word of the question narrows what it asks for, and the report does not have that word."
@@ -10,7 +10,7 @@ OTHER_WAY = "The sentence found says that it moved the other way."
 RIVAL_READING = "Another reading of the question fits the report as well."
 
 
-def next_draft(study: Study, trial: Trial) -> Draft | None:
+def next_draft(study: Study, trial: Trial) -> DraftAnswer | None:
     """What the adversary has refuted makes the readings that are left likelier."""
     if trial.custody and not trial.custody[-1].grounded:
         return None
@@ -32,7 +32,7 @@ def _standing(study: Study, trial: Trial) -> tuple[list[Proposal], float]:
     return standing, max(1 - sum(lost.values()), LEAST_LEFT)
 
 
-def entailment_of(draft: Draft, study: Study, trial: Trial) -> Entailment:
+def entailment_of(draft: DraftAnswer, study: Study, trial: Trial) -> Entailment:
     """How far the evidence bears out this answer rather than another. The fast path has no adversary."""
     own = _proposal_for(draft, study)
     share = min(own.share / _standing(study, trial)[1], 1)
@@ -41,7 +41,7 @@ def entailment_of(draft: Draft, study: Study, trial: Trial) -> Entailment:
     return Entailment(label="entails", confidence=share, reason=RIVAL_READING * (share < 2 * RIVAL_SHARE))
 
 
-def attacks_on(draft: Draft, study: Study) -> list[Attack]:
+def attacks_on(draft: DraftAnswer, study: Study) -> list[Attack]:
     own = _proposal_for(draft, study)
     if fault := _fault(own):
         return [Attack(kind="scope", severity="high", detail=fault)]
@@ -60,7 +60,7 @@ def _fault(own: Proposal) -> str:
     return OTHER_WAY if is_a_cause and rating["any way"] < 0 else ""
 
 
-def _proposal_for(draft: Draft, study: Study) -> Proposal:
+def _proposal_for(draft: DraftAnswer, study: Study) -> Proposal:
     return next(
         e for e in study.proposals if (e.draft.bindings, e.draft.approach) == (draft.bindings, draft.approach)
     )

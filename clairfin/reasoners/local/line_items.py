@@ -20,8 +20,8 @@ from clairfin.finance.vocabulary import LineItem
 from clairfin.query.model import Operand, Query
 from clairfin.query.parser import Parsed
 from clairfin.ranking.binding import Rankers
-from clairfin.ranking.fitting import FITS
 from clairfin.ranking.lexicon import Lexicon
+from clairfin.ranking.period_fits import FITS
 from clairfin.ranking.ranker import Candidate, Ranker
 from clairfin.ranking.stems import stems_of
 

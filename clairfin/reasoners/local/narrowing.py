@@ -15,9 +15,9 @@ from clairfin.query.edits import (
     part_in,
     without_part,
 )
+from clairfin.query.figure_ways import Phrases
 from clairfin.query.fragments import ONE, WHOLE, Fragment
 from clairfin.query.marks import words_of
-from clairfin.query.phrases import Phrases
 from clairfin.query.topics import Topic, scope_of
 from clairfin.ranking.binding import Rankers
 from clairfin.ranking.models import Rating

@@ -21,16 +21,16 @@ from clairfin.ranking.binding import Rankers, bindings
 from clairfin.ranking.expectations import expected_of, kind_of
 from clairfin.ranking.gaps import one_of_several, unknown_figure, with_gaps
 from clairfin.ranking.models import shares
-from clairfin.ranking.prose import Sentence
+from clairfin.ranking.quotable import Sentence
 from clairfin.ranking.quotations import Quotation, best_quotations
 from clairfin.ranking.readings import Worked, is_in_unit_asked, reading_table
 from clairfin.ranking.second_look import looked_at_again
 from clairfin.ranking.stems import stems_of
 from clairfin.ranking.weights import Weights
-from clairfin.reasoners.local.claims import claim_of, draft_of
 from clairfin.reasoners.local.listing import as_trained, in_full, listed
+from clairfin.reasoners.local.query_claims import claim_of, draft_of
 from clairfin.state.evidence import Evidence
-from clairfin.state.ledger import Draft, Ledger
+from clairfin.state.ledger import DraftAnswer, Ledger
 
 LEAST_STRENGTH, SURE_STRENGTH, NO_QUOTATION = 0.002, 0.5, 0.8
 WORDS_POSSIBLE, WORDS_LIKELY = 0.02, 0.2
@@ -41,7 +41,7 @@ MOST_FIGURE_READINGS, MOST_QUOTED = 24, 2
 @dataclass(frozen=True, eq=False)
 class Proposal:
     reading: Worked
-    draft: Draft
+    draft: DraftAnswer
     """Its confidence is the probability that its answer is right."""
     share: float = 0.0
     """The probability that its answer is the right one, if any of those proposed is."""

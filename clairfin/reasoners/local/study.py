@@ -12,10 +12,10 @@ from clairfin.library.cache import Cache
 from clairfin.library.mentions import issuer_spans, present_of
 from clairfin.library.shelf import Shelf
 from clairfin.query.anchoring import anchored
+from clairfin.query.figure_ways import Phrases
 from clairfin.query.marks import Marks
 from clairfin.query.model import Operand
 from clairfin.query.parser import Parsed, parse
-from clairfin.query.phrases import Phrases
 from clairfin.query.request import read_request
 from clairfin.ranking.binding import Rankers
 from clairfin.ranking.pool import RankerPool

@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from clairfin.audit.leads import unread_places
 from clairfin.documents.model import Problem
-from clairfin.exports.text import answer_text
-from clairfin.nodes.leads import unread_places
+from clairfin.exports.answer_text import answer_text
 from clairfin.nodes.synthesizer import with_sources
 from clairfin.state.evidence import Citation
 

@@ -4,12 +4,12 @@ from clairfin.reasoners.local.debating import next_draft
 from clairfin.reasoners.local.proposals import Proposal
 from clairfin.reasoners.local.study import Study
 from clairfin.state.claims import Approach, Claim
-from clairfin.state.ledger import Attack, Critique, Draft, Exchange, Trial
+from clairfin.state.ledger import Attack, Critique, DraftAnswer, Exchange, Trial
 
 
 def test_an_attack_is_met_with_the_next_candidate():
     def proposal(id, chance):
-        draft = Draft(
+        draft = DraftAnswer(
             approach=Approach(type="FACT_NUMERIC", formulas=["x"]), bindings={"x": [id]}, confidence=chance
         )
         return Proposal(SimpleNamespace(outcome=id), draft, share=chance)

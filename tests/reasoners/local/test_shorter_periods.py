@@ -2,7 +2,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from clairfin.exports.text import answer_text
+from clairfin.exports.answer_text import answer_text
 
 
 def across(header, *rows):
