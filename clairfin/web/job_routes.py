@@ -80,7 +80,7 @@ def follow(id: Key, workspace: Opened) -> Json:
     return listed(job) | {
         "inputs": job.inputs,
         "reports": [each.to_json() for each in job.reports],
-        "reports_now": [each.id for each in successors(job.reports, workspace.desk.library)],
+        "reports_now": [each.id for each in successors(job.reports, workspace.engine.library)],
         "result": result,
         "outdated": outdated([*job.reports, *searched], workspace.engine.library),
         "unsaved": workspace.jobs.folders.unsaved(id),

@@ -7,9 +7,9 @@ import pytest
 from fastapi.testclient import TestClient
 from playwright.sync_api import expect, sync_playwright
 
-from clairfin.api.desk import Desk
+from clairfin.api.engine import Engine
 from clairfin.library import Library
-from clairfin.nodes import verifying
+from clairfin.nodes import verify_steps
 from clairfin.web.app import create_app
 from clairfin.web.workspace import Workspace
 
@@ -78,13 +78,13 @@ class Hold:
 @pytest.fixture
 def hold(monkeypatch):
     """Over questions and cells, a draft's statements, and files being read."""
-    held, answer, verdict_on, add = Hold(), Desk.answer, verifying.verdict_on, Library.add
+    held, answer, verdict_on, add = Hold(), Engine.answer, verify_steps.verdict_on, Library.add
 
-    async def answering(desk, question, *given, **named):
+    async def answering(engine, question, *given, **named):
         held.note(question)
         while held.holds(question):
             await asyncio.sleep(0.01)
-        return await answer(desk, question, *given, **named)
+        return await answer(engine, question, *given, **named)
 
     def ruling(statement, reports):
         held.block(statement.text)
@@ -94,8 +94,8 @@ def hold(monkeypatch):
         held.block(named.get("name") or "")
         return add(library, path, **named)
 
-    monkeypatch.setattr(Desk, "answer", answering)
-    monkeypatch.setattr(verifying, "verdict_on", ruling)
+    monkeypatch.setattr(Engine, "answer", answering)
+    monkeypatch.setattr(verify_steps, "verdict_on", ruling)
     monkeypatch.setattr(Library, "add", adding)
     yield held
     held.words = None
