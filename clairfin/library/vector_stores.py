@@ -1,4 +1,4 @@
-"""Nearest vectors through Qdrant: in this process, or on a server. Both are derived from the records."""
+"""Nearest vectors: in this process, or on a Qdrant server. Both are derived from the records."""
 
 import threading
 import uuid
@@ -31,27 +31,14 @@ class Collection(Protocol):
 
 
 class MemoryCollection:
-    """Loaded on first use, and never written again."""
+    """An exact search. A document's vectors are few, and Qdrant's client takes half a second to import."""
 
     def __init__(self, vectors: Vectors) -> None:
         self._vectors = vectors
-        self._guard = threading.Lock()
-        self._client: QdrantClient | None = None
 
     def nearest(self, vector: Vectors, limit: int) -> Neighbours:
-        with self._guard:
-            self._client = self._client or self._load()
-            found = self._client.query_points("vectors", vector, limit=limit, with_payload=False)
-        return [(int(point.id), point.score) for point in found.points]
-
-    def _load(self) -> "QdrantClient":
-        from qdrant_client import QdrantClient, models
-
-        client = QdrantClient(":memory:")
-        shape = models.VectorParams(size=self._vectors.shape[1], distance=models.Distance.DOT)
-        client.create_collection("vectors", shape)
-        client.upload_collection("vectors", self._vectors, ids=range(len(self._vectors)))
-        return client
+        cosines = self._vectors @ vector
+        return [(int(at), float(cosines[at])) for at in np.argsort(cosines)[::-1][:limit]]
 
 
 class Server:
