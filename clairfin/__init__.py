@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from clairfin.errors import ClairfinError
-from clairfin.settings import silence_telemetry
+from clairfin.telemetry import silence_telemetry
 
 if TYPE_CHECKING:
     from clairfin.api.ask import ask

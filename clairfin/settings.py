@@ -71,15 +71,3 @@ def load_settings(**overrides: Any) -> Settings:
         name = str(first["loc"][0])
         variable = name if name.isupper() else f"CLAIRFIN_{name.upper()}"
         raise InputError(f"{variable} is not valid: {first['msg']}. Correct it or unset it.") from error
-
-
-def silence_telemetry() -> None:
-    """Turn off what dependencies report by default. They read these variables as they are imported."""
-    for name, value in {
-        "DO_NOT_TRACK": "true",
-        "SCARF_NO_ANALYTICS": "true",
-        "UNSTRUCTURED_DISABLE_NOTICE": "1",
-        "ORT_DISABLE_TELEMETRY": "1",
-        "HF_HUB_DISABLE_TELEMETRY": "1",
-    }.items():
-        os.environ.setdefault(name, value)

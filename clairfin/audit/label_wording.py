@@ -5,32 +5,31 @@ import re
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period
 from clairfin.finance.units import CURRENCY_PATTERN
+from clairfin.patterns import lazy
 
 _SCALE = r"(?:(?i:[mb]n?|k|(?:[mb]illion|thousand)s?)|['’]?000['’s]?)"
 # A currency's name with no scale may be what the row is about.
 _MONEY = rf"(?:[A-Z]{{0,2}}[$€£] ?{_SCALE}?|(?:{CURRENCY_PATTERN}) ?{_SCALE})"
-_UNIT = re.compile(rf",? ?\((?:[Ii]n )?(?:{_MONEY}|{_SCALE}|%)\)|(?:^|,? )(?:in )?{_MONEY}$")
-_NOTE_REFERENCE = re.compile(r"(?i)\s*\((?:see )?notes? \d[^)]*\)")
-_LEADS_TO_A_DATE = re.compile(
+_UNIT = lazy(rf",? ?\((?:[Ii]n )?(?:{_MONEY}|{_SCALE}|%)\)|(?:^|,? )(?:in )?{_MONEY}$")
+_NOTE_REFERENCE = lazy(r"(?i)\s*\((?:see )?notes? \d[^)]*\)")
+_LEADS_TO_A_DATE = lazy(
     r"(?i)(?:^|[ ,(-]+)(?:as (?:at|of)|at|on|in"
     r"|(?:for )?(?:the )?(?:\w+ months|year|quarter) end(?:ed|ing)|for) ?$"
 )
-_UNDATED_END = re.compile(r"(?i)[ ,-]+(?:for the )?years? end(?:ed|ing)(?: [a-z]+ \d\d?)?[ ,]*$")
-_BASIS = re.compile(r"(?i)(?:(?:budget(?:ed)?|revised|estimates?|actuals?|forecast|provisional|target) ?)+")
+_UNDATED_END = lazy(r"(?i)[ ,-]+(?:for the )?years? end(?:ed|ing)(?: [a-z]+ \d\d?)?[ ,]*$")
+_BASIS = lazy(r"(?i)(?:(?:budget(?:ed)?|revised|estimates?|actuals?|forecast|provisional|target) ?)+")
 _SMALL_WORDS = {"of", "and", "or", "on", "in", "to", "for", "the", "by", "at", "as", "from", "with", "per"}
-_INITIALS = re.compile(
+_INITIALS = lazy(
     r"(?!(?:NET|TAX|OIL|GAS|PAY|FEE|AID|NON|NEW|ALL|USE|DUE|END)$)[A-Z]{1,3}|[^AEIOUY]+|EBIT\w*|GAAP|IFRS"
 )
-_SHOUTED = re.compile(r"[A-Z]{5}|[A-Z]{4} |[A-Z] [A-Z]{4}")
-_INTRODUCES = re.compile(
+_SHOUTED = lazy(r"[A-Z]{5}|[A-Z]{4} |[A-Z] [A-Z]{4}")
+_INTRODUCES = lazy(
     r"(?i)^the following (?:\w+ ){1,2}?(?:a summary of|summari[sz]es|presents|shows|sets forth)"
     r" (?:our|the|its) "
     r"|(?: (?:consist(?:s|ed)? of|comprises?|includes?|is|are|was|were))? (?:the following|as follows)$"
 )
-_A_SENTENCE = re.compile(
-    r"(?i)\b(?:following|below|is|are|was|were|ha[sd]|have|shows|presents|we|our)\b|^the "
-)
-_HEAD_ENDS = re.compile(
+_A_SENTENCE = lazy(r"(?i)\b(?:following|below|is|are|was|were|ha[sd]|have|shows|presents|we|our)\b|^the ")
+_HEAD_ENDS = lazy(
     r"(?i)\s*[(,:/]|\s(?:of|on|in|to|for|from|by|at|as|per|before|after|under|with|excluding|including|due"
     r"|attributable|payable|receivable|outstanding|paid|held|sold|(?<=s )\w+ed)\b"
 )

@@ -23,7 +23,7 @@ from clairfin.cli.verify import verify
 from clairfin.errors import ClairfinError
 from clairfin.notices import LOG
 
-OBJECTS_BETWEEN_COLLECTIONS = 50_000
+OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
 
 app = typer.Typer(
     help="Ask questions of financial reports. Every figure is traced to its box on the page.",
@@ -52,7 +52,7 @@ app.command("fit-risk")(fit_risk)
 
 def main() -> None:
     # Imports and documents make millions of objects that live to the end. Collecting them is wasted time.
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS, 1, 1)
     atexit.register(gc.freeze)
     LOG.handlers = [Notices()]
     try:

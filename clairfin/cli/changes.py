@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from clairfin.cli.options import AsJson, LibraryFolder
+from clairfin.cli.options import AsJson, LibraryFolder, chosen_library
 from clairfin.cli.terminal import add_with_progress, say
 
 LISTED = 30
@@ -23,10 +23,8 @@ def changes(
     """List figures restated, lines added or dropped, and passages added, removed or reworded."""
     from clairfin.api.changes import changes_between
     from clairfin.exports.redline import changes_text
-    from clairfin.reasoners.resources import open_library
-    from clairfin.settings import load_settings
 
-    opened = open_library(load_settings(library=library))
+    opened = chosen_library(library)
     found = changes_between(old, new, opened, lambda file: add_with_progress(opened, file))
     if as_json:
         typer.echo(json.dumps(found.to_json(), indent=2))

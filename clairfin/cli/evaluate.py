@@ -10,7 +10,6 @@ import typer
 from clairfin.cli.options import AsJson, Force, LibraryFolder, MaxRisk, MethodSettings, Model, chosen_method
 from clairfin.cli.terminal import complain, progress, say
 from clairfin.errors import ClairfinError
-from clairfin.settings import load_settings
 
 # With no model the work is all computation, and questions in flight together would only blur their times.
 QUESTIONS_IN_FLIGHT_WITH_A_MODEL = 8
@@ -43,6 +42,7 @@ def evaluate(
     from clairfin.evaluation.report import report_text, write_report
     from clairfin.evaluation.run import Evaluation
     from clairfin.reasoners.chat.asking import open_models
+    from clairfin.settings import load_settings
 
     folder, method = RunFolder(out, force, [questions]), chosen_method(max_risk, settings)
     named = load_settings(model=model, library=library)

@@ -6,11 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from clairfin.cli.options import AsJson, LibraryFolder
+from clairfin.cli.options import AsJson, LibraryFolder, chosen_library
 from clairfin.cli.terminal import FAILED, add_with_progress, complain, say
 from clairfin.errors import DocumentError
-from clairfin.reasoners.resources import open_library
-from clairfin.settings import load_settings
 
 if TYPE_CHECKING:
     from clairfin.library import Entry, Library
@@ -28,7 +26,7 @@ def ingest(
     """Add files to the library. A file that cannot be read is named, and the others go in."""
     from clairfin.api.documents import readable_files
 
-    opened, refused = open_library(load_settings(library=library)), False
+    opened, refused = chosen_library(library), False
     files = [file for found in readable_files(paths).values() for file in found]
     for file in files:
         try:
@@ -48,7 +46,7 @@ def ingest(
 
 def list_documents(as_json: AsJson = False, library: LibraryFolder = None) -> None:
     """List the library's documents."""
-    opened = open_library(load_settings(library=library))
+    opened = chosen_library(library)
     entries = opened.entries()
     if as_json:
         typer.echo(json.dumps([entry_record(entry) for entry in entries], indent=2))
@@ -63,7 +61,7 @@ def remove(
     library: LibraryFolder = None,
 ) -> None:
     """Remove documents from the library. Your own files are not touched."""
-    opened = open_library(load_settings(library=library))
+    opened = chosen_library(library)
     sources = [source for name in names for source in opened.sources_named(name)]
     for entry in {entry.id: entry for entry in map(opened.resolve, sources)}.values():
         opened.remove(entry.id, sources)

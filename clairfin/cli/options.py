@@ -9,6 +9,7 @@ import typer
 from clairfin.errors import InputError
 
 if TYPE_CHECKING:
+    from clairfin.library import Library
     from clairfin.state.method import Method
 
 Documents = Annotated[
@@ -33,6 +34,13 @@ Force = Annotated[
     bool, typer.Option("--force", help="Write over a file that is write-protected, or is no earlier output.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def chosen_library(folder: Path | None) -> "Library":
+    from clairfin.reasoners.resources import open_library
+    from clairfin.settings import load_settings
+
+    return open_library(load_settings(library=folder))
 
 
 def chosen_method(max_risk: float | None, assignments: list[str] | None) -> "Method":

@@ -6,10 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from clairfin.cli.options import AsJson, LibraryFolder
+from clairfin.cli.options import AsJson, LibraryFolder, chosen_library
 from clairfin.cli.terminal import add_with_progress, say
-from clairfin.reasoners.resources import open_library
-from clairfin.settings import load_settings
 
 if TYPE_CHECKING:
     from clairfin.api.profiles import ReportProfile
@@ -45,7 +43,7 @@ def profile(
         currency=currency,
         scale=scale,
     )
-    opened = open_library(load_settings(library=library))
+    opened = chosen_library(library)
     shown = corrected_profile(
         opened, document, corrections, reset=reset, add=partial(add_with_progress, opened)
     )

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from clairfin.cli.options import AsJson, Force, LibraryFolder
+from clairfin.cli.options import AsJson, Force, LibraryFolder, chosen_library
 from clairfin.cli.terminal import complain, entries_with_progress, progress, say
 
 
@@ -27,13 +27,11 @@ def statements(
     from clairfin.exports.kinds import SPREAD
     from clairfin.exports.saving import Output
     from clairfin.exports.spread_text import spread_text
-    from clairfin.reasoners.resources import open_library
-    from clairfin.settings import load_settings
 
     output = out and Output(out, SPREAD, force, documents)
     if output:
         output.check()
-    opened = open_library(load_settings(library=library))
+    opened = chosen_library(library)
     entries = entries_with_progress(opened, documents, besides=[out] if out else [])
     with progress() as show:
         show("Reading the statements")

@@ -1,6 +1,7 @@
 """Writing to the terminal: text that stays text, and progress."""
 
 import logging
+import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -8,8 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
-from rich.console import Console
-from rich.text import Text
 
 if TYPE_CHECKING:
     from clairfin.library import Entry, Library
@@ -40,9 +39,11 @@ class Notices(logging.Handler):
 @contextmanager
 def progress() -> Iterator[Callable[[str], None]]:
     """Gives a function that shows what is going on now."""
-    console = Console(stderr=True)
-    if console.is_terminal:
-        with console.status("Starting") as status:
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.text import Text
+
+        with Console(stderr=True).status("Starting") as status:
             yield lambda doing: status.update(Text(printable(doing)))
         return
     last = time.monotonic()

@@ -14,6 +14,7 @@ from clairfin.documents.model import Cell, Chart, Document, Passage, Place, Poin
 from clairfin.errors import InputError
 from clairfin.exports.kinds import TABLE
 from clairfin.exports.saving import Output
+from clairfin.exports.views import PATH_JOINT
 from clairfin.facts.ids import cell_id, point_id
 from clairfin.facts.making import facts_of
 from clairfin.facts.model import Fact, Facts
@@ -23,7 +24,6 @@ from clairfin.finance.spans import span_of
 from clairfin.library.own_files import is_named_as_a_table
 
 Record = dict[str, Any]
-PATH_JOINT = " › "
 
 
 def document_record(document: Document) -> Record:

@@ -5,8 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from clairfin.exports.answer_text import wrapped
-from clairfin.exports.read_records import PATH_JOINT
-from clairfin.exports.views import place_of
+from clairfin.exports.views import PATH_JOINT, place_of
 from clairfin.finance.quantities import format_quantity
 from clairfin.revisions.findings import Change, Changes, Detail
 from clairfin.state.evidence import Citation

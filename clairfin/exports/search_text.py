@@ -4,8 +4,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from clairfin.exports.answer_text import wrapped
-from clairfin.exports.read_records import PATH_JOINT
-from clairfin.exports.views import place_of
+from clairfin.exports.views import PATH_JOINT, place_of
 from clairfin.state.evidence import Found
 
 LONGEST_TITLE = 160

@@ -4,13 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from clairfin.exports.read_records import PATH_JOINT
 from clairfin.exports.signal import claim_signal
 from clairfin.finance.quantities import format_quantity, in_units
 from clairfin.state.answer import Answer, ClaimResult, numbered_citations
 from clairfin.state.evidence import Citation
 from clairfin.state.ledger import Argument, Link, Result, Trial
 from clairfin.state.record import Json
+
+PATH_JOINT = " › "
 
 _EXTREME = re.compile(r"(?:max|min)\(\w+\)")
 _MAX_RISK = re.compile(r" Raise max_risk[^.]*\.")

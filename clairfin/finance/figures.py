@@ -33,6 +33,7 @@ from clairfin.finance.units import (
     money_named,
     scale_named,
 )
+from clairfin.patterns import lazy
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +51,7 @@ AREA_AND_VOLUME = ("m²", "m³")
 _MAX_CELL_LENGTH = 60
 _LOOKBACK = 32
 _TRIANGLE = "[▲△▼▽↑↓]"
-_INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2060-\u2069\u061c\ufeff]")
+_INVISIBLE = lazy("[\u200b-\u200f\u202a-\u202e\u2060-\u2069\u061c\ufeff]")
 _LEAD = r"[1-9]\d{0,2}"
 _WHOLE = r"(?![.,'’]?\d)"
 _COMPARATIVE = r" \([-−–]?\d[\d\s.,]{0,12}\) [mb]illion"
@@ -64,12 +65,12 @@ _DIGITS = (
     rf"|(?:{_LEAD}(?:,\d\d)*(?:,\d{{3}})+(?!\d)|\d+)(?:\.\d+|{FRACTION})?|(?<![\w.])\.\d+|{VULGAR}"
 )
 
-_PLAIN_CELL = re.compile(r"-?(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?")
+_PLAIN_CELL = lazy(r"-?(?:[1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.\d+)?")
 _MARKS = (
     r"(?:\s?(?:[*†‡§#^¹²³⁴⁵⁶⁷⁸⁹⁰⁽⁾ᵃ-ᶻ①-⑳]+|[(\[](?:\d\d?|[A-Za-z])(?:,\s?(?:\d|[a-z]))*[)\]]|(?<=\s)\d/"
     r"|(?:[PREFref]|(?<=\s)p)\b))*"
 )
-_CELL = re.compile(
+_CELL = lazy(
     rf"(?P<before>(?:\([-+−–]\)|[(+~≈*]|{_TRIANGLE}|{MINUS}|\s|(?i:minus|negative)"
     rf"|(?P<currency>{MONEY_PATTERN})(?:\.(?!\d)|(?<=[a-zK])\.)?){{0,8}})"
     rf"(?P<number>(?:\d+(?:[.,'’]\d+|\s\d{{3}}(?!\d))*(?:{FRACTION}|\.(?!\d))?|[.,]\d+|{VULGAR}|[13][/⁄][248]))"
@@ -78,9 +79,9 @@ _CELL = re.compile(
     rf"\s?(?P<currency_after>{MONEY_PATTERN})?\s?(?P<measure>{MEASURE_PATTERN})?"
     rf"(?P<after>\s?\)|(?<=[%€£$])[-−–]|\s?{_TRIANGLE}|D[Rr]\.?)?{_MARKS}(?:\s?[$€£])?"
 )
-_NEGATIVE = re.compile(rf"\((?!\+)|{MINUS}|△|(?i:minus|negative)")
-_IN_ANGLES = re.compile(r"^(\D{0,4})<([^<>]+)>")
-_NO_SIGN = re.compile(rf"(?:19|20)\d\d\s?[-–]|\W?—\s.*|{MINUS}\s{MINUS}.*")
+_NEGATIVE = lazy(rf"\((?!\+)|{MINUS}|△|(?i:minus|negative)")
+_IN_ANGLES = lazy(r"^(\D{0,4})<([^<>]+)>")
+_NO_SIGN = lazy(rf"(?:19|20)\d\d\s?[-–]|\W?—\s.*|{MINUS}\s{MINUS}.*")
 """An open run of years, or the dashes of empty cells that ran into a figure."""
 _GLUED_UNITS = {
     "p": Unit("pence", "GBP"),
@@ -91,37 +92,37 @@ _GLUED_UNITS = {
     "pts": Unit("percentage point"),
 }
 
-_NUMBER = re.compile(rf"(?P<digits>(?<![\d/⁄])[13][/⁄][248](?=\s(?:of\sa\s)?per)|{_DIGITS})|{WORDS_PATTERN}")
-_BEFORE = re.compile(
+_NUMBER = lazy(rf"(?P<digits>(?<![\d/⁄])[13][/⁄][248](?=\s(?:of\sa\s)?per)|{_DIGITS})|{WORDS_PATTERN}")
+_BEFORE = lazy(
     rf"(?P<word>\b(?i:negative|minus)\s)?(?P<outer>\()?"
     rf"(?:(?P<minus>(?<![\w%)]){MINUS}[\s\u200e\u200f]?)|(?P<mark>\([-−–]\)|{_TRIANGLE})\s?)?"
     rf"(?:(?P<currency>{MONEY_PATTERN})(?:(?<=[a-zKS])\.)?\s?(?P<late>{MINUS}\s?|minus\s|{_TRIANGLE}\s?)?)?"
     rf"(?P<inner>\(\s?|<(?=[\d.,]*$))?(?P<inside>(?<=\(){MINUS})?$"
 )
-_AFTER = re.compile(
+_AFTER = lazy(
     rf"(?P<closed>\s?\)|>)?(?P<trailing>[-−](?=\s?%|[.,;]|\s(?!and|or|to)[a-z]))?"
     rf"(?:(?:\s{{0,2}}|-)(?P<scale>{SCALE_PATTERN})|(?P<gap>\s)?(?P<letter>{LETTER_SCALE_PATTERN})(?![€£])"
     rf"|(?P<glued>[pcx])\b)?(?:(?:\s|(?=[kKmMT]?[€円元]))(?P<currency>{MONEY_PATTERN})(?!\.?\s?\(?\d))?"
     rf"(?:\s?(?P<measure>{MEASURE_PATTERN}))?"
 )
-_BEFORE_SCALE = re.compile(_COMPARATIVE)
-_CUT_BEFORE = re.compile(r"\d[.,]$")
-_CUT_AFTER = re.compile(r"(?<=\d)[.,'’]\d")
-_NO_DECIMAL_COMMA = re.compile(r"\d+,\d\d?|\D*[1-9]\d{0,2},\d{4,}\D*")
+_BEFORE_SCALE = lazy(_COMPARATIVE)
+_CUT_BEFORE = lazy(r"\d[.,]$")
+_CUT_AFTER = lazy(r"(?<=\d)[.,'’]\d")
+_NO_DECIMAL_COMMA = lazy(r"\d+,\d\d?|\D*[1-9]\d{0,2},\d{4,}\D*")
 """Unless commas are known to start decimals, "1,2" is a list, and "1,2503" has a footnote's mark on it."""
-_RANGE = re.compile(r"\s?[-–—]\s?|\s(?:to|and|or)\s|-to-")
-_REFERENCE = re.compile(
+_RANGE = lazy(r"\s?[-–—]\s?|\s(?:to|and|or)\s|-to-")
+_REFERENCE = lazy(
     r"\b(?:tables?|charts?|figures?|fig\.|graphs?|notes?|items?|pages?|pp?\.|sections?|chapters?|box|annex|exhibit"
     r"|appendix|paragraphs?|para|schedule|article|part|form|rule|topic|level|tier|phase|stage|no\.|footnote"
     r"|ASC|ASU|IFRS|IAS|AASB|SFAS)\s?(?:[A-Z]?[\d.]+(?:,|\sand|\sto|[-–])\s?)*$",
     re.IGNORECASE,
 )
-_NAME_BEFORE = re.compile(r"(?:[A-Za-z]|[A-Za-z]{2}-|\d[.:/]|\[)$")
-_NAME_AFTER = re.compile(r"[A-Za-z]|-[A-Za-z]|[.:/]\d")
-_LENGTH = re.compile(r"\b(?:depths?|deep|thick\w*|intersect\w+|drill\w*|length|width|height|runway)\b")
+_NAME_BEFORE = lazy(r"(?:[A-Za-z]|[A-Za-z]{2}-|\d[.:/]|\[)$")
+_NAME_AFTER = lazy(r"[A-Za-z]|-[A-Za-z]|[.:/]\d")
+_LENGTH = lazy(r"\b(?:depths?|deep|thick\w*|intersect\w+|drill\w*|length|width|height|runway)\b")
 _LENGTH_REACH = 80
-_COUNTED = re.compile(r"\s?m (?:\w+ )?(?:shares|options|tonnes|tons|barrels|ounces|passengers)\b")
-_NOT_A_COUNT = re.compile(r"\s(?:of|another|hand)\b|-(?:off|time)", re.IGNORECASE)
+_COUNTED = lazy(r"\s?m (?:\w+ )?(?:shares|options|tonnes|tons|barrels|ounces|passengers)\b")
+_NOT_A_COUNT = lazy(r"\s(?:of|another|hand)\b|-(?:off|time)", re.IGNORECASE)
 
 
 @lru_cache(maxsize=65536)

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from clairfin.patterns import lazy
+
 MINUS = "[-−–—]"
 BLANKED = "\0"
 """Stands for each character of a period."""
@@ -12,20 +14,20 @@ GOES_ON = r"(?=\s?%|\)?\s[a-z]|\)?[.,;](?!\d)|\))"
 _REACH = 40
 _ASIDE_REACH = 120
 # After one of these a sentence needs its figure, so no aside or item of a list can start there.
-_AWAITS_FIGURE = re.compile(
+_AWAITS_FIGURE = lazy(
     r"(?:\b(?:was|were|is|are|be|been|of|to|at|from|by|and|or|with|than|versus|vs\.?|against|about|around"
     r"|approximately|totall?ed|totall?ing|reached|reaching|averaged)\s|[(=]\s?|\([^()]*:\s)$"
 )
-_STATES_FIGURES = re.compile(r"\b(?:was|were)\s(?:\([^()]*\),?\s(?:and\s)?)*$")
-_CLOSES_ASIDE = re.compile(r"(?:[^.;–—]|\.\d)*?\s[-–—](?:\s[a-z]|,)")
-_AFTER_FIGURE = re.compile(r"(?:[\d%]|illion)\s$")
-_AFTER_COMPARATIVE = re.compile(rf"\([^()]*{BLANKED}\s$")
-_NUMBER_IN_SENTENCE = re.compile(rf"\D{{0,5}}\d+(?:[.,]\d+)*{GOES_ON}")
-_MAY_BE_PUNCTUATION = re.compile(
+_STATES_FIGURES = lazy(r"\b(?:was|were)\s(?:\([^()]*\),?\s(?:and\s)?)*$")
+_CLOSES_ASIDE = lazy(r"(?:[^.;–—]|\.\d)*?\s[-–—](?:\s[a-z]|,)")
+_AFTER_FIGURE = lazy(r"(?:[\d%]|illion)\s$")
+_AFTER_COMPARATIVE = lazy(rf"\([^()]*{BLANKED}\s$")
+_NUMBER_IN_SENTENCE = lazy(rf"\D{{0,5}}\d+(?:[.,]\d+)*{GOES_ON}")
+_MAY_BE_PUNCTUATION = lazy(
     r"[-–—]\s(?<!from ..)"
     r"(?:\D{0,4}[\d.,]+\s?%?\s(?:to|[-–])\s(?=[^-–−+\d]{0,4}\d)|(?<=\bis ..)|(?<=\bare ..))"
 )
-_EITHER_SIGN = re.compile(r"(?:\+/?|\bplus(?:\sor\s|[-/\s]))$", re.IGNORECASE)
+_EITHER_SIGN = lazy(r"(?:\+/?|\bplus(?:\sor\s|[-/\s]))$", re.IGNORECASE)
 
 
 def _before(text: str, at: int, pattern: re.Pattern[str]) -> bool:

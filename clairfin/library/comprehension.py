@@ -65,11 +65,14 @@ class Comprehension:
     def __init__(self, folder: Path | None) -> None:
         self._relevance, self._extraction = Pretrained(*RELEVANCE, folder), Pretrained(*EXTRACTION, folder)
         self._scores, self._pointings = Cache[float](PAIRS_REMEMBERED), Cache[Pointing](PAIRS_REMEMBERED)
+        self._fetched = False
 
     def fetch(self) -> None:
         """Called for any question, so that only a user's first one needs the network."""
-        self._relevance.files()
-        self._extraction.files()
+        if not self._fetched:
+            self._relevance.files()
+            self._extraction.files()
+            self._fetched = True
 
     def relevance(self, question: str, text: str) -> float:
         """In log odds."""

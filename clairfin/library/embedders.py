@@ -18,8 +18,9 @@ from clairfin.errors import LibraryError
 from clairfin.library.cache import Cache
 from clairfin.library.disk import key_of
 from clairfin.library.sources import expanded
+from clairfin.library.tokenizing import Encode, load_tokenizer
 from clairfin.retries import RETRIES, is_past_a_minutes_quota, spent_quota, wait_for
-from clairfin.settings import Settings
+from clairfin.settings import DEFAULT_EMBEDDING_MODEL, Settings
 
 Vectors = NDArray[np.float32]
 
@@ -30,9 +31,11 @@ _REMOTE_BATCH = 100  # Gemini takes no more.
 _FIRST_WAIT_SECONDS = 0.5
 _REMOTE_PREFIX = "openai:"
 _RATE_LIMITED = "The endpoint is limiting the rate of embeddings. Wait, or raise the account's quota."
+_REVISIONS = {DEFAULT_EMBEDDING_MODEL: "751bff37182d3f1213fa05d7196b954e230abad9"}
+"""The ranker was trained on these vectors."""
 _TOKENIZER = "tokenizer.json"
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
-_MODELS = Cache[tuple[Any, Any]](2)
+_MODELS = Cache[tuple[Encode, Any]](2)
 """Tokenizers and sessions, shared by every library in the process."""
 
 Batch = tuple[Sequence[int], Vectors]
@@ -86,9 +89,9 @@ class OnnxEmbedder:
             return key_of(hashlib.file_digest(weights, "sha256").hexdigest())
 
     def batches(self, texts: Sequence[str], together: bool) -> Iterator[Batch]:
-        tokenizer, session = _MODELS.get(self.key, self._load)
+        encode, session = _MODELS.get(self.key, self._load)
         inputs = {given.name for given in session.get_inputs()}
-        tokens = [tokenizer.encode(text).ids for text in texts]
+        tokens = [encode(text).ids for text in texts]
 
         def run(positions: Sequence[int]) -> Batch:
             ids = np.array([tokens[at] for at in positions], np.int64)
@@ -112,9 +115,8 @@ class OnnxEmbedder:
     def _folder(self) -> Path:
         return expanded(self._model)
 
-    def _load(self) -> tuple[Any, Any]:
+    def _load(self) -> tuple[Encode, Any]:
         import onnxruntime
-        from tokenizers import Tokenizer, Truncation
 
         tokenizer_file, weights = self._files()
         options = onnxruntime.SessionOptions()
@@ -122,14 +124,13 @@ class OnnxEmbedder:
         options.enable_mem_pattern = False  # It plans memory for each shape, and every text has its own.
         options.log_severity_level = 4
         try:
-            tokenizer = Tokenizer.from_file(str(tokenizer_file))
-            tokenizer.padding, tokenizer.truncation = None, Truncation(max_length=MAX_TOKENS)
+            encode = load_tokenizer(tokenizer_file, longest=MAX_TOKENS)
             session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
         except Exception as error:  # Neither library's errors have a narrower common base.
             raise LibraryError(
                 f"The embedding model in {tokenizer_file.parent} is damaged. Delete it and fetch it again."
             ) from error
-        return tokenizer.compile(), session
+        return encode, session
 
     def _files(self) -> tuple[Path, Path]:
         if not self._folder.is_dir():
@@ -159,13 +160,15 @@ def _hub_files(repository: str) -> tuple[Path, Path]:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
     from huggingface_hub.errors import RemoteEntryNotFoundError
 
+    revision = _REVISIONS.get(repository)
+
     def cached(name: str) -> Path | None:
-        found = try_to_load_from_cache(repository, name)
+        found = try_to_load_from_cache(repository, name, revision=revision)
         return Path(found) if isinstance(found, str) else None
 
     def download(name: str) -> Path | None:
         try:
-            return Path(hf_hub_download(repository, name))
+            return Path(hf_hub_download(repository, name, revision=revision))
         except RemoteEntryNotFoundError:
             return None
 

@@ -15,7 +15,7 @@ from clairfin.documents.model import Document
 from clairfin.documents.scans.page_reader import PageReader
 from clairfin.errors import UnknownDocumentError
 from clairfin.facts.model import Facts
-from clairfin.facts.units.unit_flow import with_scales_of
+from clairfin.facts.units.scaled_tables import with_scales_of
 from clairfin.library.cache import Cache
 from clairfin.library.catalog import Entry, Listing, Record
 from clairfin.library.comprehension import Comprehension

@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 from clairfin.errors import LibraryError
 from clairfin.library.cache import Cache
 from clairfin.library.disk import key_of, writing
+from clairfin.library.tokenizing import Encode, load_tokenizer
 
 CONVERSION_VERSION = 1
 """Raise it when `conversion` writes another graph."""
 _FILES = ("config.json", "model.safetensors", "tokenizer.json")
-_LOADED = Cache[tuple[Any, Any]](4)
+_LOADED = Cache[tuple[Encode, Any]](4)
 """Tokenizers and sessions, shared by every library in the process."""
 
 
@@ -27,13 +28,13 @@ class Pretrained:
     """Where the user keeps copies, each under its repository's last name. Without one they are downloaded."""
 
     def tokens(self, text: str) -> list[int]:
-        tokenizer, _ = _LOADED.get(self, self._load)
-        return list(tokenizer.encode(text, add_special_tokens=False, encode_special_tokens=True).ids)
+        encode, _ = _LOADED.get(self, self._load)
+        return list(encode(text, add_special_tokens=False).ids)
 
     def logits(self, question: str, text: str) -> NDArray[np.float32]:
         """One pair at a time: an 8-bit model's result shifts with the rest of its batch."""
-        tokenizer, session = _LOADED.get(self, self._load)
-        pair = tokenizer.encode((question, text), encode_special_tokens=True)
+        encode, session = _LOADED.get(self, self._load)
+        pair = encode(question, text)
         feed = {"tokens": pair.ids, "types": pair.type_ids, "places": range(len(pair))}
         found: NDArray[np.float32] = session.run(
             None, {name: np.array([each], np.int64) for name, each in feed.items()}
@@ -43,9 +44,8 @@ class Pretrained:
     def files(self) -> list[Path]:
         return [self._file(name) for name in _FILES]
 
-    def _load(self) -> tuple[Any, Any]:
+    def _load(self) -> tuple[Encode, Any]:
         import onnxruntime
-        from tokenizers import Tokenizer
 
         config, weights, tokenizer = self.files()
         options = onnxruntime.SessionOptions()
@@ -55,7 +55,7 @@ class Pretrained:
         try:
             graph = _graph(config, weights, key_of(self._identity(weights), CONVERSION_VERSION))
             session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-            return Tokenizer.from_file(str(tokenizer)).compile(), session
+            return load_tokenizer(tokenizer, marks_as_text=True), session
         except Exception as error:  # These libraries' errors have no narrower common base.
             raise LibraryError(
                 f"The model in {weights.parent} could not be loaded ({type(error).__name__}). "

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 from clairfin.documents.model import Document
 from clairfin.documents.scans.page_reader import PageReader
 from clairfin.errors import LibraryError
-from clairfin.facts.making import facts_of
 from clairfin.facts.model import Facts
 from clairfin.library.catalog import Catalog, Record
 from clairfin.library.embedders import Embedder, Vectors, embed
@@ -40,6 +39,12 @@ class Stored:
 
 def _corrected(document: Document, record: Record) -> Document:
     return replace(document, profile=record.corrections.applied(document.profile))
+
+
+def _facts_of(document: Document) -> Facts:
+    from clairfin.facts.making import facts_of  # Slow to load, and stored Facts do not need it.
+
+    return facts_of(document)
 
 
 class Store:
@@ -168,7 +173,7 @@ class Store:
         held = self.catalog.listing().records.get(record.id, record)
         record = record.model_copy(update={**description, "corrections": held.corrections})
         document = _corrected(document, record)
-        return Stored(record, document, facts_of(document), index), encoded
+        return Stored(record, document, _facts_of(document), index), encoded
 
     def _keep(self, stored: Stored, encoded: bytes) -> None:
         self.layers.keep_document(stored.record, encoded)
@@ -178,7 +183,7 @@ class Store:
 
     def _facts(self, record: Record, document: Document) -> Facts:
         if (facts := self.layers.facts(record)) is None:
-            facts = facts_of(document)
+            facts = _facts_of(document)
             with suppress(OSError), self.catalog.locked():  # A library that is read-only can still be used.
                 if record.content in self.catalog.listing().contents:
                     self.layers.keep_facts(record, facts)

@@ -3,6 +3,7 @@
 import asyncio
 
 from clairfin.errors import InputError
+from clairfin.library import Entry, Library
 from clairfin.library.copies import apart_from
 from clairfin.library.freshness import fitting, named_entries
 from clairfin.library.shelf import Shelf
@@ -17,10 +18,6 @@ from clairfin.state.verification import (
     Verification,
     VerificationState,
 )
-from clairfin.verifying.draft_statements import statements_of
-from clairfin.verifying.drafts import draft_from
-from clairfin.verifying.reported import Reports
-from clairfin.verifying.verdicts import verdict_on
 
 STATEMENTS_A_CALL = 15
 
@@ -31,9 +28,7 @@ async def reader(state: VerificationState, run: RunContext) -> Json:
     if "to_check" in state and "draft" not in state:
         statements = [Statement.model_validate(statement) for statement in state["to_check"]]
     else:
-        draft = await asyncio.to_thread(draft_from, state.get("draft"))
-        entries = list(await asyncio.to_thread(apart_from, draft, "The draft", library, entries))
-        statements = await asyncio.to_thread(statements_of, draft, library, entries)
+        statements, entries = await asyncio.to_thread(_read_draft, state, library, entries)
     if statements and not entries and not await asyncio.to_thread(library.entries):
         raise InputError("The library is empty. Name a report after the draft, or run: clairfin ingest FILE")
     parts = (statements[at : at + STATEMENTS_A_CALL] for at in range(0, len(statements), STATEMENTS_A_CALL))
@@ -47,11 +42,26 @@ async def reader(state: VerificationState, run: RunContext) -> Json:
     }
 
 
+def _read_draft(
+    state: VerificationState, library: Library, named: list[Entry]
+) -> tuple[list[Statement], list[Entry]]:
+    """`verifying` is imported on first use, since every question loads this module with the graphs."""
+    from clairfin.verifying.draft_statements import statements_of
+    from clairfin.verifying.drafts import draft_from
+
+    draft = draft_from(state.get("draft"))
+    entries = list(apart_from(draft, "The draft", library, named))
+    return statements_of(draft, library, entries), entries
+
+
 async def examiner(state: Examination, run: RunContext) -> Json:
     return {"rulings": {str(state["at"]): await asyncio.to_thread(_examined, state, run)}}
 
 
 def _examined(state: Examination, run: RunContext) -> Json:
+    from clairfin.verifying.reported import Reports
+    from clairfin.verifying.verdicts import verdict_on
+
     statement, library = Statement.model_validate(state["statement"]), run.library
     periods = (check.when.period.label for check in statement.checks if check.when.period)
     about = " ".join([statement.issuer, statement.text, *dict.fromkeys(periods)])

@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass, replace
 
+from clairfin.patterns import lazy
 from clairfin.query import cues
 
-_BREAK = re.compile(
+_BREAK = lazy(
     r"((?:(?<!\bvs)(?<!\bInc)(?<!\b[A-Z])\.+|[!?;:]+|(?<!\b\d)(?<!\b\d\d),|,(?! \d{4}\b)| [-–]+) +| ?— ?)"
 )
 _REACTIONS = (
@@ -18,14 +19,14 @@ _REACTIONS = (
     r"|(?:a )?(?:different|new|separate|another|unrelated) (?:question|topic)|separately|moving on"
     r"|switching gears"
 )
-_REACTION = re.compile(
+_REACTION = lazy(
     rf"(?i)(?:(?:and|but|now|very|really|not bad|that|{_REACTIONS}|no|right|great|good|nice|cool|fine|perfect"
     r"|interesting|helpful|useful|odd|weird|strange|impressive|noted|understood|sure|well|next|typo"
     r"|correction"
     r"|(?:that )?makes sense|fair(?: enough)?|I see|big|huge|steep|wrong \w+|not (?:that(?: one)?|quite)"
     r"|isn't it)\b ?)+"
 )
-_REMARK = re.compile(
+_REMARK = lazy(
     r"(?i)(?:(?:that|this|it|those|they)(?:'s|'re| is| are| was| looks?| seems?| sounds?| feels?| can't"
     r"| \w+n't)|seems|looks|sounds|quite a|(?:what )?an? (?:big|huge)|(?:big|huge|steep) (?:jump|drop|swing)"
     r"|(?:I|we)(?:'m|'re| am| are) \w+ing|I (?:thought|expected|would have|don't|didn't)|my \w+)\b"
@@ -37,8 +38,8 @@ _WANTS = (
     r"|curious|wondering|should have said)(?: to (?:know|see))?(?: about| for)?|meant"
     r"|(?:it )?should (?:be|have been)"
 )
-_OPENER = re.compile(rf"(?i)(?:(?:{_REACTIONS}|(?:no|right|great|cool)(?= (?:I|and|now|the|what)\b))\b ?)*")
-_LINK = re.compile(
+_OPENER = lazy(rf"(?i)(?:(?:{_REACTIONS}|(?:no|right|great|cool)(?= (?:I|and|now|the|what)\b))\b ?)*")
+_LINK = lazy(
     r"(?i)(?:(?:and|but|now|then|also|so)\b ?)*"
     r"(?:(?:what|how) ?ab(?:ou)?t |of which ?|(?:(?:can|could) you )?(?:(?:do|run|give me|get me) )?(?:the )?"
     r"(?:same|ditto|likewise|repeat)(?: that| (?!year|quarter|month|period|date)\w+)? ?(?:but )?"
@@ -60,7 +61,7 @@ _COURTESY = cues.cue(
     r"please|pls|plz|thanks|for me|this time|by any chance|instead(?! of)|(?:is what )?I meant?$",
 )
 _AGAIN = cues.cue(r"(?:too|as well|then|though|again|instead|(?<!it )(?<!they )actually)(?=\W*$)")
-_REJECTS = re.compile(
+_REJECTS = lazy(
     r"(?i)(?:^|(?<!why)(?<! or) )(?:and |but )?(?:not|instead of"
     r"|rather than) (?P<it>.+?)(?: but (?P<but>.+))?$"
 )

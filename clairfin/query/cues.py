@@ -3,11 +3,12 @@
 import re
 
 from clairfin.facts.prose.grammar import FALL, RISE
+from clairfin.patterns import lazy
 
 
 def cue(*alternatives: str) -> re.Pattern[str]:
     """Any of these, as whole words and in any letter case."""
-    return re.compile(rf"(?<![\w&-])(?:{'|'.join(alternatives)})(?![\w&-])", re.IGNORECASE)
+    return lazy(rf"(?<![\w&-])(?:{'|'.join(alternatives)})(?![\w&-])", re.IGNORECASE)
 
 
 AUXILIARY = r"(?:is|are|was|were|do|does|did|has|have|had|will|would|can|could|should)"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.relative import Present
 from clairfin.finance.units import RATE_SCALES
+from clairfin.patterns import lazy
 from clairfin.query import cues
 from clairfin.query.chatter import Said, said_in
 from clairfin.query.counting import BOTH, RELATIVE, counted_from, in_year_of
@@ -21,45 +22,39 @@ _TELLS = cues.cue(
     r"|mention)s?(?: about)?",
     r"management|the (?:company|report|filing)|say|given|idea|know|behind|main(?:ly)?|key|biggest|due|gap",
 )
-_ADVERB = re.compile(r"(?i)\w+(?:ive|al|ate|ent)ly")
-_TAKEN = re.compile(
-    r"(?i)(?:that |it )?(?:less(?! than)|minus|subtract|take off|(?P<adds>plus|add(?: in)?)) "
-)
-_SAME_PART = re.compile(
-    rf"(?i)\b(?:same|that|corresponding) (?:quarter|month|period|date)(?=(?: of| in)? {TIME})"
-)
+_ADVERB = lazy(r"(?i)\w+(?:ive|al|ate|ent)ly")
+_TAKEN = lazy(r"(?i)(?:that |it )?(?:less(?! than)|minus|subtract|take off|(?P<adds>plus|add(?: in)?)) ")
+_SAME_PART = lazy(rf"(?i)\b(?:same|that|corresponding) (?:quarter|month|period|date)(?=(?: of| in)? {TIME})")
 _A_WHOLE_YEAR = cues.cue(cues.WHOLE_YEAR.pattern, "all of|as a whole|year|end")
-_OWN_TIME = re.compile(
-    r"(?i)last|next|coming|ago|months|full|whole|date|ytd|half|end|start|beginning|the quarter$"
-)
+_OWN_TIME = lazy(r"(?i)last|next|coming|ago|months|full|whole|date|ytd|half|end|start|beginning|the quarter$")
 _ON_THE_YEAR = cues.cue(r"(?:on|over|during) the year(?! before| earlier| end)|year[ -]to[ -]year")
-_ON_THAT = re.compile(
+_ON_THAT = lazy(
     r"(?i) (?:(?:on|for|from|of|in|within) (?:(?:that|this|the same) (?:segment|region|business|division"
     r"|unit|market"
     rf"|country|one)|that|(?-i:it)|them)|(?<!\bis )(?<!\bare )there)(?=(?: in| for)? {TIME}|(?: now)?\W*$)"
 )
-ONE = re.compile(r"(?i)(?<=\w) ones?$")
+ONE = lazy(r"(?i)(?<=\w) ones?$")
 _FROM = (
     r"(?i)\b(?:from|than|since|with|vs\.?|v|versus|against|over|(?:compared?|relative) to"
     r"|(?:up|down|growth|change|\w+crease|rise|fall|drop) on)"
 )
-_BASE = re.compile(rf"{_FROM} (?:(?:it|they) (?:was|were) )?(?:in |at )?(?:the )?(?:end of )?{TIME}")
+_BASE = lazy(rf"{_FROM} (?:(?:it|they) (?:was|were) )?(?:in |at )?(?:the )?(?:end of )?{TIME}")
 _THAN = cues.cue(r"higher|lower|better|worse|bigger|larger|smaller|more|less|different|similar|the same")
-BESIDE = re.compile(r"(?i)\b(?:than|vs\.?|versus|against|compared? (?:to|with)) ")
+BESIDE = lazy(r"(?i)\b(?:than|vs\.?|versus|against|compared? (?:to|with)) ")
 POSSESSIVE = cues.cue("its|their")
 _OPENING = (
     rf"(?:(?:by |in )?{cues.WH}(?: \w+){{0,3}}? )?"
     rf"(?:{cues.AUXILIARY}|{cues.COMMAND}(?: me)?|what's|how's|drove|caused)"
 )
-_LEANS = re.compile(
+_LEANS = lazy(
     rf"(?i)^(?:{_OPENING} (?:{PRONOUN.pattern}|{POSSESSIVE.pattern})|(?:what|how m\w+) (?:\w+ )?of "
     rf"(?:{PRONOUN.pattern}|[\w ]+ {cues.AUXILIARY} {PRONOUN.pattern})|(?:break|split) {PRONOUN.pattern})"
 )
-_ASKS = re.compile(rf"(?i)^(?:(?:by|in|for|at) )?(?:{cues.WH}|{cues.AUXILIARY}|{cues.COMMAND}|break)\b")
-_ASKS_NO_FIGURE = re.compile(r"(?i)^(?:who|whom|when|where(?! (?:was|were|is|did|does) ))\b")
-_PREPOSITION = re.compile(r"(?i)^(?:in|for|at|from|to|on|as|of|excluding|including|without|just|only|per)\b")
-_FILE = re.compile(r"(?i)(?:\b(?:in|from|according to) )?\S+\.(?:pdf|html?|docx|pptx|xlsx|csv|md|txt)\b")
-_SHARE = re.compile(
+_ASKS = lazy(rf"(?i)^(?:(?:by|in|for|at) )?(?:{cues.WH}|{cues.AUXILIARY}|{cues.COMMAND}|break)\b")
+_ASKS_NO_FIGURE = lazy(r"(?i)^(?:who|whom|when|where(?! (?:was|were|is|did|does) ))\b")
+_PREPOSITION = lazy(r"(?i)^(?:in|for|at|from|to|on|as|of|excluding|including|without|just|only|per)\b")
+_FILE = lazy(r"(?i)(?:\b(?:in|from|according to) )?\S+\.(?:pdf|html?|docx|pptx|xlsx|csv|md|txt)\b")
+_SHARE = lazy(
     rf"(?i)(?:(?:\b(?:as an?|in|what|the) )?(?<!\w)(?:{cues.SHARES}|a ratio) (?:of|to)"
     rf"|\bout of(?= (?:the )?total)|(?:^|(?<=that )|(?<=it ))(?:relative to|divided by)"
     rf"|\bhow much of(?=.* {cues.AUXILIARY} (?:that|it|this)\b)|\bmargin on) "
@@ -69,19 +64,19 @@ _SHARE = re.compile(
     r"|\b(?:as an?|its|their|the|what) (?:share|proportion)(?=(?: (?:is|was) (?:that|it))?\W*$)"
     r"|'s share(?: of (?:that|it))?(?=\W*$)"
 )
-_UNNAMED = re.compile(
+_UNNAMED = lazy(
     r"(?i)(?:first|second|third|other|former|latter)(?: ones?| segment| division)?|.*\b(?:not|\w+n't|if)\b.*"
 )
 _A_PART = cues.cue(r"the (?:part|portion|piece|bit)(?! of)")
-_AFRESH = re.compile(rf"(?i)\b(?:{cues.AUXILIARY}|be)$")
-_WHAT_IT_WAS = re.compile(
+_AFRESH = lazy(rf"(?i)\b(?:{cues.AUXILIARY}|be)$")
+_WHAT_IT_WAS = lazy(
     r"(?i)(?:what|where|how much) (?:was|were|is|are|did) (?:it|they)\b|.*\b(?:figure|number"
     r"|\w*\d's)(?: was)?$"
 )
-_HOW_MUCH = re.compile(r"(?i)\bby (?:how (?:much|many)|what)\b|^how much\W*$")
+_HOW_MUCH = lazy(r"(?i)\bby (?:how (?:much|many)|what)\b|^how much\W*$")
 _OF_RESULTS = {
     "ratio": cues.cue("ratio|divided?(?: one)?(?: by)?|how many times(?: (?:bigger|larger|higher))?"),
-    "extreme": re.compile(rf"(?i)\b(?:which|who)\b(?=.*?{cues.EXTREMES.pattern})"),
+    "extreme": lazy(rf"(?i)\b(?:which|who)\b(?=.*?{cues.EXTREMES.pattern})"),
     "rest": cues.cue(r"the rest|(?:the )?remainder|everything else|(?:is|was|what's) left(?: over)?"),
     "difference": cues.cue(
         r"differ(?:ence)?|gap|spread|subtract|deduct|minus|apart|separates?|net (?:them|those|the two"
@@ -95,7 +90,7 @@ _OF_RESULTS = {
         r"(?:(?<=s the )|(?<=their ))total(?=\W*$)",
     ),
 }
-_WHICH_OF_THEM = re.compile(
+_WHICH_OF_THEM = lazy(
     r"(?i)(?:which|who)(?: one| of (?:the two|the three|them|those|these)(?: \w+)?)? ha[sd] (?!.* or )"
 )
 WHOLE = cues.cue(
@@ -112,7 +107,7 @@ _THE_RESULTS = cues.cue(
 _SETS = (
     r"(?:segment|region|geograph|countr|categor|product|type|division|sector|business|component|market)\w*"
 )
-_SPREAD = re.compile(
+_SPREAD = lazy(
     rf"(?i)\b(?:by|per|across|for each) (?P<by>{_SETS}(?: line)?|quarter|month|year)\b"
     rf"|\b(?:which|what) (?P<which>{_SETS}|quarter|month|year)\b(?=.*{cues.EXTREMES.pattern})"
     rf"|{cues.SUPERLATIVES.pattern} (?P<top>{_SETS}|quarter|month|year)\b"

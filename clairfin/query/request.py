@@ -6,21 +6,20 @@ from dataclasses import dataclass, field
 from clairfin.finance.number_words import SMALL_NUMBERS
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.units import CURRENCY_PATTERN, SCALE_PATTERN, find_unit
+from clairfin.patterns import lazy
 from clairfin.query.cues import AUXILIARY, COMMAND, WH
 
 MOST_DECIMALS = 8
 _FRACTIONS = {"tenth": 1, "hundredth": 2, "cent": 2, "thousandth": 3}
 _ASKING = rf"(?:(?:by|in|for|at|on|from|to|of) )?(?:roughly |about )?{WH}\b"
-_SENTENCE_END = re.compile(
+_SENTENCE_END = lazy(
     r"(?<=[?;])\s+|(?<=[a-z0-9)\]%][.!])(?<!\bvs\.)(?<!\bInc\.)(?<!\b[Nn]o\.)(?<!\bCo\.)\s+(?=[A-Z])"
     r"|(?<=[A-Z&]{3}\.)\s+(?=[A-Z])"
 )
-_NEXT_PART = re.compile(rf",? and (?={_ASKING})(?!which (?:is|are|was|were)\b)|, and (?=did\b)", re.I)
-_OPENS = re.compile(rf"(?:roughly |about |so |and )?(?:{_ASKING}|{AUXILIARY}\b)", re.I)
-_ORDERS = re.compile(
-    rf"(?:^|[,:] )(?:please |just |now )?{COMMAND}\b|\b(?:I|we)(?:'d)? (?:need|want|like)\b", re.I
-)
-_COURTESY = re.compile(
+_NEXT_PART = lazy(rf",? and (?={_ASKING})(?!which (?:is|are|was|were)\b)|, and (?=did\b)", re.I)
+_OPENS = lazy(rf"(?:roughly |about |so |and )?(?:{_ASKING}|{AUXILIARY}\b)", re.I)
+_ORDERS = lazy(rf"(?:^|[,:] )(?:please |just |now )?{COMMAND}\b|\b(?:I|we)(?:'d)? (?:need|want|like)\b", re.I)
+_COURTESY = lazy(
     r"\b(?:(?:can|could|would|will) you (?:please |just )?(?:(?:tell|give|show|get|find|remind|send) "
     r"(?:me|us)"
     r"|confirm|check|let me know)?|do you (?:know|have)|(?:tell|give|show|get|remind|send) (?:me|us)"
@@ -29,7 +28,7 @@ _COURTESY = re.compile(
     re.I,
 )
 _DEFINING = r"(?:defined|calculated|computed|measured|taken|meaning)"
-_DEFINITION = re.compile(
+_DEFINITION = lazy(
     r"(?:(?:I |we )?(?:define|measure|(?P<order>calculate|compute|work out)|treat|take|use) "
     r"(?P<name>.+?) (?:here )?as(?! an? (?:%|percent))"
     rf"|(?:where |here,? )?(?P<subject>[^=:]+?),? (?:here )?(?:(?:is|are) (?:here )?{_DEFINING} "
@@ -37,22 +36,22 @@ _DEFINITION = re.compile(
     r":?\s*(?P<body>.+?)\.?",
     re.I,
 )
-_DEFINED_INLINE = re.compile(
+_DEFINED_INLINE = lazy(
     rf"(?:,? | \()(?:{_DEFINING} (?:here )?as:?|(?:taking|defining) (?:it|this) as|i\.e\.,?"
     r"|(?:where|with|taking|defining) (?P<name>[^=,]+?) (?:=|is(?: defined as)?|defined as|as(?! an? )))"
     r"\s(?P<body>(?:[^(),?]|\([^()]*\))+)[),]?",
     re.I,
 )
-_IN_BRACKETS = re.compile(
+_IN_BRACKETS = lazy(
     r"(?P<name>) \((?=[^()]*[a-zA-Z]{2}.* (?:[-/+÷]|less|minus|plus|over|divided by) )(?P<body>(?:[^()]"
     r"|\([^()]*\))+)\)"
 )
-_OPERATES = re.compile(
+_OPERATES = lazy(
     r"[/*+÷×]|\s(?:[-−–x]|less|minus|plus|over|divided by|times|multiplied by)\s|\bas an? (?:%|percent"
     r"|share)",
     re.I,
 )
-_ROUNDING = re.compile(
+_ROUNDING = lazy(
     r"(?:,? (?:and )?)?(?:round(?:ed|ing)?\b[\w ]{0,20}? )?\b(?:to|with) "
     r"(?:(?P<places>\w+) (?:decimal(?: place| point)?s?|dp)|the nearest (?:whole )?(?P<nearest>\w+)"
     r"(?: of an? \w+)?)",
@@ -62,12 +61,12 @@ _UNIT = (
     rf"{CURRENCY_PATTERN}\s?(?:{SCALE_PATTERN}|[mM]\b)?"
     rf"|(?:{SCALE_PATTERN}|percents)(?: of {CURRENCY_PATTERN})?"
 )
-_UNIT_ASKED = re.compile(
+_UNIT_ASKED = lazy(
     rf"(?:, |\b(?:answer|expressed|stated) )?\b(?:in (?:units of |terms of )?|as an? )(?P<unit>{_UNIT})"
     rf"(?: terms)?\s*(?=[),?.]|$)|\((?P<bare>{_UNIT})\)",
     re.I,
 )
-_SCALE_COUNTED = re.compile(rf"\bhow many (?P<unit>{SCALE_PATTERN})", re.I)
+_SCALE_COUNTED = lazy(rf"\bhow many (?P<unit>{SCALE_PATTERN})", re.I)
 
 
 @dataclass

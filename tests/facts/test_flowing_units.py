@@ -5,7 +5,7 @@ import pytest
 
 from clairfin.documents.reading import read_document
 from clairfin.facts.making import facts_of
-from clairfin.facts.units.unit_flow import with_scales_of
+from clairfin.facts.units.scaled_tables import with_scales_of
 from clairfin.finance.units import Unit
 from tests.support.grids import cell
 

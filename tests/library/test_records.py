@@ -193,7 +193,7 @@ def test_a_library_without_facts_gains_them_and_reads_them_back(reopen, root, mo
     id = reopen().resolve("report.pdf").id
     made = reopen().load(id).facts
     assert made.lines and len(list(root.glob("contents/*/*.facts"))) == 1
-    monkeypatch.setattr("clairfin.library.store.facts_of", None)
+    monkeypatch.setattr("clairfin.facts.making.facts_of", None)
     assert reopen().load(id).facts == made
 
 

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from clairfin.patterns import lazy
+
 FIGURE = "§"
 PERIOD = "¤"
 """A sentence is parsed with its figures and periods overwritten by these marks, so offsets are kept."""
@@ -20,7 +22,7 @@ class Span(NamedTuple):
 
 
 def pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source, re.IGNORECASE)
+    return lazy(source, re.IGNORECASE)
 
 
 def overwrite(text: str, spans: list[Span], mark: str) -> str:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from clairfin.documents.model import Cell, Document
 from clairfin.documents.tables.stated_units import magnifies, share_scale
 from clairfin.facts.ids import cell_id
-from clairfin.facts.model import Fact, Facts, Line
+from clairfin.facts.model import Fact, Line
 from clairfin.facts.units.declared import Declarations, Declared
 from clairfin.facts.units.prose_scales import prose_scales
 from clairfin.facts.units.table_scales import TableScales, lacks_scale
@@ -43,19 +43,6 @@ def with_units(document: Document, lines: Sequence[Line]) -> list[Line]:
         else _signed(line, corrected)
         for line in lines
     ]
-
-
-def with_scales_of(document: Document, facts: Facts) -> Document:
-    """The document with the scales that flowed to its cells, for those who read its tables whole."""
-    units = {id: fact.unit for id, fact in facts.by_id.items() if fact.scaled_by != "own"}
-    touched = {id.split("/")[1] for id in units}
-    tables = list(document.tables)
-    for index, table in enumerate(tables):
-        if table.id in touched:
-            flowed = ((cell, units.get(cell_id("", table.id, cell), cell.unit)) for cell in table.cells)
-            cells = (cell if unit == cell.unit else replace(cell, unit=unit) for cell, unit in flowed)
-            tables[index] = replace(table, cells=tuple(cells))
-    return replace(document, tables=tuple(tables))
 
 
 def _amounts_in_prose(lines: Sequence[Line]) -> dict[str, list[Fact]]:
