@@ -216,6 +216,13 @@ def test_every_conversation_is_listed_and_the_first_releases_opens(bench, page, 
     for listed in (100, 121):
         bench.press("Show older")
         expect(page.locator("#history .name")).to_have_count(listed)
+    page.get_by_label("Filter the history").focus()
+    for key in ("Tab", "ArrowDown"):
+        page.keyboard.press(key)
+    expect(page.locator("#history .name").nth(1)).to_be_focused()
+    for key in ("Tab", "Tab"):
+        page.keyboard.press(key)
+    expect(page.locator("#history :focus")).to_have_count(0)
     page.get_by_label("Filter the history").fill("question 119")
     expect(page.locator("#history .name")).to_have_text(["Question 119"])
     bench.press("Question 119")

@@ -56,7 +56,9 @@ function view({ id, result: { warnings, counts } }, place) {
 function change({ kind, section, title, old, new: newer, details }) {
   const line = (detail) => {
     const sides = [detail.old ?? old, detail.new ?? newer].filter(Boolean);
-    return el("button.difference", { onclick: opens(sides), title: "Open both reports here" }, difference(detail));
+    const [own, first] = detail.new ? [detail.new, newer] : [detail.old, old];
+    const elsewhere = own.page ? own.page !== first?.page : own.id.split("/")[1] !== first?.id.split("/")[1];
+    return el("button.difference", { onclick: opens(sides), title: "Open both reports here" }, difference(detail), elsewhere && el("span.quiet", own.place));
   };
   const [shown, folded] = [details.slice(0, MOST_DETAILS), details.slice(MOST_DETAILS)];
   const place = (name, cited, lacks) => `${name}: ${cited ? `${lacks ? "not there, beside " : ""}${cited.place}` : "not there"}`;
