@@ -13,7 +13,8 @@ from clairfin.errors import DocumentError
 
 READER_VERSION = 2
 """Raise it when a file would be read differently, so that libraries read their files again."""
-SUFFIXES = (".pdf", *formats.SUFFIXES)
+SUFFIXES = (".pdf", *formats.READERS)
+"""A new format is added to `formats.READERS`."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,16 +7,24 @@ from operator import itemgetter
 
 from clairfin.finance.figures import numbers_in
 
-_MARK = re.compile(r"\d{1,3}[a-z]?|[A-Za-z]|[ivx]{2,5}|[*†‡§#¶]+")
+_MARK = re.compile(r"\d{1,3}[a-z/]?|\d-\d|[A-Za-z]|[ivx]{2,5}|[*†‡§#¶]+")
 # No report holds these two private-use characters, so they can fence a mark off inside a text.
 _OPEN, _CLOSE = "\U0010fffb", "\U0010fffc"
 _FENCED = re.compile(f"{_OPEN}([^{_CLOSE}]*){_CLOSE}")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
-_RAISED_NUMERATOR = re.compile(rf"{_OPEN}(\d){_CLOSE}(?=[/⁄]\d)")
+_RAISED_NUMERATOR = re.compile(rf"{_OPEN}(\d\d?){_CLOSE}(?=\s*[/⁄]\s*\d)")
+"""The top of a fraction is raised too, and is no mark."""
 
 
-def fenced(mark: str) -> str:
-    return f"{_OPEN}{mark}{_CLOSE}"
+def raised_text(piece: str, before: str) -> str:
+    """With its footnote marks fenced off. The "st" of 1st is none."""
+    marks = re.findall(r"[^\s,;()\[\]]+", piece)
+    if marks and all(map(_MARK.fullmatch, marks)) and (before or not re.fullmatch(r"\d{3}", piece)):
+        lead, tail = piece[: len(piece) - len(piece.lstrip())], piece[len(piece.rstrip()) :]
+        return lead + "".join(f"{_OPEN}{mark.rstrip('/')}{_CLOSE}" for mark in marks) + tail
+    if before[-1:].isdigit() and re.match(r"[\s,]*\d", piece):
+        return f" [{piece.strip()}]"  # Whatever it is, it is no more digits of the figure before it.
+    return piece
 
 
 def marked_text(runs: Iterable[tuple[str, bool]]) -> str:
@@ -24,23 +32,28 @@ def marked_text(runs: Iterable[tuple[str, bool]]) -> str:
     text = ""
     for raised, group in groupby((run for run in runs if run[0]), itemgetter(1)):
         piece = "".join(piece for piece, _ in group)
-        marks = re.findall(r"[^\s,;()\[\]]+", piece) if raised else []
-        if marks and all(map(_MARK.fullmatch, marks)) and (text or not re.fullmatch(r"\d{3}", piece)):
-            before, after = piece[: len(piece) - len(piece.lstrip())], piece[len(piece.rstrip()) :]
-            piece = before + "".join(map(fenced, marks)) + after
-        elif raised and text[-1:].isdigit() and re.match(r"[\s,]*\d", piece):
-            piece = f" [{piece.strip()}]"  # Whatever it is, it is no more digits of the figure before it.
-        text += piece
-    return _RAISED_NUMERATOR.sub(r" \1", text)
+        text += raised_text(piece, text) if raised else piece
+    return text
 
 
 def marks_apart(marked: str) -> tuple[str, tuple[str, ...]]:
-    return _FENCED.sub("", marked), tuple(_FENCED.findall(marked))
+    parts = _split(marked)
+    return "".join(parts[::2]), tuple(parts[1::2])
+
+
+def marks_typed(marked: str) -> str:
+    """As a text file would have them."""
+    return _FENCED.sub(r" (\1) ", marked)
+
+
+def _split(marked: str) -> list[str]:
+    """Text and marks by turns."""
+    return _FENCED.split(_RAISED_NUMERATOR.sub(r" \1", marked))
 
 
 def marks_in_brackets(marked: str) -> str:
     """As prose. A mark inside a figure goes after it, and digits stay raised: "euros (1)" is an amount."""
-    parts = _FENCED.split(marked)
+    parts = _split(marked)
     plain = "".join(parts[::2])
     figures = numbers_in(plain) if len(parts) > 1 else []
     pieces, done = [], 0

@@ -14,6 +14,7 @@ _FURNITURE = frozenset({"Header", "Footer", "PageBreak", "PageNumber", "Image"})
 PAGE_FURNITURE = re.compile(
     r"(?:page\s)?[-–\s]*(?:[A-Z]-)?\d{1,3}[-–\s]*|table of contents|[\W_]*", re.IGNORECASE
 )
+LIST_MARK = re.compile(r"[^\w\s$€£]{1,3}|[(\[]?\w{1,3}[.)\]]|\d\d?|o|(?i:item|note|part) \w{1,3}\.?")
 _INVISIBLES = re.compile(
     "[\xad\u200b\u200e\u200f\u202a-\u202c\u2060-\u2069\ufeff\u061c]|(?<![^ -~])[\u200c\u200d]+"
 )

@@ -266,10 +266,10 @@ def test_a_slide_show_is_read_as_a_deck(deck):
 
 def test_a_headline_figure_is_read_with_its_own_name(deck):
     deck.box("$2.1m\nCash", (0, 2, 2, 1))
-    for left, figure, name in ((3, "$5.4m", "Sales"), (6, "412", "Stores")):
+    for left, figure, name in ((3, "$5.4m", "Net Inc."), (6, "412", "Stores")):
         deck.box(figure, (left, 2, 2, 0.5))
         deck.box(name, (left, 2.6, 2, 0.4))
-    assert deck.texts() == ["Cash: $2.1m", "Sales: $5.4m", "Stores: 412"]
+    assert deck.texts() == ["Cash: $2.1m", "Net Inc.: $5.4m", "Stores: 412"]
 
 
 def test_figures_go_with_a_label_or_header_that_is_struck_out(deck):
@@ -280,30 +280,15 @@ def test_figures_go_with_a_label_or_header_that_is_struck_out(deck):
 
 
 @pytest.mark.parametrize("by_column", [False, True])
-def test_text_boxes_in_rows_and_columns_are_a_table(deck, by_column):
+def test_figures_in_rows_and_columns_of_text_boxes_are_named(deck, by_column):
     for column, texts in enumerate(zip(*ROWS, strict=True)):
         for row, text in enumerate(["\n".join(texts)] if by_column else texts):
             deck.box(text, (1 + 2 * column, 2 + row / 2 + column / 50, 1.9, 0.4))
-    deck.box("Source: Acme. Figures in EUR millions.")
-    found = cell(deck.read().tables[0], "75")
-    assert (found.row, found.column, found.unit) == (("Costs",), ("2024",), Unit("million", "EUR"))
-
-
-def test_a_key_figure_may_stand_before_its_name(deck):
-    for row, (figure, name) in enumerate([("$124m", "Sales"), ("$75m", "Costs")]):
-        deck.box(figure, (1, 2 + row, 2, 0.4))
-        deck.box(name, (3, 2 + row, 2, 0.4))
-    assert cell(deck.read().tables[0], "$75m").row == ("Costs",)
+    assert not {"110", "124", "70", "75"} & set(" ".join(deck.texts()).split())
+    assert "Figures in text boxes of their own were not read: slide 1" in deck.problems()
 
 
 def test_a_key_figure_keeps_its_name_beside_a_change(deck):
     deck.box("$124m\nSales\n+13%", (1, 2, 2, 1))
     deck.box("$75m\nCosts\n+7% YoY", (4, 2, 2, 1))
     assert deck.texts() == ["Sales: $124m (+13%)", "Costs: $75m (+7% YoY)"]
-
-
-def test_figures_that_nothing_names_are_not_read(deck):
-    for at, text in enumerate(["Sales", "$124m", "$75m"]):
-        deck.box(text, (1 + 3 * at, 2 + at, 2, 0.4))
-    assert deck.texts() == ["Sales"]
-    assert "Figures in text boxes of their own were not read: slide 1" in deck.problems()

@@ -1,10 +1,7 @@
 from decimal import Decimal
 
-import openpyxl
 import pytest
-from openpyxl.chart import BarChart, Reference
 
-from clairfin.documents.formats import read_flowing
 from clairfin.documents.formats.flow import Flow
 from clairfin.documents.formats.office.charts import read_chart
 from clairfin.documents.model import Place
@@ -232,34 +229,6 @@ def test_a_rounded_label_keeps_the_stored_value_for_arithmetic():
     sales = series("", (12_400_000, 15_000_000, 20_000_000), labels("0,,", own=typed(2, "21")))
     [found] = read(chart("($m)", plot(sales)))[0].series
     assert [(p.value, p.stored) for p in found.points] == [(12, Decimal("12.4")), (15, None), (21, None)]
-
-
-def _workbook(path, heading="", *, hidden_sheet=False, hidden_row=False):
-    book = openpyxl.Workbook()
-    data = book.create_sheet("Our data")
-    for row in [["Year", "Sales"], [2022, 40], ["2023", 50], [2024, "=B3+10"]]:
-        data.append(row)
-    data.sheet_state = "hidden" if hidden_sheet else "visible"
-    data.row_dimensions[2].hidden = hidden_row
-    bars = BarChart()
-    bars.title = heading or None
-    bars.add_data(Reference(data, 2, 1, 2, 4), titles_from_data=True)
-    bars.set_categories(Reference(data, 1, 2, 1, 4))
-    book.active.add_chart(bars)
-    book.save(path / "a.xlsx")
-    return read_flowing(path / "a.xlsx", ".xlsx").charts
-
-
-def test_an_excel_chart_is_drawn_from_its_cells_but_for_hidden_rows(tmp_path):
-    [found] = _workbook(tmp_path, "Sales (EUR million)", hidden_row=True)
-    [sales] = found.series
-    assert (sales.name, sales.unit.scale, found.place.name) == ("Sales", "million", "Sheet, chart 1")
-    assert [(point.period.year, point.value) for point in sales.points] == [(2023, 50), (2024, 60)]
-
-
-def test_an_excel_chart_is_read_only_where_it_adds_to_the_cells_shown(tmp_path):
-    assert not _workbook(tmp_path)
-    assert len(_workbook(tmp_path, hidden_sheet=True)[0].series[0].points) == 3
 
 
 def test_a_plain_stack_has_a_total():

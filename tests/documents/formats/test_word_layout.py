@@ -5,7 +5,7 @@ from pptx.enum.chart import XL_CHART_TYPE
 from clairfin.errors import DocumentError
 from clairfin.facts.making import facts_of
 from clairfin.finance.units import Unit
-from tests.support.word_files import box, paragraph, read_word, row, run, style, table, word_file
+from tests.support.word_files import box, paragraph, read_word, row, run, style, table
 
 HEADER = row("€ million", "2024", "2023")
 BREAD = row("Bread", "42", "40")
@@ -147,22 +147,6 @@ def test_an_upper_tabbed_header_spreads_over_its_columns(tmp_path):
     assert (found["Bread", "Group", "2023"], found["Bread", "Parent", "2024"]) == (40, 12)
 
 
-@pytest.mark.parametrize("form", ["html", "mht", "docx"])
-def test_an_imported_file_is_read_in_its_place(tmp_path, form):
-    page = "<table><tr><td>€ million<td>2024<td>2023<tr><td>Bread<td><s>99</s> 42<td>40</table>".encode()
-    inner = table(HEADER, row("Bread", run("99", "<w:strike/>") + run("42"), "40"))
-    data = {
-        "html": page,
-        "mht": b"MIME-Version: 1.0\nContent-Type: text/html\n\n" + page,
-        "docx": word_file(tmp_path / "inner.docx", inner).read_bytes(),
-    }[form]
-    body = table(HEADER, row("Buns", "17", "15")) + '<w:altChunk r:id="aFChunk"/>'
-    document = read_word(tmp_path, body, aFChunk=data)
-    bread = document.tables[1].cells[0]
-    assert (bread.value, bread.place.locator) == (42, "table 2, row 2, column 2")
-    assert messages(document) == ["Struck-out text left out: from paragraph 1."]
-
-
 def test_smartart_gives_its_words(tmp_path):
     data = b"<dataModel><ptLst><pt><t><p><r><t>Sales of $42 million</t></r></p></t></pt></ptLst></dataModel>"
     body = paragraph(run(drawing('<a:relIds r:dm="diagramData"/>')))
@@ -179,7 +163,8 @@ def test_smartart_gives_its_words(tmp_path):
     ids=["cells", "rows", "boxes"],
 )
 def test_a_key_figure_keeps_the_name_that_is_set_with_it(tmp_path, body):
-    assert values(read_word(tmp_path, body)) == {("Bread",): 42, ("Buns",): 17}
+    texts = [passage.text for passage in read_word(tmp_path, body).passages]
+    assert texts == ["Bread: €42 million", "Buns: €17 million"]
 
 
 @pytest.mark.parametrize("step", [1, -1], ids=["above", "below"])

@@ -29,7 +29,7 @@ def read(tmp_path):
     def run(change=None, rows=ROWS, edit=None, **options):
         path = tmp_path / "sales.xlsx"
         with xlsxwriter.Workbook(path, options) as book:
-            sheet = book.add_worksheet()
+            run.book, sheet = book, book.add_worksheet()
             for number, row in enumerate(rows):
                 sheet.write_row(number, 0, row)
             if change:
@@ -290,6 +290,32 @@ def test_dates_follow_the_workbooks_system_and_built_in_formats(read, serial, nu
 )
 def test_a_sheet_is_read_however_its_writer_spells_it(read, edit):
     assert values(read(edit=edit)) == ALL
+
+
+@pytest.mark.parametrize(
+    ("title", "hidden", "by_excel", "plotted"),
+    [
+        ("Sales", False, True, []),
+        ("Sales ($m)", False, True, [82, 91]),
+        ("Sales", True, True, [82, 91]),
+        ("Sales", True, False, []),
+    ],
+)
+def test_a_charts_saved_values_are_read_where_they_add_to_the_cells(read, title, hidden, by_excel, plotted):
+    def change(sheet, style):
+        book = read.book
+        data = book.add_worksheet("Our data")
+        data.write_column("A1", ["2023", "2024", 82, 91])
+        if hidden:
+            data.hide()
+        chart = book.add_chart({"type": "column"})
+        chart.add_series({"categories": "='Our data'!$A$1:$A$2", "values": "='Our data'!$A$3:$A$4"})
+        chart.set_title({"name": title})
+        sheet.insert_chart("E1", chart)
+
+    document = read(change, edit=(' fullCalcOnLoad="1"', "") if by_excel else None)
+    assert [point.value for chart in document.charts for point in chart.series[0].points] == plotted
+    assert any("no saved values" in problem.message for problem in document.problems) is not by_excel
 
 
 def test_too_many_cells_are_refused(read, monkeypatch):

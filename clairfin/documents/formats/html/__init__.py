@@ -11,14 +11,15 @@ from unstructured.partition.html import partition_html
 
 from clairfin.documents.formats.decoding import text_of
 from clairfin.documents.formats.flow import Flow, Text
-from clairfin.documents.formats.footnote_marks import fenced, marks_in_brackets
+from clairfin.documents.formats.footnote_marks import marks_in_brackets, marks_typed, raised_text
 from clairfin.documents.formats.html.boxes import holds_blocks, part_unstyled_digits, tag_boxes, text_before
-from clairfin.documents.formats.html.cards import join_cards
 from clairfin.documents.formats.html.cascade import links_styles
 from clairfin.documents.formats.html.layout_tables import flatten_layout
+from clairfin.documents.formats.html.looks import BLOCKS
 from clairfin.documents.formats.html.shown import Looks, show
-from clairfin.documents.formats.html.tables import grid_of, is_bold, marks_in, prolongs_figure, set_off
-from clairfin.documents.formats.prose import flow_items, partitioned, placeholder
+from clairfin.documents.formats.html.tables import grid_of, is_bold
+from clairfin.documents.formats.named_figures import MOST_LINES, is_amount, named_figure
+from clairfin.documents.formats.prose import PAGE_FURNITURE, flow_items, partitioned, placeholder
 from clairfin.documents.formats.regions import sheet_items
 from clairfin.documents.formats.text import paragraphs_of
 from clairfin.documents.formats.xbrl import Tags
@@ -60,9 +61,10 @@ def read_markup(markup: str, name: str) -> Flow:
     if links_styles(root):
         part_unstyled_digits(root)
     flatten_layout(root)
+    _fence_marks(root)
     grids = _take_tables(root, tags, looks, flow)
     _mark_up_prose(root)
-    join_cards(root)
+    _join_cards(root)
     _take_typed_tables(root, grids)
     # These have had their say, and would only slow what follows.
     etree.strip_tags(root, "span", "font", "a")
@@ -99,6 +101,15 @@ def _limit_depth(root: HtmlElement, name: str) -> None:
         )
 
 
+def _fence_marks(root: HtmlElement) -> None:
+    """A lowered digit after a figure is no part of it either."""
+    for element in reversed(list(root.iter("sup", "sub"))):
+        text, before = element.text_content(), text_before(element)
+        if (element.tag == "sup" or before[-1:].isdigit()) and (marked := raised_text(text, before)) != text:
+            element.clear(keep_tail=True)
+            element.tag, element.text = "span", marked
+
+
 def _take_tables(root: HtmlElement, tags: Tags, looks: Looks, flow: Flow) -> list[Grid]:
     """Swaps each table for a placeholder."""
     grids: list[Grid] = []
@@ -123,7 +134,7 @@ def _take_typed_tables(root: HtmlElement, grids: list[Grid]) -> None:
         for line_break in block.iter("br", "p", "div"):
             line_break.tail = f"\n{line_break.tail or ''}"
         known = len(grids)
-        paragraphs = paragraphs_of(block.text_content().removeprefix("\n"), grids)
+        paragraphs = paragraphs_of(marks_typed(block.text_content()).removeprefix("\n"), grids)
         for number in range(known, len(grids)):
             grids[number] = _located(grids[number], f"table {number + 1}")
         block.clear(keep_tail=True)
@@ -143,16 +154,7 @@ def _located(grid: Grid, locator: str) -> Grid:
 def _mark_up_prose(root: HtmlElement) -> None:
     """Says in plain tags what the page says by its styles, since unstructured reads only tags."""
     for element in list(root.iterdescendants()):
-        if marks := marks_in(element):
-            element.clear(keep_tail=True)
-            typed = next(element.iterancestors("pre"), None) is not None
-            element.tag = "span"
-            element.text = "".join(f" ({mark}) " if typed else fenced(mark) for mark in marks)
-        elif prolongs_figure(element):
-            text = set_off(element)
-            element.clear(keep_tail=True)
-            element.tag, element.text = "span", text
-        elif element.tag == "br" and _parts_figures(element):
+        if element.tag == "br" and _parts_figures(element):
             element.tail = f"; {element.tail}"
         elif element.tag in ("label", "del"):
             element.tag = "span"
@@ -164,6 +166,20 @@ def _mark_up_prose(root: HtmlElement) -> None:
             element.tag = (
                 "h5" if re.match(r"(?i)\s*(?:item|part|note)\s+[\dIV]", element.text_content()) else "h6"
             )
+
+
+def _join_cards(root: HtmlElement) -> None:
+    """A box of only a few lines, with a key figure among them, becomes one paragraph."""
+    for card in list(root.iter("div", "li", "article", "section", "a")):
+        if not 1 < len(card) <= MOST_LINES or card.xpath("text()[normalize-space()]"):
+            continue
+        if any(line.tag not in BLOCKS or line.tag == "pre" or holds_blocks(line) for line in card):
+            continue
+        lines = [line.text_content().strip() for line in card]
+        # A long filing's page numbers have three digits.
+        if (text := named_figure(lines)) and not all(map(PAGE_FURNITURE.fullmatch, filter(is_amount, lines))):
+            card.clear(keep_tail=True)
+            card.tag, card.text = "p", text
 
 
 def _parts_figures(line_break: HtmlElement) -> bool:

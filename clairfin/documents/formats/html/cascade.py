@@ -1,7 +1,7 @@
 """The CSS cascade: which declarations hold for each element, on a wide screen."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any
@@ -28,9 +28,6 @@ _PIXELS = {
 }
 _LENGTH = re.compile(r"([-+]?\d*\.?\d+)([a-z%]*)")
 _DECLARATION = re.compile(r"(?:[^;(]+|\([^)]*)+")
-_VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,\s*([^()]*))?\)")
-_VARIABLE_DEPTH = 3
-_LONGEST_VALUE = 200
 _WIDTH_TEST = re.compile(r"(?:(min|max)-(?:device-)?width\s*:|width\s*([<>])=?)\s*(\S+)")
 _TRUE_OF_SCREEN = re.compile(r"(?:only )?(?:screen|all)?|.*:\s*(?:light|landscape|no-preference|hover|fine)")
 _FONT_SIZE = re.compile(r"(?:^|\s)(0|[\d.]+[a-z%]+|[a-z-]*(?:small|large)|medium)(?:\s*/\s*\S+)?\s+(.+)")
@@ -103,13 +100,6 @@ def _parsed(declaration: str) -> Declarations:
 
 def winners(declared: Declarations) -> dict[str, str]:
     return {name: value for name, value, _ in sorted(declared, key=lambda each: each[2])}
-
-
-def with_variables(value: str, variables: Mapping[str, str]) -> str:
-    """One that is not known stays as it is written."""
-    for _ in range(_VARIABLE_DEPTH if len(value) < _LONGEST_VALUE else 0):
-        value = _VARIABLE.sub(lambda use: variables.get(use[1], use[2] or use[0]), value[:_LONGEST_VALUE])
-    return value
 
 
 def _add_rules(matcher: Matcher, rules: list[Any], selector: str = "", layered: bool = False) -> None:

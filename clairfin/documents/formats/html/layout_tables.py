@@ -1,19 +1,16 @@
 """Tables that only lay out text, or other tables."""
 
-import re
-
 from lxml.html import HtmlElement
 
 from clairfin.documents.formats.html.tables import cells_of, rows_of
+from clairfin.documents.formats.prose import LIST_MARK
 from clairfin.finance.figures import parse_figure
 
 _TABLE_PARTS = ("caption", "thead", "tbody", "tfoot", "tr", "td", "th")
-_LIST_MARK = re.compile(r"[^\w\s$€£]{1,3}|[(\[]?\w{1,3}[.)\]]|\d\d?|o|(?i:item|note|part) \w{1,3}\.?")
 
 
 def flatten_layout(root: HtmlElement) -> None:
     """Turns them into paragraphs. Every table that remains holds data, and no other table."""
-    _join_headers(root)
     tables = list(root.iter("table"))
     holders = {holder for table in tables for holder in table.iterancestors("table")}
     for table in reversed(tables):
@@ -21,30 +18,6 @@ def flatten_layout(root: HtmlElement) -> None:
             _flatten(table)
         elif table in holders:
             _move_out_tables(table)
-
-
-def _join_headers(root: HtmlElement) -> None:
-    """A header that stays in view while the rows scroll is often a table of its own."""
-    for head in list(root.iter("table")):
-        rows = rows_of(head) if head.find(".//td") is None else []
-        if not rows or (body := _next_text_holder(head)) is None:
-            continue
-        heads_itself = any(cell.text_content().strip() for cell in body.xpath("(.//tr)[1][not(td)]"))
-        if (
-            not heads_itself
-            and body not in head.iterancestors()
-            and any(len(cells_of(row)) == len(cells_of(rows[-1])) for row in rows_of(body))
-        ):
-            group = head.makeelement("thead")
-            group.extend(rows)
-            body.insert(0, group)
-
-
-def _next_text_holder(table: HtmlElement) -> HtmlElement | None:
-    """The table that holds the next text after this one, if a table does."""
-    found = table.xpath("following::text()[normalize-space()][1]")
-    holder = found[0].getparent() if found and not found[0].is_tail else None
-    return None if holder is None else next(holder.iterancestors("table"), None)
 
 
 def _has_own_figures(table: HtmlElement) -> bool:
@@ -69,7 +42,7 @@ def _lays_out_text(table: HtmlElement) -> bool:
         for row in rows_of(table)
     ]
     rows = [row for row in rows if row]
-    listed = all(len(row) == 1 or (len(row) == 2 and _LIST_MARK.fullmatch(row[0])) for row in rows)
+    listed = all(len(row) == 1 or (len(row) == 2 and LIST_MARK.fullmatch(row[0])) for row in rows)
     return len(rows) < 2 or (
         listed and not any(len(row) == 2 and row[1][-1].isdigit() and len(row[1]) < 12 for row in rows)
     )
@@ -82,7 +55,7 @@ def _flatten(table: HtmlElement) -> None:
         if (
             len(cells) > 1
             and row.find(".//table") is None
-            and (len(cells) > 2 or _LIST_MARK.fullmatch(cells[0].text_content().strip()))
+            and (len(cells) > 2 or LIST_MARK.fullmatch(cells[0].text_content().strip()))
         ):
             for inner in row.iterdescendants("td", "th", "p", "div"):
                 inner.tag, inner.tail = "span", f" {inner.tail or ''}"

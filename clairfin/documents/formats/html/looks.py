@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tinycss2.color4 import Color, parse_color
 
-from clairfin.documents.formats.html.cascade import Declarations, inline, pixels, winners, with_variables
+from clairfin.documents.formats.html.cascade import Declarations, inline, pixels, winners
 from clairfin.documents.left_out import HIDDEN, STRUCK
 
 Colour = tuple[float, float, float, float] | None
@@ -43,7 +43,6 @@ class Inherited(NamedTuple):
     struck: bool = False
     font: str = ""
     preformatted: bool = False
-    variables: frozenset[tuple[str, str]] = frozenset()
 
 
 class Look(NamedTuple):
@@ -62,7 +61,7 @@ class Look(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def look_of(tag: str, declared: Declarations, style: str, around: Inherited) -> Look:
-    styles, variables = _resolved(winners(declared + inline(style)), around.variables)
+    styles = winners(declared + inline(style))
     backdrop = _backdrop(styles, around.backdrop)
     visibility, spacing = styles.get("visibility", "inherit"), styles.get("white-space")
     own = Inherited(
@@ -74,7 +73,6 @@ def look_of(tag: str, declared: Declarations, style: str, around: Inherited) -> 
         around.struck or "line-through" in styles.get("text-decoration", ""),
         styles.get("font-family", around.font).partition(",")[0].strip("\"' "),
         spacing in ("pre", "pre-wrap", "break-spaces") if spacing else around.preformatted,
-        variables,
     )
     hidden = own.invisible or own.size < _SPECK or _blends(own.colour, backdrop)
     phrase = styles.get("display", "inline" if tag in _PHRASES else "block").startswith("inline")
@@ -87,20 +85,6 @@ def look_of(tag: str, declared: Declarations, style: str, around: Inherited) -> 
         phrase and _is_high(styles),
         phrase and (is_box(styles) or _size(styles, "margin-left") + _size(styles, "padding-left") > _SPECK),
     )
-
-
-def _resolved(
-    styles: dict[str, str], variables: frozenset[tuple[str, str]]
-) -> tuple[dict[str, str], frozenset[tuple[str, str]]]:
-    """The styles with their variables filled in, and the variables that hold from here on."""
-    own = {name: value for name, value in styles.items() if name.startswith("--")}
-    known = dict(variables) | own
-    filled = {
-        name: with_variables(value, known) if "var(" in value else value
-        for name, value in styles.items()
-        if name not in own
-    }
-    return filled, frozenset(known.items()) if own else variables
 
 
 def _size(styles: dict[str, str], name: str, default: float = 0) -> float:

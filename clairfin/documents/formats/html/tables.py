@@ -7,9 +7,10 @@ from itertools import groupby
 
 from lxml.html import HtmlElement
 
-from clairfin.documents.formats.html.boxes import text_before
-from clairfin.documents.formats.html.cell_figures import BLOCK_EDGE, LINE_END, joined_figures, unstacked
+from clairfin.documents.formats.footnote_marks import marks_apart
+from clairfin.documents.formats.html.cell_figures import joined_figures
 from clairfin.documents.formats.html.shown import Looks
+from clairfin.documents.formats.stacked_cells import unstacked
 from clairfin.documents.left_out import STRUCK, LeftOut
 from clairfin.documents.model import Place
 from clairfin.documents.tables.grid import Grid, GridCell
@@ -22,7 +23,8 @@ _LENGTH = r"(-?\d*\.?\d+)(r?em|pt|px|in|cm|mm|%)?"
 _LEFT_OFFSET = re.compile(rf"(?:(?:padding|margin)-left|text-indent)\s*:\s*{_LENGTH}")
 _FOUR_SIDES = re.compile(rf"(?:padding|margin)\s*:\s*(?:[^\s;]+\s+){{3}}{_LENGTH}")
 _BOLD = re.compile(r"font(?:-weight)?\s*:\s*(?:bold|[6-9]00)", re.IGNORECASE)
-_MARK = re.compile(r"\d\d?[a-z/]?|\d-\d|[A-Za-z]|i{2,3}|iv|[*†‡§#]+")
+_LINE_END, _BLOCK_EDGE = "\u2028", "\u2029"
+_BREAK = re.compile(f"{_LINE_END}|{_BLOCK_EDGE}(?:[ \t\r\n]*{_BLOCK_EDGE})*")
 _GROUP_ORDER = {"thead": -1, "tfoot": 1}
 _SPACE_EMS = 0.25
 
@@ -56,8 +58,7 @@ def grid_of(
     for cell, row, column, down, across in _placed(rows):
         if not (cell.text or len(cell) or cell in looks):
             continue
-        marks: list[str] = []
-        printed = "".join(_pieces(cell, marks)) if len(cell) else (cell.text or "")
+        printed = "".join(_pieces(cell)) if len(cell) else (cell.text or "")
         if not printed.strip():
             if _was_struck(cell, looks):
                 struck.append((row, range(column, column + across)))
@@ -68,9 +69,9 @@ def grid_of(
         where = f"{locator}, row {row + 1}, column {column + 1}"
         place, elements[where] = Place(locator=where), cell
         indent, bold = _indent(cell, printed), is_bold(cell)
-        cells.append(GridCell(printed, row, column, place, down, across, indent, bold, tuple(marks)))
+        cells.append(GridCell(_in_lines(printed), row, column, place, down, across, indent, bold))
     header_rows = next((index for index, row in enumerate(rows) if not _is_header(row)), 0)
-    captions = (" ".join(text.split()) for text in _loose_texts(table))
+    captions = (" ".join(marks_apart(text)[0].split()) for text in _loose_texts(table))
     shown = joined_figures(unstacked(_not_struck(cells, struck, header_rows), header_rows))
     return Grid(
         tuple(shown), Place(locator=locator), header_rows or None, tuple(filter(None, captions))
@@ -137,7 +138,7 @@ def _loose_texts(holder: HtmlElement) -> Iterator[str]:
     yield holder.text or ""
     for child in holder:
         if child.tag != "tr":
-            yield from ["".join(_pieces(child, []))] if child.find(".//tr") is None else _loose_texts(child)
+            yield from ["".join(_pieces(child))] if child.find(".//tr") is None else _loose_texts(child)
         yield child.tail or ""
 
 
@@ -146,49 +147,17 @@ def _is_header(row: HtmlElement) -> bool:
     return row.getparent().tag == "thead" or (bool(cells) and all(cell.tag == "th" for cell in cells))
 
 
-def marks_in(element: HtmlElement) -> list[str]:
-    """The footnote marks in a raised element. The "st" of 1st and the top of a fraction are none."""
-    if element.tag != "sup" or _tops_fraction(element):
-        return []
-    parts = re.findall(r"[^\s,()\[\]]+", element.text_content())
-    return [part.rstrip("/") for part in parts] if all(map(_MARK.fullmatch, parts)) else []
-
-
-def prolongs_figure(element: HtmlElement) -> bool:
-    """Whether its raised or lowered digits would be read as the last of the figure before it."""
-    return (
-        element.tag in ("sup", "sub")
-        and element.text_content()[:1].isdigit()
-        and text_before(element)[-1:].isdigit()
-    )
-
-
-def _pieces(element: HtmlElement, marks: list[str]) -> Iterator[str]:
+def _pieces(element: HtmlElement) -> Iterator[str]:
     yield element.text or ""
     for child in element:
-        if found := marks_in(child):
-            marks.extend(found)
-        elif prolongs_figure(child):
-            yield set_off(child)
-        elif child.tag == "br":
-            yield LINE_END
-        else:
-            gap = BLOCK_EDGE * (child.tag in _BREAKS)
-            yield from (gap, *_pieces(child, marks), gap)
+        gap = _BLOCK_EDGE * (child.tag in _BREAKS)
+        yield from [_LINE_END] if child.tag == "br" else (gap, *_pieces(child), gap)
         yield child.tail or ""
 
 
-def set_off(element: HtmlElement) -> str:
-    text = element.text_content().strip()
-    return f" {text}" if _tops_fraction(element) else f" [{text}]"
-
-
-def _tops_fraction(element: HtmlElement) -> bool:
-    following = element.getnext()
-    lowered = following is not None and following.tag == "sub"
-    return bool(
-        re.match(r"\s*[/⁄]\s*\d", (element.tail or "") + (following.text_content() if lowered else ""))
-    )
+def _in_lines(printed: str) -> str:
+    lines = _BREAK.split(printed.rstrip().lstrip(f" \t\r\n{_BLOCK_EDGE}"))
+    return "\n".join(" ".join(line.split()) for line in lines)
 
 
 def _holders(element: HtmlElement) -> Iterator[HtmlElement]:

@@ -30,10 +30,9 @@ _ENCRYPTED = 0x1
 
 
 class Archive(zipfile.ZipFile):
-    def __init__(self, file: Path | IO[bytes], name: str, outer: "Archive | None" = None) -> None:
-        """An archive inside another counts towards the limit of that one."""
-        super().__init__(file)
-        self.name, self._outer = name, outer
+    def __init__(self, path: Path, name: str) -> None:
+        super().__init__(path)
+        self.name = name
         self._packed = self._unpacked = 0
         if sum(member.file_size for member in self.infolist()) > limits.MAX_UNPACKED_BYTES:
             self.close()
@@ -44,7 +43,7 @@ class Archive(zipfile.ZipFile):
         # ECMA-376 Part 2 allows no other compression, and no entities. Either can swell without bound.
         if member.compress_type not in _METHODS or member.flag_bits & _ENCRYPTED:
             raise ValueError("A part is packed by another method.")
-        (self._outer or self)._count(member)
+        self._count(member)
         with super().open(member) as packed:
             data = packed.read(member.file_size)
         if b"<!ENTITY" in data.replace(b"\0", b""):  # UTF-16 has a zero byte beside each letter.

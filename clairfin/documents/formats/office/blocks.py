@@ -2,22 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from clairfin.documents.formats.footnote_marks import marks_apart
+from clairfin.documents.formats.named_figures import is_amount
 from clairfin.documents.tables.grid import Grid
-from clairfin.documents.tables.phrases import is_period, is_unit
-from clairfin.finance.figures import parse_figure
 
 POINTS_PER_EM = 10
-
-
-@dataclass(frozen=True, slots=True)
-class Omission:
-    kind: str
-    remedy: str = ""
-    """Set where the file shows it, and it is only we who cannot read it."""
-
-
-NOT_IMPORTED = Omission("Parts imported from other files", "Open the file in Word and save it again.")
 
 
 @dataclass(slots=True)
@@ -34,7 +22,8 @@ class Paragraph:
     """In ems."""
     tab_stops: tuple[float, ...] = ()
     notes: list["Note"] = field(default_factory=list)
-    omissions: list[Omission] = field(default_factory=list)
+    omissions: list[str] = field(default_factory=list)
+    """The kinds of what was left out of it."""
     boxed: bool = False
     """It is in a text box, and so no part of the cell that the box is anchored in."""
 
@@ -56,7 +45,7 @@ class Table:
 
     grid: Grid
     notes: list[Note] = field(default_factory=list)
-    omissions: list[tuple[Omission, int]] = field(default_factory=list)
+    omissions: list[tuple[str, int]] = field(default_factory=list)
     """Each with its row."""
 
     @property
@@ -70,14 +59,11 @@ class ChartPart:
     xml: bytes
 
 
-@dataclass(frozen=True, slots=True)
-class ImportedPart:
-    data: bytes
+Block = Paragraph | Table | ChartPart
 
 
-Block = Paragraph | Table | ChartPart | ImportedPart
-
-
-def is_amount(marked: str) -> bool:
-    text = marks_apart(marked)[0].strip()
-    return parse_figure(text) is not None and not (is_period(text) or is_unit(text))
+def merged(paragraphs: list[Paragraph], text: str, *, listed: bool = False) -> Paragraph:
+    """One in place of several, with all their notes and omissions."""
+    notes = [note for paragraph in paragraphs for note in paragraph.notes]
+    omissions = [kind for paragraph in paragraphs for kind in paragraph.omissions]
+    return Paragraph(text, listed=listed, notes=notes, omissions=omissions)

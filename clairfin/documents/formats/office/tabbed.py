@@ -7,8 +7,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from clairfin.documents.formats.footnote_marks import marks_apart
-from clairfin.documents.formats.office.blocks import Block, Omission, Paragraph, Table, is_amount
-from clairfin.documents.formats.office.table_cells import LIST_MARK, indent_of
+from clairfin.documents.formats.named_figures import is_amount
+from clairfin.documents.formats.office.blocks import Block, Paragraph, Table
+from clairfin.documents.formats.office.table_cells import indent_of
+from clairfin.documents.formats.prose import LIST_MARK
+from clairfin.documents.left_out import UNPLACED_FIGURES
 from clairfin.documents.model import Place
 from clairfin.documents.tables.grid import Grid, GridCell
 from clairfin.documents.tables.phrases import is_period, is_unit
@@ -21,7 +24,6 @@ _LONGEST_LABEL, _LONGEST_VALUE = 100, 40
 _MAX_LINES_BETWEEN = 3
 _NEAR = {"stop": 18.0, "tab": 0.0, "letter": 3.0}
 """How far a value may be from its column: in points, in tabs typed, or in letters."""
-_UNPLACED = Omission("Figures that tabs or spaces leave under no one column", "Set them in a table.")
 
 
 class _Field(NamedTuple):
@@ -122,7 +124,7 @@ def _as_table(run: list[Paragraph]) -> list[Block]:
         spreads = row < first_row and (len(own) == 1 == len(line.fields) or row + 1 < first_row)
         placed = _placed(own, width, columns, spreads=spreads)
         if len(placed) < len(own):
-            omissions.append((_UNPLACED, row))
+            omissions.append((UNPLACED_FIGURES, row))
         cells += [_cell(line, row, *each) for each in placed]
     return [Table(Grid(tuple(cells), Place()), notes, omissions)]
 

@@ -17,13 +17,12 @@ from clairfin.documents.formats.office.charts import read_chart
 from clairfin.documents.formats.office.elements import find_all, name_of
 from clairfin.documents.formats.office.package import Part, R, title_of
 from clairfin.documents.formats.prose import PAGE_FURNITURE
-from clairfin.documents.formats.slides.box_tables import with_box_tables
 from clairfin.documents.formats.slides.contents import Content, ContentReader
 from clairfin.documents.formats.slides.headline_figures import stray_figures, with_tiles_joined
 from clairfin.documents.formats.slides.order import is_exhibit, panels
 from clairfin.documents.formats.slides.shapes import TITLES, Slide, role_of
 from clairfin.documents.formats.surroundings import unit_sentences
-from clairfin.documents.left_out import LeftOut, not_read
+from clairfin.documents.left_out import UNNAMED_FIGURES, LeftOut
 from clairfin.documents.model import Chart, Place, Problem
 from clairfin.documents.tables.grid import Grid
 from clairfin.documents.tables.phrases import is_unit
@@ -34,7 +33,7 @@ _MAX_CAPTION_WORDS = 14
 
 
 def read(path: Path, name: str) -> Flow:
-    flow, unread = Flow(), LeftOut()
+    flow = Flow()
     with opened(path, name, "a PowerPoint deck") as archive:
         package = Part(archive)
         [deck] = [one for one in package.all_of("officeDocument") if name_of(one.root) == "presentation"]
@@ -48,14 +47,8 @@ def read(path: Path, name: str) -> Flow:
                 flow.left_out.add("Hidden slides", place.name)
             else:
                 _note_asides(part, place, flow.left_out)
-                contents = ContentReader(Slide(part, deck), place.name, flow.left_out, unread).contents()
-                flow.items += [BREAK, *_SlideWriter(part, place, flow, unread, repeated).items([*contents])]
-    # A deck of nothing but pictures is refused as holding no text.
-    if any(item is not BREAK for item in flow.items) or set(unread.places) != {"Pictures"}:
-        flow.problems += [
-            not_read(kind, places, "Save the deck as PDF and add that.")
-            for kind, places in unread.places.items()
-        ]
+                contents = ContentReader(Slide(part, deck), place.name, flow.left_out).contents()
+                flow.items += [BREAK, *_SlideWriter(part, place, flow, repeated).items([*contents])]
     return flow
 
 
@@ -68,18 +61,18 @@ def _note_asides(slide: Part, place: Place, left_out: LeftOut) -> None:
 
 
 class _SlideWriter:
-    def __init__(self, slide: Part, place: Place, flow: Flow, unread: LeftOut, repeated: set[str]) -> None:
+    def __init__(self, slide: Part, place: Place, flow: Flow, repeated: set[str]) -> None:
         """`repeated` has the texts of layouts and masters that an earlier slide has given."""
         self._slide, self._place, self._flow = slide, place, flow
-        self._unread, self._repeated = unread, repeated
+        self._repeated = repeated
 
     def items(self, contents: list[Content]) -> Iterator[Text | Grid | Chart]:
         own = [one for one in contents if one.shape.part is self._slide or is_exhibit(one)]
         standing = _lines([one for one in contents if one.shape.part is not self._slide])
         title = " ".join(_lines([one for one in own if one.shape.role in TITLES]))
-        joined = with_tiles_joined(with_box_tables(own))
+        joined = with_tiles_joined(own)
         if strays := set(map(id, stray_figures(joined))):
-            self._unread.add("Figures in text boxes of their own", self._place.name)
+            self._flow.left_out.add(UNNAMED_FIGURES, self._place.name)
         found = panels([one for one in joined if id(one) not in strays])
         loose = [one for panel in found if not any(map(is_exhibit, panel)) for one in panel]
         # A note by one of several exhibits is its alone, unless the slide has no other.
@@ -100,7 +93,7 @@ class _SlideWriter:
         for at, block in enumerate(content.blocks):
             if isinstance(block, Table):
                 for omission, _ in block.omissions:
-                    self._unread.add(omission.kind, where)
+                    self._flow.left_out.add(omission, where)
                 cells = (
                     replace(cell, place=Place(page, locator=f"{where}, {cell.place.locator}"))
                     for cell in block.grid.cells

@@ -29,7 +29,7 @@ from clairfin.documents.formats.office.tabbed import with_tabbed_tables
 from clairfin.documents.formats.office.table_cells import MAX_SPAN, cell_blocks, cell_of
 from clairfin.documents.formats.slides.colours import Palette
 from clairfin.documents.formats.slides.shapes import Area, Shape, Slide
-from clairfin.documents.left_out import LeftOut
+from clairfin.documents.left_out import EQUATIONS, OBJECTS, PICTURES, LeftOut
 
 _SMALLEST_EXHIBIT = 0.08
 """Of the slide's area. A smaller picture is a logo or an icon."""
@@ -47,9 +47,8 @@ class Content:
 
 
 class ContentReader:
-    def __init__(self, slide: Slide, where: str, left_out: LeftOut, unread: LeftOut) -> None:
-        """`unread` takes what the slide shows but is not read."""
-        self._slide, self._where, self._left_out, self._unread = slide, where, left_out, unread
+    def __init__(self, slide: Slide, where: str, left_out: LeftOut) -> None:
+        self._slide, self._where, self._left_out = slide, where, left_out
         self._palette = Palette(slide)
         self._shapes = slide.shapes()
         layers = [(at, x) for at, x in enumerate(self._shapes) if x.is_painted and not x.hidden]
@@ -90,7 +89,7 @@ class ContentReader:
     def _note_picture(self, shape: Shape, depth: int) -> None:
         large = shape.area.size > _SMALLEST_EXHIBIT * self._slide.area.size
         if large and shape.part is self._slide.part and not (shape.hidden or self._unseen(shape.area, depth)):
-            self._unread.add("Pictures", self._where)
+            self._left_out.add(PICTURES, self._where)
 
     def _framed(self, shape: Shape, depth: int) -> Content:
         data = find(shape.element, "graphic/graphicData")
@@ -103,7 +102,7 @@ class ContentReader:
             drawn = shape.part.by_id(setting(diagram.root, ".//dataModelExt", "relId"))
             holders = find_all(drawn.root, ".//sp") if drawn else find_all(diagram.root, "ptLst/pt")
             return Content(shape, [each for holder in holders for each in self._paragraphs(holder, [], "")])
-        self._unread.add("Embedded workbooks and objects", self._where)
+        self._left_out.add(OBJECTS, self._where)
         return Content(shape)
 
     def _table(self, table: Element, shape: Shape, depth: int) -> list[Block]:
@@ -149,7 +148,7 @@ class ContentReader:
             return bool(backdrop) and self._palette.colour_of(fill) == backdrop
 
         if find(holder, ".//oMath") is not None:
-            self._unread.add("Equations", self._where)
+            self._left_out.add(EQUATIONS, self._where)
         text = TextSetting(self._left_out, self._where, list_styles, blends)
         return [_paragraph(element, text) for element in find_all(holder, "*/p")]
 

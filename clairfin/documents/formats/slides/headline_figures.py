@@ -1,18 +1,14 @@
 """A headline figure with its name over or under it, which is read as one line."""
 
-import re
 from dataclasses import replace
 
-from clairfin.documents.formats.office.blocks import Paragraph, is_amount
-from clairfin.documents.formats.prose import PAGE_FURNITURE
+from clairfin.documents.formats.named_figures import is_amount, is_name, named_figure
+from clairfin.documents.formats.office.blocks import Paragraph
 from clairfin.documents.formats.slides.contents import Content
 from clairfin.documents.formats.slides.order import in_column
 from clairfin.documents.formats.slides.shapes import TITLES
-from clairfin.documents.tables.phrases import is_period, is_unit
-from clairfin.finance.figures import find_figures
+from clairfin.documents.tables.phrases import is_period
 
-_MAX_NAME_WORDS, _MAX_LINES = 8, 4
-_CHANGE = re.compile(r"\(?[-+−▲▼↑↓].*%\)?")
 _MAX_FIGURES = 40
 """More than this on one slide are the labels of a drawing."""
 _NEARER = 0.5
@@ -21,27 +17,21 @@ _NEARER = 0.5
 
 def with_tiles_joined(contents: list[Content]) -> list[Content]:
     """Left apart, a figure would stand under the name of the tile before it."""
-    lines = {id(one): lines_of(one) for one in contents}
+    lines = {id(one): _lines(one) for one in contents}
     figures = [one for one in contents if len(own := lines[id(one)]) == 1 and is_amount(own[0])]
     names = [one for one in contents if len(own := lines[id(one)]) == 1 and is_name(own[0])]
     for figure in figures if len(figures) <= _MAX_FIGURES else ():
         name = _nearest(figure, names)
-        if name and _nearest(name, figures) is figure:
+        if name and _nearest(name, figures) is figure and named_figure(_lines(figure) + _lines(name)):
             lines[id(figure)] += lines.pop(id(name))
     return [_joined(one, lines[id(one)]) for one in contents if id(one) in lines]
 
 
-def lines_of(content: Content) -> list[str]:
+def _lines(content: Content) -> list[str]:
     texts = [block.text for block in content.blocks if isinstance(block, Paragraph)]
     if content.shape.role in TITLES or len(texts) < len(content.blocks):
         return []
     return [line.strip() for text in texts for line in text.split("\n") if line.strip()]
-
-
-def is_name(line: str) -> bool:
-    return len(line.split()) <= _MAX_NAME_WORDS and not (
-        find_figures(line) or is_period(line) or is_unit(line)
-    )
 
 
 def _nearest(content: Content, others: list[Content]) -> Content | None:
@@ -54,18 +44,17 @@ def _nearest(content: Content, others: list[Content]) -> Content | None:
 
 
 def _joined(content: Content, lines: list[str]) -> Content:
-    """Its other lines, such as a change on the year, follow in brackets."""
-    figures = [line for line in lines if is_amount(line)]
-    figures = [line for line in figures if not _CHANGE.fullmatch(line)] or figures
-    names = [line for line in lines if is_name(line)]
-    if len(lines) > _MAX_LINES or len(figures) != 1 or len(names) != 1:
-        return content
-    remarks = "".join(f" ({line.strip('()')})" for line in lines if line not in (*names, *figures))
-    return replace(content, blocks=[Paragraph(f"{names[0].rstrip(':')}: {figures[0]}{remarks}", listed=True)])
+    tile = named_figure(lines)
+    return replace(content, blocks=[Paragraph(tile, listed=True)]) if tile else content
 
 
 def stray_figures(contents: list[Content]) -> list[Content]:
-    """Boxes with a figure that nothing names. Of several, each could pass for its neighbour."""
-    bare = [one for one in contents if len(lines := lines_of(one)) == 1 and is_amount(lines[0])]
-    bare = [one for one in bare if not PAGE_FURNITURE.fullmatch(lines_of(one)[0])]
+    """Boxes of figures that nothing names. Of several, each could pass for its neighbour."""
+    bare = [one for one in contents if _is_bare(_lines(one))]
     return bare if len(bare) > 1 else []
+
+
+def _is_bare(lines: list[str]) -> bool:
+    """A lone digit only numbers a step."""
+    figures = [line for line in lines if is_amount(line) and len(line) > 1]
+    return bool(figures) and all(line in figures or is_period(line) for line in lines)

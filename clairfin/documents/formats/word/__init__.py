@@ -1,32 +1,28 @@
 """Word documents, read as Word shows them with their tracked changes accepted."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from clairfin.documents.formats.flow import Flow
 from clairfin.documents.formats.footnote_marks import marks_in_brackets
-from clairfin.documents.formats.office.archive import Archive, opened
+from clairfin.documents.formats.office.archive import opened
 from clairfin.documents.formats.office.blocks import Block, Paragraph, Table
 from clairfin.documents.formats.office.elements import Element, name_of
 from clairfin.documents.formats.word.file import WordFile
-from clairfin.documents.formats.word.imported import imported_flow
 from clairfin.documents.formats.word.story import BLOCKS, Story
 from clairfin.documents.formats.word.wordml import children, find
-from clairfin.documents.formats.word.writer import FlowWriter, ReadImported
+from clairfin.documents.formats.word.writer import FlowWriter
 from clairfin.documents.tables.phrases import names_year
 from clairfin.documents.tables.stated_units import caption_unit, magnifies
 
 
 def read(path: Path, name: str) -> Flow:
     with opened(path, name, "a Word document") as archive:
-        # An imported Word file's own imports are not followed, so that a file cannot unpack without end.
-        return _flow(
-            archive, lambda data: imported_flow(data, archive, lambda inner: _flow(inner, lambda _: None))
-        )
+        return _flow(WordFile(archive))
 
 
-def _flow(archive: Archive, read_imported: ReadImported) -> Flow:
-    file = WordFile(archive)
+def _flow(file: WordFile) -> Flow:
     margins: dict[tuple[str, str], list[Block]] = {}
     sections = []
     story = Story(file, file.main)
@@ -35,7 +31,7 @@ def _flow(archive: Archive, read_imported: ReadImported) -> Flow:
         margins |= {each: _margin(file, each[1]) for each in shown if each not in margins}
         banners = [line for each in shown for line in _lines(margins[each])]
         sections.append((story.read(elements, file.page), banners))
-    writer = FlowWriter(read_imported)
+    writer = FlowWriter()
     everywhere = set.intersection(*({*banners} for _, banners in sections))
     for blocks, banners in sections:
         writer.add_section(blocks, [line for line in banners if line not in everywhere and _has_scale(line)])
@@ -44,7 +40,7 @@ def _flow(archive: Archive, read_imported: ReadImported) -> Flow:
     # One section's scale or date does not hold for the others. A name does.
     lines = dict.fromkeys(line for _, banners in sections for line in banners)
     general = [line for line in lines if line in everywhere or not (_has_scale(line) or names_year(line))]
-    return writer.flow(file.title, general)
+    return replace(writer.flow, title=file.title, banners=tuple(general))
 
 
 def _has_scale(line: str) -> bool:

@@ -4,27 +4,21 @@ import re
 from collections.abc import Iterator
 
 from clairfin.documents.formats.footnote_marks import marked_text
-from clairfin.documents.formats.office.blocks import Omission, Paragraph
+from clairfin.documents.formats.office.blocks import Paragraph
 from clairfin.documents.formats.office.drawingml import EMUS_PER_POINT, WIDEST_LOGO, TextSetting, pieces
 from clairfin.documents.formats.office.elements import Element, is_true, name_of
 from clairfin.documents.formats.office.package import Part, R
 from clairfin.documents.formats.word.wordml import points
-from clairfin.documents.left_out import LeftOut
+from clairfin.documents.left_out import OBJECTS, PICTURES, LeftOut
 
-_AS_PDF = "Save the file as PDF and add that."
-_OBJECTS = Omission("Embedded workbooks and objects", _AS_PDF)
-_PICTURES = Omission("Pictures", _AS_PDF)
 _HIDDEN_STYLE = re.compile(r"visibility\s*:\s*hidden")
 _WIDTH_STYLE = re.compile(r"(?<![-\w])width\s*:\s*([^;\s]+)")
 
 
-def contents(drawing: Element) -> Iterator[Element | Omission]:
-    """Its text boxes, other lettering and charts, and what it leaves out."""
-    if (
-        next(drawing.iterchildren("{*}OLEObject", "{*}objectEmbed", "{*}objectLink", "{*}control"), None)
-        is not None
-    ):
-        yield _OBJECTS
+def contents(drawing: Element) -> Iterator[Element | str]:
+    """Its text boxes, other lettering and charts, and the kinds of what it leaves out."""
+    if any(name_of(child) in ("OLEObject", "objectEmbed", "objectLink", "control") for child in drawing):
+        yield OBJECTS
     else:
         yield from _inside(drawing, _width(drawing) > WIDEST_LOGO and not lies_behind_text(drawing))
 
@@ -37,7 +31,7 @@ def lettering(content: Element, part: Part) -> Iterator[Paragraph]:
     for shape in diagram.root.iterfind(".//{*}pt/{*}t") if diagram else [content]:
         left_out = LeftOut()
         lines = [marked_text(pieces(line, TextSetting(left_out, ""))) for line in shape.iterchildren("{*}p")]
-        yield Paragraph("\n".join(lines), omissions=[*map(Omission, left_out.places)], boxed=True)
+        yield Paragraph("\n".join(lines), omissions=[*left_out.places], boxed=True)
 
 
 def lies_behind_text(drawing: Element) -> bool:
@@ -52,15 +46,15 @@ def is_unfilled(box: Element) -> bool:
     return white or (clear and next(shape.iterancestors("{*}anchor"), None) is None)
 
 
-def _inside(parent: Element, large: bool) -> Iterator[Element | Omission]:
+def _inside(parent: Element, large: bool) -> Iterator[Element | str]:
     for child in parent:
         name = name_of(child)
         if _is_hidden(child):
-            yield Omission("Hidden shapes")
+            yield "Hidden shapes"
         elif name in ("txbxContent", "chart", "textpath", "relIds", "txBody"):
             yield child
         elif name in ("pic", "imagedata"):
-            yield from [_PICTURES] * large
+            yield from [PICTURES] * large
         else:
             yield from _inside(child, large)
 

@@ -5,32 +5,21 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from clairfin.documents.formats.footnote_marks import marked_text, marks_in_brackets
-from clairfin.documents.formats.office.blocks import (
-    NOT_IMPORTED,
-    POINTS_PER_EM,
-    Block,
-    ChartPart,
-    ImportedPart,
-    Note,
-    Omission,
-    Paragraph,
-)
+from clairfin.documents.formats.named_figures import named_figure
+from clairfin.documents.formats.office.blocks import POINTS_PER_EM, Block, ChartPart, Note, Paragraph, merged
 from clairfin.documents.formats.office.elements import Element, name_of
-from clairfin.documents.formats.office.key_figures import boxed
 from clairfin.documents.formats.office.package import Part, R
 from clairfin.documents.formats.prose import without_invisibles
 from clairfin.documents.formats.symbol_fonts import as_drawn
 from clairfin.documents.formats.word import drawings
-from clairfin.documents.formats.word.equations import M, parts_around
 from clairfin.documents.formats.word.fields import Field
 from clairfin.documents.formats.word.file import WordFile
 from clairfin.documents.formats.word.styles import UNKNOWN, Look, Properties, Setting, shading, stated
 from clairfin.documents.formats.word.tables import table_blocks, with_tables_joined
 from clairfin.documents.formats.word.wordml import OFF, TWIPS, W, children, find, is_on, points, value
-from clairfin.documents.left_out import HIDDEN
+from clairfin.documents.left_out import EMPTY_FIELDS, EQUATIONS, HIDDEN, IMPORTED_PARTS
 
 BLOCKS = ("p", "tbl", "altChunk")
-_NO_RESULT = Omission("Fields with no saved result", "Update them in Word and save the file again.")
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _TITLE_LEVELS = {"title": 0, "subtitle": 1, **{f"heading {level + 1}": level for level in range(9)}}
 _BODY_TEXT_LEVEL = "9"
@@ -50,7 +39,7 @@ class _Draft:
     setting: Setting = field(default_factory=Setting)
     pieces: list[_Piece] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
-    omissions: list[Omission] = field(default_factory=list)
+    omissions: list[str] = field(default_factory=list)
     anchored: list[Block] = field(default_factory=list)
 
 
@@ -74,7 +63,7 @@ class Story:
             if name_of(element) == "tbl":
                 yield from table_blocks(element, setting, self._file.styles, self._in_cell)
             elif name_of(element) == "altChunk":
-                yield ImportedPart(self._part.data_of(element.get(R + "id")))
+                yield Paragraph("", omissions=[IMPORTED_PARTS])
             else:
                 draft.style = self._file.styles.id_of(element)
                 properties = self._file.styles.of_paragraph(element, draft.style)
@@ -129,21 +118,18 @@ class Story:
             if name == "r":
                 self._run(child, draft)
             elif name in ("del", "moveFrom"):
-                draft.omissions.append(Omission("Tracked deletions"))
+                draft.omissions.append("Tracked deletions")
             elif name == "subDoc":
-                draft.omissions.append(NOT_IMPORTED)
+                draft.omissions.append(IMPORTED_PARTS)
             elif name == "fldSimple":
                 self._fields.append(Field(child, value(child, attribute="instr"), in_result=True))
                 self._inline(child, draft)
                 self._end_field(self._look(None, draft), draft)
-            elif name.endswith("Pr"):
-                continue
-            elif str(child.tag).startswith(M):
-                before, after = parts_around(child)
-                self._add(before, self._look(None, draft), draft)
-                self._inline(child, draft)
-                self._add(after, self._look(None, draft), draft)
-            else:
+            elif name == "oMath" and any(name_of(part) != "r" for part in child):
+                # On one line, the parts of a power or a fraction would run together.
+                draft.omissions.append(EQUATIONS)
+                self._add(" … ", self._look(None, draft), draft)
+            elif not name.endswith("Pr"):
                 self._inline(child, draft)
             if name == "bdo" and value(child) == "rtl":
                 draft.pieces[start:] = [_Piece(text[::-1], look) for text, look in draft.pieces[start:][::-1]]
@@ -170,7 +156,7 @@ class Story:
             elif name == "ruby":
                 self._inline(find(child, "rubyBase"), draft)
             elif name == "commentReference":
-                draft.omissions.append(Omission("Comments"))
+                draft.omissions.append("Comments")
             elif name in ("footnoteReference", "endnoteReference") and self._shows(look, draft):
                 self._note(child, look, draft)
             elif name in ("drawing", "pict", "object"):
@@ -182,7 +168,7 @@ class Story:
         for each in self._fields:
             each.has_result = True
         if look.unseen:
-            draft.omissions.append(Omission(look.unseen))
+            draft.omissions.append(look.unseen)
         return not look.unseen
 
     def _add(self, text: str, look: Look, draft: _Draft) -> None:
@@ -206,7 +192,7 @@ class Story:
         if ended and not ended.has_result:
             self._add(ended.drawn(), look, draft)
             if ended.lacks_result and self._shows(look, draft):
-                draft.omissions.append(_NO_RESULT)
+                draft.omissions.append(EMPTY_FIELDS)
 
     def _note(self, reference: Element, look: Look, draft: _Draft) -> None:
         kind = name_of(reference).removesuffix("Reference")
@@ -229,7 +215,7 @@ class Story:
             return
         self._over_artwork |= drawings.lies_behind_text(drawing)
         for content in drawings.contents(drawing):
-            if isinstance(content, Omission):
+            if isinstance(content, str):
                 draft.omissions.append(content)
             elif name_of(content) == "chart":
                 draft.anchored.append(ChartPart(self._part.data_of(content.get(R + "id"))))
@@ -237,9 +223,18 @@ class Story:
                 draft.anchored += drawings.lettering(content, self._part)
             else:
                 setting = Setting(draft.setting.backdrop if drawings.is_unfilled(content) else UNKNOWN)
-                draft.anchored += boxed(
+                draft.anchored += _boxed(
                     Story(self._file, self._part).read([*children(content, *BLOCKS)], setting)
                 )
+
+
+def _boxed(blocks: list[Block]) -> list[Block]:
+    """What a text box holds."""
+    paragraphs = [block for block in blocks if isinstance(block, Paragraph)]
+    lines = [line for paragraph in paragraphs for line in paragraph.text.split("\n")]
+    if len(paragraphs) == len(blocks) and (tile := named_figure(lines)):
+        blocks = [merged(paragraphs, tile, listed=True)]
+    return [replace(block, boxed=True) if isinstance(block, Paragraph) else block for block in blocks]
 
 
 def _characters(element: Element, font: str) -> str:

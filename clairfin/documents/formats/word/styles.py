@@ -1,6 +1,5 @@
 """How text looks once the document's defaults, its styles and its own formatting are put together."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
@@ -18,7 +17,6 @@ _TOGGLES = ("b", "strike", "vanish")
 _MERGED = ("ind", "rFonts", "tabs")
 """A style may set some attributes of these, and inherit the others."""
 _HIGHLIGHTS = {"black": "000000", "white": WHITE, "yellow": "FFFF00", "red": "FF0000", "blue": "0000FF"}
-_COLOUR = re.compile(r"[0-9A-Fa-f]{6}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,7 +152,7 @@ def _colour(code: str, theme: str, darkened: bool) -> str:
         return WHITE
     if theme and code in ("", "auto", "000000") and theme not in ("text1", "dark1", "none"):
         return UNKNOWN
-    return code if _COLOUR.fullmatch(code) else ""
+    return code if rgb(code) else ""
 
 
 def _unseen(run: Properties, backdrop: str) -> str:

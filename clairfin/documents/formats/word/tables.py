@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from clairfin.documents.formats.office.blocks import Block, Omission, Paragraph, is_amount
+from clairfin.documents.formats.named_figures import is_amount
+from clairfin.documents.formats.office.blocks import Block, Paragraph
 from clairfin.documents.formats.office.elements import Element, name_of
 from clairfin.documents.formats.office.table_cells import MAX_SPAN, TableCell, cell_blocks, cell_of
 from clairfin.documents.formats.word.styles import Setting, Styles, properties_of, shading
@@ -60,13 +61,13 @@ def _starts_with_amounts(table: Element) -> bool:
     return any(is_amount("".join(cell.itertext())) for cell in children(next(children(table, "tr")), "tc"))
 
 
-def _omission(row: Element) -> Omission | None:
+def _omission(row: Element) -> str:
     if find(row, "trPr/del") is not None:
-        return Omission("Tracked deletions")
+        return "Tracked deletions"
     height = points(value(row, "trPr/trHeight"), TWIPS)
     squashed = value(row, "trPr/trHeight", "hRule") == "exact" and 0 < height <= _THINNEST_ROW
     worded = (squashed or is_on(row, "trPr/hidden")) and "".join(row.itertext()).strip()
-    return Omission("Hidden rows") if worded else None
+    return "Hidden rows" if worded else ""
 
 
 def _cells(
@@ -99,7 +100,7 @@ def _cells(
                 merging |= {column: left} if find(element, "tcPr/vMerge") is not None else {}
                 yield left
             if covered and "".join(element.itertext()).strip():
-                yield cell_of(number, column, across, [Paragraph("", omissions=[Omission(covered)])])
+                yield cell_of(number, column, across, [Paragraph("", omissions=[covered])])
             column += across
         above = merging
 

@@ -1,18 +1,15 @@
 """Puts a Word file's blocks in a flow, gives each its locator, and ties the notes to their tables."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from clairfin.documents.formats.flow import BREAK, Flow, Text
 from clairfin.documents.formats.footnote_marks import marks_in_brackets
 from clairfin.documents.formats.office.blocks import (
-    NOT_IMPORTED,
     Block,
     ChartPart,
-    ImportedPart,
     Note,
-    Omission,
     Paragraph,
     Table,
 )
@@ -20,24 +17,18 @@ from clairfin.documents.formats.office.charts import read_chart
 from clairfin.documents.formats.office.tabbed import with_tabbed_tables
 from clairfin.documents.formats.prose import PAGE_FURNITURE
 from clairfin.documents.formats.word.captions import CHART_CAPTION, with_captions_above
-from clairfin.documents.left_out import not_read
+from clairfin.documents.left_out import REMEDIES
 from clairfin.documents.model import Place
-from clairfin.documents.tables.grid import Grid
 from clairfin.documents.tables.phrases import is_unit
 from clairfin.finance.figures import find_figures
 
 _TITLE_LINES = 2
-_TABLE_NUMBER = re.compile(r"^table \d+, ")
-
-ReadImported = Callable[[bytes], Flow | None]
 
 
 class FlowWriter:
-    def __init__(self, read_imported: ReadImported) -> None:
-        self._read_imported = read_imported
-        self._flow = Flow()
+    def __init__(self) -> None:
+        self.flow = Flow()
         self._paragraphs = self._tables = self._charts = 0
-        self._places: dict[Omission, list[str]] = {}
         self._notes: list[Note] = []
         """They wait for the next heading, so that none comes between a table and its title."""
         self._last_noted: list[list[Note]] = []
@@ -51,51 +42,36 @@ class FlowWriter:
                 self._add_paragraph(block)
             elif isinstance(block, Table):
                 self._add_table(block, units)
-            elif isinstance(block, ImportedPart):
-                self._add_imported(self._read_imported(block.data), units)
             else:
                 self._add_chart(block, units)
         self._add_notes()
 
     def add_margin(self, blocks: list[Block], locator: str) -> None:
         """Of a header or footer, only tables and lines with an amount can be evidence."""
-        self._flow.items.append(BREAK)
+        self.flow.items.append(BREAK)
         for block in blocks:
             if isinstance(block, Table) and block.has_amounts:
                 self._add_table(block, ())
             elif isinstance(block, Paragraph):
-                self._omit([each for each in block.omissions if not each.remedy], locator)
+                self._omit([each for each in block.omissions if each not in REMEDIES], locator)
                 text = marks_in_brackets(block.text)
                 if any(each.unit.scale or each.unit.currency for each in find_figures(text) if each.value):
                     self._add_text(Text(text, locator=locator))
 
-    def flow(self, title: str, banners: list[str]) -> Flow:
-        for omission, places in self._places.items():
-            if not omission.remedy:
-                for place in places:
-                    self._flow.left_out.add(omission.kind, place)
-            # A file of nothing but pictures is refused as holding no text.
-            elif self._paragraphs or self._tables or omission.kind != "Pictures":
-                self._flow.problems.append(not_read(omission.kind, places, omission.remedy))
-        return replace(self._flow, title=title, banners=tuple(banners))
-
-    def _here(self) -> str:
-        return f"paragraph {self._paragraphs + 1}"
-
-    def _omit(self, omissions: list[Omission], place: str) -> None:
-        for omission in omissions:
-            self._places.setdefault(omission, []).append(place)
+    def _omit(self, kinds: list[str], place: str) -> None:
+        for kind in kinds:
+            self.flow.left_out.add(kind, place)
 
     def _add_text(self, text: Text) -> None:
-        self._flow.items.append(text)
+        self.flow.items.append(text)
         self._paragraphs += 1
 
     def _add_paragraph(self, paragraph: Paragraph) -> None:
         text = marks_in_brackets(paragraph.text)
-        last = self._flow.items[-1] if self._flow.items else None
+        last = self.flow.items[-1] if self.flow.items else None
         if text and paragraph.level is not None and not (isinstance(last, Text) and last.kind == "heading"):
             self._add_notes()
-        self._omit(paragraph.omissions, self._here())
+        self._omit(paragraph.omissions, f"paragraph {self._paragraphs + 1}")
         self._notes += paragraph.notes
         if PAGE_FURNITURE.fullmatch(text):
             return
@@ -112,47 +88,26 @@ class FlowWriter:
         for omission, row in table.omissions:
             self._omit([omission], f"{name}, row {row + 1}")
         cells = tuple(
-            replace(cell, place=Place(locator=f"{name}, {_TABLE_NUMBER.sub('', cell.place.name)}"))
-            for cell in table.grid.cells
+            replace(cell, place=Place(locator=f"{name}, {cell.place.name}")) for cell in table.grid.cells
         )
         # A note on the table's title or on its corner is about the whole table, and may give its unit.
         corner = cells[0].marks if cells and cells[0].column == 0 else ()
         general = [note for notes in self._last_noted for note in notes]
         general += [note for note in table.notes if note.mark in corner]
-        below = (
-            *table.grid.below,
-            *(note.text for note in general if note.text),
-            *map(_printed, table.notes),
-            *units,
-        )
-        self._flow.items.append(replace(table.grid, cells=cells, place=Place(locator=name), below=below))
+        below = (*(note.text for note in general if note.text), *map(_printed, table.notes), *units)
+        self.flow.items.append(replace(table.grid, cells=cells, place=Place(locator=name), below=below))
         self._notes += table.notes
         self._last_noted = []
 
     def _add_chart(self, chart: ChartPart, units: tuple[str, ...]) -> None:
         above: list[Text] = []
-        for item in self._flow.items[-_TITLE_LINES:]:
+        for item in self.flow.items[-_TITLE_LINES:]:
             above = [item, *above] if isinstance(item, Text) else []
         titles = (each.text for each in above if each.kind == "heading" or CHART_CAPTION.match(each.text))
         stated = [*(each.text for each in above[:1] if is_unit(each.text)), *units]
         self._charts += 1
         place = Place(locator=f"chart {self._charts}")
-        self._flow.items.append(read_chart(chart.xml, place, self._flow, next(titles, ""), stated))
-
-    def _add_imported(self, flow: Flow | None, units: tuple[str, ...]) -> None:
-        here = self._here()
-        if flow is None:
-            self._omit([NOT_IMPORTED], here)
-            return
-        self._omit([*map(Omission, flow.left_out.places)], f"from {here}")
-        self._flow.problems += flow.problems
-        for item in flow.items:
-            if isinstance(item, Grid):
-                self._add_table(Table(item), units)
-            elif isinstance(item, Text) and item is not BREAK:
-                self._add_text(item)
-            else:
-                self._flow.items.append(item)
+        self.flow.items.append(read_chart(chart.xml, place, self.flow, next(titles, ""), stated))
 
     def _add_notes(self) -> None:
         notes, self._notes = self._notes, []

@@ -12,10 +12,10 @@ from clairfin.documents.formats.serial_dates import with_serial_dates
 from clairfin.documents.formats.sheet_dates import with_plain_dates
 from clairfin.documents.formats.workbook.book import Book
 from clairfin.documents.formats.workbook.cells import SheetReader
-from clairfin.documents.formats.workbook.chart_cells import ChartReader
 from clairfin.documents.formats.workbook.context import in_context
 from clairfin.documents.formats.workbook.formulas import Calculator
 from clairfin.documents.formats.workbook.margins import name_comments, page_lines, text_boxes
+from clairfin.documents.formats.workbook.sheet_charts import charts_on
 from clairfin.documents.formats.workbook.styles import Styles
 from clairfin.documents.tables.build import ABOUT_ALL_FIGURES
 from clairfin.documents.tables.grid import Grid
@@ -32,12 +32,11 @@ def read(path: Path, name: str) -> Flow:
     with opened(path, name, "an Excel workbook") as archive:
         book = Book(archive)
         styles, calculator = Styles(book), Calculator(book)
-        charts = ChartReader(book, styles, calculator, flow)
         sheets = {}
         for title, (_, visible) in book.tabs.items():
             if visible:
                 reader = SheetReader(book, book.sheet(title), styles, calculator, flow)
-                sheets[title] = [*_sheet_items(reader, name), *charts.charts(reader.sheet)]
+                sheets[title] = [*_sheet_items(reader, name), *charts_on(reader.sheet, book, flow)]
             else:
                 flow.left_out.add("Hidden sheets", title)
     flow.items += in_context(sheets)

@@ -17,7 +17,7 @@ from clairfin.documents.formats.workbook.conditions import Conditions
 from clairfin.documents.formats.workbook.formulas import Calculator, Unworkable
 from clairfin.documents.formats.workbook.layout import Layout
 from clairfin.documents.formats.workbook.styles import Look, Styles
-from clairfin.documents.left_out import FADED, STRUCK, TINY, not_read
+from clairfin.documents.left_out import DOUBTFUL_FORMAT, ERROR_VALUES, FADED, STRUCK, TINY, UNCALCULATED
 from clairfin.documents.model import Place
 from clairfin.documents.tables.grid import EMS_PER_SPACE, GridCell
 from clairfin.documents.tables.phrases import names_year
@@ -27,14 +27,6 @@ _UNKNOWN = "…"
 _NO_HEADER = "?"
 """Stands for a lost header, whose column would else take its neighbour's."""
 _BLANKED = "Cells blanked by their format"
-_UNCALCULATED = "Formulas with no saved result"
-_ERRORS = "Formulas that end in an error"
-_DOUBTFUL = "Cells that a conditional format may hide or rescale"
-_REMEDIES = {
-    _UNCALCULATED: "Open the file in a spreadsheet program and save it.",
-    _ERRORS: "Correct them in a spreadsheet program.",
-    _DOUBTFUL: "Its rule could not be worked out. Remove it, or save the sheet as PDF.",
-}
 
 
 class _Seen(NamedTuple):
@@ -50,7 +42,7 @@ class SheetReader:
         self.flow, self._conditions = flow, Conditions(sheet, styles, calculator)
         self.layout = Layout(sheet)
         self._prefix = sheet.title if sheet.title.isalnum() else f"'{sheet.title}'"
-        self._faults: dict[str, list[str]] = {}
+        self._leave_out = flow.left_out.add
         views = sheet.root.iterfind("{*}sheetViews/*")
         self._shows_zeros = all(is_true(view.get("showZeros", "1")) for view in views)
         # The style of a table or a pivot table, or a picture, may lie behind a cell that has no fill.
@@ -65,9 +57,6 @@ class SheetReader:
     def cells(self) -> list[GridCell]:
         """In reading order. What is left out is named in the flow."""
         cells = [cell for row in sorted(self.sheet.rows) for cell in self._row(row)]
-        self.flow.problems += [
-            not_read(kind, places, _REMEDIES[kind]) for kind, places in self._faults.items()
-        ]
         return sorted(cells, key=lambda cell: (cell.row, cell.column))
 
     def _row(self, row: int) -> list[GridCell]:
@@ -90,12 +79,6 @@ class SheetReader:
         if gaps and any(names_year(cell.text) for cell in cells[1:]) and not any(map(is_amount, cells)):
             return cells + [replace(gap, text=_NO_HEADER) for gap in gaps]
         return cells + gaps if len(cells) == 1 and had_figures else cells
-
-    def _leave_out(self, kind: str, place: str) -> None:
-        if kind in _REMEDIES:
-            self._faults.setdefault(kind, []).append(place)
-        else:
-            self.flow.left_out.add(kind, place)
 
     def _unhidden(self, row: int) -> Iterator[tuple[int, Stored, Area]]:
         layout = self.layout
@@ -125,9 +108,9 @@ class SheetReader:
         try:
             value = self._calculator.value(self.sheet, row, column)
         except Unworkable:
-            return _Seen(Display(""), lost=_UNCALCULATED)
+            return _Seen(Display(""), lost=UNCALCULATED)
         if isinstance(value, Error):
-            return _Seen(Display(""), lost=_ERRORS)
+            return _Seen(Display(""), lost=ERROR_VALUES)
         if value is None or (isinstance(value, str) and not value.strip()):
             return _Seen(Display(""))
         if look.fill is None:
@@ -136,7 +119,7 @@ class SheetReader:
             self._under(one, value, stored.runs) for one in self._conditions.looks(look, row, column)
         )
         if any(other.display.text != seen.display.text for other in others):
-            return _Seen(Display(""), lost=_DOUBTFUL)
+            return _Seen(Display(""), lost=DOUBTFUL_FORMAT)
         return seen
 
     def _under(self, look: Look, value: Value, runs: tuple[Run, ...]) -> _Seen:

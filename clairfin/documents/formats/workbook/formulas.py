@@ -194,14 +194,9 @@ def _number(value: Value) -> float:
 
 
 def _text(value: Value) -> str:
-    text = (
-        f"{value:.15g}"
-        if isinstance(value, float)
-        else str(value).upper()
-        if value in (True, False)
-        else value
-    )
-    if len(text := str(text or "")) > _LONGEST_TEXT:
+    if isinstance(value, bool | float):
+        return f"{value:.15g}" if isinstance(value, float) else str(value).upper()
+    if len(text := str(value or "")) > _LONGEST_TEXT:
         raise Unworkable
     return text
 

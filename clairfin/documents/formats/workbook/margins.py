@@ -15,7 +15,7 @@ from clairfin.documents.formats.office.drawingml import (
 from clairfin.documents.formats.office.package import parsed
 from clairfin.documents.formats.workbook.book import Sheet, area_of
 from clairfin.documents.formats.workbook.cells import SheetReader
-from clairfin.documents.model import Problem
+from clairfin.documents.left_out import PICTURES
 
 _SECTION = re.compile(r"&[LCR]|\n")
 _CODE = re.compile(r'&(?:"[^"]*"|K\w\w[-+\w]\w{3}|\d+|[A-Z])')
@@ -47,10 +47,7 @@ def text_boxes(reader: SheetReader) -> Iterator[tuple[int, Text]]:
         where = f"text box at {reader.locator(row, column)}"
         widths = (int(size.get("cx", 0)) for size in anchor.iterfind(".//{*}pic/{*}spPr/{*}xfrm/{*}ext"))
         if max(widths, default=0) > WIDEST_LOGO * EMUS_PER_POINT:
-            message = (
-                f"A picture ({reader.locator(row, column)}) was not read. Save the sheet as PDF to read it."
-            )
-            reader.flow.problems.append(Problem(None, message))
+            left_out.add(PICTURES, reader.locator(row, column))
         # A fallback only tells older programs what they cannot show, such as a slicer.
         for shape in anchor.xpath(".//*[local-name()='sp'][not(ancestor::*[local-name()='Fallback'])]"):
             if is_hidden(shape):
