@@ -6,10 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-from huggingface_hub import hf_hub_download
 
 from clairfin.finance.terms import terms, words
-from clairfin.library.embedders import OnnxEmbedder, embed
+from clairfin.library.embedders import OnnxEmbedder, embed, hub_files
 from clairfin.settings import DEFAULT_EMBEDDING_MODEL
 from training.data import Report, for_each
 from training.glossary import frequent_words, tuned
@@ -22,7 +21,7 @@ COMMON_WORDS = 22_000
 
 def distil(reports: Sequence[Report], out: Path) -> None:
     printed = Counter(word for _, word in set(for_each(_words_of, reports)))
-    pieces = json.loads(Path(hf_hub_download(DEFAULT_EMBEDDING_MODEL, "tokenizer.json")).read_bytes())
+    pieces = json.loads(hub_files(DEFAULT_EMBEDDING_MODEL)[0].read_bytes())
     known = [piece for piece, id in pieces["model"]["vocab"].items() if id < COMMON_WORDS]
     often = [
         word

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from clairfin.documents.tables.count_rows import MONEY
 from clairfin.finance.periods import end_date
 from clairfin.finance.terms import terms
 from clairfin.finance.units import RATE_SCALES, Unit
@@ -114,6 +113,8 @@ def _no_amount(question: str, figures: Sequence[Evidence]) -> Iterator[str]:
     """A pie that shows only percentages does not say what the revenue was."""
     piece = figures[0] if len(figures) == 1 else None
     if piece and piece.quantity and piece.modality == "chart" and piece.quantity.unit.scale == "percent":
+        from clairfin.documents.tables.count_rows import MONEY  # It loads the whole table reader.
+
         amount = MONEY.search(question) and not any(cue.search(question) for cue in _ASKS_A_RATE)
         if amount and _OF_A_WHOLE.search(" ".join([*piece.row, piece.context])):
             yield "The question asks for an amount, and the chart shows only its share."

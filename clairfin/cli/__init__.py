@@ -54,6 +54,8 @@ def main() -> None:
     # Imports and documents make millions of objects that live to the end. Collecting them is wasted time.
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS, 1, 1)
     atexit.register(gc.freeze)
+    # httpx would load its own command line, and with it click, rich and pygments.
+    sys.modules["httpx._main"] = None  # type: ignore[assignment]
     LOG.handlers = [Notices()]
     try:
         app(prog_name="clairfin")

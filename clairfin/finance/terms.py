@@ -17,11 +17,13 @@ STOP_WORDS = frozenset(
 
 # A figure with its separators, or a word. "SG&A" and "FY24" are single words.
 _WORD = re.compile(r"\d+(?:[.,]\d+)+|[^\W\d_]{1,3}&[^\W\d_]{1,2}\b|[^\W_]+")
+# Each opens with a plain character and then looks behind it, which is searched for far faster than \b.
 _REWRITES = (
     (re.compile(r"['’]s\b|\(s\)"), ""),
-    (re.compile(r"\b(?:[a-z]\.){2,}"), lambda initials: initials[0].replace(".", "") + " "),
-    (re.compile(r"%|\bper cent\b"), " percent "),
-    (re.compile(r"\bnon(?=[a-z]{4})(?!etheless)"), "non "),
+    (re.compile(r"\.(?<=\b[a-z]\.)(?:[a-z]\.)+"), lambda initials: initials[0].replace(".", "") + " "),
+    (re.compile(r"per(?<=\bper) cent\b"), "%"),
+    (re.compile("%"), " percent "),
+    (re.compile(r"non(?<=\bnon)(?=[a-z]{4})(?!etheless)"), "non "),
 )
 _BRITISH_ENDING = re.compile(r"(?<=[a-z]{2}[lntr])is(?=(?:e[ds]?|ing|ations?)$)")
 # Their stems are those of "compared", "organ", "internal" and "provision", which mean other things.

@@ -13,7 +13,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path, PurePosixPath
 
-from filelock import FileLock
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from clairfin.documents.model import Problem, Profile
@@ -193,6 +192,8 @@ class Catalog:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Needed for every change. It excludes threads and processes alike, and ends when its holder dies."""
+        from filelock import FileLock  # Slow to load, and a question takes no lock.
+
         self._check_format()
         self._root.mkdir(parents=True, exist_ok=True)
         if (lock := self._root / "lock").is_file() and lock.stat().st_size:  # Locking would empty it.

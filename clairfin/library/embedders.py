@@ -17,6 +17,7 @@ from clairfin.documents.workers import worker_count
 from clairfin.errors import LibraryError
 from clairfin.library.cache import Cache
 from clairfin.library.disk import key_of
+from clairfin.library.hub import cached, downloaded
 from clairfin.library.sources import expanded
 from clairfin.library.tokenizing import Encode, load_tokenizer
 from clairfin.retries import RETRIES, is_past_a_minutes_quota, spent_quota, wait_for
@@ -134,7 +135,7 @@ class OnnxEmbedder:
 
     def _files(self) -> tuple[Path, Path]:
         if not self._folder.is_dir():
-            return _hub_files(self._model)
+            return hub_files(self._model)
         weights = next((self._folder / name for name in _WEIGHTS if (self._folder / name).is_file()), None)
         if weights is None or not (self._folder / _TOKENIZER).is_file():
             raise LibraryError(
@@ -155,28 +156,25 @@ def _of_equal_length(tokens: Sequence[Sequence[int]]) -> list[list[int]]:
     return batches
 
 
-def _hub_files(repository: str) -> tuple[Path, Path]:
-    """The cached files if there are any, so that only the first use touches the network."""
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
-    from huggingface_hub.errors import RemoteEntryNotFoundError
+def _download(repository: str, name: str, revision: str | None) -> Path | None:
+    from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
 
+    try:
+        return downloaded(repository, name, revision)
+    except LocalEntryNotFoundError:  # The hub was not reached.
+        raise
+    except EntryNotFoundError:
+        return None
+
+
+def hub_files(repository: str) -> tuple[Path, Path]:
     revision = _REVISIONS.get(repository)
-
-    def cached(name: str) -> Path | None:
-        found = try_to_load_from_cache(repository, name, revision=revision)
-        return Path(found) if isinstance(found, str) else None
-
-    def download(name: str) -> Path | None:
-        try:
-            return Path(hf_hub_download(repository, name, revision=revision))
-        except RemoteEntryNotFoundError:
-            return None
-
     remedy = "set CLAIRFIN_EMBEDDING_MODEL to a folder that holds an ONNX model."
     try:
-        for fetch in (cached, download):
-            tokenizer = fetch(_TOKENIZER)
-            if tokenizer and (weights := next(filter(None, map(fetch, _WEIGHTS)), None)):
+        for fetch in (cached, _download):
+            tokenizer = fetch(repository, _TOKENIZER, revision)
+            found = (fetch(repository, name, revision) for name in _WEIGHTS)
+            if tokenizer and (weights := next(filter(None, found), None)):
                 return tokenizer, weights
     except Exception as error:  # The hub passes on the errors of whichever HTTP client it uses.
         raise LibraryError(

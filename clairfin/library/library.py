@@ -27,7 +27,13 @@ from clairfin.library.retrieval import Hit, Search, Searched, search
 from clairfin.library.routing import Router
 from clairfin.library.sources import expanded, file_identity, open_source, spelled_as_a_path, upload_identity
 from clairfin.library.store import Progress, Store, Stored
-from clairfin.library.vector_stores import Collection, MemoryCollection, Server, ServerCollection
+from clairfin.library.vector_stores import (
+    Collection,
+    ForbiddenError,
+    MemoryCollection,
+    Server,
+    ServerCollection,
+)
 from clairfin.notices import notify
 from clairfin.settings import Settings
 from clairfin.state.evidence import Modality
@@ -224,7 +230,10 @@ class Library:
         after = self.listing()
         if self._server:
             for content in before.contents - after.contents:
-                self._server.forget(content)
+                try:
+                    self._server.forget(content)
+                except ForbiddenError:
+                    notify("QDRANT_API_KEY is read-only, so the replaced file's vectors stay on the server.")
         if isinstance(added, Stored):
             loaded = self._searchable(added)
             self._loaded.put(_version(record), loaded)

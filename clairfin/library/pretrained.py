@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock
 from numpy.typing import NDArray
 
 from clairfin.errors import LibraryError
 from clairfin.library.cache import Cache
 from clairfin.library.disk import key_of, writing
+from clairfin.library.hub import cached, downloaded
 from clairfin.library.tokenizing import Encode, load_tokenizer
 
 CONVERSION_VERSION = 1
@@ -67,19 +67,15 @@ class Pretrained:
         return key_of(weights.resolve(), status.st_size, status.st_mtime_ns) if self.folder else self.revision
 
     def _file(self, name: str) -> Path:
-        """A cached file if there is one, so that only the first use touches the network."""
-        from huggingface_hub import hf_hub_download, try_to_load_from_cache
-
         if self.folder:
             if not (copy := self.folder / self.repository.partition("/")[2] / name).is_file():
                 raise LibraryError(
                     f"{copy} is missing. Copy it from {self.repository}, or unset CLAIRFIN_MODELS."
                 )
             return copy
-        if isinstance(cached := try_to_load_from_cache(self.repository, name, revision=self.revision), str):
-            return Path(cached)
+        wanted = self.repository, name, self.revision
         try:
-            return Path(hf_hub_download(self.repository, name, revision=self.revision))
+            return cached(*wanted) or downloaded(*wanted)
         except Exception as error:  # The hub passes on the errors of whichever HTTP client it uses.
             raise LibraryError(
                 f"The model {self.repository} could not be downloaded ({type(error).__name__}). "
@@ -89,6 +85,7 @@ class Pretrained:
 
 def _graph(config: Path, weights: Path, key: str) -> Path | bytes:
     """It is kept in the hub's cache. Where that cannot be written, each process converts for itself."""
+    from filelock import FileLock
     from huggingface_hub import cached_assets_path
 
     def made() -> bytes:

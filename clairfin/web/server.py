@@ -7,6 +7,7 @@ The gate is middleware, and not LangGraph's `auth` hook, because that hook never
 import asyncio
 
 from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -17,7 +18,7 @@ from clairfin.web.access import check_reach, check_token, is_from_another_site
 from clairfin.web.app import PREFIX, create_app
 from clairfin.web.workspace import Workspace
 
-STUDIO = ("https://smith.langchain.com", "https://eu.smith.langchain.com")
+STUDIO = tuple(f"https://{region}smith.langchain.com" for region in ("", "eu.", "apac.", "aws.", "azure."))
 """Studio's pages call the server from the browser. langgraph.json allows the same origins for CORS."""
 HEALTH = "/ok"
 # `langgraph dev` adds these. They erase every thread, and upload the server's folder under its LangSmith key.
@@ -37,7 +38,9 @@ class Gate:
                 _check(caller, await asyncio.to_thread(lambda: self._workspace.settings))
             except HTTPException as error:
                 refusal = JSONResponse({"detail": error.detail}, error.status_code, error.headers)
-                answer = refusal if scope["type"] == "http" else WebSocketClose()
+                # LangGraph's CORS middleware lies behind the gate, and without it Studio cannot show why.
+                readable = CORSMiddleware(refusal, allow_origins=STUDIO, allow_credentials=True)
+                answer = readable if scope["type"] == "http" else WebSocketClose()
         await answer(scope, receive, send)
 
 

@@ -1,10 +1,12 @@
 """The Qdrant server, the model hub and an embeddings endpoint."""
 
 import json
+import re
 import socket
 import threading
 import uuid
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from unittest.mock import Mock
 
 import huggingface_hub
 import pytest
@@ -113,13 +115,22 @@ def test_a_server_that_is_down_gives_one_line_and_changes_nothing(
 def test_a_model_that_cannot_be_downloaded_gives_one_line_and_stores_nothing(
     reopen, root, tmp_path, monkeypatch
 ):
-    def unreachable(*_):
+    def unreachable(*_, **__):
         raise ConnectionError("no route\nto host")
 
     monkeypatch.setattr(huggingface_hub, "hf_hub_download", unreachable)
     with pytest.raises(LibraryError, match=r"^[^\n]*could not be downloaded[^\n]*$"):
         reopen(embedding_model="nobody/no-model").add(write_report(tmp_path / "a.pdf", *PAGES))
     assert not root.exists()
+
+
+def test_the_default_model_is_asked_for_at_its_pinned_revision(library, tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setattr("clairfin.library.embedders._MODELS", Cache(1))
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", download := Mock(side_effect=ConnectionError))
+    with pytest.raises(LibraryError, match="could not be downloaded"):
+        library.embed(["exports"])
+    assert re.fullmatch("[0-9a-f]{40}", download.call_args.kwargs["revision"])
 
 
 def test_a_folder_with_a_damaged_model_is_named(reopen, tmp_path):

@@ -99,6 +99,20 @@ def test_the_developers_routes_stay_closed_to_the_token(url):
     assert httpx.post(f"{url}/internal/truncate", headers=BEARER).status_code == 403
 
 
+@pytest.mark.parametrize("region", ["", "eu.", "apac.", "aws.", "azure."])
+def test_studio_can_read_a_refusal_and_an_answer_in_any_region(url, region):
+    studio = {"Origin": f"https://{region}smith.langchain.com"}
+    for token, status in (({}, 401), (BEARER, 200)):
+        reply = httpx.get(f"{url}/info", headers=studio | token)
+        assert (reply.status_code, reply.headers["access-control-allow-origin"]) == (status, studio["Origin"])
+        assert reply.headers["access-control-allow-credentials"] == "true"
+
+
+def test_another_site_cannot_read_a_refusal(url):
+    reply = httpx.get(f"{url}/info", headers={"Origin": "https://smith.langchain.com.other.example"})
+    assert (reply.status_code, reply.headers.get("access-control-allow-origin")) == (401, None)
+
+
 def test_another_sites_preflight_is_refused(url):
     asking = {"Origin": "https://other.example", "Access-Control-Request-Method": "POST"}
     assert "access-control-allow-origin" not in httpx.options(f"{url}/threads", headers=asking).headers
