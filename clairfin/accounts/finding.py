@@ -57,7 +57,11 @@ _HEADED: dict[Kind, re.Pattern[str]] = {
 }
 _PARENTS = re.compile(
     r"(?i)\bparent\b|stand-?alone|\b(?:company|separate) (?:only|balance|statement|cash|income|financial)"
+    r"|\b(?:un|non-?)consolidated (?:balance|statement|cash|income|financial)"
 )
+_PART_OF_ACCOUNTS = re.compile(r"(?i)(?:\S+ ){1,4}(?:financial statements|accounts)")
+_A_FUNDS = re.compile(r"(?i)statements? of assets and liabilities")
+"""It ends at the net assets, and has no equity."""
 _GROUPS = re.compile(r"(?i)\bconsolidated\b|\bgroup (?:balance|statement|cash|income|profit)")
 
 
@@ -73,8 +77,11 @@ class _Candidate:
 
 
 def heading_of(sheet: Sheet) -> str:
+    """With the part of the report that it is in, where its own title does not say whose it is."""
     first = sheet.tables[0]
-    return " ; ".join([first.caption, first.stub, *first.headings[-1:]])
+    own = " ; ".join([first.caption, first.stub, *first.headings[-1:]])
+    parts = [each for each in first.headings[:-1] if _PART_OF_ACCOUNTS.fullmatch(each)]
+    return own if _GROUPS.search(own) else " ; ".join([own, *parts[-1:]])
 
 
 def is_the_parents(sheet: Sheet) -> bool:
@@ -123,7 +130,7 @@ class _Finder:
                 continue
             sheet = self._in_full(kind, first, at)
             found = self.landmarks(kind, sheet)
-            enough = any if table.statement == kind else all
+            enough = any if table.statement == kind or _A_FUNDS.search(heading_of(first)) else all
             if enough(each in found for each in NEEDED[kind]) and len(found) >= FEWEST_LANDMARKS[titled]:
                 taken.update(each.id for each in sheet.tables)
                 yield _Candidate(kind, sheet, titled)

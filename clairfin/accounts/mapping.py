@@ -1,5 +1,6 @@
 """Chooses each standard item's rows. The ranker proposes them, and identities that hold decide."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -37,6 +38,8 @@ IDENTITIES = (
 )
 """The first item of each is the sum of the others, with whatever signs the report prints them."""
 DEBTS = ("short_term_debt", "long_term_debt")
+_OVERNIGHT = re.compile(r"(?i)agreements? to repurchase|repurchase agreements?|federal funds purchased")
+"""A bank's balance sheet has no current section to show that these are short-term."""
 _PROFITS = ("group_net_income", "net_income")
 _MISSED_IF_ABSENT = (*DEBTS, "noncontrolling_income", "temporary_equity")
 
@@ -146,7 +149,8 @@ class Mapped:
         if name not in DEBTS:
             return self.chances[name]
         short, long = (self.chances[each] for each in DEBTS)
-        return np.where((short > long) == (name == DEBTS[0]), short + long, 0)
+        overnight = np.array([bool(_OVERNIGHT.search(row.label)) for row in self.sheet.rows])
+        return np.where(((short > long) | overnight) == (name == DEBTS[0]), short + long, 0)
 
     def _rows_of(self, name: str) -> list[int]:
         chances = self._of_a_kind(name)

@@ -9,7 +9,7 @@ from clairfin.accounts.sums import SIGNS
 
 PROFITS = ("gross_profit", "operating_income", "pretax_income", "group_net_income", "net_income")
 FLOWS = ("operating_cash_flow", "investing_cash_flow", "financing_cash_flow", "change_in_cash")
-_EITHER_WAY = (*PROFITS, *FLOWS, "eps_basic", "eps_diluted", "group_equity", "total_equity", "net_assets")
+EITHER_WAY = (*PROFITS, *FLOWS, "eps_basic", "eps_diluted", "group_equity", "total_equity", "net_assets")
 _EITHER_WAY_TOO = ("cash_flow_net_income", "cash_flow_pretax_income", "investment_gains")
 _DOWN = r"loss(?:es)?|deficit|deficiency|used|outflows?|decrease|benefit|credit|recovery"
 _UP = r"profits?|income(?! tax)|earnings|gains?|equity|provided|generated|from operat|inflows?|increase"
@@ -31,7 +31,7 @@ def sign_of(mapped: Mapped, name: str, row: int) -> int:
         return sign
     if name in FLOWS and (sign := dict(mapped.sums.above(row)).get(_or_none(mapped, "closing_cash"))):
         return sign
-    return _by_words(printed, _UP) if name in (*_EITHER_WAY, *_EITHER_WAY_TOO) else 1
+    return _by_words(printed, _UP) if name in (*EITHER_WAY, *_EITHER_WAY_TOO) else 1
 
 
 def _or_none(mapped: Mapped, name: str) -> int:

@@ -141,7 +141,7 @@ class _Writer:
             figure = key_figure(words, self._reports)
             if figure and prompt.kind == "figure":
                 self.used_statements |= figure.risk is None
-                section.figures.append(figure)
+                section.figures.extend([figure] if figure not in section.figures else [])
                 return True
             if figure and figure.series[1:]:
                 trend = Trend(name=words, printed=figure.printed, points=figure.series)

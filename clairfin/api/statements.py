@@ -54,6 +54,10 @@ class Statements:
     def xlsx(self) -> bytes:
         from clairfin.exports.spread_xlsx import spread_xlsx
 
+        if not self.spread.tables:
+            raise InputError(
+                "No statement was found, so there is no spread to write. Name a report with one."
+            )
         return spread_xlsx(self.spread, self.hashes)
 
     def save(self, path: Named, *, force: bool = False) -> None:

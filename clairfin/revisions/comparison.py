@@ -1,7 +1,11 @@
 """Compares two reports of the library."""
 
 from collections.abc import Hashable, Iterator
+from decimal import Decimal
 
+from clairfin.accounts.sheets import commonest
+from clairfin.finance.quantities import unit_name
+from clairfin.finance.units import Unit, same_currency
 from clairfin.library import Entry, Library
 from clairfin.library.issuers import names_of
 from clairfin.revisions.alignment import Text, align
@@ -16,6 +20,8 @@ from clairfin.revisions.table_pairs import relate, sheets_of
 MOST_REDATED = 0.3
 """Between versions of one report, no more than this share of the dated sentences change their dates."""
 FEWEST_SHARED = 0.1
+MOST_BY_CHANCE = 0.2
+"""The share of their amounts that statements in two scales may have in common."""
 MOST_UNREAD = 0.05
 """Problems a page. A picture or two in a long report is not worth a warning."""
 
@@ -91,10 +97,32 @@ def _warnings(old: Edition, new: Edition, text: Text) -> Iterator[str]:
             f"These seem to be in the wrong order: {names[0]} reports to {old.end}, and {names[1]} to "
             f"{new.end}. Name the older first."
         )
+    yield from _other_units(old, new)
     for edition in (old, new):
         unread = [each for each in edition.document.problems if not each.unseen]
         if len(unread) > MOST_UNREAD * (edition.document.pages or 0):
             yield f"What was not read in {edition.entry.name} may show as a change. {unread[0].message}"
+
+
+def _other_units(old: Edition, new: Edition) -> Iterator[str]:
+    """Neither shows as a restatement, so "no changes" alone would mislead."""
+    before, after = _statement_amounts(old), _statement_amounts(new)
+    if not (before and after):
+        return
+    was, now = (commonest(unit for unit, _ in each) for each in (before, after))
+    repeated = {value for unit, value in before if unit == was} & {v for unit, v in after if unit == now}
+    if was.currency and now.currency and not same_currency(was.currency, now.currency):
+        yield f"The statements were in {was.currency} and are in {now.currency}, so they are not compared."
+    elif was.scale != now.scale and len(repeated) > MOST_BY_CHANCE * len(after):
+        yield (
+            f"The statements have the same digits in another scale: {unit_name(was)}, then {unit_name(now)}. "
+            "One scale is misprinted or misread."
+        )
+
+
+def _statement_amounts(edition: Edition) -> list[tuple[Unit, Decimal]]:
+    cells = (cell for table in edition.document.tables if table.statement for cell in table.cells)
+    return [(each.unit, abs(each.value)) for each in cells if each.value and each.unit.currency]
 
 
 def _one_issuer(first: str, second: str) -> bool:

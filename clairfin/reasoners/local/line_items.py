@@ -13,16 +13,19 @@ from math import exp, log
 from clairfin.accounts.amounts import Amount
 from clairfin.accounts.books import Books, books_of
 from clairfin.accounts.mapping import proven
+from clairfin.accounts.row_signs import EITHER_WAY
 from clairfin.facts.model import Line
 from clairfin.finance.quantities import agree
 from clairfin.finance.units import SCALE_FACTORS
 from clairfin.finance.vocabulary import LineItem
+from clairfin.query import cues
 from clairfin.query.model import Operand, Query
 from clairfin.query.parser import Parsed
 from clairfin.ranking.binding import Rankers
 from clairfin.ranking.lexicon import Lexicon
 from clairfin.ranking.period_fits import FITS
 from clairfin.ranking.ranker import Candidate, Ranker
+from clairfin.ranking.readings import Worked
 from clairfin.ranking.stems import stems_of
 
 LIKELY, SUREST = 0.5, 0.999
@@ -30,6 +33,8 @@ _BY_DEFINITION = ("formula", "defined")
 _SURELY_IN_TIME = (FITS.index("exact"), FITS.index("unasked"))
 _NARROWED = re.compile(r"(?i)attribut|holders|owners|dilut")
 """Such a name means only the first of its line item's standard items."""
+_BY_SIZE = re.compile(r"(?i)\b(?:used|outflows?|deficit)\b")
+_RETURN = re.compile(r"(?i)return on (?:average )?equity|ROE\b")
 _IDLE = frozenset(stems_of("total consolidated loss"))
 
 
@@ -39,6 +44,26 @@ def item_named(operand: Operand, lexicon: Lexicon) -> LineItem | None:
     whole = found and len(found[1]) == len(stems) and not (operand.spread or operand.basis)
     # A standard item is a profit or a loss alike, and a profit is no answer for "net loss".
     return found[0] if found and whole and found[0].statement and "loss" not in stems else None
+
+
+def keeps_its_sign(operand: Operand, reading: Worked, lexicon: Lexicon) -> bool:
+    """Brackets around a profit, a net cash flow or equity are no convention, as those around a cost are."""
+    is_standard = bool(reading.binding[operand][0].addends)
+    if reading.query.measure not in _BY_DEFINITION and (not is_standard or _BY_SIZE.search(operand.words)):
+        return False
+    item = item_named(operand, lexicon)
+    return is_standard or bool(item and set(item.standard) & set(EITHER_WAY))
+
+
+def without_meaning(reading: Worked, lexicon: Lexicon) -> str:
+    """Why a return is not given: on negative equity, a loss would come out as a gain."""
+    query = reading.query
+    for operand, (found, *_) in reading.binding.items() if _RETURN.match(query.name) else ():
+        item = item_named(operand, lexicon)
+        value = sum(sign * fact.value for fact, sign in found.addends or [(found.fact, 1)])
+        if item and "total_equity" in item.standard and value < 0:
+            return "Equity is negative, so a return on it has no meaning."
+    return ""
 
 
 def as_one_item(parsed: Parsed, lexicon: Lexicon) -> Parsed | None:
@@ -65,8 +90,9 @@ class OnStatements(Rankers):
 
     def needed(self, queries: Iterable[Query]) -> Iterator[Query]:
         """Once the statements give a figure, no later definition of it is tried."""
-        settled = set[str]()
-        for query in queries:
+        settled, queries = set[str](), list(queries)
+        moves = any(e.measure == "formula" and e.operation in ("change", "growth") for e in queries)
+        for query in (each for each in queries if not (moves and _leaves_the_change_undone(each))):
             if query.measure != "formula" or query.operation not in settled:
                 yield query
                 found = (self._is_standard(each, query) for each in query.operands())
@@ -84,7 +110,25 @@ class OnStatements(Rankers):
         standard = _standard(operand, item, books, ranker)
         if standard and not _is_better_printed(plain[0], standard[0], operand, item, self._strict):
             return standard
-        return list(_beside_the_statements(plain, item, books, ranker)) if self._strict else plain
+        if self._strict:
+            return list(_beside_the_statements(plain, item, books, ranker))
+        return [] if _is_a_part(plain[0], operand, item, books) else plain
+
+
+def _leaves_the_change_undone(query: Query) -> bool:
+    """A formula over "revenue change" would be given the revenue itself."""
+    words = (each.words for each in query.operands())
+    is_a_level = (query.operation, query.measure) == ("lookup", "formula")
+    return is_a_level and all(cues.CHANGES.search(each) or cues.GROWS.search(each) for each in words)
+
+
+def _is_a_part(found: Candidate, operand: Operand, item: LineItem, books: Books) -> bool:
+    """A bank's statement prints no revenue, and its "Card revenue" is not that."""
+    face = books.statements.get("income")
+    if not face or item.standard != ("revenue",) or "revenue" in face.rows or operand.hints:
+        return False
+    is_on_it = any(table.id == found.line.item for table in face.sheet.tables)
+    return is_on_it and not found.line.total and found.rating["item's name"] <= 0
 
 
 def _is_steered(operand: Operand, ranker: Ranker) -> bool:

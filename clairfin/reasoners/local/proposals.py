@@ -27,6 +27,7 @@ from clairfin.ranking.readings import Worked, is_in_unit_asked, reading_table
 from clairfin.ranking.second_look import looked_at_again
 from clairfin.ranking.stems import stems_of
 from clairfin.ranking.weights import Weights
+from clairfin.reasoners.local.line_items import without_meaning
 from clairfin.reasoners.local.listing import as_trained, in_full, listed
 from clairfin.reasoners.local.query_claims import claim_of, draft_of
 from clairfin.state.evidence import Evidence
@@ -60,6 +61,7 @@ def worked_out(
     in_words = [each for query in quoting for each in _quoted(query, parsed, rankers)]
     likely = [each for each in in_figures if each.weakest.probability >= LEAST_STRENGTH] or in_figures[:1]
     likely = looked_at_again(parsed, [with_gaps(each, parsed.text, rankers) for each in likely], rankers)
+    likely = [replace(e, obstacle=e.obstacle or without_meaning(e, rankers.each[0].lexicon)) for e in likely]
     proposals, obstacle = list[Proposal](), ""
     for reading in (*in_words, *likely):
         if partial_figure := one_of_several(reading, rankers):

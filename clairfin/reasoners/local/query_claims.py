@@ -11,6 +11,7 @@ from clairfin.ranking.binding import Rankers
 from clairfin.ranking.ranker import Candidate
 from clairfin.ranking.readings import Worked
 from clairfin.ranking.stems import stems_of
+from clairfin.reasoners.local.line_items import keeps_its_sign
 from clairfin.state.claims import QUOTE, TOTAL, Approach, Claim, ClaimType, Operand
 from clairfin.state.ledger import DraftAnswer
 
@@ -43,7 +44,8 @@ def draft_of(reading: Worked, parsed: Parsed, rankers: Rankers) -> DraftAnswer:
 
     def name(operand: model.Operand) -> str:
         found = reading.binding[operand][0]
-        by_size = reading.by_size or (not found.addends and _is_an_outflow(operand, reading, rankers))
+        by_size = reading.by_size and not keeps_its_sign(operand, reading, rankers.each[0].lexicon)
+        by_size = by_size or (not found.addends and _is_an_outflow(operand, reading, rankers))
         own = ("sum({})" if found.cited[1:] else "{}").format(names[operand])
         own = _signed(names[operand], found) if found.addends else own
         return ("abs({})" if by_size and reading.is_negative(operand) else "{}").format(own)
