@@ -23,7 +23,7 @@ from clairfin.cli.verify import verify
 from clairfin.errors import ClairfinError
 from clairfin.notices import LOG
 
-OBJECTS_BETWEEN_COLLECTIONS = 1_000_000
+OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 app = typer.Typer(
     help="Ask questions of financial reports. Every figure is traced to its box on the page.",
@@ -52,10 +52,8 @@ app.command("fit-risk")(fit_risk)
 
 def main() -> None:
     # Imports and documents make millions of objects that live to the end. Collecting them is wasted time.
-    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS, 1, 1)
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
-    # httpx would load its own command line, and with it click, rich and pygments.
-    sys.modules["httpx._main"] = None  # type: ignore[assignment]
     LOG.handlers = [Notices()]
     try:
         app(prog_name="clairfin")

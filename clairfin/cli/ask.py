@@ -17,6 +17,7 @@ from clairfin.cli.options import (
     Model,
     chosen_method,
 )
+from clairfin.cli.start_up import hasten
 from clairfin.cli.terminal import entries_with_progress, progress, say
 from clairfin.errors import InputError, ModelCallError
 
@@ -38,6 +39,7 @@ def ask(
     library: LibraryFolder = None,
 ) -> None:
     """Answer a question, with a source for every figure. Files that are new join the library."""
+    hasten()
     from clairfin.api.ask import open_engine
     from clairfin.exports.answer_text import answer_text
     from clairfin.exports.kinds import AUDIT_FILE

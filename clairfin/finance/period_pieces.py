@@ -8,6 +8,7 @@ from typing import Any
 from clairfin.finance.number_words import SMALL_NUMBERS
 from clairfin.finance.periods import MONTH_NAMES
 from clairfin.finance.units import CURRENCY_PATTERN, SCALE_PATTERN
+from clairfin.patterns import lazy
 
 Fields = dict[str, Any]
 """Some of a Period's fields, by name."""
@@ -54,10 +55,10 @@ _ENDED = (
     r"(?:ended|ending|end|to|through)(?:\s+(?:on|as\s+(?:of|at)))?\b"
 )
 _TO_DATE = r"(?:ytd|year[-\s]to[-\s]date)\b"
-_CURRENCY_BEFORE = re.compile(rf"(?:{CURRENCY_PATTERN}\.?\s?\(?|\d[.,]|#)$")
+_CURRENCY_BEFORE = lazy(rf"(?:{CURRENCY_PATTERN}\.?\s?\(?|\d[.,]|#)$")
 _CURRENCY_LOOKBACK = 8
-_SIGN_THEN_YEAR = re.compile(r"(?:[$€£¥₹৳#]\s?\(?|\d[.,]|(?:Rs|Tk)\.?\s?)$")
-_YEAR_END = re.compile(r"(?:19|20)\d\d,$")
+_SIGN_THEN_YEAR = lazy(r"(?:[$€£¥₹৳#]\s?\(?|\d[.,]|(?:Rs|Tk)\.?\s?)$")
+_YEAR_END = lazy(r"(?:19|20)\d\d,$")
 
 
 def _year(digits: str) -> int:
@@ -227,7 +228,7 @@ _RULES: list[tuple[str, Callable[..., Fields | None]]] = [
     (rf"{_MONTH}\s*{_DAY}{_END}{_NO_AMOUNT}", lambda month, day: {"month": _month(month), "day": int(day)}),
     (_MONTH, lambda month: {"month": _month(month)}),
 ]
-_READERS = [(re.compile(pattern, re.IGNORECASE), reader) for pattern, reader in _RULES]
+_READERS = [(lazy(pattern, re.IGNORECASE), reader) for pattern, reader in _RULES]
 _OPENING_WORDS = (
     *_MONTH_NUMBERS,
     r"fy|f\.y|[fqh][-.]?\d|hy|fq|qtr|ytd|ye\b|ye\d|efy|cy|calendar|fiscal|financial y|full",
@@ -235,17 +236,15 @@ _OPENING_WORDS = (
     rf"(?:{'|'.join(SMALL_NUMBERS)})\b",
 )
 # Trying every rule is slow, so they are tried only where a piece could start.
-_OPENING = re.compile(
+_OPENING = lazy(
     rf"(?<![a-z0-9])(?:\d|{'|'.join(_OPENING_WORDS)})|(?<=\d)(?:[qh][1-4]|fy)|(?<=[a-z])(?:fy|20\d\d)",
     re.IGNORECASE,
 )
-_SCALE_AFTER = re.compile(
-    rf"\s?{SCALE_PATTERN}(?!\s(?:of|change|point)\b)|\s(?:tonnes|tons|employees|people)\b"
-)
-_SHORT_RANGE_END = re.compile(rf"{_DASH}(\d\d)(?![\w%]|[.,]\d)")
-_RUN_OF_YEARS = re.compile(r"(20[01]\d)-(0\d|1[0-2])(?![\w/-]|\.\d)")
-_ISO_MONTH = re.compile(r"\b20(?:[2-9]\d|1[2-9])-(?:0\d|1[0-2])\b|\bmonth\b")
-_WORDS = re.compile(r"[a-z]{2} ")
+_SCALE_AFTER = lazy(rf"\s?{SCALE_PATTERN}(?!\s(?:of|change|point)\b)|\s(?:tonnes|tons|employees|people)\b")
+_SHORT_RANGE_END = lazy(rf"{_DASH}(\d\d)(?![\w%]|[.,]\d)")
+_RUN_OF_YEARS = lazy(r"(20[01]\d)-(0\d|1[0-2])(?![\w/-]|\.\d)")
+_ISO_MONTH = lazy(r"\b20(?:[2-9]\d|1[2-9])-(?:0\d|1[0-2])\b|\bmonth\b")
+_WORDS = lazy(r"[a-z]{2} ")
 
 
 def find_pieces(text: str) -> Iterator[Piece]:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
+from clairfin.patterns import lazy
+
 
 @dataclass(frozen=True, slots=True)
 class Unit:
@@ -132,12 +134,12 @@ CURRENCY_PATTERN = (
     rf"|(?<![A-Za-z]){_any_of(_CURRENCY_NAMES.values())})"
 )
 _FUSING = "EUR|USD|GBP|CHF|SEK|NOK|DKK|PLN|CZK|HUF|RUB|JPY|CNY|INR|AUD|CAD"
-_FUSED = re.compile(
+_FUSED = lazy(
     rf"(?<![A-Za-z])(?:(?:[TtKkMmBb]|bn|Md|md|(?:Mio|Mrd|Tsd)\.?\s?)(?:{_FUSING}|€|kr)|[kKmM][$£]"
     rf"|(?:{_FUSING})(?:[kKmM]|mn|bn))(?![A-Za-z])"
 )
 """A currency and a scale in one word: "MSEK", "TEUR", "EURm"."""
-_FUSED_CURRENCY = re.compile(rf"{_FUSING}|[€$£]|kr$")
+_FUSED_CURRENCY = lazy(rf"{_FUSING}|[€$£]|kr$")
 _FUSED_SCALES = {"t": "thousand", "md": "billion"}
 MONEY_PATTERN = rf"(?:{_FUSED.pattern}|{CURRENCY_PATTERN})"
 COUNTED_IN_CRORES = ("Rs", "INR", "PKR", "NPR", "LKR", "BDT")
@@ -146,33 +148,33 @@ _THOUSANDS = (
     r"(?<![\d,.])(?:['’‘`]\s?000['’]?s?|000['’]?s|(?<=[($£€])000|(?<=[$£€] )000|(?<=in )000"
     r"|(?<=\()1[,.]000(?=\))|000['’])(?!\d|,\d)"
 )
-_CURRENCY = re.compile(CURRENCY_PATTERN)
-_SCALE = re.compile(
+_CURRENCY = lazy(CURRENCY_PATTERN)
+_SCALE = lazy(
     rf"(?:(?<![A-Za-z])|(?=%)|(?<=\([Ii]n)(?=[a-z]{{7}}))(?P<word>{SCALE_PATTERN})|(?P<zeros>{_THOUSANDS})"
     rf"|{CURRENCY_PATTERN}\.?\s?['’(]?(?:(?P<letter>{LETTER_SCALE_PATTERN})|(?P<glued>(?i:mn|bn)\b)|000\b)"
     r"|\((?P<alone>m|MM)\)|\b(?P<before>[mMkK])(?=[€$£])|\bR(?P<rand>m|bn)\b"
 )
-_MEASURE = re.compile(rf"(?:(?<![A-Za-z])|(?=/)){MEASURE_PATTERN}")
+_MEASURE = lazy(rf"(?:(?<![A-Za-z])|(?=/)){MEASURE_PATTERN}")
 # A caption that is nothing but a multiple of a scale: "(100 million yen)".
-_MULTIPLE = re.compile(
+_MULTIPLE = lazy(
     rf"(?:^|\(|[Uu]nit: )(?:[Ii]n )?(?P<before>{CURRENCY_PATTERN} ?)?"
     r"(?i:(?P<times>100|10|hundred|ten)(?:s of)? (?P<scale>million|thousand)s?(?: of)?)"
     rf" ?(?P<after>{CURRENCY_PATTERN})?(?:\)|$)"
 )
 _MULTIPLE_SCALES = {10**4: "ten thousand", 10**5: "lakh", 10**7: "crore", 10**8: "hundred million"}
 _COUNTED_IN_MULTIPLES = ("JPY", "CNY", "¥", "KRW", "TWD", "Rs", "INR", "NPR")
-_EXCEPTION = re.compile(r"\b(?:except(?:ing)?|other than|unless)\b[^);]*", re.IGNORECASE)
-_AMOUNT = re.compile(
+_EXCEPTION = lazy(r"\b(?:except(?:ing)?|other than|unless)\b[^);]*", re.IGNORECASE)
+_AMOUNT = lazy(
     rf"(?:{CURRENCY_PATTERN}\.?\s?)?(?<![\d'’‘`])(?!000)(?!(?:19|20)\d\d\b)(?<![A-Za-z])\d[\d,]*(?:\.\d+)?"
     rf"(?:(?<=\.\d)|(?<=\.\d\d)|(?=%)|(?=\)?\s[a-z]))(?:(?<=\d)\)(?=\s[mb]illion\b))?\s?{SCALE_PATTERN}"
 )
 # "€1,000" is a unit only where it is all that a header or a bracket holds.
-_ONE_THOUSAND = re.compile(rf"(^|\(|\| |\bin )({CURRENCY_PATTERN}) ?1[,.]000(?=\)|$)")
+_ONE_THOUSAND = lazy(rf"(^|\(|\| |\bin )({CURRENCY_PATTERN}) ?1[,.]000(?=\)|$)")
 # These are names too: a company, a lake, a state, a credit.
-_AMBIGUOUS = re.compile(r"\b(?:bp|pp|PP|Lac|LAC|C[Rr]|CRS|MN|TN|Mil)\b")
-_LEADS_TO_UNIT = re.compile(rf"(?:\b(?i:in)|{CURRENCY_PATTERN}|\d)\W{{0,3}}$")
-_ENDS_UNIT = re.compile(r"\s*(?:$|[),;]|(?:change|yoy|qoq|vs)\b)", re.IGNORECASE)
-_LEADS_TO_NAME = re.compile(r"\b(?:to|of|by|from|for|with|and|at|total)\s$", re.IGNORECASE)
+_AMBIGUOUS = lazy(r"\b(?:bp|pp|PP|Lac|LAC|C[Rr]|CRS|MN|TN|Mil)\b")
+_LEADS_TO_UNIT = lazy(rf"(?:\b(?i:in)|{CURRENCY_PATTERN}|\d)\W{{0,3}}$")
+_ENDS_UNIT = lazy(r"\s*(?:$|[),;]|(?:change|yoy|qoq|vs)\b)", re.IGNORECASE)
+_LEADS_TO_NAME = lazy(r"\b(?:to|of|by|from|for|with|and|at|total)\s$", re.IGNORECASE)
 
 
 def _named(spelling: str, spellings: dict[str, str]) -> str:

@@ -18,5 +18,6 @@ def stems_of(text: str) -> list[str]:
 def _stems(text: str) -> tuple[str, ...]:
     """ "Month-on-month" and "m/m" are "mom", "5y" is "5 years", and "per share" is no number of shares."""
     text = _OVER_TIME.sub(lambda found: "{0}o{0}".format((found[1] or found[2])[0].lower()), text)
-    text = _PER_SHARE.sub(r"\1 pershare", text)
+    if "share" in text.casefold():  # Few texts have it, and the pattern is slow to search for.
+        text = _PER_SHARE.sub(r"\1 pershare", text)
     return tuple(terms(_COUNTED.sub(r"\1 years", text)))

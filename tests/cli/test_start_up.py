@@ -9,7 +9,7 @@ LISTING = "import atexit, sys; atexit.register(lambda: print(*sys.modules)); imp
 NOT_FOR_A_STORED_REPORT = {
     *("qdrant_client", "openai", "langchain_openai", "langchain_community", "fastapi", "jinja2", "rich"),
     *("pypdfium2", "unstructured", "bs4", "lxml", "docx", "openpyxl", "xlsxwriter", "PIL", "bm25s", "onnx"),
-    *("huggingface_hub.file_download", "filelock"),
+    *("huggingface_hub.file_download", "filelock", "langgraph_sdk.client"),
     *(f"clairfin.{name}" for name in ("web", "verifying", "reasoners.chat", "facts.making", "documents.pdf")),
 }
 
@@ -31,6 +31,20 @@ def test_the_list_loads_no_graph_or_model(sample_library):
     printed, loaded = run("list", "--library", sample_library)
     assert "sample-report.pdf" in printed
     assert loaded & {*NOT_FOR_A_STORED_REPORT, "langchain_core", "onnxruntime", "tokenizers"} == set()
+
+
+def test_a_deferred_package_is_whole_when_it_is_used():
+    program = (
+        "from clairfin.cli.start_up import hasten; hasten(); import langgraph.graph, langsmith.types;"
+        "from langgraph_sdk import get_client;"
+        "print(get_client.__name__, langsmith.types.Run.__name__, hasattr(langsmith.types, 'nothing'))"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", program])
+    assert printed.split() == [
+        b"get_client",
+        b"Run",
+        b"False",
+    ]
 
 
 @pytest.mark.parametrize("command", [[], ["ask"]])
