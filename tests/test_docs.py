@@ -3,11 +3,15 @@
 import re
 import shlex
 import shutil
+from itertools import pairwise
 
 import pytest
 from typer.main import get_command
 
+import clairfin
 from clairfin.cli import app
+from clairfin.settings import Settings
+from clairfin.state.method import Method
 from tests.support.manual import PAGES, ROOT, blocks, prose, run_python
 
 COMMAND = re.compile(r"^(?:\$ )?(?:uv run )?clairfin (.+)$", re.MULTILINE)
@@ -16,8 +20,9 @@ CANNOT_RUN = re.compile(r"^serve\b|--model\b|--langsmith\b|(?<!\S)[A-Z]{3,}\b")
 QUOTED = re.compile(r'"[^"]*"|#.*')
 LINK = re.compile(r"\]\(([^)\s]+)\)")
 HEADING = re.compile(r"^#+ (.+)$", re.MULTILINE)
-
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+SOURCE_FILE = re.compile(r"`([\w/]+/[\w-]+\.(?:py|js|html|toml|md))`")
+TABLE_OF_ANSWERS = re.compile(r"\| Short answer \|\n.+\n((?:\|.+\n)+)")
+LINKING = [*PAGES, ROOT / "CHANGELOG.md", *sorted((ROOT / "training").rglob("README.md"))]
 
 
 def commands(text):
@@ -30,41 +35,51 @@ def arguments(command):
 
 
 def examples(page):
-    """Commands in a block marked `text` only illustrate."""
+    """A `text` block shows what the last command of the block before it prints."""
     needs_a_server = any("langgraph_sdk" in text for _, text in blocks(page))
-    for language, text in blocks(page):
-        if language == "python" and not needs_a_server and "model=" not in text:
-            yield language, text
-        elif language in ("sh", ""):
-            yield from (
-                ("sh", line) for line in commands(text) if not CANNOT_RUN.search(QUOTED.sub("", line))
-            )
+    for (language, text), (next_language, next_text) in pairwise([*blocks(page), ("", "")]):
+        if language == "python" and not needs_a_server:
+            yield language, text, ""
+        elif language == "sh":
+            lines = commands(text)
+            for line in lines:
+                if not CANNOT_RUN.search(QUOTED.sub("", line)):
+                    yield language, line, next_text if next_language == "text" and line == lines[-1] else ""
+
+
+def is_excerpt(shown, printed):
+    """A line of three dots stands for any lines."""
+    pattern = "".join(
+        r"(?:.*\n)*" if line == "..." else re.escape(f"{line}\n") for line in shown.splitlines()
+    )
+    return bool(re.fullmatch(pattern, printed))
 
 
 @pytest.fixture
-def readers_folder(tmp_path, monkeypatch, sample, sample_library):
-    """A clone's examples, and the files that the manual supposes its reader has."""
+def readers_folder(tmp_path, monkeypatch, sample_library):
+    """A clone's examples, and a library."""
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    (tmp_path / "reports" / "2023").mkdir(parents=True)
-    for name in ("report.pdf", "reports/2023/report.pdf"):
-        shutil.copy(sample, tmp_path / name)
-    (tmp_path / "questions.txt").write_text("What were total exports?\n")
-    (tmp_path / "draft.md").write_text("Copper exports were USD 2,455 million in FY24.\n")
     monkeypatch.setenv("CLAIRFIN_LIBRARY", str(shutil.copytree(sample_library, tmp_path / "library")))
     monkeypatch.chdir(tmp_path)
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if any(examples(page))], ids=lambda page: page.name)
 @pytest.mark.usefixtures("readers_folder")
-def test_a_pages_examples_run_in_order(page, cli, capsys):
+def test_a_pages_examples_run_in_order_and_print_what_it_shows(page, cli, capsys):
     names = {}
-    for language, example in examples(page):
+    for language, example, shown in examples(page):
         if language == "python":
             run_python(example, names, capsys)
         else:
             outcome = cli(*arguments(example))
-            finds_a_contradiction = example.startswith("verify") and outcome.code == 1
-            assert outcome.code == 0 or finds_a_contradiction, f"clairfin {example}\n{outcome.err}"
+            assert outcome.code == int("CONTRADICTED" in shown), f"clairfin {example}\n{outcome.err}"
+            assert not shown or is_excerpt(shown, outcome.out), outcome.out
+
+
+def test_the_example_questions_get_the_answers_shown(sample, sample_library):
+    [table] = TABLE_OF_ANSWERS.findall(prose(ROOT / "docs" / "questions.md"))
+    shown = dict(row.strip("| ").split(" | ") for row in table.splitlines())
+    assert {each: clairfin.ask(each, sample, library=sample_library).short_answer for each in shown} == shown
 
 
 def test_examples_that_cannot_run_here_still_parse():
@@ -72,9 +87,8 @@ def test_examples_that_cannot_run_here_still_parse():
     for language, text in (block for page in PAGES for block in blocks(page)):
         if language == "python":
             compile(text, "example", "exec")
-        for name, *rest in map(arguments, commands(text)):
-            if "--help" not in (name, *rest):
-                known[name].make_context(name, rest)
+        for name, *rest in map(arguments, filter(CANNOT_RUN.search, commands(text))):
+            known[name].make_context(name, rest)
 
 
 def anchors(page):
@@ -88,7 +102,25 @@ def leads_somewhere(page, link):
     return target.exists() and (not anchor or anchor in anchors(target))
 
 
-@each_page
+@pytest.mark.parametrize("page", LINKING, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_within_the_project_resolve(page):
     links = [link for link in LINK.findall(prose(page)) if "://" not in link]
     assert [link for link in links if not leads_somewhere(page, link)] == []
+
+
+def test_the_source_files_that_the_manual_names_exist():
+    named = {path for page in PAGES for path in SOURCE_FILE.findall(prose(page))}
+    assert "graph/wiring.py" in named
+    assert {
+        path for path in named if not ((ROOT / path).exists() or (ROOT / "clairfin" / path).exists())
+    } == set()
+
+
+def test_every_setting_is_in_the_manual():
+    manual = "".join(map(prose, PAGES))
+    variables = [
+        f"CLAIRFIN_{name.upper()}"
+        for name, each in Settings.model_fields.items()
+        if not each.validation_alias
+    ]
+    assert [name for name in (*Method.model_fields, *variables) if f"`{name}`" not in manual] == []

@@ -162,6 +162,7 @@ class Table:
     statement: Statement | None = None
     """Set on a primary financial statement only."""
     confidence: float = 1.0
+    """Highest where rows add up to a total, and lowest where its readings disagree."""
     agreed: bool = True
     """False when it was in doubt and no two readings agreed. Its cells are then never evidence."""
     origin: Origin = "native"

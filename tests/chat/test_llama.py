@@ -1,4 +1,8 @@
-"""Runs against real llama.cpp and Ollama servers, named by CLAIRFIN_TEST_*. Any model will do."""
+"""Runs against real llama.cpp and Ollama servers, named by CLAIRFIN_TEST_*. Any model will do.
+
+Set CLAIRFIN_TEST_LLAMA_URL for a llama-server with a context of 8,192, or CLAIRFIN_TEST_OLLAMA_URL and
+CLAIRFIN_TEST_OLLAMA_MODEL. Ollama's context must be 4,096: one test sends more, and expects the remedy.
+"""
 
 import os
 import re

@@ -1,4 +1,4 @@
-"""The Qdrant server, the model hub and an embeddings endpoint."""
+"""The Qdrant server, the model hub and an embeddings endpoint. Set QDRANT_URL to test a real server."""
 
 import json
 import re
