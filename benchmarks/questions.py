@@ -39,8 +39,8 @@ QUESTIONS = [
 ]
 # The third-party packages that an `ask` with no model imports.
 DEPENDENCIES = (
-    "import langgraph.graph, qdrant_client, onnxruntime, tokenizers, huggingface_hub.file_download, "
-    "Stemmer, filelock, pydantic_settings, typer, rich.progress"
+    "from clairfin.cli.start_up import hasten; hasten();"
+    "import langgraph.graph, onnxruntime, tokenizers, Stemmer, pydantic_settings, typer"
 )
 
 
