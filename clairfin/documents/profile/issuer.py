@@ -45,9 +45,6 @@ _ADDRESSED = re.compile(r"to the (?:members|shareholders|stockholders|unitholder
 _SIGNED = re.compile(r"on behalf of (?:the board (?:of directors )?of )?")
 _COPYRIGHT = re.compile(r"©[ ©]*(?:copyright )?(?:\d{4},? )?")
 _OWNED_BY_INITIALS = re.compile(r"© (?:\d{4},? )?([A-Z]{3,6})(?=,? \d{4}|\.|$)", re.MULTILINE)
-_CALLS_ITSELF = re.compile(
-    r"\((?:the |together[^()]{0,40})?[“\"‘'](?:the )?(?:company|corporation|group|bank|we)\b"
-)
 _WEBSITE = re.compile(r"(?:www\.|@|^)([a-z-]{2,30})\.(?:com?|org|gov|go|int|net|[a-z]{2})\b", re.MULTILINE)
 _SUBJECT = re.compile(r"(?i)\b(?:budget|economic|inflation|financial|statement|minutes|word|sales)\b")
 _SOURCE = re.compile(r"sources?: .*")
@@ -131,7 +128,6 @@ def _places(evidence: Evidence, kind: ReportKind) -> Iterator[tuple[Iterable[str
     )
     yield _in(evidence.running[:RUNNING_TEXTS]), RUNNING_WEIGHT
     yield (*_in(evidence.metadata), *_brands(evidence.metadata, evidence)), METADATA_WEIGHT
-    yield _calling_themselves(evidence), SELF_WEIGHT
     yield _after(_SIGNED, evidence), SELF_WEIGHT
     yield _in(opening), OPENING_WEIGHT
     if kind == "budget":
@@ -149,13 +145,6 @@ def _after(cue: re.Pattern[str], evidence: Evidence) -> Iterator[str]:
         rest = evidence.text[match.end() : match.end() + _NAME_LETTERS].partition("\n")[0]
         rest = re.sub(r"^the ", "", rest, flags=re.IGNORECASE)
         yield from (name for name in organisations(rest) if rest.startswith(name))
-
-
-def _calling_themselves(evidence: Evidence) -> Iterator[str]:
-    """As in: Norland plc (the "Company")."""
-    for match in _CALLS_ITSELF.finditer(_aligned_lower(evidence)):
-        lead = evidence.text[max(0, match.start() - _NAME_LETTERS) : match.start()].rpartition("\n")[2]
-        yield from list(organisations(lead))[-1:]
 
 
 def _aligned_lower(evidence: Evidence) -> str:

@@ -10,7 +10,7 @@ from clairfin.documents.tables.count_rows import MONEY, counting_rows, is_measur
 from clairfin.documents.tables.label_subjects import SILENT, Side, Subject, column_side, row_side, subject_of
 from clairfin.documents.tables.lines import Line
 from clairfin.documents.tables.looks import LARGEST_PER_SHARE, WHOLE_TABLE, Looks
-from clairfin.documents.tables.percent_signs import Fractions, implied_percents, made_a_percentage
+from clairfin.documents.tables.percent_signs import Fractions, implied_percents
 from clairfin.documents.tables.sheet import Entry
 from clairfin.documents.tables.stated_units import (
     IN_WHOLE_UNITS,
@@ -119,7 +119,7 @@ class UnitReader:
             at, formatted = (line.index, entry.first), entry.source.stored is not None
             guessed = (at in self._guessed_rates or (formatted and at in self._percents)) and not entry.said
             if self._fractions.hold(line, entry.first, column_path, guessed=guessed):
-                return (unit if guessed and made_a_percentage(entry, line, column_path) else NO_UNIT), ""
+                return NO_UNIT, ""
         if entry.source.scale and not unit.scale:
             unit = replace(unit, scale=entry.source.scale)
         return unit, amount

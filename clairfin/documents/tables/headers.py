@@ -100,9 +100,6 @@ def _spans(level: Row, below: dict[int, Path], columns: range) -> list[range]:
     printed = [range(entry.first, entry.last + 1) for entry in level]
     if sum(map(len, printed)) >= len(columns):
         return printed
-    cycles = _cycles(below, columns)
-    if len(cycles) == len(level) > 1 and all(below.values()) and _alike(cycles, below):
-        return cycles
     dated = {column: any(map(is_period, below[column])) for column in columns}
     if (
         len(level) == 1
@@ -121,19 +118,6 @@ def _spans(level: Row, below: dict[int, Path], columns: range) -> list[range]:
             border = _border(level[index], level[index + 1], left, right, below)
             reaches[index : index + 2] = range(left.start, border), range(border, right.stop)
     return reaches
-
-
-def _cycles(below: dict[int, Path], columns: range) -> list[range]:
-    """The columns cut wherever the headers below start to repeat."""
-    starts = [columns.start]
-    for column in columns:
-        if any(below[column] == below[earlier] for earlier in range(starts[-1], column)):
-            starts.append(column)
-    return [range(start, stop) for start, stop in zip(starts, [*starts[1:], columns.stop], strict=True)]
-
-
-def _alike(cycles: list[range], below: dict[int, Path]) -> bool:
-    return len({tuple(below[column] for column in cycle) for cycle in cycles}) == 1
 
 
 def _reach(

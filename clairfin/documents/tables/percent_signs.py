@@ -2,19 +2,16 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import replace
 from decimal import Decimal
 from functools import cached_property
 
 from clairfin.documents.tables.lines import Line
-from clairfin.documents.tables.sheet import Entry
 from clairfin.finance.figures import Figure
 
 _LARGEST_IMPLIED = 1000
 _LARGEST_GROWTH = 40
 _SAYS_GROWTH = re.compile(r"(?:growth|change).*\((?:in )?(?:%|per ?cent)[^()]*\)", re.IGNORECASE)
 _KIND_OF_RATE = re.compile(r"margin|growth|yield|inflation|volatility|return|rate|occupancy", re.IGNORECASE)
-_SURELY_A_FRACTION = re.compile(r"gross (?:profit )?margin", re.IGNORECASE)
 _NEVER_UNDER_ONE_PERCENT = re.compile(
     r"^(?:gross (?:profit )?margin|ebitda margin|(?:effective )?tax rate|occupancy(?: rate)?)"
     r"(?:\W|percent|pct)*$",
@@ -46,16 +43,6 @@ class Fractions:
             return False
         by_column = any(map(_KIND_OF_RATE.search, header))
         return 0 < self._largest[column if by_column else _kind(line)] <= 1
-
-
-def made_a_percentage(entry: Entry, line: Line, header: tuple[str, ...]) -> bool:
-    """Turns a gross margin of 0.45 into 45, since no one means 0.45%. Any other fraction stays as printed."""
-    if entry.figure is None or not any(map(_SURELY_A_FRACTION.fullmatch, (line.label, *header))):
-        return False
-    stored = entry.source.stored
-    entry.source = replace(entry.source, stored=stored and stored.scaleb(2))
-    entry.figure = replace(entry.figure, value=entry.figure.value.scaleb(2) + 0)
-    return True
 
 
 def _kind(line: Line) -> str:

@@ -62,6 +62,7 @@ def test_a_column_of_that_name_may_hold_something_else(rows):
         (["Item|2023|2024", "Revenue|1000|1200", "Net margin|0.40|0.45"], ""),
         (["Item|2023|2024", "Revenue growth|0.12|0.45", "Net margin|12.5|13.5"], ""),
         (["Year|Net margin", "2023|12.5%", "2024|0.45"], ""),
+        (["Item|2023|2024", "Gross margin|0.40|0.45"], ""),
         (["Item|2023|2024", "Gross margin (%)|0.40|0.45"], ""),
         (["Year|Revenue|Net margin", "2023|1000|0.40", "2024|1200|0.45"], ""),
         (["Item|2023|2024", "Gross margin|40.5|41.5", "Net margin|0.40|0.45"], "percent"),
@@ -71,11 +72,3 @@ def test_a_column_of_that_name_may_hold_something_else(rows):
 )
 def test_a_rate_that_may_be_a_fraction_is_given_as_printed(rows, scale):
     assert cell(table(*rows, above=IN_MILLIONS), "0.45").unit == Unit(scale)
-
-
-@pytest.mark.parametrize(
-    "rows", [["Item|2023|2024", "Gross margin|0.40|0.45"], ["Year|Gross margin", "2023|0.40", "2024|0.45"]]
-)
-def test_a_gross_margin_under_one_is_a_fraction(rows):
-    found = cell(table(*rows), "0.45")
-    assert (found.value, found.unit) == (45, Unit("percent"))
