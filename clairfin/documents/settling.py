@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from clairfin.documents.model import Cell, Chart, Document, Place, Point, Problem, Series, Table
 from clairfin.documents.tables.decimal_mark import decimal_mark, mark_of_grid
-from clairfin.documents.tables.grid import Grid
 from clairfin.documents.tables.phrases import CHANGE, is_period, is_unit
+from clairfin.documents.tables.raw_grid import Grid
 from clairfin.finance.figures import find_figures, parse_figure, settled_in_prose
 from clairfin.finance.notation import (
     EITHER_WAY,

@@ -4,7 +4,7 @@ import pytest
 
 from clairfin.documents.model import Document, Passage, Place
 from clairfin.documents.profile import profile_of
-from clairfin.documents.profile.evidence import Metadata
+from clairfin.documents.profile.clues import Metadata
 from clairfin.finance.periods import FiscalCalendar, end_date
 from clairfin.finance.spans import span_of
 from tests.support.shelving import table_of

@@ -2,7 +2,7 @@
 
 from clairfin.documents.model import Place
 from clairfin.documents.tables.build import build_table
-from clairfin.documents.tables.grid import Grid, GridCell
+from clairfin.documents.tables.raw_grid import Grid, GridCell
 
 
 def grid(*rows, above=(), below=(), **fields):

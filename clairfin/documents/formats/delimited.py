@@ -17,8 +17,8 @@ from clairfin.documents.formats.sheet_dates import with_plain_dates
 from clairfin.documents.limits import MAX_SHEET_CELLS, too_many_cells
 from clairfin.documents.model import Place
 from clairfin.documents.tables.decimal_mark import decimal_mark, reads_either_way
-from clairfin.documents.tables.grid import EMS_PER_SPACE, GridCell
 from clairfin.documents.tables.phrases import is_period
+from clairfin.documents.tables.raw_grid import EMS_PER_SPACE, GridCell
 from clairfin.errors import DocumentError
 from clairfin.finance.figures import parse_figure
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from clairfin.documents.formats.label_columns import labels_first
-from clairfin.documents.formats.surroundings import lines_above, notes_below, unit_below
+from clairfin.documents.formats.table_surroundings import lines_above, notes_below, unit_below
 from clairfin.documents.formats.tagged_cells import with_tags
 from clairfin.documents.formats.xbrl import Tag
 from clairfin.documents.left_out import LeftOut
@@ -13,9 +13,9 @@ from clairfin.documents.model import Chart, Document, Passage, Place, Problem, P
 from clairfin.documents.profile.fiscal_year import calendar_of
 from clairfin.documents.settling import mark_of_document, with_mark
 from clairfin.documents.tables.build import build_table
-from clairfin.documents.tables.grid import Grid
-from clairfin.documents.tables.marks import SOURCE_LINE, starts_note
+from clairfin.documents.tables.note_marks import SOURCE_LINE, starts_note
 from clairfin.documents.tables.phrases import is_period, is_unit
+from clairfin.documents.tables.raw_grid import Grid
 from clairfin.finance.figures import find_figures
 from clairfin.finance.notation import Notation
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from clairfin.documents.tables.grid import GridCell
 from clairfin.documents.tables.phrases import UNITS_HEAD, is_period, is_serial, is_unit, names_year
+from clairfin.documents.tables.raw_grid import GridCell
 from clairfin.finance.figures import parse_figure
 
 _WORD = re.compile(r"[^\W\d_]{2}")

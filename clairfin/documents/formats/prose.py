@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from clairfin.documents.formats.flow import UNRANKED, Text
-from clairfin.documents.tables.grid import Grid
+from clairfin.documents.tables.raw_grid import Grid
 
 # Private-use characters, which no font draws and so no report holds.
 _PLACEHOLDER = re.compile("\U0010fffd(\\d{1,9})\U0010fffd")

@@ -7,8 +7,8 @@ from itertools import groupby
 from clairfin.documents.formats.flow import Text
 from clairfin.documents.formats.label_columns import labels_first
 from clairfin.documents.model import Place
-from clairfin.documents.tables.grid import Grid, GridCell
 from clairfin.documents.tables.phrases import is_period, is_unit
+from clairfin.documents.tables.raw_grid import Grid, GridCell
 from clairfin.finance.figures import parse_figure
 
 Row = list[GridCell]

@@ -12,8 +12,8 @@ from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 
 from clairfin.documents.formats.regions import is_amount
 from clairfin.documents.model import Problem
-from clairfin.documents.tables.grid import GridCell
 from clairfin.documents.tables.phrases import is_unit, names_year
+from clairfin.documents.tables.raw_grid import GridCell
 from clairfin.finance.periods import MONTH_NAMES
 
 _SERIAL = re.compile(r"(2[5-9]|[3-5]\d),?(\d{3})(?:[.,]\d+)?")

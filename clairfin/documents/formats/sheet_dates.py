@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import groupby
 
-from clairfin.documents.tables.grid import GridCell
+from clairfin.documents.tables.raw_grid import GridCell
 from clairfin.errors import DocumentError
 from clairfin.finance.periods import MONTH_NAMES
 

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 
 from clairfin.documents.formats.footnote_marks import marks_apart
 from clairfin.documents.formats.named_figures import is_amount
-from clairfin.documents.tables.grid import GridCell
+from clairfin.documents.tables.raw_grid import GridCell
 
 _NIL = re.compile(r"[-−–—]?")
 

@@ -10,7 +10,7 @@ from clairfin.documents.formats.decoding import text_of
 from clairfin.documents.formats.flow import Flow
 from clairfin.documents.formats.prose import flow_items, partitioned, placeholder, without_invisibles
 from clairfin.documents.model import Place
-from clairfin.documents.tables.grid import EMS_PER_SPACE, Grid, GridCell
+from clairfin.documents.tables.raw_grid import EMS_PER_SPACE, Grid, GridCell
 from clairfin.finance.figures import parse_figure
 
 _FIELD = re.compile(r"\S+(?: \S+)*")

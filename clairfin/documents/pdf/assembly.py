@@ -25,12 +25,12 @@ from clairfin.documents.pdf.running import drop_running
 from clairfin.documents.pdf.tables.continued import carry_over
 from clairfin.documents.pdf.text_blocks import Block
 from clairfin.documents.profile import profile_of
-from clairfin.documents.profile.evidence import NO_METADATA, Metadata
+from clairfin.documents.profile.clues import NO_METADATA, Metadata
 from clairfin.documents.profile.fiscal_year import calendar_of
 from clairfin.documents.scans.doubts import with_doubts
 from clairfin.documents.settling import mark_of_document, with_mark
 from clairfin.documents.tables.build import build_table
-from clairfin.documents.tables.grid import Grid
+from clairfin.documents.tables.raw_grid import Grid
 from clairfin.finance.figures import find_figures
 from clairfin.finance.notation import DecimalMark, Notation
 from clairfin.finance.periods import FiscalCalendar

@@ -8,7 +8,7 @@ from itertools import pairwise
 from clairfin.documents.model import Chart, Run
 from clairfin.documents.pdf.glyphs import UNMAPPED
 from clairfin.documents.pdf.text_blocks import Block
-from clairfin.documents.tables.grid import Grid
+from clairfin.documents.tables.raw_grid import Grid
 
 _WORD = re.compile(r"[a-z]+(?:-[a-z]+)*")
 _HEAD = re.compile(r"[A-Za-z-]+-$")

@@ -7,7 +7,7 @@ from clairfin.documents.pdf.page_contents import Item, PageContents, item_box
 from clairfin.documents.pdf.tables.continued import runs_on
 from clairfin.documents.pdf.tables.titles_and_notes import is_numbered_title
 from clairfin.documents.pdf.text_blocks import Block
-from clairfin.documents.tables.grid import Grid
+from clairfin.documents.tables.raw_grid import Grid
 
 MAX_GAP = 0.04
 """In fractions of the page."""

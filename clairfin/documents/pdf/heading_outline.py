@@ -9,7 +9,7 @@ from clairfin.documents.model import PassageKind
 from clairfin.documents.pdf.numbered_headings import Member, bare_title, number_of, numbered_headings
 from clairfin.documents.pdf.paragraphs import BULLET, NUMBERING
 from clairfin.documents.pdf.text_blocks import Block
-from clairfin.documents.tables.marks import SOURCE_LINE
+from clairfin.documents.tables.note_marks import SOURCE_LINE
 from clairfin.documents.titles import CONTINUED
 
 LARGER, SMALLER = 1.12, 0.93

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Any
 
-from clairfin.documents.profile.evidence import Metadata
+from clairfin.documents.profile.clues import Metadata
 
 
 def metadata_of(document: Any) -> Metadata:

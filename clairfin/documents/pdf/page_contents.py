@@ -10,7 +10,7 @@ from clairfin.documents.pdf.tables.table_finder import find_tables
 from clairfin.documents.pdf.text_blocks import Block, lay_out
 from clairfin.documents.pdf.tiles import find_tiles
 from clairfin.documents.scans.triage import Scan
-from clairfin.documents.tables.grid import Grid
+from clairfin.documents.tables.raw_grid import Grid
 
 Item = Block | Chart | list[Grid]
 """A list holds the readings of one table."""

@@ -14,7 +14,7 @@ from clairfin.documents.pdf.extract import extract_page
 from clairfin.documents.pdf.metadata import metadata_of
 from clairfin.documents.pdf.page_contents import PageContents, contents_of, item_box, stumble
 from clairfin.documents.pdf.visibility import is_figure
-from clairfin.documents.profile.evidence import Metadata
+from clairfin.documents.profile.clues import Metadata
 from clairfin.documents.scans.triage import scan_kind, unread_pictures
 from clairfin.errors import DocumentError
 

@@ -11,7 +11,7 @@ from clairfin.documents.model import Document
 from clairfin.documents.pdf.assembly import assemble
 from clairfin.documents.pdf.page_contents import PageContents
 from clairfin.documents.pdf.pages import count_pages, read_pages
-from clairfin.documents.profile.evidence import Metadata
+from clairfin.documents.profile.clues import Metadata
 from clairfin.documents.scans.page_reader import PageReader
 from clairfin.documents.scans.recovery import recover
 from clairfin.documents.workers import WorkerLost, in_child, worker_count

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from clairfin.documents.pdf.page_contents import PageContents
 from clairfin.documents.pdf.text_blocks import Block
-from clairfin.documents.tables.marks import SOURCE_LINE
+from clairfin.documents.tables.note_marks import SOURCE_LINE
 
 MIN_REPEATS = 3
 NEARBY_PAGES = 4

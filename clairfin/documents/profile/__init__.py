@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from clairfin.documents.model import Document, Profile, ReportKind
-from clairfin.documents.profile.evidence import NO_METADATA, Evidence, Metadata, evidence_of
+from clairfin.documents.profile.clues import NO_METADATA, Evidence, Metadata, evidence_of
 from clairfin.documents.profile.fiscal_year import settled_calendar, year_end_of
 from clairfin.documents.profile.issuer import issuer_of
 from clairfin.documents.profile.kind import kind_of

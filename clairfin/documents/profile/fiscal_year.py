@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from clairfin.documents.model import ReportKind, Table
+from clairfin.documents.profile.clues import Evidence
 from clairfin.documents.profile.dates import (
     DATE,
     MONTH,
@@ -15,7 +16,6 @@ from clairfin.documents.profile.dates import (
     periods_of,
     printed_date,
 )
-from clairfin.documents.profile.evidence import Evidence
 from clairfin.documents.profile.kind import ACCOUNTS
 from clairfin.documents.profile.names import is_company
 from clairfin.documents.profile.weeks import closings_of

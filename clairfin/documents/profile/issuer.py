@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from math import log2
 
 from clairfin.documents.model import ReportKind
-from clairfin.documents.profile.evidence import COVER_PASSAGES, Evidence
+from clairfin.documents.profile.clues import COVER_PASSAGES, Evidence
 from clairfin.documents.profile.names import (
     FIRST_OF_TWO,
     KIND_OF_REPORT,

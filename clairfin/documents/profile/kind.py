@@ -3,7 +3,7 @@
 import re
 
 from clairfin.documents.model import ReportKind
-from clairfin.documents.profile.evidence import COVER_PASSAGES, Evidence
+from clairfin.documents.profile.clues import COVER_PASSAGES, Evidence
 
 TITLE_WEIGHT, COVER_WEIGHT, RUNNING_WEIGHT, METADATA_WEIGHT, OPENING_WEIGHT, FRONT_WEIGHT = 4, 3, 2, 2, 2, 1
 STATEMENTS_WEIGHT, SLIDES_WEIGHT = 3, 12

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from clairfin.documents.model import ReportKind
+from clairfin.documents.profile.clues import COVER_PASSAGES, Evidence
 from clairfin.documents.profile.dates import ended_dates, periods_of
-from clairfin.documents.profile.evidence import COVER_PASSAGES, Evidence
 from clairfin.documents.profile.kind import ACCOUNTS
 from clairfin.finance.period_parser import PeriodMention, find_periods
 from clairfin.finance.periods import (

@@ -3,8 +3,8 @@
 from collections import Counter
 from datetime import date, timedelta
 
+from clairfin.documents.profile.clues import Evidence
 from clairfin.documents.profile.dates import column_dates, ended_dates
-from clairfin.documents.profile.evidence import Evidence
 from clairfin.finance.periods import month_number
 
 SAME_WEEKDAY_SHARE = 0.75

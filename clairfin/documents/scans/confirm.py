@@ -9,7 +9,7 @@ from typing import NamedTuple
 from clairfin.documents.model import Box, Place, Run, enclosing
 from clairfin.documents.pdf.text_blocks import Block
 from clairfin.documents.scans.page_reader import SeenParagraph, SeenTable
-from clairfin.documents.tables.grid import Grid, GridCell
+from clairfin.documents.tables.raw_grid import Grid, GridCell
 
 UNCONFIRMED = "[illegible]"
 """Stands in prose for a figure that must not be quoted."""

@@ -8,7 +8,7 @@ from statistics import median
 
 from clairfin.documents.model import Box, Cell, Table
 from clairfin.documents.scans.confirm import UNCONFIRMED
-from clairfin.documents.tables.grid import Grid
+from clairfin.documents.tables.raw_grid import Grid
 from clairfin.finance.figures import parse_figure
 from clairfin.finance.period_parser import period_of
 

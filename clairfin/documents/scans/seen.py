@@ -17,7 +17,7 @@ from clairfin.documents.scans.page_reader import (
     SeenTable,
 )
 from clairfin.documents.tables.agreement import AGREEING_SHARE
-from clairfin.documents.tables.grid import Grid
+from clairfin.documents.tables.raw_grid import Grid
 from clairfin.finance.figures import parse_figure
 from clairfin.finance.period_parser import period_of
 from clairfin.finance.units import Unit, find_unit

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 
-from clairfin.documents.tables.lines import Line
+from clairfin.documents.tables.body_lines import Line
 from clairfin.documents.tables.sheet import Entry, is_braced
 from clairfin.finance.units import RATE_SCALES, Unit, find_unit
 

@@ -6,21 +6,21 @@ from dataclasses import dataclass
 
 from clairfin.documents.model import Cell, RowLabel, Table
 from clairfin.documents.tables.agreement import Position, agreeing_pair
+from clairfin.documents.tables.body_lines import Line, lines_of
 from clairfin.documents.tables.brackets import bracket_meaning, mark_asides, mark_braces
 from clairfin.documents.tables.cell_periods import PeriodReader, status_of
 from clairfin.documents.tables.cell_units import UnitReader
 from clairfin.documents.tables.decimal_mark import decimal_mark
-from clairfin.documents.tables.grid import Grid
 from clairfin.documents.tables.headers import Header, read_header
 from clairfin.documents.tables.layout import lay_out, panels_of, values_of
 from clairfin.documents.tables.ledger_signs import sign_by_side
-from clairfin.documents.tables.lines import Line, lines_of
-from clairfin.documents.tables.marks import SOURCE_LINE, notes_by_mark, starts_note
+from clairfin.documents.tables.note_marks import SOURCE_LINE, notes_by_mark, starts_note
 from clairfin.documents.tables.phrases import TOTAL, is_period, is_unit, names_year
+from clairfin.documents.tables.raw_grid import Grid
 from clairfin.documents.tables.row_paths import assign_paths
 from clairfin.documents.tables.sheet import Row, regular_rows, width_of
 from clairfin.documents.tables.stated_units import NO_UNIT, caption_unit
-from clairfin.documents.tables.statements import statement_of
+from clairfin.documents.tables.statement_titles import statement_of
 from clairfin.documents.tables.totals import find_totals
 from clairfin.documents.tables.unit_lines import mark_said_units, said_in_notes
 from clairfin.finance.hedges import hedged_figure

@@ -12,7 +12,7 @@ from itertools import pairwise
 from typing import cast
 
 from clairfin.documents.model import Status
-from clairfin.documents.tables.lines import Line
+from clairfin.documents.tables.body_lines import Line
 from clairfin.documents.tables.phrases import is_period, names_year, status_named
 from clairfin.finance.period_parser import bears_on_a_period, find_periods, period_of
 from clairfin.finance.period_runs import spelt_out, with_years

@@ -6,10 +6,10 @@ from dataclasses import replace
 from decimal import Decimal
 
 from clairfin.documents.model import Amount
+from clairfin.documents.tables.body_lines import Line
 from clairfin.documents.tables.count_rows import MONEY, counting_rows, is_measured
+from clairfin.documents.tables.figure_looks import LARGEST_PER_SHARE, WHOLE_TABLE, Looks
 from clairfin.documents.tables.label_subjects import SILENT, Side, Subject, column_side, row_side, subject_of
-from clairfin.documents.tables.lines import Line
-from clairfin.documents.tables.looks import LARGEST_PER_SHARE, WHOLE_TABLE, Looks
 from clairfin.documents.tables.percent_signs import Fractions, implied_percents
 from clairfin.documents.tables.sheet import Entry
 from clairfin.documents.tables.stated_units import (

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from clairfin.documents.tables.lines import Line
+from clairfin.documents.tables.body_lines import Line
 from clairfin.finance.quantities import decimals_of
 from clairfin.finance.units import RATE_SCALES
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
-from clairfin.documents.tables.grid import Grid
+from clairfin.documents.tables.raw_grid import Grid
 from clairfin.finance.notation import EITHER_WAY, DecimalMark
 
 _SEPARATED = re.compile(r"[^\d.,]{0,6}(\d[\d\s'’]*[.,][\d.,]*\d)[^\d]{0,6}")

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from clairfin.documents.tables.grid import Grid
+from clairfin.documents.tables.raw_grid import Grid
 from clairfin.documents.tables.sheet import Entry, Row
 from clairfin.finance.units import COUNTED_IN_CRORES, find_unit
 

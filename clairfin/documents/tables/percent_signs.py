@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from decimal import Decimal
 from functools import cached_property
 
-from clairfin.documents.tables.lines import Line
+from clairfin.documents.tables.body_lines import Line
 from clairfin.finance.figures import Figure
 
 _LARGEST_IMPLIED = 1000

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 
-from clairfin.documents.tables.lines import INDENT_STEP, Line
+from clairfin.documents.tables.body_lines import INDENT_STEP, Line
 from clairfin.documents.tables.phrases import TOTAL, is_period, is_unit, names_year
 from clairfin.documents.tables.stated_units import label_unit
 

@@ -10,9 +10,9 @@ from typing import Literal, NamedTuple
 
 from clairfin.documents.model import Place, enclosing
 from clairfin.documents.tables.decimal_mark import decimal_mark
-from clairfin.documents.tables.grid import Grid, GridCell
-from clairfin.documents.tables.marks import without_marks
+from clairfin.documents.tables.note_marks import without_marks
 from clairfin.documents.tables.phrases import UNITS_HEAD, is_unit
+from clairfin.documents.tables.raw_grid import Grid, GridCell
 from clairfin.finance.figures import Figure, parse_figure
 from clairfin.finance.quantities import Quantity, leeway
 from clairfin.finance.units import CURRENCY_PATTERN, Unit

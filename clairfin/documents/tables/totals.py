@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from clairfin.documents.tables.lines import INDENT_STEP, Line
+from clairfin.documents.tables.body_lines import INDENT_STEP, Line
 from clairfin.documents.tables.phrases import TOTAL
 from clairfin.finance.period_parser import is_a_date
 from clairfin.finance.units import RATE_SCALES

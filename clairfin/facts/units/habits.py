@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from clairfin.documents.model import Cell, Table
+from clairfin.documents.tables.figure_looks import LARGEST_PER_SHARE
 from clairfin.documents.tables.label_subjects import column_side
-from clairfin.documents.tables.looks import LARGEST_PER_SHARE
 from clairfin.documents.tables.phrases import TOTAL
 from clairfin.documents.tables.stated_units import magnifies
 from clairfin.finance.quantities import decimals_of

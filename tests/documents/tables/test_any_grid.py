@@ -2,7 +2,7 @@ import random
 
 from clairfin.documents.formats.regions import sheet_items
 from clairfin.documents.tables.build import build_table
-from clairfin.documents.tables.grid import Grid
+from clairfin.documents.tables.raw_grid import Grid
 from clairfin.finance.figures import parse_figure
 from tests.support.grids import grid
 

@@ -17,15 +17,15 @@ from clairfin.documents.formats.html.cascade import links_styles
 from clairfin.documents.formats.html.layout_tables import flatten_layout
 from clairfin.documents.formats.html.looks import BLOCKS
 from clairfin.documents.formats.html.shown import Looks, show
-from clairfin.documents.formats.html.tables import grid_of, is_bold
+from clairfin.documents.formats.html.table_grids import grid_of, is_bold
 from clairfin.documents.formats.named_figures import MOST_LINES, is_amount, named_figure
 from clairfin.documents.formats.prose import PAGE_FURNITURE, flow_items, partitioned, placeholder
 from clairfin.documents.formats.regions import sheet_items
 from clairfin.documents.formats.text import paragraphs_of
 from clairfin.documents.formats.xbrl import Tags
 from clairfin.documents.model import Place, Problem
-from clairfin.documents.tables.grid import Grid
 from clairfin.documents.tables.phrases import is_period, is_unit
+from clairfin.documents.tables.raw_grid import Grid
 from clairfin.errors import DocumentError
 
 # unstructured leaves out what these hold, or for `main` all else.

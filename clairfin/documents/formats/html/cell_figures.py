@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 
-from clairfin.documents.tables.grid import GridCell
+from clairfin.documents.tables.raw_grid import GridCell
 from clairfin.finance.figures import parse_figure
 
 _YEAR = re.compile(r"(?:19|20)\d\d")

@@ -2,7 +2,7 @@
 
 from lxml.html import HtmlElement
 
-from clairfin.documents.formats.html.tables import cells_of, rows_of
+from clairfin.documents.formats.html.table_grids import cells_of, rows_of
 from clairfin.documents.formats.prose import LIST_MARK
 from clairfin.finance.figures import parse_figure
 

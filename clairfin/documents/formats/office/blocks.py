@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from clairfin.documents.formats.named_figures import is_amount
-from clairfin.documents.tables.grid import Grid
+from clairfin.documents.tables.raw_grid import Grid
 
 POINTS_PER_EM = 10
 

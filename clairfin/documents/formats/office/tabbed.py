@@ -13,8 +13,8 @@ from clairfin.documents.formats.office.table_cells import indent_of
 from clairfin.documents.formats.prose import LIST_MARK
 from clairfin.documents.left_out import UNPLACED_FIGURES
 from clairfin.documents.model import Place
-from clairfin.documents.tables.grid import Grid, GridCell
 from clairfin.documents.tables.phrases import is_period, is_unit
+from clairfin.documents.tables.raw_grid import Grid, GridCell
 
 # A currency sign that is set apart stays with its figure.
 _FIELD = re.compile(r"(?:[$€£¥₹]\s+(?=[-−(\d]))?\S+(?:[^\S\t]\S+)*")

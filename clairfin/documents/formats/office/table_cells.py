@@ -12,7 +12,7 @@ from clairfin.documents.formats.prose import LIST_MARK
 from clairfin.documents.formats.stacked_cells import is_stack, unstacked
 from clairfin.documents.left_out import CROWDED_FIGURES
 from clairfin.documents.model import Place
-from clairfin.documents.tables.grid import Grid, GridCell
+from clairfin.documents.tables.raw_grid import Grid, GridCell
 
 MAX_SPAN = 1000
 _EMS_PER_SPACE, _SPACES_PER_TAB = 0.25, 4

@@ -17,15 +17,15 @@ from clairfin.documents.formats.office.charts import read_chart
 from clairfin.documents.formats.office.elements import find_all, name_of
 from clairfin.documents.formats.office.package import Part, R, title_of
 from clairfin.documents.formats.prose import PAGE_FURNITURE
-from clairfin.documents.formats.slides.contents import Content, ContentReader
 from clairfin.documents.formats.slides.headline_figures import stray_figures, with_tiles_joined
 from clairfin.documents.formats.slides.order import is_exhibit, panels
+from clairfin.documents.formats.slides.shape_contents import Content, ContentReader
 from clairfin.documents.formats.slides.shapes import TITLES, Slide, role_of
-from clairfin.documents.formats.surroundings import unit_sentences
+from clairfin.documents.formats.table_surroundings import unit_sentences
 from clairfin.documents.left_out import UNNAMED_FIGURES, LeftOut
 from clairfin.documents.model import Chart, Place, Problem
-from clairfin.documents.tables.grid import Grid
 from clairfin.documents.tables.phrases import is_unit
+from clairfin.documents.tables.raw_grid import Grid
 from clairfin.documents.tables.stated_units import NO_UNIT, caption_unit
 from clairfin.finance.figures import find_figures
 

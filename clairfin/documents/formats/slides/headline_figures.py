@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from clairfin.documents.formats.named_figures import is_amount, is_name, named_figure
 from clairfin.documents.formats.office.blocks import Paragraph
-from clairfin.documents.formats.slides.contents import Content
 from clairfin.documents.formats.slides.order import in_column
+from clairfin.documents.formats.slides.shape_contents import Content
 from clairfin.documents.formats.slides.shapes import TITLES
 from clairfin.documents.tables.phrases import is_period
 

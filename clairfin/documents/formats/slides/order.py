@@ -3,7 +3,7 @@
 from itertools import combinations
 
 from clairfin.documents.formats.office.blocks import Table
-from clairfin.documents.formats.slides.contents import Content
+from clairfin.documents.formats.slides.shape_contents import Content
 from clairfin.documents.formats.slides.shapes import TITLES, Area
 
 _SHARED = 0.3

@@ -14,8 +14,8 @@ from clairfin.documents.formats.symbol_fonts import as_drawn
 from clairfin.documents.formats.word import drawings
 from clairfin.documents.formats.word.fields import Field
 from clairfin.documents.formats.word.file import WordFile
+from clairfin.documents.formats.word.shown_cells import table_blocks, with_tables_joined
 from clairfin.documents.formats.word.styles import UNKNOWN, Look, Properties, Setting, shading, stated
-from clairfin.documents.formats.word.tables import table_blocks, with_tables_joined
 from clairfin.documents.formats.word.wordml import OFF, TWIPS, W, children, find, is_on, points, value
 from clairfin.documents.left_out import EMPTY_FIELDS, EQUATIONS, HIDDEN, IMPORTED_PARTS
 

@@ -16,7 +16,7 @@ from clairfin.documents.formats.office.blocks import (
 from clairfin.documents.formats.office.charts import read_chart
 from clairfin.documents.formats.office.tabbed import with_tabbed_tables
 from clairfin.documents.formats.prose import PAGE_FURNITURE
-from clairfin.documents.formats.word.captions import CHART_CAPTION, with_captions_above
+from clairfin.documents.formats.word.caption_order import CHART_CAPTION, with_captions_above
 from clairfin.documents.left_out import REMEDIES
 from clairfin.documents.model import Place
 from clairfin.documents.tables.phrases import is_unit

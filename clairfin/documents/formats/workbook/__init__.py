@@ -10,16 +10,16 @@ from clairfin.documents.formats.office.archive import opened
 from clairfin.documents.formats.regions import sheet_items
 from clairfin.documents.formats.serial_dates import with_serial_dates
 from clairfin.documents.formats.sheet_dates import with_plain_dates
+from clairfin.documents.formats.workbook.across_sheets import in_context
 from clairfin.documents.formats.workbook.book import Book
+from clairfin.documents.formats.workbook.calculator import Calculator
+from clairfin.documents.formats.workbook.cell_styles import Styles
 from clairfin.documents.formats.workbook.cells import SheetReader
-from clairfin.documents.formats.workbook.context import in_context
-from clairfin.documents.formats.workbook.formulas import Calculator
 from clairfin.documents.formats.workbook.margins import name_comments, page_lines, text_boxes
 from clairfin.documents.formats.workbook.sheet_charts import charts_on
-from clairfin.documents.formats.workbook.styles import Styles
 from clairfin.documents.tables.build import ABOUT_ALL_FIGURES
-from clairfin.documents.tables.grid import Grid
 from clairfin.documents.tables.phrases import is_unit
+from clairfin.documents.tables.raw_grid import Grid
 from clairfin.documents.tables.stated_units import caption_unit, magnifies
 from clairfin.finance.figures import find_figures
 from clairfin.finance.quantities import unit_name

@@ -13,14 +13,14 @@ from clairfin.documents.formats.office.legibility import WHITE, blends
 from clairfin.documents.formats.office.number_formats import Display, display
 from clairfin.documents.formats.regions import is_amount
 from clairfin.documents.formats.workbook.book import Area, Book, Error, Run, Sheet, Stored, Value, area_of
+from clairfin.documents.formats.workbook.calculator import Calculator, Unworkable
+from clairfin.documents.formats.workbook.cell_styles import Look, Styles
 from clairfin.documents.formats.workbook.conditions import Conditions
-from clairfin.documents.formats.workbook.formulas import Calculator, Unworkable
-from clairfin.documents.formats.workbook.layout import Layout
-from clairfin.documents.formats.workbook.styles import Look, Styles
+from clairfin.documents.formats.workbook.sheet_layout import Layout
 from clairfin.documents.left_out import DOUBTFUL_FORMAT, ERROR_VALUES, FADED, STRUCK, TINY, UNCALCULATED
 from clairfin.documents.model import Place
-from clairfin.documents.tables.grid import EMS_PER_SPACE, GridCell
 from clairfin.documents.tables.phrases import names_year
+from clairfin.documents.tables.raw_grid import EMS_PER_SPACE, GridCell
 
 _UNKNOWN = "…"
 """Stands for the figures of a row that has lost them all, whose label would else head the rows below."""

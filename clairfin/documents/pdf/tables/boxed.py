@@ -16,7 +16,7 @@ from clairfin.documents.pdf.tables.lookalikes import PAGE_HEADER
 from clairfin.documents.pdf.tables.phrase_lines import Line, lines_of, numbers_columns
 from clairfin.documents.pdf.tables.rules import Ruling
 from clairfin.documents.pdf.tables.wrapped_rows import join_rows
-from clairfin.documents.tables.grid import Grid
+from clairfin.documents.tables.raw_grid import Grid
 
 MAX_SPILL_GAP = 2.5
 """In ems. Figures this close outside a lattice show that it is only a part of its table."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from clairfin.documents.pdf.tables.grid_cells import header_of, width_of
 from clairfin.documents.pdf.tables.titles_and_notes import is_numbered_title, stranded_title
-from clairfin.documents.tables.grid import Grid, GridCell
+from clairfin.documents.tables.raw_grid import Grid, GridCell
 from clairfin.documents.titles import CONTINUED
 from clairfin.finance.units import find_unit
 

@@ -11,7 +11,7 @@ from clairfin.documents.pdf.tables.column_edges import Column, columns_under, is
 from clairfin.documents.pdf.tables.header_spans import Head
 from clairfin.documents.pdf.tables.phrase_lines import Line
 from clairfin.documents.pdf.tables.tall_cells import TallCell
-from clairfin.documents.tables.grid import Grid, GridCell
+from clairfin.documents.tables.raw_grid import Grid, GridCell
 
 MIN_WRAPPED_LENGTH = 6
 _HYPHENATED = re.compile(r"\w-$")

@@ -14,7 +14,7 @@ from clairfin.documents.pdf.tables.grid_cells import body_cells, header_cells, o
 from clairfin.documents.pdf.tables.header_spans import Spanner
 from clairfin.documents.pdf.tables.phrase_lines import Line
 from clairfin.documents.pdf.tables.rules import Ruling
-from clairfin.documents.tables.grid import Grid, GridCell
+from clairfin.documents.tables.raw_grid import Grid, GridCell
 
 DOUBTFUL_SHARE = 0.15
 """A table is in doubt when more than this share of its rows have a figure that fits no column of its own."""

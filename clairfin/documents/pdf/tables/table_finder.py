@@ -15,7 +15,7 @@ from clairfin.documents.pdf.tables.rereading import readings_of
 from clairfin.documents.pdf.tables.rules import Ruling
 from clairfin.documents.pdf.tables.strays import with_strays_attached, without_misread_signs
 from clairfin.documents.pdf.tables.titles_and_notes import notes_below, titles_above
-from clairfin.documents.tables.grid import Grid
+from clairfin.documents.tables.raw_grid import Grid
 
 MAX_STACKED_GAP = 5.0
 """In ems. Parts of one exhibit are no further apart than this."""

@@ -5,9 +5,9 @@ from itertools import takewhile
 
 from clairfin.documents.model import Passage
 from clairfin.documents.sentences import sentence_spans
-from clairfin.documents.tables.grid import Grid
-from clairfin.documents.tables.marks import SOURCE_LINE, notes_by_mark, starts_note, without_marks
+from clairfin.documents.tables.note_marks import SOURCE_LINE, notes_by_mark, starts_note, without_marks
 from clairfin.documents.tables.phrases import is_period, is_unit
+from clairfin.documents.tables.raw_grid import Grid
 from clairfin.documents.tables.stated_units import caption_unit, magnifies
 
 _MAX_TITLE_LINES = 4

@@ -13,7 +13,7 @@ from clairfin.documents.formats.html.shown import Looks
 from clairfin.documents.formats.stacked_cells import unstacked
 from clairfin.documents.left_out import STRUCK, LeftOut
 from clairfin.documents.model import Place
-from clairfin.documents.tables.grid import Grid, GridCell
+from clairfin.documents.tables.raw_grid import Grid, GridCell
 
 _MAX_SPAN = 1000
 """Browsers stop there too."""

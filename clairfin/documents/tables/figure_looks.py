@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 from decimal import Decimal
 
-from clairfin.documents.tables.lines import Line
+from clairfin.documents.tables.body_lines import Line
 from clairfin.finance.figures import Figure
 from clairfin.finance.quantities import decimals_of
 from clairfin.finance.units import RATE_SCALES

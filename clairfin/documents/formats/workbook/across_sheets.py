@@ -7,8 +7,8 @@ from itertools import groupby
 from clairfin.documents.formats.flow import Text
 from clairfin.documents.formats.regions import is_amount
 from clairfin.documents.model import Chart
-from clairfin.documents.tables.grid import Grid
 from clairfin.documents.tables.phrases import UNITS_HEAD, is_unit, status_named
+from clairfin.documents.tables.raw_grid import Grid
 from clairfin.documents.tables.stated_units import caption_unit, first_stated, magnifies
 from clairfin.finance.quantities import unit_name
 
