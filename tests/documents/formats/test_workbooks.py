@@ -13,7 +13,7 @@ from PIL import Image
 import clairfin
 from clairfin.documents.formats import read_flowing
 from clairfin.documents.formats.workbook import book as stored_book
-from clairfin.documents.formats.workbook import calculator
+from clairfin.documents.formats.workbook import recalculation
 from clairfin.errors import DocumentError
 from clairfin.finance.units import Unit
 from tests.support.grids import cell
@@ -229,7 +229,7 @@ def test_a_saved_result_stands_unless_the_file_asks_to_be_calculated(read):
 
 
 def test_work_on_formulas_has_a_limit(read, monkeypatch):
-    monkeypatch.setattr(calculator, "MOST_STEPS", 3)
+    monkeypatch.setattr(recalculation, "MOST_STEPS", 3)
     assert values(read(lambda s, f: s.write_row("B4", ["=SUM(B2:B3)", "=SUM(C2:C3)"])))[4:] == [123]
 
 

@@ -12,10 +12,10 @@ from clairfin.documents.formats.serial_dates import with_serial_dates
 from clairfin.documents.formats.sheet_dates import with_plain_dates
 from clairfin.documents.formats.workbook.across_sheets import in_context
 from clairfin.documents.formats.workbook.book import Book
-from clairfin.documents.formats.workbook.calculator import Calculator
-from clairfin.documents.formats.workbook.cell_styles import Styles
+from clairfin.documents.formats.workbook.cell_looks import Styles
 from clairfin.documents.formats.workbook.cells import SheetReader
 from clairfin.documents.formats.workbook.margins import name_comments, page_lines, text_boxes
+from clairfin.documents.formats.workbook.recalculation import Calculator
 from clairfin.documents.formats.workbook.sheet_charts import charts_on
 from clairfin.documents.tables.build import ABOUT_ALL_FIGURES
 from clairfin.documents.tables.phrases import is_unit

@@ -13,9 +13,9 @@ from clairfin.documents.formats.office.legibility import WHITE, blends
 from clairfin.documents.formats.office.number_formats import Display, display
 from clairfin.documents.formats.regions import is_amount
 from clairfin.documents.formats.workbook.book import Area, Book, Error, Run, Sheet, Stored, Value, area_of
-from clairfin.documents.formats.workbook.calculator import Calculator, Unworkable
-from clairfin.documents.formats.workbook.cell_styles import Look, Styles
+from clairfin.documents.formats.workbook.cell_looks import Look, Styles
 from clairfin.documents.formats.workbook.conditions import Conditions
+from clairfin.documents.formats.workbook.recalculation import Calculator, Unworkable
 from clairfin.documents.formats.workbook.sheet_layout import Layout
 from clairfin.documents.left_out import DOUBTFUL_FORMAT, ERROR_VALUES, FADED, STRUCK, TINY, UNCALCULATED
 from clairfin.documents.model import Place

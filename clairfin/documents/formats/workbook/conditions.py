@@ -7,8 +7,8 @@ from openpyxl.utils import get_column_letter
 
 from clairfin.documents.formats.office.elements import Element, is_true
 from clairfin.documents.formats.workbook.book import Area, Formula, Sheet, area_of
-from clairfin.documents.formats.workbook.calculator import Calculator, Unworkable
-from clairfin.documents.formats.workbook.cell_styles import Look, Styles
+from clairfin.documents.formats.workbook.cell_looks import Look, Styles
+from clairfin.documents.formats.workbook.recalculation import Calculator, Unworkable
 
 _TESTS = {
     "equal": "{0}=({1})",
