@@ -118,7 +118,7 @@ def _suited(entry: Entry, accounts: Accounts) -> str:
 def _doubts(accounts: Accounts) -> Iterator[Gap]:
     for check in accounts.checks:
         if not check.holds and check.period_end == accounts.period_end:
-            yield Gap(line=f"That {check.name}", reason="The check fails: see clairfin statements.")
+            yield Gap(line=f"That {check.name}", reason="The check fails. Spread the statements to see it.")
     if any(each.scope == "parent" for each in accounts.reported):
         yield Gap(line="The group's figures", reason="A statement that was used is the parent's alone.")
 

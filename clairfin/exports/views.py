@@ -17,13 +17,16 @@ _EXTREME = re.compile(r"(?:max|min)\(\w+\)")
 _MAX_RISK = re.compile(r" Raise max_risk[^.]*\.")
 _PYTHON_ERROR = re.compile(r" \((?:[A-Z]\w*)?(?:Error|Exception|Timeout)(?:\(.*\))?\)(?=\. )")
 _SERVER_REMEDY = re.compile(
-    r"(?<=[.:] )(?:Set|Raise|Install|Give|Check|Wait)\b[^.]*(?:CLAIRFIN_|clairfin\[)[^.]*\."
+    r"(?<=[.:] )(?:Set|Raise|Install|Give|Check|Wait|Name|Upgrade)\b"
+    r"[^.]*(?:CLAIRFIN_|clairfin\[| --library)[^.]*\."
 )
+_PROFILE_COMMAND = re.compile(r"(?: with)?: clairfin profile [A-Z]+ --issuer(?: NAME)?$")
 
 
 def for_the_page(reason: str) -> str:
     """The page has no settings, so a remedy that needs one says whose it is."""
     reason = _PYTHON_ERROR.sub("", _MAX_RISK.sub("", reason))
+    reason = _PROFILE_COMMAND.sub(": click the line under its report in the list.", reason)
     return _SERVER_REMEDY.sub(lambda remedy: f"For whoever runs this server: {remedy[0]}", reason)
 
 

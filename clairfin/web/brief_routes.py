@@ -10,6 +10,7 @@ from clairfin.api.briefs import write_brief
 from clairfin.errors import InputError
 from clairfin.exports.brief.captions import Captions
 from clairfin.exports.brief.contents import KeyFigure, Observation, Section, Trend
+from clairfin.exports.views import for_the_page
 from clairfin.finance.quantities import format_quantity
 from clairfin.state.record import Json
 from clairfin.web.job_views import listed, named
@@ -58,7 +59,10 @@ def write(run: Run, workspace: Workspace) -> None:
         run.keep(kind, brief.content(f".{kind}"))
     captions = Captions(brief)
     sections = [_section(each, captions) for each in brief.sections]
-    run.keep(RESULT, Result(brief.to_json() | {"sections": sections, "byline": captions.byline}))
+    result = brief.to_json() | {"sections": sections, "byline": captions.byline}
+    for gap in result["not_established"]:
+        gap["reason"] = for_the_page(gap["reason"])
+    run.keep(RESULT, Result(result))
 
 
 def _section(section: Section, captions: Captions) -> Json:

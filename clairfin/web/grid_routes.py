@@ -16,7 +16,7 @@ from clairfin.errors import InputError, UnknownDocumentError
 from clairfin.exports.grid_contents import GridCell
 from clairfin.exports.grid_csv import grid_csv
 from clairfin.exports.grid_xlsx import grid_xlsx
-from clairfin.exports.views import answer_view
+from clairfin.exports.views import answer_view, for_the_page
 from clairfin.library import Entry
 from clairfin.library.freshness import every_report
 from clairfin.state.record import Json
@@ -164,7 +164,7 @@ def _cell(cell: GridCell) -> Json:
     return {
         "text": cell.text,
         "period_end": cell.period_end and cell.period_end.isoformat(),
-        "note": cell.note,
+        "note": for_the_page(cell.note),
         "risk": cell.risk,
         "signal": cell.signal and cell.signal._asdict(),
         "review": cell.review,

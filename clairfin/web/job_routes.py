@@ -98,22 +98,20 @@ def resume(id: Key, workspace: Opened) -> Json:
     job = workspace.jobs.get(id)
     if job.state in ("done", "unsent") or job.kind not in WORK:
         raise InputError("There is nothing to carry on with. Reload the page.")
-    return listed(workspace.start(job, WORK[job.kind]))
+    return listed(workspace.carry_on(job, WORK[job.kind]))
 
 
 @router.post("/jobs/{id}/again")
 def again(id: Key, workspace: Opened) -> Json:
     """A new job with the same inputs, on the reports as they are now. The earlier one stays."""
-    job, folders = workspace.jobs.get(id), workspace.jobs.folders
+    job = workspace.jobs.get(id)
     if job.kind in PASSING or job.kind not in WORK:
         raise InputError("That cannot be run again. Start it afresh.")
     now = workspace.entries([each.id for each in successors(job.reports, workspace.engine.library)])
     if len(now) < (len(job.reports) if job.kind == "changes" else bool(job.reports)):
         raise InputError("A report that it needs is no longer in the library. Add it, or choose others.")
     fresh = job.but(id=new_key(), reports=sources_of(now))
-    if (given := folders.read(id, GIVEN)) is not None:
-        folders.write(fresh.id, GIVEN, given)
-    return listed(workspace.start(fresh, WORK[job.kind]))
+    return listed(workspace.start(fresh, WORK[job.kind], workspace.jobs.folders.read(id, GIVEN)))
 
 
 @router.get("/jobs/{id}/files/{kind}")

@@ -15,6 +15,7 @@ from clairfin.background import in_background
 from clairfin.errors import ClairfinError, InputError
 from clairfin.exports.views import for_the_page
 from clairfin.library import Entry
+from clairfin.library.disk import disk_errors
 from clairfin.state.answer import Source
 from clairfin.state.record import Json, Record
 from clairfin.web.folders import Folders, UnreadableError, new_key
@@ -26,10 +27,13 @@ State = Literal["unsent", "running", "done", "stopped", "failed", "interrupted"]
 AT_ONCE: dict[Kind, int] = {"ask": 8, "upload": 1}
 """Each kind has its own queue. Uploads go singly, so that each sees what the last one replaced."""
 OTHERS_AT_ONCE = 2
+MOST_UNFINISHED = 500
+"""Each holds a thread and an open file while it waits."""
 PASSING: tuple[Kind, ...] = ("ask", "upload")
 """Once done, these live on as an answer in a conversation, or as a report."""
 JOB, RESULT, GIVEN, LOCK = "job.json", "result.json", "given", "lock"
 LOCK_SECONDS = 0.5
+GONE = "That work is no longer kept. Start it again."
 LOG = logging.getLogger(__name__)
 
 T = TypeVar("T")
@@ -112,15 +116,24 @@ class Jobs:
         }
         self._guard = threading.RLock()
 
-    def start(self, job: Job, work: Callable[[Run], None]) -> Job:
-        """Also carries on with one that did not finish. `work` skips the parts that it finds kept."""
+    def start(
+        self, job: Job, work: Callable[[Run], None], given: bytes | None = None, *, is_new: bool = True
+    ) -> Job:
+        """`given` is its file. In carrying on with an earlier job, `work` skips the parts that are kept."""
         run = Run(job.but(state="running", error=None, progress={}), self.folders)
         with self._guard:
+            if not is_new and self._read(job.id) is None:
+                raise InputError(GONE)
+            if len(self._runs) >= MOST_UNFINISHED:
+                raise InputError("The server has too much work waiting. Try again when some has finished.")
             if job.id in self._runs or not self._lock(job.id, run.held, LOCK_SECONDS):
                 raise InputError("It is running already. Reload the page to follow it.")
             self.folders.save(job.id, JOB, run.job)
             self._runs[job.id] = run
         started = run.job
+        if given is not None:  # After the job, so that no file is ever kept that the lists do not show.
+            with suppress(Ended):
+                run.keep(GIVEN, given)
         threading.Thread(target=self._work, args=(run, work), name="clairfin-job", daemon=True).start()
         return started
 
@@ -137,7 +150,7 @@ class Jobs:
     def get(self, id: str) -> Job:
         if job := self.find(id):
             return job
-        raise InputError("That work is no longer kept. Start it again.")
+        raise InputError(GONE)
 
     def listed(self) -> list[Job]:
         """Oldest first."""
@@ -162,6 +175,14 @@ class Jobs:
     def interrupt(self) -> None:
         for run in list(self._runs.values()):
             self._end(run, "interrupted")
+
+    @contextmanager
+    def alone(self, kind: Kind) -> Iterator[None]:
+        """Waits until no other server on the library is at work of this kind."""
+        with ExitStack() as held:
+            with disk_errors(self.folders.root.parent):
+                held.enter_context(FileLock(self.folders.root / f"{kind}.{LOCK}"))
+            yield
 
     def _work(self, run: Run, work: Callable[[Run], None]) -> None:
         try:

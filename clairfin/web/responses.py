@@ -10,6 +10,7 @@ from fastapi.responses import JSONResponse, StreamingResponse
 from starlette.exceptions import HTTPException
 
 from clairfin.errors import ClairfinError, InputError, UnknownDocumentError
+from clairfin.exports.views import for_the_page
 from clairfin.state.record import Json
 
 STREAM = "application/x-ndjson"
@@ -32,7 +33,7 @@ def failure(_: Request, error: Exception) -> Response:
     if not isinstance(error, ClairfinError):
         return JSONResponse({"error": UNEXPECTED}, 500)
     status = 404 if isinstance(error, UnknownDocumentError) else 400 if isinstance(error, InputError) else 503
-    return JSONResponse({"error": str(error)}, status)
+    return JSONResponse({"error": for_the_page(str(error))}, status)
 
 
 async def reply(request: Request, work: Work) -> Response:

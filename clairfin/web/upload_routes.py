@@ -38,14 +38,13 @@ async def send(id: Key, request: Request, workspace: Opened) -> Json:
     if job.state != "unsent":
         raise InputError(f"{job.title} was sent already. Add it again to send another.")
     received = await receive(request, job.title)
-    await received.read(lambda path, _: workspace.jobs.folders.write(id, GIVEN, path.read_bytes()))
-    return listed(await asyncio.to_thread(workspace.start, job, add))
+    return listed(await received.read(lambda path, _: workspace.carry_on(job, add, path.read_bytes())))
 
 
 @router.post("/{id}/replace")
 def replace(id: Key, replaces: Annotated[str, Body(embed=True)], workspace: Opened) -> Json:
     """`replaces` is the id of the version that the user agreed to lose."""
-    return listed(workspace.start(_upload(id, workspace).but(inputs={"replaces": replaces}), add))
+    return listed(workspace.carry_on(_upload(id, workspace).but(inputs={"replaces": replaces}), add))
 
 
 def _upload(id: str, workspace: Workspace) -> Job:
@@ -56,7 +55,11 @@ def _upload(id: str, workspace: Workspace) -> Job:
 
 def add(run: Run, workspace: Workspace) -> None:
     name, library = run.job.title, workspace.engine.library
-    with as_a_file(name, workspace.jobs.folders.read(run.job.id, GIVEN)) as path:
+    with (
+        as_a_file(name, workspace.jobs.folders.read(run.job.id, GIVEN)) as path,
+        workspace.jobs.alone("upload"),
+    ):
+        run.report(doing="Opening")  # It may have been stopped while it waited.
         held = library.listing().sources.get(upload_identity(name))
         if held and held.id != run.job.inputs.get("replaces") and held.sha256 != sha256_of(path):
             run.report(rival=held.id)

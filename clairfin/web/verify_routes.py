@@ -6,6 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request
 
 from clairfin.api.verify import Ruled, check_draft
+from clairfin.exports.views import for_the_page
 from clairfin.state.record import Json
 from clairfin.web.job_views import listed, with_citations
 from clairfin.web.jobs import GIVEN, Job, Run, sources_of
@@ -34,8 +35,7 @@ async def start(
     title = f"Check of “{clipped}”" if pasted else f"Check of {draft.name}"
     inputs = {"name": draft.name, "pasted": pasted}
     job = Job(kind="verify", title=title, inputs=inputs, reports=sources_of(entries))
-    await asyncio.to_thread(workspace.jobs.folders.write, job.id, GIVEN, content)
-    return listed(await asyncio.to_thread(workspace.start, job, check))
+    return listed(await asyncio.to_thread(workspace.start, job, check, content))
 
 
 def check(run: Run, workspace: Workspace) -> None:
@@ -63,11 +63,16 @@ def _ruled(job: Job, workspace: Workspace) -> list[Ruled]:
     return [ruled for name in names if (ruled := folders.load(job.id, name, Ruled))]
 
 
+def _statement(ruled: Ruled) -> Json:
+    result: Json = with_citations(ruled.result.to_json())
+    return result | {"at": ruled.at, "note": for_the_page(result["note"] or "")}
+
+
 def shown(job: Job, workspace: Workspace) -> Json:
     ruled = _ruled(job, workspace)
     given = workspace.jobs.folders.read(job.id, GIVEN) if job.inputs["pasted"] else None
     return {
-        "statements": [with_citations(each.result.to_json()) | {"at": each.at} for each in ruled],
+        "statements": list(map(_statement, ruled)),
         "sources": list({source.id: source.to_json() for each in ruled for source in each.sources}.values()),
         "text": given and given.decode(errors="replace"),
     }

@@ -71,8 +71,12 @@ class Workspace:
         if "jobs" in vars(self):
             self.jobs.interrupt()
 
-    def start(self, job: Job, work: "Work") -> Job:
-        return self.jobs.start(job, lambda run: work(run, self))
+    def start(self, job: Job, work: "Work", given: bytes | None = None) -> Job:
+        return self.jobs.start(job, lambda run: work(run, self), given)
+
+    def carry_on(self, job: Job, work: "Work", given: bytes | None = None) -> Job:
+        """One that was deleted meanwhile stays deleted."""
+        return self.jobs.start(job, lambda run: work(run, self), given, is_new=False)
 
     def reports_of(self, job: Job) -> list[Entry]:
         """The very versions that it began with, so that no result mixes two."""

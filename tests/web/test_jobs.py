@@ -1,12 +1,18 @@
 """Jobs and conversations as they are kept, without the page."""
 
+import errno
 import json
+import time
 
 import pytest
 
 from clairfin.documents.pdf.page_contents import stumble
 from clairfin.exports.views import for_the_page
+from clairfin.library import Library
+from clairfin.library.disk import disk_errors
+from clairfin.web import jobs, upload_routes
 from clairfin.web.folders import new_key
+from tests.support.accounts import annual_report
 from tests.support.shelving import make_read_only
 from tests.support.workbench import ask, finished, settled
 
@@ -120,6 +126,71 @@ def test_an_upload_replaces_only_the_version_that_was_agreed_to(connect):
     assert replacing(second) is None
     assert client.get("uploads").json() == []
     assert client.get("documents").json()["documents"][0]["id"] not in (first, second)
+
+
+def test_of_two_servers_that_take_one_name_together_the_later_asks(connect, hold, monkeypatch):
+    def send(client, text):
+        job = client.post("uploads?name=a.txt").json()["id"]
+        return client.post(f"uploads/{job}/file", content=text)
+
+    def alone(self, kind):
+        hold.note("waiting")
+        return waiting(self, kind)
+
+    def until_begun(count):
+        while len(hold.begun) < count:
+            time.sleep(0.01)
+
+    hold.words, one, other, waiting = "a.txt", connect(), connect(), jobs.Jobs.alone
+    first = send(one, b"Revenue was 1.")
+    until_begun(1)
+    monkeypatch.setattr(jobs.Jobs, "alone", alone)
+    second = send(other, b"Revenue was 2.")
+    until_begun(2)
+    hold.words = None
+    finished(one, first)
+    assert "One of this name was uploaded" in finished(other, second)["error"]
+
+
+def test_an_upload_that_is_cancelled_as_it_arrives_leaves_nothing(connect, library, monkeypatch):
+    async def cancelled_meanwhile(request, name):
+        request.app.state.workspace.jobs.forget(job)
+        return await receive(request, name)
+
+    client, receive = connect(), upload_routes.receive
+    monkeypatch.setattr(upload_routes, "receive", cancelled_meanwhile)
+    job = client.post("uploads?name=a.txt").json()["id"]
+    assert "no longer kept" in client.post(f"uploads/{job}/file", content=b"Revenue was 1.").json()["error"]
+    assert list((library / "jobs").iterdir()) == []
+
+
+def test_work_past_the_limit_is_refused_and_no_draft_is_left_behind(connect, library, hold, monkeypatch):
+    monkeypatch.setattr(jobs, "MOST_UNFINISHED", 1)
+    hold.words, client, draft = "11.6", connect(), b"Total exports were USD 11.6 billion in FY25."
+    running = client.post("verify?name=a.md", content=draft).json()["id"]
+    assert "too much work" in client.post("verify?name=b.md", content=draft).json()["error"]
+    client.delete(f"jobs/{running}")
+    assert list((library / "jobs").iterdir()) == []
+
+
+@pytest.mark.parametrize("kind", ["statements", "brief"])
+def test_reports_of_two_issuers_are_corrected_in_the_page_and_not_by_a_command(connect, tmp_path, kind):
+    client, names = connect(), ["a.md", "b.md"]
+    for name, issuer in zip(names, ("Alder", "Birch"), strict=True):
+        report = annual_report(tmp_path, 2024, 1200 + ord(name[0]), 1100)
+        id = client.post(f"documents?name={name}", content=report.read_bytes()).json()["id"]
+        client.post(f"documents/{id}/profile", json={"issuer": issuer})
+    error = finished(client, client.post(kind, json={"documents": names}))["error"]
+    assert error.endswith(": click the line under its report in the list.")
+
+
+def test_a_remedy_on_the_command_line_is_said_to_be_the_servers(connect, library, monkeypatch):
+    def remove(*_):
+        with disk_errors(library):
+            raise OSError(errno.EIO, "Input/output error")
+
+    monkeypatch.setattr(Library, "remove", remove)
+    assert "For whoever runs this server: Check the folder" in connect().delete("documents/a").json()["error"]
 
 
 @pytest.mark.parametrize(

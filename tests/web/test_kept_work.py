@@ -240,6 +240,41 @@ def test_a_token_may_have_any_letters(bench, page, monkeypatch):
     expect(page.get_by_role("checkbox")).to_have_count(1)
 
 
+def test_the_focus_stays_in_sight_when_what_had_it_goes(bench, page):
+    focused = page.locator(":focus-visible")
+    bench.open(fragment="#statements")
+    bench.press("Spread")
+    bench.press("Dismiss")
+    expect(focused).to_have_text("Spread")
+    page.get_by_role("checkbox").focus()
+    upload(page, "acme.csv", 455)
+    expect(page.get_by_role("checkbox", name="acme.csv")).to_be_checked()
+    expect(focused).to_have_accessible_name("sample-report.pdf")
+    bench.press("Untick")
+    expect(focused).to_contain_text("Tick one report")
+
+    bench.press("Search")
+    page.keyboard.type("exports\n")
+    bench.press("Show more")
+    expect(page.locator("#results .source").nth(20)).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator("#viewer:focus")).to_have_css("outline-style", "solid")
+
+
+def test_a_conversation_that_is_slow_to_open_does_not_displace_a_later_choice(bench, page, first_release):
+    bench.open()
+    with page.expect_response(f"**/conversations/{first_release}") as slow:
+        held = []
+        page.route("**/conversations/*", lambda route: held.append(route))
+        bench.press(EXPORTS)
+        bench.press("New conversation")
+        expect(page.locator("#question")).to_be_focused()
+        held[0].continue_()
+    slow.value.finished()
+    expect(ask(page, EXPORTS).locator(".short")).to_be_visible()
+    expect(page.locator(".short")).to_have_count(1)
+
+
 @pytest.fixture
 def two_years(bench, page, tmp_path):
     """The later restates the earlier's revenue, and has a new paragraph. Both are ticked."""

@@ -11,6 +11,7 @@ import { closeViewer } from "./viewer.js";
 
 const LONGEST_HEADLINE = 60;
 const pathOf = (turn) => `conversations/${turn.conversation}/${turn.id}`;
+let latest = 0;
 const isBusy = () => byId("exchanges").querySelector("[aria-busy]");
 
 export function startAsking() {
@@ -38,7 +39,9 @@ export function startAsking() {
 
 /** Shows a conversation, or with none starts a new one. */
 async function open(id) {
+  const own = ++latest;
   const turns = id ? await call(`conversations/${id}`) : [];
+  if (own !== latest) return [];
   const articles = turns.map(() => el("article"));
   fill(byId("exchanges"), articles);
   turns.forEach((turn, at) => show(articles[at], turn));

@@ -18,7 +18,20 @@ export function el(spec, ...children) {
   return element;
 }
 
-export const fill = (element, ...children) => element.replaceChildren(...present(children));
+export const fill = (place, ...children) => keepingFocus(place, () => place.replaceChildren(...present(children)));
+
+/** If `change` removes what has the focus, that goes to its like, by `data-key`, or else to the place itself. */
+function keepingFocus(place, change) {
+  const held = place.contains(document.activeElement) && document.activeElement;
+  change();
+  if (!held || held === document.activeElement) return;
+  const like = held.dataset.key && place.querySelector(`[data-key="${CSS.escape(held.dataset.key)}"]`);
+  if (!like) place.tabIndex = -1;
+  (like || place).focus({ preventScroll: true });
+}
+
+/** Where the focus goes when it has nowhere nearer. */
+export const focusTask = (options) => document.querySelector(".task:not([hidden]) form :is(textarea, input[type=search], select, .primary)").focus(options);
 
 export const joined = (...parts) => present(parts).join(" · ");
 
@@ -30,12 +43,7 @@ export const problem = (error) => el("p.error", { role: "alert" }, error.message
  * As `fill`, for what is drawn again and again. An element stays if its like is in the same place, so that it keeps its
  * focus, and a click on it is not lost. It keeps its handlers too: `data-key` tells apart those that act differently.
  */
-export function refill(place, ...children) {
-  const fresh = el("div", ...children);
-  const key = place.contains(document.activeElement) && document.activeElement.dataset.key;
-  merge(place, fresh);
-  if (key) place.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
-}
+export const refill = (place, ...children) => keepingFocus(place, () => merge(place, el("div", ...children)));
 
 function merge(place, fresh) {
   const wanted = [...fresh.childNodes];
@@ -61,10 +69,14 @@ export function chips(label, options, pressed, choose) {
 export function noticed(action) {
   return async (...given) => {
     const notice = byId("notice");
+    const onclick = () => {
+      focusTask();
+      fill(notice);
+    };
     try {
       await action(...given);
     } catch (error) {
-      fill(notice, el("p", error.message), el("button.plain", { onclick: () => fill(notice) }, "Dismiss"));
+      fill(notice, el("p", error.message), el("button.plain", { onclick }, "Dismiss"));
     }
   };
 }

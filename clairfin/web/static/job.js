@@ -23,7 +23,7 @@ export function jobTask(task, { view, restore = () => {}, noun }) {
     closeViewer();
     noteOpen(task, id);
     if (!id) return fill(place);
-    const [head, body] = [el("header.job", { tabindex: -1 }), el("div.result")];
+    const [head, body] = [el("header.job"), el("div.result")];
     fill(place, head, body);
     let [draw, was, asks] = [null, null, 0];
     const show = (job) => {
@@ -31,9 +31,7 @@ export function jobTask(task, { view, restore = () => {}, noun }) {
         tickOnly(job.inputs.everywhere ? [] : job.reports_now);
         restore(job);
       }
-      const held = head.contains(document.activeElement);
       refill(head, heading(job, noun, { resume: act(`jobs/${id}/resume`), stop: act(`jobs/${id}/stop`), again: () => start(() => post(`jobs/${id}/again`)) }));
-      if (held && !head.contains(document.activeElement)) (head.querySelector("button") ?? head).focus({ preventScroll: true });
       if (job.result) (draw ??= view(job, body))(job);
       if (was && was !== job.state) {
         noteOpen(task, id);

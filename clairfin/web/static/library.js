@@ -1,7 +1,7 @@
 // The list of reports, and which of them are ticked.
 
 import { call } from "./api.js";
-import { byId, counted, el, fill, joined, noticed } from "./dom.js";
+import { byId, counted, el, fill, focusTask, joined, noticed } from "./dom.js";
 import { correctProfile } from "./profile.js";
 
 const FILTER_FROM = 9;
@@ -47,6 +47,7 @@ function draw() {
   const shown = documents.filter((each) => joined(each.name, each.issuer).toLowerCase().includes(wanted));
   const none = documents.length ? "No report matches." : "None yet.";
   fill(byId("documents"), shown.length ? shown.map(row) : el("li.quiet", none));
+  if (documents.length && byId("first-report").contains(document.activeElement)) focusTask();
   byId("first-report").hidden = documents.length > 0;
   describeScope();
 }
@@ -73,11 +74,11 @@ function row(entry) {
     "li",
     el(
       "label",
-      el("input", { type: "checkbox", checked: ticked.has(entry.id), onchange }),
+      el("input", { type: "checkbox", checked: ticked.has(entry.id), "data-key": `tick ${entry.id}`, onchange }),
       el("span.name", { title: entry.name }, entry.name),
     ),
-    el("button.remove", { "aria-label": `Remove ${entry.name}`, onclick: () => remove(entry) }, "×"),
-    el("button.plain.about", { title, "data-id": entry.id, onclick: () => correct(entry) }, about),
+    el("button.remove", { "aria-label": `Remove ${entry.name}`, "data-key": `remove ${entry.id}`, onclick: () => remove(entry) }, "×"),
+    el("button.plain.about", { title, "data-key": entry.id, onclick: () => correct(entry) }, about),
     entry.problems.length && unread(entry.problems),
   );
 }
@@ -89,7 +90,7 @@ function unread(problems) {
 
 const correct = noticed(async ({ id }) => {
   await correctProfile(id).finally(refreshLibrary);
-  byId("documents").querySelector(`[data-id="${id}"]`)?.focus();
+  byId("documents").querySelector(`[data-key="${id}"]`)?.focus();
 });
 
 const remove = noticed(async (entry) => {

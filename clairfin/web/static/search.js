@@ -22,14 +22,17 @@ export function startSearch() {
 async function search(sought) {
   latest = sought;
   const shown = await call("search", { json: sought }).then(({ results }) => drawn(results, sought), problem);
-  if (latest === sought) fill(byId("results"), shown);
+  if (latest !== sought) return;
+  const [place, wantsMore] = [byId("results"), document.activeElement.dataset.key === "more"];
+  fill(place, shown);
+  if (wantsMore) place.querySelectorAll(".source")[sought.limit - RESULTS_A_STEP]?.focus();
 }
 
 function drawn(results, sought) {
   if (!results.length) return el("p.quiet", "Nothing was found.");
   const more = () => search({ ...sought, limit: sought.limit + RESULTS_A_STEP });
   const full = results.length === sought.limit && sought.limit < MOST_RESULTS;
-  return [results.map(card), full && el("button.plain", { onclick: more }, "Show more")];
+  return [results.map(card), full && el("button.plain", { onclick: more, "data-key": "more" }, "Show more")];
 }
 
 /** A row under its headers. */

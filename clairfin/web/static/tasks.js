@@ -1,9 +1,8 @@
 // Moves between the tasks. The address names the task and the work that is open in it, so a reload keeps both.
 
-import { byId, fill, noticed } from "./dom.js";
+import { byId, fill, focusTask, noticed } from "./dom.js";
 import { closeViewer } from "./viewer.js";
 
-const TEXT_BOX = "form :is(textarea, input[type=search], select, .primary)";
 const CONTROL = "input, button, summary";
 const LONG_LIST = 8;
 const buttons = () => [...document.querySelectorAll("[data-task]")];
@@ -42,7 +41,7 @@ function showTask(name) {
   fill(byId("notice"));
   noteOpen(name, openIn(name));
   dispatchEvent(new CustomEvent("task", { detail: name }));
-  byId(name).querySelector(TEXT_BOX).focus({ preventScroll: true });
+  focusTask({ preventScroll: true });
 }
 
 export function showSide(open) {
@@ -85,7 +84,7 @@ export function startTasks() {
       showSide(false);
     } else if (event.key === "/" && !event.target.matches("textarea, input:not([type=checkbox])")) {
       event.preventDefault();
-      byId(current).querySelector(TEXT_BOX).focus();
+      focusTask();
     }
   });
 }

@@ -90,9 +90,8 @@ function draw(jobs) {
   const finished = [...awaited].filter(([id]) => !jobs.some((each) => each.id === id));
   finished.forEach(([id]) => awaited.delete(id));
   if (finished.length) tick(finished.map(([, name]) => name));
-  const held = byId("uploads").contains(document.activeElement);
+  if (!jobs.length && !refused.size && byId("uploads").contains(document.activeElement)) byId("add").focus();
   refill(byId("uploads"), jobs.map(row), [...refused].map(refusal));
-  if (held && document.activeElement === document.body) byId("add").focus();
   return jobs.some((each) => each.state === "running");
 }
 

@@ -1,7 +1,7 @@
 // The source pane: one citation on its page, or several to compare.
 
 import { call } from "./api.js";
-import { byId, el, fill, joined, problem } from "./dom.js";
+import { byId, el, fill, focusTask, joined, problem } from "./dom.js";
 import { documentOf } from "./library.js";
 import { centre, closeUp, pageFrame } from "./pages.js";
 import { showMark, surroundingsView, trail } from "./surroundings.js";
@@ -28,6 +28,7 @@ export function closeViewer() {
   fill(viewer);
   opener.classList.remove("open");
   opener.focus();
+  if (document.activeElement !== opener) focusTask();
 }
 
 /** Beside another, a table has room only for its close-up. */
