@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from clairfin.api.engine import Engine
 from clairfin.library import Library
-from clairfin.nodes import verify_steps
+from clairfin.verifying import verdicts
 from clairfin.web.app import create_app
 from clairfin.web.workspace import Workspace
 
@@ -78,7 +78,7 @@ class Hold:
 @pytest.fixture
 def hold(monkeypatch):
     """Over questions and cells, a draft's statements, and files being read."""
-    held, answer, verdict_on, add = Hold(), Engine.answer, verify_steps.verdict_on, Library.add
+    held, answer, verdict_on, add = Hold(), Engine.answer, verdicts.verdict_on, Library.add
 
     async def answering(engine, question, *given, **named):
         held.note(question)
@@ -95,7 +95,7 @@ def hold(monkeypatch):
         return add(library, path, **named)
 
     monkeypatch.setattr(Engine, "answer", answering)
-    monkeypatch.setattr(verify_steps, "verdict_on", ruling)
+    monkeypatch.setattr(verdicts, "verdict_on", ruling)
     monkeypatch.setattr(Library, "add", adding)
     yield held
     held.words = None

@@ -1,6 +1,7 @@
 """Work that outlasts the page and the server, and the page's other jobs, in headless Chromium."""
 
 from contextlib import ExitStack
+from string import ascii_uppercase
 from urllib.parse import urlsplit
 
 import docx
@@ -241,20 +242,21 @@ def test_a_token_may_have_any_letters(bench, page, monkeypatch):
 
 
 def test_the_focus_stays_in_sight_when_what_had_it_goes(bench, page):
-    focused = page.locator(":focus-visible")
+    focused, rows = page.locator(":focus-visible"), [f"Rent of shop {a},1,2" for a in ascii_uppercase]
     bench.open(fragment="#statements")
     bench.press("Spread")
     bench.press("Dismiss")
     expect(focused).to_have_text("Spread")
     page.get_by_role("checkbox").focus()
-    upload(page, "acme.csv", 455)
+    table = "\n".join(["Item,2023,2024", *rows]).encode()
+    page.set_input_files("#files", {"name": "acme.csv", "mimeType": "text/csv", "buffer": table})
     expect(page.get_by_role("checkbox", name="acme.csv")).to_be_checked()
     expect(focused).to_have_accessible_name("sample-report.pdf")
     bench.press("Untick")
     expect(focused).to_contain_text("Tick one report")
 
     bench.press("Search")
-    page.keyboard.type("exports\n")
+    page.keyboard.type("rent\n")
     bench.press("Show more")
     expect(page.locator("#results .source").nth(20)).to_be_focused()
     page.keyboard.press("Enter")
@@ -269,6 +271,8 @@ def test_a_conversation_that_is_slow_to_open_does_not_displace_a_later_choice(be
         bench.press(EXPORTS)
         bench.press("New conversation")
         expect(page.locator("#question")).to_be_focused()
+        while not held:
+            page.wait_for_timeout(10)
         held[0].continue_()
     slow.value.finished()
     expect(ask(page, EXPORTS).locator(".short")).to_be_visible()
