@@ -59,7 +59,7 @@ def write(run: Run, workspace: Workspace) -> None:
         run.keep(kind, brief.content(f".{kind}"))
     captions = Captions(brief)
     sections = [_section(each, captions) for each in brief.sections]
-    result = brief.to_json() | {"sections": sections, "byline": captions.byline}
+    result: Json = brief.to_json() | {"sections": sections, "byline": captions.byline}
     for gap in result["not_established"]:
         gap["reason"] = for_the_page(gap["reason"])
     run.keep(RESULT, Result(result))

@@ -343,5 +343,7 @@ def test_a_brief_follows_an_edited_template_and_outlasts_a_restart(bench, page, 
     expect(page.locator("#template-text")).to_have_value("# Trade\n- Total exports\n- Zinc output")
     bench.press("USD 10,530 million")
     assert highlighted_text(page, sample, 4) == "10,530"
+    expect(page.locator(".key-figures tr").last).to_be_in_viewport(ratio=0.99)
+    expect(page.locator(".key-figures td.quiet")).to_be_hidden()
     assert "USD 11,612 million" in bench.download("Download HTML").read_text("utf-8")
     assert "Trade" in [each.text for each in docx.Document(bench.download("Download DOCX")).paragraphs]
