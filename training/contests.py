@@ -42,17 +42,17 @@ class Job:
 
 
 @cache
-def _loaded(job: Job, name: str):
+def loaded(job: Job, name: str):
     return job.load(name)
 
 
 @cache
 def fold_weights(job: Job, fold: int) -> Weights:
-    return Weights(_loaded(job, "vectors"), *_loaded(job, "folds")[fold])
+    return Weights(loaded(job, "vectors"), *loaded(job, "folds")[fold])
 
 
 @cache
-def _student(job: Job, fold: int) -> Student:
+def student_of(job: Job, fold: int) -> Student:
     return Student(None, fold_weights(job, fold))
 
 
@@ -60,13 +60,13 @@ def sightings_of(job: Job, report: Report) -> list[Sighting]:
     shelf = report.shelf()
     facts = shelf.library.load(shelf.entries[0].id).facts
     return [
-        seen for each in _loaded(job, "examples").get(report.path.name, ()) if (seen := sighting(each, facts))
+        seen for each in loaded(job, "examples").get(report.path.name, ()) if (seen := sighting(each, facts))
     ]
 
 
 def evidence_contests(job: Job, name: str, report: Report) -> list[tuple[Example, Contest]]:
-    ranker, found = _student(job, report.fold).rankers(report.shelf()).each[0], []
-    for example in _loaded(job, name).get(report.path.name, ()):
+    ranker, found = student_of(job, report.fold).rankers(report.shelf()).each[0], []
+    for example in loaded(job, name).get(report.path.name, ()):
         weight = WEIGHTS.get(example.question.source, 1)
         if example.kind == "sentence" and ranker.prose.sentences:
             kept, table = ranker.sentence_field(example.operand, example.why)
@@ -85,7 +85,7 @@ def evidence_contests(job: Job, name: str, report: Report) -> list[tuple[Example
 
 def quotation_contests(job: Job, report: Report) -> list[tuple[Question, Contest]]:
     """Of the questions that are answered in words, and those that seem to be and have no answer."""
-    student, shelf, contests = _student(job, report.fold), report.shelf(), []
+    student, shelf, contests = student_of(job, report.fold), report.shelf(), []
     ranker = student.rankers(shelf).each[0]
     for question in report.questions:
         if not (question.abstain or (question.query_type in COPIED and (question.terms or question.spans))):
@@ -139,7 +139,7 @@ def taught_examples(job: Job, report: Report) -> list[Example]:
 def _readings(
     job: Job, report: Report, question: Question, in_words: bool = True
 ) -> tuple[Parsed, list[Worked]]:
-    student, shelf = _student(job, report.fold), report.shelf()
+    student, shelf = student_of(job, report.fold), report.shelf()
     parsed = student.parts(question.question, shelf)[0]
     parsed = replace(parsed, queries=tuple(q for q in parsed.queries if in_words or q.form != "words"))
     proposals, _ = worked_out(question.question, parsed, student.rankers(shelf), shelf, student.standard)

@@ -58,9 +58,9 @@ def examples_of(report: Report) -> list[Example]:
         *generated_questions(report.path, loaded.facts),
         *narrowed_questions(report, loaded.facts),
     ):
-        queries = _queries(question.question, shelf)
-        lookups = _lookups(queries)
-        if _is_one_figure(question) or (question.abstain and _only_looks_up(queries)):
+        queries = queries_in(question.question, shelf)
+        lookups = lookups_in(queries)
+        if is_one_figure(question) or (question.abstain and _only_looks_up(queries)):
             right = right_facts(question, loaded.facts)
             found += [
                 made(question, each, right, "variant" if at else "figure") for at, each in enumerate(lookups)
@@ -71,13 +71,13 @@ def examples_of(report: Report) -> list[Example]:
                     made(question, replace(each, kind="level"), right, "operand") for each in lookups[:1]
                 ]
         for operand in question.operands:
-            right = _printed_as(operand.printed, question.pages, loaded.facts)
+            right = printed_as(operand.printed, question.pages, loaded.facts)
             found += [
                 made(question, replace(each, kind="level"), right, "operand")
-                for each in _lookups(_queries(operand.asks, shelf))[:1]
+                for each in lookups_in(queries_in(operand.asks, shelf))[:1]
             ]
         quoted = [query.operands()[0] for query in queries if query.operation == "quotation"]
-        if (right := _right_sentences(question, sentences, loaded.facts)) is not None:
+        if (right := right_sentences(question, sentences, loaded.facts)) is not None:
             found += [made(question, each, right, "sentence") for each in quoted[:2]]
     return found
 
@@ -90,7 +90,7 @@ def narrowed_questions(report: Report, facts: Facts) -> list[Question]:
     for question in (
         each for each in report.questions if each.style == "plain" and chance.random() < NARROWED_SHARE
     ):
-        ids = right_facts(question, facts) if _is_one_figure(question) else ()
+        ids = right_facts(question, facts) if is_one_figure(question) else ()
         labels = [line.own for line in facts.lines if any(fact.id in ids for fact in line.facts)]
         in_words = question.query_type in ("cause", "description") or question.spans
         named = set(words(" ".join(labels))) if labels else printed if in_words else set()
@@ -113,12 +113,12 @@ def narrowed_questions(report: Report, facts: Facts) -> list[Question]:
     return found
 
 
-def _queries(question: str, shelf: Shelf) -> tuple[Query, ...]:
+def queries_in(question: str, shelf: Shelf) -> tuple[Query, ...]:
     marks = Marks(partial(issuer_spans, entries=shelf.entries), present_of(shelf.entries))
     return parse(read_request(question), marks, load_formulas())[0].queries
 
 
-def _lookups(queries: tuple[Query, ...]) -> list[Operand]:
+def lookups_in(queries: tuple[Query, ...]) -> list[Operand]:
     plain = (q for q in queries if q.measure == "printed" and q.operation in ("lookup", "period in name"))
     return [query.operands()[0] for query in plain][:3]
 
@@ -130,7 +130,7 @@ def _only_looks_up(queries: tuple[Query, ...]) -> bool:
     )
 
 
-def _is_one_figure(question: Question) -> bool:
+def is_one_figure(question: Question) -> bool:
     return len(question.figures) == 1 and question.query_type in ("fact", "span")
 
 
@@ -147,10 +147,10 @@ def right_facts(question: Question, facts: Facts) -> frozenset[str]:
         return close or abs(abs(fact.value) - abs(gold.value)) <= gold.tolerance * (fact.error > 0)
 
     by_value = _where(is_it, question.pages, facts)
-    return by_value | _printed_as(question.printed, question.pages, facts)
+    return by_value | printed_as(question.printed, question.pages, facts)
 
 
-def _printed_as(printed: str, pages: list[int], facts: Facts) -> frozenset[str]:
+def printed_as(printed: str, pages: list[int], facts: Facts) -> frozenset[str]:
     digits = re.fullmatch(r"\D*(\d*\.?\d+)\D*", printed.replace(",", ""))
     value = Decimal(digits[1]) if digits else None
     return _where(lambda fact: abs(fact.value) == value, pages, facts)
@@ -168,11 +168,11 @@ def _where(is_it, pages: list[int], facts: Facts) -> frozenset[str]:
     )
 
 
-def _right_sentences(question: Question, sentences: list[Sentence], facts: Facts) -> frozenset[str] | None:
+def right_sentences(question: Question, sentences: list[Sentence], facts: Facts) -> frozenset[str] | None:
     """None for a question that teaches nothing about sentences."""
     if question.abstain:
         return frozenset()
-    if _is_one_figure(question) and question.format == "text":
+    if is_one_figure(question) and question.format == "text":
         ids = right_facts(question, facts)
         return (
             frozenset(line.sentence for line in facts.lines if line.sentence and line.facts[0].id in ids)

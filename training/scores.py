@@ -1,6 +1,6 @@
 """Prints the cross-validated scores, and fits the risk model on the answers behind them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
@@ -16,6 +16,7 @@ from training.answering import Answered, Attempt
 from training.data import FOLDS, REPORTS, Question
 from training.examples import Example
 from training.losses import Contest
+from training.misses import STAGES
 
 SURE_BELOW = 0.1
 
@@ -74,8 +75,33 @@ def fit_risk(answers: Iterable[Answered]) -> RiskModel:
     )
 
 
+def _risk_models(answers: Sequence[Answered]) -> list[RiskModel]:
+    return [fit_risk(each for each in answers if each.fold != fold) for fold in range(FOLDS)]
+
+
+def missed(answers: Sequence[Answered]) -> set[str]:
+    """The ids of the answerable questions on reports that get no right answer under the default ceiling."""
+    models = _risk_models(answers)
+    return {
+        each.question.id
+        for each in answers
+        if each.question.source in REPORTS and not each.question.abstain
+        if each.debated.outcome == "wrong"
+        or max(map(models[each.fold].risk, each.debated.features), default=1.0) > Method().max_risk
+    }
+
+
+def print_misses(misses: Sequence[tuple[Question, str]]) -> None:
+    counts = defaultdict(Counter)
+    for question, stage in misses:
+        for group in _groups(question):
+            counts[group][stage] += 1
+    rows = ((name, *(each[stage] for stage in STAGES)) for name, each in sorted(counts.items()))
+    _print("Misses, by the stage that lost them", STAGES, rows)
+
+
 def print_answers(answers: Sequence[Answered]) -> None:
-    models = [fit_risk(each for each in answers if each.fold != fold) for fold in range(FOLDS)]
+    models = _risk_models(answers)
 
     def row(
         name: str, some: Sequence[Answered], attempt: Callable[[Answered], Attempt]

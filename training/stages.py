@@ -26,6 +26,7 @@ from training.examples import Example, examples_of
 from training.expectations import fit_expectations
 from training.habits import habits_from
 from training.losses import Contest
+from training.misses import misses_in
 from training.printed_rows import fit_rows
 from training.vectors import distil
 from training.verdicts import fit_verdicts
@@ -110,6 +111,12 @@ class Training:
         built_in("local").write_text(scores.fit_risk(answers).model_dump_json(indent=2) + "\n")
         scores.print_answers(answers)
 
+    def misses(self) -> None:
+        self.job.save("missed", scores.missed(self.job.load("answers")))
+        misses = list(for_each(partial(misses_in, self.job), self.reports))
+        self.job.save("misses", misses)
+        scores.print_misses(misses)
+
     def chat_risk(self) -> None:
         examples = chat_risk.chat_answers()
         built_in("chat").write_text(chat_risk.fit_level(examples).model_dump_json(indent=2) + "\n")
@@ -148,6 +155,7 @@ STAGES = (
     "choosers",
     "verdicts",
     "risk",
+    "misses",
     "chat_risk",
 )
 
