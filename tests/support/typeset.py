@@ -2,7 +2,8 @@
 
 from reportlab.pdfbase.pdfmetrics import stringWidth
 
-from clairfin.documents.pdf.page import Page, Rect, Shape, Word
+from clairfin.documents.pdf.geometry import Rect
+from clairfin.documents.pdf.page import Page, Shape, Word
 from clairfin.documents.pdf.tables.table_finder import find_tables
 
 PROSE = (

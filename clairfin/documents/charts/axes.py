@@ -6,10 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from clairfin.documents.charts.geometry import centre_x, centre_y, clusters, straight_fit, union
-from clairfin.documents.charts.ink import Rule
 from clairfin.documents.charts.lettering import Label
-from clairfin.documents.pdf.page import Rect
+from clairfin.documents.pdf.gathering import clusters
+from clairfin.documents.pdf.geometry import Rect, Rule, bounds, straight_fit
 from clairfin.finance.figures import Figure, parse_figure
 from clairfin.finance.notation import EITHER_WAY
 from clairfin.finance.units import RATE_SCALES, SCALE_FACTORS, Unit
@@ -30,7 +29,7 @@ MAX_PITCH = 30
 _ALIGNMENTS: tuple[Callable[[Label], float], ...] = (
     lambda label: label.rect.right,
     lambda label: label.rect.left,
-    lambda label: centre_x(label.rect),
+    lambda label: label.rect.centre_x,
 )
 
 
@@ -55,7 +54,7 @@ class Axis:
 
     @property
     def rect(self) -> Rect:
-        return union(tick.rect for tick in self.ticks)
+        return bounds(tick.rect for tick in self.ticks)
 
     @property
     def size(self) -> float:
@@ -116,7 +115,7 @@ def find_axes(labels: list[Label], rules: list[Rule], sideways: bool) -> list[Ax
     for edge in _ALIGNMENTS:
         for column in clusters(numbers, edge, 1.2):
             for alike in clusters(column, lambda label: label.size, 0.3) if len(column) > 1 else ():
-                alike.sort(key=lambda label: centre_y(label.rect))
+                alike.sort(key=lambda label: label.rect.centre_y)
                 found += _axes_in(alike, sideways) + _ticked_pairs(alike, ticks, sideways)
     axes: list[Axis] = []
     taken: set[Label] = set()
@@ -170,7 +169,7 @@ def _ticked_pairs(column: list[Label], rules: list[Rule], sideways: bool) -> lis
 
 def _level_with(label: Label, rules: list[Rule]) -> list[Rule]:
     """`rules` are sorted."""
-    first, last = (bisect(rules, (centre_y(label.rect) + way * 0.3 * label.size,)) for way in (-1, 1))
+    first, last = (bisect(rules, (label.rect.centre_y + way * 0.3 * label.size,)) for way in (-1, 1))
     return rules[first:last]
 
 
@@ -185,11 +184,11 @@ def _evenly_spaced(column: list[Label], start: int) -> list[Label]:
     """Labels at the pitch of the first two. A stray number between two ticks is passed over."""
     run = column[start : start + 2]
     size = run[0].size
-    pitch = centre_y(run[1].rect) - centre_y(run[0].rect)
+    pitch = run[1].rect.centre_y - run[0].rect.centre_y
     if not 0.6 * size < pitch < MAX_PITCH * size:
         return []
     for label in column[start + 2 :]:
-        miss = centre_y(label.rect) - centre_y(run[-1].rect) - pitch
+        miss = label.rect.centre_y - run[-1].rect.centre_y - pitch
         if abs(miss) <= max(1.0, 0.2 * size):
             run.append(label)
         elif miss > 0:
@@ -211,7 +210,7 @@ def _axis_of(ticks: list[Label], sideways: bool) -> Axis | None:
         if linear or (ratios and abs(ratios[0]) > 0.29 and _is_even(ratios, 0)):
             lift = 0 if sideways else DIGIT_LIFT * ticks[0].size
             pairs = [
-                (value if linear else math.log10(value), centre_y(tick.rect) - lift)
+                (value if linear else math.log10(value), tick.rect.centre_y - lift)
                 for value, tick in zip(values, ticks, strict=True)
             ]
             slope, intercept, miss = straight_fit(pairs)

@@ -4,18 +4,10 @@ import re
 
 from clairfin.documents.charts.axes import Axis
 from clairfin.documents.charts.chart_titles import CAPTION, FAR_GAP, NOTE, NUMBERED
-from clairfin.documents.charts.geometry import (
-    centre_x,
-    distance,
-    overlap_x,
-    overlap_y,
-    union,
-    width,
-)
 from clairfin.documents.charts.lettering import Label, rows_of
 from clairfin.documents.charts.panels import Panel
 from clairfin.documents.charts.traces import Plot
-from clairfin.documents.pdf.page import Rect, holds_centre
+from clairfin.documents.pdf.geometry import Rect, bounds, distance, holds_centre, overlap_x, overlap_y
 from clairfin.finance.units import find_unit
 
 AXIS_TITLE_GAP = 6.0
@@ -27,7 +19,7 @@ _MULTIPLIER = re.compile(r"1e([-−]?\d+)")
 def title_axes(plot: Plot, labels: list[Label], others: list[Rect]) -> None:
     """An axis's title runs along its ticks, or is small print over its top. `others` are the other charts."""
     for axis in plot.axes:
-        ticks = union(tick.printed_at for tick in axis.ticks)
+        ticks = bounds(tick.printed_at for tick in axis.ticks)
         for label in labels:
             if (match := _MULTIPLIER.fullmatch(label.text)) and distance(label.rect, ticks) < 6 * axis.size:
                 axis.factor = 10.0 ** int(match[1].replace("−", "-"))
@@ -44,17 +36,15 @@ def _along(plot: Plot, axis: Axis, labels: list[Label], others: list[Rect]) -> l
     lines: list[Label] = []
     way = -1 if axis is plot.left else 1
     upright = [
-        x
-        for x in labels
-        if abs(x.angle) == 90 and overlap_y(x.rect, plot.rect) > 0.6 * (x.rect.bottom - x.rect.top)
+        x for x in labels if abs(x.angle) == 90 and overlap_y(x.rect, plot.rect) > 0.6 * (x.rect.height)
     ]
-    for label in sorted(upright, key=lambda label: way * centre_x(label.rect)):
-        outside = way * (centre_x(label.rect) - centre_x(axis.rect)) > 0
+    for label in sorted(upright, key=lambda label: way * label.rect.centre_x):
+        outside = way * (label.rect.centre_x - axis.rect.centre_x) > 0
         gap = -overlap_x(label.rect, edge)
         nearest = gap < 1.5 * label.size or all(distance(label.rect, other) > gap for other in others)
         if outside and nearest and gap < (0.6 if lines else AXIS_TITLE_GAP) * label.size:
             lines.append(label)
-            edge = union([edge, label.rect])
+            edge = bounds([edge, label.rect])
     return sorted(lines, key=lambda label: label.angle * label.rect.left)
 
 
@@ -65,7 +55,7 @@ def _over(plot: Plot, axis: Axis, labels: list[Label]) -> list[Label]:
         for label in labels
         if label.angle == 0 and overlap_x(label.rect, ticks) > -size
         if -0.5 * size < top - label.rect.bottom < max(2.5 * size, axis.pitch + size)
-        if overlap_x(label.rect, union([ticks, plot.rect])) > 0
+        if overlap_x(label.rect, bounds([ticks, plot.rect])) > 0
     ]
     if not over:
         return []
@@ -75,7 +65,7 @@ def _over(plot: Plot, axis: Axis, labels: list[Label]) -> list[Label]:
     titled = label.figure or label.text[0] == "(" or CAPTION.match(label.text) or NUMBERED.match(label.text)
     return (
         [label]
-        if small and not titled and abs(aside) < 2.5 * size and width(label.rect) < 0.8 * width(plot.rect)
+        if small and not titled and abs(aside) < 2.5 * size and label.rect.width < 0.8 * plot.rect.width
         else []
     )
 
@@ -89,10 +79,10 @@ def line_under(area: Rect, foot: float, labels: list[Label], size: float, reach:
     if len(row) != 1 or len(row[0].words) > MAX_AXIS_TITLE_WORDS or NOTE.match(row[0].text):
         return []
     centred = (
-        abs(centre_x(row[0].rect) - centre_x(area))
-        < (0.5 if find_unit(row[0].text) and reach > 2 else 0.08) * width(area) + 1
+        abs(row[0].rect.centre_x - area.centre_x)
+        < (0.5 if find_unit(row[0].text) and reach > 2 else 0.08) * area.width + 1
     )
-    return row if centred and width(row[0].rect) < width(area) and not CAPTION.match(row[0].text) else []
+    return row if centred and row[0].rect.width < area.width and not CAPTION.match(row[0].text) else []
 
 
 def take_lines_under(panels: list[Panel], free: list[Label]) -> None:
@@ -101,7 +91,7 @@ def take_lines_under(panels: list[Panel], free: list[Label]) -> None:
         panel: lines[0]
         for panel in panels
         if isinstance(panel.drawing, Plot) and panel.categories.categories and not panel.drawing.sideways
-        if (lines := line_under(panel.drawing.area, _foot(panel), free, panel.size))
+        if (lines := line_under(panel.area, _foot(panel), free, panel.size))
     }
     # If the lowest panels are named from below, so are those over them.
     lowest = [x for panel, x in under.items() if not any(_is_over(x, other) for other in panels)]

@@ -4,10 +4,11 @@ from collections import Counter
 from itertools import pairwise
 from statistics import median
 
-from clairfin.documents.charts.geometry import centre_x, clusters, grown, height, holds, union, width
 from clairfin.documents.charts.ink import Ink, is_grey, is_pale
 from clairfin.documents.charts.traces import Mark, Plot, Style, Trace
-from clairfin.documents.pdf.page import WHITE, Shape
+from clairfin.documents.pdf.gathering import clusters
+from clairfin.documents.pdf.geometry import bounds, grown, holds
+from clairfin.documents.pdf.page import Shape
 
 TOUCH = 0.8
 """In points. Marks this close meet."""
@@ -21,8 +22,8 @@ def read_bars(plot: Plot, ink: Ink) -> list[Trace]:
     blocks = [
         block
         for block in ink.blocks
-        if holds(room, block.rect) and 0.3 < width(block.rect) < MAX_BAR_SHARE * width(plot.rect)
-        if block.fill not in (None, WHITE) or block.stroke not in (None, WHITE)
+        if holds(room, block.rect) and 0.3 < block.rect.width < MAX_BAR_SHARE * plot.rect.width
+        if block.shows
     ]
     blocks = _without_shading(plot, blocks) if plot.axes else _without_tracks(blocks)
     bases = _bases(plot)
@@ -34,18 +35,18 @@ def read_bars(plot: Plot, ink: Ink) -> list[Trace]:
     if not marks:
         return []
     _unnest(marks, blocks)
-    breadth = width(next(iter(marks)).rect)
-    marks |= _floating([b for b in blocks if b not in marks and abs(width(b.rect) - breadth) < TOUCH], marks)
+    breadth = next(iter(marks)).rect.width
+    marks |= _floating([b for b in blocks if b not in marks and abs(b.rect.width - breadth) < TOUCH], marks)
     plot.shapes.update(marks)
     traces = _by_series([(block, marks[block]) for block in blocks if block in marks])
     cut = {mark for block, mark in marks.items() if _is_cut(block, mark)}
     traces += [] if cut or any(mark.floating for mark in marks.values()) else _totals(traces, bases[0][0])
     for trace in traces:
         # Narrower bars among wider ones are for shorter periods, such as the latest quarter among years.
-        usual = median(width(mark.rect) for mark in trace.marks)
+        usual = median(mark.rect.width for mark in trace.marks)
         whole = [mark for mark in trace.marks if mark not in cut]
-        trace.marks = [mark for mark in whole if width(mark.rect) > NARROW * usual - 0.3]
-        trace.narrow = [mark for mark in whole if width(mark.rect) <= NARROW * usual - 0.3]
+        trace.marks = [mark for mark in whole if mark.rect.width > NARROW * usual - 0.3]
+        trace.narrow = [mark for mark in whole if mark.rect.width <= NARROW * usual - 0.3]
     return [trace for trace in traces if trace.marks]
 
 
@@ -54,14 +55,14 @@ def _without_shading(plot: Plot, blocks: list[Shape]) -> list[Shape]:
     short = {
         block.fill
         for block in blocks
-        if 0.5 * plot.size < width(block.rect) + height(block.rect) - 2 * plot.size
-        and height(block.rect) < height(plot.rect) - 1.5
+        if 0.5 * plot.size < block.rect.width + block.rect.height - 2 * plot.size
+        and block.rect.height < plot.rect.height - 1.5
     }
     return [
         block
         for block in blocks
         if block.fill in short
-        or height(block.rect) < height(plot.rect) - 1.5
+        or block.rect.height < plot.rect.height - 1.5
         or not (is_grey(block.fill or 0) or len(short) == 0)
     ]
 
@@ -74,26 +75,22 @@ def _without_tracks(blocks: list[Shape]) -> list[Shape]:
         if is_pale(block.fill or 0)
         if any(other.fill != block.fill and holds(grown(block.rect, TOUCH), other.rect) for other in blocks)
     ]
-    alike = len(tracks) > 1 and len(clusters(tracks, lambda block: height(block.rect), TOUCH)) == 1
+    alike = len(tracks) > 1 and len(clusters(tracks, lambda block: block.rect.height, TOUCH)) == 1
     return [block for block in blocks if block not in tracks] if alike else blocks
 
 
 def _bases(plot: Plot) -> list[tuple[float, float]]:
-    """Where bars may start, and how closely that is known: each axis's zero, or the edge nearest to it."""
+    """Where bars may start, and how closely that is known."""
     if plot.baseline is not None:
         return [(plot.baseline, TOUCH)]
-    bases = []
-    for axis in plot.axes:
-        zero = plot.rect.bottom if axis.log else axis.place_of(0)
-        bases.append((min(max(zero, plot.rect.top), plot.rect.bottom), TOUCH + axis.error))
-    return bases
+    return [(plot.base_on(axis), TOUCH + axis.error) for axis in plot.axes]
 
 
 def _columns(blocks: list[Shape]) -> list[list[Shape]]:
     return [
         column
-        for group in clusters(blocks, lambda block: centre_x(block.rect), 0.25)
-        for column in clusters(group, lambda block: width(block.rect), TOUCH)
+        for group in clusters(blocks, lambda block: block.rect.centre_x, 0.25)
+        for column in clusters(group, lambda block: block.rect.width, TOUCH)
     ]
 
 
@@ -112,9 +109,9 @@ def _stack(column: list[Shape], base: float, error: float) -> dict[Shape, Mark]:
             on_another = any(abs(foot - top) <= 2 * TOUCH for top in reached)
             nearest = min((abs(foot - top) for top in reached), default=error)
             if abs(foot - base) <= error and abs(foot - base) <= nearest:
-                marks[block] = Mark(centre_x(rect), end, rect)
+                marks[block] = Mark(rect.centre_x, end, rect)
             elif on_another:
-                marks[block] = Mark(centre_x(rect), end, rect, foot)
+                marks[block] = Mark(rect.centre_x, end, rect, foot)
             else:
                 continue
             reached.append(end)
@@ -124,15 +121,15 @@ def _stack(column: list[Shape], base: float, error: float) -> dict[Shape, Mark]:
 def _of_bar_width(marks: dict[Shape, Mark]) -> dict[Shape, Mark]:
     """Ticks, markers and swatches may touch the baseline too, but a set of bars has several lengths."""
     kept: list[Shape] = []
-    for alike in clusters(marks, lambda block: width(block.rect), 0.5):
-        lengths = [height(block.rect) for block in alike]
+    for alike in clusters(marks, lambda block: block.rect.width, 0.5):
+        lengths = [block.rect.height for block in alike]
         varied = max(lengths) - min(lengths) > 0.3 and max(lengths) > 3
         if (len(alike) > 1 and (varied or min(lengths) > 15)) or (len(marks) > 1 and min(lengths) > 15):
             kept += alike
     fills = {block.fill for block in kept if not is_grey(block.fill or 0)}
-    narrowest = min((width(block.rect) for block in kept), default=0)
+    narrowest = min((block.rect.width for block in kept), default=0)
     # The latest quarter may have a narrow bar or two of its own.
-    kept += [b for b in marks if b not in kept and b.fill in fills and width(b.rect) < NARROW * narrowest]
+    kept += [b for b in marks if b not in kept and b.fill in fills and b.rect.width < NARROW * narrowest]
     return {block: marks[block] for block in kept}
 
 
@@ -142,9 +139,9 @@ def _unnest(marks: dict[Shape, Mark], blocks: list[Shape]) -> None:
     pairs = []
     for column in _columns([block for block, mark in marks.items() if mark.start is None]):
         for rising in (True, False):
-            side = [b for b in column if (marks[b].end == b.rect.top) == rising and height(b.rect) > TOUCH]
+            side = [b for b in column if (marks[b].end == b.rect.top) == rising and b.rect.height > TOUCH]
             pairs += list(pairwise(sorted(side, key=order.__getitem__)))
-    if len(pairs) > 1 and all(height(under.rect) >= height(over.rect) for under, over in pairs):
+    if len(pairs) > 1 and all(under.rect.height >= over.rect.height for under, over in pairs):
         for under, over in pairs:
             marks[under].start = marks[over].end
 
@@ -152,10 +149,10 @@ def _unnest(marks: dict[Shape, Mark], blocks: list[Shape]) -> None:
 def _floating(blocks: list[Shape], marks: dict[Shape, Mark]) -> dict[Shape, Mark]:
     """The steps of a waterfall, each in a column of its own. Only a printed label can give one its sign."""
     return {
-        block: Mark(centre_x(block.rect), block.rect.top, block.rect, block.rect.bottom, floating=True)
+        block: Mark(block.rect.centre_x, block.rect.top, block.rect, block.rect.bottom, floating=True)
         for block in blocks
-        if width(block.rect) > 12
-        and all(abs(centre_x(block.rect) - m.x) > width(m.rect) for m in marks.values())
+        if block.rect.width > 12
+        and all(abs(block.rect.centre_x - m.x) > m.rect.width for m in marks.values())
     }
 
 
@@ -163,7 +160,7 @@ def _is_cut(block: Shape, mark: Mark) -> bool:
     """A bar that runs off the plot does not show its value."""
     ys = [y for _, y in block.points]
     drawn = min(ys) if mark.end == block.rect.top else max(ys)
-    return abs(drawn - mark.end) > TOUCH and height(block.rect) > TOUCH
+    return abs(drawn - mark.end) > TOUCH and block.rect.height > TOUCH
 
 
 def _by_series(painted: list[tuple[Shape, Mark]]) -> list[Trace]:
@@ -174,7 +171,7 @@ def _by_series(painted: list[tuple[Shape, Mark]]) -> list[Trace]:
     for block, mark in painted:
         style = Style(block.fill, None if block.stroke == block.fill else block.stroke, block.dashed)
         trace = latest.get(style)
-        if trace and height(block.rect) < 0.05 and round(mark.x * 2) in columns[trace]:
+        if trace and block.rect.height < 0.05 and round(mark.x * 2) in columns[trace]:
             continue
         if trace is None or round(mark.x * 2) in columns[trace]:
             trace = latest[style] = Trace("bar", style, [])
@@ -193,8 +190,8 @@ def _totals(traces: list[Trace], base: float) -> list[Trace]:
     if all(mark.start is None for mark in marks) or any(mark.end > base + TOUCH for mark in marks):
         return []
     columns = clusters(marks, lambda mark: mark.x, 0.25)
-    rects = [union(mark.rect for mark in column) for column in columns]
+    rects = [bounds(mark.rect for mark in column) for column in columns]
     if Counter(round(rect.top) for rect in rects).most_common(1)[0][1] == len(rects):
         return []
-    tops = [Mark(centre_x(rect), rect.top, rect) for rect in rects]
+    tops = [Mark(rect.centre_x, rect.top, rect) for rect in rects]
     return [Trace("bar", Style(None, None), tops, "Total", total=True)]

@@ -6,24 +6,12 @@ from functools import partial
 from itertools import product
 from typing import Literal
 
-from clairfin.documents.charts.geometry import (
-    centre_x,
-    centre_y,
-    distance,
-    grown,
-    height,
-    holds,
-    overlap_x,
-    overlap_y,
-    spot,
-    width,
-)
 from clairfin.documents.charts.ink import Ink, is_grey, same_colour
 from clairfin.documents.charts.legends import MAX_NAME_WORDS
 from clairfin.documents.charts.lettering import Label, joined
 from clairfin.documents.charts.line_traces import height_at
 from clairfin.documents.charts.traces import Plot, Trace
-from clairfin.documents.pdf.page import XY
+from clairfin.documents.pdf.geometry import XY, distance, grown, holds, overlap_x, overlap_y, spot
 from clairfin.finance.units import find_unit
 
 TEXT_COLOUR_TOLERANCE = 38
@@ -88,11 +76,7 @@ def name_stacks(plot: Plot, labels: list[Label]) -> list[Label]:
             x for x in _paragraphs(near) if _NAME.search(x.text) and len(x.words) <= MAX_STACK_NAME_WORDS
         ]
         names = [
-            [
-                x
-                for x in texts
-                if abs(centre_y(x.rect) - centre_y(rect)) < min(height(rect) / 2 + 1, 1.5 * size)
-            ]
+            [x for x in texts if abs(x.rect.centre_y - rect.centre_y) < min(rect.height / 2 + 1, 1.5 * size)]
             for rect in (part.marks[end].rect for part in parts)
         ]
         if all(len(own) == 1 for own in names) and len(texts) == len({own[0] for own in names}) == len(parts):
@@ -105,7 +89,7 @@ def name_stacks(plot: Plot, labels: list[Label]) -> list[Label]:
 def _floats_over(plot: Plot, label: Label) -> bool:
     """A name may be above the top tick. A title or a unit there is bold, flush with a side, or centred."""
     area, rect = plot.area, label.rect
-    offsets = (rect.left - area.left, area.right - rect.right, 3 * abs(centre_x(rect) - centre_x(area)))
+    offsets = (rect.left - area.left, area.right - rect.right, 3 * abs(rect.centre_x - area.centre_x))
     return min(offsets) > label.size and not label.bold and not find_unit(label.text)
 
 
@@ -120,7 +104,7 @@ def _leaders(plot: Plot, ink: Ink) -> list[list[XY]]:
         list(shape.knots or shape.points)
         for shape in ink.strokes
         if len(shape.knots or shape.points) == 2 and shape not in plot.shapes and holds(room, shape.rect)
-        if height(shape.rect) < MAX_LEADER * height(plot.area)
+        if shape.rect.height < MAX_LEADER * plot.area.height
     ]
 
 
@@ -161,7 +145,7 @@ def _in_its_colour(trace: Trace, traces: list[Trace], texts: list[Label]) -> lis
 def _at_its_end(trace: Trace, traces: list[Trace], texts: list[Label]) -> list[Label]:
     def miss(label: Label, line: Trace) -> float:
         after = -0.2 * label.size <= label.rect.left - line.marks[-1].x <= 2 * label.size
-        return abs(line.marks[-1].end - centre_y(label.rect)) / label.size if after else float("inf")
+        return abs(line.marks[-1].end - label.rect.centre_y) / label.size if after else float("inf")
 
     lines = [other for other in traces if other.kind == "line"]
     return [
@@ -185,9 +169,9 @@ def _beside_it_alone(trace: Trace, traces: list[Trace], texts: list[Label]) -> l
 def _gap(label: Label, trace: Trace) -> float:
     rect = label.rect
     gaps = [distance(rect, mark.rect) for mark in trace.marks]
-    for x in (rect.left, centre_x(rect), rect.right):
+    for x in (rect.left, rect.centre_x, rect.right):
         if trace.marks[0].x <= x <= trace.marks[-1].x:
-            gaps.append(max(0.0, abs(height_at(trace.marks, x) - centre_y(rect)) - height(rect) / 2))
+            gaps.append(max(0.0, abs(height_at(trace.marks, x) - rect.centre_y) - rect.height / 2))
     return min(gaps)
 
 
@@ -196,15 +180,15 @@ def _arrow(label: Label, ink: Ink) -> Literal["left", "right", ""]:
     heads = [
         patch
         for patch in ink.patches
-        if len(patch.points) <= 5 and height(patch.rect) < width(patch.rect) < label.size
+        if len(patch.points) <= 5 and patch.rect.height < patch.rect.width < label.size
         if overlap_y(patch.rect, label.rect) > -label.size
         and overlap_x(patch.rect, label.rect) > -4 * label.size
     ]
     tips = {
-        x > centre_x(head.rect)
+        x > head.rect.centre_x
         for head in heads
         for x, y in head.points
-        if abs(y - centre_y(head.rect)) < 0.15 and min(x - head.rect.left, head.rect.right - x) < 0.15
+        if abs(y - head.rect.centre_y) < 0.15 and min(x - head.rect.left, head.rect.right - x) < 0.15
     }
     return "" if len(tips) != 1 else "right" if True in tips else "left"
 

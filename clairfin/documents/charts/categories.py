@@ -5,16 +5,10 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import mean
 
-from clairfin.documents.charts.geometry import (
-    centre_x,
-    centre_y,
-    clusters,
-    pitch_of,
-    union,
-    width,
-)
 from clairfin.documents.charts.lettering import Label, joined, label_of, rows_of
 from clairfin.documents.charts.traces import Plot
+from clairfin.documents.pdf.gathering import clusters, grouped
+from clairfin.documents.pdf.geometry import bounds, nearest_to, pitch_of
 
 REACH = 2.6
 """In ems. The widest gap between a plot and its category labels."""
@@ -62,13 +56,13 @@ def read_categories(plot: Plot, labels: list[Label]) -> CategoryAxis:
                 found = inside
         if not found.categories and abs(zero - rect.top) < 1:
             over = rows_of(
-                x for x in wide if 0 < rect.top - centre_y(x.rect) < REACH * size and _within(plot, x)
+                x for x in wide if 0 < rect.top - x.rect.centre_y < REACH * size and _within(plot, x)
             )
             found = _level(over[-1:]) if over and len(over[-1]) == len(slots_of(plot)) > 1 else found
     texts = [category.label.text for category in found.categories]
     if len(set(texts)) < len(texts) and not found.groups:
         # Labels that repeat may be told apart by headings along the top of the plot.
-        top = rows_of(x for x in wide if abs(centre_y(x.rect) - rect.top) < 2 * size and not x.figure)
+        top = rows_of(x for x in wide if abs(x.rect.centre_y - rect.top) < 2 * size and not x.figure)
         for row in top:
             _tie_groups(found, row, _centred_runs(found.categories, row, 0.6) if len(row) > 1 else [])
     return found
@@ -118,7 +112,7 @@ def _under(plot: Plot, labels: list[Label], line: float, reach: float) -> Catego
 
 
 def _within(plot: Plot, label: Label) -> bool:
-    return plot.rect.left - plot.size <= centre_x(label.rect) <= plot.rect.right + plot.size
+    return plot.rect.left - plot.size <= label.rect.centre_x <= plot.rect.right + plot.size
 
 
 def _is_regular(categories: list[Category]) -> bool:
@@ -140,25 +134,22 @@ def _parted(label: Label, slots: list[float]) -> list[Label]:
                 break
             return [label_of(words[at : at + length]) for at in range(0, len(words), length)]
     pitch = pitch_of(slots)
-    if pitch > label.size and width(label.rect) > 1.1 * pitch:
-        by_slot: dict[float, list[int]] = {}
-        for index, word in enumerate(words):
-            slot = min(slots, key=lambda slot: abs(slot - (word.left + word.right) / 2))
-            by_slot.setdefault(slot, []).append(index)
-        parts = {slot: label_of([words[index] for index in own]) for slot, own in by_slot.items()}
-        if all(abs(centre_x(part.rect) - slot) < 0.3 * label.size for slot, part in parts.items()):
+    if pitch > label.size and label.rect.width > 1.1 * pitch:
+        by_slot = grouped(words, lambda word: nearest_to(word.rect.centre_x, slots))
+        parts = {slot: label_of(own) for slot, own in by_slot.items()}
+        if all(abs(part.rect.centre_x - slot) < 0.3 * label.size for slot, part in parts.items()):
             return list(parts.values())
     return [label]
 
 
 def _level(rows: list[list[Label]]) -> CategoryAxis:
-    axis = CategoryAxis([Category(centre_x(label.rect), label) for label in rows[0]])
+    axis = CategoryAxis([Category(label.rect.centre_x, label) for label in rows[0]])
     size, foot = rows[0][0].size, rows[0][0].rect.bottom
     for row in rows[1:MAX_LINES]:
         gap = (row[0].rect.top - foot) / size
         alike = abs(row[0].size - size) < 0.3 and row[0].bold == rows[0][0].bold
-        nearest = [min(axis.categories, key=lambda c: abs(c.x - centre_x(label.rect))) for label in row]
-        offsets = [abs(c.x - centre_x(label.rect)) for c, label in zip(nearest, row, strict=True)]
+        nearest = [min(axis.categories, key=lambda c: abs(c.x - label.rect.centre_x)) for label in row]
+        offsets = [abs(c.x - label.rect.centre_x) for c, label in zip(nearest, row, strict=True)]
         pitch = pitch_of([category.x for category in axis.categories])
         if _are_years_of(axis, row) and len(row) < len(axis.categories):
             _group(axis, row, foot)
@@ -172,7 +163,7 @@ def _level(rows: list[list[Label]]) -> CategoryAxis:
             and abs(len(row) - len(axis.categories)) <= 1
             and min(offsets) > pitch / 4
         ):
-            axis.categories += [Category(centre_x(label.rect), label) for label in row]
+            axis.categories += [Category(label.rect.centre_x, label) for label in row]
             axis.categories.sort(key=lambda category: category.x)
         else:
             _group(axis, row, foot)
@@ -185,7 +176,7 @@ def _may_wrap(categories: list[Category], row: list[Label], axis: CategoryAxis) 
     """One line under the middle label is the axis's title if all the labels are of one pattern."""
     patterns = {re.sub(r"\d", "0", category.label.text) for category in axis.categories}
     pitch = pitch_of([category.x for category in axis.categories])
-    fits = all(width(label.rect) < 1.3 * pitch for label in row)
+    fits = all(label.rect.width < 1.3 * pitch for label in row)
     return fits and len(set(categories)) == len(row) and (len(row) > 1 or len(patterns) > 1)
 
 
@@ -215,7 +206,7 @@ def _centred_runs(categories: list[Category], row: list[Label], slack: float = 0
     pitch = pitch_of([category.x for category in categories])
     runs, rest = [], categories
     for label in row:
-        misses = [abs((rest[0].x + last.x) / 2 - centre_x(label.rect)) for last in rest]
+        misses = [abs((rest[0].x + last.x) / 2 - label.rect.centre_x) for last in rest]
         if not misses or min(misses) > slack * pitch:
             return []
         count = misses.index(min(misses)) + 1
@@ -227,7 +218,7 @@ def _centred_runs(categories: list[Category], row: list[Label], slack: float = 0
 def _year_runs(categories: list[Category], row: list[Label]) -> list[list[Category]]:
     """A year stands under the first of its parts, or somewhere under a cycle that starts again after it."""
     texts = [category.label.text for category in categories]
-    starts = [min(range(len(texts)), key=lambda i: abs(categories[i].x - centre_x(x.rect))) for x in row]
+    starts = [min(range(len(texts)), key=lambda i: abs(categories[i].x - x.rect.centre_x)) for x in row]
     opening = [i for i, text in enumerate(texts) if i == 0 or re.fullmatch(r"[QH]?1Q?|I|Jan\.?", text)]
     if not set(starts) <= set(opening) and starts[0] == 0:
         opening = starts
@@ -238,29 +229,23 @@ def _year_runs(categories: list[Category], row: list[Label]) -> list[list[Catego
 
 def _tilted(plot: Plot, first: list[Label], below: list[Label], slots: list[float]) -> list[Category]:
     angle = first[0].angle
-    block = union(label.rect for label in first)
+    block = bounds(label.rect for label in first)
     labels = [x for x in below if abs(x.angle - angle) < 3 and x.rect.top < block.bottom]
     pitch, size = pitch_of(slots), labels[0].size
     if abs(angle) == 90:
-        labels = sorted((x for x in labels if _within(plot, x)), key=lambda x: centre_x(x.rect))
-        if pitch < 1.8 * size or not any(
-            b.rect.left - a.rect.right < 0.4 * size for a, b in pairwise(labels)
-        ):
-            return [Category(centre_x(label.rect), label) for label in labels]
-        lines: dict[float, list[Label]] = {}
-        for label in labels if angle > 0 else labels[::-1]:
-            lines.setdefault(min(slots, key=lambda slot: abs(slot - centre_x(label.rect))), []).append(label)
-        return [
-            Category(centre_x(label.rect), label)
-            for _, own in sorted(lines.items())
-            for label in [joined(own)]
-        ]
+        labels = sorted((x for x in labels if _within(plot, x)), key=lambda x: x.rect.centre_x)
+        if pitch >= 1.8 * size and any(b.rect.left - a.rect.right < 0.4 * size for a, b in pairwise(labels)):
+            lines = grouped(
+                labels if angle > 0 else labels[::-1], lambda x: nearest_to(x.rect.centre_x, slots)
+            )
+            labels = [joined(lines[slot]) for slot in sorted(lines)]
+        return [Category(label.rect.centre_x, label) for label in labels]
     # A slanted label hangs from its upper end, or is centred under its place.
     hung = [x.rect.right - 0.3 * size if angle > 0 else x.rect.left + 0.3 * size for x in labels]
-    centred = [centre_x(label.rect) for label in labels]
+    centred = [label.rect.centre_x for label in labels]
     places = min(hung, centred, key=lambda places: _misfit(places, slots))
     if pitch > size:
-        nearest = [min(slots, key=lambda slot: abs(slot - x)) for x in places]
+        nearest = [nearest_to(x, slots) for x in places]
         if len(set(nearest)) == len(places):
             places = nearest
     return sorted(map(Category, places, labels), key=lambda category: category.x)

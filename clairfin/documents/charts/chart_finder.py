@@ -8,7 +8,6 @@ from clairfin.documents.charts.axis_titles import take_lines_under, title_axes
 from clairfin.documents.charts.chart_titles import CAPTION, Heading, read_heading, read_notes
 from clairfin.documents.charts.data_labels import numbers_near, tie_by_axes
 from clairfin.documents.charts.found import TITLE_BREAK, FoundChart, with_multiples_joined
-from clairfin.documents.charts.geometry import grown, height, holds, union, width
 from clairfin.documents.charts.glyph_swatches import glyph_swatches
 from clairfin.documents.charts.grounds import with_white_shown, without_hidden
 from clairfin.documents.charts.ink import Ink, bars_among, sort_ink
@@ -18,20 +17,29 @@ from clairfin.documents.charts.late_starts import is_start_assumed
 from clairfin.documents.charts.legends import find_legends
 from clairfin.documents.charts.lettering import Label, joined, read_labels, rows_of, without
 from clairfin.documents.charts.line_traces import read_markers
-from clairfin.documents.charts.panels import Panel, find_frames, find_plots, find_standing, may_hold_a_chart
+from clairfin.documents.charts.panels import (
+    Panel,
+    find_frames,
+    find_plots,
+    find_standing,
+    may_hold_a_chart,
+    unclaimed,
+)
 from clairfin.documents.charts.part_years import part_year_samples
 from clairfin.documents.charts.pies import Pie, find_pies
 from clairfin.documents.charts.projections import mark_projections
 from clairfin.documents.charts.rates import add_rate_row, name_by_title
 from clairfin.documents.charts.series_names import name_series, settle_unnamed
 from clairfin.documents.charts.series_points import axis_title, choose_axes, series_of
-from clairfin.documents.charts.slices import label_wedges, pie_series
+from clairfin.documents.charts.slices import label_wedges, pie_series, share_points
 from clairfin.documents.charts.standing import MIN_VALUES
 from clairfin.documents.charts.timelines import as_titled, samples_of, timeline_of
 from clairfin.documents.charts.traces import Plot, Trace
 from clairfin.documents.charts.unit_notes import stated_units
 from clairfin.documents.model import Chart, Series
-from clairfin.documents.pdf.page import Page, Rect, holds_centre
+from clairfin.documents.pdf.geometry import Rect, bounds, grown, holds, holds_centre
+from clairfin.documents.pdf.page import Page
+from clairfin.finance.units import Unit
 
 PIE_TEXT_SIZE = 9.0
 MIN_PICTURE_SIDE = 40.0
@@ -56,11 +64,11 @@ def find_charts(page: Page) -> list[FoundChart]:
     pies = find_pies(ink)
     panels = find_plots(ink, labels, [pie.area for pie in pies]) if drawn else []
     panels += [Panel(pie, PIE_TEXT_SIZE) for pie in pies]
-    panels += find_standing(_free(labels, panels), [panel.drawing.area for panel in panels])
+    panels += find_standing(unclaimed(labels, panels), [panel.area for panel in panels])
     if panels:
         find_frames(panels, ink)
         _gather_text(panels, ink, labels)
-    free, columns = _free(labels, panels), [panel.column for panel in panels]
+    free, columns = unclaimed(labels, panels), [panel.column for panel in panels]
     read = (
         _read(page, panel, ink, free, columns[:at] + columns[at + 1 :]) for at, panel in enumerate(panels)
     )
@@ -76,13 +84,13 @@ def find_charts(page: Page) -> list[FoundChart]:
 
 
 def _has_figures_on_a_picture(page: Page) -> bool:
-    large = [rect for rect in page.pictures if min(width(rect), height(rect)) > MIN_PICTURE_SIDE]
+    large = [rect for rect in page.pictures if min(rect.width, rect.height) > MIN_PICTURE_SIDE]
     figures = [word for word in page.words if word.text[-1] in "0123456789%"] if large else []
     return sum(any(holds_centre(rect, word) for rect in large) for word in figures) >= MIN_VALUES
 
 
 def _read_labelled(page: Page, pie: LabelledPie, free: list[Label], others: list[Rect]) -> FoundChart:
-    body, size = union([pie.area, *(label.rect for label in pie.labels)]), pie.labels[0].size
+    body, size = bounds([pie.area, *(label.rect for label in pie.labels)]), pie.labels[0].size
     inside = [
         x
         for x in free
@@ -91,27 +99,15 @@ def _read_labelled(page: Page, pie: LabelledPie, free: list[Label], others: list
     heading = read_heading(body, size, free, others, slide=page.width > page.height)
     titles = [*heading.texts, *(label.text for label in inside)]
     notes = read_notes(body, size, free, others)
-    chart = Chart(
-        "",
-        page.place(body),
-        TITLE_BREAK.join(titles),
-        (pie.series(page, titles),),
-        (),
-        notes,
-        "",
-        page.origin,
-    )
+    series = (Series("", "slice", Unit("percent"), tuple(share_points(page, pie.names, titles))),)
+    chart = Chart("", page.place(body), TITLE_BREAK.join(titles), series, notes=notes, origin=page.origin)
     return FoundChart(chart, body, [word for label in pie.labels for word in label.words])
-
-
-def _free(labels: list[Label], panels: list[Panel]) -> list[Label]:
-    return without(labels, (label for panel in panels for label in panel.labels))
 
 
 def _gather_text(panels: list[Panel], ink: Ink, labels: list[Label]) -> None:
     plots = [panel.drawing for panel in panels if isinstance(panel.drawing, Plot)]
     data = {shape for plot in plots for shape in plot.shapes}
-    legends = find_legends(ink, _free(labels, panels), data)
+    legends = find_legends(ink, unclaimed(labels, panels), data)
     swatches = {shape for legend in legends for entry in legend for shape in entry.shapes}
     for plot in plots:
         if plot.axes and not plot.sideways:
@@ -119,13 +115,15 @@ def _gather_text(panels: list[Panel], ink: Ink, labels: list[Label]) -> None:
     name_series(panels, legends, labels, ink)
     for panel in panels:
         if isinstance(panel.drawing, Pie):
-            others = [other.drawing.area for other in panels if other is not panel]
-            panel.labels += label_wedges(panel.drawing, _free(labels, panels), panel.labels, others)
+            others = [other.area for other in panels if other is not panel]
+            panel.labels += label_wedges(panel.drawing, unclaimed(labels, panels), panel.labels, others)
         else:
-            title_axes(panel.drawing, _free(labels, panels), [p.column for p in panels if p is not panel])
+            title_axes(panel.drawing, unclaimed(labels, panels), [p.column for p in panels if p is not panel])
             panel.labels += [label for axis in panel.drawing.axes for label in axis.titles]
-            panel.labels += add_rate_row(panel.drawing, panel.categories.categories, _free(labels, panels))
-    take_lines_under(panels, _free(labels, panels))
+            panel.labels += add_rate_row(
+                panel.drawing, panel.categories.categories, unclaimed(labels, panels)
+            )
+    take_lines_under(panels, unclaimed(labels, panels))
 
 
 def _read(page: Page, panel: Panel, ink: Ink, free: list[Label], others: list[Rect]) -> FoundChart | None:
@@ -149,7 +147,7 @@ def _read(page: Page, panel: Panel, ink: Ink, free: list[Label], others: list[Re
     rest = without(free, panel.labels)
     heading = read_heading(panel.column, panel.size, rest, others, slide=page.width > page.height)
     # A title may run on into the top of the plot.
-    top = drawing.area.top + height(drawing.area) / 4
+    top = drawing.area.top + drawing.area.height / 4
     overlaid = [x for row in rows_of(remarks) for x in row if x.bold and not x.figure and x.rect.top < top]
     lines = [joined(overlaid)] if overlaid else []
     titles = [*(label.text for label in panel.under + lines), *heading.texts[::-1]]
@@ -160,7 +158,7 @@ def _read(page: Page, panel: Panel, ink: Ink, free: list[Label], others: list[Re
         titles += stated_units(drawing, heading, rest if page.width > page.height else [])
         mark_projections(drawing, panel, ink, [*titles, *notes])
         if any(map(_NOT_TO_SCALE.search, [*titles, *notes])):
-            for mark in (mark for trace in drawing.traces for mark in trace.marks):
+            for mark in drawing.marks:
                 mark.off_scale = True
     try:
         if not agreed:
@@ -172,7 +170,7 @@ def _read(page: Page, panel: Panel, ink: Ink, free: list[Label], others: list[Re
             return None
         series, reason = [], str(error)
     panel.labels += _own_lines(heading, panel)
-    rect = union([panel.body, *(label.rect for label in heading.lines)])
+    rect = bounds([panel.body, *(label.rect for label in heading.lines)])
     title = _title(heading, lines + panel.under, drawing)
     chart = Chart("", page.place(rect), title, tuple(series), (), notes, reason, page.origin)
     words = list(dict.fromkeys(word for label in panel.labels for word in label.words))

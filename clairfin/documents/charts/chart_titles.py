@@ -3,16 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from clairfin.documents.charts.geometry import (
-    centre_x,
-    centre_y,
-    overlap_x,
-    overlap_y,
-    union,
-    width,
-)
 from clairfin.documents.charts.lettering import Label, joined, rows_of, without
-from clairfin.documents.pdf.page import Rect, holds_centre
+from clairfin.documents.pdf.geometry import Rect, bounds, holds_centre, overlap_x, overlap_y
 from clairfin.finance.units import find_unit
 
 MAX_TITLE_LINES = 5
@@ -54,10 +46,10 @@ class Heading:
 def read_heading(body: Rect, size: float, labels: list[Label], others: list[Rect], *, slide: bool) -> Heading:
     """`others` are the bodies of the page's other charts."""
     ceiling = max(
-        (o.bottom for o in others if overlap_x(o, body) > size and o.bottom < centre_y(body)), default=-1e9
+        (o.bottom for o in others if overlap_x(o, body) > size and o.bottom < body.centre_y), default=-1e9
     )
-    above = [x for x in labels if x.angle == 0 and centre_y(x.rect) < body.top + size]
-    clear = [x for x in above if centre_y(x.rect) > ceiling]
+    above = [x for x in labels if x.angle == 0 and x.rect.centre_y < body.top + size]
+    clear = [x for x in above if x.rect.centre_y > ceiling]
     headlines = _headlines(body, size, clear)
     named = []
     if headlines:
@@ -81,7 +73,7 @@ def read_heading(body: Rect, size: float, labels: list[Label], others: list[Rect
 
 def _headlines(body: Rect, size: float, above: list[Label]) -> list[Label]:
     """The large figures over a chart, from the lowest. Each may have one short line under it."""
-    own = [x for x in above if overlap_x(x.rect, body) > 0.5 * width(x.rect)]
+    own = [x for x in above if overlap_x(x.rect, body) > 0.5 * x.rect.width]
     found: list[Label] = []
     top, passed = body.top, 0
     for row in rows_of(own)[::-1]:
@@ -103,7 +95,7 @@ def _panel_over(body: Rect, size: float, between: list[Label], others: list[Rect
     column = [
         other
         for other in others
-        if overlap_x(other, body) > 0.8 * max(width(other), width(body))
+        if overlap_x(other, body) > 0.8 * max(other.width, body.width)
         if 0 < body.top - other.bottom < 1.5 * FAR_GAP * size
     ]
     parted = any(overlap_x(x.rect, body) > 0 and not x.figure for x in between)
@@ -115,9 +107,9 @@ def _title_lines(body: Rect, size: float, above: list[Label], others: list[Rect]
     own = [
         x
         for x in above
-        if overlap_x(x.rect, body) > min(0.3 * width(x.rect), 0.3 * width(body))
+        if overlap_x(x.rect, body) > min(0.3 * x.rect.width, 0.3 * body.width)
         if all(
-            overlap_x(x.rect, other) < overlap_x(x.rect, body) or width(x.rect) > width(body)
+            overlap_x(x.rect, other) < overlap_x(x.rect, body) or x.rect.width > body.width
             for other in beside
         )
     ]
@@ -163,10 +155,10 @@ def _flush_left(
 
 
 def _stands_out(line: Label, body: Rect, size: float) -> bool:
-    centred = abs(centre_x(line.rect) - centre_x(body)) < 3 * size
+    centred = abs(line.rect.centre_x - body.centre_x) < 3 * size
     in_line = centred or -3 * size < body.left - line.rect.left < INDENT * size
     prominent = line.bold or line.size > 1.1 * size or find_unit(line.text) is not None
-    return prominent and in_line and width(line.rect) < 1.3 * width(body)
+    return prominent and in_line and line.rect.width < 1.3 * body.width
 
 
 def _continues_upwards(below: Label, line: Label) -> bool:
@@ -186,14 +178,14 @@ def _without_prose(lines: list[Label], body: Rect) -> list[Label]:
             and not line.text.endswith("..")
             and (len(line.words) > 3 or index < len(lines) - 1)
         )
-        if not line.bold and (sentence or (width(line.rect) > 1.3 * width(body) and len(line.words) > 12)):
+        if not line.bold and (sentence or (line.rect.width > 1.3 * body.width and len(line.words) > 12)):
             return lines[index + 1 :]
     return lines
 
 
 def _caption(body: Rect, size: float, above: list[Label], others: list[Rect]) -> list[Label]:
     """The nearest "Figure 3" over a panel or its neighbours, with only panels in between."""
-    span = union([body, *(other for other in others if overlap_y(other, body) > 0)])
+    span = bounds([body, *(other for other in others if overlap_y(other, body) > 0)])
     # A bare number at the right margin belongs to the title on its line, however far that is.
     over = [
         x
@@ -221,7 +213,7 @@ def _heads_panels(row: list[Label], body: Rect, others: list[Rect]) -> bool:
     """Whether a line that opens with "3." or "B." is a figure's title, and not that of one panel."""
     if len(row) > 2 or not NUMBERED.match(row[0].text) or (len(row) == 2 and len(row[0].words) > 1):
         return False
-    line = union(label.rect for label in row)
+    line = bounds(label.rect for label in row)
     under = [
         p
         for p in (body, *others)
@@ -272,7 +264,7 @@ def _caption_under(body: Rect, size: float, labels: list[Label]) -> list[Label]:
 
 def read_notes(body: Rect, size: float, labels: list[Label], others: list[Rect]) -> tuple[str, ...]:
     """The source and notes under a chart or its figure, with the small print that leads down to them."""
-    span = union([body, *(other for other in others if overlap_y(other, body) > 0)])
+    span = bounds([body, *(other for other in others if overlap_y(other, body) > 0)])
     feet = [rect.bottom for rect in (body, *others) if overlap_x(rect, span) > 0]
     under = [x for x in labels if x.rect.top > body.bottom - size and overlap_x(x.rect, span) > 0]
     notes: list[Label] = []

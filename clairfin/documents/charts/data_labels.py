@@ -6,20 +6,10 @@ from itertools import combinations
 from statistics import median
 
 from clairfin.documents.charts.axes import Axis
-from clairfin.documents.charts.geometry import (
-    centre_x,
-    centre_y,
-    clusters,
-    distance,
-    grown,
-    height,
-    spot,
-    straight_fit,
-    width,
-)
 from clairfin.documents.charts.lettering import Label
 from clairfin.documents.charts.traces import Mark, Plot, Trace
-from clairfin.documents.pdf.page import holds_centre
+from clairfin.documents.pdf.gathering import cheapest_pairs, clusters
+from clairfin.documents.pdf.geometry import distance, grown, holds_centre, median_fit, spot
 from clairfin.finance.units import RATE_SCALES, SCALE_FACTORS
 
 REACH = 2.2
@@ -54,34 +44,39 @@ def numbers_near(plot: Plot, labels: list[Label]) -> list[Label]:
 def _gap(trace: Trace, mark: Mark, label: Label) -> float | None:
     """How far a label is from a mark, in ems, or None if it cannot be that mark's."""
     rect, size = label.rect, label.size
-    aside = abs(centre_x(rect) - mark.x)
+    aside = abs(rect.centre_x - mark.x)
     if trace.kind != "bar":
         gap = distance(rect, spot(mark.x, mark.end))
         return (gap + aside / 2) / size if gap <= REACH * size else None
-    gap = max(0.0, mark.rect.top - centre_y(rect), centre_y(rect) - mark.rect.bottom)
-    beyond = (centre_y(rect) < mark.end) == (mark.end == mark.rect.top) or mark.floating
-    if aside > width(mark.rect) / 2 + 0.6 * size or gap > REACH * size + height(rect) / 2:
+    gap = max(0.0, mark.rect.top - rect.centre_y, rect.centre_y - mark.rect.bottom)
+    beyond = (rect.centre_y < mark.end) == (mark.end == mark.rect.top) or mark.floating
+    if aside > mark.rect.width / 2 + 0.6 * size or gap > REACH * size + rect.height / 2:
         return None
     if trace.total:
         return (gap / 4 + aside) / size + 0.01 if gap else None
     return (gap * (1 if beyond else 2) + aside) / size
 
 
-def _tie(traces: list[Trace], labels: list[Label], agrees: Callable[[Trace, Mark, Label], bool]) -> None:
-    """Nearest pairs first."""
-    pairs = [
-        (gap, mark, label)
+def _paired(
+    traces: list[Trace], labels: list[Label], agrees: Callable[[Trace, Mark, Label], bool] = lambda *_: True
+) -> dict[Mark, Label]:
+    """The nearest label of each mark, in the marks' order."""
+    reaches = {x: (x.rect.centre_x, x.rect.width + REACH * x.size) for x in labels}
+    gaps = {
+        (mark, label): gap
         for trace in traces
-        for label in labels
+        for label, (centre, reach) in reaches.items()
         for mark in trace.marks
-        if abs(mark.x - centre_x(label.rect)) < width(label.rect) + width(mark.rect) + REACH * label.size
+        if abs(mark.x - centre) < reach + mark.rect.width
         if (gap := _gap(trace, mark, label)) is not None and agrees(trace, mark, label)
-    ]
-    taken = set()
-    for _, mark, label in sorted(pairs, key=lambda pair: pair[0]):
-        if mark.printed is None and label not in taken:
-            mark.printed = label
-            taken.add(label)
+    }
+    pairs = cheapest_pairs(gaps)
+    return {mark: pairs[mark] for trace in traces for mark in trace.marks if mark in pairs}
+
+
+def tie(pairs: dict[Mark, Label]) -> None:
+    for mark, label in pairs.items():
+        mark.printed = label
 
 
 def agrees_on(axis: Axis, mark: Mark, label: Label) -> bool:
@@ -98,7 +93,7 @@ def agrees_on(axis: Axis, mark: Mark, label: Label) -> bool:
 
 def tie_by_axes(axes: dict[Trace, Axis], labels: list[Label]) -> bool:
     """Ties labels that agree with the axis. False if most of the labels on bars or lines contradict it."""
-    _tie(list(axes), labels, lambda trace, mark, label: agrees_on(axes[trace], mark, label))
+    tie(_paired(list(axes), labels, lambda trace, mark, label: agrees_on(axes[trace], mark, label)))
     tied = {mark.printed for trace in axes for mark in trace.marks}
     loose = [label for label in labels if label not in tied and not label.is_year]
     for kind in ("bar", "line"):
@@ -117,7 +112,7 @@ def tie_by_axes(axes: dict[Trace, Axis], labels: list[Label]) -> bool:
 
 def _has_label(trace: Trace, mark: Mark, labels: list[Label], axis: Axis) -> bool:
     return any(
-        abs(centre_x(label.rect) - mark.x) < 1
+        abs(label.rect.centre_x - mark.x) < 1
         and _gap(trace, mark, label) is not None
         and bool(label.figure and label.figure.unit.scale == axis.unit.scale)
         for label in labels
@@ -135,10 +130,9 @@ def tie_by_fit(plot: Plot, labels: list[Label]) -> None:
     """With no axis, the labels must put the marks on one scale: all the bars on one, each line on its own."""
     bars = [trace for trace in plot.traces if trace.kind == "bar"]
     for traces in (bars, *([trace] for trace in plot.traces if trace.kind == "line")):
-        tied = {mark.printed for trace in plot.traces for mark in trace.marks}
-        free = [label for label in labels if label not in tied]
+        tied = set(plot.printed)
         if traces:
-            _tie_on_one_scale(plot, traces, free)
+            _tie_on_one_scale(plot, traces, [label for label in labels if label not in tied])
     if not any(mark.printed for trace in bars for mark in trace.marks):
         _tie_each_stack(bars, labels)
 
@@ -149,20 +143,19 @@ def _tie_each_stack(bars: list[Trace], labels: list[Label]) -> None:
     tops = [min(mark.end for mark in stack) for stack in stacks]
     if not stacks or min(map(len, stacks)) < 2 or max(tops) - min(tops) > FIT_ERROR:
         return
-    nearest = _tried(bars, labels, lambda *_: True)
+    nearest = _paired(bars, labels)
     for stack in (stack for stack in stacks if all(mark in nearest for mark in stack)):
         tied = {mark: nearest[mark] for mark in stack}
         if in_proportion(tied):
-            for mark, label in tied.items():
-                mark.printed = label
+            tie(tied)
 
 
 def in_proportion(tied: dict[Mark, Label]) -> bool:
     if min(map(value_of, tied.values())) <= 0:
         return False
-    slope = sum(height(mark.rect) for mark in tied) / sum(map(value_of, tied.values()))
+    slope = sum(mark.rect.height for mark in tied) / sum(map(value_of, tied.values()))
     return all(
-        abs(slope * value_of(label) - height(mark.rect)) <= FIT_ERROR + slope * rounding_of(label)
+        abs(slope * value_of(label) - mark.rect.height) <= FIT_ERROR + slope * rounding_of(label)
         for mark, label in tied.items()
     )
 
@@ -170,7 +163,7 @@ def in_proportion(tied: dict[Mark, Label]) -> bool:
 def _tie_on_one_scale(plot: Plot, traces: list[Trace], labels: list[Label]) -> None:
     base = plot.rect.bottom if plot.baseline is None else plot.baseline
     lengths = {m: (base if m.start is None else m.start) - m.end for trace in traces for m in trace.marks}
-    nearest = _tried(traces, labels, lambda *_: True)
+    nearest = _paired(traces, labels)
     # Costs may be printed as negative and still be drawn upwards.
     costs = all(value_of(label) < 0 < lengths[mark] for mark, label in nearest.items())
 
@@ -190,30 +183,16 @@ def _tie_on_one_scale(plot: Plot, traces: list[Trace], labels: list[Label]) -> N
         return
     plain = all(mark.start is None for mark in lengths)
     best: dict[Mark, Label] = {}
-    for slope, intercept in [
-        (median(ratios), 0.0),
-        *([_consensus(pairs)] if plain and len(pairs) > 2 else []),
-    ]:
-        tied = _tried(traces, labels, partial(agrees, slope, intercept))
+    fits = [(median(ratios), 0.0), *([median_fit(pairs)] if plain and len(pairs) > 2 else [])]
+    for slope, intercept in fits:
+        tied = _paired(traces, labels, partial(agrees, slope, intercept))
         if slope > 0 and len(tied) >= max(2 + bool(intercept), MIN_AGREEING * len(pairs), len(best) + 1):
             best = tied
     if plain and _by_eye(pairs, len(lengths)) and best.items() <= nearest.items():
         plot.to_scale, best = plot.to_scale and bool(best), nearest
     if len(nearest) == len(lengths) and _is_bridge(nearest):
         best = nearest
-    for mark, label in best.items():
-        mark.printed = label
-
-
-def _tried(
-    traces: list[Trace], labels: list[Label], agrees: Callable[[Trace, Mark, Label], bool]
-) -> dict[Mark, Label]:
-    """What would be tied. The marks are left without labels."""
-    _tie(traces, labels, agrees)
-    tied = {mark: mark.printed for trace in traces for mark in trace.marks if mark.printed}
-    for mark in tied:
-        mark.printed = None
-    return tied
+    tie(best)
 
 
 def _by_eye(pairs: list[tuple[float, float]], marks: int) -> bool:
@@ -231,11 +210,3 @@ def _is_bridge(labels: dict[Mark, Label]) -> bool:
         return False
     reached = sum(value_of(labels[mark]) for mark in (opening, *steps))
     return abs(reached - value_of(labels[closing])) <= sum(map(rounding_of, labels.values()))
-
-
-def _consensus(pairs: list[tuple[float, float]]) -> tuple[float, float]:
-    slopes = [(d - c) / (b - a) for (a, c), (b, d) in combinations(pairs[:40], 2) if a != b]
-    if not slopes:
-        return straight_fit(pairs)[:2]
-    slope = median(slopes)
-    return slope, median(size - slope * value for value, size in pairs)

@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from clairfin.documents.charts.geometry import spot, union
 from clairfin.documents.charts.pies import MIN_RADIUS, TURN
 from clairfin.documents.charts.pixels import COLOUR_TOLERANCE, Pixels, patches
-from clairfin.documents.pdf.page import XY, Rect, Shape
+from clairfin.documents.pdf.geometry import XY, Rect, extent
+from clairfin.documents.pdf.page import Shape
 
 STROKE, SEAM = 1.5, 4.0
 """In points. Half the widest stroke of a letter or a leader, and half the widest gap between wedges."""
@@ -29,7 +29,7 @@ Run = tuple[int, int, NDArray[np.float64]]
 
 def find_discs(pixels: Pixels, rect: Rect) -> tuple[list[Rect], list[Shape]]:
     """The picture's solid clumps, and wedges. Both are given where they lie on the page."""
-    scale = pixels.shape[1] / (rect.right - rect.left)
+    scale = pixels.shape[1] / (rect.width)
     ground = np.median(np.concatenate([pixels[4], pixels[-5], pixels[:, 4], pixels[:, -5]]), axis=0)
     painted = (np.abs(pixels - ground.astype(np.int16)) > COLOUR_TOLERANCE).any(axis=2)
     stroke, seam = round(STROKE * scale), round(SEAM * scale)
@@ -115,4 +115,4 @@ def _sector(centre: XY, radius: float, start: float, end: float, fill: int) -> S
     angles = np.linspace(start, end, 40).tolist()
     rim = [(centre[0] + radius * math.cos(angle), centre[1] + radius * math.sin(angle)) for angle in angles]
     points = [centre, *rim, centre]
-    return Shape(points, union(spot(*point) for point in points), fill, None, closed=True, curved=True)
+    return Shape(points, extent(points), fill, None, closed=True, curved=True)

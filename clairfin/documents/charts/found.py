@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from clairfin.documents.charts.geometry import union
 from clairfin.documents.model import Chart
-from clairfin.documents.pdf.page import Page, Rect, Word, holds_centre
+from clairfin.documents.pdf.gathering import grouped
+from clairfin.documents.pdf.geometry import Rect, bounds, holds_centre
+from clairfin.documents.pdf.page import Page, Word
 
 TITLE_BREAK = " | "
 MAX_PANEL_NAME_WORDS = 4
@@ -23,12 +24,9 @@ class FoundChart:
 
 def with_multiples_joined(page: Page, found: list[FoundChart]) -> list[FoundChart]:
     """Small panels that repeat one measure under one title become the series of one chart."""
-    sets: dict[object, list[FoundChart]] = {}
-    for one in found:
-        sets.setdefault(_likeness(one.chart) or id(one), []).append(one)
     charts = []
-    for panels in sets.values():
-        rect = union(panel.rect for panel in panels)
+    for panels in grouped(found, lambda one: _likeness(one.chart) or id(one)).values():
+        rect = bounds(panel.rect for panel in panels)
         names = [panel.chart.title.partition(TITLE_BREAK)[2] for panel in panels]
         between = sum(holds_centre(rect, one.rect) for one in found) > len(panels)
         if len(set(names)) < max(2, len(panels)) or between:

@@ -2,10 +2,8 @@
 
 from itertools import pairwise
 
-from clairfin.documents.charts.geometry import grown
-from clairfin.documents.charts.ink import block_of
-from clairfin.documents.charts.lettering import rect_of
-from clairfin.documents.pdf.page import Shape, Word
+from clairfin.documents.pdf.geometry import grown
+from clairfin.documents.pdf.page import Shape, Word, block_of
 
 GLYPHS = frozenset("■▪◼●•◆nl\uf06e\uf06c\uf0a2\uf0a7")
 """The square and the dot of Wingdings may come as "n" and "l"."""
@@ -15,7 +13,7 @@ MARGIN = 0.1
 
 def glyph_swatches(words: list[Word]) -> dict[Word, Shape]:
     return {
-        word: block_of(grown(rect_of(word), 0, -MARGIN * word.size), word.colour)
+        word: block_of(grown(word.rect, 0, -MARGIN * word.size), word.colour)
         for word, after in pairwise(words)
         if word.text in GLYPHS and word.colour != after.colour
     }

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from clairfin.documents.charts.geometry import height, holds, width
 from clairfin.documents.charts.lettering import Label
-from clairfin.documents.pdf.page import WHITE, Page, Rect, Shape, holds_centre
+from clairfin.documents.pdf.geometry import Rect, holds, holds_centre
+from clairfin.documents.pdf.page import WHITE, Page, Shape
 
 SHOWN_WHITE = 0xFAFAFA
 """Stands for white on a tinted ground, as plain white is taken for paper."""
@@ -20,19 +20,19 @@ def with_white_shown(shapes: list[Shape]) -> list[Shape]:
     shown = []
     for shape in shapes:
         rect = shape.rect
-        breadth = 0.0 if shape.fill is None else min(rect.right - rect.left, rect.bottom - rect.top)
+        breadth = 0.0 if shape.fill is None else min(rect.width, rect.height)
         if breadth > MIN_GROUND_SIDE and not shape.curved:
             grounds = [shape, *grounds[:MAX_GROUNDS]]
         elif shape.fill == WHITE and grounds and MIN_SIDE < breadth < MAX_MARK_BREADTH:
             under = next((ground for ground in grounds if holds(ground.rect, rect)), None)
-            if under and under.fill != WHITE and width(rect) + height(rect) < _girth(under.rect):
+            if under and under.fill != WHITE and rect.width + rect.height < _girth(under.rect):
                 shape = replace(shape, fill=SHOWN_WHITE)
         shown.append(shape)
     return shown
 
 
 def _girth(rect: Rect) -> float:
-    return max(width(rect), height(rect))
+    return max(rect.width, rect.height)
 
 
 def without_hidden(labels: list[Label], page: Page) -> list[Label]:

@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import pairwise
-from operator import itemgetter
-from typing import NamedTuple
+from operator import attrgetter, itemgetter
 
-from clairfin.documents.charts.geometry import clusters, grown, height, holds, turned, turned_back, width
-from clairfin.documents.pdf.page import WHITE, XY, Rect, Shape
+from clairfin.documents.pdf.gathering import clusters
+from clairfin.documents.pdf.geometry import XY, Rect, Rule, extent, grown, holds, turned, turned_back
+from clairfin.documents.pdf.page import WHITE, Shape, block_of
 from clairfin.documents.pdf.painting import GRADIENT_COLOUR
 
 LEVEL = 0.12
@@ -29,15 +30,7 @@ FULL_BLOCK = 0.9
 """A shape with round corners that fills this share of its bounds is a block."""
 
 
-class Rule(NamedTuple):
-    """A level or upright line: where it lies, and where it starts and ends."""
-
-    at: float
-    start: float
-    end: float
-
-
-@dataclass(slots=True)
+@dataclass
 class Ink:
     """Each list of shapes is in painting order."""
 
@@ -49,15 +42,11 @@ class Ink:
     patches: list[Shape] = field(default_factory=list)
     """Closed paths other than rectangles."""
 
-    @property
+    @cached_property
     def solids(self) -> list[Rect]:
         """The blocks that could be bars."""
-        return [
-            rect
-            for block in self.blocks
-            if block.fill not in (None, WHITE)
-            and (rect := block.rect).right - rect.left > RULE_THICKNESS < rect.bottom - rect.top
-        ]
+        rects = (block.rect for block in self.blocks if block.fill not in (None, WHITE))
+        return [rect for rect in rects if rect.width > RULE_THICKNESS < rect.height]
 
     def turned(self) -> "Ink":
         """Only bars are read sideways, so other marks are left out."""
@@ -99,7 +88,7 @@ def _without_cells(blocks: list[Shape]) -> list[Shape]:
     outer = None
     for block in blocks:
         rect = block.rect
-        if rect.bottom - rect.top > MIN_CELL_SIDE < rect.right - rect.left and block.fill != GRADIENT_COLOUR:
+        if rect.height > MIN_CELL_SIDE < rect.width and block.fill != GRADIENT_COLOUR:
             rows[block.fill, round(rect.top), round(rect.bottom)].append(block)
             if (
                 outer
@@ -115,24 +104,21 @@ def _without_cells(blocks: list[Shape]) -> list[Shape]:
         for before, after in pairwise(row):
             if (
                 abs(after.rect.left - before.rect.right) < 2
-                and width(before.rect) + width(after.rect) > MIN_CELL_PAIR
+                and before.rect.width + after.rect.width > MIN_CELL_PAIR
             ):
-                uneven = abs(width(before.rect) - width(after.rect)) > 1
-                if uneven or height(before.rect) < width(before.rect):
+                uneven = abs(before.rect.width - after.rect.width) > 1
+                if uneven or before.rect.height < before.rect.width:
                     cells.update((before, after))
     # Once a colour is mostly cells, the rest of it is shading too.
     shaded = Counter(block.fill for block in cells)
     every = Counter(block.fill for row in rows.values() for block in row)
-    shading = {fill for fill, count in shaded.items() if count > max(3, SHADING_SHARE * every[fill])} - {
-        None,
-        0,
-        WHITE,
-    }
+    shading = {fill for fill, count in shaded.items() if count > max(3, SHADING_SHARE * every[fill])}
+    shading -= {None, 0, WHITE}
     return [block for block in blocks if block not in cells and block.fill not in shading]
 
 
 def _is_flat(shape: Shape) -> bool:
-    return shape.fill is None and min(width(shape.rect), height(shape.rect)) < LEVEL
+    return shape.fill is None and min(shape.rect.width, shape.rect.height) < LEVEL
 
 
 def _outlines_merged(shapes: list[Shape]) -> list[Shape]:
@@ -162,8 +148,8 @@ def area_of(points: list[XY]) -> float:
 def _fills_bounds(shape: Shape, square: bool) -> bool:
     if not (square or shape.curved) or len(shape.points) > 60:
         return False
-    xs, ys = [x for x, _ in shape.points], [y for _, y in shape.points]
-    across, down = max(xs) - min(xs), max(ys) - min(ys)
+    drawn = extent(shape.points)
+    across, down = drawn.width, drawn.height
     if square:
         return area_of(shape.points) >= 0.995 * across * down
     short, long = sorted((across, down))
@@ -193,26 +179,22 @@ def _add_edges(ink: Ink, shape: Shape) -> None:
         ink.upright += [Rule(left, top, bottom), Rule(right, top, bottom)]
 
 
-def channels(colour: int) -> tuple[int, int, int]:
-    return colour >> 16, colour >> 8 & 255, colour & 255
-
-
 def is_pale(colour: int) -> bool:
-    return min(channels(colour)) >= 0xD0
+    return min(colour.to_bytes(3)) >= 0xD0
 
 
 def is_grey(colour: int) -> bool:
-    return max(channels(colour)) - min(channels(colour)) < 24
+    return max(colour.to_bytes(3)) - min(colour.to_bytes(3)) < 24
 
 
 def same_colour(first: int | None, second: int | None, tolerance: int = 4) -> bool:
     if first is None or second is None:
         return first == second
-    return all(abs(a - b) <= tolerance for a, b in zip(channels(first), channels(second), strict=True))
+    return all(abs(a - b) <= tolerance for a, b in zip(first.to_bytes(3), second.to_bytes(3), strict=True))
 
 
 def is_slanted(shape: Shape) -> bool:
-    return width(shape.rect) > 0.5 and height(shape.rect) > 0.5
+    return shape.rect.width > 0.5 and shape.rect.height > 0.5
 
 
 def bars_among(pictures: list[Rect]) -> list[Shape]:
@@ -221,23 +203,23 @@ def bars_among(pictures: list[Rect]) -> list[Shape]:
     return [block_of(rect, GRADIENT_COLOUR) for rect in dict.fromkeys(r for row in rows for r in row)]
 
 
-def block_of(area: Rect, fill: int) -> Shape:
-    left, top, right, bottom = area
-    return Shape([(left, top), (right, top), (right, bottom), (left, bottom)], area, fill, None, closed=True)
-
-
 def bar_rows(rects: Iterable[Rect]) -> list[list[Rect]]:
     """Sets of blocks of one width and various heights that stand on, or hang from, one line."""
     edges = [(edge, rect) for rect in rects for edge in (rect.bottom, rect.top)]
     lines = [[rect for _, rect in line] for line in clusters(edges, itemgetter(0), BY_HAND) if len(line) > 1]
-    rows = [sorted(row) for line in lines for row in clusters(line, width, 2 * BY_HAND) if len(row) > 1]
+    rows = [
+        sorted(row)
+        for line in lines
+        for row in clusters(line, attrgetter("width"), 2 * BY_HAND)
+        if len(row) > 1
+    ]
     return list(filter(_are_bars, rows))
 
 
 def _are_bars(row: list[Rect]) -> bool:
     """The bands of a table come in few lengths, and lie close."""
-    lengths = {round(height(rect), 1) for rect in row}
-    breadth, gap = width(row[0]), min(after.left - before.right for before, after in pairwise(row))
+    lengths = {round(rect.height, 1) for rect in row}
+    breadth, gap = row[0].width, min(after.left - before.right for before, after in pairwise(row))
     apart = row[-1].left >= row[0].right - LEVEL and gap < MAX_BAR_GAP * breadth
     few = 5 if gap <= breadth / 5 else 1 if gap < breadth / 2 else 2
     least = 0.2 if gap > breadth else 1

@@ -1,23 +1,14 @@
 """Legends: swatches with their text, and the series that each one shows."""
 
 import re
-from collections import defaultdict
 from dataclasses import dataclass
 
-from clairfin.documents.charts.geometry import (
-    centre_y,
-    distance,
-    grown,
-    height,
-    holds,
-    overlap_x,
-    union,
-    width,
-)
 from clairfin.documents.charts.ink import Ink, is_grey, same_colour
 from clairfin.documents.charts.lettering import Label, joined
 from clairfin.documents.charts.traces import Trace
-from clairfin.documents.pdf.page import WHITE, Rect, Shape, holds_centre
+from clairfin.documents.pdf.gathering import grouped
+from clairfin.documents.pdf.geometry import Rect, bounds, distance, grown, holds, holds_centre, overlap_x
+from clairfin.documents.pdf.page import Shape
 
 SWATCH_GAP = 2.2
 """In ems. The widest gap between a swatch and its text."""
@@ -41,7 +32,7 @@ class Entry:
 
     @property
     def rect(self) -> Rect:
-        return union([self.label.rect, *(shape.rect for shape in self.shapes)])
+        return bounds([self.label.rect, *(shape.rect for shape in self.shapes)])
 
     @property
     def labels(self) -> list[Label]:
@@ -54,16 +45,8 @@ class Entry:
 
 def find_legends(ink: Ink, labels: list[Label], data: set[Shape]) -> list[list[Entry]]:
     """Entries that stand together, for every legend on the page."""
-    by_band: dict[int, list[Shape]] = defaultdict(list)
-    for shape in (*ink.blocks, *ink.strokes, *ink.patches):
-        rect = shape.rect
-        if (
-            1.5 < rect.right - rect.left < 70
-            and rect.bottom - rect.top < 32
-            and shape not in data
-            and _shows(shape)
-        ):
-            by_band[int(centre_y(rect) // BAND_POINTS)].append(shape)
+    marks = (s for s in (*ink.blocks, *ink.strokes, *ink.patches) if s not in data and _may_be_swatch(s))
+    by_band = grouped(marks, lambda shape: int(shape.rect.centre_y // BAND_POINTS))
     level = [
         x
         for x in labels
@@ -73,7 +56,7 @@ def find_legends(ink: Ink, labels: list[Label], data: set[Shape]) -> list[list[E
     ]
     entries: list[Entry] = []
     for label in level:
-        middle, size = centre_y(label.rect), label.size
+        middle, size = label.rect.centre_y, label.size
         bands = range(int((middle - size) // BAND_POINTS), int((middle + size) // BAND_POINTS) + 1)
         shapes = _swatch(label, [shape for band in bands for shape in by_band.get(band, ())])
         if shapes and not any(set(shapes) & set(entry.shapes) for entry in entries[-1:]):
@@ -90,21 +73,18 @@ def find_legends(ink: Ink, labels: list[Label], data: set[Shape]) -> list[list[E
     legends = _grouped(entries)
     for legend in legends:
         _head(legend, free)
-    return list(
-        filter(
-            None, ([e for entry in legend for e in _row(entry, spare, free, labels)] for legend in legends)
-        )
-    )
+    rows = ([e for entry in legend for e in _row(entry, spare, free, labels)] for legend in legends)
+    return list(filter(None, rows))
 
 
 def _row(entry: Entry, spare: list[Shape], free: list[Label], labels: list[Label]) -> list[Entry]:
     """A legend may be a grid: several swatches before one name, under headings that tell them apart."""
-    own, size = union(shape.rect for shape in entry.shapes), entry.label.size
+    own, size = bounds(shape.rect for shape in entry.shapes), entry.label.size
     band = Rect(own.left - 6.5 * size, own.top, own.left - 0.5 * size, own.bottom)
     more = [
         shape
         for shape in spare
-        if holds(grown(band, 0, 0.5), shape.rect) and abs(width(shape.rect) - width(own)) < 0.5
+        if holds(grown(band, 0, 0.5), shape.rect) and abs(shape.rect.width - own.width) < 0.5
         if not any(
             holds_centre(grown(band._replace(left=shape.rect.right), 0, size / 2), x.rect) for x in labels
         )
@@ -131,8 +111,8 @@ def _with_line_above(heading: Label, free: list[Label]) -> Label:
     return joined([above[0], heading]) if len(above) == 1 and heading.text[0].islower() else heading
 
 
-def _shows(shape: Shape) -> bool:
-    return shape.fill not in (None, WHITE) or shape.stroke not in (None, WHITE)
+def _may_be_swatch(shape: Shape) -> bool:
+    return 1.5 < shape.rect.width < 70 and shape.rect.height < 32 and shape.shows
 
 
 def _swatch(label: Label, shapes: list[Shape]) -> list[Shape]:
@@ -141,23 +121,23 @@ def _swatch(label: Label, shapes: list[Shape]) -> list[Shape]:
         shape
         for shape in shapes
         if shape.rect.right <= rect.left + 0.2 * size
-        and abs(centre_y(shape.rect) - centre_y(rect)) < 0.7 * size
-        if width(shape.rect) < MAX_SWATCH_WIDTH * size and height(shape.rect) < 1.8 * size
+        and abs(shape.rect.centre_y - rect.centre_y) < 0.7 * size
+        if shape.rect.width < MAX_SWATCH_WIDTH * size and shape.rect.height < 1.8 * size
         if shape.rect.left > rect.left - (MAX_SWATCH_WIDTH + SWATCH_GAP) * size
     ]
     close = [
         shape
         for shape in before
         if rect.left - shape.rect.right < SWATCH_GAP * size
-        if shape.closed or abs(centre_y(shape.rect) - centre_y(rect)) < 0.42 * size
+        if shape.closed or abs(shape.rect.centre_y - rect.centre_y) < 0.42 * size
     ]
     if not close:
         return []
-    last = min(close, key=lambda s: rect.left - s.rect.right + 3 * abs(centre_y(s.rect) - centre_y(rect)))
+    last = min(close, key=lambda s: rect.left - s.rect.right + 3 * abs(s.rect.centre_y - rect.centre_y))
     return [
         s
         for s in before
-        if overlap_x(s.rect, last.rect) > -1 and abs(centre_y(s.rect) - centre_y(last.rect)) < 1.5
+        if overlap_x(s.rect, last.rect) > -1 and abs(s.rect.centre_y - last.rect.centre_y) < 1.5
     ]
 
 
@@ -177,9 +157,9 @@ def _with_trailing_swatches(
     keys = [
         shape
         for shape in shapes
-        if (shape.fill if shape.closed else shape.stroke) in palette and width(shape.rect) > 4
+        if (shape.fill if shape.closed else shape.stroke) in palette and shape.rect.width > 4
         if (shape.closed and len(shape.points) <= 6)
-        or (height(shape.rect) < 0.1 and not is_grey(shape.stroke or 0))
+        or (shape.rect.height < 0.1 and not is_grey(shape.stroke or 0))
     ]
     used = {shape for entry in entries for shape in entry.shapes}
     named = {entry.label for entry in entries}
@@ -199,12 +179,10 @@ def _with_trailing_swatches(
 
 def _names_before(last: Shape, keys: list[Shape], labels: list[Label]) -> list[Entry]:
     """From the right, for as long as swatches and names alternate."""
-    y = centre_y(last.rect)
-    row: list[Shape | Label] = [x for x in labels if abs(centre_y(x.rect) - y) < 0.5 * x.size]
+    y = last.rect.centre_y
+    row: list[Shape | Label] = [x for x in labels if abs(x.rect.centre_y - y) < 0.5 * x.size]
     row += [
-        key
-        for key in keys
-        if abs(centre_y(key.rect) - y) < 1 and abs(width(key.rect) - width(last.rect)) < 0.5
+        key for key in keys if abs(key.rect.centre_y - y) < 1 and abs(key.rect.width - last.rect.width) < 0.5
     ]
     row = sorted((x for x in row if x.rect.left <= last.rect.left), key=lambda x: -x.rect.left)
     entries: list[Entry] = []
@@ -251,7 +229,7 @@ def _grouped(entries: list[Entry]) -> list[list[Entry]]:
 
 def _head(legend: list[Entry], free: list[Label]) -> None:
     """A heading such as "Lhs:" or "Exports:" is before the entries that it covers, or over them."""
-    area = grown(union(entry.rect for entry in legend), 10 * legend[0].label.size, 2 * legend[0].label.size)
+    area = grown(bounds(entry.rect for entry in legend), 10 * legend[0].label.size, 2 * legend[0].label.size)
     headings = [label for label in free if label.text.endswith(":") and holds_centre(area, label.rect)]
     for entry in legend:
         rect, size = entry.rect, entry.label.size
@@ -274,7 +252,7 @@ def fit(trace: Trace, entry: Entry) -> int:
     lines = [
         s
         for s in entry.shapes
-        if height(s.rect) < 0.3 * width(s.rect) and (not s.closed or height(s.rect) < 2.5)
+        if s.rect.height < 0.3 * s.rect.width and (not s.closed or s.rect.height < 2.5)
     ]
     solids = [shape for shape in entry.shapes if shape not in lines]
     if trace.kind == "line":

@@ -3,18 +3,11 @@
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from clairfin.documents.charts.geometry import (
-    centre_x,
-    centre_y,
-    clusters,
-    distance,
-    turned,
-    turned_back,
-    union,
-)
-from clairfin.documents.pdf.page import Rect, Word
+from clairfin.documents.pdf.gathering import clusters, runs_of
+from clairfin.documents.pdf.geometry import Rect, bounds, distance, turned, turned_back
+from clairfin.documents.pdf.page import Word
 from clairfin.finance.figures import Figure, parse_figure
 
 WORD_GAP = 0.64
@@ -37,29 +30,19 @@ class Label:
     figure: Figure | None = None
     """Set when the whole label is one number."""
     sideways: bool = False
+    size: float = field(init=False)
+    baseline: float = field(init=False)
+    angle: int = field(init=False)
+    """From -179 to 180."""
+    bold: bool = field(init=False)
+    colour: int = field(init=False)
 
-    @property
-    def lead(self) -> Word:
-        """Its first word, after any footnote mark."""
-        return self.words[self.words[0].raised and len(self.words) > 1]
-
-    @property
-    def size(self) -> float:
-        return self.lead.size
-
-    @property
-    def angle(self) -> int:
-        """From -179 to 180."""
-        angle = self.words[0].angle % 360
-        return angle - 360 if angle > 180 else angle
-
-    @property
-    def bold(self) -> bool:
-        return self.words[0].bold
-
-    @property
-    def colour(self) -> int:
-        return self.words[0].colour
+    def __post_init__(self) -> None:
+        first = self.words[0]
+        after_mark = self.words[first.raised and len(self.words) > 1]
+        self.size, self.baseline = after_mark.size, after_mark.baseline
+        self.angle = first.angle - 360 if first.angle > 180 else first.angle
+        self.bold, self.colour = first.bold, first.colour
 
     @property
     def is_year(self) -> bool:
@@ -74,27 +57,17 @@ class Label:
         return Label(self.text, turned(self.rect), self.words, self.figure, sideways=True)
 
 
-def rect_of(word: Word) -> Rect:
-    return Rect(word.left, word.top, word.right, word.bottom)
-
-
 def label_of(words: list[Word]) -> Label:
     text = " ".join(word.text for word in words if not word.raised)
     if text == "10" and len(words) == 2 and re.fullmatch(r"[-−]?\d", words[1].text):
         text = f"{10 ** int(words[1].text.replace('−', '-')):.9f}".rstrip("0").rstrip(".")
     figure = parse_figure(text) if len(text) <= MAX_FIGURE_LENGTH and _DIGIT.search(text) else None
-    return Label(text, union(map(rect_of, words)), words, figure)
+    return Label(text, bounds(words), words, figure)
 
 
 def read_labels(words: list[Word]) -> list[Label]:
     """Drawing programs write each label's words one after another, so only neighbours in that order join."""
-    runs: list[list[Word]] = []
-    for word in words:
-        if runs and _continues(runs[-1], word):
-            runs[-1].append(word)
-        else:
-            runs.append([word])
-    return [label for run in runs if (label := label_of(run)).text]
+    return [label for run in runs_of(words, _continues) if (label := label_of(run)).text]
 
 
 def _continues(run: list[Word], word: Word) -> bool:
@@ -107,8 +80,8 @@ def _continues(run: list[Word], word: Word) -> bool:
         if word.raised or before.raised:
             drift /= 3
     else:
-        first, second = rect_of(before), rect_of(word)
-        across, down = centre_x(second) - centre_x(first), centre_y(second) - centre_y(first)
+        first, second = before.rect, word.rect
+        across, down = second.centre_x - first.centre_x, second.centre_y - first.centre_y
         cos, sin = math.cos(math.radians(word.angle)), math.sin(math.radians(word.angle))
         gap = distance(first, second) if across * cos - down * sin > 0 else math.inf
         drift = abs(across * sin + down * cos)
@@ -125,7 +98,7 @@ def rows_of(labels: Iterable[Label]) -> list[list[Label]]:
     if not level:
         return []
     gap = 0.35 * min(label.size for label in level)
-    rows = clusters(level, lambda label: label.lead.baseline, gap)
+    rows = clusters(level, lambda label: label.baseline, gap)
     return [sorted(row, key=lambda label: label.rect.left) for row in rows]
 
 
@@ -137,7 +110,7 @@ def joined(labels: list[Label]) -> Label:
     for label in labels[1:]:
         text += label.text if re.search(r"\w-$", text) else " " + label.text
     words = [word for label in labels for word in label.words]
-    return Label(text, union(label.rect for label in labels), words)
+    return Label(text, bounds(label.rect for label in labels), words)
 
 
 def without(labels: Iterable[Label], taken: Iterable[Label]) -> list[Label]:

@@ -2,23 +2,14 @@
 
 import math
 from bisect import bisect_left, insort
-from collections import defaultdict
 from itertools import pairwise
 
-from clairfin.documents.charts.geometry import (
-    centre_x,
-    centre_y,
-    clusters,
-    grown,
-    height,
-    holds,
-    union,
-    width,
-)
-from clairfin.documents.charts.ink import SMALL_MARK, Ink, channels, is_grey, is_slanted
+from clairfin.documents.charts.ink import SMALL_MARK, Ink, is_grey, is_slanted
 from clairfin.documents.charts.ribbons import centreline
 from clairfin.documents.charts.traces import Mark, Plot, Style, Trace, style_of
-from clairfin.documents.pdf.page import WHITE, XY, Rect, Shape, holds_centre
+from clairfin.documents.pdf.gathering import clusters, grouped
+from clairfin.documents.pdf.geometry import XY, Rect, bounds, grown, holds, holds_centre
+from clairfin.documents.pdf.page import WHITE, Shape
 
 JOIN = 0.3
 """In points. A piece of line that starts this close to another's end continues it."""
@@ -37,16 +28,13 @@ def read_lines(plot: Plot, ink: Ink) -> list[Trace]:
     room = grown(plot.rect, 3, 3 + (plot.axes[0].pitch if plot.axes else 0))
     if plot.baseline is not None:
         room = room._replace(top=room.top - OVER_BARS * plot.size)
-    pieces: dict[Style, list[Shape]] = defaultdict(list)
-    for shape in ink.strokes:
-        if holds(room, shape.rect) and min(channels(shape.stroke or 0)) < FAINT:
-            pieces[style_of(shape)._replace(fill=None)].append(shape)
+    strokes = [s for s in ink.strokes if holds(room, s.rect) and min((s.stroke or 0).to_bytes(3)) < FAINT]
     traces = []
-    for style, shapes in pieces.items():
+    for style, shapes in grouped(strokes, lambda shape: style_of(shape)._replace(fill=None)).items():
         paths = [(points, parts) for points, parts in _chained(shapes) if _is_series(plot, style, points)]
         for points, parts in _gaps_bridged(paths):
             plot.shapes.update(parts)
-            left, top, right, bottom = grown(union(part.rect for part in parts), JOIN)
+            left, top, right, bottom = grown(bounds(part.rect for part in parts), JOIN)
             marks = [_point(x, y) for x, y in points if left <= x <= right and top <= y <= bottom]
             if len(marks) > 1:
                 traces.append(Trace("line", style, marks))
@@ -95,15 +83,15 @@ def _is_series(plot: Plot, style: Style, points: list[XY]) -> bool:
     span = points[-1][0] - points[0][0]
     if any(after[0] < before[0] - JOIN for before, after in pairwise(points)):
         return False
-    if span < MIN_SHARE * width(plot.rect) and len(points) < 6:
+    if span < MIN_SHARE * plot.rect.width and len(points) < 6:
         return False
     ys = [y for _, y in points]
     plain = is_grey(style.stroke or 0)
     if max(ys) - min(ys) < 0.05:
-        return len(points) > 3 and span > width(plot.rect) / 2 and not plain
+        return len(points) > 3 and span > plot.rect.width / 2 and not plain
     if all(abs(x - u) < 0.05 or abs(y - v) < 0.05 for (x, y), (u, v) in pairwise(points)):
-        return len(points) > 5 and span > width(plot.rect) / 4
-    return len(points) > 3 or not plain or style.width >= 1 or span > width(plot.rect) / 3
+        return len(points) > 5 and span > plot.rect.width / 4
+    return len(points) > 3 or not plain or style.width >= 1 or span > plot.rect.width / 3
 
 
 def _gaps_bridged(paths: list[tuple[list[XY], list[Shape]]]) -> list[tuple[list[XY], list[Shape]]]:
@@ -136,14 +124,14 @@ def read_areas(plot: Plot, ink: Ink) -> list[Trace]:
     if not plot.axes:
         return []
     axis = plot.axes[0]
-    base = plot.rect.bottom if axis.log else min(max(axis.place_of(0), plot.rect.top), plot.rect.bottom)
+    base = plot.base_on(axis)
     room = grown(plot.rect, 3, 3 + axis.pitch)
     edges = {
         patch: edge
         for patch in ink.patches
         if patch.fill not in (None, WHITE)
         and holds(room, patch.rect)
-        and width(patch.rect) > width(plot.rect) / 2
+        and patch.rect.width > plot.rect.width / 2
         if (edge := _edges(patch))
     }
     plot.shapes.update(edges)
@@ -198,27 +186,19 @@ def _restore_points(line: Trace, markers: list[Mark]) -> None:
 
 
 def is_marker(shape: Shape) -> bool:
-    across, down = width(shape.rect), height(shape.rect)
+    across, down = shape.rect.width, shape.rect.height
     return 1.2 < across < SMALL_MARK and 0.7 < down / across < 1.4 and (shape.closed or is_slanted(shape))
 
 
 def read_markers(plot: Plot, ink: Ink, swatches: set[Shape]) -> list[Trace]:
     """Markers on a line belong to it. Others of one style and size are a series if no two share a place."""
     room = grown(plot.rect, 2)
-    sets: dict[tuple[Style, int, int], list[Shape]] = defaultdict(list)
-    for shape in (*ink.patches, *ink.blocks):
-        if (
-            holds_centre(room, shape.rect)
-            and is_marker(shape)
-            and shape not in plot.shapes
-            and shape not in swatches
-        ):
-            sets[style_of(shape), len(shape.points) // 4, round(width(shape.rect))].append(shape)
+    markers = [s for s in (*ink.patches, *ink.blocks) if holds_centre(room, s.rect) and is_marker(s)]
+    free = [shape for shape in markers if shape not in plot.shapes and shape not in swatches]
+    sets = grouped(free, lambda shape: (style_of(shape), len(shape.points) // 4, round(shape.rect.width)))
     traces = []
     for (style, _, _), shapes in sets.items():
-        marks = [
-            Mark(centre_x(s.rect), centre_y(s.rect), s.rect) for s in sorted(shapes, key=lambda s: s.rect)
-        ]
+        marks = [Mark(s.rect.centre_x, s.rect.centre_y, s.rect) for s in sorted(shapes, key=lambda s: s.rect)]
         lines = [
             trace
             for trace in plot.traces

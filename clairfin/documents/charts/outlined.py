@@ -1,9 +1,9 @@
 """Where a chart's labels are drawings or small pictures, and so need OCR."""
 
-from clairfin.documents.charts.geometry import distance, grown, height, union, width
 from clairfin.documents.charts.ink import bar_rows, sort_ink
 from clairfin.documents.charts.pies import find_pies
-from clairfin.documents.pdf.page import Page, Rect, Shape, holds_centre
+from clairfin.documents.pdf.geometry import Rect, bounds, distance, grown, holds_centre, with_merged
+from clairfin.documents.pdf.page import Page, Shape
 
 MAX_LETTER = 14.0
 """In points."""
@@ -21,37 +21,35 @@ BAR_REACH = 45.0
 
 def lettered_charts(page: Page) -> list[Rect]:
     """Pies and rows of bars, with their labels, where the text layer has no figure for them."""
-    words = [rect for rect in page.pictures if height(rect) < MAX_LETTER]
+    words = [rect for rect in page.pictures if rect.height < MAX_LETTER]
     letters = [s.rect for s in page.shapes if s.curved and s.fill is not None and _is_letter(s.rect)]
     if len(words) < MIN_PICTURED_WORDS and len(letters) < MIN_OUTLINED_LETTERS:
         return []
     ink = sort_ink(page.shapes)
-    reaches = {pie.area: REACH * width(pie.area) for pie in find_pies(ink)}
-    reaches |= {union(row): BAR_REACH for row in bar_rows(ink.solids) if _are_labelled(row, words + letters)}
+    reaches = {pie.area: REACH * pie.area.width for pie in find_pies(ink)}
+    reaches |= {bounds(row): BAR_REACH for row in bar_rows(ink.solids) if _are_labelled(row, words + letters)}
     areas: list[Rect] = []
     for drawing, reach in reaches.items():
         pictured, drawn = ([r for r in rects if distance(r, drawing) < reach] for rects in (words, letters))
         enough = len(pictured) >= MIN_PICTURED_WORDS or len(drawn) >= MIN_OUTLINED_LETTERS
-        if enough and min(width(drawing), height(drawing)) > MIN_SIDE:
-            area = grown(union([drawing, *pictured, *drawn]), ROW_GAP)
-            with_axis = union([area, grown(drawing, BAR_REACH, 0)])
+        if enough and min(drawing.width, drawing.height) > MIN_SIDE:
+            area = grown(bounds([drawing, *pictured, *drawn]), ROW_GAP)
+            with_axis = bounds([area, grown(drawing, BAR_REACH, 0)])
             figures = sum(word.text[0].isdigit() for word in page.words if holds_centre(with_axis, word))
             if figures < MIN_BARS:
-                touching = [other for other in areas if distance(other, area) == 0]
-                areas = [*(other for other in areas if other not in touching), union([area, *touching])]
+                areas = with_merged(areas, area, 0)
     return areas
 
 
 def _are_labelled(bars: list[Rect], lettering: list[Rect]) -> bool:
     """OCR is of no use for bars that print no values."""
     ends = [bar._replace(top=bar.top - MAX_LETTER, bottom=bar.top + MAX_LETTER) for bar in bars]
-    return len(bars) >= MIN_BARS and 2 * sum(any(holds_centre(e, r) for r in lettering) for e in ends) > len(
-        bars
-    )
+    labelled = sum(any(holds_centre(end, rect) for rect in lettering) for end in ends)
+    return len(bars) >= MIN_BARS and 2 * labelled > len(bars)
 
 
 def _is_letter(rect: Rect) -> bool:
-    return max(rect.right - rect.left, rect.bottom - rect.top) < MAX_LETTER
+    return max(rect.width, rect.height) < MAX_LETTER
 
 
 def letters_under(page: Page, chart: Rect) -> list[Shape]:

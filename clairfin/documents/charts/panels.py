@@ -7,17 +7,6 @@ from clairfin.documents.charts.bar_names import names_of_bars
 from clairfin.documents.charts.bars import read_bars
 from clairfin.documents.charts.categories import CategoryAxis, read_categories
 from clairfin.documents.charts.data_labels import numbers_near, tie_by_fit
-from clairfin.documents.charts.geometry import (
-    distance,
-    grown,
-    height,
-    holds,
-    overlap_x,
-    overlap_y,
-    turned,
-    union,
-    width,
-)
 from clairfin.documents.charts.ink import RULE_THICKNESS, Ink, bar_rows, is_slanted
 from clairfin.documents.charts.label_periods import periods_of
 from clairfin.documents.charts.lanes import tie_in_line
@@ -28,7 +17,17 @@ from clairfin.documents.charts.pies import Pie
 from clairfin.documents.charts.plots import plots_of_bars, plots_of_lines, plots_with_axes
 from clairfin.documents.charts.standing import standing_plots
 from clairfin.documents.charts.traces import Plot, Trace
-from clairfin.documents.pdf.page import Rect, holds_centre
+from clairfin.documents.pdf.geometry import (
+    Rect,
+    bounds,
+    distance,
+    grown,
+    holds,
+    holds_centre,
+    overlap_x,
+    overlap_y,
+    turned,
+)
 
 MAX_TEXT_COVER = 0.3
 """A plot with more of its area under text than this is a table or a paragraph."""
@@ -56,23 +55,31 @@ class Panel:
         return self.drawing.traces
 
     @property
+    def area(self) -> Rect:
+        return self.drawing.area
+
+    @property
     def body(self) -> Rect:
-        return union([self.drawing.area, *self.legend, *(label.printed_at for label in self.labels)])
+        return bounds([self.area, *self.legend, *(label.printed_at for label in self.labels)])
 
     @property
     def column(self) -> Rect:
         """Its body, but no wider than its axes make it: a legend may reach under the next panel."""
         axes = self.drawing.axes if isinstance(self.drawing, Plot) else []
         own = [x for axis in axes for x in (*axis.ticks, *axis.titles)] + self.categories.labels
-        core, body = union([self.drawing.area, *(label.printed_at for label in own)]), self.body
+        core, body = bounds([self.area, *(label.printed_at for label in own)]), self.body
         return body._replace(left=core.left, right=core.right) if axes else body
+
+
+def unclaimed(labels: list[Label], panels: list[Panel]) -> list[Label]:
+    return without(labels, (label for panel in panels for label in panel.labels))
 
 
 def may_hold_a_chart(ink: Ink) -> bool:
     """Most pages end here: tables and text have only level and upright lines, and rows of even cells."""
     return (
-        any(width(s.rect) > 5 and is_slanted(s) for s in ink.strokes)
-        or any(width(patch.rect) > 15 and height(patch.rect) > 5 for patch in ink.patches)
+        any(s.rect.width > 5 and is_slanted(s) for s in ink.strokes)
+        or any(patch.rect.width > 15 and patch.rect.height > 5 for patch in ink.patches)
         or sum(map(is_marker, ink.patches)) >= MIN_LOOSE_MARKS
         or bool(bar_rows(solids := ink.solids) or bar_rows(map(turned, solids)))
     )
@@ -91,23 +98,23 @@ def find_plots(ink: Ink, labels: list[Label], taken: list[Rect]) -> list[Panel]:
                 candidates.append(plot)
     panels: list[Panel] = []
     for plot in sorted(candidates, key=lambda plot: -_weight(plot)):
-        if not _overlaps(plot.area, taken + [panel.drawing.area for panel in panels]):
+        if not _overlaps(plot.area, taken + [panel.area for panel in panels]):
             panels.append(
                 Panel(plot, plot.size, [tick for axis in plot.axes for tick in axis.ticks + axis.uneven])
             )
-    free = without(labels, (label for panel in panels for label in panel.labels))
+    free = unclaimed(labels, panels)
     plots = [panel.drawing for panel in panels if isinstance(panel.drawing, Plot)]
     for panel, plot in zip(panels, plots, strict=True):
         panel.categories = _categories(plot, ink, free)
         panel.labels += panel.categories.labels
         free = without(free, panel.labels)
     for view, sideways in views:
-        areas = [panel.drawing.area for panel in panels]
+        areas = [panel.area for panel in panels]
         plots = plots_of_bars(
             view, [x.turned() for x in free if x.figure] if sideways else free, areas, sideways
         )
         for plot in plots + ([] if sideways else plots_of_lines(ink, free)):
-            clear = not _overlaps(plot.area, taken + [panel.drawing.area for panel in panels])
+            clear = not _overlaps(plot.area, taken + [panel.area for panel in panels])
             if clear and (found := _labelled_panel(plot, view, ink, free)):
                 panels += _parted(plot, found.categories, view, ink, free) or [found]
                 free = without(free, found.labels)
@@ -117,9 +124,9 @@ def find_plots(ink: Ink, labels: list[Label], taken: list[Rect]) -> list[Panel]:
 def find_standing(labels: list[Label], taken: list[Rect]) -> list[Panel]:
     panels: list[Panel] = []
     for plot in standing_plots(labels):
-        clear = not _overlaps(plot.area, taken + [panel.drawing.area for panel in panels])
+        clear = not _overlaps(plot.area, taken + [panel.area for panel in panels])
         if clear and _text_cover(plot, labels) < MAX_TEXT_COVER:
-            printed = [mark.printed for mark in plot.traces[0].marks if mark.printed]
+            printed = plot.printed
             categories = read_categories(plot, without(labels, printed))
             panels.append(Panel(plot, plot.size, printed + categories.labels, categories))
     return panels
@@ -127,14 +134,14 @@ def find_standing(labels: list[Label], taken: list[Rect]) -> list[Panel]:
 
 def find_frames(panels: list[Panel], ink: Ink) -> None:
     for panel in panels:
-        body, others = grown(panel.body, -1), [other.drawing.area for other in panels if other is not panel]
+        body, others = grown(panel.body, -1), [other.area for other in panels if other is not panel]
         frames = [
             block.rect
             for block in ink.blocks
             if holds(block.rect, body) and not any(holds_centre(block.rect, other) for other in others)
-            if width(block.rect) < 2.2 * width(body) and height(block.rect) < 2 * height(body)
+            if block.rect.width < 2.2 * body.width and block.rect.height < 2 * body.height
         ]
-        panel.frame = max(frames, key=lambda frame: width(frame) * height(frame), default=None)
+        panel.frame = max(frames, key=lambda frame: frame.width * frame.height, default=None)
 
 
 def _read_marks(plot: Plot, ink: Ink) -> None:
@@ -142,7 +149,7 @@ def _read_marks(plot: Plot, ink: Ink) -> None:
     plot.traces += read_areas(plot, ink)
     plot.traces += read_lines(plot, ink)
     # With no frame, a line may pass the last gridline.
-    ends = [mark.end for trace in plot.traces for mark in trace.marks]
+    ends = [mark.end for mark in plot.marks]
     plot.rect = plot.rect._replace(top=min([plot.rect.top, *ends]), bottom=max([plot.rect.bottom, *ends]))
     # Ticks that point inwards look like the swatches of a legend.
     places = [place for axis in plot.axes for place in axis.places]
@@ -150,7 +157,7 @@ def _read_marks(plot: Plot, ink: Ink) -> None:
         shape
         for shape in ink.strokes
         if min(abs(shape.rect.left - plot.rect.left), abs(shape.rect.right - plot.rect.right)) < 1
-        if any(abs(shape.rect.top - place) + height(shape.rect) < 1 for place in places)
+        if any(abs(shape.rect.top - place) + shape.rect.height < 1 for place in places)
     )
 
 
@@ -162,30 +169,30 @@ def _draws_data(plot: Plot, ink: Ink) -> bool:
         return bool(bar_rows(rect for rect in ink.solids if holds_centre(plot.area, rect)))
     if plot.axes[0].slope > 0 and abs(plot.axes[0].values[1] - plot.axes[0].values[0]) == 1:
         return False  # Numbers that count downwards by one are those of a table's rows.
-    lengths = {round(m.end) for trace in plot.traces for m in trace.marks if height(m.rect) > RULE_THICKNESS}
+    lengths = {round(m.end) for m in plot.marks if m.rect.height > RULE_THICKNESS}
     if len(lengths) > 1 or plot.sideways:
         return len(lengths) > 1
     inside = [s for s in (*ink.patches, *ink.strokes) if holds_centre(plot.rect, s.rect) and is_slanted(s)]
     return (len(plot.axes[0].ticks) > 2 and len(inside) >= MIN_LOOSE_MARKS) or any(
-        len(shape.points) > 8 for shape in inside if width(shape.rect) > 30
+        len(shape.points) > 8 for shape in inside if shape.rect.width > 30
     )
 
 
 def _text_cover(plot: Plot, labels: list[Label]) -> float:
     area = plot.area
-    covered = sum(width(x.rect) * height(x.rect) for x in labels if holds_centre(area, x.rect))
-    return covered / (width(area) * height(area))
+    covered = sum(x.rect.width * x.rect.height for x in labels if holds_centre(area, x.rect))
+    return covered / (area.width * area.height)
 
 
 def _weight(plot: Plot) -> float:
     """Where upright and sideways readings compete, the one that explains more of the drawing wins."""
-    return sum(width(shape.rect) + height(shape.rect) for shape in plot.shapes)
+    return sum(shape.rect.width + shape.rect.height for shape in plot.shapes)
 
 
 def _overlaps(area: Rect, others: list[Rect]) -> bool:
     return any(
-        overlap_x(area, other) > 0.3 * min(width(area), width(other))
-        and overlap_y(area, other) > 0.3 * min(height(area), height(other))
+        overlap_x(area, other) > 0.3 * min(area.width, other.width)
+        and overlap_y(area, other) > 0.3 * min(area.height, other.height)
         for other in others
     )
 
@@ -208,8 +215,8 @@ def _labelled_panel(plot: Plot, view: Ink, ink: Ink, labels: list[Label]) -> Pan
     numbers = [label for label in numbers_near(plot, labels) if not _is_category(label, plot)]
     if plot.sideways and sum(label.is_year for label in numbers) > 1:
         numbers = [label for label in numbers if not label.is_year]
-    drawn = [mark for trace in plot.traces for mark in trace.marks]
-    hairlines = sum(height(mark.rect) <= RULE_THICKNESS for mark in drawn)
+    drawn = plot.marks
+    hairlines = sum(mark.rect.height <= RULE_THICKNESS for mark in drawn)
     # A table's rules and bands pass for many series of thin bars.
     if not 0 < len(plot.traces) <= MAX_LABELLED_SERIES or 2 * hairlines > len(drawn):
         return None
@@ -217,7 +224,7 @@ def _labelled_panel(plot: Plot, view: Ink, ink: Ink, labels: list[Label]) -> Pan
     if plot.baseline is not None:
         _drop_unlabelled_lines(plot, own)
         tie_in_line(plot, labels)
-    printed = [mark.printed for trace in plot.traces for mark in trace.marks if mark.printed]
+    printed = plot.printed
     if len({label.text for label in printed}) < 2:
         return None
     rest = without(labels, printed)
@@ -227,9 +234,8 @@ def _labelled_panel(plot: Plot, view: Ink, ink: Ink, labels: list[Label]) -> Pan
     if len(printed) == 2 and not plot.to_scale and not all(periods_of(categories.categories) or [None]):
         return None
     marks = sum(len(trace.marks) for trace in plot.traces if not trace.total)
-    if (not categories.categories and len(printed) < max(3, marks)) or _text_cover(
-        plot, labels
-    ) > MAX_TEXT_COVER:
+    bare = not categories.categories and len(printed) < max(3, marks)
+    if bare or _text_cover(plot, labels) > MAX_TEXT_COVER:
         return None
     return Panel(plot, plot.size, printed + categories.labels, categories)
 
@@ -242,11 +248,11 @@ def _parted(plot: Plot, axis: CategoryAxis, view: Ink, ink: Ink, labels: list[La
         return []
     places = [category.x for category in axis.categories]
     cuts = [(places[at - 1] + places[at]) / 2 for at in range(count, len(places), count)]
-    marks = [mark.rect for trace in plot.traces for mark in trace.marks]
+    marks = [mark.rect for mark in plot.marks]
     parts = []
     for left, right in pairwise([plot.rect.left, *cuts, plot.rect.right]):
         own = [rect for rect in marks if left <= rect.left < right] or [plot.rect]
-        part = Plot(grown(union(own), width(own[0]) / 4, 0), plot.size, plot.sideways, baseline=plot.baseline)
+        part = Plot(grown(bounds(own), own[0].width / 4, 0), plot.size, plot.sideways, baseline=plot.baseline)
         parts.append(_labelled_panel(part, view, ink, labels))
     return list(filter(None, parts))
 
@@ -254,7 +260,7 @@ def _parted(plot: Plot, axis: CategoryAxis, view: Ink, ink: Ink, labels: list[La
 def _drop_unlabelled_lines(plot: Plot, bars: Rect) -> None:
     """Over bars with no axis, a line with no labels is an arrow or a bracket."""
     plot.traces = [t for t in plot.traces if t.kind == "bar" or any(mark.printed for mark in t.marks)]
-    plot.rect = bars._replace(top=min([bars.top, *(mark.end for t in plot.traces for mark in t.marks)]))
+    plot.rect = bars._replace(top=min([bars.top, *(mark.end for mark in plot.marks)]))
 
 
 def _is_category(label: Label, plot: Plot) -> bool:

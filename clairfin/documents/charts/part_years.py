@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from clairfin.documents.charts.geometry import centre_x
 from clairfin.documents.charts.label_periods import period_in
 from clairfin.documents.charts.lettering import Label
 from clairfin.documents.charts.timelines import Sample, Timeline
@@ -25,7 +24,7 @@ def part_year_samples(trace: Trace, timeline: Timeline | None, remarks: list[Lab
         named = {
             part
             for label, part in parts
-            if abs(centre_x(label.rect) - mark.x) < LABEL_REACH * label.size and _covers(part, month, first)
+            if abs(label.rect.centre_x - mark.x) < LABEL_REACH * label.size and _covers(part, month, first)
         }
         if len(named) == 1:
             year = (first.year or 0) + int(years)

@@ -8,12 +8,11 @@ from numpy.typing import NDArray
 
 from clairfin.documents.charts.chart_finder import find_charts
 from clairfin.documents.charts.discs import find_discs
-from clairfin.documents.charts.geometry import grown, height, holds, width
-from clairfin.documents.charts.ink import RULE_THICKNESS, block_of
-from clairfin.documents.charts.lettering import rect_of
+from clairfin.documents.charts.ink import RULE_THICKNESS
 from clairfin.documents.charts.pixels import COLOUR_TOLERANCE, Pixels, patches
 from clairfin.documents.model import Chart
-from clairfin.documents.pdf.page import Page, Rect, Shape, holds_centre
+from clairfin.documents.pdf.geometry import Rect, grown, holds, holds_centre
+from clairfin.documents.pdf.page import Page, Shape, block_of
 
 MAX_COLOURS = 10
 MIN_SIDE = 2.0
@@ -30,7 +29,7 @@ def charts_from_labels(page: Page, rect: Rect, image: Any) -> list[Chart]:
     pixels = np.asarray(image)
     clumps, wedges = find_discs(pixels, rect)
     # The strokes of large letters pass for blocks, and so does a quarter of a pie.
-    taken = [*map(rect_of, page.words), *(wedge.rect for wedge in wedges)]
+    taken = [each.rect for each in page.words] + [wedge.rect for wedge in wedges]
     blocks = [b for b in _blocks(pixels, rect) if not any(holds(grown(box, 1), b.rect) for box in taken)]
     rules = [shape for shape in page.shapes if holds(grown(rect, 1), shape.rect) and _is_rule(shape)]
     seen = replace(page, shapes=[*rules, *blocks, *wedges], pictures=clumps or [rect], origin="ocr")
@@ -43,7 +42,7 @@ def charts_from_labels(page: Page, rect: Rect, image: Any) -> list[Chart]:
 
 
 def _is_rule(shape: Shape) -> bool:
-    return shape.fill is None or min(width(shape.rect), height(shape.rect)) <= RULE_THICKNESS
+    return shape.fill is None or min(shape.rect.width, shape.rect.height) <= RULE_THICKNESS
 
 
 def _printed(page: Page, rect: Rect) -> list[Chart]:
@@ -57,7 +56,7 @@ def _printed(page: Page, rect: Rect) -> list[Chart]:
 
 
 def _blocks(pixels: Pixels, rect: Rect) -> list[Shape]:
-    scale = width(rect) / pixels.shape[1]
+    scale = rect.width / pixels.shape[1]
     blocks = []
     for colour in _flat_colours(pixels):
         mask = (np.abs(pixels.astype(np.int16) - colour) <= COLOUR_TOLERANCE).all(axis=2)

@@ -4,11 +4,11 @@ import math
 from dataclasses import dataclass, field
 from itertools import chain, pairwise
 
-from clairfin.documents.charts.geometry import centre_x, centre_y, distance, height, spot, union, width
 from clairfin.documents.charts.ink import Ink, area_of
 from clairfin.documents.charts.lettering import Label
 from clairfin.documents.charts.traces import Mark, Trace, style_of
-from clairfin.documents.pdf.page import XY, Rect, Shape
+from clairfin.documents.pdf.geometry import XY, Rect, bounds, distance, extent, spot
+from clairfin.documents.pdf.page import Shape
 
 MIN_RADIUS = 15.0
 MIN_BAND = 4.0
@@ -30,7 +30,7 @@ class Wedge:
 
     def angle_to(self, rect: Rect) -> float:
         """How far round from the wedge's middle something lies."""
-        angle = math.atan2(centre_y(rect) - self.centre[1], centre_x(rect) - self.centre[0])
+        angle = math.atan2(rect.centre_y - self.centre[1], rect.centre_x - self.centre[0])
         return abs((angle - self.start - self.sweep / 2 + math.pi) % TURN - math.pi)
 
 
@@ -42,7 +42,7 @@ class Pie:
 
     @property
     def area(self) -> Rect:
-        return union(wedge.shape.rect for wedge in self.wedges)
+        return bounds(wedge.shape.rect for wedge in self.wedges)
 
     @property
     def traces(self) -> list[Trace]:
@@ -53,14 +53,14 @@ def find_pies(ink: Ink) -> list[Pie]:
     patches = [
         p
         for p in (*ink.patches, *filter(None, map(_band, ink.strokes)))
-        if p.fill is not None and max(width(p.rect), height(p.rect)) > 0.25 * MIN_RADIUS
+        if p.fill is not None and max(p.rect.width, p.rect.height) > 0.25 * MIN_RADIUS
     ]
     pies: list[Pie] = []
     tried: set[Shape] = set()
     for patch in patches:
         if (
             patch in tried
-            or max(width(patch.rect), height(patch.rect)) < MIN_RADIUS
+            or max(patch.rect.width, patch.rect.height) < MIN_RADIUS
             or not (circle := _rim(patch))
         ):
             continue
@@ -87,7 +87,7 @@ def _band(arc: Shape) -> Shape | None:
         for grow in (1 + arc.width / 2 / radius, 1 - arc.width / 2 / radius)
     )
     ring = outer + inner[::-1]
-    return Shape(ring, union(spot(*point) for point in ring), arc.stroke, None, closed=True, curved=True)
+    return Shape(ring, extent(ring), arc.stroke, None, closed=True, curved=True)
 
 
 def _rim(patch: Shape) -> tuple[XY, float] | None:
@@ -99,7 +99,7 @@ def _rim(patch: Shape) -> tuple[XY, float] | None:
     circles = []
     for index in range(0, len(points) - 2 * span, max(1, span // 2)):
         circle = _circle(points[index], points[index + span], points[index + 2 * span])
-        if circle and MIN_RADIUS <= circle[1] < 20 * max(width(patch.rect), height(patch.rect)):
+        if circle and MIN_RADIUS <= circle[1] < 20 * max(patch.rect.width, patch.rect.height):
             centre, radius = circle
             if any(math.dist(point, centre) >= 1.01 * radius for point in chain(points[::span], points)):
                 continue
@@ -138,12 +138,12 @@ def _wedge(patch: Shape, centre: XY, radius: float) -> Wedge | None:
     expected = sweep * (radius**2 - hole**2) / 2
     if hole > 0.95 * radius or abs(area_of(patch.points) - expected) > 0.06 * expected + 1:
         return None
-    mark = Mark(centre_x(patch.rect), centre_y(patch.rect), patch.rect)
+    mark = Mark(patch.rect.centre_x, patch.rect.centre_y, patch.rect)
     return Wedge(patch, centre, radius, start, sweep, Trace("slice", style_of(patch), [mark]))
 
 
 def _pulled_out(patch: Shape, centre: XY, radius: float) -> Wedge | None:
-    if width(patch.rect) + height(patch.rect) < 0.9 * radius:
+    if patch.rect.width + patch.rect.height < 0.9 * radius:
         return None  # It is too small to reach from a tip to the rim.
     tip = min(patch.points, key=lambda point: math.dist(point, centre))
     return _wedge(patch, tip, radius) if math.dist(tip, centre) < 0.6 * radius else None

@@ -7,24 +7,22 @@ from statistics import median
 
 from clairfin.documents.charts.axes import MIN_TICKS, Axis, find_axes
 from clairfin.documents.charts.bars import TOUCH
-from clairfin.documents.charts.geometry import (
-    centre_x,
-    centre_y,
-    clusters,
-    grown,
-    height,
-    holds,
-    overlap_x,
-    overlap_y,
-    turned,
-    union,
-    width,
-)
-from clairfin.documents.charts.ink import Ink, Rule, bar_rows, is_slanted
+from clairfin.documents.charts.ink import Ink, bar_rows, is_slanted
 from clairfin.documents.charts.lanes import LANE_REACH
 from clairfin.documents.charts.lettering import Label
 from clairfin.documents.charts.traces import Plot
-from clairfin.documents.pdf.page import Rect, holds_centre
+from clairfin.documents.pdf.gathering import clusters, runs_of
+from clairfin.documents.pdf.geometry import (
+    Rect,
+    Rule,
+    bounds,
+    grown,
+    holds,
+    holds_centre,
+    overlap_x,
+    overlap_y,
+    turned,
+)
 
 MIN_PLOT_WIDTH = 30.0
 AXIS_REACH = 3.0
@@ -42,7 +40,7 @@ def plots_with_axes(ink: Ink, labels: list[Label], sideways: bool) -> list[Plot]
         if span is None:
             continue
         rect = _calibrated_rect(axis, span, ink, rules)
-        on_left = centre_x(axis.rect) < centre_x(rect)
+        on_left = axis.rect.centre_x < rect.centre_x
         plot = next((plot for plot in plots if _same_area(plot.rect, rect)), None)
         if plot is None:
             plot = Plot(rect, axis.size, sideways)
@@ -53,13 +51,13 @@ def plots_with_axes(ink: Ink, labels: list[Label], sideways: bool) -> list[Plot]
             plot.right = axis
         else:
             continue
-        plot.rect = union([plot.rect, rect, *(rect._replace(bottom=centre_y(x.rect)) for x in axis.uneven)])
+        plot.rect = bounds([plot.rect, rect, *(rect._replace(bottom=x.rect.centre_y) for x in axis.uneven)])
     return plots
 
 
 def _same_area(first: Rect, second: Rect) -> bool:
-    wide = overlap_x(first, second) > 0.8 * max(width(first), width(second))
-    return wide and overlap_y(first, second) > 0.6 * min(height(first), height(second))
+    wide = overlap_x(first, second) > 0.8 * max(first.width, second.width)
+    return wide and overlap_y(first, second) > 0.6 * min(first.height, second.height)
 
 
 def _long_rules(rules: list[Rule]) -> list[Rule]:
@@ -85,7 +83,7 @@ def _on_spine_side(axis: Axis, rules: list[Rule], ink: Ink) -> list[Rule]:
         for rule in ink.upright
         if rule.start < column.top + axis.size and rule.end > column.bottom - axis.size
         if column.left - reach < rule.at < column.right + reach
-        and rule.end - rule.start < height(column) + 2 * axis.pitch
+        and rule.end - rule.start < column.height + 2 * axis.pitch
     ]
     # A chart's outer border is no spine: it has no ticks.
     ticks = [
@@ -105,7 +103,7 @@ def _short_of_neighbours(axis: Axis, axes: list[Axis], rules: list[Rule]) -> lis
         grown(other.rect, MIN_PLOT_WIDTH + AXIS_REACH * other.size, 0)
         for other in axes
         if other is not axis and len(other.ticks) > MIN_TICKS
-        if overlap_y(other.rect, axis.rect) > height(axis.rect) / 2
+        if overlap_y(other.rect, axis.rect) > axis.rect.height / 2
     ]
     return [r for r in rules if not any(r.start < other.left and other.right < r.end for other in beside)]
 
@@ -118,10 +116,10 @@ def _ruled_span(axis: Axis, rules: list[Rule]) -> tuple[float, float] | None:
     for at, start, end in rules:
         if not places[0] - 1.1 * pitch <= at <= places[-1] + 1.1 * pitch + size:
             continue
-        on_left = centre_x(column) < (start + end) / 2
+        on_left = column.centre_x < (start + end) / 2
         gap = start - column.right if on_left else column.left - end
-        inside = gap < -min(size, 0.8 * width(column))
-        if not -width(column) - 0.7 * size <= gap <= AXIS_REACH * size:
+        inside = gap < -min(size, 0.8 * column.width)
+        if not -column.width - 0.7 * size <= gap <= AXIS_REACH * size:
             continue
         on_tick = any(-0.4 * size <= at - place <= (0.9 if inside else 0.4) * size for place in places)
         if inside:
@@ -137,14 +135,14 @@ def _ruled_span(axis: Axis, rules: list[Rule]) -> tuple[float, float] | None:
 def _marked_span(axis: Axis, axes: list[Axis], ink: Ink) -> tuple[float, float] | None:
     """With no line to go by, the plot runs right from the axis for as long as marks follow each other."""
     column = axis.rect
-    beside = [other.rect.left for other in axes if overlap_y(other.rect, column) > height(column) / 2]
+    beside = [other.rect.left for other in axes if overlap_y(other.rect, column) > column.height / 2]
     limit = min((left for left in beside if left > column.right), default=float("inf"))
     band = Rect(column.right, column.top - axis.pitch, limit, column.bottom + axis.pitch)
     marks = [shape.rect for shape in (*ink.blocks, *filter(is_slanted, ink.strokes), *ink.patches)]
     marks = sorted(r for r in marks if r.left >= band.left and r.right <= limit and holds_centre(band, r))
     end = column.right
     for rect in marks:
-        if rect.left - end > max(8 * axis.size, 4 * width(rect)):
+        if rect.left - end > max(8 * axis.size, 4 * rect.width):
             break
         end = max(end, rect.right)
     return (column.right + 1, end + 1) if end - column.right >= MIN_PLOT_WIDTH else None
@@ -153,7 +151,7 @@ def _marked_span(axis: Axis, axes: list[Axis], ink: Ink) -> tuple[float, float] 
 def _calibrated_rect(axis: Axis, span: tuple[float, float], ink: Ink, rules: list[Rule]) -> Rect:
     start, end = span
     size, pitch = axis.size, axis.pitch
-    edge = start if centre_x(axis.rect) < (start + end) / 2 else end
+    edge = start if axis.rect.centre_x < (start + end) / 2 else end
     high, low = axis.places[0] - 1.1 * pitch - size, axis.places[-1] + 1.1 * pitch + 1.5 * size
     spines = [
         rule
@@ -189,11 +187,11 @@ def plots_of_bars(ink: Ink, labels: list[Label], taken: list[Rect], sideways: bo
     for row in sorted(rows, key=lambda row: (-len(row), -row[0].bottom))[:MAX_ROWS]:
         first, second = row[0], row[1]
         base = min(first[1::2], key=lambda y: min(abs(y - second.top), abs(y - second.bottom)))
-        alike = [block.rect for block in ink.blocks if abs(width(block.rect) - width(first)) < 1.5]
+        alike = [block.rect for block in ink.blocks if abs(block.rect.width - first.width) < 1.5]
         standing = sorted(r for r in alike if min(abs(r.top - base), abs(r.bottom - base)) < TOUCH)
         rules = _long_rules([rule for rule in ink.level if abs(rule.at - base) < 2])
         for group in _panels(standing, rules):
-            rect = _with_stacks(union(group), group, alike)
+            rect = _with_stacks(bounds(group), group, alike)
             near = [label for label in numbers if holds_centre(grown(rect, 0, 3 * label.size), label.rect)]
             near = [x for x in near if not x.is_year] or [
                 x
@@ -203,25 +201,21 @@ def plots_of_bars(ink: Ink, labels: list[Label], taken: list[Rect], sideways: bo
             # A table has many more numbers than shaded blocks.
             if len(group) > 1 and 1 < len(near) <= 2 + 3 * sum(holds(rect, other) for other in alike):
                 size = median(label.size for label in near)
-                plots.append(Plot(grown(rect, width(first) / 4, 0), size, sideways, baseline=base))
+                plots.append(Plot(grown(rect, first.width / 4, 0), size, sideways, baseline=base))
     return plots
 
 
 def _panels(bars: list[Rect], baselines: list[Rule]) -> list[list[Rect]]:
     """Bars on one line belong to separate panels where the baseline breaks or a gap is out of step."""
     gaps = [after.left - before.right for before, after in pairwise(bars)]
-    usual = median([gap for gap in gaps if gap > 0.3 * width(bars[0])] or [0])
-    groups = [bars[:1]]
-    for (before, bar), gap in zip(pairwise(bars), gaps, strict=True):
-        under = [rule for rule in baselines if rule.start <= centre_x(before) <= rule.end]
-        if under:
-            apart = all(rule.end < centre_x(bar) for rule in under)
-        else:
-            apart = gap > max(2.2 * usual, 1.5 * width(bar))
-        if apart:
-            groups.append([])
-        groups[-1].append(bar)
-    return [group for group in groups if group]
+    usual = median([gap for gap in gaps if gap > 0.3 * bars[0].width] or [0])
+
+    def goes_on(run: list[Rect], bar: Rect) -> bool:
+        if under := [rule for rule in baselines if rule.start <= run[-1].centre_x <= rule.end]:
+            return any(rule.end >= bar.centre_x for rule in under)
+        return bar.left - run[-1].right <= max(2.2 * usual, 1.5 * bar.width)
+
+    return runs_of(bars, goes_on)
 
 
 def _with_stacks(rect: Rect, standing: list[Rect], alike: list[Rect]) -> Rect:
@@ -229,22 +223,19 @@ def _with_stacks(rect: Rect, standing: list[Rect], alike: list[Rect]) -> Rect:
     by_left = sorted(alike)
     for bar in standing:
         first, last = (bisect(by_left, (bar.left + way * TOUCH,)) for way in (-1, 1))
-        column = sorted(
-            by_left[first:last],
-            key=lambda other: abs(centre_y(other) - centre_y(bar)),
-        )
+        column = sorted(by_left[first:last], key=lambda other: abs(other.centre_y - bar.centre_y))
         for other in column:
             if overlap_y(bar, other) > -2 * TOUCH:
-                bar = union([bar, other])
-        rect = union([rect, bar])
+                bar = bounds([bar, other])
+        rect = bounds([rect, bar])
     # Each step of a waterfall starts level with an end of the block before it.
     level = standing[0]
-    for step in sorted(other for other in alike if level.right < centre_x(other) < rect.right):
+    for step in sorted(other for other in alike if level.right < other.centre_x < rect.right):
         if (
             step.left > level.right - TOUCH
             and min(abs(a - b) for a in step[1::2] for b in level[1::2]) < TOUCH
         ):
-            rect, level = union([rect, step]), step
+            rect, level = bounds([rect, step]), step
     return rect
 
 
@@ -254,14 +245,14 @@ def plots_of_lines(ink: Ink, labels: list[Label]) -> list[Plot]:
     plots = []
     for line in ink.strokes:
         rect, points = line.rect, line.knots or line.points
-        if not is_slanted(line) or not 3 <= len(points) <= len(numbers) or width(rect) < MIN_PLOT_WIDTH:
+        if not is_slanted(line) or not 3 <= len(points) <= len(numbers) or rect.width < MIN_PLOT_WIDTH:
             continue
         near = [label for label in numbers if holds_centre(grown(rect, 2 * label.size), label.rect)]
         floors = [
             rule
             for rule in ink.level
-            if rule.start <= rect.left + 1 and rect.right - 1 <= rule.end < rule.start + 2 * width(rect)
-            if rect.bottom - 1 <= rule.at < rect.bottom + width(rect)
+            if rule.start <= rect.left + 1 and rect.right - 1 <= rule.end < rule.start + 2 * rect.width
+            if rect.bottom - 1 <= rule.at < rect.bottom + rect.width
         ]
         if floors and len(near) >= len(points):
             floor = min(floors)

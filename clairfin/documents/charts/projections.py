@@ -2,11 +2,11 @@
 
 import re
 
-from clairfin.documents.charts.geometry import centre_x, height, overlap_x, overlap_y, width
 from clairfin.documents.charts.ink import Ink
 from clairfin.documents.charts.lettering import Label
 from clairfin.documents.charts.panels import Panel
 from clairfin.documents.charts.traces import Plot
+from clairfin.documents.pdf.geometry import overlap_x, overlap_y
 from clairfin.documents.pdf.page import WHITE
 
 FULL_HEIGHT = 0.8
@@ -26,9 +26,9 @@ def mark_projections(plot: Plot, panel: Panel, ink: Ink, texts: list[str]) -> No
         return
     start = _shaded_from(plot, ink)
     on_plot = [label for label in said if label in panel.remarks]
-    if on_plot and (start is None or centre_x(on_plot[0].rect) < start):
+    if on_plot and (start is None or on_plot[0].rect.centre_x < start):
         start = _ruled_from(plot, ink, on_plot[0])
-    for mark in (mark for trace in plot.traces for mark in trace.marks):
+    for mark in plot.marks:
         mark.projected = start is not None and mark.x > start + EDGE
 
 
@@ -38,8 +38,8 @@ def _shaded_from(plot: Plot, ink: Ink) -> float | None:
         block.rect
         for block in ink.blocks
         if block.fill not in (None, WHITE) and block not in plot.shapes
-        if overlap_y(block.rect, plot.rect) > FULL_HEIGHT * height(plot.rect)
-        if 0 < overlap_x(block.rect, plot.rect) < width(plot.rect) - plot.size
+        if overlap_y(block.rect, plot.rect) > FULL_HEIGHT * plot.rect.height
+        if 0 < overlap_x(block.rect, plot.rect) < plot.rect.width - plot.size
     ]
     start = last = max((trace.marks[-1].x for trace in plot.traces if trace.marks), default=0.0)
     for band in sorted(bands, key=lambda band: -band.right):
@@ -61,7 +61,7 @@ def _ruled_from(plot: Plot, ink: Ink, label: Label) -> float | None:
         round(rule.at)
         for rule in ink.upright
         if plot.rect.left + plot.size < rule.at < plot.rect.right - plot.size
-        if min(rule.end, plot.rect.bottom) - max(rule.start, plot.rect.top) > FULL_HEIGHT * height(plot.rect)
+        if min(rule.end, plot.rect.bottom) - max(rule.start, plot.rect.top) > FULL_HEIGHT * plot.rect.height
     }
-    starts = leading or [at for at in dividers if len(dividers) == 1 and at < centre_x(rect)]
+    starts = leading or [at for at in dividers if len(dividers) == 1 and at < rect.centre_x]
     return min(starts, default=None)

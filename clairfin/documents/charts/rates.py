@@ -3,10 +3,10 @@
 import re
 
 from clairfin.documents.charts.categories import Category
-from clairfin.documents.charts.geometry import centre_x, centre_y, distance, pitch_of
 from clairfin.documents.charts.lettering import Label
 from clairfin.documents.charts.slice_labels import is_share
 from clairfin.documents.charts.traces import Mark, Plot, Style, Trace
+from clairfin.documents.pdf.geometry import distance, pitch_of
 
 REACH = 7.0
 """In ems. How far over the tallest bar the row may be."""
@@ -31,7 +31,7 @@ def add_rate_row(plot: Plot, categories: list[Category], labels: list[Label]) ->
         return []
     pitch, rect = pitch_of([category.x for category in categories]), plot.rect
     over = [x for x in labels if is_share(x) and rect.top - REACH * plot.size < x.rect.top < rect.bottom]
-    columns = [[x for x in over if abs(centre_x(x.rect) - one.x) < 0.3 * pitch] for one in categories]
+    columns = [[x for x in over if abs(x.rect.centre_x - one.x) < 0.3 * pitch] for one in categories]
     row = [label for column in columns for label in column]
     if max(map(len, columns)) > 1 or len(row) < max(2, MIN_COVERED * len(categories)):
         return []
@@ -40,12 +40,12 @@ def add_rate_row(plot: Plot, categories: list[Category], labels: list[Label]) ->
         for x in labels
         if not x.figure and len(x.words) <= MAX_NAME_WORDS and _RATE.search(x.text)
         if any(
-            x.rect.top < centre_y(end.rect) < x.rect.bottom
+            x.rect.top < end.rect.centre_y < x.rect.bottom
             and distance(x.rect, end.rect) < NAME_REACH * x.size
             for end in (row[0], row[-1])
         )
     ][:1]
-    marks = [Mark(centre_x(x.rect), centre_y(x.rect), x.rect, printed=x) for x in row]
+    marks = [Mark(x.rect.centre_x, x.rect.centre_y, x.rect, printed=x) for x in row]
     plot.traces.append(Trace("marker", Style(None, None), marks, names[0].text if names else ""))
     return row + names
 

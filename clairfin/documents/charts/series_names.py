@@ -6,24 +6,14 @@ from itertools import pairwise
 from clairfin.documents.charts.axes import Axis
 from clairfin.documents.charts.callouts import name_in_place, name_stacks
 from clairfin.documents.charts.chart_titles import CAPTION
-from clairfin.documents.charts.geometry import (
-    centre_y,
-    distance,
-    grown,
-    height,
-    overlap_x,
-    overlap_y,
-    union,
-    width,
-)
 from clairfin.documents.charts.ink import Ink
 from clairfin.documents.charts.legends import SWATCH_GAP, Entry, fit, name_by_legend
-from clairfin.documents.charts.lettering import Label, without
+from clairfin.documents.charts.lettering import Label
 from clairfin.documents.charts.line_traces import height_at
-from clairfin.documents.charts.panels import Panel
+from clairfin.documents.charts.panels import Panel, unclaimed
 from clairfin.documents.charts.series_points import axis_title
 from clairfin.documents.charts.traces import Plot, Trace
-from clairfin.documents.pdf.page import Rect, holds_centre
+from clairfin.documents.pdf.geometry import Rect, bounds, distance, grown, holds_centre, overlap_x, overlap_y
 
 LEGEND_REACH = 9.0
 """In ems. The widest gap between a chart and its own legend."""
@@ -45,7 +35,7 @@ def name_series(panels: list[Panel], legends: list[list[Entry]], labels: list[La
         name_by_legend(panel.traces, entries)
         panel.labels += [label for entry in entries for label in entry.labels]
         panel.legend += [entry.rect for entry in entries]
-    free = without(labels, (label for panel in panels for label in panel.labels))
+    free = unclaimed(labels, panels)
     loose = [entry for legend in legends if not _owners(legend, panels) for entry in legend]
     captions = [
         label.rect for label in labels if CAPTION.match(label.text) or re.match(r"\d\d?\.( |$)", label.text)
@@ -63,8 +53,8 @@ def name_series(panels: list[Panel], legends: list[list[Entry]], labels: list[La
 
 def _is_under_another(text: Label, panel: Panel, panels: list[Panel]) -> bool:
     """Text under one panel does not head or name the swatches under the next."""
-    area = panel.drawing.area
-    row = [other.drawing.area for other in panels if overlap_y(other.drawing.area, area) > 0]
+    area = panel.area
+    row = [other.area for other in panels if overlap_y(other.area, area) > 0]
     return overlap_x(text.rect, area) <= 0 and any(overlap_x(text.rect, other) > 0 for other in row)
 
 
@@ -88,21 +78,18 @@ def _continuations(traces: list[Trace]) -> dict[Trace, Trace]:
 
 def _owners(legend: list[Entry], panels: list[Panel]) -> dict[Entry, Panel]:
     """The nearest chart that draws what a legend shows. Legends side by side may have run together."""
-    area = union(entry.rect for entry in legend)
+    area = bounds(entry.rect for entry in legend)
     framed = {e: p for e in legend for p in panels if p.frame and holds_centre(p.frame, e.shapes[0].rect)}
     if len(framed) == len(legend):
         return framed
     plotted = {
-        e: p
-        for e in legend
-        for p in panels
-        if holds_centre(grown(p.drawing.area, 0, 2 * p.size), e.shapes[0].rect)
+        e: p for e in legend for p in panels if holds_centre(grown(p.area, 0, 2 * p.size), e.shapes[0].rect)
     }
     if len(plotted) == len(legend) and all(
-        holds_centre(p.drawing.area, e.rect) or len(set(plotted.values())) > 1 for e, p in plotted.items()
+        holds_centre(p.area, e.rect) or len(set(plotted.values())) > 1 for e, p in plotted.items()
     ):
         return plotted
-    near = [panel for panel in panels if holds_centre(panel.drawing.area, area)] or [
+    near = [panel for panel in panels if holds_centre(panel.area, area)] or [
         panel for panel in panels if distance(panel.body, area) < LEGEND_REACH * panel.size
     ]
     drawn = {panel: [e for e in legend if any(fit(trace, e) for trace in panel.traces)] for panel in near}
@@ -110,7 +97,7 @@ def _owners(legend: list[Entry], panels: list[Panel]) -> dict[Entry, Panel]:
     if not near:
         return {}
     best = min(near, key=lambda panel: (-len(drawn[panel]), distance(panel.body, area)))
-    row = [panel for panel in near if overlap_y(panel.drawing.area, best.drawing.area) > 0]
+    row = [panel for panel in near if overlap_y(panel.area, best.area) > 0]
     colours = [(shape.fill, shape.stroke, shape.dashed) for entry in legend for shape in entry.shapes[:1]]
     if len(row) > 1 and (len(set(colours)) < len(colours) or len(drawn[best]) < len(legend)):
         return {
@@ -123,19 +110,19 @@ def _borrow(panel: Panel, own: list[Entry], entries: list[Entry], captions: list
     """Panels of one figure may share a legend, which may be spread along the whole row of them."""
     drawn = [trace for trace in panel.traces if not trace.total and not trace.projected]
     unnamed = [trace for trace in drawn if not trace.name]
-    area = panel.drawing.area
+    area = panel.area
     offered = [
         entry
         for entry in entries
         if any(fit(trace, entry) > 1 for trace in drawn)
-        if distance(area, entry.rect) < SHARED_REACH * max(width(area), height(area))
+        if distance(area, entry.rect) < SHARED_REACH * max(area.width, area.height)
         if not any(
-            centre_y(area) < at.top < entry.rect.top or entry.rect.top < at.top < area.top for at in captions
+            area.centre_y < at.top < entry.rect.top or entry.rect.top < at.top < area.top for at in captions
         )
     ]
     if len(drawn) < 2 or not unnamed or not offered or (len(unnamed) < len(drawn) and not own):
         return
-    band = union(entry.rect for entry in own or [min(offered, key=lambda entry: distance(area, entry.rect))])
+    band = bounds(entry.rect for entry in own or [min(offered, key=lambda entry: distance(area, entry.rect))])
     shared = [
         entry for entry in offered if overlap_y(grown(band, 0, 0 if own else 2 * panel.size), entry.rect) > 0
     ]

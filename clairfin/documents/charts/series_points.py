@@ -16,7 +16,8 @@ from clairfin.documents.charts.rates import prints_rates
 from clairfin.documents.charts.timelines import Sample
 from clairfin.documents.charts.traces import Plot, Trace
 from clairfin.documents.model import Point, Series, Status
-from clairfin.documents.pdf.page import Page, holds_centre
+from clairfin.documents.pdf.geometry import holds_centre
+from clairfin.documents.pdf.page import Page
 from clairfin.finance.notation import EITHER_WAY
 from clairfin.finance.period_parser import period_of
 from clairfin.finance.periods import Period
@@ -190,19 +191,14 @@ def series_of(
     unit = unit_from([*own, *bracketed, *([] if two_scales else titles)], stated)
     if unit == Unit() and not other and any(_YEARLY_RATE.search(title) for title in titles):
         unit = Unit("percent")
-    points = [
-        point
-        for sample in samples
-        if (point := _point(page, plot, _dated(sample, name, titles), axis, unit, trace))
-    ]
+    points = []
+    for sample in samples:
+        label, period = dated(sample.label, sample.period, name, titles)
+        if point := _point(page, plot, Sample(label, period, sample.mark, sample.spread), axis, unit, trace):
+            points.append(point)
     ticks = [tick.text for tick in axis.ticks if tick.figure and tick.figure.value] if axis else []
     tick = ticks[0] if ticks and all(map(EITHER_WAY.search, ticks)) else ""
     return Series(name, trace.kind, unit, tuple(points), tick) if points else None
-
-
-def _dated(sample: Sample, name: str, titles: list[str]) -> Sample:
-    label, period = dated(sample.label, sample.period, name, titles)
-    return sample._replace(label=label, period=period)
 
 
 def dated(label: str, period: Period | None, name: str, titles: list[str]) -> tuple[str, Period | None]:

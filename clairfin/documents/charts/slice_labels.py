@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from clairfin.documents.charts.geometry import centre_x, centre_y, union
-from clairfin.documents.charts.lettering import Label, joined, label_of, rect_of
-from clairfin.documents.pdf.page import Rect, Word
+from clairfin.documents.charts.lettering import Label, joined, label_of
+from clairfin.documents.pdf.geometry import Rect, bounds
+from clairfin.documents.pdf.page import Word
 from clairfin.finance.figures import parse_figure
 
 MAX_NAME_WORDS = 9
@@ -63,7 +63,7 @@ def name_and_numbers(label: Label) -> tuple[Label | None, list[Label]]:
 def _number(words: list[Word]) -> Label | None:
     text = re.sub(r"^\((.*)\)$|[,;]$", r"\1", " ".join(word.text for word in words))
     figure = parse_figure(text.lstrip(_ROUGHLY + " ")) if any(map(str.isdigit, text)) else None
-    number = Label(text, union(map(rect_of, words)), words, figure)
+    number = Label(text, bounds(words), words, figure)
     return number if figure and not number.is_year else None
 
 
@@ -79,7 +79,7 @@ def lines_of(labels: list[Label]) -> list[Line]:
         for bare in lines
         if not bare.name and not any(_is_centred_over(line, bare) for line in lines)
         for named in lines
-        if named.name and abs(centre_y(named.rect) - centre_y(bare.rect)) < 0.4 * named.size
+        if named.name and abs(named.rect.centre_y - bare.rect.centre_y) < 0.4 * named.size
         if (gap := max(bare.rect.left - named.rect.right, named.rect.left - bare.rect.right))
         < BESIDE * named.size
         and (not named.numbers or named.rect.left > bare.rect.left)
@@ -88,14 +88,14 @@ def lines_of(labels: list[Label]) -> list[Line]:
     for _, bare, named in sorted(pairs, key=lambda pair: pair[0]):
         whole = next(label for label in labels if label.rect == named.rect) if named not in used else None
         if whole and bare not in used and not any(map(is_share, named.numbers)):
-            named.name, named.numbers, named.rect = whole, bare.numbers, union([named.rect, bare.rect])
+            named.name, named.numbers, named.rect = whole, bare.numbers, bounds([named.rect, bare.rect])
             used |= {bare, named}
             lines.remove(bare)
     return lines
 
 
 def _is_centred_over(line: Line, number: Line) -> bool:
-    centred = abs(centre_x(line.rect) - centre_x(number.rect)) < ALIGNED * line.size / 2
+    centred = abs(line.rect.centre_x - number.rect.centre_x) < ALIGNED * line.size / 2
     return centred and not line.numbers and 0 < number.rect.top - line.rect.top < 1.5 * line.size
 
 
@@ -115,7 +115,7 @@ def _name(start: Line, lines: list[Line], others: set[Line], way: int) -> Label 
     while len(run) <= MAX_NAME_LINES:
         named = any(line.name for line in run)
         near = [x for x in lines if x not in run and _follows(run[-1], x, way, named)]
-        line = min(near, key=lambda x: abs(centre_x(x.rect) - centre_x(run[-1].rect)), default=None)
+        line = min(near, key=lambda x: abs(x.rect.centre_x - run[-1].rect.centre_x), default=None)
         if line is None or line in others or (line.numbers and named):
             break
         run.append(line)
@@ -128,7 +128,7 @@ def _follows(last: Line, line: Line, way: int, same_size: bool) -> bool:
     a, b = last.rect, line.rect
     size = min(last.size, line.size)
     gap = b.top - a.bottom if way > 0 else a.top - b.bottom
-    aside = min(abs(centre_x(a) - centre_x(b)), abs(a.left - b.left), abs(a.right - b.right))
+    aside = min(abs(a.centre_x - b.centre_x), abs(a.left - b.left), abs(a.right - b.right))
     alike = line.size < LARGER * last.size and (not same_size or line.size > SMALLER * last.size)
     return alike and -0.7 * size < gap < LINE_GAP * max(size, last.size) and aside < ALIGNED * size
 

@@ -5,7 +5,6 @@ from decimal import Decimal
 from itertools import accumulate
 
 from clairfin.documents.charts.data_labels import rounding_of, value_of
-from clairfin.documents.charts.geometry import centre_y, distance, grown, spot
 from clairfin.documents.charts.lettering import Label, without
 from clairfin.documents.charts.pies import TURN, Pie, Wedge
 from clairfin.documents.charts.series_points import rounded_to_error, status_of, title_period, unit_from
@@ -19,7 +18,9 @@ from clairfin.documents.charts.slice_labels import (
     names_of,
 )
 from clairfin.documents.model import Point, Series
-from clairfin.documents.pdf.page import Page, Rect
+from clairfin.documents.pdf.gathering import cheapest_pairs
+from clairfin.documents.pdf.geometry import Rect, distance, grown, spot
+from clairfin.documents.pdf.page import Page
 from clairfin.finance.period_parser import period_of
 from clairfin.finance.units import Unit
 
@@ -101,7 +102,7 @@ def _legend_rows(pie: Pie, keys: list[Label], numbers: list[Label]) -> Places:
             after = [
                 x
                 for x in numbers
-                if key.rect.top < centre_y(x.rect) < key.rect.bottom and distance(x.rect, pie.area) > 0
+                if key.rect.top < x.rect.centre_y < key.rect.bottom and distance(x.rect, pie.area) > 0
                 if 0 < x.rect.left - key.rect.right < KEY_REACH * key.size
             ]
             rows |= {
@@ -152,16 +153,8 @@ def _tied(pie: Pie, places: Places) -> dict[Wedge, Label]:
     return _by_eye(pie, beside) or (by_share if len(by_share) >= enough else _agreeing(beside, 100))
 
 
-def _nearest_first(places: Places) -> dict[Wedge, Label]:
-    tied: dict[Wedge, Label] = {}
-    for wedge, label in sorted(places, key=places.__getitem__):
-        if wedge not in tied and label not in tied.values():
-            tied[wedge] = label
-    return tied
-
-
 def _agreeing(places: Places, total: float) -> dict[Wedge, Label]:
-    return _nearest_first(
+    return cheapest_pairs(
         {
             (wedge, label): cost
             for (wedge, label), cost in places.items()
@@ -173,7 +166,7 @@ def _agreeing(places: Places, total: float) -> dict[Wedge, Label]:
 
 def _by_eye(pie: Pie, shares: Places) -> dict[Wedge, Label]:
     """A pie that is not drawn to its labels is read by them if they make a whole, in the wedges' order."""
-    tied = _nearest_first(shares)
+    tied = cheapest_pairs(shares)
     values = [value_of(tied[wedge]) for wedge in sorted(tied, key=lambda wedge: wedge.sweep)]
     whole = abs(sum(values) - 100) <= sum(map(rounding_of, tied.values())) + 0.01
     return tied if whole and len(tied) == len(pie.wedges) and values == sorted(values) else {}
@@ -186,7 +179,7 @@ def _share_error(wedge: Wedge) -> float:
 def _name_by_place(pie: Pie, names: list[Label]) -> list[Label]:
     """A name that is not printed with a number must stand over its wedge's middle."""
     unnamed = [wedge for wedge in pie.wedges if not wedge.trace.name]
-    tied = _nearest_first(
+    tied = cheapest_pairs(
         {(wedge, x): cost for wedge in unnamed for x in names if (cost := _cost(wedge, x, pie)) is not None}
     )
     for wedge, name in tied.items():

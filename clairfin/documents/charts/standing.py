@@ -1,15 +1,12 @@
 """A chart whose marks cannot be made out, but whose values stand over its categories at heights to scale."""
 
-from itertools import combinations, pairwise
-from statistics import median
-
 from clairfin.documents.charts.categories import read_categories
 from clairfin.documents.charts.data_labels import rounding_of, value_of
-from clairfin.documents.charts.geometry import centre_x, centre_y, pitch_of
 from clairfin.documents.charts.lettering import Label, rows_of, without
 from clairfin.documents.charts.slice_labels import is_share
 from clairfin.documents.charts.traces import Mark, Plot, Style, Trace
-from clairfin.documents.pdf.page import Rect
+from clairfin.documents.pdf.gathering import runs_of
+from clairfin.documents.pdf.geometry import Rect, median_fit, pitch_of
 
 MIN_VALUES = 4
 MOST = 0.75
@@ -42,16 +39,12 @@ def standing_plots(labels: list[Label]) -> list[Plot]:
 
 def _place(label: Label) -> float:
     """A slanted label hangs from its upper end."""
-    return label.rect.right - 0.3 * label.size if 0 < label.angle < 90 else centre_x(label.rect)
+    return label.rect.right - 0.3 * label.size if 0 < label.angle < 90 else label.rect.centre_x
 
 
 def _even_runs(row: list[Label]) -> list[list[Label]]:
     pitch = pitch_of([_place(label) for label in row])
-    runs = [row[:1]]
-    for before, after in pairwise(row):
-        if abs(_place(after) - _place(before) - pitch) > EVEN * pitch:
-            runs.append([])
-        runs[-1].append(after)
+    runs = runs_of(row, lambda run, label: abs(_place(label) - _place(run[-1]) - pitch) <= EVEN * pitch)
     return [run for run in runs if len(run) >= MIN_VALUES]
 
 
@@ -59,10 +52,10 @@ def _plot_over(run: list[Label], numbers: list[Label]) -> Plot | None:
     places, size = [_place(label) for label in run], run[0].size
     pitch = pitch_of(places)
     foot = min(label.rect.top for label in run)
-    over = sorted((x for x in numbers if foot - centre_y(x.rect) > 0), key=lambda x: -x.rect.top)
-    columns = [[x for x in over if abs(centre_x(x.rect) - place) < pitch / 2] for place in places]
+    over = sorted((x for x in numbers if foot - x.rect.centre_y > 0), key=lambda x: -x.rect.top)
+    columns = [[x for x in over if abs(x.rect.centre_x - place) < pitch / 2] for place in places]
     lowest = {at: own[0] for at, own in zip(places, columns, strict=True) if own}
-    values = _to_scale([x for at, x in lowest.items() if abs(centre_x(x.rect) - at) < pitch / 4])
+    values = _to_scale([x for at, x in lowest.items() if abs(x.rect.centre_x - at) < pitch / 4])
     if len(values) < max(MIN_VALUES, MOST * len(run)):
         return None
     top = min(x.rect.top for x in values)
@@ -80,15 +73,14 @@ def _plot_over(run: list[Label], numbers: list[Label]) -> Plot | None:
 
 def _to_scale(numbers: list[Label]) -> list[Label]:
     """Those whose heights follow one scale. It takes three different values to show that."""
-    pairs = [(value_of(x), centre_y(x.rect)) for x in numbers]
-    slopes = [(d - c) / (b - a) for (a, c), (b, d) in combinations(pairs, 2) if a != b]
-    if not slopes or (slope := median(slopes)) >= 0:
+    pairs = [(value_of(x), x.rect.centre_y) for x in numbers]
+    slope, origin = median_fit(pairs) if pairs else (0.0, 0.0)
+    if slope >= 0:
         return []
-    origin = median(y - slope * value for value, y in pairs)
     fitting = [
         x
         for x in numbers
-        if abs(origin + slope * value_of(x) - centre_y(x.rect)) < MISS * x.size - slope * rounding_of(x) / 2
+        if abs(origin + slope * value_of(x) - x.rect.centre_y) < MISS * x.size - slope * rounding_of(x) / 2
     ]
     tops = [x.rect.top for x in fitting]
     varied = len(set(map(value_of, fitting))) > 2 and max(tops) - min(tops) > MIN_RISE * fitting[0].size

@@ -10,10 +10,11 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from clairfin.documents.charts.categories import Category
-from clairfin.documents.charts.geometry import clusters, grown, pitch_of, spot, straight_fit, union
 from clairfin.documents.charts.ink import Ink
 from clairfin.documents.charts.line_traces import POINT_RADIUS, height_at
 from clairfin.documents.charts.traces import Mark, Plot, Trace
+from clairfin.documents.pdf.gathering import clusters, grouped
+from clairfin.documents.pdf.geometry import bounds, grown, pitch_of, spot, straight_fit
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period, relabelled, shift
 
@@ -39,11 +40,8 @@ def _start(period: Period) -> float:
     """In months from year zero. A fiscal year counts as if it began in January."""
     into = 3 * (period.quarter - 1) if period.quarter else 6 * ((period.half or 1) - 1)
     months = period.month - 1 if period.month and not period.quarter else into
-    return (
-        12 * (period.year or 0) + months + (min(period.day, 30) - 1) / 30
-        if period.day
-        else 12 * (period.year or 0) + months
-    )
+    days = min(period.day or 1, 30) - 1
+    return 12 * (period.year or 0) + months + days / 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,17 +108,12 @@ def _ticks(plot: Plot, ink: Ink) -> list[float]:
     """The longest ticks along the plot's foot, from left to right."""
     rect = plot.rect
     # Thin bars stand on the same line as ticks.
-    bars = {
-        round(mark.x, 1)
-        for trace in plot.traces
-        if trace.kind == "bar"
-        for mark in trace.marks
-        if mark.rect.right - mark.rect.left < 1.5
-    }
+    bars = (mark for trace in plot.traces if trace.kind == "bar" for mark in trace.marks)
+    thin = {round(bar.x, 1) for bar in bars if bar.rect.width < 1.5}
     ticks = [
         rule
         for rule in ink.upright
-        if round(rule.at, 1) not in bars
+        if round(rule.at, 1) not in thin
         if rect.left + 1 < rule.at < rect.right - 1 and 1 < rule.end - rule.start < 4 * plot.size
         if rule.start - 1 <= rect.bottom <= rule.end + 1
     ]
@@ -130,7 +123,7 @@ def _ticks(plot: Plot, ink: Ink) -> list[float]:
         even = all(
             abs(math.remainder(after - before, pitch)) < 0.1 * pitch for before, after in pairwise(places)
         )
-        if len(places) > 1 and even and places[-1] - places[0] > (rect.right - rect.left) / 2 - pitch:
+        if len(places) > 1 and even and places[-1] - places[0] > (rect.width) / 2 - pitch:
             return places
     return []
 
@@ -291,9 +284,7 @@ def _by_month(trace: Trace, timeline: Timeline) -> list[Sample]:
     first = timeline.first
     months = 12 if first.fiscal else 1
     lead = _length(first) / 2 if timeline.spans else _start(first) % 1
-    by_period: dict[int, list[Mark]] = {}
-    for mark in trace.marks:
-        by_period.setdefault(math.floor((timeline.months_at(mark.x) + lead) / months + 0.01), []).append(mark)
+    by_period = grouped(trace.marks, lambda m: math.floor((timeline.months_at(m.x) + lead) / months + 0.01))
     periods = [_stepped(first, steps, months) for steps in by_period]
     ends = [[mark.end - (mark.start or 0) for mark in marks] for marks in by_period.values()]
     samples = []
@@ -301,7 +292,7 @@ def _by_month(trace: Trace, timeline: Timeline) -> list[Sample]:
         periods, by_period.values(), ends, _levels(periods, ends), strict=True
     ):
         start = marks[0].start
-        mark = replace(marks[0], end=end + (start or 0), rect=union(m.rect for m in marks), printed=None)
+        mark = replace(marks[0], end=end + (start or 0), rect=bounds(m.rect for m in marks), printed=None)
         samples.append(Sample(period.label, period, mark, max(end - min(own), max(own) - end)))
     return samples
 

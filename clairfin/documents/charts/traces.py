@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from clairfin.documents.charts.axes import Axis
-from clairfin.documents.charts.geometry import turned_back
 from clairfin.documents.charts.lettering import Label
 from clairfin.documents.model import MarkKind
-from clairfin.documents.pdf.page import Rect, Shape
+from clairfin.documents.pdf.geometry import Rect, turned_back
+from clairfin.documents.pdf.page import Shape
 
 
 class Style(NamedTuple):
@@ -88,6 +88,18 @@ class Plot:
     @property
     def area(self) -> Rect:
         return self.on_page(self.rect)
+
+    @property
+    def marks(self) -> list[Mark]:
+        return [mark for trace in self.traces for mark in trace.marks]
+
+    @property
+    def printed(self) -> list[Label]:
+        return [mark.printed for mark in self.marks if mark.printed]
+
+    def base_on(self, axis: Axis) -> float:
+        """Where bars and areas start: at the axis's zero, or the edge nearest to it."""
+        return self.rect.bottom if axis.log else min(max(axis.place_of(0), self.rect.top), self.rect.bottom)
 
     def on_page(self, rect: Rect) -> Rect:
         return turned_back(rect) if self.sideways else rect

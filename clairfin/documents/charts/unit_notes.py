@@ -24,7 +24,7 @@ _NOT_MONEY = re.compile(
 
 def stated_units(plot: Plot, heading: Heading, slide: list[Label]) -> list[str]:
     """A headline that repeats one of its values, or a slide's one note such as "(Rs in crore)"."""
-    values = {value_of(mark.printed) for trace in plot.traces for mark in trace.marks if mark.printed}
+    values = set(map(value_of, plot.printed))
     if repeated := [x.figure.unit for x in heading.headlines if x.figure and value_of(x) in values]:
         return [f"{unit.currency} {unit.scale}".strip() for unit in repeated]
     if not heading.lines or not is_money(line.text for line in heading.lines):

@@ -4,7 +4,7 @@ from typing import Any
 
 import pypdfium2.raw as pdfium
 
-from clairfin.documents.pdf.page import XY
+from clairfin.documents.pdf.geometry import XY
 
 _STRIKING = (pdfium.FPDF_ANNOT_STRIKEOUT, pdfium.FPDF_ANNOT_REDACT)
 _DRAWING = (

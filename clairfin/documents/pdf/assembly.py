@@ -6,16 +6,7 @@ from itertools import groupby
 
 from clairfin.documents.charts.late_starts import without_late_starts
 from clairfin.documents.left_out import LeftOut
-from clairfin.documents.model import (
-    Chart,
-    Document,
-    Passage,
-    Place,
-    Problem,
-    Run,
-    Table,
-    enclosing,
-)
+from clairfin.documents.model import Chart, Document, Passage, Place, Problem, Run, Table, enclosing
 from clairfin.documents.pdf.broken_words import Speller
 from clairfin.documents.pdf.captions_below import take_captions_from_below
 from clairfin.documents.pdf.heading_outline import Outline

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from clairfin.documents.model import Chart, Run
+from clairfin.documents.model import Chart
 from clairfin.documents.pdf.glyphs import UNMAPPED
 from clairfin.documents.pdf.text_blocks import Block
 from clairfin.documents.tables.raw_grid import Grid
@@ -33,9 +33,9 @@ class Speller:
         for block, breaks in self._blocks:
             soft = [at for at, _, _ in breaks if (said := next(verdicts)) or (said is None and hyphenates)]
             for at in reversed(soft):
-                _replace_character(block, at, "")
+                block.splice(at, at + 1, "")
             for match in reversed([*_WITH_A_GAP.finditer(block.text)] if UNMAPPED in block.text else []):
-                _replace_character(block, match.end(1), self._ligature(match))
+                block.splice(match.end(1), match.start(2), self._ligature(match))
 
     def mended_grid(self, grid: Grid) -> Grid:
         cells = tuple(
@@ -73,16 +73,6 @@ class Speller:
         if f"{head}-{tail}" in known or head in _PREFIXES or {head.rpartition("-")[2], tail} <= known:
             return False
         return None
-
-
-def _replace_character(block: Block, at: int, letters: str) -> None:
-    more = len(letters) - 1
-    block.text = block.text[:at] + letters + block.text[at + 1 :]
-    if block.overleaf is not None and block.overleaf > at:
-        block.overleaf += more
-    block.runs = tuple(
-        Run(start + more * (start > at), end + more * (end > at), box) for start, end, box in block.runs
-    )
 
 
 def _breaks(block: Block) -> list[tuple[int, str, str]]:

@@ -5,9 +5,10 @@ from typing import Any
 
 from clairfin.documents.left_out import HIDDEN, STRUCK
 from clairfin.documents.pdf.annotations import Corners, annotated_page
+from clairfin.documents.pdf.geometry import holds_centre
 from clairfin.documents.pdf.glyphs import UNMAPPED
 from clairfin.documents.pdf.marked_content import MarkedContent
-from clairfin.documents.pdf.page import Page, Word, holds_centre
+from clairfin.documents.pdf.page import Page, Word
 from clairfin.documents.pdf.painting import Painting
 from clairfin.documents.pdf.raised_marks import with_raised_marks
 from clairfin.documents.pdf.strokes import read_strokes

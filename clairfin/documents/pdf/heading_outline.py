@@ -84,7 +84,7 @@ class Outline:
             return block.kind
         if id(block) in self._numbered:
             return "heading"
-        small, first = block.size < SMALLER * self._size, block.text.partition(" ")[0]
+        small, first = block.size < SMALLER * self._size, block.opening
         if SOURCE_LINE.match(block.text) or (block.marked and not block.bold):
             return "footnote"
         if BULLET.match(first):

@@ -1,13 +1,10 @@
 """The visible marks of one page, in points from the top left corner of the page as displayed."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
 
 from clairfin.documents.model import Box, Origin, Place
-
-XY = tuple[float, float]
+from clairfin.documents.pdf.geometry import XY, Bounded, Rect
 
 WHITE = 0xFFFFFF
 SCAN_SHARE = 0.5
@@ -16,38 +13,6 @@ BOX_STEPS = 10_000
 """A box's edges are rounded to one part in this many of the page."""
 ASCENT, DESCENT = 0.8, 0.2
 """A level word's box runs this many ems above and below its baseline, whatever its font."""
-
-
-class Rect(NamedTuple):
-    left: float
-    top: float
-    right: float
-    bottom: float
-
-    @property
-    def area(self) -> float:
-        return (self.right - self.left) * (self.bottom - self.top)
-
-
-class Bounded(Protocol):
-    @property
-    def left(self) -> float: ...
-    @property
-    def top(self) -> float: ...
-    @property
-    def right(self) -> float: ...
-    @property
-    def bottom(self) -> float: ...
-
-
-def bounds(items: Iterable[Bounded]) -> Rect:
-    lefts, tops, rights, bottoms = zip(*[(i.left, i.top, i.right, i.bottom) for i in items], strict=True)
-    return Rect(min(lefts), min(tops), max(rights), max(bottoms))
-
-
-def holds_centre(outer: Bounded, inner: Bounded) -> bool:
-    x, y = (inner.left + inner.right) / 2, (inner.top + inner.bottom) / 2
-    return outer.left <= x <= outer.right and outer.top <= y <= outer.bottom
 
 
 @dataclass(slots=True, eq=False)
@@ -70,6 +35,10 @@ class Word:
     def baseline(self) -> float:
         return self.bottom - DESCENT * self.size
 
+    @property
+    def rect(self) -> Rect:
+        return Rect(self.left, self.top, self.right, self.bottom)
+
 
 @dataclass(slots=True, eq=False)
 class Shape:
@@ -88,6 +57,16 @@ class Shape:
     knots: tuple[XY, ...] = ()
     """The ends of its segments before flattening, if it is curved. A smoothed line has its data there."""
 
+    @property
+    def shows(self) -> bool:
+        """Whether it does on white paper."""
+        return self.fill not in (None, WHITE) or self.stroke not in (None, WHITE)
+
+
+def block_of(area: Rect, fill: int) -> Shape:
+    left, top, right, bottom = area
+    return Shape([(left, top), (right, top), (right, bottom), (left, bottom)], area, fill, None, closed=True)
+
 
 @dataclass(slots=True)
 class Page:
@@ -105,23 +84,22 @@ class Page:
     left_out: tuple[str, ...] = ()
     """The kinds of text that it holds but does not show."""
 
-    def box(self, area: Rect | Word) -> Box:
+    def box(self, area: Bounded) -> Box:
         if self.skew:
             area = self._askew(area)
         left, right = _fraction(area.left / self.width), _fraction(area.right / self.width)
         top, bottom = _fraction(area.top / self.height), _fraction(area.bottom / self.height)
-        if self.turn:
-            for _ in range(self.turn // 90):
-                left, top, right, bottom = top, _fraction(1 - right), bottom, _fraction(1 - left)
+        for _ in range(self.turn // 90):
+            left, top, right, bottom = top, _fraction(1 - right), bottom, _fraction(1 - left)
         return Box(left, top, right, bottom)
 
-    def _askew(self, area: Rect | Word) -> Rect:
+    def _askew(self, area: Bounded) -> Rect:
         slope = math.sin(math.radians(self.skew))
         dx = -slope * (area.top + area.bottom - self.height) / 2
         dy = slope * (area.left + area.right - self.width) / 2
         return Rect(area.left + dx, area.top + dy, area.right + dx, area.bottom + dy)
 
-    def place(self, area: Rect | Word) -> Place:
+    def place(self, area: Bounded) -> Place:
         return Place(self.number, self.box(area))
 
 

@@ -76,7 +76,7 @@ def _continuation(head: Block, page: PageContents) -> Block | None:
 
 
 def _may_end_a_sentence(block: Block) -> bool:
-    opens = block.text.partition(" ")[0].lower().rstrip(",") in OPENERS
+    opens = block.opening.lower().rstrip(",") in OPENERS
     return not (opens or block.bold) and bool(_FULL_STOP.search(block.text) or ". " in block.text)
 
 
@@ -91,7 +91,7 @@ def _ends_full(block: Block) -> bool:
 def _move_first_sentence(tail: Block, head: Block) -> None:
     (_, end), *others = sentence_spans(tail.text)
     rest = others[0][0] if others else len(tail.text)
-    head.text += joint(head.text, tail.text.partition(" ")[0], line_start=True)
+    head.text += joint(head.text, tail.opening, line_start=True)
     shift = head.overleaf = len(head.text)
     head.text += tail.text[:end]
     head.runs += tuple(Run(a + shift, min(b, end) + shift, box) for a, b, box in tail.runs if a < end)

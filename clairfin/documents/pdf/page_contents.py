@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from clairfin.documents.charts.chart_finder import find_charts
 from clairfin.documents.charts.outlined import letters_under
 from clairfin.documents.model import WHOLE_PAGE, Box, Chart
-from clairfin.documents.pdf.page import Page, Rect, Word
+from clairfin.documents.pdf.geometry import Rect
+from clairfin.documents.pdf.page import Page, Word
 from clairfin.documents.pdf.tables.table_finder import find_tables
 from clairfin.documents.pdf.text_blocks import Block, lay_out
 from clairfin.documents.pdf.tiles import find_tiles

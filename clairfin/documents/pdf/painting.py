@@ -7,8 +7,9 @@ from typing import Any
 import pypdfium2.raw as pdfium
 
 from clairfin.documents.limits import MAX_PAGE_OBJECTS
+from clairfin.documents.pdf.geometry import XY, Rect, extent
 from clairfin.documents.pdf.glyphs import Matrix, direct
-from clairfin.documents.pdf.page import XY, Rect, Shape
+from clairfin.documents.pdf.page import Shape, block_of
 from clairfin.errors import DocumentError
 
 MIN_PICTURE_SIDE = 6.0
@@ -69,7 +70,8 @@ class Painting:
         self._texts: dict[int, tuple[Matrix, Rect, int, int]] = {}
         self.forms: dict[int, int] = {}
         """For each text object that is in one, the innermost form."""
-        self._paths: dict[Shape, int] = {}
+        self.paths: dict[Shape, int] = {}
+        """The object that paints each shape."""
         self._objects = 0
         # PDFium writes its results into these two buffers, which are allocated once.
         self._floats = (ctypes.c_float * 6)()
@@ -85,14 +87,10 @@ class Painting:
     def text_objects(self) -> Collection[int]:
         return self._texts.keys()
 
-    def item_of(self, shape: Shape) -> int:
-        """The object that paints it."""
-        return self._paths[shape]
-
     def displayed(self, points: list[XY]) -> Rect:
         """The bounds of points that are in the file's own coordinates."""
         a, b, c, d, e, f = self.display
-        return _extent([(a * x + c * y + e, b * x + d * y + f) for x, y in points])
+        return extent([(a * x + c * y + e, b * x + d * y + f) for x, y in points])
 
     def window_of(self, text_object: int) -> Rect | None:
         """What the clips leave of the page for it."""
@@ -148,7 +146,7 @@ class Painting:
                 continue
             if key not in self._clips:
                 segments = [_clip_segment(clip, index, step) for step in range(_clip_size(clip, index))]
-                self._clips[key] = _extent(self._points(segments, outer))
+                self._clips[key] = extent(self._points(segments, outer))
             inside = _overlap(window, self._clips[key])
             if inside is None:
                 return None
@@ -191,14 +189,14 @@ class Painting:
             dashed = _dash_count(item) > 0
         segments = [_path_segment(item, index) for index in range(_path_size(item))]
         for points, knots in _subpaths(self._points(segments, matrix), list(map(_segment_kind, segments))):
-            if len(points) > 1 and (rect := _overlap(_extent(points), visible, width / 2)):
+            if len(points) > 1 and (rect := _overlap(extent(points), visible, width / 2)):
                 # PDFium ends a closed subpath with a line back to its start.
                 closed = len(points) > 2 and (fill is not None or points[0] == points[-1])
                 self._add(Shape(points, rect, fill, stroke, width, dashed, closed, bool(knots), knots), item)
 
     def _add(self, shape: Shape, item: int) -> None:
         self.shapes.append(shape)
-        self._paths[shape] = item
+        self.paths[shape] = item
 
     def _add_raster(self, item: int, kind: int, outer: Matrix, window: Rect) -> None:
         """An image, or a gradient, which is painted through a clip of the shape that it fills."""
@@ -210,14 +208,12 @@ class Painting:
             return
         corners = [(a * x + c * y + e, b * x + d * y + f) for x in (left, right) for y in (bottom, top)]
         visible = self._window(item, outer, window)
-        if not visible or not (rect := _overlap(_extent(corners), visible)):
+        if not visible or not (rect := _overlap(extent(corners), visible)):
             return
         if kind == _IMAGE:
             self.pictures.append(rect)
         else:
-            left, top, right, bottom = rect
-            outline = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
-            self._add(Shape(outline, rect, GRADIENT_COLOUR, None, closed=True), item)
+            self._add(block_of(rect, GRADIENT_COLOUR), item)
 
 
 def _subpaths(points: list[XY], kinds: list[int]) -> list[tuple[list[XY], tuple[XY, ...]]]:
@@ -255,11 +251,6 @@ def _flattened(start: XY, first: XY, second: XY, end: XY) -> list[XY]:
             )
         )
     return [*points, end]
-
-
-def _extent(points: list[XY]) -> Rect:
-    xs, ys = zip(*points, strict=True)
-    return Rect(min(xs), min(ys), max(xs), max(ys))
 
 
 def _overlap(rect: Rect, window: Rect, slack: float = 0.0) -> Rect | None:

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from operator import attrgetter
 
-from clairfin.documents.pdf.page import Rect, Word
+from clairfin.documents.pdf.gathering import runs_of
+from clairfin.documents.pdf.geometry import Rect, grown
+from clairfin.documents.pdf.page import Word
 
 # In ems.
 SAME_ROW = 0.35
@@ -42,20 +44,16 @@ class Piece:
 
 def exhibit_piece(index: int, rect: Rect) -> Piece:
     # Shrunk a little, so that a frame that touches the text around it still parts from it.
-    dx, dy = min(2.0, (rect.right - rect.left) / 4), min(2.0, (rect.bottom - rect.top) / 4)
-    return Piece(rect.left + dx, rect.top + dy, rect.right - dx, rect.bottom - dy, [], exhibit=index)
+    dx, dy = min(2.0, rect.width / 4), min(2.0, rect.height / 4)
+    return Piece(*grown(rect, -dx, -dy), [], exhibit=index)
 
 
 def pieces_of(words: Sequence[Word]) -> list[Piece]:
     pieces: list[Piece] = []
     for number, row in enumerate(_rows(words)):
         row.sort(key=attrgetter("left"))
-        start = 0
-        for index in range(1, len(row) + 1):
-            before = row[index - 1]
-            if index == len(row) or row[index].left - before.right > PIECE_GAP * before.size:
-                pieces.append(_piece(row[start:index], number))
-                start = index
+        parts = runs_of(row, lambda run, word: word.left - run[-1].right <= PIECE_GAP * run[-1].size)
+        pieces += [_piece(part, number) for part in parts]
     return pieces
 
 
@@ -65,13 +63,8 @@ def _piece(words: list[Word], row: int) -> Piece:
 
 
 def _rows(words: Sequence[Word]) -> list[list[Word]]:
-    rows: list[list[Word]] = []
-    base, size = -1e9, 0.0
-    for word in sorted((word for word in words if not word.raised), key=attrgetter("baseline")):
-        if word.baseline - base > SAME_ROW * min(size, word.size):
-            rows.append([])
-            base, size = word.baseline, word.size
-        rows[-1].append(word)
+    level = sorted((word for word in words if not word.raised), key=attrgetter("baseline"))
+    rows = runs_of(level, lambda row, w: w.baseline - row[0].baseline <= SAME_ROW * min(row[0].size, w.size))
     for mark in (word for word in words if word.raised):
         near = [row for row in rows if 0 <= row[0].baseline - mark.baseline + 1 < 2 * mark.size]
         if near:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pypdfium2.raw as pdfium
 
-from clairfin.documents.pdf.page import Bounded, bounds
+from clairfin.documents.pdf.geometry import Bounded, bounds
 
 SAME_COLOUR = 12
 """The largest difference in a channel, of 255, that a reader cannot see."""

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from clairfin.documents.pdf.page import Rect, Shape, Word
+from clairfin.documents.pdf.geometry import Rect, overlap_x
+from clairfin.documents.pdf.page import Shape, Word
 from clairfin.documents.pdf.painting import Painting
 from clairfin.documents.pdf.repainting import Repainting
 
@@ -39,7 +40,7 @@ def read_strokes(
     """Gives figures their drawn minus. Returns the words and shapes to drop, and whether any is struck."""
     strikes, signs = [], []
     for shape, near in _strokes_among_words(painting.shapes, [word for word in words if not word.angle]):
-        crossed = [word for word in near if _overlap(shape.rect, word) > LEAST_STRUCK * word.size]
+        crossed = [word for word in near if overlap_x(shape.rect, word) > LEAST_STRUCK * word.size]
         if crossed and _strikes(shape, crossed):
             strikes += [(shape, word) for word in crossed]
         elif not crossed:
@@ -50,7 +51,7 @@ def read_strokes(
     repainting = Repainting(
         pdfium_page, [each for shape, word in strikes + signs for each in (shape.rect, word)]
     )
-    picture = repainting.without(painting.item_of(shape) for shape, _ in strikes + signs)
+    picture = repainting.without(painting.paths[shape] for shape, _ in strikes + signs)
 
     def shows(shape: Shape, word: Word, left: float, right: float) -> bool:
         area = Rect(max(left, shape.rect.left), word.top, min(right, shape.rect.right), word.bottom)
@@ -108,12 +109,7 @@ def _strokes_among_words(shapes: list[Shape], words: list[Word]) -> Iterator[tup
 
 
 def _is_stroke(shape: Shape) -> bool:
-    left, top, right, bottom = shape.rect
-    return bottom - top < min(right - left, TALLEST_STROKE) and not shape.dashed
-
-
-def _overlap(rect: Rect, word: Word) -> float:
-    return min(rect.right, word.right) - max(rect.left, word.left)
+    return shape.rect.height < min(shape.rect.width, TALLEST_STROKE) and not shape.dashed
 
 
 def _is_thin(shape: Shape, em: float) -> bool:
@@ -136,7 +132,7 @@ def _strikes(shape: Shape, crossed: list[Word]) -> bool:
 def _is_minus(shape: Shape, word: Word) -> bool:
     rect, em = shape.rect, word.size
     return (
-        SHORTEST_MINUS * em <= rect.right - rect.left <= LONGEST_MINUS * em
+        SHORTEST_MINUS * em <= rect.width <= LONGEST_MINUS * em
         and rect.right < word.left + TOUCHING
         and _is_thin(shape, em)
         and word.colour in (shape.fill, shape.stroke)

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, pairwise
+from itertools import groupby
 from operator import attrgetter
 from typing import Literal
 
 from clairfin.documents.model import Box, Origin, PassageKind, Run, enclosing
-from clairfin.documents.pdf.page import Page, Rect, Word, bounds
+from clairfin.documents.pdf.gathering import runs_of
+from clairfin.documents.pdf.geometry import Rect, bounds
+from clairfin.documents.pdf.page import Page, Word
 from clairfin.documents.pdf.paragraphs import (
     BULLET,
     MAX_FLOW_PITCH,
@@ -72,6 +74,18 @@ class Block:
     overleaf: int | None = None
     """Where in `text` the next page starts."""
 
+    @property
+    def opening(self) -> str:
+        return self.text.partition(" ")[0]
+
+    def splice(self, start: int, end: int, letters: str) -> None:
+        """Puts other letters in place of some, and keeps the runs on their words."""
+        more = len(letters) - (end - start)
+        self.text = self.text[:start] + letters + self.text[end:]
+        self.runs = tuple(Run(a + more * (a > start), b + more * (b >= end), box) for a, b, box in self.runs)
+        if self.overleaf is not None and self.overleaf > start:
+            self.overleaf += more
+
 
 def lay_out(page: Page, exhibits: Sequence[Rect]) -> list[Block | int]:
     """Paragraphs, and the index of each table or chart in `exhibits`, in reading order."""
@@ -134,12 +148,10 @@ def _margin_blocks(page: Page, strips: list[list[Piece]], edge: Edge) -> list[Bl
 
 
 def _far_apart(line: TextLine) -> list[TextLine]:
-    parts = [[line.words[0]]]
-    for before, word in pairwise(line.words):
-        if word.left - before.right > APART * line.size and not before.text.endswith("."):
-            parts.append([])
-        parts[-1].append(word)
-    return [text_line(part) for part in parts]
+    def goes_on(run: list[Word], word: Word) -> bool:
+        return word.left - run[-1].right <= APART * line.size or run[-1].text.endswith(".")
+
+    return [text_line(part) for part in runs_of(line.words, goes_on)]
 
 
 def _sideways_blocks(page: Page) -> list[Block]:
@@ -172,7 +184,7 @@ def _rejoined(items: list[Block | int]) -> list[Block | int]:
         if isinstance(item, int) or not (above := next((b for b in earlier if _flows_into(b, item)), None)):
             kept.append(item)
             continue
-        above.text += joint(above.text, item.text.partition(" ")[0], line_start=True)
+        above.text += joint(above.text, item.opening, line_start=True)
         shift = len(above.text)
         above.runs += tuple(Run(start + shift, end + shift, box) for start, end, box in item.runs)
         above.text, above.box = above.text + item.text, enclosing([above.box, item.box])
@@ -186,24 +198,22 @@ def is_cut_short(block: Block) -> bool:
 
 
 def opens_afresh(block: Block) -> bool:
-    opening = block.text.partition(" ")[0]
-    return bool(NUMBERING.match(opening) or BULLET.match(opening) or block.marked)
+    return bool(NUMBERING.match(block.opening) or BULLET.match(block.opening) or block.marked)
 
 
 def _flows_into(above: Block, below: Block) -> bool:
     if above.size != below.size or not is_cut_short(above) or opens_afresh(below):
         return False
-    opening = below.text.partition(" ")[0]
     last, first = above.runs[-1].box, below.runs[0].box
     if first.bottom < last.top and first.left > above.box.right:
-        return opening[0].islower() and above.lines > 1
+        return below.text[0].islower() and above.lines > 1
     pitch = (first.bottom - last.bottom) / max(last.bottom - last.top, 1e-6)
     beneath = first.left < above.box.right and below.box.right > above.box.left
     unfinished = dangles(above.text) or (above.lines > 2 and not above.bold and not below.bold)
-    return bool(0.5 < pitch < MAX_FLOW_PITCH and beneath and (opening[0].islower() or unfinished))
+    return bool(0.5 < pitch < MAX_FLOW_PITCH and beneath and (below.text[0].islower() or unfinished))
 
 
-def block_of(page: Page, lines: list[list[Word]]) -> Block:
+def prose_block(page: Page, lines: list[list[Word]]) -> Block:
     """Lines that are known to be one piece of prose. Having no size, it goes on from no other."""
     return replace(_block(page, [text_line(words) for words in lines]), size=0.0, edge="", kind="prose")
 

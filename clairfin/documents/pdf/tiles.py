@@ -8,9 +8,10 @@ from operator import attrgetter
 from statistics import median_low
 from typing import Literal, NamedTuple
 
-from clairfin.documents.pdf.page import Page, Rect, Word, bounds
+from clairfin.documents.pdf.geometry import Rect, bounds
+from clairfin.documents.pdf.page import Page, Word
 from clairfin.documents.pdf.reading_order import Piece, pieces_of
-from clairfin.documents.pdf.text_blocks import Block, block_of
+from clairfin.documents.pdf.text_blocks import Block, prose_block
 
 Side = Literal["above", "below", "beside"]
 
@@ -155,4 +156,4 @@ def _found(page: Page, tile: _Tile) -> FoundTile:
     names = bool(after) and not above and not counted and _text(after[0])[:1].isupper()
     pieces = [*after, *figures] if names else [*above, *figures, *after]
     words = [word for piece in pieces for word in piece.words]
-    return FoundTile(block_of(page, [piece.words for piece in pieces]), bounds(pieces), words)
+    return FoundTile(prose_block(page, [piece.words for piece in pieces]), bounds(pieces), words)

@@ -7,7 +7,9 @@ import numpy as np
 
 from clairfin.documents.model import Origin
 from clairfin.documents.pdf.doubles import DOUBLE_OFFSET, without_doubles
-from clairfin.documents.pdf.page import SCAN_SHARE, WHITE, Rect, Shape, Word
+from clairfin.documents.pdf.gathering import grouped
+from clairfin.documents.pdf.geometry import Rect, grown, overlap_x, overlap_y
+from clairfin.documents.pdf.page import SCAN_SHARE, WHITE, Shape, Word
 from clairfin.documents.pdf.painting import Painting
 from clairfin.documents.pdf.repainting import SAME_COLOUR, Repainting, switched_off
 from clairfin.documents.pdf.words import Drawn, read_words
@@ -53,10 +55,8 @@ def _shown(
     """Those that show, and the figures that are covered in part."""
     painted = [piece for piece in drawn if piece.style.painted]
     blank, suspects = _suspects(painted, painting)
-    grouped = [piece for piece in painted if piece.style.item in groups and piece not in blank]
-    members: dict[int, list[Drawn]] = {}
-    for piece in grouped:
-        members.setdefault(groups[piece.style.item], []).append(piece)
+    layered = [piece for piece in painted if piece.style.item in groups and piece not in blank]
+    members = grouped(layered, lambda piece: groups[piece.style.item])
     # PDFium does not say whether a layer or a form is switched off, so one word of each is looked for.
     samples = _traces(pdfium_page, {pieces[0] for pieces in members.values()}, painted, painting, groups)
     suspects.update(piece for pieces in members.values() if not samples[pieces[0]].any() for piece in pieces)
@@ -132,9 +132,7 @@ def _is_white(colour: int) -> bool:
 
 def _inked(shape: Shape) -> Rect:
     """A broad stroke covers as a box does."""
-    left, top, right, bottom = shape.rect
-    half = shape.width / 2
-    return Rect(left - half, top - half, right + half, bottom + half) if shape.fill is None else shape.rect
+    return grown(shape.rect, shape.width / 2) if shape.fill is None else shape.rect
 
 
 def _colour(shape: Shape) -> int:
@@ -142,14 +140,13 @@ def _colour(shape: Shape) -> int:
 
 
 def _could_cover(shape: Shape) -> bool:
-    left, top, right, bottom = shape.rect
     if shape.fill is None:
-        return shape.width > MIN_COVER_POINTS and bottom - top < shape.width
-    return bottom - top >= MIN_COVER_POINTS and right - left >= MIN_COVER_POINTS
+        return shape.width > MIN_COVER_POINTS and shape.rect.height < shape.width
+    return shape.rect.height >= MIN_COVER_POINTS and shape.rect.width >= MIN_COVER_POINTS
 
 
 def _is_boxy(shape: Shape) -> bool:
-    return len(shape.points) <= 5 or shape.rect.bottom - shape.rect.top <= MAX_PATCH_POINTS
+    return len(shape.points) <= 5 or shape.rect.height <= MAX_PATCH_POINTS
 
 
 def _topmost(points: Any, rects: list[Rect]) -> Any:
@@ -175,11 +172,9 @@ def _traces(
     picture = repainting.without(items)
     traces = {piece: repainting.traces(picture, piece.word) for piece in suspects}
     # Where two words lie in one place, the trace may be the other's. So each coat is taken off alone.
-    coats: dict[tuple[int | None, tuple[int, int]], list[Drawn]] = {}
     removed = [piece for piece in drawn if piece.style.item in items]
-    for piece in _overlaid([each for each in removed if each in suspects and traces[each].any()], removed):
-        item = piece.style.item
-        coats.setdefault((groups.get(item), painting.painted_before(item)), []).append(piece)
+    doubled = _overlaid([each for each in removed if each in suspects and traces[each].any()], removed)
+    coats = grouped(doubled, lambda p: (groups.get(p.style.item), painting.painted_before(p.style.item)))
     for coat in list(coats.values())[:MAX_REPAINTINGS]:
         picture = repainting.without(item for piece in coat for item in piece.items)
         traces |= {piece: repainting.traces(picture, piece.word) for piece in coat}
@@ -195,13 +190,10 @@ def _lacks_a_digit(word: Word, trace: Any) -> bool:
 
 def _overlaid(pieces: list[Drawn], others: list[Drawn]) -> list[Drawn]:
     """Those that share their place with another that says something else."""
-    rows: dict[int, list[Word]] = {}
-    for other in others:
-        rows.setdefault(round(other.word.baseline / ROW_POINTS), []).append(other.word)
+    rows = grouped((other.word for other in others), lambda word: round(word.baseline / ROW_POINTS))
 
     def meets(word: Word, other: Word) -> bool:
-        across = min(word.right, other.right) - max(word.left, other.left)
-        down = min(word.bottom, other.bottom) - max(word.top, other.top)
+        across, down = overlap_x(word, other), overlap_y(word, other)
         return across > DOUBLE_OFFSET * word.size and down > word.size / 2 and word.text != other.text
 
     def is_overlaid(word: Word) -> bool:

@@ -2,7 +2,8 @@
 
 from statistics import median
 
-from clairfin.documents.pdf.page import Word, holds_centre
+from clairfin.documents.pdf.geometry import holds_centre
+from clairfin.documents.pdf.page import Word
 
 TIMES_THE_TEXT = 2.5
 

@@ -5,11 +5,12 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from clairfin.documents.charts.geometry import clusters
 from clairfin.documents.charts.lettering import read_labels
 from clairfin.documents.charts.pictures import charts_from_labels
 from clairfin.documents.model import Chart
-from clairfin.documents.pdf.page import Page, Rect, Word, bounds, holds_centre
+from clairfin.documents.pdf.gathering import clusters
+from clairfin.documents.pdf.geometry import Rect, bounds, holds_centre
+from clairfin.documents.pdf.page import Page, Word
 from clairfin.documents.scans.confirm import UNCONFIRMED
 from clairfin.documents.scans.ocr import Recognised
 from clairfin.documents.scans.slants import slanted_labels

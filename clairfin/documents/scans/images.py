@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from clairfin.documents.model import Box, Chart
 from clairfin.documents.pdf.extract import extract_page
-from clairfin.documents.pdf.page import Page, Rect, Word, holds_centre
+from clairfin.documents.pdf.gathering import grouped
+from clairfin.documents.pdf.geometry import Rect, holds_centre
+from clairfin.documents.pdf.page import Page, Word
 from clairfin.documents.pdf.page_contents import Item, PageContents, contents_of, item_box
 from clairfin.documents.pdf.pages import opened, page_image
 from clairfin.documents.pdf.reading_order import pieces_of
@@ -74,13 +76,11 @@ def check_text_layer(path: Path, number: int) -> Iterator[Recovered]:
     lines = _lines(
         read_scan(image, image.width / (page.height if page.turn % 180 else page.width), number).page
     )
-    seen: dict[str, list[Box]] = {}
-    for witness in (each for line in lines for each in line):
-        seen.setdefault(key(witness.text), []).append(witness.box)
+    seen = grouped((witness for line in lines for witness in line), lambda witness: key(witness.text))
 
     def is_seen(word: Word) -> bool:
         box = page.box(word)
-        return any(box.holds(other) or other.holds(box) for other in seen.get(key(word.text), ()))
+        return any(box.holds(same.box) or same.box.holds(box) for same in seen.get(key(word.text), ()))
 
     doubtful = [word for word in page.words if is_figure(word) and not is_seen(word)]
     yield Recovered(_with_doubts(contents_of(page), Recognised(page, doubtful)), lines)
@@ -171,15 +171,7 @@ def _with_doubts(contents: PageContents, found: "Recognised") -> PageContents:
     for block in (item for item in contents.items if isinstance(item, Block)):
         for run in reversed(block.runs):
             if run.box in contents.doubtful:
-                growth = len(UNCONFIRMED) - (run.end - run.start)
-                block.text = block.text[: run.start] + UNCONFIRMED + block.text[run.end :]
-                block.runs = tuple(
-                    r._replace(
-                        start=r.start + growth * (r.start > run.start),
-                        end=r.end + growth * (r.end >= run.end),
-                    )
-                    for r in block.runs
-                )
+                block.splice(run.start, run.end, UNCONFIRMED)
     return contents
 
 

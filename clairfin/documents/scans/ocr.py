@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from clairfin.documents.pdf.page import ASCENT, DESCENT, Page, Rect, Shape, Word
+from clairfin.documents.pdf.geometry import Rect
+from clairfin.documents.pdf.page import ASCENT, DESCENT, Page, Shape, Word
 from clairfin.documents.scans.confirm import PLAIN_DASHES, UNCONFIRMED
 from clairfin.documents.scans.engine import detect, recognise
 from clairfin.documents.scans.scanned_ink import (
@@ -62,7 +63,7 @@ def read_scan(image: Any, scale: float, number: int) -> Recognised:
 def read_picture(image: Any, rect: Rect, number: int) -> Recognised:
     """The image of a part of a page, with its words where they lie on that page."""
     grey = np.asarray(image.convert("L"))
-    scale = grey.shape[1] / (rect.right - rect.left)
+    scale = grey.shape[1] / (rect.width)
     return _read(grey, detect(grey, scale), scale, number, rect[:2])
 
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageOps
 
-from clairfin.documents.charts.geometry import grown, union
 from clairfin.documents.charts.outlined import MAX_LETTER, letters_under
-from clairfin.documents.pdf.page import XY, Page, Rect, Shape, Word
+from clairfin.documents.pdf.geometry import XY, Rect, bounds, extent, grown
+from clairfin.documents.pdf.page import Page, Shape, Word
 from clairfin.documents.scans.engine import recognise
 
 ANGLES = [angle for angle in range(-75, 76, 5) if abs(angle) >= 15]
@@ -38,7 +38,7 @@ def outlined_labels(page: Page, chart: Rect, image: Any) -> list[Word]:
         texts = {text.replace(" ", "") for text, _ in readings}
         if len(texts) > 1 or not all(texts) or min(confidence for _, confidence in readings) < SURE:
             return []
-        words.append(Word(readings[0][0], *union(shape.rect for shape in own), size, angle=angle % 360))
+        words.append(Word(readings[0][0], *bounds(shape.rect for shape in own), size, angle=angle % 360))
     return sorted(words, key=lambda word: word.left) if len(words) >= MIN_LABELS else []
 
 
@@ -62,8 +62,8 @@ def _lines(letters: list[Shape], angle: int) -> list[tuple[float, float, list[Sh
 
 
 def _levelled(image: Any, page: Page, letters: list[Shape], angle: int, margin: float) -> Any:
-    along, across = zip(*(point for shape in letters for point in _turned(shape, angle)), strict=True)
-    left, top, right, bottom = grown(Rect(min(along), min(across), max(along), max(across)), DOT_GAP / 2)
+    points = (point for shape in letters for point in _turned(shape, angle))
+    left, top, right, bottom = grown(extent(points), DOT_GAP / 2)
     cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
     scale, zoom = image.width / page.width, LINE_PIXELS / (bottom - top)
     step = scale / zoom

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 import cv2
 import numpy as np
 
+from clairfin.documents.pdf.gathering import runs_of
+
 Pixels = tuple[int, int, int, int]
 
 MAX_SKEW, MIN_SKEW, SKEW_STEP = 4.0, 0.08, 0.05
@@ -122,11 +124,7 @@ def ink_pieces(grey: Any, line: Pixels) -> list[InkPiece]:
     image[cv2.dilate(ink, np.ones((5, 5), np.uint8)) == 0] = 255
     glyphs = _glyphs(ink)
     tallest = max((glyph.bottom - glyph.top for glyph in glyphs), default=0)
-    groups: list[list[Glyph]] = []
-    for glyph in glyphs:
-        if not groups or glyph.left - groups[-1][-1].right > PIECE_GAP * tallest:
-            groups.append([])
-        groups[-1].append(glyph)
+    groups = runs_of(glyphs, lambda run, glyph: glyph.left - run[-1].right <= PIECE_GAP * tallest)
     tall = [glyph for glyph in glyphs if glyph.bottom - glyph.top > tallest / 2]
     if tallest < 5:
         return []

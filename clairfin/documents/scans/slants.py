@@ -6,9 +6,10 @@ from typing import Any
 
 from PIL import Image
 
-from clairfin.documents.charts.geometry import centre_x, centre_y, clusters, pitch_of, spot, union
 from clairfin.documents.charts.lettering import read_labels
-from clairfin.documents.pdf.page import Rect, Word
+from clairfin.documents.pdf.gathering import clusters
+from clairfin.documents.pdf.geometry import Rect, extent, pitch_of
+from clairfin.documents.pdf.page import Word
 from clairfin.documents.scans.confirm import UNCONFIRMED
 from clairfin.documents.scans.ocr import read_picture
 
@@ -22,7 +23,7 @@ EVEN = 0.15
 def slanted_labels(image: Any, rect: Rect) -> list[Word]:
     """An evenly spaced row of labels that hang from one line, each as one word."""
     foot = image.crop((0, round((1 - FOOT) * image.height), image.width, image.height))
-    area = rect._replace(top=rect.bottom - FOOT * (rect.bottom - rect.top))
+    area = rect._replace(top=rect.bottom - FOOT * (rect.height))
     for angle in ANGLES:
         words = _read_turned(foot, area, angle)
         rows = clusters(words, lambda word: word.top, words[0].size / 2) if words else [[]]
@@ -36,7 +37,7 @@ def slanted_labels(image: Any, rect: Rect) -> list[Word]:
 
 
 def _read_turned(image: Any, area: Rect, angle: int) -> list[Word]:
-    scale = image.width / (area.right - area.left)
+    scale = image.width / (area.width)
     level = image.rotate(-angle, Image.Resampling.BICUBIC, expand=True, fillcolor=image.getpixel((4, 4)))
     across, down = level.width / scale / 2, level.height / scale / 2
     found = read_picture(level, Rect(-across, -down, across, down), 0)
@@ -45,9 +46,9 @@ def _read_turned(image: Any, area: Rect, angle: int) -> list[Word]:
     for label in read_labels(found.page.words):
         if UNCONFIRMED not in label.text and not any(word in found.doubtful for word in label.words):
             corners = (
-                spot(centre_x(area) + x * cos + y * sin, centre_y(area) - x * sin + y * cos)
+                (area.centre_x + x * cos + y * sin, area.centre_y - x * sin + y * cos)
                 for x in label.rect[::2]
                 for y in label.rect[1::2]
             )
-            words.append(Word(label.text, *union(corners), label.size, angle=angle))
+            words.append(Word(label.text, *extent(corners), label.size, angle=angle))
     return words

@@ -5,8 +5,9 @@ from typing import Any, Literal
 import numpy as np
 
 from clairfin.documents.charts.outlined import lettered_charts
+from clairfin.documents.pdf.geometry import Bounded, Rect, bounds, holds_centre, overlap_x, overlap_y
 from clairfin.documents.pdf.glyphs import UNMAPPED
-from clairfin.documents.pdf.page import SCAN_SHARE, Page, Rect, Word, holds_centre
+from clairfin.documents.pdf.page import SCAN_SHARE, Page, Word
 
 Scan = Literal["scanned", "garbled"]
 
@@ -49,7 +50,7 @@ def unread_pictures(pdfium_document: Any, page: Page) -> list[Rect]:
         rect
         for rect in _joined(page.pictures[:MAX_TILES])
         if rect.area > MIN_PICTURE_SHARE * page.width * page.height
-        and min(rect.right - rect.left, rect.bottom - rect.top) > MIN_PICTURE_POINTS
+        and min(rect.width, rect.height) > MIN_PICTURE_POINTS
         and not _is_decoration(rect, page)
         and sum(holds_centre(rect, word) for word in page.words) <= MAX_WORDS_OVER_PICTURE
     ]
@@ -62,7 +63,7 @@ def _is_decoration(rect: Rect, page: Page) -> bool:
     """A banner or a cover's artwork runs off the page. A slide's screenshot may too, but is bare."""
     if min(rect.left, page.width - rect.right) > BLEED_SHARE * page.width:
         return False
-    banner = rect.bottom - rect.top < BANNER_SHARE * page.height
+    banner = rect.height < BANNER_SHARE * page.height
     return banner or sum(holds_centre(rect, word) for word in page.words) >= MIN_WORDS_ON_ARTWORK
 
 
@@ -83,11 +84,8 @@ def _joined(tiles: list[Rect]) -> list[Rect]:
     joined: list[Rect] = []
     for tile in tiles:
         for index, rect in enumerate(joined):
-            gap = max(
-                tile.left - rect.right, rect.left - tile.right, tile.top - rect.bottom, rect.top - tile.bottom
-            )
-            if gap < 1:
-                joined[index] = Rect(*map(min, rect[:2], tile[:2]), *map(max, rect[2:], tile[2:]))
+            if min(overlap_x(tile, rect), overlap_y(tile, rect)) > -1:
+                joined[index] = bounds([rect, tile])
                 break
         else:
             joined.append(tile)
@@ -103,7 +101,7 @@ def _printed(pdfium_document: Any, page: Page, rects: list[Rect]) -> list[Rect]:
     pdfium_page.close()
     edges = np.abs(np.diff(grey, axis=1)) > SHARP_STEP
 
-    def pixels(area: Rect | Word) -> tuple[slice, slice]:
+    def pixels(area: Bounded) -> tuple[slice, slice]:
         rows = slice(max(int(area.top * scale), 0), int(area.bottom * scale) + 1)
         return rows, slice(max(int(area.left * scale), 0), int(area.right * scale) + 1)
 

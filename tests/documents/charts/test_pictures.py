@@ -4,7 +4,7 @@ import pypdfium2
 
 from clairfin.documents.charts.pictures import charts_from_labels
 from clairfin.documents.pdf.extract import extract_page
-from clairfin.documents.pdf.page import Rect
+from clairfin.documents.pdf.geometry import Rect
 from tests.support.charts import plotted, values_of
 
 YEARS = ["2020", "2021", "2022", "2023"]

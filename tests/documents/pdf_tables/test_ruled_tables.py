@@ -1,6 +1,7 @@
 import pytest
 
-from clairfin.documents.pdf.page import WHITE, Rect, Shape
+from clairfin.documents.pdf.geometry import Rect
+from clairfin.documents.pdf.page import WHITE, Shape
 from clairfin.documents.pdf.tables.continued import carry_over
 from tests.support.typeset import Sheet, body, headers
 

@@ -1,6 +1,7 @@
 import pytest
 
-from clairfin.documents.pdf.page import Rect, Shape
+from clairfin.documents.pdf.geometry import Rect
+from clairfin.documents.pdf.page import Shape
 from clairfin.documents.pdf.tables.continued import carry_over
 from tests.support.typeset import Sheet, body, headers
 

@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from clairfin.documents.pdf.page import Page, Rect, Word, bounds
+from clairfin.documents.pdf.gathering import grouped
+from clairfin.documents.pdf.geometry import Rect, bounds
+from clairfin.documents.pdf.page import Page, Word
 from clairfin.documents.pdf.tables.cell_phrases import Phrase
 from clairfin.documents.pdf.tables.column_edges import Column
 from clairfin.documents.pdf.tables.frames import Box, box_of, by_row, framed_tables
@@ -80,9 +82,8 @@ def _is_table(boxes: list[Box]) -> bool:
     if sum(len(box.figures) for box in boxes if box.numeric) > 1:
         return True
     filled = Counter(box.rows.start for box in boxes if len(box.rows) == 1)
-    return sum(count > max(1, len(columns) / 2) for count in filled.values()) >= max(
-        2, MIN_WORD_ROWS * len(rows)
-    )
+    full = sum(count > max(1, len(columns) / 2) for count in filled.values())
+    return full >= max(2, MIN_WORD_ROWS * len(rows))
 
 
 def _is_paragraph(box: Box) -> bool:
@@ -137,10 +138,7 @@ def _in_rows(lattice: Lattice, boxes: list[Box], ruling: Ruling) -> list[Box]:
         elif _is_one_cell(box, boxes):
             tall.append(box)
         else:
-            pieces: dict[int, list[Phrase]] = {}
-            for phrase in box.phrases:
-                pieces.setdefault(bisect(lattice.ys, phrase.middle) - 1, []).append(phrase)
-            for at, phrases in pieces.items():
+            for at, phrases in grouped(box.phrases, lambda p: bisect(lattice.ys, p.middle) - 1).items():
                 bands[at].append(box_of(range(at, at + 1), box.columns, phrases))
     cells: list[Box] = []
     starts = [0]
@@ -177,13 +175,8 @@ def _band_rows(band: list[Box], ruling: Ruling) -> list[dict[range, list[Phrase]
         Column(area.left, area.right, dict(enumerate(box.phrases)))
         for box, area in zip(band, areas, strict=True)
     ]
-    rows = []
-    for lines in join_rows(lines_of(list(spans)), columns, ruling):
-        row: dict[range, list[Phrase]] = {}
-        for phrase in (phrase for line in lines for phrase in line.phrases):
-            row.setdefault(spans[phrase], []).append(phrase)
-        rows.append(row)
-    return rows
+    rows = join_rows(lines_of(list(spans)), columns, ruling)
+    return [grouped((p for line in lines for p in line.phrases), spans.__getitem__) for lines in rows]
 
 
 def _stacks_figures(box: Box) -> bool:
@@ -210,11 +203,8 @@ def _grid(page: Page, lattice: Lattice, boxes: list[Box]) -> Grid:
 
 def _margins(lattice: Lattice, boxes: list[Box]) -> dict[range, float]:
     """The left edge of each column of labels. Centred labels have no indents."""
-    columns: dict[range, list[Box]] = {}
-    for box in boxes:
-        columns.setdefault(box.columns, []).append(box)
     margins = {}
-    for span, members in columns.items():
+    for span, members in grouped(boxes, lambda box: box.columns).items():
         centre = (lattice.xs[span.start] + lattice.xs[span.stop]) / 2
         labels = [box.phrases[0] for box in members if not box.numeric]
         if 2 * sum(abs(label.centre - centre) > label.size / 2 for label in labels) > len(members):

@@ -8,7 +8,8 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import Literal
 
-from clairfin.documents.pdf.page import Rect, Word, bounds
+from clairfin.documents.pdf.geometry import bounds
+from clairfin.documents.pdf.page import Word
 from clairfin.documents.pdf.tables.rules import Ruling
 from clairfin.finance.figures import parse_figure
 
@@ -70,10 +71,6 @@ class Phrase:
         return (self.top + self.bottom) / 2
 
     @property
-    def rect(self) -> Rect:
-        return Rect(self.left, self.top, self.right, self.bottom)
-
-    @property
     def bold(self) -> bool:
         return (self.words[0].bold and self.words[-1].bold) or self.words[len(self.words) // 2].bold
 
@@ -89,6 +86,13 @@ def phrase_of(words: list[Word]) -> Phrase:
         if kind != "text" and len(words) > 1 and _CURRENCY.fullmatch(first.text):
             start = words[1].left
     return Phrase(words, text, first.left, body.top, last.right, body.bottom, body.size, kind, start)
+
+
+def wrapped_phrase(words: list[Word]) -> Phrase:
+    """Words that may be on several lines."""
+    return Phrase(
+        words, " ".join(word.text for word in words), *bounds(words), words[0].size, "text", words[0].left
+    )
 
 
 @lru_cache(maxsize=16384)
@@ -255,9 +259,4 @@ def upended_phrases(words: list[Word]) -> list[Phrase]:
                 break
         else:
             groups.append([word])
-    return [
-        Phrase(
-            group, " ".join(word.text for word in group), *bounds(group), group[0].size, "text", group[0].left
-        )
-        for group in groups
-    ]
+    return [wrapped_phrase(group) for group in groups]

@@ -138,11 +138,14 @@ def _cut_at(rows: list[Line], cuts: list[float]) -> list[Column]:
     return [columns[at] for at in sorted(columns)]
 
 
+def columns_touched(left: float, right: float, columns: list[Column]) -> list[int]:
+    return [at for at, column in enumerate(columns) if column.left < right and left < column.right]
+
+
 def columns_under(phrase: Phrase, columns: list[Column]) -> range:
     """The columns that a phrase reaches into, or else the nearest."""
     start, right = phrase.start, phrase.right
-    hits = [index for index, column in enumerate(columns) if column.left < right and start < column.right]
-    if hits:
+    if hits := columns_touched(start, right, columns):
         return range(hits[0], hits[-1] + 1)
     nearest = max(range(len(columns)), key=lambda index: columns[index].overlap(start, right))
     return range(nearest, nearest + 1)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
+from clairfin.documents.pdf.gathering import grouped
 from clairfin.documents.pdf.tables.cell_phrases import Phrase, phrase_of
 from clairfin.documents.pdf.tables.header_lines import is_aside
 from clairfin.documents.pdf.tables.lattice import Lattice
@@ -38,10 +39,7 @@ def framed_tables(whole: Lattice, phrases: list[Phrase]) -> Iterator[tuple[Latti
 
 
 def _boxes(lattice: Lattice, phrases: list[Phrase]) -> list[Box]:
-    found: dict[tuple[range, range], list[Phrase]] = {}
-    for phrase in phrases:
-        if lattice.holds(phrase):
-            found.setdefault(lattice.box(phrase), []).append(phrase)
+    found = grouped(filter(lattice.holds, phrases), lattice.box)
     boxes = [box_of(rows, columns, members) for (rows, columns), members in found.items()]
     return [part for box in boxes for part in _by_column(box, lattice)]
 
@@ -79,10 +77,8 @@ def _sides(lattice: Lattice, phrases: list[Phrase]) -> list[tuple[Lattice, list[
 
 
 def by_row(boxes: list[Box]) -> list[list[Box]]:
-    rows: dict[int, list[Box]] = {}
-    for box in sorted(boxes, key=lambda box: (box.rows.start, box.columns.start)):
-        rows.setdefault(box.rows.start, []).append(box)
-    return list(rows.values())
+    in_order = sorted(boxes, key=lambda box: (box.rows.start, box.columns.start))
+    return list(grouped(in_order, lambda box: box.rows.start).values())
 
 
 def _stacked(boxes: list[Box]) -> list[list[list[Box]]]:

@@ -5,7 +5,8 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import pairwise
 
-from clairfin.documents.pdf.page import Page, bounds
+from clairfin.documents.pdf.geometry import bounds
+from clairfin.documents.pdf.page import Page
 from clairfin.documents.pdf.tables.cell_phrases import Phrase
 from clairfin.documents.pdf.tables.column_edges import Column, columns_under, is_band
 from clairfin.documents.pdf.tables.header_spans import Head
@@ -24,13 +25,10 @@ def cell_of(
 ) -> GridCell:
     """`margin` is the left edge from which its indent is measured."""
     first = phrases[0]
-    if len(phrases) == 1:
-        text, place, marks = first.text, page.place(first.rect), first.marks
-    else:
-        text = first.text + "".join(_joint(before, after) + after.text for before, after in pairwise(phrases))
-        place, marks = page.place(bounds(phrases)), tuple(mark for phrase in phrases for mark in phrase.marks)
+    text = first.text + "".join(_joint(before, after) + after.text for before, after in pairwise(phrases))
+    place = page.place(first if len(phrases) == 1 else bounds(phrases))
     indent = 0.0 if margin is None else round(max(first.left - margin, 0) / first.size, 2)
-    notes = tuple(mark.text for mark in marks) if marks else ()
+    notes = tuple(mark.text for phrase in phrases for mark in phrase.marks)
     return GridCell(
         text, rows.start, columns.start, place, len(rows), len(columns), indent, first.bold, notes
     )
@@ -121,14 +119,8 @@ def _is_far_label(phrase: Phrase, line: Line, columns: list[Column]) -> bool:
 def _column_of(phrase: Phrase, columns: list[Column]) -> int:
     under = columns_under(phrase, columns)
     if phrase.kind == "text":
-        return (
-            0
-            if phrase.right < columns[1].left
-            and under.start
-            and not columns[0].numeric
-            and columns[1].numeric
-            else under.start
-        )
+        among_labels = phrase.right < columns[1].left and not columns[0].numeric and columns[1].numeric
+        return 0 if among_labels else under.start
     if len(under) == 1:
         return under.start
     return max(under, key=lambda at: columns[at].overlap(phrase.start, phrase.right))

@@ -2,8 +2,7 @@
 
 import re
 
-from clairfin.documents.pdf.page import bounds
-from clairfin.documents.pdf.tables.cell_phrases import Phrase
+from clairfin.documents.pdf.tables.cell_phrases import Phrase, wrapped_phrase
 from clairfin.documents.pdf.tables.column_edges import Column, is_band
 from clairfin.documents.pdf.tables.phrase_lines import Line, gap_between, line_of
 from clairfin.documents.pdf.tables.rules import Ruling
@@ -94,9 +93,7 @@ def with_asides_unwrapped(lines: list[Line]) -> list[Line]:
         open_bracket = head.text[0] == "(" and ")" not in head.text and tail.text[-1] == ")"
         alone = len(kept[-1].phrases) == len(line.phrases) == 1
         if open_bracket and alone and gap_between(kept[-1], line) < MASTHEAD_GAP and is_aside(head):
-            area = bounds([head, tail])
-            text = f"{head.text} {tail.text}"
-            kept[-1] = line_of([Phrase(head.words + tail.words, text, *area, head.size, "text", area.left)])
+            kept[-1] = line_of([wrapped_phrase(head.words + tail.words)])
         else:
             kept.append(line)
     return kept

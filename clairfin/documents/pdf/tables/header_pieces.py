@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from clairfin.documents.pdf.tables.cell_phrases import Phrase, phrase_of
-from clairfin.documents.pdf.tables.column_edges import Column
+from clairfin.documents.pdf.tables.column_edges import Column, columns_touched
 from clairfin.documents.pdf.tables.rules import Ruling
 
 # In ems.
@@ -18,7 +18,7 @@ def header_pieces(phrase: Phrase, columns: list[Column], ruling: Ruling, headed:
     """`headed` are the columns that have a header lower down."""
     words = phrase.words
     wrapped = words[-1].top > words[0].baseline
-    if len(words) < 2 or wrapped or len(_touched(phrase.left, phrase.right, columns)) < 2:
+    if len(words) < 2 or wrapped or len(columns_touched(phrase.left, phrase.right, columns)) < 2:
         return [phrase]
     cuts = [at for at in range(1, len(words)) if _parts_at(phrase, at, columns, ruling, headed)]
     if not cuts:
@@ -30,7 +30,10 @@ def header_pieces(phrase: Phrase, columns: list[Column], ruling: Ruling, headed:
 
 def _parts_at(phrase: Phrase, at: int, columns: list[Column], ruling: Ruling, headed: set[int]) -> bool:
     before, after, em = phrase.words[at - 1], phrase.words[at], phrase.size
-    left, right = _touched(phrase.left, before.right, columns), _touched(after.left, phrase.right, columns)
+    left, right = (
+        columns_touched(phrase.left, before.right, columns),
+        columns_touched(after.left, phrase.right, columns),
+    )
     if not left or not right or left[-1] >= right[0] or after.text in LINKS or before.text in LINKS:
         return False
     narrowest = min(second.left - first.right for first, second in pairwise(phrase.words))
@@ -43,7 +46,3 @@ def _parts_at(phrase: Phrase, at: int, columns: list[Column], ruling: Ruling, he
         return True
     ends_column = abs(before.right - columns[left[-1]].right) < IN_LINE * em
     return ends_column and (left[-1] not in headed or after.text == phrase.words[0].text)
-
-
-def _touched(left: float, right: float, columns: list[Column]) -> list[int]:
-    return [at for at, column in enumerate(columns) if column.left < right and left < column.right]

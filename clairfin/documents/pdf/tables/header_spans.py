@@ -137,25 +137,17 @@ class Spanner:
     def _reach(self, phrase: Phrase) -> tuple[int, int]:
         """The columns that the phrase itself stands over."""
         indexes = range(self.start, len(self.columns))
-        overlaps = {
-            at: min(self.extents[at][1], phrase.right) - max(self.extents[at][0], phrase.left)
-            for at in indexes
-        }
         covered = [at for at in indexes if phrase.left < self.centres[at] < phrase.right]
         if len(covered) > 1:
             return covered[0], covered[-1]
-        # Figures are set to the right, so a header in the gap more likely belongs to the column after it.
-        best = max(
-            indexes,
-            key=lambda at: (
-                overlaps[at]
-                * (
-                    2
-                    if overlaps[at] < 0 and self.centres[at] < phrase.left and self.columns[at].numeric
-                    else 1
-                )
-            ),
-        )
+
+        def closeness(at: int) -> float:
+            overlap = min(self.extents[at][1], phrase.right) - max(self.extents[at][0], phrase.left)
+            # Figures are set to the right, so a header in the gap more likely belongs to the column after it.
+            passed = overlap < 0 and self.centres[at] < phrase.left and self.columns[at].numeric
+            return 2 * overlap if passed else overlap
+
+        best = max(indexes, key=closeness)
         return best, best
 
     def _spread(self, heads: list[Head]) -> None:

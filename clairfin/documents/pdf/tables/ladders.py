@@ -3,9 +3,11 @@
 from bisect import bisect
 from itertools import pairwise
 
+from clairfin.documents.pdf.gathering import runs_of
+from clairfin.documents.pdf.geometry import Rule
 from clairfin.documents.pdf.tables.cell_phrases import Phrase
 from clairfin.documents.pdf.tables.lattice import TOUCH_POINTS, Lattice
-from clairfin.documents.pdf.tables.rules import Rule, Ruling
+from clairfin.documents.pdf.tables.rules import Ruling
 
 MIN_RUNGS = 4
 MIN_RUNG_POINTS = 200.0
@@ -14,16 +16,12 @@ MAX_FIGURE_SHARE = 0.05
 
 
 def find_ladders(phrases: list[Phrase], ruling: Ruling) -> list[Lattice]:
-    runs: list[list[Rule]] = []
-    for rule in ruling.level:
-        if rule.end - rule.start > MIN_RUNG_POINTS:
-            if not runs or not _next_rung(runs[-1][-1], rule):
-                runs.append([])
-            runs[-1].append(rule)
+    runs = runs_of((rule for rule in ruling.level if rule.end - rule.start > MIN_RUNG_POINTS), _next_rung)
     return [ladder for rungs in runs if len(rungs) >= MIN_RUNGS and (ladder := _ladder(rungs, phrases))]
 
 
-def _next_rung(upper: Rule, lower: Rule) -> bool:
+def _next_rung(rungs: list[Rule], lower: Rule) -> bool:
+    upper = rungs[-1]
     alike = abs(upper.start - lower.start) + abs(upper.end - lower.end) < 2 * TOUCH_POINTS
     return alike and lower.at - upper.at < MAX_ROW_POINTS
 

@@ -4,8 +4,9 @@ from bisect import bisect
 from dataclasses import dataclass
 from itertools import pairwise
 
+from clairfin.documents.pdf.geometry import Rule
 from clairfin.documents.pdf.tables.cell_phrases import Phrase
-from clairfin.documents.pdf.tables.rules import Rule, Ruling
+from clairfin.documents.pdf.tables.rules import Ruling
 
 TOUCH_POINTS = 2.5
 MAX_UPRIGHTS = 600

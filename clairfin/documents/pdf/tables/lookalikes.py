@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from clairfin.documents.pdf.page import bounds
+from clairfin.documents.pdf.geometry import bounds
 from clairfin.documents.pdf.tables.column_edges import Column
 from clairfin.documents.pdf.tables.phrase_lines import Line
 

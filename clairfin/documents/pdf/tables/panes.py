@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
-from clairfin.documents.pdf.page import bounds
+from clairfin.documents.pdf.gathering import runs_of
+from clairfin.documents.pdf.geometry import bounds
 from clairfin.documents.pdf.tables.cell_phrases import Phrase
 from clairfin.documents.pdf.tables.phrase_lines import Line, gap_between, lines_of
 from clairfin.documents.pdf.tables.rules import Ruling
@@ -76,12 +77,11 @@ def _parted_bands(lines: list[Line], x: float, ruling: Ruling) -> Iterator[list[
 
 def _storeys(band: list[Line], x: float, ruling: Ruling) -> list[list[Line]]:
     """Cut at the rules and the white space that run across the gutter."""
-    storeys = [[band[0]]]
-    for upper, lower in pairwise(band):
-        if gap_between(upper, lower) > STOREY_GAP or ruling.across(x, upper.middle, lower.middle):
-            storeys.append([])
-        storeys[-1].append(lower)
-    return storeys
+
+    def goes_on(run: list[Line], line: Line) -> bool:
+        return gap_between(run[-1], line) <= STOREY_GAP and not ruling.across(x, run[-1].middle, line.middle)
+
+    return runs_of(band, goes_on)
 
 
 def _has_prose(band: list[Line], x: float) -> bool:
@@ -165,7 +165,7 @@ def _two_tables(left: list[Line], right: list[Line], x: float, ruling: Ruling) -
         return len(set(labels) & {row.phrases[0].text for row in left}) > len(labels) / 2
     if _in_step(left, right) < 0.8 * max(len(left), len(right)):
         return True
-    if len({ruling.shade(x, row.middle)[1] for row in left}) > 1:
+    if len({ruling.shade(x, row.middle) for row in left}) > 1:
         return False  # Its stripes run on through the gap.
     alike = Counter(len(row.values) for row in left).most_common(1)[0][0] == len(right[0].values)
     area = bounds(phrase for row in left for phrase in row.phrases)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from operator import attrgetter
 
+from clairfin.documents.pdf.gathering import runs_of
 from clairfin.documents.pdf.tables.cell_phrases import SAME_LINE, Phrase
 
 _COLUMN_NUMBER = re.compile(r"[(\[]?(\d{1,2})[a-z]?[)\]]?(?: ?[=(].*)?")
@@ -50,13 +51,10 @@ def line_of(phrases: list[Phrase]) -> Line:
 
 
 def lines_of(phrases: list[Phrase]) -> list[Line]:
-    groups: list[list[Phrase]] = []
-    limit = -1.0
-    for phrase in sorted(phrases, key=attrgetter("bottom")):
-        if phrase.bottom > limit:
-            groups.append([])
-            limit = phrase.bottom + 1.35 * SAME_LINE * phrase.size
-        groups[-1].append(phrase)
+    groups = runs_of(
+        sorted(phrases, key=attrgetter("bottom")),
+        lambda line, phrase: phrase.bottom <= line[0].bottom + 1.35 * SAME_LINE * line[0].size,
+    )
     return [line_of(sorted(group, key=attrgetter("left"))) for group in groups]
 
 

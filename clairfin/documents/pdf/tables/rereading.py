@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from clairfin.documents.pdf.page import Page, bounds
+from clairfin.documents.pdf.geometry import bounds
+from clairfin.documents.pdf.page import Page
 from clairfin.documents.pdf.tables.column_edges import (
     Column,
     columns_under,

@@ -2,9 +2,10 @@
 
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
-from typing import NamedTuple
 
-from clairfin.documents.pdf.page import WHITE, Page, Rect, Shape
+from clairfin.documents.pdf.gathering import runs_of
+from clairfin.documents.pdf.geometry import Rect, Rule
+from clairfin.documents.pdf.page import WHITE, Page, Shape
 
 # In points.
 MAX_THICKNESS = 3.2
@@ -19,24 +20,16 @@ MAX_DARK_BOXES = 200
 MAX_PICTURE_SHARE = 0.8
 
 
-class Rule(NamedTuple):
-    """A straight line: `at` is its y when it is level, and its x when it is upright."""
-
-    at: float
-    start: float
-    end: float
-
-
 class Ruling:
     def __init__(self, page: Page) -> None:
         level: list[Rule] = []
         upright: list[Rule] = []
-        self.shades: list[tuple[Rect, int]] = []
+        self._shades: list[tuple[Rect, int]] = []
         dark = [shape.rect for shape in page.shapes if _is_dark_box(shape)][:MAX_DARK_BOXES]
         self.drawings = [
-            ((left + right) / 2, (top + bottom) / 2)
-            for left, top, right, bottom in page.pictures
-            if MIN_DRAWING < right - left < MAX_PICTURE_SHARE * page.width and bottom - top > MIN_DRAWING
+            (rect.centre_x, rect.centre_y)
+            for rect in page.pictures
+            if MIN_DRAWING < rect.width < MAX_PICTURE_SHARE * page.width and rect.height > MIN_DRAWING
         ]
         """The centres of pictures and of curved shapes."""
         faint: tuple[list[Rule], list[Rule]] = ([], [])
@@ -71,7 +64,7 @@ class Ruling:
 
     def _add_outline(self, shape: Shape, level: list[Rule], upright: list[Rule]) -> None:
         if shape.fill is not None:
-            self.shades.append((shape.rect, shape.fill))
+            self._shades.append((shape.rect, shape.fill))
         if shape.stroke is None or (shape.stroke == WHITE and shape.fill in (WHITE, None)):
             return
         for (x0, y0), (x1, y1) in pairwise(shape.points + shape.points[:1] * shape.closed):
@@ -99,12 +92,12 @@ class Ruling:
         """Where upright rules cross that height, from the left."""
         return [rule.at for rule in self.upright if rule.start <= y <= rule.end]
 
-    def shade(self, x: float, y: float) -> tuple[Rect | None, int]:
-        """The topmost shaded box at a point, and its colour."""
-        for rect, colour in reversed(self.shades):
+    def shade(self, x: float, y: float) -> int:
+        """The colour of the topmost shaded box at a point."""
+        for rect, colour in reversed(self._shades):
             if rect[1] <= y <= rect[3] and rect[0] <= x <= rect[2]:
-                return rect, colour
-        return None, WHITE
+                return colour
+        return WHITE
 
 
 def _is_faint(colour: int) -> bool:
@@ -112,13 +105,12 @@ def _is_faint(colour: int) -> bool:
 
 
 def _is_dark_box(shape: Shape) -> bool:
-    left, top, right, bottom = shape.rect
-    wide = right - left > MAX_THICKNESS and bottom - top > MAX_THICKNESS
+    wide = shape.rect.width > MAX_THICKNESS and shape.rect.height > MAX_THICKNESS
     return wide and shape.fill is not None and not shape.curved and sum(shape.fill.to_bytes(3)) < 3 * DARK
 
 
 def _is_on(rule: Rect, boxes: list[Rect]) -> bool:
-    x, y = (rule.left + rule.right) / 2, (rule.top + rule.bottom) / 2
+    x, y = rule.centre_x, rule.centre_y
     reach = MAX_THICKNESS / 2
     return any(
         left - reach < x < right + reach and top - reach < y < bottom + reach
@@ -141,14 +133,8 @@ def _is_panel(shape: Shape) -> bool:
 
 def _joined(pieces: list[Rule]) -> list[Rule]:
     """Most programs draw a rule one cell at a time."""
-    tracks: list[list[Rule]] = []
-    for piece in sorted(pieces):
-        if tracks and piece.at - tracks[-1][0].at <= SAME_LINE:
-            tracks[-1].append(piece)
-        else:
-            tracks.append([piece])
     rules = []
-    for track in tracks:
+    for track in runs_of(sorted(pieces), lambda track, piece: piece.at - track[0].at <= SAME_LINE):
         at = track[0].at
         (start, end), *rest = sorted(piece[1:] for piece in track)
         for next_start, next_end in rest:

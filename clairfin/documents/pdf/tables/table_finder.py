@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from clairfin.documents.pdf.page import Page, Rect, Word, bounds
+from clairfin.documents.pdf.geometry import Rect, bounds
+from clairfin.documents.pdf.page import Page, Word
 from clairfin.documents.pdf.tables.boxed import Boxed, boxed_tables
 from clairfin.documents.pdf.tables.cell_phrases import Phrase, read_phrases, upended_phrases
 from clairfin.documents.pdf.tables.extents import Outline, outlines

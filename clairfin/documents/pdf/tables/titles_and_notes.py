@@ -3,7 +3,8 @@
 import re
 from itertools import dropwhile
 
-from clairfin.documents.pdf.page import Rect
+from clairfin.documents.pdf.gathering import runs_of
+from clairfin.documents.pdf.geometry import Rect
 from clairfin.documents.pdf.tables.cell_phrases import Phrase
 from clairfin.documents.pdf.tables.phrase_lines import Line, gap_between, line_of
 from clairfin.finance.units import find_unit
@@ -40,7 +41,7 @@ def titles_above(lines: list[Line], area: Rect, page_height: float) -> tuple[str
     """From the lines over a table: its title, subtitle and unit line, or the sentence that leads to it."""
     titles: list[str] = []
     top, under_bold = area.top, False
-    for block in reversed(_blocks(_near(lines, area), area)):
+    for block in reversed(runs_of(_near(lines, area), lambda run, line: _flows(run[-1], line, area))):
         text = " ".join(line.text for line in block)
         bold = block[0].phrases[0].bold
         in_margin = block[-1].bottom < HEAD_MARGIN * page_height and not _names_statement(text)
@@ -137,25 +138,12 @@ def _introduction(paragraph: str) -> str:
     return text if len(text) <= MAX_INTRODUCTION else sentences[-1]
 
 
-def _blocks(lines: list[Line], area: Rect) -> list[list[Line]]:
-    blocks: list[list[Line]] = []
-    for line in lines:
-        if blocks and _flows(blocks[-1][-1], line, area):
-            blocks[-1].append(line)
-        else:
-            blocks.append([line])
-    return blocks
-
-
 def _flows(upper: Line, lower: Line, area: Rect) -> bool:
     if gap_between(upper, lower) > PARAGRAPH_GAP or upper.text.endswith(":") or _NUMBERED.match(lower.text):
         return False
     if upper.phrases[-1].bold != lower.phrases[0].bold or lower.text[0] == "(":
         return False
-    full = (
-        upper.right - upper.left > 0.8 * (area.right - area.left)
-        and upper.right > lower.right - 6 * upper.size
-    )
+    full = upper.right - upper.left > 0.8 * (area.width) and upper.right > lower.right - 6 * upper.size
     return lower.text[0].islower() or (full and lower.left < upper.left + 3 * upper.size)
 
 

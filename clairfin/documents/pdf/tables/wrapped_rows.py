@@ -111,7 +111,7 @@ def divided(upper: Line, lower: Line, x: float, ruling: Ruling) -> bool:
     """Whether a rule or a change of shade comes between two lines at that distance from the left."""
     if ruling.across(x, upper.middle, lower.middle):
         return True
-    return ruling.shade(x, upper.middle)[1] != ruling.shade(x, lower.middle)[1]
+    return ruling.shade(x, upper.middle) != ruling.shade(x, lower.middle)
 
 
 def _label(line: Line, setting: _Setting) -> Phrase | None:
