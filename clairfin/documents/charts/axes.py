@@ -4,6 +4,7 @@ import math
 from bisect import bisect
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 from clairfin.documents.charts.lettering import Label
@@ -33,7 +34,7 @@ _ALIGNMENTS: tuple[Callable[[Label], float], ...] = (
 )
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Axis:
     """`place = slope * value + intercept`, with the value's logarithm on a log axis."""
 
@@ -52,7 +53,7 @@ class Axis:
     uneven: list[Label] = field(default_factory=list)
     """More ticks in the same column whose numbers break the scale, as badly rounded ones do."""
 
-    @property
+    @cached_property
     def rect(self) -> Rect:
         return bounds(tick.rect for tick in self.ticks)
 

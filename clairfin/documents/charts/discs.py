@@ -3,6 +3,7 @@
 import math
 from itertools import pairwise
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -49,10 +50,7 @@ def find_discs(pixels: Pixels, rect: Rect) -> tuple[list[Rect], list[Shape]]:
 
 
 def _spread(mask: NDArray[np.bool_], reach: int) -> NDArray[np.bool_]:
-    for _ in range(2):
-        padded = np.pad(mask, ((reach + 1, reach), (0, 0))).cumsum(axis=0, dtype=np.int16)
-        mask = (padded[2 * reach + 1 :] > padded[: -2 * reach - 1]).T
-    return mask
+    return cv2.dilate(mask.astype(np.uint8), np.ones((2 * reach + 1, 2 * reach + 1), np.uint8)).astype(bool)
 
 
 def _circle(mask: NDArray[np.bool_]) -> tuple[XY, float] | None:

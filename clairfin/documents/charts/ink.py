@@ -48,6 +48,12 @@ class Ink:
         rects = (block.rect for block in self.blocks if block.fill not in (None, WHITE))
         return [rect for rect in rects if rect.width > RULE_THICKNESS < rect.height]
 
+    @cached_property
+    def swatches(self) -> list[Shape]:
+        """The shapes that could be a legend's."""
+        shapes = (*self.blocks, *self.strokes, *self.patches)
+        return [s for s in shapes if 1.5 < s.rect.width < 70 and s.rect.height < 32 and s.shows]
+
     def turned(self) -> "Ink":
         """Only bars are read sideways, so other marks are left out."""
         return Ink(

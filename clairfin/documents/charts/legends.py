@@ -45,7 +45,7 @@ class Entry:
 
 def find_legends(ink: Ink, labels: list[Label], data: set[Shape]) -> list[list[Entry]]:
     """Entries that stand together, for every legend on the page."""
-    marks = (s for s in (*ink.blocks, *ink.strokes, *ink.patches) if s not in data and _may_be_swatch(s))
+    marks = (shape for shape in ink.swatches if shape not in data)
     by_band = grouped(marks, lambda shape: int(shape.rect.centre_y // BAND_POINTS))
     level = [
         x
@@ -109,10 +109,6 @@ def _with_line_above(heading: Label, free: list[Label]) -> Label:
         if overlap_x(x.rect, heading.rect) > 0 and -0.3 < (heading.rect.top - x.rect.bottom) / x.size < 0.45
     ]
     return joined([above[0], heading]) if len(above) == 1 and heading.text[0].islower() else heading
-
-
-def _may_be_swatch(shape: Shape) -> bool:
-    return 1.5 < shape.rect.width < 70 and shape.rect.height < 32 and shape.shows
 
 
 def _swatch(label: Label, shapes: list[Shape]) -> list[Shape]:

@@ -153,12 +153,9 @@ def _read_marks(plot: Plot, ink: Ink) -> None:
     plot.rect = plot.rect._replace(top=min([plot.rect.top, *ends]), bottom=max([plot.rect.bottom, *ends]))
     # Ticks that point inwards look like the swatches of a legend.
     places = [place for axis in plot.axes for place in axis.places]
-    plot.shapes.update(
-        shape
-        for shape in ink.strokes
-        if min(abs(shape.rect.left - plot.rect.left), abs(shape.rect.right - plot.rect.right)) < 1
-        if any(abs(shape.rect.top - place) + shape.rect.height < 1 for place in places)
-    )
+    left, _, right, _ = plot.rect
+    at_sides = (s for s in ink.strokes if abs(s.rect.left - left) < 1 or abs(s.rect.right - right) < 1)
+    plot.shapes.update(s for s in at_sides if any(abs(s.rect.top - y) + s.rect.height < 1 for y in places))
 
 
 def _draws_data(plot: Plot, ink: Ink) -> bool:

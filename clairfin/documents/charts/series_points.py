@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
+from typing import cast
 
 from clairfin.documents.charts.axes import Axis
 from clairfin.documents.charts.data_labels import axis_by_labels, measure
@@ -226,9 +227,8 @@ def _status_in(text: str) -> Status | None:
 
 
 def status_of(period: Period | None, *texts: str) -> Status:
-    for status in _STATUSES:
-        if period and period.mark == status:
-            return status
+    if period and period.mark in _STATUSES:
+        return cast(Status, period.mark)
     return next(filter(None, map(_status_in, texts)), "actual")
 
 
@@ -255,5 +255,10 @@ def _point(
 def rounded_to_error(value: float, error: float) -> tuple[Decimal, Decimal]:
     """The value, to the error's second figure, and the error, widened to cover that rounding."""
     place = math.floor(math.log10(error)) - 1
-    step = Decimal(10) ** place
-    return round(value / 10**place) * step, (math.ceil(error / 10**place) + 1) * step
+    size, step = 10**place, _power_of_ten(place)
+    return round(value / size) * step, (math.ceil(error / size) + 1) * step
+
+
+@lru_cache(maxsize=64)
+def _power_of_ten(exponent: int) -> Decimal:
+    return Decimal(10) ** exponent

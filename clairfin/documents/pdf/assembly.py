@@ -16,7 +16,7 @@ from clairfin.documents.pdf.running import drop_running
 from clairfin.documents.pdf.tables.continued import carry_over
 from clairfin.documents.pdf.text_blocks import Block
 from clairfin.documents.profile import profile_of
-from clairfin.documents.profile.clues import NO_METADATA, Metadata
+from clairfin.documents.profile.clues import Metadata
 from clairfin.documents.profile.fiscal_year import calendar_of
 from clairfin.documents.scans.doubts import with_doubts
 from clairfin.documents.settling import mark_of_document, with_mark
@@ -31,7 +31,7 @@ MAX_COVER_LETTERS = 600
 HEADER_ROWS = 2
 
 
-def assemble(pages: Sequence[PageContents], metadata: Metadata = NO_METADATA) -> Document:
+def assemble(pages: Sequence[PageContents], metadata: Metadata) -> Document:
     labels, running = drop_running(pages)
     join_cut_sentences(pages)
     blocks = [item for page in pages for item in page.items if isinstance(item, Block)]

@@ -58,8 +58,15 @@ class Rule(NamedTuple):
 
 
 def bounds(items: Iterable[Bounded]) -> Rect:
-    lefts, tops, rights, bottoms = zip(*[(i.left, i.top, i.right, i.bottom) for i in items], strict=True)
-    return Rect(min(lefts), min(tops), max(rights), max(bottoms))
+    first, *others = items
+    left, top, right, bottom = first.left, first.top, first.right, first.bottom
+    # Most calls have an item or two, and for those `min` and `max` cost several times as much.
+    for item in others:
+        left = item.left if item.left < left else left
+        top = item.top if item.top < top else top
+        right = item.right if item.right > right else right
+        bottom = item.bottom if item.bottom > bottom else bottom
+    return Rect(left, top, right, bottom)
 
 
 def extent(points: Iterable[XY]) -> Rect:

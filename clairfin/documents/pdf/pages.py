@@ -11,10 +11,8 @@ import pypdfium2
 
 from clairfin.documents.model import Box, Chart
 from clairfin.documents.pdf.extract import extract_page
-from clairfin.documents.pdf.metadata import metadata_of
 from clairfin.documents.pdf.page_contents import PageContents, contents_of, item_box, stumble
 from clairfin.documents.pdf.visibility import is_figure
-from clairfin.documents.profile.clues import Metadata
 from clairfin.documents.scans.triage import scan_kind, unread_pictures
 from clairfin.errors import DocumentError
 
@@ -40,9 +38,17 @@ def opened(path: Path, name: str) -> Iterator[Any]:
         document.close()
 
 
-def count_pages(path: Path, name: str) -> Iterator[tuple[int, Metadata]]:
+def count_pages(path: Path, name: str) -> Iterator[tuple[int, list[str]]]:
+    """With the title, author and date that the file records."""
     with opened(path, name) as document:
-        yield len(document), metadata_of(document)
+        yield len(document), [_recorded(document, key) for key in ("Title", "Author", "CreationDate")]
+
+
+def _recorded(document: Any, key: str) -> str:
+    try:
+        return str(document.get_metadata_value(key))
+    except UnicodeDecodeError:
+        return ""
 
 
 def read_pages(path: Path, name: str, numbers: Sequence[int]) -> Iterator[PageContents]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from datetime import date
 from itertools import chain
 from pathlib import Path
 
@@ -65,14 +66,17 @@ def _threads(count: int) -> Iterator[ThreadPoolExecutor]:
 
 def _page_count(path: Path, name: str) -> tuple[int, Metadata]:
     try:
-        [(count, metadata)] = in_child(count_pages, path, name)
+        [(count, (title, author, created))] = in_child(count_pages, path, name)
     except WorkerLost as error:
         raise DocumentError(f"{name} cannot be opened: {error}. Download or export it again.") from error
     if count > limits.MAX_PAGES:
         raise DocumentError(
             f"{name} has {count:,} pages, and the limit is {limits.MAX_PAGES:,}. Split it into smaller files."
         )
-    return count, metadata
+    try:
+        return count, Metadata(title, author, date.fromisoformat(created.removeprefix("D:")[:8]))
+    except ValueError:
+        return count, Metadata(title, author)
 
 
 def _read_task(path: Path, name: str, numbers: range, lost: list[int]) -> list[PageContents]:
