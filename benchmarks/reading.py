@@ -25,7 +25,7 @@ from clairfin.facts.making import facts_of
 from clairfin.library import Library
 from clairfin.settings import load_settings
 
-MAX_CPU_RATIO, MAX_WALL_RATIO = 0.25, 0.5
+MAX_CPU_RATIO, MAX_WALL_RATIO = 0.2, 0.5
 SMALL, LARGE, MAX_GROWTH, MAX_MEGABYTES = 200, 2_000, 12, 1_500
 
 

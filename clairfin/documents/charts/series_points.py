@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
 from functools import lru_cache
-from typing import cast
 
 from clairfin.documents.charts.axes import Axis
 from clairfin.documents.charts.data_labels import axis_by_labels, measure
@@ -228,7 +227,7 @@ def _status_in(text: str) -> Status | None:
 
 def status_of(period: Period | None, *texts: str) -> Status:
     if period and period.mark in _STATUSES:
-        return cast(Status, period.mark)
+        return period.mark
     return next(filter(None, map(_status_in, texts)), "actual")
 
 
