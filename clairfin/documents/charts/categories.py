@@ -93,16 +93,17 @@ def _under(plot: Plot, labels: list[Label], line: float, reach: float) -> Catego
     if not first:
         return CategoryAxis()
     slots = slots_of(plot)
+    pitch = pitch_of(slots)
     tilted = [x for x in first if x.angle]
     if len(tilted) > 1:
         axis = CategoryAxis(_tilted(plot, tilted, below, slots))
         foot = max(label.rect.bottom for label in axis.labels) if axis.categories else line
         rows = rows_of(x for x in below if foot - 0.2 * size < x.rect.top < foot + 3 * size)
         if rows and axis.categories:
-            _group(axis, [part for x in rows[0] for part in _parted(x, [])], foot)
+            _group(axis, [part for x in rows[0] for part in _parted(x, [], 0)], foot)
         return axis if _is_regular(axis.categories) else CategoryAxis()
     level = [x for x in below if x.rect.top < line + (reach + 2 * MAX_LINES) * size]
-    rows = rows_of(part for label in level for part in _parted(label, slots) if _within(plot, part))
+    rows = rows_of(part for label in level for part in _parted(label, slots, pitch) if _within(plot, part))
     for index, row in enumerate(rows[:2]):
         if row[0].rect.top < line + reach * size and not _NOTE.match(row[0].text):
             axis = _level(rows[index:])
@@ -121,7 +122,7 @@ def _is_regular(categories: list[Category]) -> bool:
     return bool(gaps) and sum(abs(gap - pitch) < 0.12 * pitch + 1 for gap in gaps) >= 0.6 * len(gaps)
 
 
-def _parted(label: Label, slots: list[float]) -> list[Label]:
+def _parted(label: Label, slots: list[float], pitch: float) -> list[Label]:
     """Labels that run together are parted where their pattern repeats, or where each centres on a slot."""
     words = label.words
     if label.angle or len(words) < 2:
@@ -131,7 +132,6 @@ def _parted(label: Label, slots: list[float]) -> list[Label]:
         dated = any("0" in pattern for pattern in patterns) or (len(words) > 2 and len(patterns[0]) <= 3)
         if dated and len(words) > length and patterns == patterns[:length] * (len(words) // length):
             return [label_of(words[at : at + length]) for at in range(0, len(words), length)]
-    pitch = pitch_of(slots)
     if pitch > label.size and label.rect.width > 1.1 * pitch:
         by_slot = grouped(words, lambda word: nearest_to(word.rect.centre_x, slots))
         parts = {slot: label_of(own) for slot, own in by_slot.items()}

@@ -96,7 +96,7 @@ def tie_by_axes(axes: dict[Trace, Axis], labels: list[Label]) -> bool:
     _tie(_paired(list(axes), labels, lambda trace, mark, label: agrees_on(axes[trace], mark, label)))
     tied = {mark.printed for trace in axes for mark in trace.marks}
     loose = [label for label in labels if label not in tied and not label.is_year]
-    for kind in ("bar", "line"):
+    for kind in ("bar", "line") if loose else ():
         traces = [trace for trace in axes if trace.kind == kind and not trace.total]
         at_odds = 0
         for trace in traces:

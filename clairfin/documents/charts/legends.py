@@ -81,10 +81,11 @@ def _row(entry: Entry, spare: list[Shape], free: list[Label], labels: list[Label
     """A legend may be a grid: several swatches before one name, under headings that tell them apart."""
     own, size = bounds(shape.rect for shape in entry.shapes), entry.label.size
     band = Rect(own.left - 6.5 * size, own.top, own.left - 0.5 * size, own.bottom)
+    room = grown(band, 0, 0.5)
     more = [
         shape
         for shape in spare
-        if holds(grown(band, 0, 0.5), shape.rect) and abs(shape.rect.width - own.width) < 0.5
+        if holds(room, shape.rect) and abs(shape.rect.width - own.width) < 0.5
         if not any(
             holds_centre(grown(band._replace(left=shape.rect.right), 0, size / 2), x.rect) for x in labels
         )

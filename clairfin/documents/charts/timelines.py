@@ -185,7 +185,7 @@ def _in_groups(trace: Trace, step: float) -> bool:
 
 def _step(trace: Trace) -> float:
     """The usual distance between points, taken over the whole series to even out rounding."""
-    places = [group[0].x for group in clusters(trace.marks, lambda mark: mark.x, 0.01)]
+    places = [group[0] for group in clusters([mark.x for mark in trace.marks], float, 0.01)]
     usual = pitch_of(places)
     overall = (places[-1] - places[0]) / max(1, len(places) - 1)
     if usual < 1 and all(after - before < overall + 0.3 for before, after in pairwise(places)):
@@ -269,8 +269,11 @@ def _stepped(first: Period, steps: int, months: int) -> Period:
     year, into = divmod(int(_start(first)) + steps * months, 12)
     part = into // months + 1
     whole = Period("", year, first.fiscal, months=months, split=first.split, era=first.era)
-    by_length = {1: replace(whole, month=part), 3: replace(whole, quarter=part), 6: replace(whole, half=part)}
-    return relabelled(by_length.get(months, whole))
+    if months == 1:
+        return relabelled(replace(whole, month=part))
+    return relabelled(
+        replace(whole, quarter=part if months == 3 else None, half=part if months == 6 else None)
+    )
 
 
 def _by_month(trace: Trace, timeline: Timeline) -> list[Sample]:

@@ -63,8 +63,13 @@ def _piece(words: list[Word], row: int) -> Piece:
 
 
 def _rows(words: Sequence[Word]) -> list[list[Word]]:
-    level = sorted((word for word in words if not word.raised), key=attrgetter("baseline"))
-    rows = runs_of(level, lambda row, w: w.baseline - row[0].baseline <= SAME_ROW * min(row[0].size, w.size))
+    rows: list[list[Word]] = []
+    base, size = -1e9, 0.0
+    for word in sorted((word for word in words if not word.raised), key=attrgetter("baseline")):
+        if word.baseline - base > SAME_ROW * min(size, word.size):
+            rows.append([])
+            base, size = word.baseline, word.size
+        rows[-1].append(word)
     for mark in (word for word in words if word.raised):
         near = [row for row in rows if 0 <= row[0].baseline - mark.baseline + 1 < 2 * mark.size]
         if near:
