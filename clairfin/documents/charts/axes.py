@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from clairfin.documents.charts.lettering import Label
-from clairfin.documents.pdf.gathering import clusters
+from clairfin.documents.pdf.clustering import clusters
 from clairfin.documents.pdf.geometry import Rect, Rule, bounds, straight_fit
 from clairfin.finance.figures import Figure, parse_figure
 from clairfin.finance.notation import EITHER_WAY

@@ -3,7 +3,7 @@
 from clairfin.documents.charts.categories import REACH, Category, CategoryAxis, slots_of
 from clairfin.documents.charts.lettering import Label, joined, without
 from clairfin.documents.charts.traces import Plot
-from clairfin.documents.pdf.gathering import grouped
+from clairfin.documents.pdf.clustering import grouped
 from clairfin.documents.pdf.geometry import Rect, bounds, nearest_to, overlap_x, overlap_y, pitch_of
 
 FLUSH = 1.0

@@ -6,7 +6,7 @@ from statistics import median
 
 from clairfin.documents.charts.ink import Ink, is_grey, is_pale
 from clairfin.documents.charts.traces import Mark, Plot, Style, Trace
-from clairfin.documents.pdf.gathering import clusters
+from clairfin.documents.pdf.clustering import clusters
 from clairfin.documents.pdf.geometry import bounds, grown, holds
 from clairfin.documents.pdf.page import Shape
 

@@ -7,7 +7,7 @@ from statistics import mean
 
 from clairfin.documents.charts.lettering import Label, joined, label_of, rows_of
 from clairfin.documents.charts.traces import Plot
-from clairfin.documents.pdf.gathering import clusters, grouped
+from clairfin.documents.pdf.clustering import clusters, grouped
 from clairfin.documents.pdf.geometry import bounds, nearest_to, pitch_of
 
 REACH = 2.6

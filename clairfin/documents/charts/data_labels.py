@@ -8,7 +8,7 @@ from statistics import median
 from clairfin.documents.charts.axes import Axis
 from clairfin.documents.charts.lettering import Label
 from clairfin.documents.charts.traces import Mark, Plot, Trace
-from clairfin.documents.pdf.gathering import cheapest_pairs
+from clairfin.documents.pdf.clustering import cheapest_pairs
 from clairfin.documents.pdf.geometry import distance, grown, holds_centre, median_fit, spot
 from clairfin.finance.units import RATE_SCALES, SCALE_FACTORS
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from clairfin.documents.model import Chart
-from clairfin.documents.pdf.gathering import grouped
+from clairfin.documents.pdf.clustering import grouped
 from clairfin.documents.pdf.geometry import Rect, bounds, holds_centre
 from clairfin.documents.pdf.page import Page, Word
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from operator import attrgetter, itemgetter
 
-from clairfin.documents.pdf.gathering import clusters
+from clairfin.documents.pdf.clustering import clusters
 from clairfin.documents.pdf.geometry import XY, Rect, Rule, extent, grown, holds, turned, turned_back
 from clairfin.documents.pdf.page import WHITE, Shape, block_of
 from clairfin.documents.pdf.painting import GRADIENT_COLOUR

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from clairfin.documents.charts.ink import Ink, is_grey, same_colour
 from clairfin.documents.charts.lettering import Label, joined
 from clairfin.documents.charts.traces import Trace
-from clairfin.documents.pdf.gathering import grouped
+from clairfin.documents.pdf.clustering import grouped
 from clairfin.documents.pdf.geometry import Rect, bounds, distance, grown, holds, holds_centre, overlap_x
 from clairfin.documents.pdf.page import Shape
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from clairfin.documents.pdf.gathering import clusters, runs_of
+from clairfin.documents.pdf.clustering import clusters, runs_of
 from clairfin.documents.pdf.geometry import Rect, bounds, distance, turned, turned_back
 from clairfin.documents.pdf.page import Word
 from clairfin.finance.figures import Figure, parse_figure

@@ -7,7 +7,7 @@ from itertools import pairwise
 from clairfin.documents.charts.ink import SMALL_MARK, Ink, is_grey, is_slanted
 from clairfin.documents.charts.ribbons import centreline
 from clairfin.documents.charts.traces import Mark, Plot, Style, Trace, style_of
-from clairfin.documents.pdf.gathering import clusters, grouped
+from clairfin.documents.pdf.clustering import clusters, grouped
 from clairfin.documents.pdf.geometry import XY, Rect, bounds, grown, holds, holds_centre
 from clairfin.documents.pdf.page import WHITE, Shape
 

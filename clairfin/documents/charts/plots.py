@@ -10,7 +10,7 @@ from clairfin.documents.charts.bars import TOUCH
 from clairfin.documents.charts.ink import Ink, bar_rows, is_slanted
 from clairfin.documents.charts.lettering import Label
 from clairfin.documents.charts.traces import Plot
-from clairfin.documents.pdf.gathering import clusters, runs_of
+from clairfin.documents.pdf.clustering import clusters, runs_of
 from clairfin.documents.pdf.geometry import (
     Rect,
     Rule,

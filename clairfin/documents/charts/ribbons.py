@@ -4,7 +4,7 @@ import math
 from itertools import pairwise
 
 from clairfin.documents.charts.ink import area_of
-from clairfin.documents.pdf.gathering import clusters
+from clairfin.documents.pdf.clustering import clusters
 from clairfin.documents.pdf.geometry import Rect, extent
 from clairfin.documents.pdf.page import Shape
 

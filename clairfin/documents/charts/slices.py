@@ -18,7 +18,7 @@ from clairfin.documents.charts.slice_labels import (
     names_of,
 )
 from clairfin.documents.model import Point, Series
-from clairfin.documents.pdf.gathering import cheapest_pairs
+from clairfin.documents.pdf.clustering import cheapest_pairs
 from clairfin.documents.pdf.geometry import Rect, distance, grown, spot
 from clairfin.documents.pdf.page import Page
 from clairfin.finance.period_parser import period_of

@@ -5,7 +5,7 @@ from clairfin.documents.charts.data_labels import rounding_of, value_of
 from clairfin.documents.charts.lettering import Label, rows_of, without
 from clairfin.documents.charts.slice_labels import is_share
 from clairfin.documents.charts.traces import Mark, Plot, Style, Trace
-from clairfin.documents.pdf.gathering import runs_of
+from clairfin.documents.pdf.clustering import runs_of
 from clairfin.documents.pdf.geometry import Rect, median_fit, pitch_of
 
 MIN_VALUES = 4

@@ -13,7 +13,7 @@ from clairfin.documents.charts.categories import Category
 from clairfin.documents.charts.ink import Ink
 from clairfin.documents.charts.line_traces import POINT_RADIUS, height_at
 from clairfin.documents.charts.traces import Mark, Plot, Trace
-from clairfin.documents.pdf.gathering import clusters, grouped
+from clairfin.documents.pdf.clustering import clusters, grouped
 from clairfin.documents.pdf.geometry import bounds, grown, pitch_of, spot, straight_fit
 from clairfin.finance.period_parser import find_periods
 from clairfin.finance.periods import Period, relabelled, shift

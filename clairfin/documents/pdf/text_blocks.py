@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Literal
 
 from clairfin.documents.model import Box, Origin, PassageKind, Run, enclosing
-from clairfin.documents.pdf.gathering import runs_of
+from clairfin.documents.pdf.clustering import runs_of
 from clairfin.documents.pdf.geometry import Rect, bounds
 from clairfin.documents.pdf.page import Page, Word
 from clairfin.documents.pdf.paragraphs import (

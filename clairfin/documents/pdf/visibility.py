@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from clairfin.documents.model import Origin
+from clairfin.documents.pdf.clustering import grouped
 from clairfin.documents.pdf.doubles import DOUBLE_OFFSET, without_doubles
-from clairfin.documents.pdf.gathering import grouped
 from clairfin.documents.pdf.geometry import Rect, grown, overlap_x, overlap_y
 from clairfin.documents.pdf.page import SCAN_SHARE, WHITE, Shape, Word
 from clairfin.documents.pdf.painting import Painting

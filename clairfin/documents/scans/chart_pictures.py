@@ -8,7 +8,7 @@ from typing import Any
 from clairfin.documents.charts.lettering import read_labels
 from clairfin.documents.charts.pictures import charts_from_labels
 from clairfin.documents.model import Chart
-from clairfin.documents.pdf.gathering import clusters
+from clairfin.documents.pdf.clustering import clusters
 from clairfin.documents.pdf.geometry import Rect, bounds, holds_centre
 from clairfin.documents.pdf.page import Page, Word
 from clairfin.documents.scans.confirm import UNCONFIRMED

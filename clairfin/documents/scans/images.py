@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from clairfin.documents.model import Box, Chart
+from clairfin.documents.pdf.clustering import grouped
 from clairfin.documents.pdf.extract import extract_page
-from clairfin.documents.pdf.gathering import grouped
 from clairfin.documents.pdf.geometry import Rect, holds_centre
 from clairfin.documents.pdf.page import Page, Word
 from clairfin.documents.pdf.page_contents import Item, PageContents, contents_of, item_box

@@ -12,7 +12,7 @@ import numpy as np
 from clairfin.documents.pdf.geometry import Rect
 from clairfin.documents.pdf.page import ASCENT, DESCENT, Page, Shape, Word
 from clairfin.documents.scans.confirm import PLAIN_DASHES, UNCONFIRMED
-from clairfin.documents.scans.engine import detect, recognise
+from clairfin.documents.scans.ocr_engine import detect, recognise
 from clairfin.documents.scans.scanned_ink import (
     Glyph,
     InkPiece,

@@ -10,7 +10,7 @@ from PIL import Image, ImageOps
 from clairfin.documents.charts.outlined import MAX_LETTER, letters_under
 from clairfin.documents.pdf.geometry import XY, Rect, bounds, extent, grown
 from clairfin.documents.pdf.page import Page, Shape, Word
-from clairfin.documents.scans.engine import recognise
+from clairfin.documents.scans.ocr_engine import recognise
 
 ANGLES = [angle for angle in range(-75, 76, 5) if abs(angle) >= 15]
 SURE = 0.9

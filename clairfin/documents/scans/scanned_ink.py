@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import cv2
 import numpy as np
 
-from clairfin.documents.pdf.gathering import runs_of
+from clairfin.documents.pdf.clustering import runs_of
 
 Pixels = tuple[int, int, int, int]
 

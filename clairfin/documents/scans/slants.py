@@ -7,7 +7,7 @@ from typing import Any
 from PIL import Image
 
 from clairfin.documents.charts.lettering import read_labels
-from clairfin.documents.pdf.gathering import clusters
+from clairfin.documents.pdf.clustering import clusters
 from clairfin.documents.pdf.geometry import Rect, extent, pitch_of
 from clairfin.documents.pdf.page import Word
 from clairfin.documents.scans.confirm import UNCONFIRMED

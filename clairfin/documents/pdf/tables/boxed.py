@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from clairfin.documents.pdf.gathering import grouped
+from clairfin.documents.pdf.clustering import grouped
 from clairfin.documents.pdf.geometry import Rect, bounds
 from clairfin.documents.pdf.page import Page, Word
 from clairfin.documents.pdf.tables.cell_phrases import Phrase

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from clairfin.documents.pdf.gathering import grouped
+from clairfin.documents.pdf.clustering import grouped
 from clairfin.documents.pdf.tables.cell_phrases import Phrase, phrase_of
 from clairfin.documents.pdf.tables.header_lines import is_aside
 from clairfin.documents.pdf.tables.lattice import Lattice

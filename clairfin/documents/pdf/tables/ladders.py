@@ -3,7 +3,7 @@
 from bisect import bisect
 from itertools import pairwise
 
-from clairfin.documents.pdf.gathering import runs_of
+from clairfin.documents.pdf.clustering import runs_of
 from clairfin.documents.pdf.geometry import Rule
 from clairfin.documents.pdf.tables.cell_phrases import Phrase
 from clairfin.documents.pdf.tables.lattice import TOUCH_POINTS, Lattice

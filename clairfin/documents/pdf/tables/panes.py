@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
-from clairfin.documents.pdf.gathering import runs_of
+from clairfin.documents.pdf.clustering import runs_of
 from clairfin.documents.pdf.geometry import bounds
 from clairfin.documents.pdf.tables.cell_phrases import Phrase
 from clairfin.documents.pdf.tables.phrase_lines import Line, gap_between, lines_of

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from itertools import pairwise
 
-from clairfin.documents.pdf.gathering import runs_of
+from clairfin.documents.pdf.clustering import runs_of
 from clairfin.documents.pdf.geometry import Rect, Rule
 from clairfin.documents.pdf.page import WHITE, Page, Shape
 

@@ -3,7 +3,7 @@
 import re
 from itertools import dropwhile
 
-from clairfin.documents.pdf.gathering import runs_of
+from clairfin.documents.pdf.clustering import runs_of
 from clairfin.documents.pdf.geometry import Rect
 from clairfin.documents.pdf.tables.cell_phrases import Phrase
 from clairfin.documents.pdf.tables.phrase_lines import Line, gap_between, line_of
