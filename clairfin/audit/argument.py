@@ -71,10 +71,10 @@ def binding_attacks(question: str, claim: Claim, argument: Argument, ledger: Led
     return [*attacks, *conflict_attacks(ledger)]
 
 
-def noticed_attacks(
+def overrulable_attacks(
     question: str, claim: Claim, argument: Argument, ledger: Ledger, shelf: Shelf
 ) -> list[Attack]:
-    """The near misses that rest on matching words, or on a guess."""
+    """The near misses that rest on matching words, or on a guess. Only a chat model may overrule them."""
     return [
         *wording_attacks(question, claim, argument.draft, ledger),
         *scope_attacks(claim.text, ledger.cited(argument.draft), strangers_in(claim.text, shelf)),

@@ -15,6 +15,8 @@ _LATEST_QUARTER = cues.cue(r"(?:latest|last|most recent|current|this) (?:fiscal 
 _CALENDAR_YEAR = cues.cue(r"calendar(?:[ -]year)? \d{4}|CY ?\d+")
 _FORECAST = cues.cue(r"forecasts?|projected|projections?|guidance|budgeted")
 _LOOKS_AHEAD = re.compile(r"(?i)forecast|proj|guid|budget|expect|estimat|outlook|target|plan|assum|will\b")
+_PRO_FORMA = cues.cue(r"pro[ -]?forma|as if|as though")
+_AS_REPORTED = cues.cue(r"actual|reported|historical")
 _ALL_OF = re.compile(r"(?i)\ball (?:the )?((?:[\w-]+ )??[a-z]+s)\b")
 _HOW_MANY = cues.cue("how many")
 _OTHER_UNITS = (
@@ -42,6 +44,7 @@ def scope_attacks(question: str, cited: Sequence[Evidence], strangers: Sequence[
     ]
     faults = [
         *_other_entity(strangers, cited),
+        *_pro_forma(question, figures),
         *_no_forecast(question, figures),
         *_not_yet(question, figures),
         *_only_some(question, figures),
@@ -88,6 +91,14 @@ def _other_entity(strangers: Sequence[str], cited: Sequence[Evidence]) -> Iterat
     for name in strangers:
         if printed.isdisjoint(terms(name)):
             yield f"The question asks about {name}, and what was found does not name it."
+
+
+def _pro_forma(question: str, figures: Sequence[Evidence]) -> Iterator[str]:
+    """A table of results as if a deal had been done prints the same labels as the statements."""
+    for piece in () if _PRO_FORMA.search(question) else figures:
+        is_titled_so = piece.modality == "table" and _PRO_FORMA.search(piece.context)
+        if is_titled_so and not _AS_REPORTED.search(" ".join([*piece.row, *piece.column])):
+            yield "The figure found is pro forma, and the question does not ask for that."
 
 
 def _only_some(question: str, figures: Sequence[Evidence]) -> Iterator[str]:

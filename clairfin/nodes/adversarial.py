@@ -2,7 +2,7 @@
 
 import asyncio
 
-from clairfin.audit.argument import binding_attacks, noticed_attacks
+from clairfin.audit.argument import binding_attacks, overrulable_attacks
 from clairfin.audit.figure_check import labels_of, without_figures
 from clairfin.nodes.run_context import RunContext
 from clairfin.nodes.steps import advance
@@ -42,8 +42,8 @@ async def _critique(case: Case, argument: Argument, run: RunContext) -> Critique
 
 
 def near_misses(case: Case, argument: Argument, run: RunContext) -> tuple[list[Attack], list[Attack]]:
-    """The attacks that bind this reasoner, and those on wording, which may only inform it."""
+    """The attacks that bind this reasoner, and those that a chat model may overrule."""
     claim, ledger = case.trial.claim, case.trial.ledger
-    wording = noticed_attacks(case.question, claim, argument, ledger, case.shelf)
+    overrulable = overrulable_attacks(case.question, claim, argument, ledger, case.shelf)
     binding = binding_attacks(case.question, claim, argument, ledger)
-    return (binding if run.reasoner.knows_synonyms else [*binding, *wording]), wording
+    return (binding if run.reasoner.knows_synonyms else [*binding, *overrulable]), overrulable

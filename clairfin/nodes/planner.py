@@ -1,6 +1,7 @@
 """Planner-Orchestrator: picks the documents, and splits the question into typed claims."""
 
 import asyncio
+from functools import partial
 
 from clairfin.audit.figure_check import without_figures
 from clairfin.errors import InputError
@@ -98,7 +99,7 @@ async def _plan(
     if not shelf.entries:
         named = await asyncio.to_thread(run.library.issuers_named, question)
         return Plan(question, [_declined(question, UNKNOWN_ISSUER if named else NO_ISSUER)])
-    preview = await asyncio.to_thread(_preview, shelf, question, run.method)
+    preview = partial(_preview, shelf, question, run.method)
     # An earlier turn may quote any document.
     with showing([] if history else [entry.sha256 for entry in shelf.entries]):
         to_plan = PlanRequest(question, shelf, preview, history, run.method.max_claims, cell)

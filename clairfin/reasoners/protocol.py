@@ -1,6 +1,6 @@
 """What a reasoner is asked, and what it is shown. It points and words; shared code copies and computes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -22,8 +22,8 @@ class PlanRequest:
 
     question: str
     shelf: Shelf
-    preview: list[Hit]
-    """The best passages and tables for the question, so that a plan can use the report's own terms."""
+    preview: Callable[[], list[Hit]]
+    """Searches for the best passages and tables so that a plan can use the report's own terms."""
     history: list[Turn]
     max_claims: int
     cell: Cell | None = None

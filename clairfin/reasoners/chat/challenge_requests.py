@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from clairfin.audit.argument import noticed_attacks
+from clairfin.audit.argument import overrulable_attacks
 from clairfin.audit.naming import dated, subject_of
 from clairfin.reasoners.chat.asking import Request
 from clairfin.reasoners.chat.exhibits import Exhibits, documents_block
@@ -20,7 +20,7 @@ LONGEST_READING = 90
 
 
 def entail_request(case: Case, argument: Argument, size: int) -> Request[EntailReply, Entailment]:
-    noticed = noticed_attacks(case.question, case.trial.claim, argument, case.trial.ledger, case.shelf)
+    noticed = overrulable_attacks(case.question, case.trial.claim, argument, case.trial.ledger, case.shelf)
     content = _on_trial(case, argument, noticed, size)
     return Request("entail", content, EntailReply, lambda reply: Entailment(**reply.model_dump()))
 

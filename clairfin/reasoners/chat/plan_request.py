@@ -80,8 +80,9 @@ def _years(text: str) -> set[int]:
 
 
 def _preview(to_plan: PlanRequest, room: int) -> Iterator[str]:
-    tags, share = document_tags(to_plan.shelf), room // max(len(to_plan.preview), 1)
-    for hit in to_plan.preview:
+    hits = to_plan.preview()
+    tags, share = document_tags(to_plan.shelf), room // max(len(hits), 1)
+    for hit in hits:
         items = to_plan.shelf.items(hit)
         if isinstance(items[0], Table):
             kind, text = "table", _sketch(items[0], hit.rows, share)

@@ -66,6 +66,7 @@ class Student:
         self._weights, self.rankers = weights, RankerPool(vocabulary, weights).rankers
         self.formulas, self.standard = load_formulas(vocabulary), standard_literals(vocabulary)
         self._studies = Cache[Study](QUESTIONS_REMEMBERED)
+        self._pieces = Cache[list[Study]](QUESTIONS_REMEMBERED)
 
     def phrases(self, shelf: Shelf) -> Phrases:
         marks = Marks(partial(issuer_spans, entries=shelf.entries), present_of(shelf.entries))
@@ -84,9 +85,14 @@ class Student:
 
     def pieces(self, question: str, part: int, shelf: Shelf) -> list[Study]:
         """The part's own study, or one for each thing that it asks for, if they are better tried apart."""
-        whole = self.study(question, part, shelf)
-        pieces = pieces_of(whole.parsed, whole.proposals, self.rankers(shelf))
-        return [self.weigh(each, shelf) for each in pieces] or [whole]
+        rankers = self.rankers(shelf)
+
+        def divided() -> list[Study]:
+            whole = self.study(question, part, shelf)
+            pieces = pieces_of(whole.parsed, whole.proposals, rankers)
+            return [self.weigh(each, shelf) for each in pieces] or [whole]
+
+        return self._pieces.get((question, part, *map(ref, rankers.each)), divided)
 
     def of_cell(self, row: str, period: Period | None, shelf: Shelf) -> list[Study]:
         """One for each thing that a grid's row asks for, with its column's period on its operands."""

@@ -190,3 +190,22 @@ DEBT = """# Acme annual report 2024
 )
 def test_some_figures_are_no_answer_at_any_risk(reports, question, wrong):
     assert wrong not in reports(question, {"max_risk": 1, "entailment_threshold": 0}, debt=DEBT).short_answer
+
+
+PRO_FORMA = """
+# Norland Railway Corporation Annual Report
+
+For the fiscal year ended June 30, 2024
+
+Table 1. Pro forma results (in millions of dollars)
+
+| | Year ended June 30, 2024 | Year ended June 30, 2023 |
+|---|---|---|
+| Revenue | 1,450 | 1,380 |
+| Net income | 265 | 215 |
+"""
+
+
+def test_a_pro_forma_figure_is_given_only_when_it_is_asked_for(likeliest):
+    assert likeliest("What was net income in fiscal 2024?", deal=PRO_FORMA) == ""
+    assert likeliest("What was pro forma net income in fiscal 2024?", deal=PRO_FORMA) == "$265 million"
