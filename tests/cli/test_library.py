@@ -127,7 +127,7 @@ def test_one_that_is_in_the_library_is_searched_only_when_named(cli, littered):
         )
     assert "an audit file, searched only when named" in cli("list").out
     assert [source.name for source in clairfin.ask(QUESTION).sources] == ["acme.csv"]
-    assert clairfin.grid([QUESTION]).documents == ["acme.csv"]
+    assert clairfin.grid([QUESTION]).columns == ["acme.csv"]
     assert [source.name for source in clairfin.ask(QUESTION, "audit.html").sources] == ["audit.html"]
 
 

@@ -38,9 +38,10 @@ def test_its_outputs_in_the_folder_are_not_read_as_reports(cli, reports):
     assert "--force" in cli("statements", ".", "--out", "spread.xlsx").err
 
 
-def test_a_report_with_no_statements_is_no_failure(cli, reports):
+def test_a_report_with_no_statements_fails_only_where_a_workbook_is_wanted(cli, reports):
     reports[0].write_text("# Minutes\n\nThe committee held the rate at 4.5 percent.\n")
-    outcome = cli("statements", reports[0], "--out", "spread.xlsx")
+    assert cli("statements", reports[0], "--out", "spread.xlsx").code == 2
+    outcome = cli("statements", reports[0])
     assert (outcome.code, outcome.out.startswith("No income statement, balance sheet or")) == (0, True)
     assert json.loads(cli("statements", reports[0], "--json").out)["lines"] == []
 
