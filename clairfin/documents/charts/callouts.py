@@ -19,6 +19,8 @@ NEAR = 1.5
 """In ems. The widest gap between a line and a name that is not in its colour."""
 HEADROOM = 2.5
 """In ems. How far over the top tick a name may be."""
+STACK_GAP = 4.0
+MAX_STACK_NAME_WORDS = 6
 LEADER_GAP = 0.9
 MAX_LEADER = 0.8
 LEADING, WIDE_LEADING = 0.3, 0.6
@@ -58,6 +60,30 @@ def name_in_place(plot: Plot, labels: list[Label], ink: Ink) -> list[Label]:
                 trace.name, trace.side = own[0].text, _arrow(own[0], ink)
                 used.append(own[0])
     return used
+
+
+def name_stacks(plot: Plot, labels: list[Label]) -> list[Label]:
+    """The parts of a stack may be named beside the last bar, or the first, each level with its part."""
+    parts = [trace for trace in plot.traces if trace.kind == "bar" and not trace.total]
+    stacked = any(mark.start is not None and not mark.floating for part in parts for mark in part.marks)
+    if not stacked or any(part.name for part in parts):
+        return []
+    area, size = plot.area, plot.size
+    for end, edge in ((-1, area.right), (0, area.left)):
+        side = grown(area._replace(left=edge, right=edge), STACK_GAP * size, 0)
+        near = [x for x in labels if not x.figure and x.size < 1.5 * size and distance(side, x.rect) == 0]
+        texts = [
+            x for x in _paragraphs(near) if _NAME.search(x.text) and len(x.words) <= MAX_STACK_NAME_WORDS
+        ]
+        names = [
+            [x for x in texts if abs(x.rect.centre_y - rect.centre_y) < min(rect.height / 2 + 1, 1.5 * size)]
+            for rect in (part.marks[end].rect for part in parts)
+        ]
+        if all(len(own) == 1 for own in names) and len(texts) == len({own[0] for own in names}) == len(parts):
+            for part, [name] in zip(parts, names, strict=True):
+                part.name = name.text
+            return texts
+    return []
 
 
 def _floats_over(plot: Plot, label: Label) -> bool:

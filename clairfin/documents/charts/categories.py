@@ -131,6 +131,8 @@ def _parted(label: Label, slots: list[float], pitch: float) -> list[Label]:
     for length in (1, 2):
         dated = any("0" in pattern for pattern in patterns) or (len(words) > 2 and len(patterns[0]) <= 3)
         if dated and len(words) > length and patterns == patterns[:length] * (len(words) // length):
+            if length == 1 and len(words) == 2 and words[0].text[0] in "QH" and words[1].text[0] not in "QH":
+                break
             return [label_of(words[at : at + length]) for at in range(0, len(words), length)]
     if pitch > label.size and label.rect.width > 1.1 * pitch:
         by_slot = grouped(words, lambda word: nearest_to(word.rect.centre_x, slots))

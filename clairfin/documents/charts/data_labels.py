@@ -8,7 +8,7 @@ from statistics import median
 from clairfin.documents.charts.axes import Axis
 from clairfin.documents.charts.lettering import Label
 from clairfin.documents.charts.traces import Mark, Plot, Trace
-from clairfin.documents.pdf.clustering import cheapest_pairs
+from clairfin.documents.pdf.clustering import cheapest_pairs, clusters
 from clairfin.documents.pdf.geometry import distance, grown, holds_centre, median_fit, spot
 from clairfin.finance.units import RATE_SCALES, SCALE_FACTORS
 
@@ -74,7 +74,7 @@ def _paired(
     return {mark: pairs[mark] for trace in traces for mark in trace.marks if mark in pairs}
 
 
-def _tie(pairs: dict[Mark, Label]) -> None:
+def tie(pairs: dict[Mark, Label]) -> None:
     for mark, label in pairs.items():
         mark.printed = label
 
@@ -93,7 +93,7 @@ def agrees_on(axis: Axis, mark: Mark, label: Label) -> bool:
 
 def tie_by_axes(axes: dict[Trace, Axis], labels: list[Label]) -> bool:
     """Ties labels that agree with the axis. False if most of the labels on bars or lines contradict it."""
-    _tie(_paired(list(axes), labels, lambda trace, mark, label: agrees_on(axes[trace], mark, label)))
+    tie(_paired(list(axes), labels, lambda trace, mark, label: agrees_on(axes[trace], mark, label)))
     tied = {mark.printed for trace in axes for mark in trace.marks}
     loose = [label for label in labels if label not in tied and not label.is_year]
     for kind in ("bar", "line") if loose else ():
@@ -133,6 +133,31 @@ def tie_by_fit(plot: Plot, labels: list[Label]) -> None:
         tied = set(plot.printed)
         if traces:
             _tie_on_one_scale(plot, traces, [label for label in labels if label not in tied])
+    if not any(mark.printed for trace in bars for mark in trace.marks):
+        _tie_each_stack(bars, labels)
+
+
+def _tie_each_stack(bars: list[Trace], labels: list[Label]) -> None:
+    """Stacks that are all drawn to 100% but print amounts have a scale each."""
+    stacks = clusters((mark for trace in bars for mark in trace.marks), lambda mark: mark.x, 1)
+    tops = [min(mark.end for mark in stack) for stack in stacks]
+    if not stacks or min(map(len, stacks)) < 2 or max(tops) - min(tops) > FIT_ERROR:
+        return
+    nearest = _paired(bars, labels)
+    for stack in (stack for stack in stacks if all(mark in nearest for mark in stack)):
+        tied = {mark: nearest[mark] for mark in stack}
+        if in_proportion(tied):
+            tie(tied)
+
+
+def in_proportion(tied: dict[Mark, Label]) -> bool:
+    if min(map(value_of, tied.values())) <= 0:
+        return False
+    slope = sum(mark.rect.height for mark in tied) / sum(map(value_of, tied.values()))
+    return all(
+        abs(slope * value_of(label) - mark.rect.height) <= FIT_ERROR + slope * rounding_of(label)
+        for mark, label in tied.items()
+    )
 
 
 def _tie_on_one_scale(plot: Plot, traces: list[Trace], labels: list[Label]) -> None:
@@ -165,7 +190,9 @@ def _tie_on_one_scale(plot: Plot, traces: list[Trace], labels: list[Label]) -> N
             best = tied
     if plain and _by_eye(pairs, len(lengths)) and best.items() <= nearest.items():
         plot.to_scale, best = plot.to_scale and bool(best), nearest
-    _tie(best)
+    if len(nearest) == len(lengths) and _is_bridge(nearest):
+        best = nearest
+    tie(best)
 
 
 def _by_eye(pairs: list[tuple[float, float]], marks: int) -> bool:
@@ -174,3 +201,12 @@ def _by_eye(pairs: list[tuple[float, float]], marks: int) -> bool:
         (a - b) * (c - d) >= 0 and (abs(c - d) > 0.3 or a == b) for (a, c), (b, d) in combinations(pairs, 2)
     )
     return in_order and (len(pairs) == marks or len(pairs) == marks - 1 > 3)
+
+
+def _is_bridge(labels: dict[Mark, Label]) -> bool:
+    """A waterfall's first and last bars are often cut short. Its steps still lead from one to the other."""
+    opening, *steps, closing = sorted(labels, key=lambda mark: mark.x)
+    if not steps or opening.floating or closing.floating or not all(step.floating for step in steps):
+        return False
+    reached = sum(value_of(labels[mark]) for mark in (opening, *steps))
+    return abs(reached - value_of(labels[closing])) <= sum(map(rounding_of, labels.values()))

@@ -15,6 +15,8 @@ REACH = 1.2
 """How far its labels may be from a pie, as a share of its width."""
 KEY_REACH = 2.0
 ROUND = 0.1
+HOLE = 0.22
+"""The hole of a doughnut starts this share of its width inside it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,7 +54,10 @@ def labelled_pie(area: Rect, labels: list[Label], others: list[Rect]) -> Labelle
         if (gap := distance(line.rect, area)) < reach
         if all(gap <= distance(line.rect, other) for other in others)
     }
-    shares = _whole(sorted(gaps, key=gaps.__getitem__))
+    nearest = sorted(gaps, key=gaps.__getitem__)
+    # The hole of a doughnut may hold a subtotal.
+    hole = grown(area, -HOLE * area.width, -HOLE * area.height)
+    shares = _whole(nearest) or _whole([x for x in nearest if not holds_centre(hole, x.rect)])
     names = names_of(lines, shares)
     sides = {(x.rect.centre_x > area.centre_x, x.rect.centre_y > area.centre_y) for x in shares}
     columns = {round(x.rect.right / 3) for x in shares}

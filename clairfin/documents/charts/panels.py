@@ -9,6 +9,7 @@ from clairfin.documents.charts.categories import CategoryAxis, read_categories
 from clairfin.documents.charts.data_labels import numbers_near, tie_by_fit
 from clairfin.documents.charts.ink import RULE_THICKNESS, Ink, bar_rows, is_slanted
 from clairfin.documents.charts.label_periods import periods_of
+from clairfin.documents.charts.lanes import tie_in_line
 from clairfin.documents.charts.legends import find_legends
 from clairfin.documents.charts.lettering import Label, without
 from clairfin.documents.charts.line_traces import is_marker, read_areas, read_lines
@@ -219,7 +220,7 @@ def _labelled_panel(plot: Plot, view: Ink, ink: Ink, labels: list[Label]) -> Pan
     tie_by_fit(plot, numbers)
     if plot.baseline is not None:
         _drop_unlabelled_lines(plot, own)
-
+        tie_in_line(plot, labels)
     printed = plot.printed
     if len({label.text for label in printed}) < 2:
         return None

@@ -34,7 +34,11 @@ def charts_from_labels(page: Page, rect: Rect, image: Any) -> list[Chart]:
     rules = [shape for shape in page.shapes if holds(grown(rect, 1), shape.rect) and _is_rule(shape)]
     seen = replace(page, shapes=[*rules, *blocks, *wedges], pictures=clumps or [rect], origin="ocr")
     found = _printed(seen, rect)
-    return found if any(chart.series for chart in found) else found[:1]
+    if not any(chart.series for chart in found):
+        # What passed for marks may be parts of shaded ones, and the labels may be enough without them.
+        bare = _printed(replace(seen, shapes=[]), rect)
+        return bare if any(chart.series for chart in bare) else found[:1]
+    return found
 
 
 def _is_rule(shape: Shape) -> bool:

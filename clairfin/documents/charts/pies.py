@@ -7,10 +7,11 @@ from itertools import chain, pairwise
 from clairfin.documents.charts.ink import Ink, area_of
 from clairfin.documents.charts.lettering import Label
 from clairfin.documents.charts.traces import Mark, Trace, style_of
-from clairfin.documents.pdf.geometry import XY, Rect, bounds, distance, spot
+from clairfin.documents.pdf.geometry import XY, Rect, bounds, distance, extent, spot
 from clairfin.documents.pdf.page import Shape
 
 MIN_RADIUS = 15.0
+MIN_BAND = 4.0
 """In points."""
 WHOLE = 0.01
 """How far from a full circle the wedges may add up."""
@@ -50,7 +51,9 @@ class Pie:
 
 def find_pies(ink: Ink) -> list[Pie]:
     patches = [
-        p for p in ink.patches if p.fill is not None and max(p.rect.width, p.rect.height) > 0.25 * MIN_RADIUS
+        p
+        for p in (*ink.patches, *filter(None, map(_band, ink.strokes)))
+        if p.fill is not None and max(p.rect.width, p.rect.height) > 0.25 * MIN_RADIUS
     ]
     pies: list[Pie] = []
     tried: set[Shape] = set()
@@ -68,6 +71,23 @@ def find_pies(ink: Ink) -> list[Pie]:
         if len(wedges) > 1 and abs(sum(wedge.sweep for wedge in wedges) / TURN - 1) < WHOLE:
             pies.append(Pie(wedges))
     return pies
+
+
+def _band(arc: Shape) -> Shape | None:
+    """A doughnut may be drawn as thick arcs. Each is taken for the band that it paints."""
+    points = arc.points
+    if not arc.curved or arc.width < MIN_BAND:
+        return None
+    circle = _circle(points[0], points[len(points) // 2], points[-1])
+    if not circle:
+        return None
+    (x, y), radius = circle
+    outer, inner = (
+        [(x + (u - x) * grow, y + (v - y) * grow) for u, v in points]
+        for grow in (1 + arc.width / 2 / radius, 1 - arc.width / 2 / radius)
+    )
+    ring = outer + inner[::-1]
+    return Shape(ring, extent(ring), arc.stroke, None, closed=True, curved=True)
 
 
 def _rim(patch: Shape) -> tuple[XY, float] | None:

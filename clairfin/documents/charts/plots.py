@@ -8,6 +8,7 @@ from statistics import median
 from clairfin.documents.charts.axes import MIN_TICKS, Axis, find_axes
 from clairfin.documents.charts.bars import TOUCH
 from clairfin.documents.charts.ink import Ink, bar_rows, is_slanted
+from clairfin.documents.charts.lanes import LANE_REACH
 from clairfin.documents.charts.lettering import Label
 from clairfin.documents.charts.traces import Plot
 from clairfin.documents.pdf.clustering import clusters, runs_of
@@ -178,7 +179,7 @@ def _calibrated_rect(axis: Axis, span: tuple[float, float], ink: Ink, rules: lis
 
 def plots_of_bars(ink: Ink, labels: list[Label], taken: list[Rect], sideways: bool) -> list[Plot]:
     """Rows of bars with no value axis, the fullest first. They may overlap: not every row is a baseline."""
-    numbers = [label for label in labels if label.figure and not label.is_year]
+    numbers = [label for label in labels if label.figure]
     areas = [grown(turned(area) if sideways else area, 2, 20) for area in taken]
     solids = [rect for rect in ink.solids if not any(holds(area, rect) for area in areas)]
     rows = bar_rows(solids) if len(numbers) > 1 else []
@@ -192,7 +193,11 @@ def plots_of_bars(ink: Ink, labels: list[Label], taken: list[Rect], sideways: bo
         for group in _panels(standing, rules):
             rect = _with_stacks(bounds(group), group, alike)
             near = [label for label in numbers if holds_centre(grown(rect, 0, 3 * label.size), label.rect)]
-
+            near = [x for x in near if not x.is_year] or [
+                x
+                for x in numbers
+                if holds_centre(grown(rect, 0, LANE_REACH * x.size), x.rect) and not x.is_year
+            ]
             # A table has many more numbers than shaded blocks.
             if len(group) > 1 and 1 < len(near) <= 2 + 3 * sum(holds(rect, other) for other in alike):
                 size = median(label.size for label in near)

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 from clairfin.documents.charts.axes import Axis
-from clairfin.documents.charts.callouts import name_in_place
+from clairfin.documents.charts.callouts import name_in_place, name_stacks
 from clairfin.documents.charts.chart_titles import CAPTION
 from clairfin.documents.charts.ink import Ink
 from clairfin.documents.charts.legends import SWATCH_GAP, Entry, fit, name_by_legend
@@ -43,7 +43,7 @@ def name_series(panels: list[Panel], legends: list[list[Entry]], labels: list[La
     for panel in panels:
         continued = _continuations(panel.traces)
         if isinstance(panel.drawing, Plot) and not panel.drawing.sideways:
-            panel.labels += name_in_place(panel.drawing, free, ink)
+            panel.labels += name_stacks(panel.drawing, free) or name_in_place(panel.drawing, free, ink)
         _borrow(
             panel, owned[panel], [entry for entries in owned.values() for entry in entries] + loose, captions
         )
@@ -77,7 +77,7 @@ def _continuations(traces: list[Trace]) -> dict[Trace, Trace]:
 
 
 def _owners(legend: list[Entry], panels: list[Panel]) -> dict[Entry, Panel]:
-    """The nearest chart that draws what a legend shows."""
+    """The nearest chart that draws what a legend shows. Legends side by side may have run together."""
     area = bounds(entry.rect for entry in legend)
     framed = {e: p for e in legend for p in panels if p.frame and holds_centre(p.frame, e.shapes[0].rect)}
     if len(framed) == len(legend):
@@ -97,6 +97,12 @@ def _owners(legend: list[Entry], panels: list[Panel]) -> dict[Entry, Panel]:
     if not near:
         return {}
     best = min(near, key=lambda panel: (-len(drawn[panel]), distance(panel.body, area)))
+    row = [panel for panel in near if overlap_y(panel.area, best.area) > 0]
+    colours = [(shape.fill, shape.stroke, shape.dashed) for entry in legend for shape in entry.shapes[:1]]
+    if len(row) > 1 and (len(set(colours)) < len(colours) or len(drawn[best]) < len(legend)):
+        return {
+            entry: max(row, key=lambda panel: overlap_x(panel.body, entry.shapes[0].rect)) for entry in legend
+        }
     return dict.fromkeys(legend, best)
 
 

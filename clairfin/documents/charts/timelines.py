@@ -77,7 +77,13 @@ def timeline_of(
         slope, origin, miss = straight_fit(list(zip(months, middles, strict=True)))
         if miss < 1 and abs(slope * _length(first) / pitch_of(ticks) - 1) < 0.1:
             return Timeline(first, last, slope, origin, spans=True)
-    slope, origin, miss = straight_fit(list(zip(months, places, strict=True)))
+    pairs = list(zip(months, places, strict=True))
+    slope, origin, miss = straight_fit(pairs)
+    if miss > 1 and len(pairs) > 3 and _length(first) == 12:
+        # A series that starts in mid-year has its first label there, and the others where years open.
+        pace, opening, stray = straight_fit(pairs[1:])
+        if stray < 1 and opening < places[0] < opening + 12 * pace:
+            slope, origin, miss = pace, opening, stray
     if slope <= 0 or miss > max(1.5, 0.3 * slope):
         return None
     # Where ticks are years apart, a label may stand half its period from one.

@@ -158,6 +158,9 @@ class _Parts:
         self.passages.append(replace(passage, headings=headings))
 
     def _add_table(self, readings: list[Grid], page: PageContents) -> None:
+        first = next((cell for cell in readings[0].cells if cell.row >= (readings[0].header_rows or 0)), None)
+        if first and first.bold and sum(cell.row == first.row for cell in readings[0].cells) == 1:
+            self.outline.pass_row(first.text)
         table = build_table(
             [replace(with_mark(grid, self.mark), headings=self.outline.headings) for grid in readings],
             id=f"t{len(self.tables)}",
@@ -167,8 +170,12 @@ class _Parts:
             table = replace(table, passages_before=len(self.passages))
             self.tables.append(table if table.origin == "native" else with_doubts(table, page.doubtful))
             # Notes inside its frame are passages too, so that their figures can be cited.
-            inner = tuple(c for c in readings[0].cells if c.text in table.notes and find_figures(c.text))
-            for row in _rows_as_blocks(replace(readings[0], cells=inner)) if table.origin == "native" else ():
+            inner = [
+                cell for cell in readings[0].cells if cell.text in table.notes and find_figures(cell.text)
+            ]
+            for row in (
+                _rows_as_blocks(replace(readings[0], cells=tuple(inner))) if table.origin == "native" else ()
+            ):
                 self._add_passage(replace(row, kind="footnote"), page.number)
         elif readings[0].origin != "vision" and not any(map(item_box(readings).holds, page.doubtful)):
             for row in _rows_as_blocks(readings[0]):

@@ -42,12 +42,12 @@ def _read(pdfium_page: Any, number: int, struck_areas: list[Corners]) -> Page:
     drawn = _drawn_words(pdfium_page, painting, marked)
     words, origin, hides = visible_words(pdfium_page, drawn, painting, painting.forms | marked.layers)
     words = without_watermarks(words)
-    struck, spent = read_strokes(pdfium_page, words, painting)
+    struck, spent, strikes = read_strokes(pdfium_page, words, painting)
     for area in map(painting.displayed, struck_areas):
         struck.update(word for word in words if holds_centre(area, word) or holds_centre(word, area))
     words = with_raised_marks([word for word in words if word not in struck])
     shapes = [shape for shape in painting.shapes if shape not in spent]
-    left_out = (HIDDEN,) * hides + (STRUCK,) * bool(struck)
+    left_out = (HIDDEN,) * hides + (STRUCK,) * bool(struck or strikes)
     _, _, width, height = painting.page_rect
     return Page(number, width, height, words, shapes, painting.pictures, origin, left_out=left_out)
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from clairfin.documents.model import PassageKind
-from clairfin.documents.pdf.numbered_headings import Member, bare_title, numbered_headings
+from clairfin.documents.pdf.numbered_headings import Member, bare_title, number_of, numbered_headings
 from clairfin.documents.pdf.paragraphs import BULLET, NUMBERING
 from clairfin.documents.pdf.text_blocks import Block
 from clairfin.documents.tables.note_marks import SOURCE_LINE
@@ -141,6 +141,14 @@ class Outline:
             sibling = new.member and old.member and new.member.series == old.member.series
             after_statement = new.member and _STATEMENT.match(old.title)
             if sibling or after_statement or (opens_part and _BEFORE_ACCOUNTS.search(old.title)):
+                del self._open[at:]
+                return
+
+    def pass_row(self, label: str) -> None:
+        """A note's title may be set under the header of its table. It still ends the note before it."""
+        number = number_of(label)
+        for at, old in enumerate(self._open):
+            if old.member and number == old.member.number + 1:
                 del self._open[at:]
                 return
 

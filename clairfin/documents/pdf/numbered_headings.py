@@ -19,6 +19,7 @@ _NUMBERED = re.compile(r"((?:NOTE |Note )?\(?)(\d\d?)(\)?)[.:]? ?[-–—]? ?[A-
 
 class Member(NamedTuple):
     series: int
+    number: int
     followed: bool
     """Whether the very next number was found, so that its section is known to last until then."""
 
@@ -39,7 +40,7 @@ def numbered_headings(blocks: Sequence[Block], stands_out: Callable[[Block], boo
         spread = series.end - series.start >= MIN_BLOCKS_A_SECTION * len(series.members)
         marked = sum(stands_out(block) or block.text.isupper() for _, block in series.members)
         if len(numbers) >= MIN_MEMBERS and spread and marked > len(series.members) / 2:
-            found |= {id(block): Member(series.start, n + 1 in numbers) for n, block in series.members}
+            found |= {id(block): Member(series.start, n, n + 1 in numbers) for n, block in series.members}
     return found
 
 
@@ -71,6 +72,11 @@ def _step(series: _Series, number: int, block: Block) -> int | None:
     if number == last:
         return 0 if bare_title(block.text) == bare_title(title.text) else None
     return number - last if 0 < number - last <= (MAX_STEP if block.bold else 1) else None
+
+
+def number_of(text: str) -> int | None:
+    match = _NUMBERED.match(text)
+    return int(match[2]) if match else None
 
 
 def bare_title(text: str) -> str:

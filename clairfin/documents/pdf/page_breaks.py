@@ -22,7 +22,7 @@ _FULL_STOP = re.compile(r"\.[\"”’)]?$")
 
 def join_cut_sentences(pages: Sequence[PageContents]) -> None:
     for page, following in pairwise(pages):
-        head = _cut_paragraph(page)
+        head = _cut_paragraph(page) if following.number == page.number + 1 else None
         tail = head and _continuation(head, following)
         if head and tail:
             _move_first_sentence(tail, head)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -19,19 +20,24 @@ OVERHANG = 0.6
 SLANTED_OVERHANG = 0.25
 LEAST_STRUCK = 0.45
 SHORTEST_MINUS, LONGEST_MINUS, MINUS_GAP = 0.25, 0.85, 0.25
-
+SAME_EDGE = 0.12
 # In points.
 TALLEST_STROKE = 16.0
 TOUCHING = 0.5
 
 SHOWN_SHARE = 0.25
 """Of a stroke's length in a word, this much must show. Letters of its colour hide the rest."""
-
+SEPARATOR_WIDTH = 0.5
+"""Of a digit's."""
+_WHOLE_FIGURE = re.compile(r"(?:[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*|0)(?:\.\d+)?")
+_TWO_FIGURES = re.compile(rf"(?=.{{2,30}}$)(?:{_WHOLE_FIGURE.pattern}){{2}}")
 _FIGURE = re.compile(r"[$€£¥]?(?!(?:19|20)\d\d$)\d[\d.,]*%?[a-z]{0,2}[.,]?")
 
 
-def read_strokes(pdfium_page: Any, words: list[Word], painting: Painting) -> tuple[set[Word], set[Shape]]:
-    """Gives figures their drawn minus. Returns the words that are struck out, and the shapes used."""
+def read_strokes(
+    pdfium_page: Any, words: list[Word], painting: Painting
+) -> tuple[set[Word], set[Shape], bool]:
+    """Gives figures their drawn minus. Returns the words and shapes to drop, and whether any is struck."""
     strikes, signs = [], []
     for shape, near in _strokes_among_words(painting.shapes, [word for word in words if not word.angle]):
         crossed = [word for word in near if overlap_x(shape.rect, word) > LEAST_STRUCK * word.size]
@@ -41,7 +47,7 @@ def read_strokes(pdfium_page: Any, words: list[Word], painting: Painting) -> tup
             signs += [(shape, word) for word in near if _is_minus(shape, word)]
     signs = _without_ticks(signs, painting.shapes)
     if not strikes and not signs:
-        return set(), set()
+        return set(), set(), False
     repainting = Repainting(
         pdfium_page, [each for shape, word in strikes + signs for each in (shape.rect, word)]
     )
@@ -56,8 +62,27 @@ def read_strokes(pdfium_page: Any, words: list[Word], painting: Painting) -> tup
     signs = [(shape, word) for shape, word in signs if shows(shape, word, shape.rect.left, word.left)]
     for word, shape in {word: shape for shape, word in signs}.items():
         word.text, word.left = f"−{word.text}", shape.rect.left
-    struck = {word for _, word in strikes}
-    return struck, {shape for shape, _ in strikes + signs}
+    struck = {word for shape, word in strikes if not _cut_to_rest(word, shape.rect)}
+    return struck, {shape for shape, _ in strikes + signs}, bool(strikes)
+
+
+def _cut_to_rest(word: Word, stroke: Rect) -> bool:
+    """A tracked change prints the new figure straight after the struck one, or before it. Keeps the new."""
+    if not _TWO_FIGURES.fullmatch(word.text):
+        return False
+    steps = list(accumulate(1 if letter.isdecimal() else SEPARATOR_WIDTH for letter in word.text))
+    for cut, step in enumerate(steps[:-1], 1):
+        edge = word.left + (word.right - word.left) * step / steps[-1]
+        first, second = word.text[:cut], word.text[cut:]
+        if not (_WHOLE_FIGURE.fullmatch(first) and _WHOLE_FIGURE.fullmatch(second)):
+            continue
+        if abs(stroke.right - edge) < SAME_EDGE * word.size and stroke.left < word.left + TOUCHING:
+            word.text, word.left = second, edge
+            return True
+        if abs(stroke.left - edge) < SAME_EDGE * word.size and stroke.right > word.right - TOUCHING:
+            word.text, word.right = first, edge
+            return True
+    return False
 
 
 def _strokes_among_words(shapes: list[Shape], words: list[Word]) -> Iterator[tuple[Shape, list[Word]]]:

@@ -71,13 +71,6 @@ def test_a_legend_may_print_the_shares_in_a_column():
     assert [point.printed for point in chart.series[0].points] == ["45%", "30%", "15%", "10%"]
 
 
-def test_a_legend_may_print_the_shares_in_its_names():
-    slide = Slide()
-    slide.pie(300, 200, SHARES.values())
-    legend(slide, "{name} {share}%")
-    assert values_of(*slide.charts()) == SHARES
-
-
 def test_a_legend_may_be_set_in_a_symbol_font():
     slide = Slide()
     slide.pie(300, 200, SHARES.values())
@@ -87,6 +80,17 @@ def test_a_legend_may_be_set_in_a_symbol_font():
         slide.drawString(380, 220 - 14 * index, "■")
         slide.text(392, 220 - 14 * index, name, align="left")
     assert {name: round(share) for name, share in values_of(*slide.charts()).items()} == SHARES
+
+
+def test_a_doughnut_may_be_drawn_as_thick_arcs():
+    slide, start = Slide(), 90
+    slide.setLineWidth(18)
+    for share, paint in zip(SHARES.values(), PAINTS, strict=False):
+        slide.setStrokeColor(HexColor(paint))
+        slide.arc(250, 150, 350, 250, start, -3.6 * share)
+        start -= 3.6 * share
+    legend(slide, "{name} {share}%")
+    assert values_of(*slide.charts()) == SHARES
 
 
 def test_a_round_picture_is_read_from_a_legend_whose_shares_add_up():

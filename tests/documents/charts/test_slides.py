@@ -7,7 +7,7 @@ from reportlab.lib.utils import ImageReader
 from clairfin.documents.charts.label_periods import periods_under
 from clairfin.finance.units import Unit
 from tests.support.charts import values_of
-from tests.support.slides import Slide
+from tests.support.slides import PAINTS, Slide
 
 SALES = {"2019": 42.1, "2020": 55.3, "2021": 48.7, "2022": 71.2, "2023": 90.4}
 WHITE = "#ffffff"
@@ -17,6 +17,18 @@ def titled(title="Revenue (£m)"):
     slide = Slide()
     slide.text(100, 300, title, 11, bold=True, align="left")
     return slide
+
+
+def values_in_a_row(slide, index, year, value):
+    slide.block(108 + 50 * index, 150, 24, value)
+    slide.text(120 + 50 * index, 270, str(value))
+    slide.text(120 + 50 * index, 137, year)
+
+
+def values_in_a_column(slide, index, year, value):
+    slide.block(130, 275 - 16 * index, 1.5 * value, 11)
+    slide.text(100, 277 - 16 * index, year, align="left")
+    slide.text(310, 277 - 16 * index, str(value), align="right")
 
 
 def years_on_the_bars(slide, index, year, value):
@@ -62,6 +74,8 @@ def cones(slide, index, year, value):
 @pytest.mark.parametrize(
     "draw",
     [
+        values_in_a_row,
+        values_in_a_column,
         years_on_the_bars,
         years_over_the_bars,
         bars_in_tracks,
@@ -76,6 +90,15 @@ def test_each_design_gives_the_same_figures(draw):
         draw(slide, index, year, value)
     [chart] = slide.charts()
     assert (values_of(chart), chart.series[0].unit) == (SALES, Unit("million", "GBP"))
+
+
+def test_values_in_a_row_that_do_not_fit_their_bars_are_not_read():
+    slide = titled()
+    for index, (year, value) in enumerate(SALES.items()):
+        slide.block(108 + 50 * index, 150, 24, value)
+        slide.text(120 + 50 * index, 275, str(150 - round(value)))
+        slide.text(120 + 50 * index, 137, year)
+    assert slide.charts() == []
 
 
 def test_white_bars_on_a_tinted_ground_are_read():
@@ -152,6 +175,31 @@ def test_a_title_between_two_charts_heads_the_lower_and_a_column_shares_one():
 
     assert titles("Sales", "Profit") == ["Sales", "Profit"]
     assert titles("Sales") == ["Sales", "Sales"]
+
+
+def test_a_waterfall_whose_ends_are_cut_short_is_read_if_it_adds_up():
+    slide = titled()
+    steps = {"FY22": (560, 0, 60), "Price": (20, 60, 20), "Costs": (-15, 65, 15), "FY23": (565, 0, 65)}
+    for index, (name, (value, foot, up)) in enumerate(steps.items()):
+        slide.block(105 + 50 * index, 170 + foot, 30, up)
+        slide.text(120 + 50 * index, 174 + foot + up, str(value))
+        slide.text(120 + 50 * index, 157, name)
+    assert values_of(*slide.charts()) == {"FY22": 560, "Price": 20, "Costs": -15, "FY23": 565}
+
+
+@pytest.mark.parametrize("to_full_height", [False, True])
+def test_the_parts_of_a_stack_are_named_beside_its_last_bar(to_full_height):
+    slide = titled()
+    for index, (year, parts) in enumerate({"2021": (30, 15), "2022": (44, 28), "2023": (50, 52)}.items()):
+        foot = 150
+        for name, paint, value in zip(("Retail", "Online"), PAINTS, parts, strict=False):
+            up = 110 * value / sum(parts) if to_full_height else value
+            slide.block(105 + 60 * index, foot, 36, up, paint)
+            slide.text(123 + 60 * index, foot + up / 2 - 3, str(value), paint=WHITE)
+            slide.text(268, foot + up / 2 - 3, name * (index == 2), align="left")
+            foot += up
+        slide.text(123 + 60 * index, 137, year)
+    assert values_of(*slide.charts(), "Online") == {"2021": 15, "2022": 28, "2023": 52}
 
 
 def test_a_rule_under_two_charts_does_not_join_them():

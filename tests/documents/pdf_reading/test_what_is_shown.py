@@ -150,9 +150,9 @@ def test_a_field_on_a_page_that_inherits_its_size_and_fonts(read):
     assert profit(document) == 1385 and document.tables[0].place.box == read(NEW).tables[0].place.box
 
 
-def test_a_new_figure_that_touches_the_struck_one_is_left_out_with_it(read):
+def test_a_tracked_change_prints_the_new_figure_against_the_struck_one(read):
     document = read(figure("1,2501,385") + line(LEFT - (RIGHT - LEFT), LEFT))
-    assert not shown(document) and left_out(document)
+    assert profit(document) == 1385 and left_out(document)
 
 
 def test_one_line_strikes_a_whole_row(read):

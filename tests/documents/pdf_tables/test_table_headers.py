@@ -72,6 +72,16 @@ def test_headers_that_all_but_touch_are_parted():
     assert headers(sheet.grid()) == ["30 June 2022", "30 June 2023", "30 June 2024"]
 
 
+def test_a_header_that_reads_upwards_heads_its_column():
+    sheet = Sheet()
+    sheet.row(100, "", ["Loans", "", "Bills", "Bonds"], EDGES)
+    sheet.text(350, 100, "Spread")
+    word = sheet.page.words[-1]
+    word.angle, word.right, word.top = 90, 359, 70
+    figures(sheet, 116)
+    assert headers(sheet.grid()) == ["Loans", "Spread", "Bills", "Bonds"]
+
+
 def test_a_band_between_header_and_figures_spans_the_columns():
     sheet = Sheet()
     sheet.row(100, "", ["2021", "2022", "2023", "2024"], EDGES)

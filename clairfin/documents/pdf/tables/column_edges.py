@@ -1,6 +1,7 @@
 """Works out a table's columns from how the phrases of its rows line up."""
 
 from bisect import bisect
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -48,11 +49,12 @@ class Column:
         return min(self.right, right) - max(self.left, left)
 
 
-def aligned_columns(rows: list[Line]) -> list[Column]:
+def aligned_columns(rows: list[Line], tall_cells: Sequence[list[Phrase]] = ()) -> list[Column]:
     """Narrow phrases are placed first, so that a long label or a spanning cell cannot fuse two columns."""
     columns: list[Column] = []
     bridges: list[tuple[int, Phrase]] = []
     placed = [(row, phrase) for row, line in enumerate(rows) for phrase in line.phrases]
+    placed += [(row, phrase) for cell in tall_cells for row, phrase in enumerate(cell)]
     for row, phrase in sorted(placed, key=lambda item: item[1].right - item[1].start):
         start, right = phrase.start, phrase.right
         hits = [column for column in columns if column.left < right and start < column.right]

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from clairfin.documents.pdf.tables.bodies import Body, find_bodies, heads_columns
+from clairfin.documents.pdf.tables.cell_phrases import Phrase
 from clairfin.documents.pdf.tables.column_edges import (
     Column,
     aligned_columns,
@@ -12,13 +13,15 @@ from clairfin.documents.pdf.tables.column_edges import (
 )
 from clairfin.documents.pdf.tables.header_lines import find_header, is_aside, stub_edge
 from clairfin.documents.pdf.tables.lookalikes import is_table
-from clairfin.documents.pdf.tables.phrase_lines import Line, gap_between
+from clairfin.documents.pdf.tables.phrase_lines import Line, gap_between, line_of
 from clairfin.documents.pdf.tables.rules import Ruling
+from clairfin.documents.pdf.tables.tall_cells import TallCell, without_tall_cells
 from clairfin.documents.pdf.tables.titles_and_notes import starts_note
 from clairfin.documents.pdf.tables.wrapped_rows import divided, join_rows
 
 # In ems.
 MAX_TAIL_GAP = 1.3
+MAX_UPENDED_GAP = 2.0
 
 MAX_LEADING_LINES = 3
 
@@ -31,6 +34,20 @@ class Outline:
     header: list[Line]
     rows: list[list[Line]]
     columns: list[Column]
+    tall_cells: list[TallCell]
+
+    def take_headers(self, upended: list[Phrase]) -> list[Phrase]:
+        """Adds to the header the upward text that stands on the columns, and returns it."""
+        first = self.rows[0][0]
+        top = min([first.top - MAX_UPENDED_GAP * first.size, *(line.top for line in self.header)])
+        left, right = stub_edge(self.columns), self.columns[-1].right + first.size
+        taken = [p for p in upended if top < p.bottom < first.middle and left < p.centre < right]
+        if taken:
+            beside = (
+                self.header.pop().phrases if self.header and self.header[-1].bottom > taken[0].top else []
+            )
+            self.header.append(line_of(sorted(beside + taken, key=lambda phrase: phrase.left)))
+        return taken
 
 
 def outlines(lines: list[Line], ruling: Ruling) -> Iterator[Outline]:
@@ -54,17 +71,19 @@ def _outline(lines: list[Line], body: Body, free: range, ruling: Ruling) -> Outl
     header = find_header(lines, first, free.start, columns, ruling)
     start = header.stop if header else min(_leading_labels(lines, first, free.start, columns), body.first)
     tail = _tail(lines, body, free.stop, columns, ruling)
-    inner = lines[start:tail]
+    inner, tall_cells = without_tall_cells(lines[start:tail], ruling)
     freed = [with_crowded_figures_freed(line, columns) for line in inner]
-    if freed != inner:
-        columns = aligned_columns([line for line in freed if line.values])
+    if tall_cells or freed != inner:
+        columns = aligned_columns([line for line in freed if line.values], [c.phrases for c in tall_cells])
     rows = join_rows(freed, columns, ruling)
-    while all(len(line.phrases) == 1 and not line.values for line in rows[-1]):
+    while len(rows[-1]) == sum(len(line.phrases) for line in rows[-1]) and not any(
+        x.values for x in rows[-1]
+    ):
         tail -= len(rows.pop())
     head = lines[header.start : header.stop]
     if len(columns) < 2 or not is_table(head, rows, columns, ruling.drawings):
         return None
-    return Outline(header.start if header else start, tail, head, rows, columns)
+    return Outline(header.start if header else start, tail, head, rows, columns, tall_cells)
 
 
 def _columns(lines: list[Line], first: int, end: int, floor: int) -> list[Column]:

@@ -11,6 +11,7 @@ from clairfin.documents.pdf.tables.cell_phrases import Phrase
 from clairfin.documents.pdf.tables.column_edges import Column, columns_under, is_band
 from clairfin.documents.pdf.tables.header_spans import Head
 from clairfin.documents.pdf.tables.phrase_lines import Line
+from clairfin.documents.pdf.tables.tall_cells import TallCell
 from clairfin.documents.tables.raw_grid import Grid, GridCell
 
 MIN_WRAPPED_LENGTH = 6
@@ -64,18 +65,30 @@ def header_cells(page: Page, heads: list[Head]) -> tuple[list[GridCell], int]:
     return cells, depth
 
 
-def body_cells(page: Page, rows: list[list[Line]], columns: list[Column], first_row: int) -> list[GridCell]:
+def body_cells(
+    page: Page, rows: list[list[Line]], tall_cells: list[TallCell], columns: list[Column], first_row: int
+) -> list[GridCell]:
     placed = [_placed(row, columns) for row in rows]
     margins: dict[int, float] = {}
     for row in placed:
         for span, phrases in row.items():
             if not columns[span.start].numeric:
                 margins[span.start] = min(margins.get(span.start, phrases[0].left), phrases[0].left)
-    return [
+    cells = [
         cell_of(page, phrases, range(index, index + 1), span, margins.get(span.start))
         for index, row in enumerate(placed, first_row)
         for span, phrases in row.items()
     ]
+    for tall in tall_cells:
+        beside = [
+            index for index, row in enumerate(rows, first_row) if tall.top < row[0].middle < tall.bottom
+        ]
+        column = columns_under(tall.phrases[0], columns).start
+        if beside:
+            cells.append(
+                cell_of(page, tall.phrases, range(beside[0], beside[-1] + 1), range(column, column + 1))
+            )
+    return cells
 
 
 def _placed(row: list[Line], columns: list[Column]) -> dict[range, list[Phrase]]:

@@ -64,7 +64,9 @@ class Spanner:
 
     def _read_line(self, line: Line, above: Line | None) -> None:
         headed = {at for head in self.heads for at in range(head.first, head.last + 1)}
-        phrases = [p for phrase in line.phrases for p in header_pieces(phrase, self.columns, headed)]
+        phrases = [
+            p for phrase in line.phrases for p in header_pieces(phrase, self.columns, self.ruling, headed)
+        ]
         stubs = [phrase for phrase in phrases if self._over_labels(phrase)]
         heads = [Head([phrase], *self._reach(phrase)) for phrase in phrases if phrase not in stubs]
         self._spread(heads)
@@ -239,8 +241,9 @@ class Spanner:
         """Headers that repeat, as 2023 2022 2023 2022 do, fall into groups with one header over each."""
         phrase = head.phrases[0]
         lowest = self._lowest()
+        everything = self.start, len(lowest) - 1
         if is_aside(phrase) and len(line) == 1 and (self.heads or is_band(phrase, self.columns)):
-            return self.start, len(lowest) - 1
+            return everything
         dated = [at for at in range(self.start, len(lowest)) if _YEAR.search(lowest[at])]
         wraps = self._wraps(head)
         groups = _repeats(lowest, self.start)
@@ -249,13 +252,23 @@ class Spanner:
                 continue
             distinct = len({other.text for other in line}) == len(groups)
             crowded = len(line) > len(groups)
-            if (not wraps and not crowded) or distinct:
-                return first, last
+            if (
+                (not wraps and not crowded)
+                or distinct
+                or (head.first in dated and first in dated and first + 1 in dated)
+            ):
+                return everything if len(line) == 1 and self._centred_over_all(phrase) else (first, last)
         if len(line) == 1 and head.first in dated and _LEADS_YEARS.search(phrase.text):
             bare = [at for at in dated if not _LEADS_YEARS.search(lowest[at][:-5].strip())]
             if not wraps or all(at in bare for at in range(dated[0], dated[-1])):
                 return dated[0], dated[-1]
         return None
+
+    def _centred_over_all(self, phrase: Phrase) -> bool:
+        return (
+            abs(self._centre(self.start, len(self.columns) - 1) - phrase.centre)
+            < 2 * OFF_CENTRE * phrase.size
+        )
 
     def _lowest(self) -> list[str]:
         texts = [""] * len(self.columns)

@@ -129,7 +129,8 @@ def _independent(left: list[Phrase], right: list[Phrase], x: float, ruling: Ruli
     left_lines = lines_of(left)
     left_rows, right_rows = _labelled_rows(left_lines), _labelled_rows(right_lines)
     if len(left_rows) >= MIN_SIDE_ROWS and len(right_rows) >= MIN_SIDE_ROWS:
-        return _two_tables(left_rows, right_rows, x, ruling)
+        apart = _in_step(left_rows, right_rows) < len(right_rows) / 2
+        return _two_tables(left_rows, right_rows, x, ruling) or (apart and _has_paragraph(left_lines))
     if _ruled_across(left_rows or right_rows, x, ruling):
         return False
     return (len(right_rows) >= MIN_SIDE_ROWS and _has_paragraph(left_lines)) or (
@@ -161,7 +162,7 @@ def _two_tables(left: list[Line], right: list[Line], x: float, ruling: Ruling) -
     if len(set(labels)) < 0.7 * len(right):
         return False
     if sum(bool(_MEASURED.search(label)) for label in labels) > len(labels) / 2:
-        return False
+        return len(set(labels) & {row.phrases[0].text for row in left}) > len(labels) / 2
     if _in_step(left, right) < 0.8 * max(len(left), len(right)):
         return True
     if len({ruling.shade(x, row.middle) for row in left}) > 1:

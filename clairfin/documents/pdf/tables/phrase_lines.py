@@ -78,7 +78,7 @@ def _values(phrases: list[Phrase]) -> list[Phrase]:
     if years >= 2 and years > len(values):
         return []
     if all(_DURATION.fullmatch(value.text) or _DAY.fullmatch(value.text) for value in values):
-        return []
+        return values if len(phrases) == 2 and first.kind == "text" and "year" in values[0].text else []
     return values
 
 

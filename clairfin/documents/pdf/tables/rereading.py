@@ -64,6 +64,7 @@ def _with_far_signs(cells: tuple[GridCell, ...], depth: int) -> tuple[GridCell, 
 
 def _grid(page: Page, outline: Outline, columns: list[Column], ruling: Ruling) -> Grid:
     cells, depth = header_cells(page, Spanner(columns, ruling).read(outline.header))
-    cells += body_cells(page, outline.rows, columns, depth)
-    area = bounds([*outline.header, *(line for row in outline.rows for line in row)])
+    cells += body_cells(page, outline.rows, outline.tall_cells, columns, depth)
+    lines = [*outline.header, *(line for row in outline.rows for line in row)]
+    area = bounds([*lines, *(phrase for cell in outline.tall_cells for phrase in cell.phrases)])
     return Grid(_with_far_signs(one_to_a_place(cells), depth), page.place(area), depth, origin=page.origin)

@@ -81,6 +81,13 @@ class Ruling:
         """The level rules that are met on the way down from (x, top) to (x, bottom)."""
         return [rule for rule in self.between(top, bottom) if rule.start <= x <= rule.end]
 
+    def band(self, x: float, y: float) -> tuple[float, float] | None:
+        """The nearest level rules above and below a point."""
+        at = bisect_left(self._ys, y)
+        above = next((rule for rule in reversed(self.level[:at]) if rule.start <= x <= rule.end), None)
+        below = next((rule for rule in self.level[at:] if rule.start <= x <= rule.end), None)
+        return (above.at, below.at) if above and below else None
+
     def walls(self, y: float) -> list[float]:
         """Where upright rules cross that height, from the left."""
         return [rule.at for rule in self.upright if rule.start <= y <= rule.end]

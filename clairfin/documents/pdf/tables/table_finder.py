@@ -39,12 +39,14 @@ def find_tables(page: Page) -> list[FoundTable]:
     if page.origin == "ocr":
         phrases = without_misread_signs(phrases)
     found = []
-    if boxed := list(boxed_tables(page, phrases + upended_phrases(page.words), ruling)):
+    upended = upended_phrases(page.words)
+    if boxed := list(boxed_tables(page, phrases + upended, ruling)):
         taken = {phrase.words[0] for table in boxed for phrase in table.phrases}
         phrases = [phrase for phrase in phrases if phrase.words[0] not in taken]
+        upended = [phrase for phrase in upended if phrase.words[0] not in taken]
         found = _boxed(page, boxed, lines_of(phrases))
     for pane in panes(phrases, ruling):
-        found += _pane_tables(page, pane, ruling)
+        found += _pane_tables(page, pane, upended, ruling)
     _claim_leftovers(page, found, {word for phrase in phrases for word in phrase.words})
     return found
 
@@ -83,12 +85,15 @@ def _boxed(page: Page, boxed: list[Boxed], lines: list[Line]) -> list[FoundTable
     return tables
 
 
-def _pane_tables(page: Page, pane: Pane, ruling: Ruling) -> list[FoundTable]:
+def _pane_tables(page: Page, pane: Pane, upended: list[Phrase], ruling: Ruling) -> list[FoundTable]:
     lines, overhead = with_asides_unwrapped(pane.lines), pane.overhead
     tables: list[FoundTable] = []
     earlier: Outline | None = None
     for outline in outlines(lines, ruling):
         phrases = [phrase for line in lines[outline.start : outline.end] for phrase in line.phrases]
+        taken = outline.take_headers(upended)
+        phrases += taken
+        upended[:] = [phrase for phrase in upended if phrase not in taken]
         free = lines[earlier.end :] if earlier else [*overhead, *lines]
         table = _found(page, readings_of(page, outline, ruling), phrases, free)
         if earlier and earlier.end == outline.start:
