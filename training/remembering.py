@@ -19,9 +19,8 @@ class Remembering(Comprehension):
             "CREATE TABLE IF NOT EXISTS known (key TEXT PRIMARY KEY, value BLOB)"
         )
 
-    def relevance(self, question: str, text: str, adapter: Path | None = None) -> float:
-        key = key_of("relevance", question, text, *([adapter, adapter.stat().st_mtime_ns] if adapter else []))
-        return self._known(key, partial(super().relevance, question, text, adapter))
+    def relevance(self, question: str, text: str) -> float:
+        return self._known(key_of("relevance", question, text), partial(super().relevance, question, text))
 
     def pointing(self, question: str, text: str) -> Pointing:
         return self._known(key_of("pointing", question, text), partial(super().pointing, question, text))

@@ -1,7 +1,6 @@
 """The stages of training, in order. Each keeps what it makes in the work folder, for those after it."""
 
 import json
-import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +11,6 @@ from clairfin.audit.risk import built_in
 from clairfin.documents.workers import worker_count
 from clairfin.ranking.weights import FOLDER, load_vectors
 from training import chat_risk, models, scores
-from training.adapters import fit_adapters, heats_in
 from training.answering import answers_on
 from training.balances import fit_tagger
 from training.contests import (
@@ -66,7 +64,7 @@ class Training:
             return fit_expectations(q for each in self.reports if each.fold != fold for q in each.questions)
 
         folds = enumerate(self.job.load("folds"))
-        self.job.save("folds", [(replace(habits, answers=of(at)), own) for at, (habits, own, *_) in folds])
+        self.job.save("folds", [(replace(habits, answers=of(at)), own) for at, (habits, own) in folds])
 
     def labelled(self) -> None:
         self.job.save(
@@ -85,16 +83,7 @@ class Training:
         contests = [*self.job.load("labelled"), *taught]
         self._rankers(contests)
         for kind in ("figure", "sentence"):
-            scores.print_ranking(
-                kind, contests, [fitted[f"{kind}s"] for _, fitted, *_ in self.job.load("folds")]
-            )
-
-    def adapters(self) -> None:
-        folds = [each[:2] for each in self.job.load("folds")]
-        self.job.save("folds", folds)
-        paths = fit_adapters(list(for_each(partial(heats_in, self.job), self.reports)), self.job.folder)
-        self.job.save("folds", [(*each, path) for each, path in zip(folds, paths, strict=True)])
-        shutil.copy(paths[FOLDS], FOLDER / "adapter.npz")
+            scores.print_ranking(kind, contests, [fitted[f"{kind}s"] for _, fitted in self.job.load("folds")])
 
     def quotations(self) -> None:
         contests = list(for_each(partial(quotation_contests, self.job), self.reports))
@@ -108,7 +97,7 @@ class Training:
         contests = self.job.load("readings")
         self._fit("readings", contests)
         self._fit("answers", contests)
-        habits, fitted, _ = self.job.load("folds")[FOLDS]
+        habits, fitted = self.job.load("folds")[FOLDS]
         (FOLDER / "habits.json").write_text(json.dumps(asdict(habits), separators=(",", ":")) + "\n")
         for name, each in fitted.items():
             models.save(each, FOLDER / f"{name}.npz")
@@ -146,7 +135,7 @@ class Training:
         fit = partial(models.fit, recipe=recipe or models.RECIPES[name])
         with ThreadPoolExecutor(worker_count()) as pool:
             fitted = pool.map(fit, ([each for each in contests if each.fold != fold] for fold in EVERY_FOLD))
-        for (_, own, *_), model in zip(folds, fitted, strict=True):
+        for (_, own), model in zip(folds, fitted, strict=True):
             own[name] = model
         self.job.save("folds", folds)
 
@@ -161,7 +150,6 @@ STAGES = (
     "first_rankers",
     "taught",
     "rankers",
-    "adapters",
     "quotations",
     "readings",
     "choosers",

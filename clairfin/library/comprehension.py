@@ -1,7 +1,7 @@
 """What two published models make of a text: how well it fits a question, and which words answer it."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -74,15 +74,15 @@ class Comprehension:
             self._extraction.files()
             self._fetched = True
 
-    def relevance(self, question: str, text: str, adapter: Path | None = None) -> float:
+    def relevance(self, question: str, text: str) -> float:
         """In log odds."""
 
         def score() -> float:
-            model = replace(self._relevance, adapter=adapter)
+            model = self._relevance
             asked, said = _fitted(question, QUESTION_TOKENS, model)[0], _fitted(text, TEXT_TOKENS, model)[0]
             return float(model.logits(asked, said)[0, 0])
 
-        return self._scores.get((question, text, adapter), score)
+        return self._scores.get((question, text), score)
 
     def pointing(self, question: str, text: str) -> Pointing:
         return self._pointings.get((question, text), lambda: self._pointed(question, text))

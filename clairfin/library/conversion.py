@@ -46,13 +46,13 @@ class _Graph:
         )
 
 
-def converted(config_file: Path, weights_file: Path, adapter: Path | None = None) -> bytes:
+def converted(config_file: Path, weights_file: Path) -> bytes:
     """The graph takes the `tokens`, `types` and `places` of one text, and gives its `logits`."""
     config = json.loads(config_file.read_bytes())
     weights = {
         name.removeprefix(f"{config['model_type']}."): w for name, w in load_file(weights_file).items()
     }
-    graph = _Graph(weights | (_adapted(weights, adapter) if adapter else {}), config["layer_norm_eps"])
+    graph = _Graph(weights, config["layer_norm_eps"])
     # RoBERTa counts places from after its padding token.
     first = config["pad_token_id"] + 1 if config["model_type"] == "roberta" else 0
     words = graph.lookup(weights["embeddings.word_embeddings.weight"], "tokens")
@@ -72,14 +72,6 @@ def converted(config_file: Path, weights_file: Path, adapter: Path | None = None
         ir_version=8,
     )
     return bytes(model.SerializeToString())
-
-
-def _adapted(weights: dict[str, NDArray[np.float32]], adapter: Path) -> dict[str, NDArray[np.float32]]:
-    """An adapter holds each layer's change as the two factors of a matrix of low rank."""
-    with np.load(adapter) as stored:
-        layers = [name.removesuffix(".up") for name in stored if name.endswith(".up")]
-        changes = {each: stored[f"{each}.up"].astype(np.float32) @ stored[f"{each}.down"] for each in layers}
-    return {f"{each}.weight": weights[f"{each}.weight"] + change for each, change in changes.items()}
 
 
 def _layer(graph: _Graph, states: str, layer: str, heads: int) -> str:

@@ -11,13 +11,12 @@ from clairfin.errors import LibraryError
 from clairfin.library.cache import Cache
 from clairfin.library.disk import key_of, writing
 from clairfin.library.hub import cached, downloaded
-from clairfin.library.sources import sha256_of
 from clairfin.library.tokenizing import Encode, load_tokenizer
 
 CONVERSION_VERSION = 1
 """Raise it when `conversion` writes another graph."""
 _FILES = ("config.json", "model.safetensors", "tokenizer.json")
-_LOADED = Cache[tuple[Encode, Any]](6)
+_LOADED = Cache[tuple[Encode, Any]](4)
 """Tokenizers and sessions, shared by every library in the process."""
 
 
@@ -27,23 +26,16 @@ class Pretrained:
     revision: str
     folder: Path | None = None
     """Where the user keeps copies, each under its repository's last name. Without one they are downloaded."""
-    adapter: Path | None = None
-    """Changes to its weights, which tune it to another task."""
 
     def tokens(self, text: str) -> list[int]:
         encode, _ = _LOADED.get(self, self._load)
         return list(encode(text, add_special_tokens=False).ids)
 
-    def pair(self, question: str, text: str) -> tuple[list[int], list[int]]:
-        """Their tokens, and the type of each."""
-        encode, _ = _LOADED.get(self, self._load)
-        pair = encode(question, text)
-        return list(pair.ids), list(pair.type_ids)
-
     def logits(self, question: str, text: str) -> NDArray[np.float32]:
         """One pair at a time: an 8-bit model's result shifts with the rest of its batch."""
-        (tokens, types), (_, session) = self.pair(question, text), _LOADED.get(self, self._load)
-        feed = {"tokens": tokens, "types": types, "places": range(len(tokens))}
+        encode, session = _LOADED.get(self, self._load)
+        pair = encode(question, text)
+        feed = {"tokens": pair.ids, "types": pair.type_ids, "places": range(len(pair))}
         found: NDArray[np.float32] = session.run(
             None, {name: np.array([each], np.int64) for name, each in feed.items()}
         )[0][0]
@@ -61,9 +53,7 @@ class Pretrained:
         options.enable_mem_pattern = False  # It plans memory for each shape, and every text has its own.
         options.log_severity_level = 4
         try:
-            tuning = [sha256_of(self.adapter)] if self.adapter else []
-            key = key_of(self._identity(weights), CONVERSION_VERSION, *tuning)
-            graph = _graph(config, weights, self.adapter, key)
+            graph = _graph(config, weights, key_of(self._identity(weights), CONVERSION_VERSION))
             session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
             return load_tokenizer(tokenizer, marks_as_text=True), session
         except Exception as error:  # These libraries' errors have no narrower common base.
@@ -93,7 +83,7 @@ class Pretrained:
             ) from error
 
 
-def _graph(config: Path, weights: Path, adapter: Path | None, key: str) -> Path | bytes:
+def _graph(config: Path, weights: Path, key: str) -> Path | bytes:
     """It is kept in the hub's cache. Where that cannot be written, each process converts for itself."""
     from filelock import FileLock
     from huggingface_hub import cached_assets_path
@@ -101,7 +91,7 @@ def _graph(config: Path, weights: Path, adapter: Path | None, key: str) -> Path 
     def made() -> bytes:
         from clairfin.library.conversion import converted
 
-        return converted(config, weights, adapter)
+        return converted(config, weights)
 
     try:
         kept = cached_assets_path("clairfin") / f"{key}.onnx"

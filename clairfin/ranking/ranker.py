@@ -18,10 +18,9 @@ from clairfin.ranking.lines import LineMatcher, Shortlist
 from clairfin.ranking.models import Rating, Table, shares
 from clairfin.ranking.period_fits import ALIKE_LABELS, SAME_SIZE, Field, field_of
 from clairfin.ranking.perusal import Perusal
-from clairfin.ranking.second_opinion import FACTS_READ, HOPELESS, asked_as, blended, shown_as
 from clairfin.ranking.sentence_features import Prose
 from clairfin.ranking.texts import Texts
-from clairfin.ranking.trees import Floats, Ints
+from clairfin.ranking.trees import Ints
 from clairfin.ranking.weights import Weights
 from clairfin.ranking.whole_periods import RUNNING, Whole, whole_of
 from clairfin.ranking.word_matches import Wording
@@ -66,7 +65,7 @@ class Ranker:
 
     def __init__(self, id: str, loaded: Loaded, library: Library, lexicon: Lexicon, weights: Weights) -> None:
         self.id, self.lexicon, self._embed, self.weights = id, lexicon, library.embed, weights
-        self.loaded, self._comprehension = loaded, library.comprehension
+        self.loaded = loaded
         self.catalogue = Catalogue(loaded, weights.vectors)
         self.perusal = Perusal(self.catalogue, library.comprehension)
         self._matcher = LineMatcher(self.catalogue, lexicon)
@@ -159,7 +158,6 @@ class Ranker:
                 (each.basis, each.period) == (operand.basis, fact.period) for each in line.facts
             ):
                 scores[at] -= OTHER_BASIS
-        scores = scores if only or operand.spread else self._read_again(operand, field, wholes, scores)
         size = field.table.column("size")
         together = (np.abs(size[:, None] - size) < SAME_SIZE) @ shares(scores)
         best = np.argsort(-scores, kind="stable")
@@ -172,22 +170,6 @@ class Ranker:
             return Candidate(self.id, catalogue.lines[field.lines[at]], fact, rating, whole=whole)
 
         return list(map(candidate, best.tolist()))
-
-    def _read_again(
-        self, operand: Operand, field: Field, wholes: Mapping[int, Whole], scores: Floats
-    ) -> Floats:
-        adapter, catalogue = self.weights.adapter, self.catalogue
-        if adapter is None or scores.max() <= HOPELESS:
-            return scores
-
-        def opinion(at: int) -> float:
-            whole, line = wholes.get(int(field.facts[at])), catalogue.lines[field.lines[at]]
-            fact = whole.fact if whole else catalogue.facts[field.facts[at]]
-            shown = shown_as(fact, line, catalogue.exhibits[line.item])
-            return self._comprehension.relevance(asked_as(operand), shown, adapter)
-
-        best = np.argsort(-scores, kind="stable")[:FACTS_READ].tolist()
-        return blended(scores, best, list(map(opinion, best)), adapter)
 
     def _earlier(self, operand: Operand) -> list[Candidate]:
         """An earlier period with no date is counted back from each figure that could be the later one."""

@@ -51,8 +51,6 @@ class Weights:
     habits: WordHabits
     models: dict[str, Model]
     """By the names in MODELS."""
-    adapter: Path | None = None
-    """For the second opinion. The stages of training that come before it have none."""
 
 
 @cache
@@ -66,8 +64,7 @@ def load_vectors(folder: Path = FOLDER) -> WordVectors:
 @cache
 def load_weights(folder: Path = FOLDER) -> Weights:
     habits = WordHabits(**json.loads((folder / "habits.json").read_bytes()))
-    models = {name: load_model(folder / f"{name}.npz") for name in MODELS}
-    return Weights(load_vectors(), habits, models, folder / "adapter.npz")
+    return Weights(load_vectors(), habits, {name: load_model(folder / f"{name}.npz") for name in MODELS})
 
 
 def load_model(path: Path) -> Model:

@@ -2,9 +2,7 @@
 
 from unittest.mock import Mock
 
-import numpy as np
 import pytest
-from safetensors.numpy import load_file
 
 from clairfin.errors import LibraryError
 from clairfin.library.comprehension import EXTRACTION, RELEVANCE, UNREAD, Comprehension
@@ -69,15 +67,3 @@ def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path, monkeypatch):
     (tmp_path / repository.split("/")[1]).symlink_to(Pretrained(repository, revision).files()[0].parent)
     monkeypatch.setattr("huggingface_hub.cached_assets_path", Mock(side_effect=PermissionError))
     assert Comprehension(tmp_path).relevance("Why did wages rise?", TEXT) > 0
-
-
-def test_an_adapter_changes_the_model_by_the_product_of_its_factors_and_only_when_given(models, tmp_path):
-    asked = ("Why did wages rise?", TEXT)
-    plain = models.relevance(*asked)
-    published = load_file(Pretrained(*RELEVANCE).files()[1])
-    # This change takes the classifier's weights away, which leaves only its bias.
-    factors = {"classifier.up": -np.ones((1, 1)), "classifier.down": published["classifier.weight"]}
-    np.savez(tmp_path / "adapter.npz", **factors)
-    adapted = models.relevance(*asked, tmp_path / "adapter.npz")
-    assert adapted == pytest.approx(published["classifier.bias"][0], abs=0.01)
-    assert Comprehension(None).relevance(*asked) == plain != pytest.approx(adapted, abs=1)
