@@ -61,20 +61,20 @@ def books_in(document: Document, facts: Facts, model: RowModel) -> Books:
     items = {name for own in printed.values() for name, amount in own.items() if amount.value}
     if "noncontrolling_income" in items and "net_assets" in items and "group_equity" not in items:
         doubted.add("noncontrolling_interests")  # The equity below the net assets was not read.
+    proven = {each.printed.fact.id for check in checks if check.holds for each in check.difference.addends}
+    suspects = {e.printed.fact.id for c in checks if not c.holds and (e := suspect_in(c, checks))}
     amounts = {}
     for span, own in printed.items():
-        sure, suspects = _as_checked(own, checks)
+        sure, left_out = _as_checked(own, proven, suspects)
         derived = with_derived(
-            {name: each for name, each in sure.items() if name not in doubted}, doubted | suspects
+            {name: each for name, each in sure.items() if name not in doubted}, doubted | left_out
         )
         amounts[span] = with_shares(derived, span, facts, document.profile.calendar)
     return Books(statements, amounts, checks, doubted)
 
 
-def _as_checked(printed: Amounts, checks: list[Tested]) -> tuple[Amounts, set[str]]:
+def _as_checked(printed: Amounts, proven: set[str], suspects: set[str]) -> tuple[Amounts, set[str]]:
     """Those that no check points at, with what the checks prove, and the names of the others."""
-    proven = {each.printed.fact.id for check in checks if check.holds for each in check.difference.addends}
-    suspects = {e.printed.fact.id for c in checks if not c.holds and (e := suspect_in(c, checks))}
 
     def checked(amount: Amount) -> Amount:
         addends = (replace(each, ties=each.ties or each.printed.fact.id in proven) for each in amount.addends)

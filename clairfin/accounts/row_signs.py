@@ -11,6 +11,7 @@ PROFITS = ("gross_profit", "operating_income", "pretax_income", "group_net_incom
 FLOWS = ("operating_cash_flow", "investing_cash_flow", "financing_cash_flow", "change_in_cash")
 EITHER_WAY = (*PROFITS, *FLOWS, "eps_basic", "eps_diluted", "group_equity", "total_equity", "net_assets")
 _EITHER_WAY_TOO = ("cash_flow_net_income", "cash_flow_pretax_income", "investment_gains")
+_MINORITY = "noncontrolling_income"
 _DOWN = r"loss(?:es)?|deficit|deficiency|used|outflows?|decrease|benefit|credit|recovery"
 _UP = r"profits?|income(?! tax)|earnings|gains?|equity|provided|generated|from operat|inflows?|increase"
 _CHARGE = r"expenses?|provision|charge"
@@ -19,7 +20,7 @@ _CHARGE = r"expenses?|provision|charge"
 def sign_of(mapped: Mapped, name: str, row: int) -> int:
     """What its figures are multiplied by, so that costs are positive and losses negative."""
     printed = mapped.sheet.rows[row]
-    if name == "noncontrolling_income":
+    if name == _MINORITY:
         return _of_a_minority(mapped, row)
     if ITEMS[name].cost and mapped.kind == "income" and (effect := _effect_on_profit(mapped, row)):
         return -effect
@@ -73,6 +74,3 @@ def _of_a_minority(mapped: Mapped, row: int) -> int:
             if mapped.sums.proves(whole, ((parents, 1), *((at, sign) for at in mapped.rows[_MINORITY]))):
                 return sign * sign_of(mapped, "group_net_income", whole)
     return -_effect_on_profit(mapped, row) or 1
-
-
-_MINORITY = "noncontrolling_income"

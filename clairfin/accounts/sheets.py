@@ -1,11 +1,12 @@
 """A table as rows against periods, with one column for each period: the group's own total."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from typing import NamedTuple, TypeVar
+from statistics import mode
+from typing import NamedTuple
 
 from clairfin.documents.model import Cell, Table
 from clairfin.facts.ids import cell_id
@@ -13,8 +14,6 @@ from clairfin.facts.model import Fact, Facts
 from clairfin.finance.periods import FiscalCalendar
 from clairfin.finance.spans import Span, span_of
 from clairfin.finance.units import RATE_SCALES, Unit
-
-Key = TypeVar("Key", bound=Hashable)
 
 _NO_AMOUNTS = re.compile(r"(?i)\b(?:notes?|schedules?|changes?|variance|pro ?forma|ref)\b(?!\W*\d)|%")
 _PARENTS = re.compile(r"(?i)\b(?:parent|company|stand-?alone|separate|bank)\b")
@@ -81,16 +80,12 @@ class _Column:
     figures: dict[int, Printed]
 
 
-def commonest(keys: Iterable[Key]) -> Key:
-    return Counter(keys).most_common(1)[0][0]
-
-
 def sheet_of(table: Table, facts: Facts, calendar: FiscalCalendar) -> Sheet | None:
     columns = _columns(table, facts, calendar)
     by_span = defaultdict[Span, list[_Column]](list)
     for column in columns:
         by_span[column.span].append(column)
-    currency = columns and commonest(column.unit.currency for column in columns)
+    currency = columns and mode(column.unit.currency for column in columns)
     usual = {_undated(each[0].header) for each in by_span.values() if not each[1:]}
     # Among whole periods, a column with only a date is for a part of one, such as a predecessor's.
     is_of_flows = table.statement in ("income", "cash_flow") and any(span.start for span in by_span)
@@ -108,7 +103,7 @@ def sheet_of(table: Table, facts: Facts, calendar: FiscalCalendar) -> Sheet | No
         (table,),
         tuple(column.span for column in kept),
         tuple(row for row in rows if any(row.figures)),
-        commonest(column.unit for column in kept),
+        mode(column.unit for column in kept),
         tuple(column.header for column in columns if not chosen.get(column.span)),
     )
 
@@ -122,10 +117,10 @@ def _columns(table: Table, facts: Facts, calendar: FiscalCalendar) -> list[_Colu
     columns: list[_Column] = []
     for at, figures in sorted(printed.items()):
         held = [each.fact for each in figures.values()]
-        unit = commonest([fact.unit for fact in held if not fact.unit.measure] or [held[0].unit])
+        unit = mode([fact.unit for fact in held if not fact.unit.measure] or [held[0].unit])
         if unit.scale in RATE_SCALES or (_NO_AMOUNTS.search(headers[at]) and not unit.currency):
             continue
-        span = commonest(span_of(fact.period, calendar) for fact in held)
+        span = mode(span_of(fact.period, calendar) for fact in held)
         last = columns[-1] if columns else None
         # Some statements set their subtotals in a column of their own, beside the terms.
         if last and last.span == span and len(last.figures.keys() & figures) <= 1 < len(figures):

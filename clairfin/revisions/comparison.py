@@ -2,8 +2,8 @@
 
 from collections.abc import Hashable, Iterator
 from decimal import Decimal
+from statistics import mode
 
-from clairfin.accounts.sheets import commonest
 from clairfin.finance.quantities import unit_name
 from clairfin.finance.units import Unit, same_currency
 from clairfin.library import Entry, Library
@@ -109,7 +109,7 @@ def _other_units(old: Edition, new: Edition) -> Iterator[str]:
     before, after = _statement_amounts(old), _statement_amounts(new)
     if not (before and after):
         return
-    was, now = (commonest(unit for unit, _ in each) for each in (before, after))
+    was, now = (mode(unit for unit, _ in each) for each in (before, after))
     repeated = {value for unit, value in before if unit == was} & {v for unit, v in after if unit == now}
     if was.currency and now.currency and not same_currency(was.currency, now.currency):
         yield f"The statements were in {was.currency} and are in {now.currency}, so they are not compared."
